@@ -1,0 +1,17 @@
+const KB = 1024
+const MB = 1024 * KB
+
+/** Past one of these the product refuses and names it. Below them nothing is truncated. */
+export const LIMITS = {
+  workflowNodes: 2_000,
+  workflowBytes: 10 * MB,
+  stepOutputBytes: 8 * MB,
+  uploadBytes: 100 * MB,
+  stepsPerRun: 10_000,
+  hostsPerTriage: 20_000,
+} as const
+
+export function formatBytes(bytes: number): string {
+  if (bytes >= MB) return `${Number((bytes / MB).toFixed(1))} MB`
+  return bytes >= KB ? `${Math.round(bytes / KB)} KB` : `${bytes} B`
+}

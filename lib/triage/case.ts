@@ -1,0 +1,132 @@
+import type { Phrase } from '@/lib/base/language'
+import type { Intelligence } from './vulnerability'
+
+export const FINDINGS = ['yes', 'no', 'unknown'] as const
+export type Finding = (typeof FINDINGS)[number]
+
+/** The five facts that the verdict reads. An `ask` node's `topic` says which one it settles. */
+export const TOPICS = ['asset', 'exposure', 'traces', 'compromise', 'remediation'] as const
+export type Topic = (typeof TOPICS)[number]
+
+export const RATINGS = ['critical', 'high', 'medium', 'low'] as const
+export type Rating = (typeof RATINGS)[number]
+
+export const HOST_STATUSES = ['affected', 'mitigated', 'fixed', 'not_affected', 'unknown'] as const
+export type HostStatus = (typeof HOST_STATUSES)[number]
+
+export interface Host {
+  host: string
+  ip: string | null
+  product: string | null
+  version: string | null
+  status: HostStatus
+  exposure: Finding
+  owner: string | null
+  /** `YYYY-MM-DD`: when the host was checked or fixed. */
+  date: string | null
+}
+
+/** The request that the triage answers. */
+export interface Notice {
+  issuer: string | null
+  title: string | null
+  number: string | null
+  rating: Rating | null
+  /** `YYYY-MM-DD` or `YYYY-MM-DDTHH:mm` in the organisation's time zone, or an ISO time with an offset. */
+  deadline: string | null
+  /** The notice says that the flaw is being exploited. */
+  exploited: boolean
+}
+
+/** What an analyst typed in, beside the sources or for want of them. */
+export interface TypedFacts {
+  name: string | null
+  /** A CVE id that the flaw was given later. */
+  alias: string | null
+  product: string | null
+  versions: string | null
+  /** As `CWE-89`. */
+  weakness: string | null
+  score: number | null
+  /** The analyst knows that the flaw is being exploited. False only means that they did not say so. */
+  exploited: boolean
+  indicators: string | null
+  fix: string | null
+}
+
+export interface FindingAnswer {
+  finding: Finding
+  notes: string | null
+  /** What was examined, over which dates. */
+  checked: string | null
+  /** `null` when the answer does not say. */
+  mitigated: boolean | null
+  justification: string | null
+  /** Names of the hosts that the answer is about. */
+  hosts: string[]
+  by: string
+  at: string
+}
+
+/** An `ask` node with a `finding` field, whether or not the run has reached it. */
+export interface FindingQuestion {
+  nodeId: string
+  /** `null` for a question that an editor added. */
+  topic: Topic | null
+  /** What the question settles, short enough for a list: "whether backups exist". */
+  subject: Phrase
+  skipped: boolean
+  /** `null` while unanswered, and when it timed out or was closed. */
+  answer: FindingAnswer | null
+}
+
+/** What the analyst entered on the last question. Nothing here is ever filled in for them. */
+export interface ReportChoices {
+  scope: string | null
+  summary: string | null
+  nextSteps: string | null
+  recipient: string | null
+  /** The running part of the document number: 12 in 〔2026〕12号. */
+  serial: number | null
+}
+
+/** Everything that the verdict, the guidance and the report are computed from. */
+export interface TriageCase {
+  /** A public id, or `LOCAL-2026-0001` for a flaw that has none. */
+  id: string
+  startedAt: string
+  notice: Notice
+  /** `null` until the look-up has run. */
+  intelligence: Intelligence | null
+  facts: TypedFacts
+  hosts: Host[]
+  questions: FindingQuestion[]
+  /** `null` until an analyst has confirmed the report, which is a draft until then. */
+  report: ReportChoices | null
+}
+
+export const NO_NOTICE: Notice = {
+  issuer: null,
+  title: null,
+  number: null,
+  rating: null,
+  deadline: null,
+  exploited: false,
+}
+
+export const NO_FACTS: TypedFacts = {
+  name: null,
+  alias: null,
+  product: null,
+  versions: null,
+  weakness: null,
+  score: null,
+  exploited: false,
+  indicators: null,
+  fix: null,
+}
+
+/** The host ran an affected version, whatever has been done about it since. */
+export function wasAffected(host: Host): boolean {
+  return host.status === 'affected' || host.status === 'mitigated' || host.status === 'fixed'
+}

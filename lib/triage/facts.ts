@@ -1,0 +1,98 @@
+import {
+  type Finding,
+  type FindingQuestion,
+  type Host,
+  type Topic,
+  type TriageCase,
+  wasAffected,
+} from './case'
+
+export type Remediation = 'fixed' | 'mitigated' | 'open' | 'unknown'
+
+/** What is established, once answers, host rows and sources are read together. */
+export interface Facts {
+  affected: Finding
+  exposed: Finding
+  attacked: Finding
+  compromised: Finding
+  remediation: Remediation
+  exploited: Finding
+  severe: Finding
+}
+
+export const FACT_OF_TOPIC = {
+  asset: 'affected',
+  exposure: 'exposed',
+  traces: 'attacked',
+  compromise: 'compromised',
+  remediation: 'remediation',
+} as const satisfies Record<Topic, keyof Facts>
+
+const SEVERE_SCORE = 7
+
+export function establishFacts(triage: TriageCase): Facts {
+  const on = (topic: Topic): FindingQuestion[] => triage.questions.filter((each) => each.topic === topic)
+  const affected = affectedFrom(worstFinding(on('asset')), triage.hosts)
+  const answered = (topic: Topic): Finding => {
+    const ruledOut = affected === 'no' && on(topic).every((question) => question.skipped)
+    return ruledOut ? 'no' : worstFinding(on(topic))
+  }
+  return {
+    affected,
+    exposed: exposedFrom(answered('exposure'), triage.hosts),
+    attacked: answered('traces'),
+    compromised: answered('compromise'),
+    remediation: remediationFrom(on('remediation'), triage.hosts),
+    exploited: exploitedFrom(triage),
+    severe: severeFrom(triage),
+  }
+}
+
+/** Several questions may share a topic; one "no" does not speak for the others. */
+function worstFinding(questions: FindingQuestion[]): Finding {
+  const findings = questions.filter((each) => !each.skipped).map((each) => each.answer?.finding)
+  if (findings.includes('yes')) return 'yes'
+  return findings.length > 0 && findings.every((finding) => finding === 'no') ? 'no' : 'unknown'
+}
+
+// Rows can be added after an answer, so each answer is held against the table as it is now.
+
+function affectedFrom(answer: Finding, hosts: Host[]): Finding {
+  if (hosts.some(wasAffected)) return 'yes'
+  return answer === 'no' && hosts.some((host) => host.status === 'unknown') ? 'unknown' : answer
+}
+
+function exposedFrom(answer: Finding, hosts: Host[]): Finding {
+  if (hosts.some((host) => wasAffected(host) && host.exposure === 'yes')) return 'yes'
+  const inDoubt = hosts.some((host) => host.status !== 'not_affected' && host.exposure !== 'no')
+  return answer === 'no' && inDoubt ? 'unknown' : answer
+}
+
+function remediationFrom(questions: FindingQuestion[], hosts: Host[]): Remediation {
+  const claims = questions.filter((each) => !each.skipped).map(claimedRemediation)
+  if (claims.includes('open')) return 'open'
+  const uncovered = hosts.some((host) => host.status === 'affected' || host.status === 'unknown')
+  if (claims.length === 0 || claims.includes('unknown') || uncovered) return 'unknown'
+  const stopgap = claims.includes('mitigated') || hosts.some((host) => host.status === 'mitigated')
+  return stopgap ? 'mitigated' : 'fixed'
+}
+
+function claimedRemediation({ answer }: FindingQuestion): Remediation {
+  if (answer?.finding === 'yes') return 'fixed'
+  if (answer?.finding === 'no') return answer.mitigated ? 'mitigated' : 'open'
+  return 'unknown'
+}
+
+function exploitedFrom({ intelligence, notice, facts }: TriageCase): Finding {
+  const inSources = intelligence?.kev || intelligence?.record?.notesExploitation
+  if (inSources || notice.exploited || facts.exploited) return 'yes'
+  return intelligence?.kev === false ? 'no' : 'unknown'
+}
+
+function severeFrom({ intelligence, notice, facts }: TriageCase): Finding {
+  const scores = (intelligence?.record?.scores ?? []).map((each) => each.score)
+  if (facts.score !== null) scores.push(facts.score)
+  const ratedHigh = notice.rating === 'high' || notice.rating === 'critical'
+  if (ratedHigh || scores.some((score) => score >= SEVERE_SCORE)) return 'yes'
+  return scores.length > 0 || notice.rating !== null ? 'no' : 'unknown'
+}

@@ -1,0 +1,101 @@
+import type { FindingQuestion, TriageCase } from './case'
+import { establishFacts, FACT_OF_TOPIC, type Facts } from './facts'
+
+export const LEVELS = ['none', 'low', 'medium', 'high'] as const
+export type Level = (typeof LEVELS)[number]
+
+export interface Verdict {
+  status: 'affected' | 'not_affected' | 'fixed' | 'under_investigation'
+  /** The worst over every way that the unknown facts could turn out. */
+  level: Level
+  bestCase: Level
+  incident: boolean
+  /** Ids of the applicable questions that are unanswered or `unknown`. */
+  unconfirmed: string[]
+  /** Ids of those among them whose outcome could change the level. */
+  decisive: string[]
+}
+
+export interface Assessment {
+  verdict: Verdict
+  facts: Facts
+  /** Unknown facts that could change the level, including those that no question asks about. */
+  decisiveFacts: (keyof Facts)[]
+}
+
+/** One way that things could really be: every fact settled. */
+type Outcome = { [Name in keyof Facts]: Exclude<Facts[Name], 'unknown'> }
+
+export function assess(triage: TriageCase): Assessment {
+  const facts = establishFacts(triage)
+  const outcomes = outcomesOf(facts)
+  const decisiveFacts = unknownNames(facts).filter((name) => outcomes.some((each) => turnsOn(name, each)))
+  const unconfirmed = triage.questions.filter((question) => isUnconfirmed(question, facts))
+  const decisive = unconfirmed.filter(({ topic }) => topic && decisiveFacts.includes(FACT_OF_TOPIC[topic]))
+  return {
+    facts,
+    decisiveFacts,
+    verdict: {
+      status: statusOf(facts),
+      ...levelRange(facts),
+      incident: facts.compromised === 'yes',
+      unconfirmed: unconfirmed.map((question) => question.nodeId),
+      decisive: decisive.map((question) => question.nodeId),
+    },
+  }
+}
+
+export function levelRange(facts: Facts): Pick<Verdict, 'level' | 'bestCase'> {
+  const reached = new Set(outcomesOf(facts).map(levelOf))
+  return {
+    level: LEVELS.findLast((level) => reached.has(level)) ?? 'high',
+    bestCase: LEVELS.find((level) => reached.has(level)) ?? 'high',
+  }
+}
+
+function levelOf(outcome: Outcome): Level {
+  if (outcome.compromised === 'yes') return 'high'
+  if (outcome.affected === 'no') return 'none'
+  if (outcome.remediation === 'fixed') return 'low'
+  const level = levelWhileUnfixed(outcome)
+  if (outcome.remediation === 'open') return level
+  return level === 'high' ? 'medium' : 'low'
+}
+
+function levelWhileUnfixed({ exploited, severe, exposed, attacked }: Outcome): Level {
+  const reachable = exposed === 'yes' || attacked === 'yes'
+  if (exploited === 'yes' || (severe === 'yes' && reachable)) return 'high'
+  return severe === 'yes' || reachable ? 'medium' : 'low'
+}
+
+function statusOf({ affected, remediation }: Facts): Verdict['status'] {
+  if (affected === 'unknown') return 'under_investigation'
+  if (affected === 'no') return 'not_affected'
+  return remediation === 'fixed' ? 'fixed' : 'affected'
+}
+
+function isUnconfirmed({ topic, skipped, answer }: FindingQuestion, facts: Facts): boolean {
+  if (skipped && (topic === null || facts.affected === 'no')) return false
+  if (topic && facts[FACT_OF_TOPIC[topic]] === 'unknown') return true
+  return !skipped && (answer === null || answer.finding === 'unknown')
+}
+
+function unknownNames(facts: Facts): (keyof Facts)[] {
+  return (Object.keys(facts) as (keyof Facts)[]).filter((name) => facts[name] === 'unknown')
+}
+
+export function possibleValues<Name extends keyof Facts>(name: Name): Outcome[Name][] {
+  return (name === 'remediation' ? ['fixed', 'mitigated', 'open'] : ['yes', 'no']) as Outcome[Name][]
+}
+
+function outcomesOf(facts: Facts): Outcome[] {
+  return unknownNames(facts).reduce<Facts[]>(
+    (partial, name) =>
+      partial.flatMap((each) => possibleValues(name).map((value) => ({ ...each, [name]: value }))),
+    [facts],
+  ) as Outcome[]
+}
+
+function turnsOn(name: keyof Facts, outcome: Outcome): boolean {
+  return possibleValues(name).some((value) => levelOf({ ...outcome, [name]: value }) !== levelOf(outcome))
+}
