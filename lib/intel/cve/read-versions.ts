@@ -1,0 +1,190 @@
+import type { JsonObject } from '@/lib/base/json'
+import type { VersionBound, VersionRange } from '@/lib/triage/vulnerability'
+import { listOf, objectOf, textOf } from '../loose-json'
+import {
+  between,
+  compareVersions,
+  isPlaceholder,
+  isVersion,
+  lowerBound,
+  readVersionText,
+  upperBound,
+} from './version-text'
+
+export interface Versions {
+  affected: VersionRange[]
+  unaffected: VersionRange[]
+  /** Affected ranges of commits, which say nothing about release numbers. */
+  commits: VersionRange[]
+  fixedIn: string[]
+}
+
+interface Entry {
+  start: string
+  end: string | null
+  inclusive: boolean
+  status: string
+  isGit: boolean
+  changes: Change[]
+}
+
+interface Change {
+  at: string
+  status: string
+}
+
+/** Reads the `versions` list of one product in a CVE record. */
+export function readVersions(list: unknown): Versions {
+  const versions: Versions = { affected: [], unaffected: [], commits: [], fixedIn: [] }
+  const entries = joinHalves(listOf(list).map(entryOf))
+  const steps = openEndedSteps(entries)
+  const [first, ...later] = [...steps.values()].sort(byVersion)
+  if (first) walk({ version: first.at, inclusive: true }, null, first.status, later, versions)
+  for (const entry of entries) if (!steps.has(entry)) readEntry(entry, versions)
+  return versions
+}
+
+function entryOf(item: unknown): Entry {
+  const json: JsonObject = typeof item === 'string' ? { version: item } : objectOf(item)
+  const read = (value: unknown): string | null => (typeof value === 'number' ? String(value) : textOf(value))
+  const statusOf = (value: unknown): string => textOf(value)?.toLowerCase() ?? 'unknown'
+  const below = read(json.lessThan)
+  return {
+    start: read(json.version) ?? '',
+    end: below ?? read(json.lessThanOrEqual),
+    inclusive: below === null,
+    status: statusOf(json.status),
+    isGit: json.versionType === 'git',
+    changes: listOf(json.changes)
+      .map(objectOf)
+      .map((change) => ({ at: read(change.at) ?? '', status: statusOf(change.status) })),
+  }
+}
+
+/** Records converted from the older format split one range into "from 1.2" and "below 1.5". */
+function joinHalves(entries: Entry[]): Entry[] {
+  const join = (low: Entry | undefined, high: Entry | undefined): Entry | null => {
+    if (!low || !high || low.end === null || high.end === null || low.status !== high.status) return null
+    const areHalves = isPlaceholder(low.end) && isPlaceholder(high.start)
+    const fit = isVersion(low.start) && isVersion(high.end) && compareVersions(low.start, high.end) < 0
+    return areHalves && fit ? { ...high, start: low.start, changes: [...low.changes, ...high.changes] } : null
+  }
+  const reversed = entries.length === 2 && join(entries[1], entries[0])
+  if (reversed) return [reversed]
+  const joined: Entry[] = []
+  for (const entry of entries) {
+    const whole = join(joined.at(-1), entry)
+    if (whole) joined.pop()
+    joined.push(whole ?? entry)
+  }
+  return joined
+}
+
+/** A list of overlapping ">= x" entries is a list of the points where the status changes. */
+function openEndedSteps(entries: Entry[]): Map<Entry, Change> {
+  const steps = new Map<Entry, Change>()
+  for (const entry of entries) {
+    const at = /^>= ?(.+)/.exec(entry.start)?.[1]
+    const isPlain = entry.end === null && entry.changes.length === 0 && entry.status !== 'unknown'
+    if (at && isVersion(at) && isPlain) steps.set(entry, { at, status: entry.status })
+  }
+  return [...steps.values()].some((step) => step.status === 'affected') ? steps : new Map()
+}
+
+function readEntry(entry: Entry, versions: Versions): void {
+  const { start, end, status, changes } = entry
+  const saysNothing = isPlaceholder(start) && isPlaceholder(end ?? '') && changes.length === 0
+  if (saysNothing) return
+  if (entry.isGit && !/\d\.\d/.test(`${start} ${end}`)) {
+    if (status !== 'unaffected') versions.commits.push({ kind: 'unreadable', text: `git ${asText(entry)}` })
+    return
+  }
+  const ranges = rangesOf(entry)
+  const [only] = ranges
+  if (changes.length === 0) {
+    for (const range of ranges) add(range, status, versions, asText(entry))
+    const several = status === 'affected' && !entry.inclusive && only?.kind === 'between'
+    if (several && end?.includes(',')) versions.fixedIn.push(...endsOf(end))
+  } else if (only && only.kind !== 'unreadable' && changes.every((change) => isVersion(change.at))) {
+    const from = only.kind === 'exact' ? { version: only.version, inclusive: true } : only.from
+    walk(from, only.kind === 'exact' ? null : only.to, status, changes.toSorted(byVersion), versions)
+  } else {
+    const steps = changes.map((change) => `${change.at}: ${change.status}`).join(', ')
+    versions.affected.push({ kind: 'unreadable', text: `${asText(entry)} (${status}; ${steps})` })
+  }
+}
+
+function rangesOf(entry: Entry): VersionRange[] {
+  const { start, end, inclusive } = entry
+  if (end === null) return isPlaceholder(start) ? [] : readVersionText(start)
+  // Some publishers put the operator in the bound and the bound in `version`.
+  if (/^<=?$/.test(end)) return readVersionText(`${end} ${start}`)
+  // "From 1.2, below 1.2" is empty as written, and is how many publishers say "below 1.2".
+  const isOpen = isPlaceholder(start) || (start === end && !inclusive)
+  const from = isOpen ? null : lowerBound(start)
+  const to = isPlaceholder(end) ? null : upperBound(endsOf(end).at(-1) ?? end, inclusive)
+  // A bound that is missing may widen what is affected, but never what is safe.
+  const overreaches = entry.status === 'unaffected' && (isPlaceholder(start) || isPlaceholder(end))
+  return [(!overreaches && between(from, to)) || { kind: 'unreadable', text: asText(entry) }]
+}
+
+/** The versions of a bound that holds several, lowest first. */
+function endsOf(end: string): string[] {
+  const ends = end.split(/ ?, ?/)
+  return ends.every(isVersion) ? ends.sort(compareVersions) : []
+}
+
+function walk(
+  start: VersionBound | null,
+  end: VersionBound | null,
+  firstStatus: string,
+  changes: Change[],
+  versions: Versions,
+): void {
+  let [from, status, wasAffected] = [start, firstStatus, firstStatus === 'affected']
+  const close = (to: VersionBound | null): void => {
+    const range = between(from, to)
+    if (range) add(range, status, versions, `${from?.version ?? '0'} – ${to?.version ?? '*'}`)
+  }
+  for (const change of changes) {
+    if (change.status === 'unaffected' && wasAffected) versions.fixedIn.push(change.at)
+    if (change.status === status) {
+      if (status === 'unaffected' && wasAffected) versions.affected.push(...branchBelow(change.at))
+      continue
+    }
+    close({ version: change.at, inclusive: false })
+    from = { version: change.at, inclusive: true }
+    status = change.status
+    wasAffected ||= status === 'affected'
+  }
+  close(end)
+}
+
+/**
+ * Two fixes in a row are fixes on two branches. The record cannot say where the second branch starts,
+ * so its earlier releases stay in doubt.
+ */
+function branchBelow(fix: string): VersionRange[] {
+  const [, branch, separator, last] = /^(.*?\d)(\D+)(\d+)$/.exec(fix) ?? []
+  if (last === '0') return []
+  return [{ kind: 'unreadable', text: `${branch ?? ''}${separator === '.' ? '.x' : ''} < ${fix}`.trim() }]
+}
+
+function add(range: VersionRange, status: string, versions: Versions, text: string): void {
+  if (status === 'unaffected') versions.unaffected.push(range)
+  else if (status !== 'affected') versions.affected.push({ kind: 'unreadable', text: `${text} (?)` })
+  else {
+    versions.affected.push(range)
+    if (range.kind === 'between' && range.to?.inclusive === false) versions.fixedIn.push(range.to.version)
+  }
+}
+
+function asText({ start, end, inclusive }: Entry): string {
+  if (end === null) return start
+  return `${isPlaceholder(start) ? '' : `${start} `}${inclusive ? '<=' : '<'} ${end}`
+}
+
+/** Where a version is listed both ways, "affected" comes last and so holds. */
+function byVersion(a: Change, b: Change): number {
+  return compareVersions(a.at, b.at) || Number(a.status === 'affected') - Number(b.status === 'affected')
+}

@@ -1,0 +1,33 @@
+import { isObject, type JsonObject } from '@/lib/base/json'
+
+// Publishers stray from their schemas, so each member is read alone and an odd one costs only itself.
+
+export function objectOf(value: unknown): JsonObject {
+  return isObject(value) ? value : {}
+}
+
+export function listOf(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value
+  return value === undefined || value === null ? [] : [value]
+}
+
+export function objectsOf(value: unknown): JsonObject[] {
+  return listOf(value).filter(isObject)
+}
+
+export function textOf(value: unknown): string | null {
+  return typeof value === 'string' && value.trim() !== '' ? value.trim() : null
+}
+
+/** An ISO time. One without a zone is UTC, as the CVE schema says, and not the server's local time. */
+export function timeOf(value: unknown): string | null {
+  const match = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/.exec(
+    textOf(value) ?? '',
+  )
+  const time = match && new Date(`${match[1]}T${match[2] ?? '00:00'}${match[3] ?? 'Z'}`)
+  return time && time.getUTCFullYear() >= 1970 ? time.toISOString() : null
+}
+
+export function distinct<T>(items: T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()]
+}
