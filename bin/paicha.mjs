@@ -1,0 +1,17 @@
+#!/usr/bin/env node
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { refuseOldNode } from './node-version.mjs'
+
+refuseOldNode()
+
+const root = path.join(fileURLToPath(import.meta.url), '../..')
+const bundle = new URL('../dist/main.js', import.meta.url)
+if (!existsSync(bundle)) {
+  console.error(`Paicha is not built. Run "npm run build" in ${root}.`)
+  process.exit(3)
+}
+
+Object.assign(process.env, { NODE_ENV: 'production', PAICHA_PACKAGE_ROOT: root })
+import(bundle.href).then(({ main }) => main(process.argv.slice(2)))

@@ -1,0 +1,19 @@
+import { Command } from 'commander'
+import manifest from '@/package.json'
+import * as serve from './commands/serve'
+
+/** Each of these imports its heavy code inside its action, so that `--help` stays quick. */
+const COMMANDS: { register(program: Command): void }[] = [serve]
+
+export function createProgram(): Command {
+  const program = new Command('paicha')
+    .description(manifest.description)
+    .version(manifest.version)
+    .option('--json', 'print one JSON value on stdout')
+    .configureHelp({ showGlobalOptions: true })
+    // Usage errors are reported by the caller, like every other error.
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+  for (const command of COMMANDS) command.register(program)
+  return program
+}

@@ -1,0 +1,55 @@
+import { type Environment, environment } from '@/lib/config/environment'
+import { installationSecret } from '@/lib/config/secret'
+import { printProgress, printResult } from '../output'
+import { onStopRequest } from '../stop-request'
+import { addressOf } from './address'
+import { listen } from './http-server'
+import { loadNextApp } from './next-app'
+
+export interface Roles {
+  web: boolean
+  worker: boolean
+}
+
+/** Starts the given roles, and returns once it has been asked to stop and has done so. */
+export async function serve(roles: Roles, { dev } = { dev: false }): Promise<void> {
+  const settings = environment()
+  const stopRequested = new Promise((resolve) => onStopRequest(resolve))
+  const http = roles.web ? await listen(settings.host, settings.port) : null
+  const started: (() => Promise<void>)[] = []
+  try {
+    // A bad secret should stop the start, not the first sign-in.
+    if (http) installationSecret()
+    const { openDatabase } = await import('../with-database')
+    started.push(await openDatabase())
+    if (roles.worker) {
+      const { startWorker } = await import('@/lib/runs/worker')
+      const worker = await startWorker()
+      started.push(() => worker.stop())
+    }
+    if (http) {
+      const app = await loadNextApp({ hostname: settings.host, port: settings.port, dev })
+      started.push(app.close)
+      await announce(settings)
+      http.handleWith(app.listener)
+    } else {
+      printResult({ worker: 'ready' }, 'The Paicha worker is ready.')
+    }
+    await stopRequested
+    printProgress('Stopping…')
+  } finally {
+    await http?.close()
+    // One part failing to stop must not leave the database running.
+    for (const stop of started.reverse()) await stop().catch((error: unknown) => console.error(error))
+  }
+}
+
+async function announce(settings: Environment): Promise<void> {
+  const { pendingSetupCode } = await import('@/lib/accounts/setup')
+  const url = addressOf(settings)
+  const code = await pendingSetupCode()
+  const setupUrl = code === null ? null : `${url}/setup?code=${encodeURIComponent(code)}`
+  const lines = [`Paicha is ready at ${url}`, `Data folder: ${settings.home}`]
+  if (setupUrl) lines.push(`Create the first account at ${setupUrl}`)
+  printResult({ url, setupUrl, home: settings.home }, lines.join('\n'))
+}

@@ -1,0 +1,25 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { packageRoot } from '@/lib/config/package-root'
+
+export interface Migration {
+  name: string
+  sql: string
+}
+
+export function prismaFolder(): string {
+  return path.join(packageRoot(), 'prisma')
+}
+
+/** The migrations under a folder laid out like prisma/, oldest first. */
+export function readMigrations(folder: string = prismaFolder()): Migration[] {
+  const root = path.join(folder, 'migrations')
+  return readdirSync(root)
+    .filter((name) => /^\d/.test(name))
+    .sort()
+    .map((name) => ({
+      name,
+      // Checksums must not depend on how git checked the file out.
+      sql: readFileSync(path.join(root, name, 'migration.sql'), 'utf8').replaceAll('\r\n', '\n'),
+    }))
+}

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto'
+import type pg from 'pg'
+import { AppError, messageOf } from '@/lib/base/errors'
+import { withConnection } from '../connect'
+import { type Migration, readMigrations } from './files'
+
+/** The key that Prisma's own tools lock. Taken first, because the engine waits only 10 s for it. */
+const MIGRATION_LOCK = 72707369
+
+/** Brings the database up to date and returns the names of the migrations that this took. */
+export function migrate(url: string, migrations: Migration[] = readMigrations()): Promise<string[]> {
+  return withConnection(url, async (client) => {
+    await client.query('select pg_advisory_lock($1)', [MIGRATION_LOCK])
+    const pending = await pendingMigrations(client, migrations)
+    for (const migration of pending) {
+      // Loaded only now, which keeps an ordinary start fast.
+      const { applyMigrations } = await import('./engine')
+      try {
+        // With its record in the same transaction, a failed or killed migration can simply run again.
+        await client.query('begin')
+        await applyMigrations(client, migrations.slice(0, migrations.indexOf(migration) + 1))
+        await client.query('commit')
+      } catch (cause) {
+        const message = `The database migration ${migration.name} failed and was undone: ${messageOf(cause)}`
+        throw new AppError('unavailable', 'migration-failed', message, { cause })
+      }
+    }
+    return pending.map(({ name }) => name)
+  })
+}
+
+async function pendingMigrations(client: pg.Client, migrations: Migration[]): Promise<Migration[]> {
+  const applied = await appliedChecksums(client)
+  for (const [name, checksum] of applied) {
+    const known = migrations.find((migration) => migration.name === name)
+    if (!known) {
+      throw new AppError(
+        'conflict',
+        'database-too-new',
+        `The database has the migration ${name}, which this release does not know. It was last used by a newer release: upgrade Paicha, or restore a backup. Nothing was changed.`,
+      )
+    }
+    if (createHash('sha256').update(known.sql).digest('hex') !== checksum) {
+      throw new AppError(
+        'conflict',
+        'migration-edited',
+        `The migration ${name} was edited after this database applied it. Restore the file and put the change in a new migration.`,
+      )
+    }
+  }
+  return migrations.filter(({ name }) => !applied.has(name))
+}
+
+async function appliedChecksums(client: pg.Client): Promise<Map<string, string>> {
+  const table = await client.query<{ name: string | null }>(
+    `select to_regclass('_prisma_migrations') as name`,
+  )
+  if (!table.rows[0]?.name) return new Map()
+  const { rows } = await client.query<{ migration_name: string; checksum: string }>(
+    'select migration_name, checksum from _prisma_migrations where finished_at is not null and rolled_back_at is null',
+  )
+  return new Map(rows.map((row) => [row.migration_name, row.checksum]))
+}

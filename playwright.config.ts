@@ -1,0 +1,43 @@
+import { defineConfig } from '@playwright/test'
+import { findProgram, skipOrFail } from './test/programs'
+
+const chromium =
+  process.env.PAICHA_CHROMIUM ||
+  findProgram('chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable')
+if (!chromium) skipOrFail('the browser tests need Chromium on PATH or in PAICHA_CHROMIUM')
+
+const SHARED = '**/*.shared.spec.ts'
+/** These drive the command and its HTTP server, with no browser. */
+const LAUNCHER = '**/launcher*.spec.ts'
+
+export default defineConfig({
+  testDir: 'e2e',
+  workers: 1,
+  forbidOnly: process.env.CI === 'true',
+  // Only to end a hang. No test asserts on time.
+  timeout: 180_000,
+  expect: { timeout: 20_000 },
+  reporter: 'list',
+  use: {
+    actionTimeout: 30_000,
+    trace: 'retain-on-failure',
+    launchOptions: {
+      executablePath: chromium ?? undefined,
+      args: [
+        '--disable-gpu',
+        '--disable-quic',
+        '--no-first-run',
+        '--disable-background-networking',
+        '--disable-component-update',
+        '--disable-sync',
+        '--no-proxy-server',
+        // Loopback under a name that is not a secure context, like a server reached by IP over HTTP.
+        '--host-resolver-rules=MAP paicha.test 127.0.0.1',
+      ],
+    },
+  },
+  projects: [
+    { name: 'app', testMatch: chromium ? '**/*.spec.ts' : LAUNCHER, testIgnore: SHARED },
+    { name: 'shared', testMatch: chromium ? SHARED : [] },
+  ],
+})

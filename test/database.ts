@@ -1,0 +1,30 @@
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import path from 'node:path'
+import { afterAll, beforeAll, inject } from 'vitest'
+import { closeDb } from '@/lib/db/client'
+import type { OpenDatabase } from '@/lib/db/embedded/attach'
+import { scratchDatabase } from '@/lib/db/scratch'
+
+/** Gives this test file its own migrated database and data folder. */
+export function useDatabase(): void {
+  let database: OpenDatabase | undefined
+  let home: string | undefined
+
+  beforeAll(async () => {
+    const postgres = inject('postgres')
+    if (!postgres) throw new Error('A test that uses the database must be named *.db.test.ts.')
+    database = await scratchDatabase(postgres.serverUrl, postgres.template)
+    home = await mkdtemp(path.join(tmpdir(), 'paicha-test-'))
+    process.env.DATABASE_URL = database.url
+    process.env.PAICHA_HOME = home
+  })
+
+  afterAll(async () => {
+    for (const load of Object.values(import.meta.glob('../lib/db/queue.ts')))
+      await (await load()).closeQueue()
+    await closeDb()
+    await database?.close()
+    if (home) await rm(home, { recursive: true, force: true })
+  })
+}
