@@ -1,0 +1,147 @@
+import { parse } from 'csv-parse/browser/esm/sync'
+import { badCell, cleanCell, isIp, linePlace, looksLikeVersion } from './host-input-cells'
+import { isHeading, isPlainHostHeading } from './host-input-columns'
+
+export interface Row {
+  line: number
+  cells: string[]
+}
+
+export interface Table {
+  header: Row | null
+  /** With a header, those below it. */
+  rows: Row[]
+  /** Cells are parted by spaces, so an empty one leaves no trace and a long one falls apart. */
+  bySpaces: boolean
+}
+
+const SEPARATORS = [['\t'], ['|'], [',', '，'], [';', '；'], ['、']]
+const SAMPLE_LINES = 40
+const RULE = /^[\s|:+=-]*$/
+/** Words that belong to one cell although a space parts them. */
+const PHRASE = [
+  String.raw`"[^"]*"|“[^”]*”`,
+  String.raw`not (?:affected|vulnerable|impacted|fixed|patched|exposed|checked|sure)\b`,
+  String.raw`(?:under investigation|internet facing|internal only|ip address|host name)\b|IP 地址`,
+  String.raw`\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\S+`,
+]
+const WORD = new RegExp(`${PHRASE.join('|')}|\\S+`, 'gi')
+
+/** Cuts pasted text into rows and cells, and finds the header if there is one. */
+export function readTable(text: string): Table {
+  const lines = text
+    .replace(/\p{Cf}/gu, '')
+    .split(/\r\n|[\r\n\u2028\u2029]/)
+    .map((line) =>
+      /^\s*(sep=.|```\w*)\s*$|^\s*(# |\/\/ )(?!.*\|)/.test(line) || RULE.test(line) ? '' : line,
+    )
+  const sample = lines.filter((line) => line !== '').slice(0, SAMPLE_LINES)
+  const separator = chooseSeparator(sample)
+  const all = separator ? splitBy(separator, lines) : splitBySpaces(lines)
+  const rows = all.filter((row) => row.cells.some((cell) => cell !== ''))
+  const at = rows.slice(0, SAMPLE_LINES).findIndex((row, index) => isHeader(row, index === 0))
+  const above = rows.slice(0, Math.max(at, 0)).find((row) => row.cells.some(isIp))
+  if (above) {
+    throw badCell('row-above-header', linePlace(above.line), {
+      en: 'this looks like a host but stands above the header. Move the header to the top.',
+      zh: '该行像是主机，却位于表头之前。请把表头移到最前。',
+    })
+  }
+  return { header: rows[at] ?? null, rows: rows.slice(at + 1), bySpaces: !separator }
+}
+
+function isHeader({ cells }: Row, isFirst: boolean): boolean {
+  const headings = cells.filter(isHeading)
+  if (headings.length === 0 || cells.some((cell) => isIp(cell) || looksLikeVersion(cell))) return false
+  const filled = cells.filter((cell) => cell !== '').length
+  // "affected" and "exposed" are headings and values alike.
+  const sure = headings.filter(
+    (cell) => !/^(affected|vulnerable|fixed|patched|mitigated|exposed|受影响|已..)$/i.test(cell),
+  )
+  if (sure.length >= 2) return true
+  return sure.some(isPlainHostHeading)
+    ? isFirst || filled > 1 || !/^hosts?$/i.test(sure[0] ?? '')
+    : isFirst &&
+        sure.length === 1 &&
+        (filled === 1 || headings.length > 1 || sure.some((cell) => /name|名/i.test(cell)))
+}
+
+/** The separator that uncovers most headings, else the one on most lines. `null` is spaces. */
+function chooseSeparator(sample: string[]): string[] | null {
+  const headingsIn = (split: (line: string) => string[]): number =>
+    Math.max(
+      0,
+      ...sample
+        .map((line) => split(line).map(cleanCell))
+        .map((cells) => (isHeader({ line: 0, cells }, false) ? cells.filter(isHeading).length : 0)),
+    )
+  const unquoted = sample.map((line) => line.replace(/"[^"]*"/g, '""'))
+  const [best] = SEPARATORS.map((marks) => ({
+    marks,
+    headings: headingsIn((line) => line.split(new RegExp(`[${marks.join('')}]`))),
+    lines: unquoted.filter((line) => marks.some((mark) => line.includes(mark))).length,
+  }))
+    .filter((each) => each.lines > 0)
+    .sort((a, b) => b.headings - a.headings || b.lines - a.lines)
+  if (!best) return null
+  if (best.headings > 1) return best.marks
+  const isRare = best.lines * 2 < sample.length && sample.some((line) => wordsOf(line).slice(1).some(isIp))
+  return headingsIn(wordsOf) > 1 || isRare ? null : best.marks
+}
+
+function wordsOf(line: string): string[] {
+  return line.match(WORD) ?? []
+}
+
+function splitBySpaces(lines: string[]): Row[] {
+  // Columns aligned with runs of spaces may hold single ones.
+  const byRuns = (line: string): string[] => line.trim().split(/\s{2,}|\u3000/)
+  const widths = new Set(lines.filter((line) => line !== '').map((line) => byRuns(line).length))
+  const isAligned = widths.size === 1 && !widths.has(1)
+  const isWhole = (cell: string): boolean =>
+    !cell.includes(' ') || !wordsOf(cell).some((word) => isIp(word) || looksLikeVersion(word))
+  return lines.map((line, index) => {
+    const cells = isAligned && byRuns(line).every(isWhole) ? byRuns(line) : wordsOf(line)
+    return { line: index + 1, cells: cells.map(cleanCell) }
+  })
+}
+
+function splitBy(marks: string[], lines: string[]): Row[] {
+  if (marks[0] === '|') {
+    const cellsOf = (line: string): string[] =>
+      line
+        .trim()
+        .replace(/^\||(?<!\\)\|$/g, '')
+        .split(/(?<!\\)\|/)
+    return lines.map((line, index) => ({
+      line: index + 1,
+      cells: cellsOf(line).map((cell) => cleanCell(cell.replaceAll('\\|', '|'))),
+    }))
+  }
+  // In a file with plain commas throughout, a full-width one is part of a Chinese note.
+  const count = (line: string): number => line.replace(/"[^"]*"/g, '').split(marks[0] ?? '').length
+  const widths = new Set(lines.filter((line) => marks.some((mark) => line.includes(mark))).map(count))
+  const delimiter =
+    widths.size === 1 && !widths.has(1) && lines.filter(Boolean).length > 1 ? marks.slice(0, 1) : marks
+  const rows: Row[] = []
+  let line = 1
+  try {
+    parse(lines.map((each) => each.replace(/(^|[,;\t，；]) +"/g, '$1"')).join('\n'), {
+      delimiter,
+      record_delimiter: '\n',
+      relax_column_count: true,
+      relax_quotes: true,
+      on_record: (cells: string[], context) => {
+        rows.push({ line, cells: cells.map(cleanCell) })
+        line = context.lines + 1
+        return null
+      },
+    })
+  } catch {
+    throw badCell('unclosed-quote', linePlace(line), {
+      en: 'a quotation mark is opened and never closed.',
+      zh: '引号没有闭合。',
+    })
+  }
+  return rows
+}
