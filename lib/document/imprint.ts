@@ -1,0 +1,69 @@
+import { Footer, PageNumber, Paragraph, Tab, Table, TableCell, TableRow, TextRun } from 'docx'
+import { MARGIN, SIZE, SMALL_CHAR, TYPE_WIDTH, widthOf } from './metrics'
+import type { Labelled, ReportModel } from './model'
+
+const NO_RULE = { style: 'none', size: 0, color: 'auto' } as const
+const OUTER_RULE = { style: 'single', size: 8, color: '000000' } as const
+const INNER_RULE = { style: 'single', size: 6, color: '000000' } as const
+
+/** 7.4: a table floated to the foot of the last page. It moves whole to a new page when short of room. */
+export function imprint({ imprint: { copies, printedBy, printedOn } }: ReportModel): (Paragraph | Table)[] {
+  const printed = new Paragraph({
+    style: 'Imprint',
+    indent: { left: SMALL_CHAR },
+    tabStops: [{ type: 'right', position: TYPE_WIDTH - SMALL_CHAR }],
+    children: [new TextRun(printedBy), new TextRun({ children: [new Tab()] }), new TextRun(printedOn)],
+  })
+  const table = new Table({
+    layout: 'fixed',
+    width: { size: TYPE_WIDTH, type: 'dxa' },
+    columnWidths: [TYPE_WIDTH],
+    margins: { left: 0, right: 0 },
+    // Anchored to the margin instead of the page, LibreOffice leaves it under the text.
+    float: {
+      horizontalAnchor: 'page',
+      absoluteHorizontalPosition: MARGIN.left,
+      verticalAnchor: 'margin',
+      relativeVerticalPosition: 'bottom',
+    },
+    borders: {
+      top: OUTER_RULE,
+      bottom: OUTER_RULE,
+      insideHorizontal: INNER_RULE,
+      left: NO_RULE,
+      right: NO_RULE,
+      insideVertical: NO_RULE,
+    },
+    rows: [...(copies ? [copiesLine(copies)] : []), printed].map(
+      (line) => new TableRow({ cantSplit: true, children: [new TableCell({ children: [line] })] }),
+    ),
+  })
+  // The first spacer keeps it from merging with an attachment's table; the second is its anchor.
+  return [spacer(), table, spacer()]
+}
+
+function copiesLine({ label, text }: Labelled): Paragraph {
+  const hanging = Math.round(widthOf(label) * SMALL_CHAR)
+  const indent = { left: SMALL_CHAR + hanging, hanging, right: SMALL_CHAR }
+  return new Paragraph({ style: 'Imprint', text: label + text, indent })
+}
+
+function spacer(): Paragraph {
+  return new Paragraph({ spacing: { line: 20, lineRule: 'exact' }, run: { size: 2 } })
+}
+
+/** 7.5: `— 1 —`, one character in from the outer edge. */
+export function pageNumber({ fonts }: ReportModel, side: 'left' | 'right'): Footer {
+  const number = new TextRun({
+    children: ['— ', PageNumber.CURRENT, ' —'],
+    font: fonts.pageNumber,
+    size: SIZE.imprint,
+    characterSpacing: 0,
+  })
+  const spacing = { line: SMALL_CHAR, lineRule: 'exact' } as const
+  return new Footer({
+    children: [
+      new Paragraph({ alignment: side, indent: { [side]: SMALL_CHAR }, spacing, children: [number] }),
+    ],
+  })
+}

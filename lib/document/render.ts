@@ -1,0 +1,36 @@
+import { Document, Packer } from 'docx'
+import { attachmentPages } from './attachment'
+import { documentBody } from './body'
+import { cleanForXml } from './clean'
+import { documentClosing } from './closing'
+import { documentHead } from './head'
+import { imprint, pageNumber } from './imprint'
+import { MARGIN, PAGE } from './metrics'
+import type { ReportModel } from './model'
+import { documentStyles } from './styles'
+
+/** Lays a report out as a GB/T 9704-2012 Word file. */
+export async function renderDocx(report: ReportModel): Promise<Uint8Array> {
+  const model = cleanForXml(report)
+  const document = new Document({
+    title: model.title,
+    creator: model.signature.name,
+    lastModifiedBy: model.signature.name,
+    styles: documentStyles(model),
+    evenAndOddHeaderAndFooters: true,
+    sections: [
+      {
+        properties: { page: { size: PAGE, margin: MARGIN } },
+        footers: { default: pageNumber(model, 'right'), even: pageNumber(model, 'left') },
+        children: [
+          ...documentHead(model),
+          ...documentBody(model),
+          ...documentClosing(model),
+          ...model.attachments.flatMap((attachment) => attachmentPages(model, attachment)),
+          ...imprint(model),
+        ],
+      },
+    ],
+  })
+  return new Uint8Array(await Packer.toArrayBuffer(document))
+}

@@ -1,0 +1,123 @@
+import type { Phrase } from '@/lib/base/language'
+import { describeScore, RATING_NAMES } from '@/lib/triage/wording/cvss'
+import { describeDay } from '@/lib/triage/wording/dates'
+import { publishedRecord } from '@/lib/triage/wording/known'
+import { fold, join, present, quoted, say, sentences, stop, typed } from '@/lib/triage/wording/text'
+import { mainWeakness } from '@/lib/triage/wording/weaknesses'
+import type { Context, Section } from './context'
+import { describeRecord, SAMPLE } from './record'
+
+/** What is known about the flaw itself, source by source. */
+export function basics(context: Context): Section {
+  const paragraphs = [
+    sentences(identity(context), describeRecord(context)),
+    typedFacts(context),
+    sentences(kev(context), otherClaims(context), gaps(context)),
+  ]
+  return {
+    heading: say('漏洞基本情况', 'The vulnerability'),
+    passages: present(paragraphs).map((text) => ({ text })),
+  }
+}
+
+function identity({ triage }: Context): Phrase | null {
+  const [id, alias] = [fold(triage.id), typed(triage.facts.alias)]
+  const local = id.startsWith('LOCAL-')
+  if (alias) {
+    const own = local ? say('内部编号', 'internal reference') : say('原编号', 'first known as')
+    return say(
+      `据分析人员录入，该漏洞（${own.zh}${id}）对应${alias}。`,
+      `An analyst has identified this flaw (${own.en} ${id}) as ${alias}.`,
+    )
+  }
+  if (!local) return null
+  return say(
+    `该漏洞未登记公开编号，内部编号为${id}。`,
+    `No public id is recorded for this flaw; its internal reference is ${id}.`,
+  )
+}
+
+function typedFacts({ triage: { facts } }: Context): Phrase | null {
+  const cwe = typed(facts.weakness)
+  const name = mainWeakness(present([cwe]))?.name
+  const score = facts.score === null ? null : describeScore(facts.score, null)
+  const lines = present([
+    quoted(say('涉及产品', 'Product'), facts.product),
+    quoted(say('受影响版本', 'Affected versions'), facts.versions),
+    name
+      ? say(`漏洞类型：${name.zh}（${cwe}）。`, `Weakness type: ${name.en} (${cwe}).`)
+      : quoted(say('漏洞类型', 'Weakness type'), cwe),
+    score && say(`${score.zh}。`, `It has ${score.en}.`),
+    quoted(say('攻击特征', 'Indicators'), facts.indicators),
+    quoted(say('修复方法', 'Fix'), facts.fix),
+  ])
+  if (lines.length === 0) return null
+  return sentences(say('以下信息由分析人员录入。', 'An analyst typed in the following.'), ...lines)
+}
+
+function kev({ triage: { intelligence, id }, timeZone }: Context): Phrase | null {
+  if (!intelligence) return null
+  const source = intelligence.sources.find((each) => each.source === 'kev')
+  const released = source?.date ? describeDay(source.date, timeZone) : null
+  const note = join(
+    [
+      say('KEV', 'KEV'),
+      source?.origin === 'sample' && SAMPLE,
+      released && say(`${released.zh}版`, `release of ${released.en}`),
+    ],
+    '，',
+    ', ',
+  )
+  const catalog = say(
+    `美国CISA已知被利用漏洞目录（${note.zh}）`,
+    `CISA's Known Exploited Vulnerabilities catalog (${note.en})`,
+  )
+  if (intelligence.kev) {
+    const added = intelligence.kevEntry && describeDay(intelligence.kevEntry.addedOn, timeZone)
+    const clauses = [
+      say(
+        `据${catalog.zh}，该漏洞已遭在野利用`,
+        `according to ${catalog.en}, the flaw is exploited in the wild`,
+      ),
+      added && say(`于${added.zh}被收录`, `it was listed on ${added.en}`),
+      intelligence.kevEntry?.ransomware && say('曾被用于勒索攻击', 'it has been used in ransomware attacks'),
+    ]
+    return stop(join(clauses, '，', '; '))
+  }
+  if (intelligence.kev === false) {
+    return say(`${catalog.zh}未收录该漏洞。`, `${catalog.en} does not list the flaw.`)
+  }
+  if (!(intelligence.id || id).startsWith('CVE-')) return null
+  return released
+    ? say(
+        `现有的${catalog.zh}不足以反映该漏洞的最新情况。`,
+        `The available copy of ${catalog.en} may not reflect this flaw's current state.`,
+      )
+    : say(`本次未能取得${catalog.zh}。`, `${catalog.en} could not be obtained.`)
+}
+
+function otherClaims({ triage }: Context): Phrase | null {
+  const { notice, facts, intelligence } = triage
+  const rating = notice.rating && RATING_NAMES[notice.rating]
+  const claims = present([
+    !intelligence?.kev &&
+      publishedRecord(triage)?.notesExploitation &&
+      say('CVE记录注明该漏洞已遭在野利用。', 'The CVE record notes exploitation in the wild.'),
+    rating && say(`通知将该漏洞定为${rating.zh}级别。`, `The notice rates the flaw ${rating.en}.`),
+    notice.exploited && say('通知指出该漏洞已遭利用。', 'The notice says that the flaw is being exploited.'),
+    facts.exploited &&
+      say('据分析人员录入，该漏洞已遭利用。', 'An analyst has recorded that the flaw is being exploited.'),
+  ])
+  return claims.length > 0 ? sentences(...claims) : null
+}
+
+/** What no source could tell. The completeness notice repeats it only if the level turns on it. */
+function gaps({ facts }: Context): Phrase | null {
+  const missing = present([
+    facts.exploited === 'unknown' && say('是否已遭在野利用', 'whether the flaw is exploited in the wild'),
+    facts.severe === 'unknown' && say('危害等级', 'how severe it is'),
+  ])
+  const list = join(missing, '及其', ' or ')
+  if (missing.length === 0) return null
+  return say(`依据现有来源，无法判断该漏洞${list.zh}。`, `The available sources do not tell ${list.en}.`)
+}

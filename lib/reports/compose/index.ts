@@ -1,0 +1,76 @@
+import type { Language, Phrase } from '@/lib/base/language'
+import type { ReportModel } from '@/lib/document/model'
+import type { TriageCase } from '@/lib/triage/case'
+import { BLANK_LETTERHEAD, type Letterhead } from '@/lib/triage/letterhead'
+import { assess } from '@/lib/triage/verdict'
+import { dayOf } from '@/lib/triage/wording/dates'
+import { countHosts } from '@/lib/triage/wording/host-counts'
+import { openItems } from '@/lib/triage/wording/open-items'
+import { present, say, typed } from '@/lib/triage/wording/text'
+import { composeBody } from './body'
+import type { Context } from './context'
+import { composeFrame, organisationName } from './frame'
+import { findPlaceholders, type Placeholder } from './placeholders'
+import { hostTable, productTable, type Table } from './tables'
+
+export { PLACEHOLDERS, type Placeholder } from './placeholders'
+
+export interface ComposeOptions {
+  triage: TriageCase
+  letterhead: Letterhead
+  language: Language
+  /** The cut-off time, in ISO form. It also dates the report. */
+  asOf: string
+}
+
+export interface ComposedReport {
+  model: ReportModel
+  fileName: string
+  /** A placeholder prints, or no analyst has confirmed the report. */
+  draft: boolean
+  placeholders: Placeholder[]
+}
+
+/** Writes the report for a triage as it stands, however little has been answered. */
+export function composeReport({ triage, letterhead, language, asOf }: ComposeOptions): ComposedReport {
+  const [hosts, products] = [hostTable(triage, language), productTable(triage, language)]
+  const tables = present([hosts, products])
+  const numberOf = (table: Table): string => (tables.length > 1 ? String(tables.indexOf(table) + 1) : '')
+  const reference = (table: Table | null): Phrase | null =>
+    table &&
+    say(`附件${numberOf(table)}`, tables.length > 1 ? `Attachment ${numberOf(table)}` : 'the attachment')
+  const context: Context = {
+    ...assess(triage),
+    triage,
+    counts: countHosts(triage.hosts),
+    open: openItems(triage),
+    self: say(typed(letterhead.selfReference) ?? BLANK_LETTERHEAD.selfReference, 'we'),
+    timeZone: letterhead.timeZone,
+    asOf,
+    see: { hosts: reference(hosts), products: reference(products) },
+  }
+  const placeholders = findPlaceholders(context, letterhead, organisationName(letterhead, language))
+  const draft = placeholders.length > 0 || triage.report === null
+  const model: ReportModel = {
+    ...composeFrame(context, { letterhead, language, draft }),
+    body: composeBody(context, language),
+    attachmentNote: attachmentNote(tables, language),
+    attachments: tables.map((table) => ({
+      label: say(`附件${numberOf(table)}`, `Attachment ${numberOf(table)}`.trim())[language],
+      ...table,
+    })),
+  }
+  return { model, fileName: fileNameOf(triage.id, dayOf(asOf, letterhead.timeZone)), draft, placeholders }
+}
+
+function attachmentNote(tables: Table[], language: Language): ReportModel['attachmentNote'] {
+  if (tables.length === 0) return null
+  const entries = tables.map(({ title }, index) =>
+    tables.length > 1 ? say(`${index + 1}.${title}`, `${index + 1}. ${title}`)[language] : title,
+  )
+  return { label: say('附件：', 'Attached: ')[language], entries }
+}
+
+function fileNameOf(id: string, day: string): string {
+  return `vul_triage_${id.replace(/[^A-Za-z0-9-]+/g, '_')}_${day.replaceAll('-', '')}.docx`
+}

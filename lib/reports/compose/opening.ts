@@ -1,0 +1,74 @@
+import type { Phrase } from '@/lib/base/language'
+import type { Notice } from '@/lib/triage/case'
+import { describeDay } from '@/lib/triage/wording/dates'
+import { citedName } from '@/lib/triage/wording/name'
+import { conclusion } from '@/lib/triage/wording/summary'
+import { join, numbered, quoted, say, sentences, stop, typed } from '@/lib/triage/wording/text'
+import type { Context, Section } from './context'
+
+/** The basis, then the computed conclusion. A typed summary follows it and never replaces it. */
+export function opening({ triage, self, timeZone, asOf }: Context): Phrase {
+  const name = citedName(triage)
+  const answered = triage.questions.some(({ answer }) => answer !== null && answer.finding !== 'unknown')
+  const action = answered
+    ? say(`${self.zh}对${name.zh}开展了排查`, `${self.en} have checked our systems for ${name.en}`)
+    : say(`${self.zh}已启动对${name.zh}的排查`, `${self.en} have begun checking our systems for ${name.en}`)
+  return sentences(
+    stop(join([basis(triage.notice), action], '，', ', ')),
+    conclusion(triage, timeZone, asOf),
+    quoted(say('分析人员意见', "The analyst's summary"), triage.report?.summary),
+    say('现将有关情况报告如下。', 'Our report follows.'),
+  )
+}
+
+function basis(notice: Notice): Phrase | null {
+  const [issuer, number] = [typed(notice.issuer), typed(notice.number)]
+  const title = typed(notice.title)?.replace(/^《([^《》]*)》$/, '$1')
+  if (!title && !issuer && !number) return null
+  // A title inside a title takes single marks.
+  const document = title
+    ? say(`《${title.replaceAll('《', '〈').replaceAll('》', '〉')}》`, `the notice “${title}”`)
+    : say(`${issuer ?? '有关'}通知`, `the notice${issuer ? ` from ${issuer}` : ''}`)
+  return say(
+    `根据${document.zh}${number ? `（${number}）` : ''}要求`,
+    `as required by ${document.en}${number ? ` (${number})` : ''}`,
+  )
+}
+
+export function completeness({ open, verdict }: Context): Section | null {
+  if (open.length === 0) return null
+  const list = join(numbered(open), '；', '; ')
+  const points = open.length === 1 ? 'point has' : `${open.length} points have`
+  const effect =
+    verdict.level === verdict.bestCase
+      ? say('上述事项的核实结果不改变风险等级', 'the risk level stands however these turn out')
+      : say('本报告暂按最不利情形评估风险', 'this report rates the risk on the worst case for now')
+  const noIncident = say('不表示已发生安全事件', 'which does not mean that an incident has occurred')
+  const provisional = verdict.level !== verdict.bestCase
+  const text = sentences(
+    say(
+      `以下${open.length}项尚未核实：${list.zh}。`,
+      `The following ${points} not been verified: ${list.en}.`,
+    ),
+    stop(join([effect, provisional && !verdict.incident && noIncident], '，', ', ')),
+  )
+  return { heading: say('报告完整性提示', 'Completeness notice'), passages: [{ text }] }
+}
+
+export function workDone({ triage, self, timeZone, counts }: Context): Section {
+  const start = describeDay(triage.startedAt, timeZone)
+  const answered = triage.questions.some(({ answer, skipped }) => answer !== null && !skipped)
+  const text = sentences(
+    say(`${self.zh}于${start.zh}启动排查。`, `The triage began on ${start.en}.`),
+    quoted(say('排查范围', 'Scope'), typed(triage.report?.scope) ?? '××××'),
+    answered
+      ? say(
+          '排查结果以分析人员的逐项核查答复为依据。',
+          "The findings rest on the analysts' answers to each question.",
+        )
+      : say('目前尚无分析人员的核查答复。', 'No analyst has answered yet.'),
+    counts.total > 0 &&
+      say('主机情况取自本次排查登记的主机清单。', 'Host details come from the list kept for this triage.'),
+  )
+  return { heading: say('排查工作开展情况', 'Work carried out'), passages: [{ text }] }
+}

@@ -1,0 +1,134 @@
+import { type Phrase, verbatim } from '@/lib/base/language'
+import type { AffectedProduct, CvssScore, VulnerabilityRecord } from '@/lib/triage/vulnerability'
+import { describeScore, describeVector } from '@/lib/triage/wording/cvss'
+import { describeDay } from '@/lib/triage/wording/dates'
+import { productsOf } from '@/lib/triage/wording/known'
+import { rangesOf } from '@/lib/triage/wording/ranges'
+import { abut, fold, join, listOf, present, say, sentences, stop } from '@/lib/triage/wording/text'
+import { mainWeakness } from '@/lib/triage/wording/weaknesses'
+import type { Context } from './context'
+
+export const SAMPLE = say('系统内置示例数据', 'built-in sample data')
+
+/** What the CVE record says, in the report's own words, or why there is none to cite. */
+export function describeRecord(context: Context): Phrase {
+  const record = context.triage.intelligence?.record
+  if (!record) return noRecord(context)
+  const source = recordSource(record, context.timeZone)
+  if (record.state !== 'PUBLISHED') {
+    const state =
+      record.state === 'REJECTED'
+        ? say('已被撤销', 'has been rejected')
+        : say('仍处于预留状态，尚未公布内容', 'is only reserved, with no details published')
+    return say(
+      `据${source.zh}，该编号${state.zh}，本报告不以该记录作为判断依据。`,
+      `According to ${source.en}, this id ${state.en}; no finding here rests on that record.`,
+    )
+  }
+  const products = productsOf(context.triage)
+  const weakness = mainWeakness(record.weaknesses)
+  const vector = describeVector(record.scores[0]?.vector ?? null)
+  const [flaw, score] = [flawOf(record, products), scoresOf(record.scores)]
+  return sentences(
+    say(`据${source.zh}，${flaw.zh}，${score.zh}。`, `According to ${source.en}, ${flaw.en}, ${score.en}.`),
+    vector && stop(vector),
+    weakness &&
+      say(
+        `此类漏洞可导致${weakness.consequence.zh}。`,
+        `Flaws of this type can lead to ${weakness.consequence.en}.`,
+      ),
+    versionsOf(products, context.see.products),
+    record.origin === 'sample' &&
+      say(
+        '示例数据仅供演示，应以正式记录为准。',
+        'Sample data is for demonstration; the official record prevails.',
+      ),
+  )
+}
+
+function recordSource(record: VulnerabilityRecord, timeZone: string): Phrase {
+  const date = record.updatedAt ?? record.publishedAt
+  const day = date ? describeDay(date, timeZone) : null
+  const dated = day ? say(`${day.zh}更新`, `updated ${day.en}`) : say('未注明日期', 'undated')
+  const note = join([record.origin === 'sample' && SAMPLE, dated], '，', ', ')
+  return say(`CVE记录（${note.zh}）`, `the CVE record (${note.en})`)
+}
+
+function noRecord({ triage: { intelligence, id }, timeZone }: Context): Phrase {
+  if (!(intelligence?.id ?? id).startsWith('CVE-')) {
+    return say('本次排查没有可引用的CVE记录。', 'There is no CVE record to cite for this triage.')
+  }
+  if (!intelligence) return say('尚未查询该漏洞的CVE记录。', 'The CVE record has not been looked up yet.')
+  const day = describeDay(intelligence.lookedUpAt, timeZone)
+  return intelligence.sources.some(({ source, status }) => source === 'cve' && status === 'not_found')
+    ? say(
+        `经${day.zh}查询，CVE数据源中没有该编号的记录。`,
+        `On ${day.en} the CVE source had no record with this id.`,
+      )
+    : say(
+        `因数据源不可用，${day.zh}查询时未能取得CVE记录。`,
+        `The CVE record could not be obtained on ${day.en}, as the source was unavailable.`,
+      )
+}
+
+function flawOf({ weaknesses }: VulnerabilityRecord, products: AffectedProduct[]): Phrase {
+  const names = [...new Set(products.map((product) => product.name))]
+  const main = mainWeakness(weaknesses)
+  const id = main?.id ?? weaknesses[0]
+  const type = main
+    ? say(`${main.name.zh}漏洞`, `a vulnerability of the type ${main.name.en}`)
+    : say('安全漏洞', 'a vulnerability')
+  const flaw = id ? say(`${type.zh}（${fold(id)}）`, `${type.en} (${fold(id)})`) : type
+  if (names.length === 0) return say(`该编号对应一个${flaw.zh}`, `this id denotes ${flaw.en}`)
+  const subject =
+    names.length > 3
+      ? say(`${names[0]}等${names.length}款产品`, `${names[0]} and ${names.length - 1} other products`)
+      : listOf(names.map(verbatim))
+  return say(`${subject.zh}存在${flaw.zh}`, `${subject.en} ${names.length > 1 ? 'have' : 'has'} ${flaw.en}`)
+}
+
+/** The verdict reads every score, so the highest is given too when it is not the preferred one. */
+function scoresOf(scores: CvssScore[]): Phrase {
+  const [first] = scores
+  if (!first) return say('记录未给出CVSS评分', 'with no CVSS score given')
+  const highest = scores.reduce((a, b) => (b.score > a.score ? b : a))
+  const [main, other] = [
+    describeScore(first.score, first.version),
+    describeScore(highest.score, highest.version),
+  ]
+  return highest === first
+    ? say(main.zh, `with ${main.en}`)
+    : say(`${main.zh}，记录另载${other.zh}`, `with ${main.en}; the record also gives ${other.en}`)
+}
+
+function versionsOf(products: AffectedProduct[], attachment: Phrase | null): Phrase {
+  if (products.length === 0) {
+    return say(
+      '记录未列明受影响的产品和版本。',
+      'The record does not list the affected products or versions.',
+    )
+  }
+  if (attachment) {
+    return say(
+      `记录所列的受影响产品、版本及修复版本见${attachment.zh}。`,
+      `The products, versions and fixes that it lists are in ${attachment.en}.`,
+    )
+  }
+  const fixed = products.some((product) => product.fixedIn.length > 0)
+  return sentences(
+    ...products.map((product) => productVersions(product, products.length > 1)),
+    !fixed && say('记录未载明修复版本。', 'The record names no fixed version.'),
+  )
+}
+
+function productVersions(product: AffectedProduct, named: boolean): Phrase {
+  const ranges = rangesOf(product)
+  const fixes = listOf(product.fixedIn.map((version) => verbatim(fold(version))))
+  const readable = product.othersAffected || product.ranges.some((range) => range.kind !== 'unreadable')
+  const affected = say(
+    `${abut(named ? product.name : '', '受影响版本')}${readable ? '为' : '方面，'}${ranges.zh}`,
+    `affected versions${named ? ` of ${product.name}` : ''}: ${ranges.en}`,
+  )
+  const fix = product.fixedIn.length > 0 && say(`修复版本为${fixes.zh}`, `Fixed in ${fixes.en}`)
+  return stop(join(present([affected, fix]), '；', '. '))
+}

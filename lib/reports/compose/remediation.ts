@@ -1,0 +1,79 @@
+import type { Phrase } from '@/lib/base/language'
+import type { FindingAnswer, FindingQuestion } from '@/lib/triage/case'
+import { hostCount, join, present, say, sentences } from '@/lib/triage/wording/text'
+import { askedOn, confirmed, isRuledOut, latest, NOT_APPLICABLE, overruled, particulars } from './answers'
+import type { Context, Section } from './context'
+
+const FIXED = say('受影响主机已全部修复', 'every affected host is fixed')
+const MITIGATED = say(
+  '受影响主机尚未全部修复，未修复的均已采取临时缓解措施',
+  'not every affected host is fixed, and each unfixed one has a stopgap',
+)
+const UNCOVERED = say(
+  '受影响主机尚未全部修复，临时缓解措施也未覆盖全部未修复主机',
+  'not every affected host is fixed, and not every unfixed one has a stopgap',
+)
+const UNFIXED = say('受影响主机尚未全部修复', 'not every affected host is fixed')
+const SILENT = say(
+  '答复未说明是否已采取临时缓解措施，评级时未予计入。',
+  'The answer does not say whether stopgaps are in place, so the rating takes no credit for any.',
+)
+const UNVERIFIED = say('修复及缓解情况尚未核实。', 'Fixes and stopgaps have not been verified.')
+
+export function remediation(context: Context): Section {
+  const questions = askedOn(context, 'remediation')
+  const text = isRuledOut(context, 'remediation')
+    ? NOT_APPLICABLE
+    : sentences(state(context, questions), rowCounts(context), particulars(context, questions))
+  return { heading: say('处置整改情况', 'Remediation'), passages: [{ text }] }
+}
+
+function state(context: Context, questions: FindingQuestion[]): Phrase {
+  const fact = context.facts.remediation
+  const open = latest(
+    questions.filter(({ answer }) => !answer?.mitigated),
+    'no',
+  )
+  if (open) {
+    return open.mitigated === false
+      ? confirmed(context, open, UNCOVERED)
+      : sentences(confirmed(context, open, UNFIXED), SILENT)
+  }
+  const answer = latest(questions, 'no') ?? latest(questions, 'yes')
+  const allAnswered = questions.every((each) => each.answer && each.answer.finding !== 'unknown')
+  if (!answer || !allAnswered) return UNVERIFIED
+  const claimed = answer.finding === 'yes' ? 'fixed' : 'mitigated'
+  if (claimed === fact) return confirmed(context, answer, claimOf(answer))
+  return sentences(
+    overruled(context, answer, claimOf(answer), contraryRows(context)),
+    fact === 'unknown' && UNVERIFIED,
+  )
+}
+
+function claimOf(answer: FindingAnswer): Phrase {
+  return answer.finding === 'yes' ? FIXED : MITIGATED
+}
+
+function contraryRows({ counts }: Context): Phrase {
+  const uncovered = counts.affected + counts.unknown
+  const hosts = hostCount(uncovered || counts.mitigated)
+  return uncovered > 0
+    ? say(`有${hosts.zh}未登记为已修复或已缓解`, `${hosts.en} not recorded as fixed or mitigated`)
+    : say(`有${hosts.zh}仅采取了临时缓解措施`, `${hosts.en} with only a stopgap`)
+}
+
+/** A row marked `affected` says nothing about repairs until the question is answered. */
+function rowCounts({ counts, facts }: Context): Phrase | null {
+  const { fixed, mitigated, affected } = counts
+  if (fixed + mitigated === 0 && (affected === 0 || facts.remediation === 'unknown')) return null
+  const parts = present([
+    fixed > 0 && say(`${fixed}台已修复`, `${fixed} fixed`),
+    mitigated > 0 && say(`${mitigated}台已采取临时缓解措施`, `${mitigated} with a stopgap`),
+    affected > 0 && say(`${affected}台未登记处置结果`, `${affected} with no fix or stopgap recorded`),
+  ])
+  const [total, list] = [hostCount(counts.hit), join(parts, '，', ', ')]
+  return say(
+    `清单所列受影响的${total.zh}中，${list.zh}。`,
+    `Of the ${total.en} listed as affected: ${list.en}.`,
+  )
+}

@@ -1,0 +1,221 @@
+import type { Phrase } from '@/lib/base/language'
+import type { FindingQuestion } from '@/lib/triage/case'
+import { REMAINDERS, subjectOf, TOPIC_SUBJECTS } from '@/lib/triage/wording/open-items'
+import { describeLevel } from '@/lib/triage/wording/summary'
+import { capitalise, hostCount, join, present, say, sentences, stop, typed } from '@/lib/triage/wording/text'
+import {
+  askedOn,
+  confirmed,
+  describeAnswer,
+  isRuledOut,
+  latest,
+  NOT_APPLICABLE,
+  overruled,
+  particulars,
+  unverified,
+} from './answers'
+import type { Context, Passage, Section } from './context'
+
+type Checked = 'asset' | 'exposure' | 'traces' | 'compromise'
+
+interface Wording {
+  lead: Phrase
+  fact: 'affected' | 'exposed' | 'attacked' | 'compromised'
+  yes: Phrase
+  no: Phrase
+  /** "None found", which may be said only beside what was examined. */
+  noneFound?: Phrase
+}
+
+const WORDING: Record<Checked, Wording> = {
+  asset: {
+    lead: say('资产情况', 'Assets'),
+    fact: 'affected',
+    yes: say('有资产运行过受影响版本', 'assets have run an affected version'),
+    no: say('没有资产运行过受影响版本', 'no asset has run an affected version'),
+    noneFound: say(
+      '在所查范围内未发现运行过受影响版本的资产',
+      'no asset that ran an affected version was found in what was examined',
+    ),
+  },
+  exposure: {
+    lead: say('暴露情况', 'Exposure'),
+    fact: 'exposed',
+    yes: say(
+      '有受影响主机现在或曾经可从互联网或共用网络访问',
+      'an affected host is or was reachable from the internet or a shared network',
+    ),
+    no: say(
+      '相关主机未曾暴露于互联网或共用网络',
+      'the hosts concerned have not been exposed to the internet or a shared network',
+    ),
+  },
+  traces: {
+    lead: say('攻击痕迹', 'Traces of attack'),
+    fact: 'attacked',
+    yes: say('已发现利用该漏洞的攻击痕迹', 'there are traces of attacks on this vulnerability'),
+    no: say(
+      '答复为没有攻击痕迹，但未注明核查范围',
+      'there were no traces of attack, without saying what was examined',
+    ),
+    noneFound: say(
+      '在所查范围内未发现利用该漏洞的攻击痕迹',
+      'no trace of an attack on this vulnerability was found in what was examined',
+    ),
+  },
+  compromise: {
+    lead: say('入侵情况', 'Compromise'),
+    fact: 'compromised',
+    yes: say('确认攻击已经得手，有主机被入侵', 'an attack succeeded and a host was compromised'),
+    no: say(
+      '答复为没有入侵迹象，但未注明核查范围',
+      'there was no sign of compromise, without saying what was examined',
+    ),
+    noneFound: say('在所查范围内未发现入侵迹象', 'no sign of compromise was found in what was examined'),
+  },
+}
+
+export function results(context: Context): Section {
+  const added = context.triage.questions.filter((question) => question.topic === null)
+  return {
+    heading: say('排查结果', 'Findings'),
+    passages: [
+      ...(Object.keys(WORDING) as Checked[]).map((topic) => topicPassage(context, topic)),
+      ...added.map((question) => addedPassage(context, question)),
+      { lead: say('风险研判', 'Risk assessment'), text: grounds(context) },
+    ],
+  }
+}
+
+function topicPassage(context: Context, topic: Checked): Passage {
+  const { lead } = WORDING[topic]
+  if (isRuledOut(context, topic)) return { lead, text: NOT_APPLICABLE }
+  const questions = askedOn(context, topic)
+  const text = sentences(
+    finding(context, topic, questions),
+    topic === 'asset' && assetCounts(context),
+    topic === 'exposure' && exposureCounts(context),
+    particulars(context, questions),
+  )
+  return { lead, text }
+}
+
+function finding(context: Context, topic: Checked, questions: FindingQuestion[]): Phrase {
+  const wording = WORDING[topic]
+  const fact = context.facts[wording.fact]
+  const [yes, no] = [latest(questions, 'yes'), latest(questions, 'no')]
+  if (yes) return confirmed(context, yes, wording.yes)
+  if (no && fact === 'no') {
+    const scoped = questions.every(({ answer }) => typed(answer?.checked))
+    return confirmed(context, no, (scoped && wording.noneFound) || wording.no)
+  }
+  const allNo = questions.every(({ answer }) => answer?.finding === 'no')
+  const contradiction = no && allNo && overruled(context, no, wording.no, contraryRows(context, topic))
+  if (fact !== 'yes') return sentences(contradiction, unverified(TOPIC_SUBJECTS[topic]))
+  if (contradiction) return contradiction
+  const remainder = questions.length === 1 && REMAINDERS[topic]
+  return sentences(
+    say(`据主机清单，${wording.yes.zh}。`, `The host list shows that ${wording.yes.en}.`),
+    remainder && unverified(remainder),
+  )
+}
+
+/** Only the asset and exposure answers can be overruled by rows. */
+function contraryRows({ counts, triage }: Context, topic: Checked): Phrase {
+  const some = (count: number, zh: string, en: string): Phrase =>
+    say(`有${hostCount(count).zh}${zh}`, `${hostCount(count).en} ${en}`)
+  if (topic === 'asset') {
+    return counts.hit > 0
+      ? some(counts.hit, '受影响', 'as affected')
+      : some(counts.unknown, '状态不明', 'of unknown status')
+  }
+  if (counts.exposed > 0) return some(counts.exposed, '对外暴露', 'as exposed')
+  const inDoubt = triage.hosts.filter((host) => host.status !== 'not_affected' && host.exposure !== 'no')
+  return some(inDoubt.length, '未排除对外暴露', 'whose exposure is not ruled out')
+}
+
+function assetCounts({ counts, facts, see }: Context): Phrase | null {
+  const uncounted = facts.affected === 'yes' && counts.hit === 0
+  const missing =
+    uncounted &&
+    say('受影响主机的数量和明细未登记。', 'The number and names of the affected hosts are not recorded.')
+  if (!see.hosts) return missing || null
+  const { hit, not_affected: clear, unknown } = counts
+  const parts = join(
+    [
+      hit > 0 && say(`${hit}台受影响`, `${hit} affected`),
+      clear > 0 && say(`${clear}台不在影响范围内`, `${clear} outside the affected range`),
+      unknown > 0 &&
+        say(
+          `${unknown}台状态尚未核实，暂按受影响对待`,
+          `${unknown} not yet verified and treated as affected for now`,
+        ),
+    ],
+    '；',
+    '; ',
+  )
+  const total = hostCount(counts.total)
+  return sentences(
+    say(
+      `主机清单共登记${total.zh}（见${see.hosts.zh}）：${parts.zh}。`,
+      `The host list has ${total.en} (see ${see.hosts.en}): ${parts.en}.`,
+    ),
+    missing,
+  )
+}
+
+function exposureCounts({ counts, triage }: Context): Phrase | null {
+  if (counts.exposed === 0) return null
+  const hit = triage.hosts.filter(({ status }) => status !== 'unknown' && status !== 'not_affected')
+  const closed = hit.filter((host) => host.exposure === 'no').length
+  const blank = counts.hit - counts.exposed - closed
+  const parts = join(
+    [
+      say(`${counts.exposed}台对外暴露`, `${counts.exposed} exposed`),
+      closed > 0 && say(`${closed}台未暴露`, `${closed} not exposed`),
+      blank > 0 && say(`${blank}台未登记暴露情况`, `${blank} with exposure not recorded`),
+    ],
+    '，',
+    ', ',
+  )
+  const total = hostCount(counts.hit)
+  return say(
+    `清单所列受影响的${total.zh}中，${parts.zh}。`,
+    `Of the ${total.en} listed as affected: ${parts.en}.`,
+  )
+}
+
+function addedPassage(context: Context, question: FindingQuestion): Passage {
+  const subject = subjectOf(question)
+  return { lead: say(subject.zh, capitalise(subject.en)), text: describeAnswer(context, question) }
+}
+
+/** The facts that the level rests on, so that a reader can check it. */
+function grounds({ facts, verdict }: Context): Phrase {
+  const provisional = verdict.level !== verdict.bestCase
+  const live = facts.compromised !== 'yes' && facts.affected !== 'no' && facts.remediation !== 'fixed'
+  const reasons = present([
+    facts.compromised === 'yes' && say('已确认发生入侵', 'a compromise is confirmed'),
+    facts.compromised !== 'yes' && facts.affected === 'no' && WORDING.asset.no,
+    facts.compromised !== 'yes' &&
+      facts.affected !== 'no' &&
+      facts.remediation === 'fixed' &&
+      say('受影响主机已全部修复', 'every affected host is fixed'),
+    ...(live
+      ? [
+          facts.exploited === 'yes' && say('漏洞已遭利用', 'the flaw is being exploited'),
+          facts.severe === 'yes' && say('漏洞危害达到高危及以上', 'its severity is high or above'),
+          facts.severe === 'no' && say('漏洞危害未达高危', 'its severity is below high'),
+          facts.exposed === 'yes' && say('有主机对外暴露', 'a host is exposed'),
+          facts.exposed === 'no' && say('相关主机未对外暴露', 'the hosts are not exposed'),
+          facts.attacked === 'yes' && say('已有攻击痕迹', 'attacks have been attempted'),
+          facts.remediation === 'open' && say('修复尚未完成', 'fixing is incomplete'),
+          facts.remediation === 'mitigated' && say('已采取临时缓解措施', 'stopgaps are in place'),
+        ]
+      : []),
+    provisional && say('待核事项按最不利情形计', 'open points are taken at their worst'),
+  ])
+  const [why, level] = [join(reasons, '，', '; '), describeLevel(verdict)]
+  if (reasons.length === 0) return stop(level)
+  return stop(say(`${why.zh}，据此${level.zh}`, `${level.en}, on these grounds: ${why.en}`))
+}

@@ -1,0 +1,127 @@
+import { type Language, type Phrase, verbatim } from '@/lib/base/language'
+import type { Attachment, Column } from '@/lib/document/model'
+import type { Finding, Host, HostStatus, Topic, TriageCase } from '@/lib/triage/case'
+import type { AffectedProduct } from '@/lib/triage/vulnerability'
+import { productsOf } from '@/lib/triage/wording/known'
+import { describeRanges } from '@/lib/triage/wording/ranges'
+import { join, present, say, typed } from '@/lib/triage/wording/text'
+
+export type Table = Omit<Attachment, 'label'>
+
+interface Field<Row> extends Omit<Column, 'heading'> {
+  heading: Phrase
+  value: (row: Row, index: number) => string | null
+}
+
+/** In the order that rows are listed: those at risk first. */
+const STATUSES: Record<HostStatus, Phrase> = {
+  affected: say('受影响', 'Affected'),
+  unknown: say('尚未核实', 'Not verified'),
+  mitigated: say('已缓解', 'Mitigated'),
+  fixed: say('已修复', 'Fixed'),
+  not_affected: say('不在影响范围内', 'Outside the range'),
+}
+
+const EXPOSURES: Record<Finding, Phrase> = {
+  yes: say('是', 'Yes'),
+  unknown: say('未登记', 'Not recorded'),
+  no: say('否', 'No'),
+}
+
+/** Past these, versions no longer read as a sentence. */
+const INLINE = { products: 3, ranges: 8 } as const
+
+export function hostTable(triage: TriageCase, language: Language): Table | null {
+  if (triage.hosts.length === 0) return null
+  const [compromised, attacked] = [namedOn(triage, 'compromise'), namedOn(triage, 'traces')]
+  const [statuses, exposures] = [Object.keys(STATUSES), Object.keys(EXPOSURES)]
+  const hosts = triage.hosts.toSorted(
+    (a, b) =>
+      Number(compromised.has(b.host)) - Number(compromised.has(a.host)) ||
+      statuses.indexOf(a.status) - statuses.indexOf(b.status) ||
+      exposures.indexOf(a.exposure) - exposures.indexOf(b.exposure),
+  )
+  const status = ({ host, status }: Host): string =>
+    join(
+      [
+        STATUSES[status],
+        compromised.has(host) && say('已被入侵', 'compromised'),
+        attacked.has(host) && say('有攻击痕迹', 'attacked'),
+      ],
+      '，',
+      ', ',
+    )[language]
+  const both = (first: string | null, second: string | null, gap: string): string | null =>
+    present([typed(first), typed(second)]).join(gap) || null
+  return tabulate(say('涉及主机排查情况表', 'Hosts covered by the triage'), hosts, language, [
+    {
+      heading: say('主机及地址', 'Host and address'),
+      weight: 21,
+      align: 'left',
+      value: (row) => both(row.host, row.ip === row.host ? null : row.ip, '\n'),
+    },
+    {
+      heading: say('产品及版本', 'Product and version'),
+      weight: 17,
+      align: 'left',
+      value: (row) => both(row.product, row.version, '\n'),
+    },
+    { heading: say('状态', 'Status'), weight: 12, align: 'center', value: status },
+    {
+      heading: say('对外暴露', 'Exposed'),
+      weight: 12,
+      align: 'center',
+      value: (row) => EXPOSURES[row.exposure][language],
+    },
+    { heading: say('责任方', 'Owner'), weight: 13, align: 'center', value: (row) => typed(row.owner) },
+    {
+      heading: say('核查或处置日期', 'Checked or fixed'),
+      weight: 17,
+      align: 'center',
+      value: (row) => typed(row.date),
+    },
+  ])
+}
+
+function namedOn({ questions }: TriageCase, topic: Topic): Set<string> {
+  const asked = questions.filter((question) => question.topic === topic && !question.skipped)
+  return new Set(asked.flatMap(({ answer }) => (answer?.finding === 'yes' ? answer.hosts : [])))
+}
+
+/** `null` when the products fit in the text. */
+export function productTable(triage: TriageCase, language: Language): Table | null {
+  const products = productsOf(triage)
+  const ranges = products.flatMap((each) => [...each.ranges, ...(each.othersAffected ? each.unaffected : [])])
+  if (products.length <= INLINE.products && ranges.length <= INLINE.ranges) return null
+  const fixes = ({ fixedIn }: AffectedProduct): string =>
+    typed(join(fixedIn.map(verbatim), '、', ', ')[language]) ?? say('未载明', 'Not stated')[language]
+  return tabulate(say('受影响产品及版本表', 'Affected products and versions'), products, language, [
+    { heading: say('厂商', 'Vendor'), weight: 14, align: 'left', value: (row) => typed(row.vendor) },
+    { heading: say('产品', 'Product'), weight: 24, align: 'left', value: (row) => row.name },
+    {
+      heading: say('受影响版本', 'Affected versions'),
+      weight: 36,
+      align: 'left',
+      value: (row) => describeRanges(row, language),
+    },
+    { heading: say('修复版本', 'Fixed in'), weight: 18, align: 'left', value: fixes },
+  ])
+}
+
+/** Numbers the rows, and drops the columns that are empty throughout. */
+function tabulate<Row>(title: Phrase, rows: Row[], language: Language, fields: Field<Row>[]): Table {
+  const serial: Field<Row> = {
+    heading: say('序号', 'No.'),
+    weight: 8,
+    align: 'center',
+    value: (_, index) => String(index + 1),
+  }
+  const used = [serial, ...fields].filter((field) =>
+    rows.some((row, index) => field.value(row, index) !== null),
+  )
+  return {
+    title: title[language],
+    columns: used.map(({ heading, weight, align }) => ({ heading: heading[language], weight, align })),
+    rows: rows.map((row, index) => used.map((field) => field.value(row, index) ?? '—')),
+  }
+}

@@ -1,0 +1,236 @@
+import { type Phrase, verbatim } from '@/lib/base/language'
+import type { Topic, TriageCase } from './case'
+import { describeVector } from './wording/cvss'
+import { dayOf, describeDay } from './wording/dates'
+import { productsOf, publicId, publishedRecord, weaknessOf } from './wording/known'
+import { rangesOf } from './wording/ranges'
+import { fold, listOf, type Maybe, present, quoted, say, sentences, stop, typed } from './wording/text'
+
+export interface DetectionTool {
+  name: string
+  kind: 'ndr' | 'waf' | 'edr' | 'siem' | 'other'
+  /** Its address or a path through its menus. */
+  where: string | null
+}
+
+/** What each kind of tool can tell about each question. A kind that can tell nothing is left out. */
+const TOOL_HINTS: Record<DetectionTool['kind'], Partial<Record<Topic, Phrase>>> = {
+  ndr: {
+    asset: say(
+      '在流量识别出的资产和服务中查找该产品',
+      'look for the product among the assets and services seen in traffic',
+    ),
+    exposure: say(
+      '查看相关主机是否有来自外部地址的连接',
+      'see whether outside addresses have connected to the hosts',
+    ),
+    traces: say('按漏洞编号和主机地址检索告警', 'search alerts by vulnerability id and host address'),
+    compromise: say(
+      '查看判定为攻击成功的告警，以及主机的异常外连和横向访问',
+      'review alerts marked as successful, and unusual outbound or lateral traffic from the hosts',
+    ),
+  },
+  waf: {
+    exposure: say(
+      '核对相关主机是否在对外发布的站点之列',
+      'see whether the hosts are behind a published site',
+    ),
+    traces: say(
+      '检索相关站点的拦截记录和仅告警记录',
+      'search both blocked and log-only events for the sites',
+    ),
+    compromise: say(
+      '查看未被拦截的可疑请求及其响应',
+      'review suspicious requests that were let through, and their responses',
+    ),
+    remediation: say(
+      '确认针对该漏洞的规则处于拦截模式；这只是缓解，不是修复',
+      'confirm that a rule for this flaw is blocking; that is a stopgap, not a fix',
+    ),
+  },
+  edr: {
+    asset: say('在软件清单中查找该产品及其版本', 'search the software list for the product and its versions'),
+    traces: say('查看相关主机的漏洞利用告警', 'review exploit alerts on the hosts'),
+    compromise: say(
+      '查看服务进程的异常子进程、新增文件、账号和启动项',
+      'look for unexpected child processes of the service, and new files, accounts or start-up entries',
+    ),
+  },
+  siem: {
+    traces: say(
+      '按主机检索访问日志和应用日志，并确认日志覆盖整个时段',
+      'search access and application logs by host, and confirm that they cover the whole period',
+    ),
+    compromise: say(
+      '关联可疑请求之后的登录、提权和数据外传记录',
+      'correlate suspicious requests with later sign-ins, privilege changes and data transfers',
+    ),
+  },
+  other: {
+    traces: say('检索与相关主机有关的告警', 'search for alerts about the hosts'),
+    compromise: say('查看相关主机的异常行为记录', 'review unusual activity on the hosts'),
+  },
+}
+
+const RECORD_SCOPE = say(
+  '答“否”时，请写明检查了哪些记录、覆盖哪些日期。',
+  'For a "no", write down what you examined and over which dates.',
+)
+
+/** For each question, a few lines on what to check for this vulnerability, and where. */
+export function buildGuidance(
+  triage: TriageCase,
+  detectionTools: DetectionTool[],
+  timeZone: string,
+): Record<Topic, Phrase[]> {
+  const period = periodLine(triage, timeZone)
+  const indicators = quoted(say('已录入的攻击特征', 'Indicators typed in'), triage.facts.indicators)
+  const weakness = weaknessOf(triage)
+  const vector = describeVector(publishedRecord(triage)?.scores[0]?.vector ?? null)
+  const lines = (topic: Topic, ...own: Maybe<Phrase>[]): Phrase[] =>
+    present([...own, ...detectionTools.map((tool) => toolLine(tool, topic, publicId(triage)))])
+  return {
+    asset: lines(
+      'asset',
+      stateLine(triage),
+      ...productLines(triage),
+      period,
+      say(
+        '此期间运行过受影响版本、现已升级的主机也算在内。',
+        'A host that ran an affected version in that period counts, even if it has since been upgraded.',
+      ),
+    ),
+    exposure: lines(
+      'exposure',
+      vector && stop(vector),
+      say(
+        '核对端口映射、反向代理和防火墙策略：从互联网或政务外网、专网等共用网络可达，或曾经可达，均算暴露。',
+        'Check port mappings, reverse proxies and firewall rules: a host is exposed if it is or was reachable from the internet or a network shared with others.',
+      ),
+      period,
+    ),
+    traces: lines(
+      'traces',
+      weakness && say(`重点查找${weakness.logs.zh}。`, `Look for ${weakness.logs.en}.`),
+      indicators,
+      !weakness &&
+        !indicators &&
+        say(
+          '尚无可用的攻击特征，请根据通知或厂商公告录入漏洞类型或攻击特征。',
+          "Nothing says what an attack looks like. Type in the weakness type or indicators from the notice or the vendor's advisory.",
+        ),
+      period,
+      RECORD_SCOPE,
+    ),
+    compromise: lines(
+      'compromise',
+      weakness &&
+        say(
+          `此类漏洞可导致${weakness.consequence.zh}，请核查有无相应迹象。`,
+          `Flaws of this type can lead to ${weakness.consequence.en}: check for signs of that.`,
+        ),
+      say(
+        '检查新增的账号、文件、计划任务和异常外连；处置前先保全日志。',
+        'Check for new accounts, files, scheduled tasks and outbound connections. Preserve the logs before changing anything.',
+      ),
+      indicators,
+      period,
+      RECORD_SCOPE,
+    ),
+    remediation: lines(
+      'remediation',
+      ...fixLines(triage),
+      say(
+        '每台受影响主机都已修复才能答“是”；限制访问、关闭功能等只算临时缓解措施。',
+        'Answer "yes" only when every affected host is fixed. Restricting access or turning a feature off is a stopgap.',
+      ),
+    ),
+  }
+}
+
+function stateLine({ intelligence }: TriageCase): Phrase | null {
+  const state = intelligence?.record?.state
+  if (state === 'REJECTED')
+    return say(
+      '该CVE记录已被撤销，不能作为排查依据。',
+      'The CVE record was rejected, so nothing can rest on it.',
+    )
+  if (state === 'RESERVED')
+    return say('该CVE编号仅为预留，尚未公布内容。', 'The CVE id is only reserved, with no details yet.')
+  return null
+}
+
+function productLines(triage: TriageCase): Phrase[] {
+  const listed = productsOf(triage).map((product) => {
+    const { zh, en } = rangesOf(product)
+    return say(`${product.name}的受影响版本：${zh}。`, `Affected versions of ${product.name}: ${en}.`)
+  })
+  const lines = present([
+    ...new Map(listed.map((line) => [line.zh, line])).values(),
+    quoted(say('已录入的产品', 'Product typed in'), triage.facts.product),
+    quoted(say('已录入的受影响版本', 'Affected versions typed in'), triage.facts.versions),
+  ])
+  if (lines.length > 0) return lines
+  return [
+    say(
+      '尚不清楚受影响的产品和版本，请根据通知或厂商公告录入。',
+      "The affected products and versions are not known. Type them in from the notice or the vendor's advisory.",
+    ),
+  ]
+}
+
+function periodLine(triage: TriageCase, timeZone: string): Phrase {
+  const [disclosed, listed] = [
+    publishedRecord(triage)?.publishedAt,
+    triage.intelligence?.kevEntry?.addedOn,
+  ].map((date) => (date ? dayOf(date, timeZone) : null))
+  const [since] = present([disclosed, listed]).sort()
+  if (!since) {
+    return say(
+      '漏洞公开日期不明，请回溯到现存最早的记录。',
+      'The date of disclosure is not known: go back as far as your records do.',
+    )
+  }
+  const day = describeDay(since, timeZone)
+  const event = since === disclosed ? say('漏洞公开', 'disclosure') : say('列入KEV目录', 'listing in KEV')
+  return sentences(
+    say(`核查时段：${day.zh}（${event.zh}）至今。`, `Cover the period from ${day.en} (${event.en}) to now.`),
+    listed
+      ? say(
+          '该漏洞已遭在野利用，攻击可能更早开始。',
+          'It is known to be exploited, and attacks may have begun earlier.',
+        )
+      : null,
+  )
+}
+
+function fixLines(triage: TriageCase): Phrase[] {
+  const upgrades = productsOf(triage)
+    .filter((product) => product.fixedIn.length > 0)
+    .map(({ name, fixedIn }) => {
+      const { zh, en } = listOf(fixedIn.map((version) => verbatim(fold(version))))
+      return say(
+        `将${name}升级至所在分支的修复版本：${zh}。`,
+        `Upgrade ${name} to the fix for its branch: ${en}.`,
+      )
+    })
+  const lines = present([...upgrades, quoted(say('已录入的修复方法', 'Fix typed in'), triage.facts.fix)])
+  if (lines.length > 0) return lines
+  return [
+    say(
+      '尚不清楚修复版本，请查阅厂商公告并录入修复方法。',
+      "No fixed version is known. Check the vendor's advisory and type the fix in.",
+    ),
+  ]
+}
+
+function toolLine({ name, kind, where }: DetectionTool, topic: Topic, id: string | null): Phrase | null {
+  const hint = TOOL_HINTS[kind][topic]
+  if (!hint) return null
+  const place = typed(where)
+  const term = topic === 'traces' ? id : null
+  return say(
+    `${fold(name)}${place ? `（${place}）` : ''}：${hint.zh}${term ? `，可用关键词${term}` : ''}。`,
+    `${fold(name)}${place ? ` (${place})` : ''}: ${hint.en}${term ? `; try the keyword ${term}` : ''}.`,
+  )
+}

@@ -1,0 +1,60 @@
+import { type Language, type Phrase, verbatim } from '@/lib/base/language'
+import type { AffectedProduct, VersionBound, VersionRange } from '../vulnerability'
+import { fold, join, listOf, say } from './text'
+
+const UNSTATED = say('记录未载明，需向厂商核对', 'not stated in the record; check with the vendor')
+
+/** The affected versions of one product, in words: `1.7.4至2.3.4（不含）、3.0.0至3.5.7（不含）`. */
+export function describeRanges(product: AffectedProduct, language: Language): string {
+  return rangesOf(product)[language]
+}
+
+export function rangesOf({ ranges, othersAffected, unaffected }: AffectedProduct): Phrase {
+  const listed = readable(ranges)
+  if (othersAffected) listed.push(allExcept(readable(unaffected), listed.length > 0))
+  // An exception that cannot be read excepts nothing, but the reader should know that there is one.
+  const unread = [...ranges, ...(othersAffected ? unaffected : [])].filter(
+    (range) => range.kind === 'unreadable',
+  ).length
+  if (unread === 0) return listed.length > 0 ? join(listed, '、', '; ') : UNSTATED
+  const caveat = say(
+    `${listed.length > 0 ? '另有' : '记录中有'}${unread}项版本表述无法识别，需对照原始记录核对`,
+    `${unread}${listed.length > 0 ? ' further' : ''} version ${unread === 1 ? 'entry' : 'entries'} could not be read and must be checked against the record`,
+  )
+  return join([listed.length > 0 && join(listed, '、', '; '), caveat], '，', '; ')
+}
+
+function readable(ranges: VersionRange[]): Phrase[] {
+  const phrases = ranges.flatMap((range) => {
+    if (range.kind === 'unreadable') return []
+    return [range.kind === 'exact' ? verbatim(fold(range.version)) : between(range.from, range.to)]
+  })
+  return [...new Map(phrases.map((phrase) => [phrase.zh, phrase])).values()]
+}
+
+function allExcept(exceptions: Phrase[], afterOthers: boolean): Phrase {
+  const all = afterOthers ? say('其他所有版本', 'all other versions') : say('所有版本', 'all versions')
+  if (exceptions.length === 0) return all
+  const list = listOf(exceptions)
+  return say(`除${list.zh}以外的${all.zh}`, `${all.en} except ${list.en}`)
+}
+
+function between(from: VersionBound | null, to: VersionBound | null): Phrase {
+  const [low, high] = [fold(from?.version ?? ''), fold(to?.version ?? '')]
+  if (from && to) {
+    if (low === high && from.inclusive && to.inclusive) return verbatim(low)
+    return say(
+      `${low}${from.inclusive ? '' : '（不含）'}至${high}${to.inclusive ? '（含）' : '（不含）'}`,
+      `${from.inclusive ? '' : 'after '}${low} ${to.inclusive ? 'through' : 'to before'} ${high}`,
+    )
+  }
+  if (to) {
+    return to.inclusive
+      ? say(`${high}及以前版本`, `${high} and earlier`)
+      : say(`${high}（不含）以前版本`, `versions before ${high}`)
+  }
+  if (!from) return say('所有版本', 'all versions')
+  return from.inclusive
+    ? say(`${low}及以后版本`, `${low} and later`)
+    : say(`${low}（不含）以后版本`, `versions after ${low}`)
+}
