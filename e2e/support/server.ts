@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
-import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { freePort } from '../../test/free-port'
 
 const BIN = fileURLToPath(new URL('../../bin/paicha.mjs', import.meta.url))
 
@@ -39,14 +39,6 @@ export function temporaryHome(): string {
   const home = mkdtempSync(path.join(tmpdir(), 'paicha-e2e-'))
   homes.push(home)
   return home
-}
-
-export async function freePort(): Promise<number> {
-  const probe = createServer()
-  await new Promise<void>((resolve) => probe.listen(0, '127.0.0.1', resolve))
-  const { port } = probe.address() as AddressInfo
-  await new Promise((resolve) => probe.close(resolve))
-  return port
 }
 
 /** Runs the built command on a data folder, with or without a server there. */

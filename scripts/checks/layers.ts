@@ -1,0 +1,45 @@
+import { isBuiltin } from 'node:module'
+
+const lib = (...names: string[]): string[] => names.map((name) => `lib/${name}`)
+
+const PURE_LAYERS = [lib('scheduler', 'planner', 'gates', 'document'), lib('workflow', 'triage'), lib('base')]
+
+/** Imports point down this list. Modules on one line may import each other, without cycles. */
+const LAYERS = [
+  ['app'],
+  ['components'],
+  ['i18n', 'messages'],
+  lib('cli'),
+  lib('assistant'),
+  lib('runs'),
+  lib('nodes'),
+  lib('tools'),
+  lib('library', 'intel', 'inventory', 'reports', 'models', 'sandbox', 'notify', 'accounts', 'settings'),
+  lib('db', 'config'),
+  ...PURE_LAYERS,
+]
+
+const IMPURE_PACKAGES =
+  /^(react|react-dom|next|next-intl|@xyflow|prisma|@prisma|pg|pg-boss|better-auth|ai|@ai-sdk|undici)(\/|$)/
+const PURE_BUILTINS = /^(node:)?(assert|buffer|crypto|path|string_decoder|url|util|zlib)(\/|$)/
+
+/** The module that a path from the repository's root belongs to, such as "app" or "lib/db". */
+export function moduleOf(file: string): string {
+  return file
+    .split('/')
+    .slice(0, file.startsWith('lib/') ? 2 : 1)
+    .join('/')
+}
+
+/** Counted from the top; -1 for a module that the layout does not have. */
+export function layerOf(module: string): number {
+  return LAYERS.findIndex((layer) => layer.includes(module))
+}
+
+export function isPure(module: string): boolean {
+  return PURE_LAYERS.flat().includes(module)
+}
+
+export function isPurePackage(name: string): boolean {
+  return isBuiltin(name) ? PURE_BUILTINS.test(name) : !IMPURE_PACKAGES.test(name)
+}
