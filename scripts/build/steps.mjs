@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { isInstalled } from './installed.mjs'
 import { whenChanged } from './stamp.mjs'
@@ -47,7 +47,8 @@ async function checkPort() {
 /** @returns {void} */
 function install() {
   if (isInstalled('.')) return
-  const command = existsSync('node_modules') ? ['install', '--no-save'] : ['ci']
+  // Follows the lockfile too, but unlike `npm ci` accepts that it lacks another platform's optional package.
+  const command = ['install', '--no-save']
   // Spelled out, since NODE_ENV and the flags of the npm that called us are inherited.
   const flags = ['--include=dev', '--ignore-scripts', '--global=false', '--dry-run=false', '--loglevel=error']
   run('Installing dependencies', 'npm', [...command, ...flags])
