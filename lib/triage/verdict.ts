@@ -39,10 +39,14 @@ export function assess(triage: TriageCase): Assessment {
       status: statusOf(facts),
       ...levelRange(facts),
       incident: facts.compromised === 'yes',
-      unconfirmed: unconfirmed.map((question) => question.nodeId),
-      decisive: decisive.map((question) => question.nodeId),
+      unconfirmed: nodeIds(unconfirmed),
+      decisive: nodeIds(decisive),
     },
   }
+}
+
+function nodeIds(questions: FindingQuestion[]): string[] {
+  return [...new Set(questions.map((question) => question.nodeId))]
 }
 
 export function levelRange(facts: Facts): Pick<Verdict, 'level' | 'bestCase'> {

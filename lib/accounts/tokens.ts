@@ -1,0 +1,83 @@
+import { createHash, randomBytes, randomUUID } from 'node:crypto'
+import { AppError } from '@/lib/base/errors'
+import { plainLine } from '@/lib/base/fields'
+import { parseWith } from '@/lib/base/parse-with'
+import { audit } from '@/lib/db/audit'
+import { db, type Transaction } from '@/lib/db/client'
+import { type Actor, type Role, requireRole } from './roles'
+import { actorOf, changeAccounts, changeRole, emailSchema, roleSchema } from './users'
+
+const LAST_USED_PRECISION_MS = 60_000
+
+export interface TokenSummary {
+  id: string
+  label: string
+  createdAt: Date
+  lastUsedAt: Date | null
+}
+
+/** A token acts as its user, with the role that the user has at the time. Only its hash is kept. */
+export async function createOwnToken(actor: Actor, label: unknown): Promise<string> {
+  const name = parseWith(plainLine, label)
+  return db().$transaction((tx) => issue(tx, actor, ownId(actor), name))
+}
+
+/** Creates the user if missing, as an analyst unless `role` says otherwise. */
+export async function createTokenFor(
+  actor: Actor,
+  options: { email: string; role?: string },
+): Promise<{ token: string; email: string; role: Role }> {
+  requireRole(actor, 'admin')
+  const email = parseWith(emailSchema, options.email)
+  const wanted = parseWith(roleSchema.optional(), options.role)
+  return changeAccounts(async (tx) => {
+    const user = await tx.user.upsert({
+      where: { email },
+      create: { id: randomUUID(), name: email, email, role: wanted ?? 'analyst' },
+      update: {},
+    })
+    const role = wanted ?? user.role
+    if (role !== user.role) await changeRole(tx, actor, user.id, role)
+    return { token: await issue(tx, actor, user.id, 'paicha token create'), email, role }
+  })
+}
+
+export async function listTokens(actor: Actor): Promise<TokenSummary[]> {
+  return db().apiToken.findMany({
+    where: { userId: ownId(actor) },
+    select: { id: true, label: true, createdAt: true, lastUsedAt: true },
+    orderBy: { createdAt: 'desc' },
+  })
+}
+
+export async function revokeToken(actor: Actor, id: string): Promise<void> {
+  await db().$transaction(async (tx) => {
+    const { count } = await tx.apiToken.deleteMany({ where: { id, userId: ownId(actor) } })
+    if (count > 0) await audit(tx, actor, 'token.revoked', id)
+  })
+}
+
+export async function actorOfToken(token: string): Promise<Actor | null> {
+  const found = await db().apiToken.findUnique({ where: { sha256: sha256(token) }, include: { user: true } })
+  if (!found) return null
+  if (Date.now() - (found.lastUsedAt?.getTime() ?? 0) > LAST_USED_PRECISION_MS) {
+    await db().apiToken.updateMany({ where: { id: found.id }, data: { lastUsedAt: new Date() } })
+  }
+  return actorOf(found.user)
+}
+
+async function issue(tx: Transaction, actor: Actor, userId: string, label: string): Promise<string> {
+  const token = `paicha_${randomBytes(32).toString('base64url')}`
+  const { id } = await tx.apiToken.create({ data: { userId, label, sha256: sha256(token) } })
+  await audit(tx, actor, 'token.created', id, { userId, label })
+  return token
+}
+
+function ownId({ id }: Actor): string {
+  if (id === null) throw new AppError('forbidden', 'forbidden', 'Only a user has tokens.')
+  return id
+}
+
+function sha256(token: string): string {
+  return createHash('sha256').update(token).digest('hex')
+}

@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto'
+import { hashPassword } from 'better-auth/crypto'
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { plainLine } from '@/lib/base/fields'
+import { parseWith } from '@/lib/base/parse-with'
+import { audit } from '@/lib/db/audit'
+import { db, type Transaction } from '@/lib/db/client'
+import { type Actor, ROLES, type Role, requireRole } from './roles'
+
+export const PASSWORD_LENGTH = { min: 10, max: 128 }
+
+export const emailSchema = z.string().trim().toLowerCase().pipe(z.email('must be an email address'))
+export const roleSchema = z.enum(ROLES)
+export const accountSchema = z.object({ name: plainLine, email: emailSchema, password: z.string() })
+
+/** An admin who can sign in. One made by `paicha token create` has no password yet. */
+export const SIGNING_ADMIN = { role: 'admin', accounts: { some: { providerId: 'credential' } } } as const
+
+export interface UserSummary {
+  id: string
+  name: string
+  email: string
+  role: Role
+  canSignIn: boolean
+}
+
+export function actorOf({ id, name, email, role }: Actor): Actor {
+  return { id, name, email, role }
+}
+
+/** Changes to accounts take turns, so that two cannot both be the first, or both remove the other. */
+export function changeAccounts<Result>(change: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return db().$transaction(async (tx) => {
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('paicha:accounts'))`
+    return change(tx)
+  })
+}
+
+export function hashOf(password: string): Promise<string> {
+  checkPassword(password)
+  return hashPassword(password)
+}
+
+export function checkPassword(password: string): void {
+  const { min, max } = PASSWORD_LENGTH
+  if (password.length >= min && password.length <= max) return
+  throw new AppError('invalid', 'invalid-password', {
+    en: `A password must have ${min} to ${max} characters.`,
+    zh: `密码长度须为 ${min} 至 ${max} 个字符。`,
+  })
+}
+
+export async function storePassword(tx: Transaction, userId: string, hash: string): Promise<void> {
+  const providerId = 'credential'
+  await tx.account.upsert({
+    where: { userId_providerId: { userId, providerId } },
+    create: { id: randomUUID(), accountId: userId, userId, providerId, password: hash },
+    update: { password: hash },
+  })
+}
+
+export async function listUsers(actor: Actor): Promise<UserSummary[]> {
+  requireRole(actor, 'admin')
+  const users = await db().user.findMany({
+    orderBy: { createdAt: 'asc' },
+    include: { accounts: { select: { id: true } } },
+  })
+  return users.map(({ id, name, email, role, accounts }) => ({
+    id,
+    name,
+    email,
+    role,
+    canSignIn: accounts.length > 0,
+  }))
+}
+
+export async function createUser(actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, 'admin')
+  const { name, email, password, role } = parseWith(accountSchema.extend({ role: roleSchema }), input)
+  const hash = await hashOf(password)
+  await changeAccounts(async (tx) => {
+    if (await tx.user.findUnique({ where: { email } })) {
+      throw new AppError('conflict', 'user-exists', {
+        en: `${email} already has an account.`,
+        zh: `${email} 已有账号。`,
+      })
+    }
+    const { id } = await tx.user.create({ data: { id: randomUUID(), name, email, role } })
+    await storePassword(tx, id, hash)
+    await audit(tx, actor, 'user.created', id, { email, role })
+  })
+}
+
+export async function setRole(actor: Actor, userId: string, role: unknown): Promise<void> {
+  requireRole(actor, 'admin')
+  await changeAccounts((tx) => changeRole(tx, actor, userId, parseWith(roleSchema, role)))
+}
+
+export async function changeRole(tx: Transaction, actor: Actor, userId: string, role: Role): Promise<void> {
+  await requireUser(tx, userId)
+  const admins = await tx.user.findMany({ where: SIGNING_ADMIN, take: 2 })
+  if (role !== 'admin' && admins.length === 1 && admins[0]?.id === userId) {
+    throw new AppError('conflict', 'last-admin', {
+      en: 'This is the only admin. Make someone else an admin first.',
+      zh: '这是唯一的管理员。请先将其他人设为管理员。',
+    })
+  }
+  await tx.user.update({ where: { id: userId }, data: { role } })
+  await audit(tx, actor, 'user.role-changed', userId, { role })
+}
+
+/** Also signs the user out everywhere. */
+export async function resetPassword(actor: Actor, userId: string, password: string): Promise<void> {
+  requireRole(actor, 'admin')
+  const hash = await hashOf(password)
+  await changeAccounts(async (tx) => {
+    await requireUser(tx, userId)
+    await storePassword(tx, userId, hash)
+    await tx.session.deleteMany({ where: { userId } })
+    await audit(tx, actor, 'user.password-reset', userId)
+  })
+}
+
+async function requireUser(tx: Transaction, id: string): Promise<void> {
+  if (await tx.user.findUnique({ where: { id } })) return
+  throw new AppError('not-found', 'user-not-found', { en: 'There is no such user.', zh: '该用户不存在。' })
+}

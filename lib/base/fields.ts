@@ -1,0 +1,19 @@
+import { z } from 'zod'
+
+/** A field that may be left out. Missing, `null` and blank all come out as `null`. */
+export function optional<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess(
+    (value) => (typeof value === 'string' ? value.trim() || null : (value ?? null)),
+    schema.nullable(),
+  )
+}
+
+export const optionalText = optional(z.string())
+
+/** For names and labels that go into plain text columns, which cannot hold U+0000. */
+export const plainLine = z
+  .string()
+  .trim()
+  .min(1, 'must not be blank')
+  .max(200)
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not hold control characters')

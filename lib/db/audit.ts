@@ -1,0 +1,22 @@
+import type { Transaction } from './client'
+
+export interface Author {
+  id: string | null
+  name: string
+}
+
+export const ENGINE: Author = { id: null, name: 'Paicha' }
+
+/** Takes the transaction of the change that it records, so that the two commit together. */
+export async function audit(
+  tx: Transaction,
+  author: Author,
+  action: string,
+  subjectId: string,
+  detail?: unknown,
+): Promise<void> {
+  const detailJson = detail === undefined ? null : JSON.stringify(detail)
+  await tx.auditEvent.createMany({
+    data: { actorId: author.id, actorName: author.name, action, subjectId, detailJson },
+  })
+}

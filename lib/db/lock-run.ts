@@ -1,0 +1,28 @@
+import { AppError } from '@/lib/base/errors'
+import type { Transaction } from './client'
+import type { RunStatus } from './generated/client'
+
+export const ACTIVE: RunStatus[] = ['queued', 'running', 'waiting']
+
+export function runNotFound(id: string): AppError {
+  return new AppError('not-found', 'run-not-found', {
+    en: `There is no run “${id}”.`,
+    zh: `运行记录“${id}”不存在。`,
+  })
+}
+
+/** Whatever changes a run takes this lock first, and so takes turns with its driver. */
+export async function lockRun(tx: Transaction, id: string): Promise<RunStatus> {
+  const [run] = await tx.$queryRaw<{ status: RunStatus }[]>`
+    UPDATE "Run" SET version = version + 1 WHERE id = ${id} RETURNING status::text`
+  if (!run) throw runNotFound(id)
+  return run.status
+}
+
+export function requireActive(status: RunStatus): void {
+  if (ACTIVE.includes(status)) return
+  throw new AppError('conflict', 'run-ended', {
+    en: `The run has ended (${status}), so it can no longer be changed.`,
+    zh: '本次运行已结束，不能再修改。',
+  })
+}

@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto'
+import { AppError } from '@/lib/base/errors'
+import type { Language } from '@/lib/base/language'
+import { loadCase, type StoredCase } from '@/lib/cases/load-case'
+import { audit, ENGINE } from '@/lib/db/audit'
+import { db } from '@/lib/db/client'
+import { fromJson } from '@/lib/db/json'
+import { lockRun, requireActive } from '@/lib/db/lock-run'
+import type { ReportModel } from '@/lib/document/model'
+import { getLetterhead } from '@/lib/settings/settings'
+import { composeReport } from './compose'
+
+export interface ReportLink {
+  id: string
+  fileName: string
+  url: string
+}
+
+export interface ReportFile {
+  fileName: string
+  bytes: Uint8Array
+}
+
+export function reportLink({ id, fileName }: { id: string; fileName: string }): ReportLink {
+  return { id, fileName, url: `/api/v1/reports/${id}` }
+}
+
+/** The report as the triage stands, or as it stood when its run ended. Nothing is stored. */
+export async function composeCurrent(
+  triage: StoredCase,
+  language: Language,
+): Promise<ReturnType<typeof composeReport>> {
+  const asOf = triage.closedAt ?? new Date().toISOString()
+  return composeReport({ triage, letterhead: await getLetterhead(), language, asOf })
+}
+
+export async function renderCurrent(
+  runId: string,
+  language: Language,
+): Promise<ReportFile & { model: ReportModel }> {
+  const { model, fileName } = await composeCurrent(await loadCase(runId), language)
+  // Loaded on demand: it is the heaviest library here, and most requests never need it.
+  const { renderDocx } = await import('@/lib/document/render')
+  return { fileName, model, bytes: await renderDocx(model) }
+}
+
+/** Writes and stores a run's report. A repeat with the same key returns the first. */
+export async function storeReport(
+  runId: string,
+  language: Language,
+  idempotencyKey: string,
+): Promise<ReportLink> {
+  const { fileName, model, bytes } = await renderCurrent(runId, language)
+  const sha256 = createHash('sha256').update(bytes).digest('hex')
+  const select = { id: true, fileName: true }
+  return db().$transaction(async (tx) => {
+    requireActive(await lockRun(tx, runId))
+    const earlier = await tx.report.findUnique({ where: { idempotencyKey }, select })
+    if (earlier) return reportLink(earlier)
+    const modelJson = JSON.stringify(model)
+    const data = {
+      runId,
+      idempotencyKey,
+      fileName,
+      language,
+      modelJson,
+      sha256,
+      bytes: new Uint8Array(bytes),
+    }
+    const report = await tx.report.create({ data, select })
+    await audit(tx, ENGINE, 'report.written', runId, { ...report, sha256 })
+    return reportLink(report)
+  })
+}
+
+export async function getReportFile(id: string): Promise<ReportFile> {
+  const report = await db().report.findUnique({ where: { id }, select: { fileName: true, bytes: true } })
+  if (report) return report
+  throw new AppError('not-found', 'report-not-found', {
+    en: `There is no report “${id}”.`,
+    zh: `报告“${id}”不存在。`,
+  })
+}
+
+/** The newest stored report of a run in one language, for a preview of exactly what was written. */
+export async function findStoredReport(
+  runId: string,
+  language: Language,
+): Promise<(ReportLink & { model: ReportModel }) | null> {
+  const report = await db().report.findFirst({
+    where: { runId, language },
+    orderBy: { id: 'desc' },
+    omit: { bytes: true },
+  })
+  return report && { ...reportLink(report), model: fromJson(report.modelJson) }
+}

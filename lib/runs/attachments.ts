@@ -1,0 +1,62 @@
+import { type Actor, requireRole } from '@/lib/accounts/roles'
+import { AppError } from '@/lib/base/errors'
+import { audit } from '@/lib/db/audit'
+import { db, type Transaction } from '@/lib/db/client'
+import { lockRun, requireActive } from '@/lib/db/lock-run'
+
+export interface AttachmentLink {
+  id: string
+  fileName: string
+  size: number
+  url: string
+}
+
+const select = { id: true, fileName: true, size: true }
+
+/** Stores evidence for a run. An answer's `file` field then names it by id. */
+export async function addAttachment(
+  actor: Actor,
+  runId: string,
+  file: { name: string; bytes: Uint8Array<ArrayBuffer> },
+): Promise<AttachmentLink> {
+  requireRole(actor, 'analyst')
+  const fileName = file.name.toWellFormed().replace(/\p{Cc}/gu, '\uFFFD')
+  return db().$transaction(async (tx) => {
+    requireActive(await lockRun(tx, runId))
+    const data = { runId, fileName, size: file.bytes.length, bytes: file.bytes, uploadedByName: actor.name }
+    const attachment = await tx.attachment.create({ data, select })
+    await audit(tx, actor, 'attachment.added', runId, attachment)
+    return linkTo(attachment)
+  })
+}
+
+export async function listAttachments(runId: string): Promise<AttachmentLink[]> {
+  return (await db().attachment.findMany({ where: { runId }, select })).map(linkTo)
+}
+
+export async function getAttachment(id: string): Promise<{ fileName: string; bytes: Uint8Array }> {
+  const attachment = await db().attachment.findUnique({
+    where: { id },
+    select: { fileName: true, bytes: true },
+  })
+  if (attachment) return attachment
+  throw new AppError('not-found', 'attachment-not-found', {
+    en: `There is no attachment “${id}”.`,
+    zh: `附件“${id}”不存在。`,
+  })
+}
+
+export async function requireAttachments(tx: Transaction, runId: string, ids: string[]): Promise<void> {
+  if (ids.length === 0) return
+  const found = await tx.attachment.findMany({ where: { runId, id: { in: ids } }, select: { id: true } })
+  const absent = ids.find((id) => !found.some((attachment) => attachment.id === id))
+  if (!absent) return
+  throw new AppError('invalid', 'invalid-answer', {
+    en: `The answer was not saved. This run has no attachment “${absent}”.`,
+    zh: `回答未保存。本次运行没有附件“${absent}”。`,
+  })
+}
+
+function linkTo(attachment: Omit<AttachmentLink, 'url'>): AttachmentLink {
+  return { ...attachment, url: `/api/v1/attachments/${attachment.id}` }
+}

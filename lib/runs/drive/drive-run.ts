@@ -1,0 +1,39 @@
+import { db } from '@/lib/db/client'
+import { fromJson } from '@/lib/db/json'
+import { queue } from '@/lib/db/queue'
+import { definitionAt } from '@/lib/library/workflows'
+import { stepError } from '@/lib/scheduler/step'
+import { type CallTool, callTool as callRegisteredTool } from '@/lib/tools/registry'
+import { buildGraph } from '@/lib/workflow/graph'
+import { Driver } from './driver'
+import { Journal } from './journal'
+import { claimRun } from './lease'
+
+const MOST_TAKEOVERS = 10
+
+/** Drives a run until it waits or ends. Returns false if it had no work, or another driver has it. */
+export async function driveRun(runId: string, callTool: CallTool = callRegisteredTool): Promise<boolean> {
+  await queue()
+  const lease = await claimRun(runId)
+  if (!lease) return false
+  if (lease.takeovers > MOST_TAKEOVERS) {
+    const error = stepError('worker-lost', {
+      en: `${lease.takeovers} workers in a row stopped while on this run. The server's log has the cause.`,
+      zh: `连续 ${lease.takeovers} 次在处理此运行时中断，原因见服务器日志。`,
+    })
+    await new Journal(lease, []).commit({ ending: { status: 'failed', error }, idle: true })
+    return true
+  }
+  const [definition, steps] = await Promise.all([
+    definitionAt(lease.workflowId, lease.revision),
+    db().step.findMany({ where: { runId } }),
+  ])
+  await new Driver({
+    lease,
+    graph: buildGraph(definition),
+    input: fromJson(lease.inputJson),
+    steps,
+    callTool,
+  }).drive()
+  return true
+}

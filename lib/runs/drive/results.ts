@@ -1,0 +1,63 @@
+import { isAppError, messageOf } from '@/lib/base/errors'
+import type { JsonObject } from '@/lib/base/json'
+import { verbatim } from '@/lib/base/language'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { stepError } from '@/lib/scheduler/step'
+import { type Definition, runtimeOption, type WorkflowNode } from '@/lib/workflow/definition'
+import type { StoredResult } from './journal'
+
+const DEFAULT_TIMEOUT_SECONDS = 300
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+export function succeeded(outputs: JsonObject): StoredResult {
+  const outputJson = JSON.stringify(outputs)
+  const bytes = Buffer.byteLength(outputJson)
+  if (bytes <= LIMITS.stepOutputBytes) return { outputJson }
+  const [size, limit] = [formatBytes(bytes), formatBytes(LIMITS.stepOutputBytes)]
+  return {
+    error: stepError('output-too-large', {
+      en: `The step's output takes ${size}; the limit is ${limit}.`,
+      zh: `步骤输出大小为 ${size}，上限为 ${limit}。`,
+    }),
+  }
+}
+
+export function failed(error: unknown): StoredResult {
+  return {
+    error: isAppError(error)
+      ? stepError(error.code, error.phrase)
+      : stepError('step-failed', verbatim(messageOf(error))),
+  }
+}
+
+export function timeoutSecondsOf(node: WorkflowNode, definition: Definition): number {
+  const seconds = node.timeout_s ?? runtimeOption(definition, 'node_timeout_s', 'nodeTimeoutS')
+  return typeof seconds === 'number' && seconds > 0 ? seconds : DEFAULT_TIMEOUT_SECONDS
+}
+
+/** Never rejects. A time-out is a failure, not an empty output. */
+export async function resultWithin(
+  seconds: number,
+  runEnded: AbortSignal,
+  perform: (signal: AbortSignal) => Promise<JsonObject>,
+): Promise<StoredResult> {
+  const step = new AbortController()
+  const abort = (): void => step.abort()
+  const timer = setTimeout(abort, Math.min(seconds * 1000, LONGEST_TIMER_MS))
+  const error = stepError('timeout', {
+    en: `The step took longer than ${seconds} s.`,
+    zh: `步骤运行超过 ${seconds} 秒。`,
+  })
+  const timedOut = new Promise<StoredResult>((resolve) =>
+    step.signal.addEventListener('abort', () => resolve({ error })),
+  )
+  runEnded.addEventListener('abort', abort)
+  try {
+    return await Promise.race([timedOut, perform(step.signal).then(succeeded)])
+  } catch (thrown) {
+    return failed(thrown)
+  } finally {
+    clearTimeout(timer)
+    runEnded.removeEventListener('abort', abort)
+  }
+}

@@ -1,0 +1,42 @@
+import type { JsonObject } from '@/lib/base/json'
+import { type Author, audit } from '@/lib/db/audit'
+import type { Transaction } from '@/lib/db/client'
+import { type StepError, stepError } from '@/lib/scheduler/step'
+
+const CUT_SHORT = stepError('run-ended', {
+  en: 'The run ended before this step did.',
+  zh: '运行在此步骤完成前已结束。',
+})
+
+/** Ends a run whose lock the caller holds. Clearing the lease stops any driver at its next commit. */
+export async function endRun(
+  tx: Transaction,
+  author: Author,
+  runId: string,
+  ending: { status: 'succeeded' | 'failed' | 'cancelled'; output?: JsonObject; error?: StepError },
+): Promise<void> {
+  const now = new Date()
+  await tx.run.updateMany({
+    where: { id: runId },
+    data: {
+      status: ending.status,
+      outputJson: ending.output ? JSON.stringify(ending.output) : null,
+      errorJson: ending.error ? JSON.stringify(ending.error) : null,
+      finishedAt: now,
+      leaseId: null,
+      leaseUntil: null,
+    },
+  })
+  if (ending.status !== 'succeeded') {
+    await tx.question.updateMany({
+      where: { runId, state: 'open' },
+      data: { state: 'closed', settledAt: now },
+    })
+    // Not `skipped`, which would say that the step did not apply.
+    await tx.step.updateMany({
+      where: { runId, status: { in: ['running', 'waiting'] } },
+      data: { status: 'failed', errorJson: JSON.stringify(CUT_SHORT), finishedAt: now },
+    })
+  }
+  await audit(tx, author, `run.${ending.status}`, runId, ending.error)
+}

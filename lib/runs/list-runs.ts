@@ -1,0 +1,114 @@
+import type { Actor } from '@/lib/accounts/roles'
+import type { Phrase } from '@/lib/base/language'
+import { findCase } from '@/lib/cases/load-case'
+import { db } from '@/lib/db/client'
+import type { Prisma, RunStatus } from '@/lib/db/generated/client'
+import { fromJson } from '@/lib/db/json'
+import { ACTIVE } from '@/lib/db/lock-run'
+import { VULN_TRIAGE } from '@/lib/library/built-ins'
+import { definitionAt } from '@/lib/library/workflows'
+import { assess, type Verdict } from '@/lib/triage/verdict'
+import { vulnerabilityName } from '@/lib/triage/wording/name'
+import type { Form } from '@/lib/workflow/form'
+import { titleOf } from '@/lib/workflow/translations'
+import { mayAnswer } from './questions'
+
+export const PAGE_SIZE = 25
+
+export interface RunSummary {
+  id: string
+  status: RunStatus
+  vulnerabilityId: string | null
+  title: Phrase
+  verdict: Verdict | null
+  deadline: Date | null
+  openQuestions: number
+  startedBy: string
+  createdAt: Date
+}
+
+export interface Page<Item> {
+  items: Item[]
+  total: number
+}
+
+/** The nearest deadline first, then those with none, oldest first. */
+export function listOpenTriages(page = 1): Promise<Page<RunSummary>> {
+  // A triage that is waiting for its id to be chosen has no row of its own yet.
+  const where = { status: { in: ACTIVE }, OR: [{ triage: { isNot: null } }, { workflowId: VULN_TRIAGE }] }
+  return list(where, [{ triage: { deadline: { sort: 'asc', nulls: 'last' } } }, { createdAt: 'asc' }], page)
+}
+
+export function listRuns(page = 1): Promise<Page<RunSummary>> {
+  return list({}, [{ createdAt: 'desc' }], page)
+}
+
+async function list(
+  where: Prisma.RunWhereInput,
+  orderBy: Prisma.RunOrderByWithRelationInput[],
+  page: number,
+): Promise<Page<RunSummary>> {
+  const [total, runs] = await Promise.all([
+    db().run.count({ where }),
+    db().run.findMany({
+      where,
+      orderBy,
+      skip: (page - 1) * PAGE_SIZE,
+      take: PAGE_SIZE,
+      omit: { inputJson: true, outputJson: true },
+      include: {
+        triage: { select: { deadline: true } },
+        questions: { where: { state: 'open' }, select: { id: true } },
+      },
+    }),
+  ])
+  const items = runs.map(async (run): Promise<RunSummary> => {
+    const triage = run.triage && (await findCase(run.id))
+    return {
+      id: run.id,
+      status: run.status,
+      vulnerabilityId: triage?.id ?? null,
+      title: triage
+        ? vulnerabilityName(triage)
+        : titleOf(await definitionAt(run.workflowId, run.revision), run.workflowId),
+      verdict: triage && assess(triage).verdict,
+      deadline: run.triage?.deadline ?? null,
+      openQuestions: run.questions.length,
+      startedBy: run.startedByName,
+      createdAt: run.createdAt,
+    }
+  })
+  return { total, items: await Promise.all(items) }
+}
+
+export interface OpenQuestion {
+  id: string
+  runId: string
+  prompt: Phrase
+  vulnerabilityId: string | null
+}
+
+/** The questions that are this person's or anyone's, the nearest deadline first. */
+export async function listOpenQuestions(actor: Actor): Promise<Page<OpenQuestion>> {
+  if (!mayAnswer(actor, null)) return { items: [], total: 0 }
+  const where: Prisma.QuestionWhereInput = {
+    state: 'open',
+    OR: [{ assignee: null }, { assignee: actor.role }, { assignee: actor.email }],
+  }
+  const [total, questions] = await Promise.all([
+    db().question.count({ where }),
+    db().question.findMany({
+      where,
+      orderBy: [{ run: { triage: { deadline: { sort: 'asc', nulls: 'last' } } } }, { id: 'asc' }],
+      take: PAGE_SIZE,
+      include: { run: { select: { triage: { select: { vulnerabilityId: true } } } } },
+    }),
+  ])
+  const items = questions.map(({ id, runId, formJson, run }) => ({
+    id,
+    runId,
+    prompt: fromJson<Form>(formJson).prompt,
+    vulnerabilityId: run.triage?.vulnerabilityId ?? null,
+  }))
+  return { total, items }
+}

@@ -1,0 +1,133 @@
+import { type Actor, hasRole, requireRole } from '@/lib/accounts/roles'
+import { AppError } from '@/lib/base/errors'
+import type { JsonObject } from '@/lib/base/json'
+import { applyAnswerToCase } from '@/lib/cases/change-case'
+import { audit, ENGINE } from '@/lib/db/audit'
+import { db, type Transaction } from '@/lib/db/client'
+import type { Question } from '@/lib/db/generated/client'
+import { fromJson } from '@/lib/db/json'
+import { ACTIVE, lockRun } from '@/lib/db/lock-run'
+import { enqueue, queue } from '@/lib/db/queue'
+import { readAnswer } from '@/lib/workflow/answer'
+import type { Form } from '@/lib/workflow/form'
+import { requireAttachments } from './attachments'
+
+export function mayAnswer(actor: Actor, assignee: string | null): boolean {
+  if (!hasRole(actor, 'analyst')) return false
+  return assignee === null || actor.role === 'admin' || assignee === actor.email || assignee === actor.role
+}
+
+/** The first answer wins; a later one is told whose it was. Returns the run's id. */
+export async function answerQuestion(actor: Actor, questionId: string, input: unknown): Promise<string> {
+  requireRole(actor, 'analyst')
+  return withQuestion(questionId, async (tx, question) => {
+    if (!mayAnswer(actor, question.assignee)) {
+      throw new AppError('forbidden', 'not-assignee', {
+        en: `This question is for ${question.assignee}.`,
+        zh: `此问题须由 ${question.assignee} 回答。`,
+      })
+    }
+    if (question.state !== 'open') throw noLongerOpen(question)
+    const form = fromJson<Form>(question.formJson)
+    const values = readAnswer(form, input)
+    await requireAttachments(tx, question.runId, attachmentIds(form, values))
+    await applyAnswerToCase(tx, question.runId, form, values)
+    await tx.question.updateMany({
+      where: { id: questionId },
+      data: {
+        state: 'answered',
+        valuesJson: JSON.stringify(values),
+        answeredById: actor.id,
+        answeredByName: actor.name,
+        settledAt: new Date(),
+      },
+    })
+    await audit(tx, actor, 'question.answered', question.runId, { questionId, nodeId: question.nodeId })
+    await wake(tx, question.runId)
+    return question.runId
+  })
+}
+
+/** Stops waiting for one question, which counts as unanswered. */
+export async function closeQuestion(actor: Actor, questionId: string): Promise<void> {
+  requireRole(actor, 'analyst')
+  await leaveUnanswered(actor, questionId, 'closed')
+}
+
+export async function expireQuestion(questionId: string): Promise<void> {
+  await leaveUnanswered(ENGINE, questionId, 'timed_out')
+}
+
+/** Stops waiting: open and later questions count as unanswered. */
+export async function closeQuestions(actor: Actor, runId: string): Promise<void> {
+  requireRole(actor, 'analyst')
+  await queue()
+  await db().$transaction(async (tx) => {
+    if (!ACTIVE.includes(await lockRun(tx, runId))) return
+    await tx.run.updateMany({ where: { id: runId }, data: { questionsClosed: true } })
+    await tx.question.updateMany({
+      where: { runId, state: 'open' },
+      data: { state: 'closed', settledAt: new Date() },
+    })
+    await audit(tx, actor, 'run.questions-closed', runId)
+    await wake(tx, runId)
+  })
+}
+
+async function leaveUnanswered(
+  author: Pick<Actor, 'id' | 'name'>,
+  questionId: string,
+  state: 'closed' | 'timed_out',
+): Promise<void> {
+  await withQuestion(questionId, async (tx, question) => {
+    if (question.state !== 'open') return
+    await tx.question.updateMany({ where: { id: questionId }, data: { state, settledAt: new Date() } })
+    await audit(tx, author, `question.${state}`, question.runId, { questionId, nodeId: question.nodeId })
+    await wake(tx, question.runId)
+  })
+}
+
+/** Reads the question under its run's lock, so that its state holds until the commit. */
+async function withQuestion<Result>(
+  id: string,
+  change: (tx: Transaction, question: Question) => Promise<Result>,
+): Promise<Result> {
+  await queue()
+  const found = await db().question.findUnique({ where: { id }, select: { runId: true } })
+  if (!found) {
+    throw new AppError('not-found', 'question-not-found', {
+      en: `There is no question “${id}”.`,
+      zh: `问题“${id}”不存在。`,
+    })
+  }
+  return db().$transaction(async (tx) => {
+    await lockRun(tx, found.runId)
+    return change(tx, await tx.question.findUniqueOrThrow({ where: { id } }))
+  })
+}
+
+/** A run that is queued or running needs no job: its driver looks for answers before it lets go. */
+async function wake(tx: Transaction, runId: string): Promise<void> {
+  const { count } = await tx.run.updateMany({
+    where: { id: runId, status: 'waiting' },
+    data: { status: 'queued' },
+  })
+  if (count > 0) await enqueue(tx, 'drive-run', { runId })
+}
+
+function attachmentIds({ fields }: Form, values: JsonObject): string[] {
+  return fields.flatMap(({ type, key }) => (type === 'file' ? ((values[key] as string[]) ?? []) : []))
+}
+
+function noLongerOpen({ state, answeredByName: by, settledAt }: Question): AppError {
+  const at = settledAt?.toISOString()
+  if (state === 'answered') {
+    const phrase = { en: `${by} has already answered this question.`, zh: `${by} 已回答了此问题。` }
+    return new AppError('conflict', 'already-answered', phrase, { details: { by, at } })
+  }
+  const phrase =
+    state === 'closed'
+      ? { en: 'This question was closed unanswered.', zh: '此问题已按未回答关闭。' }
+      : { en: 'This question timed out unanswered.', zh: '此问题已超时，按未回答处理。' }
+  return new AppError('conflict', 'question-closed', phrase, { details: { at } })
+}

@@ -1,0 +1,45 @@
+import { type Actor, requireRole } from '@/lib/accounts/roles'
+import { AppError } from '@/lib/base/errors'
+import type { JsonObject } from '@/lib/base/json'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { audit } from '@/lib/db/audit'
+import { db } from '@/lib/db/client'
+import { enqueue, queue } from '@/lib/db/queue'
+import { VULN_TRIAGE } from '@/lib/library/built-ins'
+import { getPublished } from '@/lib/library/workflows'
+import { readNotice } from '@/lib/triage/entered'
+import { readSubject } from '@/lib/triage/ids'
+import { checkInput } from '@/lib/workflow/run-input'
+
+/** Queues a run of the published revision, which it keeps to its end. Returns the run's id. */
+export async function startRun(actor: Actor, workflowId: string, input: JsonObject): Promise<string> {
+  requireRole(actor, 'analyst')
+  const { revision, definition } = await getPublished(workflowId)
+  checkInput(definition, input)
+  const inputJson = JSON.stringify(input)
+  if (Buffer.byteLength(inputJson) > LIMITS.stepOutputBytes) {
+    const limit = formatBytes(LIMITS.stepOutputBytes)
+    throw new AppError('too-large', 'input-too-large', {
+      en: `The input is over the limit of ${limit}.`,
+      zh: `输入超过 ${limit} 的上限。`,
+    })
+  }
+  await queue()
+  return db().$transaction(async (tx) => {
+    const data = { workflowId, revision, inputJson, startedByName: actor.name }
+    const { id } = await tx.run.create({ data, select: { id: true } })
+    await audit(tx, actor, 'run.started', id, { workflowId, revision })
+    await enqueue(tx, 'drive-run', { runId: id })
+    return id
+  })
+}
+
+/** For a person at a form or a terminal: a typing mistake is refused here, not left as a failed run. */
+export async function startTriage(
+  actor: Actor,
+  input: { text: string; notice?: unknown; lang?: string },
+): Promise<string> {
+  readSubject(input.text)
+  readNotice(input.notice)
+  return startRun(actor, VULN_TRIAGE, input)
+}

@@ -1,0 +1,43 @@
+import type { JsonObject } from '@/lib/base/json'
+import { isErrorEdge, isRouter } from '@/lib/workflow/definition'
+import type { Arc, Vertex } from '@/lib/workflow/graph'
+import { getPath } from '@/lib/workflow/path'
+import { type StepError, stepError } from './step'
+
+export function arcsOnSuccess(vertex: Vertex, values: JsonObject): Arc[] {
+  const arcs = vertex.outgoing.filter((arc) => !isErrorEdge(arc.edge, vertex.node))
+  if (!isRouter(vertex.node)) return arcs
+  const label = selectedLabel(vertex, values)
+  const matching = arcs.filter(({ edge }) => label !== null && edge.label === label)
+  return matching.length > 0 ? matching : arcs.filter(({ edge }) => edge.label == null).slice(0, 1)
+}
+
+export function arcsOnFailure(vertex: Vertex): Arc[] {
+  return vertex.outgoing.filter((arc) => isErrorEdge(arc.edge, vertex.node))
+}
+
+/** A branch with nowhere to go fails: ending quietly would pass for a result. */
+export function routingError(vertex: Vertex, values: JsonObject): StepError | null {
+  if (arcsOnSuccess(vertex, values).length > 0) return null
+  const [key, label] = [selectKey(vertex), selectedLabel(vertex, values)]
+  if (label === null) {
+    return stepError('missing-value', {
+      en: `The branch reads “${key}”, which has no value here, and has no unlabelled edge.`,
+      zh: `分支读取的“${key}”在此处没有值，且没有未标注的连线。`,
+    })
+  }
+  return stepError('no-matching-edge', {
+    en: `“${key}” is “${label}”, and no edge has that label.`,
+    zh: `“${key}”的值为“${label}”，但没有连线带有此标签。`,
+  })
+}
+
+function selectKey({ node }: Vertex): string {
+  return typeof node.select_key === 'string' && node.select_key ? node.select_key : 'result'
+}
+
+function selectedLabel(vertex: Vertex, values: JsonObject): string | null {
+  const value = getPath(values, selectKey(vertex))
+  if (value == null) return null
+  return typeof value === 'object' ? JSON.stringify(value) : String(value)
+}

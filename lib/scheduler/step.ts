@@ -1,0 +1,31 @@
+import type { JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
+
+export interface StepError {
+  code: string
+  message: string
+  messageI18n: Phrase
+  /** Set on a run's error: the node that failed. */
+  nodeId?: string
+}
+
+export function stepError(code: string, message: Phrase): StepError {
+  return { code, message: message.en, messageI18n: message }
+}
+
+export type StepResult = { outputs: JsonObject } | { error: StepError }
+
+export interface StepToRun {
+  kind: 'run'
+  nodeId: string
+  /** Counts from 1, and rises each time a loop comes back to the node. */
+  pass: number
+  /** Valid until the step's result is handed back; copy it to keep it. */
+  inputs: JsonObject
+  /** The step must fail with this, unrun: its join stalled, its inputs conflict, or it has no route. */
+  refusal: StepError | null
+}
+
+export type Ending = { status: 'succeeded'; output: JsonObject } | { status: 'failed'; error: StepError }
+
+export type Decision = StepToRun | { kind: 'skip'; nodeId: string; pass: number } | ({ kind: 'end' } & Ending)

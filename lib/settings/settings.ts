@@ -1,0 +1,72 @@
+import { z } from 'zod'
+import { type Actor, requireRole } from '@/lib/accounts/roles'
+import { optional, optionalText, plainLine } from '@/lib/base/fields'
+import { parseWith } from '@/lib/base/parse-with'
+import { isTimeZone } from '@/lib/base/time'
+import { audit } from '@/lib/db/audit'
+import { db } from '@/lib/db/client'
+import { fromJson } from '@/lib/db/json'
+import type { DetectionTool } from '@/lib/triage/guidance'
+import { BLANK_LETTERHEAD, type Letterhead } from '@/lib/triage/letterhead'
+
+export const DETECTION_TOOL_KINDS = ['ndr', 'waf', 'edr', 'siem', 'other'] as const
+
+const optionalLine = optional(plainLine)
+
+const letterheadSchema = z.object({
+  name: optionalLine,
+  englishName: optionalLine,
+  selfReference: plainLine,
+  numberPrefix: optional(
+    plainLine.regex(/^[^〔〕[\]]{1,12}$/u, 'is only the part before the year, at most 12 characters'),
+  ),
+  signer: optionalLine,
+  contactName: optionalLine,
+  contactPhone: optionalLine,
+  copies: z.array(plainLine),
+  printedBy: optionalLine,
+  sealed: z.boolean(),
+  fonts: z.object({
+    title: plainLine,
+    body: plainLine,
+    heading: plainLine,
+    subheading: plainLine,
+    pageNumber: plainLine,
+    latin: plainLine,
+  }),
+  timeZone: z.string().trim().refine(isTimeZone, 'must be a time zone such as Asia/Shanghai'),
+}) satisfies z.ZodType<Letterhead>
+
+const detectionToolsSchema = z.array(
+  z.object({ name: plainLine, kind: z.enum(DETECTION_TOOL_KINDS), where: optionalText }),
+) satisfies z.ZodType<DetectionTool[]>
+
+export async function getLetterhead(): Promise<Letterhead> {
+  return { ...BLANK_LETTERHEAD, ...(await read<Letterhead>('letterhead')) }
+}
+
+export async function setLetterhead(actor: Actor, input: unknown): Promise<void> {
+  await write(actor, 'letterhead', letterheadSchema, input)
+}
+
+export async function getDetectionTools(): Promise<DetectionTool[]> {
+  return (await read<DetectionTool[]>('detection-tools')) ?? []
+}
+
+export async function setDetectionTools(actor: Actor, input: unknown): Promise<void> {
+  await write(actor, 'detection-tools', detectionToolsSchema, input)
+}
+
+async function read<Value>(key: string): Promise<Value | null> {
+  return fromJson<Value>((await db().setting.findUnique({ where: { key } }))?.valueJson ?? null)
+}
+
+async function write(actor: Actor, key: string, schema: z.ZodType, input: unknown): Promise<void> {
+  requireRole(actor, 'admin')
+  const value = parseWith(schema, input)
+  const valueJson = JSON.stringify(value)
+  await db().$transaction(async (tx) => {
+    await tx.setting.upsert({ where: { key }, create: { key, valueJson }, update: { valueJson } })
+    await audit(tx, actor, 'setting.changed', key, value)
+  })
+}

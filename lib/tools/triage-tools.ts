@@ -1,0 +1,114 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { LANGUAGES } from '@/lib/base/language'
+import { openCase, refreshIntelligence, setNotice, WORKFLOW } from '@/lib/cases/change-case'
+import { loadCase } from '@/lib/cases/load-case'
+import { getDetectionTools, getLetterhead } from '@/lib/settings/settings'
+import { buildGuidance } from '@/lib/triage/guidance'
+import { canonicalId, readSubject } from '@/lib/triage/ids'
+import { assess } from '@/lib/triage/verdict'
+import { summarize } from '@/lib/triage/wording/summary'
+import { defineTool, type Tool } from './tool'
+
+const none = z.object({})
+const lang = z.enum(LANGUAGES).nullish()
+
+export const TRIAGE_TOOLS: Tool[] = [
+  defineTool({
+    name: 'triage.read_input',
+    description: { en: 'Finds the vulnerability ids in a text.', zh: '识别文本中的漏洞编号。' },
+    // `lang` is checked here so that a wrong one fails the run before anyone has answered.
+    args: z.object({ text: z.string(), lang }),
+    run: ({ text }) => readSubject(text),
+  }),
+  defineTool({
+    name: 'triage.open',
+    description: {
+      en: 'Opens this run’s triage. A flaw with no id gets a local one.',
+      zh: '为本次运行建立排查。没有编号的漏洞会获得本地编号。',
+    },
+    args: z.object({ text: z.string(), vulnerability_id: z.string().nullish() }),
+    async run({ text, vulnerability_id: chosen }, { runId }) {
+      if (chosen) return { id: await openCase(runId, { id: canonicalId(chosen), name: null }) }
+      const { ids, name } = readSubject(text)
+      if (ids.length <= 1) return { id: await openCase(runId, { id: ids[0] ?? null, name }) }
+      throw new AppError('invalid', 'several-ids', {
+        en: `The text names ${ids.join(', ')}, and none was chosen. Start a triage for each.`,
+        zh: `输入中有 ${ids.join('、')}，但未选择其中任何一个。请分别发起排查。`,
+      })
+    },
+  }),
+  defineTool({
+    name: 'triage.read_notice',
+    description: { en: 'Records the notice behind the triage.', zh: '记录本次排查所依据的通知。' },
+    args: z.object({ notice: z.unknown().optional() }),
+    run: ({ notice }, { runId }) => setNotice(WORKFLOW, runId, notice),
+  }),
+  defineTool({
+    name: 'triage.look_up',
+    description: {
+      en: 'Looks up the triage’s vulnerability and keeps the result.',
+      zh: '查询本次排查的漏洞情报并留存。',
+    },
+    args: none,
+    run: (_, { runId }) => refreshIntelligence(WORKFLOW, runId),
+  }),
+  defineTool({
+    name: 'triage.match_assets',
+    description: {
+      en: 'Says whether there is an asset inventory to match.',
+      zh: '说明是否有可供比对的资产台账。',
+    },
+    args: z.object({ inventoryId: z.string().nullish() }),
+    run({ inventoryId }) {
+      if (!inventoryId) {
+        return {
+          status: 'no_inventory',
+          message: 'There is no asset inventory, so nothing was matched or ruled out.',
+        }
+      }
+      throw new AppError('not-found', 'inventory-not-found', {
+        en: `There is no inventory “${inventoryId}”.`,
+        zh: `资产台账“${inventoryId}”不存在。`,
+      })
+    },
+  }),
+  defineTool({
+    name: 'triage.build_guidance',
+    description: { en: 'Says what to check for each question.', zh: '为每个问题生成核查指引。' },
+    args: none,
+    run: async (_, { runId }) =>
+      buildGuidance(await loadCase(runId), await getDetectionTools(), (await getLetterhead()).timeZone),
+  }),
+  defineTool({
+    name: 'triage.collect',
+    description: {
+      en: 'Reads answers, hosts and sources together into facts.',
+      zh: '综合回答、主机表和情报，得出各项事实。',
+    },
+    args: none,
+    run: async (_, { runId }) => assess(await loadCase(runId)).facts,
+  }),
+  defineTool({
+    name: 'triage.verdict',
+    description: {
+      en: 'Rates the risk, counting what is unknown at its worst.',
+      zh: '研判风险等级，未知项按最不利情形计。',
+    },
+    args: none,
+    run: async (_, { runId }) => assess(await loadCase(runId)).verdict,
+  }),
+  defineTool({
+    name: 'triage.summary',
+    description: { en: 'Puts the verdict into a sentence or two.', zh: '将研判结论写成摘要。' },
+    args: z.object({ lang }),
+    async run({ lang: language }, { runId }) {
+      const { timeZone } = await getLetterhead()
+      return summarize(await loadCase(runId), {
+        language: language ?? 'zh',
+        timeZone,
+        asOf: new Date().toISOString(),
+      })
+    },
+  }),
+]

@@ -1,0 +1,100 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { optional, optionalText } from '@/lib/base/fields'
+import { parseWith } from '@/lib/base/parse-with'
+import {
+  FINDINGS,
+  HOST_STATUSES,
+  type Host,
+  type Notice,
+  RATINGS,
+  type Rating,
+  type TypedFacts,
+} from './case'
+import { canonicalId, isCveId } from './ids'
+
+// What people enter about a triage, checked and tidied.
+
+const RATING_WORDS: Record<string, Rating> = {
+  超危: 'critical',
+  严重: 'critical',
+  紧急: 'critical',
+  高危: 'high',
+  高: 'high',
+  中危: 'medium',
+  中: 'medium',
+  低危: 'low',
+  低: 'low',
+}
+
+const rating = z
+  .string()
+  .transform((word) => RATING_WORDS[word] ?? word.toLowerCase())
+  .pipe(z.enum(RATINGS))
+
+const deadline = z
+  .string()
+  .transform((text) => text.replace(' ', 'T'))
+  .pipe(
+    z.union(
+      [z.iso.date(), z.iso.datetime({ local: true, offset: true })],
+      'must be a date such as 2026-04-24 or 2026-04-24T17:00',
+    ),
+  )
+
+const noticeSchema = z.strictObject({
+  issuer: optionalText,
+  title: optionalText,
+  number: optionalText,
+  rating: optional(rating),
+  deadline: optional(deadline),
+  exploited: z.boolean().default(false),
+}) satisfies z.ZodType<Notice>
+
+const factsSchema = z.strictObject({
+  name: optionalText,
+  alias: optionalText,
+  product: optionalText,
+  versions: optionalText,
+  weakness: optional(
+    z
+      .string()
+      .toUpperCase()
+      .regex(/^CWE-\d+$/, 'must look like CWE-89'),
+  ),
+  score: optional(z.number().min(0).max(10)),
+  exploited: z.boolean().default(false),
+  indicators: optionalText,
+  fix: optionalText,
+}) satisfies z.ZodType<TypedFacts>
+
+const hostTableSchema = z.array(
+  z.strictObject({
+    host: z.string().trim().min(1, 'a host needs a name'),
+    ip: optionalText,
+    product: optionalText,
+    version: optionalText,
+    status: z.enum(HOST_STATUSES),
+    exposure: z.enum(FINDINGS),
+    owner: optionalText,
+    date: optional(z.iso.date()),
+  }),
+) satisfies z.ZodType<Host[]>
+
+export function readNotice(input: unknown): Notice {
+  return parseWith(z.object({ notice: noticeSchema }), { notice: input ?? {} }, 'invalid-notice').notice
+}
+
+export function readFacts(input: unknown): TypedFacts {
+  const facts = parseWith(factsSchema, input, 'invalid-facts')
+  const alias = facts.alias && canonicalId(facts.alias)
+  if (alias === null || isCveId(alias)) return { ...facts, alias }
+  throw new AppError('invalid', 'invalid-facts', {
+    en: `${alias} is not a CVE id. Only a CVE id can be attached later.`,
+    zh: `${alias} 不是 CVE 编号。只能补充关联 CVE 编号。`,
+  })
+}
+
+export function readHostTable(input: unknown): Host[] {
+  return parseWith(hostTableSchema, input, 'invalid-hosts')
+}

@@ -1,0 +1,141 @@
+import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
+import { LIMITS } from '@/lib/base/limits'
+import { type Finding, type Host, type Topic, wasAffected } from './case'
+import type { HostInput } from './host-input'
+
+export const BLANK_HOST: Host = {
+  host: '',
+  ip: null,
+  product: null,
+  version: null,
+  status: 'unknown',
+  exposure: 'unknown',
+  owner: null,
+  date: null,
+}
+
+/**
+ * Adds rows to a table, and updates those that it has. `implied` gives what a row takes where it does
+ * not say. Two rows of one paste never overwrite each other: a host may run two versions.
+ */
+export function mergeHosts(
+  table: Host[],
+  rows: HostInput[],
+  implied: (host: Host) => Partial<Host> = () => ({}),
+): Host[] {
+  const merged = [...table]
+  const unclaimed = new Map<string, number[]>()
+  for (const [index, { host }] of table.entries()) {
+    unclaimed.set(host.toLowerCase(), [...(unclaimed.get(host.toLowerCase()) ?? []), index])
+  }
+  for (const row of new Map(rows.map((each) => [JSON.stringify(each), each])).values()) {
+    const sameName = unclaimed.get(row.host.toLowerCase()) ?? []
+    const matches = matchesOf(row, sameName, table)
+    unclaimed.set(
+      row.host.toLowerCase(),
+      sameName.filter((index) => !matches.includes(index)),
+    )
+    for (const index of matches.length > 0 ? matches : [merged.length]) {
+      const before = merged[index] ?? { ...BLANK_HOST, host: row.host }
+      const given = Object.fromEntries(Object.entries(row).filter(([, value]) => value != null))
+      merged[index] = { ...before, ...implied(before), ...given, host: before.host }
+    }
+  }
+  checkHostCount(merged)
+  return merged
+}
+
+function matchesOf(row: HostInput, candidates: number[], table: Host[]): number[] {
+  const agrees = (index: number, key: 'ip' | 'product'): boolean =>
+    !row[key] || !table[index]?.[key] || row[key].toLowerCase() === table[index][key].toLowerCase()
+  const possible = candidates.filter((index) => agrees(index, 'ip') && agrees(index, 'product'))
+  if (!row.version) return possible
+  const sameVersion = possible.filter((index) => table[index]?.version === row.version)
+  return sameVersion.length > 0 || possible.length > 1 ? sameVersion.slice(0, 1) : possible
+}
+
+export function checkHostCount(hosts: unknown[]): void {
+  if (hosts.length <= LIMITS.hostsPerTriage) return
+  throw new AppError('too-large', 'too-many-hosts', {
+    en: `The table would have ${hosts.length} hosts; the limit is ${LIMITS.hostsPerTriage}.`,
+    zh: `主机表将有 ${hosts.length} 行，上限为 ${LIMITS.hostsPerTriage} 行。`,
+  })
+}
+
+export interface HostAnswer {
+  topic: Topic | null
+  finding: Finding
+  mitigated: boolean
+  rows: HostInput[]
+}
+
+/** The table after an answer. Refuses an answer that is better than its rows. */
+export function applyAnswer(table: Host[], answer: HostAnswer): Host[] {
+  const hosts = mergeHosts(table, answer.rows, (host) => impliedBy(answer, host))
+  const claim = claimOf(answer)
+  const against = claim ? hosts.filter(claim.contradicts) : []
+  if (claim && against.length > 0) throw contradiction(claim.rule, against)
+  if (answer.topic !== 'exposure' || answer.finding !== 'no') return hosts
+  return hosts.map((host) => (host.status === 'not_affected' ? host : { ...host, exposure: 'no' }))
+}
+
+function impliedBy({ topic, finding, mitigated }: HostAnswer, { status }: Host): Partial<Host> {
+  if (topic === 'asset' && status === 'unknown' && finding !== 'unknown') {
+    return { status: finding === 'yes' ? 'affected' : 'not_affected' }
+  }
+  if (topic === 'exposure' && finding === 'yes') return { exposure: 'yes' }
+  if (topic !== 'remediation' || status === 'not_affected' || status === 'fixed') return {}
+  if (finding === 'yes') return { status: 'fixed' }
+  return finding === 'no' && mitigated ? { status: 'mitigated' } : {}
+}
+
+function claimOf({
+  topic,
+  finding,
+  mitigated,
+}: HostAnswer): { rule: Phrase; contradicts(host: Host): boolean } | null {
+  if (topic === 'asset' && finding === 'no') {
+    return {
+      rule: { en: '“No” needs every row to be not affected', zh: '回答“否”要求主机表中每台主机均不受影响' },
+      contradicts: ({ status }) => status !== 'not_affected',
+    }
+  }
+  if (topic === 'exposure' && finding === 'no') {
+    return {
+      rule: {
+        en: '“No” needs every host at risk to be unexposed',
+        zh: '回答“否”要求可能受影响的主机均未暴露',
+      },
+      contradicts: (host) => host.exposure === 'yes' && (wasAffected(host) || host.status === 'unknown'),
+    }
+  }
+  if (topic === 'remediation' && finding === 'yes') {
+    return {
+      rule: {
+        en: '“Yes” needs every row to be fixed or not affected',
+        zh: '回答“是”要求每台主机均已修复或不受影响',
+      },
+      contradicts: ({ status }) => status !== 'fixed' && status !== 'not_affected',
+    }
+  }
+  if (topic !== 'remediation' || finding !== 'no' || !mitigated) return null
+  return {
+    rule: {
+      en: 'A stopgap on each host needs no row to be affected or unknown',
+      zh: '“均已缓解”要求没有受影响或状态未知的主机',
+    },
+    contradicts: ({ status }) => status === 'affected' || status === 'unknown',
+  }
+}
+
+const NAMES_SHOWN = 5
+
+function contradiction(rule: Phrase, hosts: Host[]): AppError {
+  const names = hosts.slice(0, NAMES_SHOWN).map(({ host }) => host)
+  const more = hosts.length - names.length
+  return new AppError('invalid', 'answer-contradicts-hosts', {
+    en: `The answer was not saved. ${rule.en}, which does not hold for ${names.join(', ')}${more > 0 ? ` and ${more} more` : ''}. Update those hosts or change the answer.`,
+    zh: `回答未保存。${rule.zh}，但 ${names.join('、')}${more > 0 ? ` 等 ${hosts.length} 台主机` : ' '}不符合。请更新这些主机或修改回答。`,
+  })
+}

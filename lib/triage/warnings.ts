@@ -1,0 +1,53 @@
+import type { Phrase } from '@/lib/base/language'
+import type { TriageCase } from './case'
+
+export interface Warning {
+  code: 'rejected' | 'reserved' | 'sample' | 'not-found' | 'no-intelligence'
+  phrase: Phrase
+}
+
+/** What an analyst should know about the intelligence before relying on it. */
+export function intelligenceWarnings({ intelligence }: TriageCase): Warning[] {
+  if (!intelligence) return []
+  const { id, record, sources } = intelligence
+  const warn = (code: Warning['code'], en: string, zh: string): Warning[] => [{ code, phrase: { en, zh } }]
+  if (record?.state === 'REJECTED') {
+    const reason = record.rejectedReason ?? ''
+    return warn(
+      'rejected',
+      `${id} was rejected by its publisher, so no finding rests on its record. ${reason && `Reason: ${reason}`}`.trim(),
+      `${id} 已被发布方撤销（REJECTED），不能作为任何结论的依据。${reason && `撤销原因：${reason}`}`,
+    )
+  }
+  if (record?.state === 'RESERVED') {
+    return warn(
+      'reserved',
+      `${id} is reserved, and its details are not public yet. Type in what you know.`,
+      `${id} 已预留，详情尚未公开。请录入已掌握的情况。`,
+    )
+  }
+  if (record?.origin === 'sample') {
+    return warn(
+      'sample',
+      `This is built-in sample data for ${id}. Import the real record before you send a report.`,
+      `当前显示的是 ${id} 的内置示例数据。正式上报前请导入真实记录。`,
+    )
+  }
+  if (record) return []
+  const cve = sources.find(({ source }) => source === 'cve')
+  if (cve?.status === 'not_found') {
+    return warn(
+      'not-found',
+      `${id} was not found in the CVE list. Check the id, or type in what you know.`,
+      `CVE 库中未找到 ${id}。请核对编号，或录入已掌握的情况。`,
+    )
+  }
+  return warn(
+    'no-intelligence',
+    `No source has a record of ${id} here. ${cve?.detail?.en ?? ''} Type in what you know and go on.`.replace(
+      '  ',
+      ' ',
+    ),
+    `暂无 ${id} 的情报。${cve?.detail?.zh ?? ''}请录入已掌握的情况后继续。`,
+  )
+}

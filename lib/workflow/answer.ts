@@ -1,0 +1,114 @@
+import { z } from 'zod'
+import { AppError, isAppError } from '@/lib/base/errors'
+import { isObject, type JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { FINDINGS } from '@/lib/triage/case'
+import { readHosts } from '@/lib/triage/host-input'
+import { type Form, type FormField, holds } from './form'
+
+/** Checks an answer against its form and returns it without blanks. The error lists every fault. */
+export function readAnswer(form: Form, input: unknown): JsonObject {
+  if (!isObject(input)) throw invalid([{ en: '“values” must be an object', zh: '“values”必须是对象' }])
+  const keys = form.fields.map(({ key }) => key)
+  const faults: Phrase[] = Object.keys(input)
+    .filter((key) => !keys.includes(key))
+    .map((key) => ({
+      en: `“${key}” is not a field of this question, which takes ${keys.join(', ')}`,
+      zh: `此问题没有“${key}”字段，可用字段为 ${keys.join('、')}`,
+    }))
+  const entries: [string, unknown][] = []
+  for (const field of form.fields) {
+    const given = Object.hasOwn(input, field.key) ? input[field.key] : undefined
+    try {
+      if (!isBlank(given)) entries.push([field.key, readValue(field, given)])
+      else if (field.required || holds(field.requiredWhen, input)) throw needed(field)
+    } catch (error) {
+      if (!isAppError(error)) throw error
+      faults.push({
+        en: `${field.label.en} (${field.key}): ${error.phrase.en}`,
+        zh: `${field.label.zh}：${error.phrase.zh}`,
+      })
+    }
+  }
+  if (faults.length > 0) throw invalid(faults)
+  const values = Object.fromEntries(entries)
+  // Half the step limit: the step's output wraps these values, and must not fail once they are accepted.
+  const limit = LIMITS.stepOutputBytes / 2
+  if (new TextEncoder().encode(JSON.stringify(values)).length > limit) {
+    throw invalid([
+      { en: `it is over the limit of ${formatBytes(limit)}`, zh: `超过 ${formatBytes(limit)} 的上限` },
+    ])
+  }
+  return values
+}
+
+export function isBlank(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length === 0
+  return value == null || (typeof value === 'string' && value.trim() === '')
+}
+
+function readValue(field: FormField, value: unknown): unknown {
+  switch (field.type) {
+    case 'finding':
+      return oneOf(FINDINGS, value)
+    case 'choice':
+      return oneOf(
+        field.options.map((option) => option.value),
+        value,
+      )
+    case 'flag':
+      return expect(z.boolean(), value, { en: 'must be true or false', zh: '必须是 true 或 false' })
+    case 'text':
+      return expect(z.string(), value, { en: 'must be text', zh: '必须是文本' })
+    case 'number':
+      return readNumber(field, value)
+    case 'date':
+      return expect(z.iso.date(), value, {
+        en: 'must be a date such as 2026-04-23',
+        zh: '必须是日期，如 2026-04-23',
+      })
+    case 'hosts':
+      return readHosts(value)
+    case 'file':
+      return expect(z.array(z.uuid()), value, {
+        en: 'must be a list of attachment ids',
+        zh: '必须是附件编号的列表',
+      })
+  }
+}
+
+function readNumber({ min, integer }: FormField, value: unknown): number {
+  const schema = integer ? z.int() : z.number()
+  return expect(min === null ? schema : schema.min(min), value, {
+    en: `must be a ${integer ? 'whole ' : ''}number${min === null ? '' : ` of at least ${min}`}`,
+    zh: `必须是${min === null ? '' : `不小于 ${min} 的`}${integer ? '整数' : '数字'}`,
+  })
+}
+
+function oneOf(allowed: readonly string[], value: unknown): string {
+  return expect(z.enum(allowed), value, {
+    en: `must be one of ${allowed.join(', ')}`,
+    zh: `必须是 ${allowed.join('、')} 之一`,
+  })
+}
+
+function expect<Value>(schema: z.ZodType<Value>, value: unknown, rule: Phrase): Value {
+  const result = schema.safeParse(value)
+  if (result.success) return result.data
+  throw new AppError('invalid', 'invalid-answer', rule)
+}
+
+function needed({ required, requiredWhen }: FormField): AppError {
+  return new AppError('invalid', 'invalid-answer', {
+    en: required ? 'is required' : `is required when ${requiredWhen?.key} is “${requiredWhen?.equals}”`,
+    zh: required ? '必须填写' : '作此回答时必须填写',
+  })
+}
+
+function invalid(faults: Phrase[]): AppError {
+  return new AppError('invalid', 'invalid-answer', {
+    en: `The answer was not saved. ${faults.map((fault) => fault.en.replace(/\.$/, '')).join('; ')}.`,
+    zh: `回答未保存。${faults.map((fault) => fault.zh.replace(/。$/, '')).join('；')}。`,
+  })
+}

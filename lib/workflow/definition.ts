@@ -1,0 +1,129 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { isObject } from '@/lib/base/json'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { parseWith } from '@/lib/base/parse-with'
+import { translationsSchema } from './translations'
+
+export const FORMAT_VERSION = 1
+
+const id = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, 'must be 1 to 200 printable characters')
+
+export const positionSchema = z.object({ x: z.number(), y: z.number() })
+
+// Loose throughout: keys that this release does not know survive a round trip.
+
+export const nodeSchema = z.looseObject({
+  id,
+  type: z.string().nullish(),
+  name: z.string().nullish(),
+  nameI18n: translationsSchema,
+  description: z.string().nullish(),
+  position: positionSchema.nullish(),
+})
+
+export const edgeSchema = z.looseObject({
+  from: id,
+  to: id,
+  label: z.string().nullish(),
+  order: z.int().min(0).nullish(),
+  mapping: z.record(z.string(), z.string()).nullish(),
+  const: z.record(z.string(), z.unknown()).nullish(),
+})
+
+export const INPUT_TYPES = ['text', 'number', 'flag', 'json'] as const
+
+const inputSchema = z.looseObject({
+  key: z.string().min(1),
+  type: z.string().optional(),
+  label: z.string().optional(),
+  required: z.boolean().optional(),
+})
+
+export const WORKFLOW_KINDS = ['operational', 'triage', 'content'] as const
+
+export const definitionSchema = z.looseObject({
+  formatVersion: z.int().max(FORMAT_VERSION, 'this file was written by a newer release').optional(),
+  kind: z.enum(WORKFLOW_KINDS).optional(),
+  name: z.string().nullish(),
+  nameI18n: translationsSchema,
+  description: z.string().nullish(),
+  start: z.string(),
+  inputs: z.array(inputSchema).optional(),
+  nodes: z.array(nodeSchema),
+  edges: z.array(edgeSchema),
+  metadata: z.record(z.string(), z.unknown()).nullish(),
+})
+
+export type Definition = z.infer<typeof definitionSchema>
+export type WorkflowNode = z.infer<typeof nodeSchema>
+export type WorkflowEdge = z.infer<typeof edgeSchema>
+export type DeclaredInput = z.infer<typeof inputSchema>
+export type Position = z.infer<typeof positionSchema>
+
+/** Checks the outline of a workflow file. What is wrong inside it is for the validator to list. */
+export function readDefinition(file: unknown): Definition {
+  const filled = isObject(file) ? { ...file, nodes: file.nodes ?? [], edges: edgesOf(file.edges) } : file
+  parseWith(definitionSchema, filled, 'invalid-definition')
+  // The original, not the parser's copy, which would reorder the keys.
+  const definition = filled as Definition
+  checkSize(definition)
+  return definition
+}
+
+/** Flocks also writes `from` as `from_`. */
+function edgesOf(edges: unknown): unknown {
+  if (!Array.isArray(edges)) return edges ?? []
+  return edges.map((edge: unknown) => {
+    if (!isObject(edge) || 'from' in edge || !('from_' in edge)) return edge
+    const { from_: from, ...rest } = edge
+    return { from, ...rest }
+  })
+}
+
+export function checkSize(definition: Definition): void {
+  const count = definition.nodes.length
+  if (count > LIMITS.workflowNodes) {
+    throw new AppError('too-large', 'workflow-too-large', {
+      en: `The workflow has ${count} nodes; the limit is ${LIMITS.workflowNodes}.`,
+      zh: `工作流有 ${count} 个节点，上限为 ${LIMITS.workflowNodes} 个。`,
+    })
+  }
+  const bytes = new TextEncoder().encode(JSON.stringify(definition)).length
+  if (bytes > LIMITS.workflowBytes) {
+    throw new AppError('too-large', 'workflow-too-large', {
+      en: `The workflow takes ${formatBytes(bytes)}; the limit is ${formatBytes(LIMITS.workflowBytes)}.`,
+      zh: `工作流大小为 ${formatBytes(bytes)}，上限为 ${formatBytes(LIMITS.workflowBytes)}。`,
+    })
+  }
+}
+
+/** Flocks files leave the type out of Python nodes. */
+export function typeOf(node: WorkflowNode): string {
+  return node.type ?? 'python'
+}
+
+/** A router takes the edges whose label matches a value; every other node takes all of its edges. */
+export function isRouter(node: WorkflowNode): boolean {
+  return ['branch', 'loop', 'logic'].includes(typeOf(node))
+}
+
+export function isErrorEdge(edge: WorkflowEdge, source: WorkflowNode): boolean {
+  return edge.label === 'error' && typeOf(source) !== 'branch' && typeOf(source) !== 'loop'
+}
+
+export type JoinMode = 'auto' | 'any' | 'all'
+
+export function joinModeOf({ join }: WorkflowNode): JoinMode {
+  if (join === 'any') return 'any'
+  return join === true || join === 'all' || join === 'true' || join === 1 ? 'all' : 'auto'
+}
+
+/** Looks for a run-time option in each place, and under each spelling, that Flocks accepts. */
+export function runtimeOption(definition: Definition, ...names: string[]): unknown {
+  const metadata = definition.metadata ?? {}
+  return [metadata, metadata.runtime, metadata.runtime_defaults, metadata.runtimeDefaults]
+    .filter(isObject)
+    .flatMap((place) => names.map((name) => place[name]))
+    .find((value) => value != null)
+}

@@ -1,0 +1,85 @@
+import { AppError } from '@/lib/base/errors'
+import type { JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
+import type { Topic } from '@/lib/triage/case'
+import { type AskField, type FieldCondition, type FieldType, type NodeOf, optionsSchema } from './node-types'
+import { renderText, renderValue } from './template/render'
+import { phraseOf, type Translations } from './translations'
+
+export interface FormField {
+  key: string
+  type: FieldType
+  label: Phrase
+  hint: Phrase | null
+  required: boolean
+  requiredWhen: FieldCondition | null
+  showWhen: FieldCondition | null
+  options: { value: string; label: Phrase }[]
+  suggestion: string | null
+  short: boolean
+  min: number | null
+  integer: boolean
+}
+
+/** An `ask` node with its templates filled in: exactly what the person is shown. */
+export interface Form {
+  prompt: Phrase
+  topic: Topic | 'report' | null
+  fields: FormField[]
+}
+
+/** Pass `null` for `inputs` to leave the templates as they are written. */
+export function buildForm(node: NodeOf<'ask'>, inputs: JsonObject | null): Form {
+  const fill = (text: string): string => (inputs ? renderText(text, inputs) : text)
+  const phrase = (text: string, translations: Translations): Phrase => {
+    const { en, zh } = phraseOf(text, translations)
+    return { en: fill(en), zh: fill(zh) }
+  }
+  return {
+    prompt: phrase(node.prompt, node.promptI18n),
+    topic: node.topic ?? null,
+    fields: node.fields.map((field) => ({
+      key: field.key,
+      type: field.type,
+      label: phrase(field.label || field.key, field.labelI18n),
+      hint: field.hint ? phrase(field.hint, field.hintI18n) : null,
+      // `unknown` is always on offer, so leaving a finding out can only be a slip.
+      required: field.type === 'finding' || field.required === true,
+      requiredWhen: field.requiredWhen ?? null,
+      showWhen: field.showWhen ?? null,
+      options: optionsOf(field, inputs),
+      suggestion: field.suggest ? fill(field.suggest) : null,
+      short: field.short === true,
+      min: field.min ?? null,
+      integer: field.integer === true,
+    })),
+  }
+}
+
+function optionsOf({ key, options }: AskField, inputs: JsonObject | null): FormField['options'] {
+  if (options === undefined) return []
+  const listed = typeof options !== 'string' ? options : inputs ? renderValue(options, inputs) : [options]
+  const parsed = optionsSchema.safeParse(listed)
+  if (!parsed.success) {
+    throw new AppError('invalid', 'invalid-options', {
+      en: `The options of “${key}” must be a list of at least one text.`,
+      zh: `“${key}”的选项必须是至少含一项文本的列表。`,
+    })
+  }
+  return parsed.data.map((option) => {
+    const { value, label, labelI18n } =
+      typeof option === 'string' ? { value: option, label: option, labelI18n: null } : option
+    return { value, label: phraseOf(label || value, labelI18n) }
+  })
+}
+
+export function holds(condition: FieldCondition | null, values: JsonObject): boolean {
+  return condition !== null && values[condition.key] === condition.equals
+}
+
+/** The values of a question that nobody answered: each finding is unknown, and the rest are absent. */
+export function unansweredValues(form: Form): JsonObject {
+  return Object.fromEntries(
+    form.fields.filter(({ type }) => type === 'finding').map(({ key }) => [key, 'unknown']),
+  )
+}

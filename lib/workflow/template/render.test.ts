@@ -1,0 +1,53 @@
+import { expect, it } from 'vitest'
+import { renderText, renderValue } from './render'
+
+const inputs = {
+  n: 2,
+  hosts: [{ ip: 'a', hit: true }, { ip: 'b' }],
+  ask: { state: 'closed' },
+  text: '{{ n }}',
+}
+
+it.each([
+  ['{{ n + 1 }}', 3],
+  ['{{ n }} hosts', '2 hosts'],
+  ['{{ n }}{{ n }}', '22'],
+  ['{{ hosts[1] }}', { ip: 'b' }],
+  ['{{ n > 1 }}', true],
+  ['{{ none }}', null],
+  ['{{ text }}', '{{ n }}'],
+  ['{{ ask.values.finding | default("unknown") }}', 'unknown'],
+  ['{{ gone.deep is defined }}', false],
+  ['{{ hosts | selectattr("hit", "defined") | length }}', 1],
+  ['{% for host in hosts %}{{ loop.index }}{{ host.ip }}{% endfor %}', '1a2b'],
+  ['{% macro twice(x) %}{{ x }}{{ x }}{% endmacro %}{{ twice(n) }}', '22'],
+  ['{{ ask.keys() }}', ['state']],
+  ['{{ range(1, 4) }}', [1, 2, 3]],
+  [{ list: ['{{ n }}', 5] }, { list: [2, 5] }],
+])('fills in %j', (template, expected) => {
+  expect(renderValue(template, inputs)).toEqual(expected)
+})
+
+it.each([
+  ['{{ cve_id }}', 'cve_id'],
+  ['{% if finding == "yes" %}affected{% else %}not affected{% endif %}', 'finding'],
+  ['{% if ask.values %}x{% endif %}', 'ask.values'],
+  ['{{ hosts[5].ip }}', 'hosts[5]'],
+  ['{{ hosts[gone] | default("x") }}', 'gone'],
+  ['{{ hosts | selectattr("hit") | length }}', 'hit'],
+  ['{{ hosts | map(attribute="hit") }}', 'hosts | map'],
+  ['{{ constructor }}', 'constructor'],
+])('refuses the missing value in %s', (template, name) => {
+  expect(() => renderText(template, inputs)).toThrow(`reads “${name}`)
+})
+
+it.each([
+  ['{% for a in range(2000) %}{% for b in range(2000) %}{% endfor %}{% endfor %}', 'steps'],
+  [
+    '{% set s = namespace(v="x") %}{% for i in range(40) %}{% set s.v = s.v + s.v %}{% endfor %}',
+    'too large',
+  ],
+  ['{{ 1 / 0 }}', 'not a number'],
+])('stops %s', (template, cause) => {
+  expect(() => renderValue(template, {})).toThrow(cause)
+})
