@@ -1,9 +1,10 @@
 import { Command } from 'commander'
 import manifest from '@/package.json'
+import * as intel from './commands/intel'
 import * as serve from './commands/serve'
 
 /** Each of these imports its heavy code inside its action, so that `--help` stays quick. */
-const COMMANDS: { register(program: Command): void }[] = [serve]
+const COMMANDS: { register(program: Command): void }[] = [serve, intel]
 
 export function createProgram(): Command {
   const program = new Command('paicha')

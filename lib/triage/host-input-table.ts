@@ -20,7 +20,7 @@ const SAMPLE_LINES = 40
 const RULE = /^[\s|:+=-]*$/
 /** Words that belong to one cell although a space parts them. */
 const PHRASE = [
-  String.raw`"[^"]*"|“[^”]*”`,
+  '"[^"]*"|“[^”]*”',
   String.raw`not (?:affected|vulnerable|impacted|fixed|patched|exposed|checked|sure)\b`,
   String.raw`(?:under investigation|internet facing|internal only|ip address|host name)\b|IP 地址`,
   String.raw`\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\S+`,

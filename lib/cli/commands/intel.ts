@@ -1,0 +1,54 @@
+import type { Command } from 'commander'
+import type { ImportResult } from '@/lib/intel/import'
+import { EXIT, printProgress, printResult } from '../output'
+
+const PROGRESS_STEP = 10_000
+
+export function register(program: Command): void {
+  program
+    .command('intel')
+    .description('manage vulnerability intelligence')
+    .command('import')
+    .description('import CVE records and the CISA KEV catalog')
+    .argument('<path...>', 'files, folders, or zip, gzip or tar.gz archives')
+    .action(importIntel)
+}
+
+async function importIntel(paths: string[]): Promise<void> {
+  const { checkPaths, foundAnything, importPaths } = await import('@/lib/intel/import')
+  const { withDatabase } = await import('../with-database')
+  // Before the database starts, which takes a few seconds the first time.
+  await checkPaths(paths)
+  let shown = 0
+  const showProgress = ({ records, unchanged }: ImportResult): void => {
+    if (records + unchanged < shown + PROGRESS_STEP) return
+    shown = records + unchanged
+    printProgress(`${shown} records read`)
+  }
+  const result = await withDatabase(() => importPaths(paths, showProgress))
+  for (const [reason, files] of groupSkipped(result)) {
+    printProgress(`Skipped ${files[0]}${files.length > 1 ? ` and ${files.length - 1} more` : ''}: ${reason}`)
+  }
+  for (const { file, message } of result.problems) printProgress(`Problem in ${file}: ${message.en}`)
+  printResult(
+    {
+      ...result,
+      skipped: result.skipped.map(({ file, reason }) => ({ file, reason: reason.en })),
+      problems: result.problems.map(({ file, message }) => ({ file, message: message.en })),
+    },
+    `CVE records: ${result.records}, KEV entries: ${result.kevEntries}, already stored: ${result.unchanged}, ` +
+      `files skipped: ${result.skipped.length}, problems: ${result.problems.length}`,
+  )
+  if (!foundAnything(result)) process.exitCode = EXIT.unusableInput
+  else if (result.problems.length > 0) process.exitCode = EXIT.problems
+}
+
+function groupSkipped({ skipped }: ImportResult): Map<string, string[]> {
+  const groups = new Map<string, string[]>()
+  for (const { file, reason } of skipped) {
+    const files = groups.get(reason.en) ?? []
+    files.push(file)
+    groups.set(reason.en, files)
+  }
+  return groups
+}
