@@ -34,29 +34,29 @@ function attachmentNote({ attachmentNote: note }: ReportModel): Paragraph[] {
 
 /** 7.3.5.1: the date is four characters in and the name centred over it, under room for a 42 mm seal. */
 function sealedSignature({ signature, date }: ReportModel): Paragraph[] {
-  const room = 2 * (4 + widthOf(date) / 2)
+  const room = 2 * (4 + dateWidth(date) / 2)
+  // Both are centred in one box, so they line up whatever the width of the reader's digits.
+  const box = { alignment: 'center', indent: { left: twips(LINE_EMS - room) }, keepNext: true } as const
+  const name = brokenLines(wrapEvenly(signature.name, room))
   return [
-    new Paragraph({
-      children: brokenLines(wrapEvenly(signature.name, room)),
-      alignment: 'center',
-      spacing: { before: 2 * LINE },
-      indent: { left: twips(LINE_EMS - room) },
-      keepNext: true,
-      keepLines: true,
-    }),
-    fromRight(date, 4),
+    new Paragraph({ ...box, children: name, spacing: { before: 2 * LINE }, keepLines: true }),
+    new Paragraph({ ...box, text: date }),
   ]
 }
 
 /** 7.3.5.2: the date starts two characters right of the name, and the longer of them is two in. */
 function plainSignature({ signature, date }: ReportModel): Paragraph[] {
-  const [nameWidth, dateWidth] = [Math.min(widthOf(signature.name), LINE_EMS - 2), widthOf(date)]
-  if (dateWidth > nameWidth) {
-    return [fromRight(signature.name, 4 + dateWidth - nameWidth, LINE), fromRight(date, 2)]
-  }
+  const nameWidth = Math.min(widthOf(signature.name), LINE_EMS - 2)
+  const excess = dateWidth(date) - nameWidth
+  if (excess > 0) return [fromRight(signature.name, 4 + excess, LINE), fromRight(date, 2)]
   // Set from the left, so that its start does not depend on the font's digits; it may overhang, not wrap.
   const indent = { left: twips(LINE_EMS - nameWidth), right: -2 * CHAR }
   return [fromRight(signature.name, 2, LINE), new Paragraph({ text: date, indent, keepNext: true })]
+}
+
+/** Word processors add a quarter of a character wherever digits meet 年, 月 or 日. */
+function dateWidth(date: string): number {
+  return widthOf(date) + (date.match(/\d(?=[年月日])|[年月](?=\d)/g)?.length ?? 0) / 4
 }
 
 function fromRight(text: string, ems: number, before = 0): Paragraph {

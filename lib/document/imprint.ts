@@ -8,12 +8,6 @@ const INNER_RULE = { style: 'single', size: 6, color: '000000' } as const
 
 /** 7.4: a table floated to the foot of the last page. It moves whole to a new page when short of room. */
 export function imprint({ imprint: { copies, printedBy, printedOn } }: ReportModel): (Paragraph | Table)[] {
-  const printed = new Paragraph({
-    style: 'Imprint',
-    indent: { left: SMALL_CHAR },
-    tabStops: [{ type: 'right', position: TYPE_WIDTH - SMALL_CHAR }],
-    children: [new TextRun(printedBy), new TextRun({ children: [new Tab()] }), new TextRun(printedOn)],
-  })
   const table = new Table({
     layout: 'fixed',
     width: { size: TYPE_WIDTH, type: 'dxa' },
@@ -34,8 +28,8 @@ export function imprint({ imprint: { copies, printedBy, printedOn } }: ReportMod
       right: NO_RULE,
       insideVertical: NO_RULE,
     },
-    rows: [...(copies ? [copiesLine(copies)] : []), printed].map(
-      (line) => new TableRow({ cantSplit: true, children: [new TableCell({ children: [line] })] }),
+    rows: [...(copies ? [[copiesLine(copies)]] : []), printedLines(printedBy, printedOn)].map(
+      (lines) => new TableRow({ cantSplit: true, children: [new TableCell({ children: lines })] }),
     ),
   })
   // The first spacer keeps it from merging with an attachment's table; the second is its anchor.
@@ -46,6 +40,24 @@ function copiesLine({ label, text }: Labelled): Paragraph {
   const hanging = Math.round(widthOf(label) * SMALL_CHAR)
   const indent = { left: SMALL_CHAR + hanging, hanging, right: SMALL_CHAR }
   return new Paragraph({ style: 'Imprint', text: label + text, indent })
+}
+
+/** 7.4.3: the organ and the date share a line, unless the name leaves no room. */
+function printedLines(organ: string, date: string): Paragraph[] {
+  const indent = { left: SMALL_CHAR, right: SMALL_CHAR }
+  if (widthOf(organ + date) + 4 > TYPE_WIDTH / SMALL_CHAR) {
+    return [
+      new Paragraph({ style: 'Imprint', indent, text: organ }),
+      new Paragraph({ style: 'Imprint', indent, text: date, alignment: 'right' }),
+    ]
+  }
+  const line = new Paragraph({
+    style: 'Imprint',
+    indent: { left: SMALL_CHAR },
+    tabStops: [{ type: 'right', position: TYPE_WIDTH - SMALL_CHAR }],
+    children: [new TextRun(organ), new TextRun({ children: [new Tab()] }), new TextRun(date)],
+  })
+  return [line]
 }
 
 function spacer(): Paragraph {

@@ -61,6 +61,7 @@ export interface Attachment {
 }
 
 export interface Column {
+  /** May hold `\n`, as cells may. */
   heading: string
   /** Its share of the table's width, relative to the other columns. */
   weight: number

@@ -60,7 +60,7 @@ export function documentStyles(model: ReportModel): IStylesOptions {
         id: 'CellHeading',
         name: 'Cell Heading',
         run: { ...cellRun, font: face(model, fonts.heading), bold: english },
-        paragraph: { spacing: cell, alignment: 'center', keepNext: true },
+        paragraph: { spacing: cell, alignment: 'center' },
       },
       { id: 'Imprint', name: 'Imprint', run: { size: SIZE.imprint, characterSpacing: 0 } },
     ],

@@ -3,7 +3,7 @@ import { widthOf } from './metrics'
 const words = new Intl.Segmenter('zh', { granularity: 'word' })
 
 /** Costs are in squared ems of unevenness, so a natural break is worth a few characters of imbalance. */
-const BREAK_COST = { phrase: 0, space: 12, word: 45, poor: 160 } as const
+const BREAK_COST = { phrase: 0, space: 12, word: 45, poor: 250 } as const
 const LINE_COST = 400
 const LONGEST_BALANCED = 400
 
@@ -34,18 +34,22 @@ export function wrapEvenly(text: string, limit: number): string[] {
 }
 
 function breaksIn(text: string): Break[] {
-  return [...words.segment(text)].flatMap(({ index, segment }) => {
-    const cost = index === 0 ? null : breakCost(text.slice(0, index), text.slice(index), segment)
+  const segments = [...words.segment(text)]
+  return segments.slice(1).flatMap(({ index, segment }, previous) => {
+    const lone = [segment, segments[previous]?.segment].some((word) => word?.length === 1)
+    const cost = breakCost(text.slice(0, index), text.slice(index), lone)
     return cost === null ? [] : [{ at: index, cost }]
   })
 }
 
-function breakCost(before: string, after: string, word: string): number | null {
+function breakCost(before: string, after: string, besideLoneCharacter: boolean): number | null {
   if (/^[\s）》〉〕”，。、：；]/.test(after) || /[（《〈〔“]$/.test(before)) return null
   if (/[!-~]$/.test(before) && /^[!-~]/.test(after)) return null
   if (/^(（草稿）|\(Draft\))/.test(after) || /（[^）]*$/.test(before)) return BREAK_COST.poor
   if (/^(关于|[（(])/.test(after) || /(关于|[）)] ?)$/.test(before)) return BREAK_COST.phrase
   if (before.endsWith(' ')) return BREAK_COST.space
-  // A lone character is usually a suffix or a particle: 数据|局, 情况|的.
-  return word.length === 1 || after.startsWith('漏洞') ? BREAK_COST.poor : BREAK_COST.word
+  if (after.startsWith('漏洞')) return BREAK_COST.poor
+  if (/[!-~]$/.test(before)) return BREAK_COST.word
+  // A lone character is usually an affix or a particle: 数据|局, 反|序列化, 情况|的.
+  return besideLoneCharacter ? BREAK_COST.poor : BREAK_COST.word
 }

@@ -2,12 +2,12 @@ import { type Phrase, verbatim } from '@/lib/base/language'
 import type { Finding, FindingAnswer, FindingQuestion, Topic } from '@/lib/triage/case'
 import { describeDay } from '@/lib/triage/wording/dates'
 import { subjectOf } from '@/lib/triage/wording/open-items'
-import { fold, hostCount, listOf, present, quoted, say, sentences } from '@/lib/triage/wording/text'
+import { fold, hostCount, join, listOf, present, quoted, say, sentences } from '@/lib/triage/wording/text'
 import type { Context } from './context'
 
 export const NOT_APPLICABLE = say(
   '因已确认没有资产运行过受影响版本，本项不适用，未作核查。',
-  'Not applicable and not checked, since no asset was found to have run an affected version.',
+  'Not applicable and not checked, as it is confirmed that no asset has run an affected version.',
 )
 
 export function askedOn({ triage }: Context, topic: Topic): FindingQuestion[] {
@@ -44,6 +44,28 @@ export function overruled({ timeZone }: Context, answer: FindingAnswer, claim: P
 
 export function unverified(subject: Phrase): Phrase {
   return say(`${subject.zh}尚未核实。`, `It has not been verified ${subject.en}.`)
+}
+
+/** The affected hosts, split into groups that add up. Each label follows a count: `3台` 已修复. */
+export function breakdown({ counts }: Context, groups: [count: number, label: Phrase][]): Phrase {
+  const total = hostCount(counts.hit)
+  const filled = groups.filter(([count]) => count > 0)
+  const only = filled.length === 1 ? filled[0]?.[1] : null
+  if (only) {
+    const [all, are] = counts.hit > 1 ? ['均', 'are all'] : ['', 'is']
+    return say(
+      `清单所列受影响的${total.zh}${all}${only.zh}。`,
+      `The ${total.en} listed as affected ${are} ${only.en}.`,
+    )
+  }
+  const parts = filled.map(([count, { zh, en }]) =>
+    say(`${count}台${zh}`, `${count} ${count > 1 ? 'are' : 'is'} ${en}`),
+  )
+  const list = join(parts, '，', ', ')
+  return say(
+    `清单所列受影响的${total.zh}中，${list.zh}。`,
+    `Of the ${total.en} listed as affected, ${list.en}.`,
+  )
 }
 
 /** Everything that analysts wrote on a topic. Where several questions share it, each is answered in turn. */

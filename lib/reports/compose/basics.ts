@@ -55,7 +55,7 @@ function typedFacts({ triage: { facts } }: Context): Phrase | null {
   return sentences(say('以下信息由分析人员录入。', 'An analyst typed in the following.'), ...lines)
 }
 
-function kev({ triage: { intelligence, id }, timeZone }: Context): Phrase | null {
+function kev({ triage: { intelligence }, timeZone }: Context): Phrase | null {
   if (!intelligence) return null
   const source = intelligence.sources.find((each) => each.source === 'kev')
   const released = source?.date ? describeDay(source.date, timeZone) : null
@@ -87,7 +87,7 @@ function kev({ triage: { intelligence, id }, timeZone }: Context): Phrase | null
   if (intelligence.kev === false) {
     return say(`${catalog.zh}未收录该漏洞。`, `${catalog.en} does not list the flaw.`)
   }
-  if (!(intelligence.id || id).startsWith('CVE-')) return null
+  if (!intelligence.id.startsWith('CVE-')) return null
   return released
     ? say(
         `现有的${catalog.zh}不足以反映该漏洞的最新情况。`,
@@ -104,9 +104,13 @@ function otherClaims({ triage }: Context): Phrase | null {
       publishedRecord(triage)?.notesExploitation &&
       say('CVE记录注明该漏洞已遭在野利用。', 'The CVE record notes exploitation in the wild.'),
     rating && say(`通知将该漏洞定为${rating.zh}级别。`, `The notice rates the flaw ${rating.en}.`),
-    notice.exploited && say('通知指出该漏洞已遭利用。', 'The notice says that the flaw is being exploited.'),
+    notice.exploited &&
+      say('通知指出该漏洞已遭在野利用。', 'The notice says that the flaw is being exploited.'),
     facts.exploited &&
-      say('据分析人员录入，该漏洞已遭利用。', 'An analyst has recorded that the flaw is being exploited.'),
+      say(
+        '据分析人员录入，该漏洞已遭在野利用。',
+        'An analyst has recorded that the flaw is being exploited.',
+      ),
   ])
   return claims.length > 0 ? sentences(...claims) : null
 }

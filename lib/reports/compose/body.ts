@@ -5,9 +5,10 @@ import { chineseNumeral, present, say } from '@/lib/triage/wording/text'
 import { basics } from './basics'
 import type { Context, Section } from './context'
 import { nextSteps } from './next-steps'
-import { completeness, opening, workDone } from './opening'
+import { completeness, opening } from './opening'
 import { remediation } from './remediation'
 import { results } from './results'
+import { workDone } from './work'
 
 export function composeBody(context: Context, language: Language): Block[] {
   const sections = present(

@@ -39,7 +39,7 @@ export function composeFrame(context: Context, { letterhead, language, draft }: 
     signer: { label: pick('签发人：', 'Signed by: '), text: typed(letterhead.signer) ?? '×××' },
     title: pick(
       `${name}关于${subject.zh}排查情况的报告${draft ? '（草稿）' : ''}`,
-      `Triage Report on ${subject.en}${draft ? ' (Draft)' : ''}`,
+      `Triage report: ${subject.en}${draft ? ' (Draft)' : ''}`,
     ),
     recipient: pick(`${recipient ?? '×××'}：`, `To ${recipient ?? '×××'}:`),
     signature: { name, sealed: letterhead.sealed },

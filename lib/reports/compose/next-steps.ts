@@ -16,7 +16,7 @@ export function pendingWork({ facts, verdict, open }: Context): Phrase[] {
     unfixed &&
       (facts.remediation === 'unknown'
         ? say('对经核实仍存在漏洞的主机完成修复', 'fix any host that proves still to be vulnerable')
-        : say('完成其余受影响主机的修复', 'fix the remaining affected hosts')),
+        : say('完成尚未修复主机的整改', 'fix the hosts that are still vulnerable')),
   ])
 }
 

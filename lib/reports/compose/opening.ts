@@ -1,6 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
 import type { Notice } from '@/lib/triage/case'
-import { describeDay } from '@/lib/triage/wording/dates'
 import { citedName } from '@/lib/triage/wording/name'
 import { conclusion } from '@/lib/triage/wording/summary'
 import { join, numbered, quoted, say, sentences, stop, typed } from '@/lib/triage/wording/text'
@@ -53,22 +52,4 @@ export function completeness({ open, verdict }: Context): Section | null {
     stop(join([effect, provisional && !verdict.incident && noIncident], '，', ', ')),
   )
   return { heading: say('报告完整性提示', 'Completeness notice'), passages: [{ text }] }
-}
-
-export function workDone({ triage, self, timeZone, counts }: Context): Section {
-  const start = describeDay(triage.startedAt, timeZone)
-  const answered = triage.questions.some(({ answer, skipped }) => answer !== null && !skipped)
-  const text = sentences(
-    say(`${self.zh}于${start.zh}启动排查。`, `The triage began on ${start.en}.`),
-    quoted(say('排查范围', 'Scope'), typed(triage.report?.scope) ?? '××××'),
-    answered
-      ? say(
-          '排查结果以分析人员的逐项核查答复为依据。',
-          "The findings rest on the analysts' answers to each question.",
-        )
-      : say('目前尚无分析人员的核查答复。', 'No analyst has answered yet.'),
-    counts.total > 0 &&
-      say('主机情况取自本次排查登记的主机清单。', 'Host details come from the list kept for this triage.'),
-  )
-  return { heading: say('排查工作开展情况', 'Work carried out'), passages: [{ text }] }
 }

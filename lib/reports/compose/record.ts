@@ -3,8 +3,8 @@ import type { AffectedProduct, CvssScore, VulnerabilityRecord } from '@/lib/tria
 import { describeScore, describeVector } from '@/lib/triage/wording/cvss'
 import { describeDay } from '@/lib/triage/wording/dates'
 import { productsOf } from '@/lib/triage/wording/known'
-import { rangesOf } from '@/lib/triage/wording/ranges'
-import { abut, fold, join, listOf, present, say, sentences, stop } from '@/lib/triage/wording/text'
+import { exactly, rangesOf } from '@/lib/triage/wording/ranges'
+import { fold, join, listOf, say, sentences, stop } from '@/lib/triage/wording/text'
 import { mainWeakness } from '@/lib/triage/wording/weaknesses'
 import type { Context } from './context'
 
@@ -76,7 +76,7 @@ function flawOf({ weaknesses }: VulnerabilityRecord, products: AffectedProduct[]
   const main = mainWeakness(weaknesses)
   const id = main?.id ?? weaknesses[0]
   const type = main
-    ? say(`${main.name.zh}漏洞`, `a vulnerability of the type ${main.name.en}`)
+    ? say(`${main.name.zh}漏洞`, `a vulnerability classed as ${main.name.en}`)
     : say('安全漏洞', 'a vulnerability')
   const flaw = id ? say(`${type.zh}（${fold(id)}）`, `${type.en} (${fold(id)})`) : type
   if (names.length === 0) return say(`该编号对应一个${flaw.zh}`, `this id denotes ${flaw.en}`)
@@ -123,12 +123,12 @@ function versionsOf(products: AffectedProduct[], attachment: Phrase | null): Phr
 
 function productVersions(product: AffectedProduct, named: boolean): Phrase {
   const ranges = rangesOf(product)
-  const fixes = listOf(product.fixedIn.map((version) => verbatim(fold(version))))
+  const fixes = listOf(product.fixedIn.map(exactly))
   const readable = product.othersAffected || product.ranges.some((range) => range.kind !== 'unreadable')
   const affected = say(
-    `${abut(named ? product.name : '', '受影响版本')}${readable ? '为' : '方面，'}${ranges.zh}`,
+    `${named ? `${product.name}的` : ''}受影响版本${readable ? '为' : '方面，'}${ranges.zh}`,
     `affected versions${named ? ` of ${product.name}` : ''}: ${ranges.en}`,
   )
   const fix = product.fixedIn.length > 0 && say(`修复版本为${fixes.zh}`, `Fixed in ${fixes.en}`)
-  return stop(join(present([affected, fix]), '；', '. '))
+  return stop(join([affected, fix], '；', '. '))
 }

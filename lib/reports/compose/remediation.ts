@@ -1,7 +1,16 @@
 import type { Phrase } from '@/lib/base/language'
 import type { FindingAnswer, FindingQuestion } from '@/lib/triage/case'
-import { hostCount, join, present, say, sentences } from '@/lib/triage/wording/text'
-import { askedOn, confirmed, isRuledOut, latest, NOT_APPLICABLE, overruled, particulars } from './answers'
+import { hostCount, say, sentences } from '@/lib/triage/wording/text'
+import {
+  askedOn,
+  breakdown,
+  confirmed,
+  isRuledOut,
+  latest,
+  NOT_APPLICABLE,
+  overruled,
+  particulars,
+} from './answers'
 import type { Context, Section } from './context'
 
 const FIXED = say('受影响主机已全部修复', 'every affected host is fixed')
@@ -63,17 +72,12 @@ function contraryRows({ counts }: Context): Phrase {
 }
 
 /** A row marked `affected` says nothing about repairs until the question is answered. */
-function rowCounts({ counts, facts }: Context): Phrase | null {
-  const { fixed, mitigated, affected } = counts
-  if (fixed + mitigated === 0 && (affected === 0 || facts.remediation === 'unknown')) return null
-  const parts = present([
-    fixed > 0 && say(`${fixed}台已修复`, `${fixed} fixed`),
-    mitigated > 0 && say(`${mitigated}台已采取临时缓解措施`, `${mitigated} with a stopgap`),
-    affected > 0 && say(`${affected}台未登记处置结果`, `${affected} with no fix or stopgap recorded`),
+function rowCounts(context: Context): Phrase | null {
+  const { fixed, mitigated, affected } = context.counts
+  if (fixed + mitigated === 0 && (affected === 0 || context.facts.remediation === 'unknown')) return null
+  return breakdown(context, [
+    [fixed, say('已修复', 'fixed')],
+    [mitigated, say('已采取临时缓解措施', 'covered by a stopgap')],
+    [affected, say('未登记处置结果', 'without a recorded fix or stopgap')],
   ])
-  const [total, list] = [hostCount(counts.hit), join(parts, '，', ', ')]
-  return say(
-    `清单所列受影响的${total.zh}中，${list.zh}。`,
-    `Of the ${total.en} listed as affected: ${list.en}.`,
-  )
 }

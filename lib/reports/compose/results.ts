@@ -1,10 +1,11 @@
 import type { Phrase } from '@/lib/base/language'
-import type { FindingQuestion } from '@/lib/triage/case'
+import { type FindingQuestion, wasAffected } from '@/lib/triage/case'
 import { REMAINDERS, subjectOf, TOPIC_SUBJECTS } from '@/lib/triage/wording/open-items'
 import { describeLevel } from '@/lib/triage/wording/summary'
 import { capitalise, hostCount, join, present, say, sentences, stop, typed } from '@/lib/triage/wording/text'
 import {
   askedOn,
+  breakdown,
   confirmed,
   describeAnswer,
   isRuledOut,
@@ -35,7 +36,7 @@ const WORDING: Record<Checked, Wording> = {
     no: say('没有资产运行过受影响版本', 'no asset has run an affected version'),
     noneFound: say(
       '在所查范围内未发现运行过受影响版本的资产',
-      'no asset that ran an affected version was found in what was examined',
+      'the assets examined include none that ran an affected version',
     ),
   },
   exposure: {
@@ -60,7 +61,7 @@ const WORDING: Record<Checked, Wording> = {
     ),
     noneFound: say(
       '在所查范围内未发现利用该漏洞的攻击痕迹',
-      'no trace of an attack on this vulnerability was found in what was examined',
+      'the records examined show no trace of an attack on this vulnerability',
     ),
   },
   compromise: {
@@ -71,7 +72,7 @@ const WORDING: Record<Checked, Wording> = {
       '答复为没有入侵迹象，但未注明核查范围',
       'there was no sign of compromise, without saying what was examined',
     ),
-    noneFound: say('在所查范围内未发现入侵迹象', 'no sign of compromise was found in what was examined'),
+    noneFound: say('在所查范围内未发现入侵迹象', 'the records examined show no sign of compromise'),
   },
 }
 
@@ -164,25 +165,15 @@ function assetCounts({ counts, facts, see }: Context): Phrase | null {
   )
 }
 
-function exposureCounts({ counts, triage }: Context): Phrase | null {
+function exposureCounts(context: Context): Phrase | null {
+  const { counts, triage } = context
   if (counts.exposed === 0) return null
-  const hit = triage.hosts.filter(({ status }) => status !== 'unknown' && status !== 'not_affected')
-  const closed = hit.filter((host) => host.exposure === 'no').length
-  const blank = counts.hit - counts.exposed - closed
-  const parts = join(
-    [
-      say(`${counts.exposed}台对外暴露`, `${counts.exposed} exposed`),
-      closed > 0 && say(`${closed}台未暴露`, `${closed} not exposed`),
-      blank > 0 && say(`${blank}台未登记暴露情况`, `${blank} with exposure not recorded`),
-    ],
-    '，',
-    ', ',
-  )
-  const total = hostCount(counts.hit)
-  return say(
-    `清单所列受影响的${total.zh}中，${parts.zh}。`,
-    `Of the ${total.en} listed as affected: ${parts.en}.`,
-  )
+  const closed = triage.hosts.filter((host) => wasAffected(host) && host.exposure === 'no').length
+  return breakdown(context, [
+    [counts.exposed, say('对外暴露', 'exposed')],
+    [closed, say('未暴露', 'not exposed')],
+    [counts.hit - counts.exposed - closed, say('未登记暴露情况', 'without a record of exposure')],
+  ])
 }
 
 function addedPassage(context: Context, question: FindingQuestion): Passage {
@@ -203,7 +194,7 @@ function grounds({ facts, verdict }: Context): Phrase {
       say('受影响主机已全部修复', 'every affected host is fixed'),
     ...(live
       ? [
-          facts.exploited === 'yes' && say('漏洞已遭利用', 'the flaw is being exploited'),
+          facts.exploited === 'yes' && say('漏洞已遭在野利用', 'the flaw is exploited in the wild'),
           facts.severe === 'yes' && say('漏洞危害达到高危及以上', 'its severity is high or above'),
           facts.severe === 'no' && say('漏洞危害未达高危', 'its severity is below high'),
           facts.exposed === 'yes' && say('有主机对外暴露', 'a host is exposed'),

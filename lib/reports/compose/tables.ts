@@ -75,7 +75,7 @@ export function hostTable(triage: TriageCase, language: Language): Table | null 
     },
     { heading: say('责任方', 'Owner'), weight: 13, align: 'center', value: (row) => typed(row.owner) },
     {
-      heading: say('核查或处置日期', 'Checked or fixed'),
+      heading: say('核查或\n处置日期', 'Checked or fixed'),
       weight: 17,
       align: 'center',
       value: (row) => typed(row.date),

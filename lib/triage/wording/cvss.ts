@@ -85,9 +85,9 @@ function impact(metrics: Metrics): Phrase | null {
     return hit.length > 0 ? say(`${zh}系统的${list.zh}`, `${en} ${list.en}`) : null
   }
   const effects = present([
-    graded(['H', 'C'], '严重损害', 'severely harms'),
-    graded(['L', 'P'], '部分损害', 'partly harms'),
+    graded(['H', 'C'], '严重损害', 'severely harm'),
+    graded(['L', 'P'], '部分损害', 'partly harm'),
   ])
   const all = join(effects, '，', ', and ')
-  return effects.length > 0 ? say(`利用成功将${all.zh}`, `a successful attack ${all.en}`) : null
+  return effects.length > 0 ? say(`利用成功可${all.zh}`, `a successful attack can ${all.en}`) : null
 }

@@ -9,8 +9,8 @@ export function vulnerabilityName(triage: TriageCase): Phrase {
   if (name) return verbatim(name)
   const product = productName(triage)
   const weakness = weaknessOf(triage)?.name
-  if (product && weakness) return say(`${abut(product, weakness.zh)}漏洞`, `${product} ${weakness.en}`)
-  if (product) return say(`${product}漏洞`, `${product} vulnerability`)
+  if (product && weakness) return say(`${abut(product.zh, weakness.zh)}漏洞`, `${product.en} ${weakness.en}`)
+  if (product) return say(`${product.zh}漏洞`, `${product.en} vulnerability`)
   if (weakness) return say(`${weakness.zh}漏洞`, capitalise(weakness.en))
   return verbatim(publicId(triage) ?? fold(triage.id))
 }
@@ -23,7 +23,27 @@ export function citedName(triage: TriageCase): Phrase {
   return id && !zh.includes(id) ? say(`${noun}（${id}）`, `${en} (${id})`) : say(noun, en)
 }
 
-function productName(triage: TriageCase): string | null {
-  const listed = triage.intelligence?.kevEntry
-  return typed(triage.facts.product) ?? typed(productsOf(triage)[0]?.name) ?? typed(listed?.product)
+function productName(triage: TriageCase): Phrase | null {
+  const own = typed(triage.facts.product)
+  if (own) return verbatim(own)
+  const products = productsOf(triage)
+  const [first] = products
+  if (!first) {
+    const listed = typed(triage.intelligence?.kevEntry?.product)
+    return listed ? verbatim(listed) : null
+  }
+  const family = sharedWords(products.map((product) => product.name))
+  if (family) return verbatim(family)
+  const vendor = typed(first.vendor)
+  // Across vendors the first product is the origin, and the rest are distributions that ship it.
+  return vendor && products.every((product) => product.vendor === first.vendor)
+    ? say(`${vendor}多款产品`, `${vendor} products`)
+    : verbatim(first.name)
+}
+
+/** `Confluence`, of Confluence Server and Confluence Data Center. */
+function sharedWords(names: string[]): string {
+  const [first = [], ...rest] = names.map((name) => name.split(' '))
+  const end = first.findIndex((word, index) => rest.some((words) => words[index] !== word))
+  return (end < 0 ? first : first.slice(0, end)).join(' ')
 }

@@ -6,12 +6,15 @@ import { countHosts } from './host-counts'
 import { fold, hostCount, present, say } from './text'
 
 export const TOPIC_SUBJECTS: Record<Topic, Phrase> = {
-  asset: say('是否有资产运行过受影响版本', 'whether any asset has run an affected version'),
+  asset: say('所属资产是否运行过受影响版本', 'whether any asset has run an affected version'),
   exposure: say(
     '相关主机是否暴露于互联网或共用网络',
     'whether the hosts concerned are exposed to the internet or a shared network',
   ),
-  traces: say('是否存在利用该漏洞的攻击痕迹', 'whether there are traces of attacks on this vulnerability'),
+  traces: say(
+    '相关主机是否留有该漏洞的攻击痕迹',
+    'whether there are traces of attacks on this vulnerability',
+  ),
   compromise: say('相关主机是否已被入侵', 'whether the hosts concerned have been compromised'),
   remediation: say('漏洞是否已修复或缓解', 'whether the vulnerability has been fixed or mitigated'),
 }
@@ -19,7 +22,7 @@ export const TOPIC_SUBJECTS: Record<Topic, Phrase> = {
 /** What is left to ask when host rows have already settled the fact itself. */
 export const REMAINDERS: Partial<Record<Topic, Phrase>> = {
   asset: say('除已登记主机外是否还有资产受影响', 'whether assets beyond the listed hosts are affected'),
-  exposure: say('是否还有其他主机对外暴露', 'whether further hosts are exposed'),
+  exposure: say('其他主机是否对外暴露', 'whether further hosts are exposed'),
 }
 
 /** Every fact that is still open, as the completeness notice lists them. Empty when there is none. */

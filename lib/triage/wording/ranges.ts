@@ -1,4 +1,4 @@
-import { type Language, type Phrase, verbatim } from '@/lib/base/language'
+import type { Language, Phrase } from '@/lib/base/language'
 import type { AffectedProduct, VersionBound, VersionRange } from '../vulnerability'
 import { fold, join, listOf, say } from './text'
 
@@ -11,38 +11,57 @@ export function describeRanges(product: AffectedProduct, language: Language): st
 
 export function rangesOf({ ranges, othersAffected, unaffected }: AffectedProduct): Phrase {
   const listed = readable(ranges)
-  if (othersAffected) listed.push(allExcept(readable(unaffected), listed.length > 0))
+  const known = join(
+    [
+      listed.length > 0 && join(listed, '、', '; '),
+      othersAffected && others(readable(unaffected), listed.length > 0),
+    ],
+    '，',
+    '; ',
+  )
+  const any = known.zh !== ''
   // An exception that cannot be read excepts nothing, but the reader should know that there is one.
   const unread = [...ranges, ...(othersAffected ? unaffected : [])].filter(
     (range) => range.kind === 'unreadable',
   ).length
-  if (unread === 0) return listed.length > 0 ? join(listed, '、', '; ') : UNSTATED
+  if (unread === 0) return any ? known : UNSTATED
   const caveat = say(
-    `${listed.length > 0 ? '另有' : '记录中有'}${unread}项版本表述无法识别，需对照原始记录核对`,
-    `${unread}${listed.length > 0 ? ' further' : ''} version ${unread === 1 ? 'entry' : 'entries'} could not be read and must be checked against the record`,
+    `${any ? '另有' : '记录中有'}${unread}项版本表述无法识别，需对照原始记录核对`,
+    `${unread}${any ? ' further' : ''} version ${unread === 1 ? 'entry' : 'entries'} could not be read and must be checked against the record`,
   )
-  return join([listed.length > 0 && join(listed, '、', '; '), caveat], '，', '; ')
+  return join([any && known, caveat], '，', '; ')
 }
 
 function readable(ranges: VersionRange[]): Phrase[] {
   const phrases = ranges.flatMap((range) => {
     if (range.kind === 'unreadable') return []
-    return [range.kind === 'exact' ? verbatim(fold(range.version)) : between(range.from, range.to)]
+    return [range.kind === 'exact' ? exactly(range.version) : between(range.from, range.to)]
   })
   return [...new Map(phrases.map((phrase) => [phrase.zh, phrase])).values()]
 }
 
-function allExcept(exceptions: Phrase[], afterOthers: boolean): Phrase {
-  const all = afterOthers ? say('其他所有版本', 'all other versions') : say('所有版本', 'all versions')
+/** The 版 is also where a line may break: a bare list of numbers is set as one long word. */
+export function exactly(version: string): Phrase {
+  return say(`${fold(version)}版`, fold(version))
+}
+
+function others(exceptions: Phrase[], afterListed: boolean): Phrase {
+  const all = afterListed
+    ? say('以及记录未列出的其他版本', 'any version that the record does not list')
+    : say('所有版本', 'all versions')
   if (exceptions.length === 0) return all
   const list = listOf(exceptions)
-  return say(`除${list.zh}以外的${all.zh}`, `${all.en} except ${list.en}`)
+  return say(`${all.zh}，但${list.zh}除外`, `${all.en}, except ${list.en}`)
 }
 
 function between(from: VersionBound | null, to: VersionBound | null): Phrase {
   const [low, high] = [fold(from?.version ?? ''), fold(to?.version ?? '')]
   if (from && to) {
-    if (low === high && from.inclusive && to.inclusive) return verbatim(low)
+    if (low === high && from.inclusive && to.inclusive) return exactly(low)
+    if (high.endsWith('.*') && from.inclusive && low.startsWith(high.slice(0, -1))) {
+      const branch = high.slice(0, -2)
+      return say(`${branch}分支的${low}及以后版本`, `${low} and later in the ${branch} branch`)
+    }
     return say(
       `${low}${from.inclusive ? '' : '（不含）'}至${high}${to.inclusive ? '（含）' : '（不含）'}`,
       `${from.inclusive ? '' : 'after '}${low} ${to.inclusive ? 'through' : 'to before'} ${high}`,

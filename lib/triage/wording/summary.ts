@@ -14,8 +14,8 @@ export const LEVEL_NAMES: Record<Level, Phrase> = {
 }
 
 export const INCIDENT = say(
-  '已确认发生入侵，构成网络安全事件。',
-  'A compromise has been confirmed: this is a security incident.',
+  '已确认发生入侵事件，有主机被攻陷。',
+  'A security incident is confirmed: a host was compromised.',
 )
 
 const REMEDIATION: Record<Facts['remediation'], Phrase | null> = {

@@ -73,7 +73,10 @@ export function chineseNumeral(value: number): string {
 /** 一是…, 二是… and (1) …, (2) …; a single item stays bare. */
 export function numbered(items: Phrase[]): Phrase[] {
   if (items.length === 1) return items
-  return items.map(({ zh, en }, index) => say(`${chineseNumeral(index + 1)}是${zh}`, `(${index + 1}) ${en}`))
+  return items.map(({ zh, en }, index) =>
+    // Quoted, or 一是是否 would stutter.
+    say(`${chineseNumeral(index + 1)}是${zh.startsWith('是') ? `“${zh}”` : zh}`, `(${index + 1}) ${en}`),
+  )
 }
 
 export function hostCount(count: number): Phrase {
