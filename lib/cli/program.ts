@@ -2,9 +2,12 @@ import { Command } from 'commander'
 import manifest from '@/package.json'
 import * as intel from './commands/intel'
 import * as serve from './commands/serve'
+import * as token from './commands/token'
+import * as triage from './commands/triage'
+import * as workflow from './commands/workflow'
 
 /** Each of these imports its heavy code inside its action, so that `--help` stays quick. */
-const COMMANDS: { register(program: Command): void }[] = [serve, intel]
+const COMMANDS: { register(program: Command): void }[] = [serve, triage, workflow, token, intel]
 
 export function createProgram(): Command {
   const program = new Command('paicha')

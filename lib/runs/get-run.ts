@@ -116,14 +116,15 @@ export async function getProgress(id: string): Promise<{ status: RunStatus; vers
   return run
 }
 
-/** Returns once the run is neither queued nor running, or the time is up. */
-export async function waitForRun(id: string, seconds: number, signal?: AbortSignal): Promise<void> {
+/** Returns true once the run is neither queued nor running, or false when the time is up. */
+export async function waitForRun(id: string, seconds: number, signal?: AbortSignal): Promise<boolean> {
   const until = Date.now() + seconds * 1000
   for (let pause = 5; Date.now() < until && !signal?.aborted; pause = Math.min(pause * 1.3, 250)) {
     const { status } = await getProgress(id)
-    if (status !== 'queued' && status !== 'running') return
+    if (status !== 'queued' && status !== 'running') return true
     await sleep(pause)
   }
+  return false
 }
 
 export interface StepDetail extends RunStep {

@@ -6,10 +6,13 @@ import { audit } from '@/lib/db/audit'
 import { db } from '@/lib/db/client'
 import { enqueue, queue } from '@/lib/db/queue'
 import { VULN_TRIAGE } from '@/lib/library/built-ins'
-import { getPublished } from '@/lib/library/workflows'
+import { createWorkflow, getPublished, publishWorkflow } from '@/lib/library/workflows'
 import { readNotice } from '@/lib/triage/entered'
 import { readSubject } from '@/lib/triage/ids'
+import { readDefinition } from '@/lib/workflow/definition'
 import { checkInput } from '@/lib/workflow/run-input'
+import { refuseErrors } from '@/lib/workflow/validate/problem'
+import { validate } from '@/lib/workflow/validate/validate'
 
 /** Queues a run of the published revision, which it keeps to its end. Returns the run's id. */
 export async function startRun(actor: Actor, workflowId: string, input: JsonObject): Promise<string> {
@@ -42,4 +45,14 @@ export async function startTriage(
   readSubject(input.text)
   readNotice(input.notice)
   return startRun(actor, VULN_TRIAGE, input)
+}
+
+/** Stores a workflow file, publishes it and starts it. One with errors is refused before it is stored. */
+export async function startFile(actor: Actor, file: unknown, input: JsonObject): Promise<string> {
+  const definition = readDefinition(file)
+  refuseErrors(validate(definition))
+  checkInput(definition, input)
+  const { id } = await createWorkflow(actor, definition)
+  await publishWorkflow(actor, id)
+  return startRun(actor, id, input)
 }

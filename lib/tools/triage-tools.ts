@@ -2,9 +2,9 @@ import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { LANGUAGES } from '@/lib/base/language'
 import { openCase, refreshIntelligence, setNotice, WORKFLOW } from '@/lib/cases/change-case'
+import { loadGuidance } from '@/lib/cases/guidance'
 import { loadCase } from '@/lib/cases/load-case'
-import { getDetectionTools, getLetterhead } from '@/lib/settings/settings'
-import { buildGuidance } from '@/lib/triage/guidance'
+import { getLetterhead } from '@/lib/settings/settings'
 import { canonicalId, readSubject } from '@/lib/triage/ids'
 import { assess } from '@/lib/triage/verdict'
 import { summarize } from '@/lib/triage/wording/summary'
@@ -77,8 +77,7 @@ export const TRIAGE_TOOLS: Tool[] = [
     name: 'triage.build_guidance',
     description: { en: 'Says what to check for each question.', zh: '为每个问题生成核查指引。' },
     args: none,
-    run: async (_, { runId }) =>
-      buildGuidance(await loadCase(runId), await getDetectionTools(), (await getLetterhead()).timeZone),
+    run: async (_, { runId }) => loadGuidance(await loadCase(runId)),
   }),
   defineTool({
     name: 'triage.collect',

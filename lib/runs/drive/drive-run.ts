@@ -5,11 +5,19 @@ import { definitionAt } from '@/lib/library/workflows'
 import { stepError } from '@/lib/scheduler/step'
 import { type CallTool, callTool as callRegisteredTool } from '@/lib/tools/registry'
 import { buildGraph } from '@/lib/workflow/graph'
+import { waitForRun } from '../get-run'
 import { Driver } from './driver'
 import { Journal } from './journal'
 import { claimRun } from './lease'
 
 const MOST_TAKEOVERS = 10
+
+/** For a command that may run with no worker, or beside one that gets to the run first. */
+export async function driveToRest(runId: string): Promise<void> {
+  while (!(await driveRun(runId))) {
+    if (await waitForRun(runId, 1)) return
+  }
+}
 
 /** Drives a run until it waits or ends. Returns false if it had no work, or another driver has it. */
 export async function driveRun(runId: string, callTool: CallTool = callRegisteredTool): Promise<boolean> {

@@ -1,0 +1,86 @@
+import type { Actor } from '@/lib/accounts/roles'
+import { actorOfSession } from '@/lib/accounts/sessions'
+import { actorOfToken } from '@/lib/accounts/tokens'
+import { AppError, type ErrorKind, isAppError } from '@/lib/base/errors'
+import { environment } from '@/lib/config/environment'
+
+const STATUS: Record<ErrorKind, number> = {
+  malformed: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  'not-found': 404,
+  conflict: 409,
+  'too-large': 413,
+  invalid: 422,
+  unavailable: 503,
+}
+
+export interface Call<Params> {
+  actor: Actor
+  request: Request
+  params: Params
+  query: URLSearchParams
+}
+
+/** Every API route goes through here: it finds the user, and turns what is thrown into an error reply. */
+export function route<Params = { id: string }>(
+  handle: (call: Call<Params>) => Promise<unknown>,
+): (request: Request, context: { params: Promise<Params> }) => Promise<Response> {
+  return async (request, context) => {
+    try {
+      const actor = await authenticate(request)
+      if (/%00/.test(request.url))
+        throw new AppError('malformed', 'invalid-url', 'The address holds a NUL character.')
+      const reply = await handle({
+        actor,
+        request,
+        params: await context.params,
+        query: new URL(request.url).searchParams,
+      })
+      return reply instanceof Response
+        ? reply
+        : Response.json(reply, { headers: { 'cache-control': 'no-store' } })
+    } catch (error) {
+      return errorReply(error)
+    }
+  }
+}
+
+async function authenticate({ headers, method }: Request): Promise<Actor> {
+  const authorization = headers.get('authorization') ?? ''
+  const token = /^Bearer\s+(\S+)$/i.exec(authorization)?.[1]
+  const actor = token ? await actorOfToken(token) : await actorOfSession(headers)
+  if (!actor) {
+    throw new AppError('unauthenticated', 'unauthenticated', {
+      en: token ? 'The token is not valid.' : 'Sign in, or send “Authorization: Bearer TOKEN”.',
+      zh: token ? '令牌无效。' : '请先登录。',
+    })
+  }
+  if (token || method === 'GET' || method === 'HEAD' || comesFromOwnPage(headers)) return actor
+  throw new AppError(
+    'forbidden',
+    'cross-origin',
+    'A request that relies on the session must come from this site.',
+  )
+}
+
+/** A browser sends the cookie along with other sites' requests too. */
+function comesFromOwnPage(headers: Headers): boolean {
+  const host = URL.parse(headers.get('origin') ?? '')?.host
+  const own = [headers.get('host'), headers.get('x-forwarded-host'), environment().url?.host]
+  return host !== undefined && own.includes(host)
+}
+
+function errorReply(error: unknown): Response {
+  if (isAppError(error)) {
+    const { code, message, phrase, details, kind } = error
+    const headers = kind === 'unauthenticated' ? { 'www-authenticate': 'Bearer' } : undefined
+    return Response.json(
+      { error: { code, message, messageI18n: phrase }, ...details },
+      { status: STATUS[kind], headers },
+    )
+  }
+  console.error(error)
+  const message = 'Something went wrong on the server. Its log has the cause.'
+  return Response.json({ error: { code: 'internal', message } }, { status: 500 })
+}

@@ -1,0 +1,7 @@
+import { download } from '@/app/api/_shared/download'
+import { route } from '@/app/api/_shared/route'
+import { getAttachment } from '@/lib/runs/attachments'
+
+export const GET = route(async ({ params }) =>
+  download(await getAttachment(params.id), 'application/octet-stream'),
+)

@@ -1,0 +1,17 @@
+import { withUpload } from '@/app/api/_shared/body'
+import { route } from '@/app/api/_shared/route'
+import { requireRole } from '@/lib/accounts/roles'
+import { AppError } from '@/lib/base/errors'
+import { foundAnything, importFile } from '@/lib/intel/import'
+
+export const POST = route<object>(async ({ actor, request }) => {
+  requireRole(actor, 'analyst')
+  // Archives are read as a stream, so they have no size limit.
+  const result = await withUpload(request, Number.POSITIVE_INFINITY, ({ path, name }) =>
+    importFile(path, name),
+  )
+  const [first] = result.problems
+  if (foundAnything(result) || !first) return result
+  const phrase = { en: `${first.file}: ${first.message.en}`, zh: `${first.file}：${first.message.zh}` }
+  throw new AppError('invalid', 'import-failed', phrase, { details: { ...result } })
+})

@@ -1,0 +1,18 @@
+import { z } from 'zod'
+import { jsonBody } from '@/app/api/_shared/body'
+import { route } from '@/app/api/_shared/route'
+import { parseWith } from '@/lib/base/parse-with'
+import { setHosts } from '@/lib/cases/change-case'
+import { loadCase } from '@/lib/cases/load-case'
+
+const bodySchema = z.object({ hosts: z.unknown(), version: z.int() })
+
+export const GET = route(async ({ params }) => {
+  const { hosts, hostsVersion } = await loadCase(params.id)
+  return { hosts, version: hostsVersion }
+})
+
+export const PUT = route(async ({ actor, params, request }) => {
+  const { hosts, version } = parseWith(bodySchema, await jsonBody(request))
+  return { version: await setHosts(actor, params.id, hosts, version) }
+})

@@ -1,0 +1,14 @@
+import { z } from 'zod'
+import { jsonBody } from '@/app/api/_shared/body'
+import { route } from '@/app/api/_shared/route'
+import { runReply } from '@/app/api/_shared/run-reply'
+import { plainLine } from '@/lib/base/fields'
+import { parseWith } from '@/lib/base/parse-with'
+import { startRun } from '@/lib/runs/start-run'
+
+const bodySchema = z.object({ workflowId: plainLine, input: z.record(z.string(), z.unknown()).nullish() })
+
+export const POST = route<object>(async (call) => {
+  const { workflowId, input } = parseWith(bodySchema, await jsonBody(call.request))
+  return runReply(call, () => startRun(call.actor, workflowId, input ?? {}))
+})

@@ -1,0 +1,32 @@
+import type { Command } from 'commander'
+import { COMMAND_LINE } from '@/lib/accounts/roles'
+import { EXIT, printResult } from '../output'
+import { readJsonFile } from '../read-file'
+
+export function register(program: Command): void {
+  program
+    .command('run')
+    .description('run a workflow file until it ends or waits for an answer')
+    .argument('<file>', 'a workflow file')
+    .option('--input <file>', 'the run input, as JSON')
+    .action(runFile)
+}
+
+async function runFile(path: string, options: { input?: string }): Promise<void> {
+  const file = await readJsonFile(path)
+  const input = options.input ? await readJsonFile(options.input) : {}
+  const { startFile } = await import('@/lib/runs/start-run')
+  const { driveToRest } = await import('@/lib/runs/drive/drive-run')
+  const { getRun } = await import('@/lib/runs/get-run')
+  const { withDatabase } = await import('../with-database')
+  const run = await withDatabase(async () => {
+    const runId = await startFile(COMMAND_LINE, file, input)
+    await driveToRest(runId)
+    return getRun(runId)
+  })
+  printResult(
+    run,
+    `Run ${run.id}: ${run.status}\n${run.error?.message ?? JSON.stringify(run.output, null, 2)}`,
+  )
+  if (run.status === 'failed' || run.status === 'cancelled') process.exitCode = EXIT.problems
+}

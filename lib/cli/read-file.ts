@@ -1,0 +1,33 @@
+import { readFile, stat } from 'node:fs/promises'
+import { decodeText } from '@/lib/base/decode-text'
+import { AppError, isAppError, messageOf } from '@/lib/base/errors'
+import { isObject, type JsonObject, parseJson } from '@/lib/base/json'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
+
+export async function readTextFile(path: string): Promise<string> {
+  try {
+    if ((await stat(path)).size > LIMITS.uploadBytes) {
+      throw new AppError(
+        'too-large',
+        'file-too-large',
+        `${path} is over the limit of ${formatBytes(LIMITS.uploadBytes)}.`,
+      )
+    }
+    const text = decodeText(await readFile(path))
+    if (!text.includes('\0') && !text.startsWith('%PDF-')) return text
+    throw new AppError(
+      'malformed',
+      'not-text',
+      `${path} is not a text file. Save or paste its content as plain text.`,
+    )
+  } catch (cause) {
+    if (isAppError(cause)) throw cause
+    throw new AppError('not-found', 'file-unreadable', `Cannot read ${path}: ${messageOf(cause)}`, { cause })
+  }
+}
+
+export async function readJsonFile(path: string): Promise<JsonObject> {
+  const value = parseJson(await readTextFile(path), path)
+  if (isObject(value)) return value
+  throw new AppError('malformed', 'invalid-json', `${path} must hold one JSON object.`)
+}

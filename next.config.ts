@@ -1,0 +1,15 @@
+import type { NextConfig } from 'next'
+
+const config: NextConfig = {
+  poweredByHeader: false,
+  // Bundled, not external: npm drops the symlinks that an external package needs in `.next`.
+  transpilePackages: ['pg', '@prisma/client'],
+  // What next-intl's plugin would set; the plugin itself needs native packages at run time.
+  turbopack: { resolveAlias: { 'next-intl/config': './i18n/request.ts' } },
+  // `npm run check` runs the type checker.
+  typescript: { ignoreBuildErrors: true },
+  agentRules: false,
+  experimental: { agentUpgrade: false, serverActions: { bodySizeLimit: '12mb' } },
+}
+
+export default config
