@@ -29,20 +29,26 @@ export function addressOf(service: Service): string | null {
   return mirror || (environment().offline ? null : service.publicUrl)
 }
 
-/** Throws an `unavailable` error when the service is down or busy, and then leaves it alone for a minute. */
-export async function getJson(service: Service, url: string): Promise<Reply> {
+/** After `work` fails, its error is repeated for a minute and the service is left alone. */
+export async function rememberingFailure<T>(service: Service, work: () => Promise<T>): Promise<T> {
   const key = `${service.name} ${addressOf(service)}`
   const failure = failures.get(key)
   if (failure && failure.until > Date.now()) throw failure.error
   try {
+    return await work()
+  } catch (error) {
+    if (isAppError(error)) failures.set(key, { until: Date.now() + FAILURE_MEMORY_MS, error })
+    throw error
+  }
+}
+
+/** Throws an `unavailable` error when the service is down or busy. */
+export function getJson(service: Service, url: string): Promise<Reply> {
+  return rememberingFailure(service, async () => {
     const reply = await request(service, url)
     if (reply.status === 429 || reply.status >= 500) throw unexpectedReply(service, reply)
     return reply
-  } catch (cause) {
-    const error = isAppError(cause) ? cause : unreachable(service, cause)
-    failures.set(key, { until: Date.now() + FAILURE_MEMORY_MS, error })
-    throw error
-  }
+  })
 }
 
 async function request(service: Service, url: string): Promise<Reply> {
@@ -67,7 +73,8 @@ async function request(service: Service, url: string): Promise<Reply> {
     timer = giveUpAfter(BODY_MS)
     return { status: response.status, json: parseOrUndefined(await readBody(service, response)) }
   } catch (error) {
-    throw controller.signal.aborted ? controller.signal.reason : error
+    if (controller.signal.aborted) throw controller.signal.reason
+    throw isAppError(error) ? error : unreachable(service, error)
   } finally {
     clearTimeout(timer)
   }

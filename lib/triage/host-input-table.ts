@@ -1,5 +1,13 @@
 import { parse } from 'csv-parse/browser/esm/sync'
-import { badCell, cleanCell, isIp, linePlace, looksLikeVersion } from './host-input-cells'
+import {
+  badCell,
+  cleanCell,
+  exposureOf,
+  isIp,
+  linePlace,
+  looksLikeVersion,
+  statusOf,
+} from './host-input-cells'
 import { isHeading, isPlainHostHeading } from './host-input-columns'
 
 export interface Row {
@@ -39,7 +47,12 @@ export function readTable(text: string): Table {
   const separator = chooseSeparator(sample)
   const all = separator ? splitBy(separator, lines) : splitBySpaces(lines)
   const rows = all.filter((row) => row.cells.some((cell) => cell !== ''))
-  const at = rows.slice(0, SAMPLE_LINES).findIndex((row, index) => isHeader(row, index === 0))
+  // Cut at its spaces, a title such as "Host list" must not pass for a header.
+  const isProse = ({ cells }: Row): boolean =>
+    !separator && cells.filter(isHeading).length < 2 && cells.length > 1 && !cells.some(isSecretHeading)
+  const at = rows
+    .slice(0, SAMPLE_LINES)
+    .findIndex((row, index) => isHeader(row, index === 0) && !isProse(row))
   const above = rows.slice(0, Math.max(at, 0)).find((row) => row.cells.some(isIp))
   if (above) {
     throw badCell('row-above-header', linePlace(above.line), {
@@ -50,20 +63,19 @@ export function readTable(text: string): Table {
   return { header: rows[at] ?? null, rows: rows.slice(at + 1), bySpaces: !separator }
 }
 
+function isSecretHeading(cell: string): boolean {
+  return /^(password|passwd|pwd|\S*(密码|口令))$/i.test(cell)
+}
+
 function isHeader({ cells }: Row, isFirst: boolean): boolean {
-  const headings = cells.filter(isHeading)
-  if (headings.length === 0 || cells.some((cell) => isIp(cell) || looksLikeVersion(cell))) return false
-  const filled = cells.filter((cell) => cell !== '').length
-  // "affected" and "exposed" are headings and values alike.
-  const sure = headings.filter(
-    (cell) => !/^(affected|vulnerable|fixed|patched|mitigated|exposed|受影响|已..)$/i.test(cell),
-  )
-  if (sure.length >= 2) return true
-  return sure.some(isPlainHostHeading)
-    ? isFirst || filled > 1 || !/^hosts?$/i.test(sure[0] ?? '')
-    : isFirst &&
-        sure.length === 1 &&
-        (filled === 1 || headings.length > 1 || sure.some((cell) => /name|名/i.test(cell)))
+  if (cells.some((cell) => isIp(cell) || looksLikeVersion(cell))) return false
+  // "affected" and "exposed" are headings and values alike, so they prove nothing.
+  const [heading, another] = cells.filter((cell) => isHeading(cell) && !statusOf(cell) && !exposureOf(cell))
+  if (heading === undefined || another !== undefined) return another !== undefined
+  const isAlone = cells.filter((cell) => cell !== '').length === 1
+  // A host may be called "server", and a title may hold the word "host".
+  if (isPlainHostHeading(heading)) return isFirst || !isAlone || !/^hosts?$/i.test(heading)
+  return isFirst && (isAlone || !/^(server|system|computer|device|machine|domain)$/i.test(heading))
 }
 
 /** The separator that uncovers most headings, else the one on most lines. `null` is spaces. */
@@ -89,7 +101,7 @@ function chooseSeparator(sample: string[]): string[] | null {
   return headingsIn(wordsOf) > 1 || isRare ? null : best.marks
 }
 
-function wordsOf(line: string): string[] {
+export function wordsOf(line: string): string[] {
   return line.match(WORD) ?? []
 }
 

@@ -106,7 +106,7 @@ function meantAsId(tail: string, standsAlone: boolean): boolean {
   if (standsAlone || tail.trimEnd() === '-') return true
   // A link's label, as in "cve-id-CVE-2021-44228", is followed by the real id.
   if (/^[-_a-z]*(CVE|XVE|CNN?VD|GHSA)/i.test(tail)) return false
-  if (/^ ?\d/.test(tail)) return /\d[ _-]+\w|\d{6}/.test(tail)
+  if (/^( - | ?)\d/.test(tail)) return /\d[ _-]+\w|\d{6}/.test(tail)
   return /\d|x{3}|[*?]{2}/i.test(tail)
 }
 

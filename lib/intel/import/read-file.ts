@@ -82,6 +82,7 @@ function readPiece(piece: Piece, position: number): { item: Item; isKnown: boole
 }
 
 function syntaxError({ text, line }: Piece): Phrase {
+  if (text === '') return { en: 'The file ends before its list does.', zh: '列表尚未结束，文件已中断。' }
   try {
     // Padded, so that the line in the message is the file's.
     parseJson('\n'.repeat(line - 1) + text.trimEnd(), '')

@@ -36,7 +36,8 @@ class Splitter {
   private inArray = false
   private inString = false
   private escaped = false
-  private depth = 0
+  /** The brackets that are open within the current value. */
+  private brackets: string[] = []
   private line = 1
   /** The last character that was not white space, outside strings. */
   private previous = ''
@@ -51,14 +52,14 @@ class Splitter {
       if (this.open) pieces.push({ ...this.open, text: this.open.text + text.slice(start, end) })
       this.lastWasOneLine = this.open?.line === this.line
       this.open = null
-      this.depth = 0
+      this.brackets = []
     }
     for (let at = 0; at < text.length; at++) {
       const char = text[at] as string
       if (char === '\n') {
         // JSON has no line break inside a string, so the string was cut off.
         if (this.inString) this.previous = '"'
-        if (this.open && this.depth === 0) close(at)
+        if (this.open && this.brackets.length === 0) close(at)
         this.inString = this.escaped = false
         this.atLineStart = true
         this.line++
@@ -77,7 +78,7 @@ class Splitter {
       }
       if (char === '{' && startsLine && this.isCutOff()) close(at)
       this.previous = char
-      if (this.depth === 0 && this.isPunctuation(char)) {
+      if (this.brackets.length === 0 && this.isPunctuation(char)) {
         if (this.open) close(at)
         if (char !== ',') this.inArray = char === '['
         continue
@@ -87,8 +88,11 @@ class Splitter {
         start = at
       }
       if (char === '"') this.inString = true
-      else if (char === '{' || char === '[') this.depth++
-      else if ((char === '}' || char === ']') && --this.depth <= 0) close(at + 1)
+      else if (char === '{' || char === '[') this.brackets.push(char)
+      else if (char === '}' || char === ']') {
+        this.brackets.pop()
+        if (this.brackets.length === 0) close(at + 1)
+      }
     }
     if (this.open) this.open.text += text.slice(start)
     if (this.open && this.open.text.length > LIMITS.uploadBytes) throw tooLarge(this.open.line)
@@ -97,8 +101,8 @@ class Splitter {
 
   end(): Piece[] {
     if (this.open) return [this.open]
-    // An array that ends between two items has still lost the rest.
-    return this.inArray ? [{ text: '[', line: this.line }] : []
+    // An array that ends between two items has still lost the rest; an empty piece says so.
+    return this.inArray ? [{ text: '', line: this.line }] : []
   }
 
   private isPunctuation(char: string): boolean {
@@ -108,7 +112,8 @@ class Splitter {
   /** Whether a "{" at the start of a line begins the next record and is no part of the open one. */
   private isCutOff(): boolean {
     if (!this.open) return false
-    return !'[,:'.includes(this.previous) || (this.lastWasOneLine && this.open.line === this.line - 1)
+    const expectsValue = (this.brackets.at(-1) === '[' ? '[,' : ':').includes(this.previous)
+    return !expectsValue || (this.lastWasOneLine && this.open.line === this.line - 1)
   }
 }
 

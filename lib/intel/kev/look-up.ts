@@ -6,9 +6,11 @@ import {
   CACHE_MS,
   getJson,
   reasonOf,
+  rememberingFailure,
   type Service,
   sentences,
   storedCopyNote,
+  unavailable,
   unexpectedReply,
 } from '../service'
 import { readKevCatalog } from './read-catalog'
@@ -98,13 +100,12 @@ async function copyFetchedAfter(id: string, time: number): Promise<Attempt> {
 }
 
 /** Resolves to why it failed, if it did. */
-async function download(address: string): Promise<Phrase | null> {
-  try {
+function download(address: string): Promise<Phrase | null> {
+  return rememberingFailure(KEV, async () => {
     const reply = await getJson(KEV, address)
-    if (reply.status !== 200 || !('vulnerabilities' in objectOf(reply.json)))
-      throw unexpectedReply(KEV, reply)
-    return (await saveKev(readKevCatalog(reply.json), 'live')) === 'older' ? SERVICE_BEHIND : null
-  } catch (error) {
-    return reasonOf(error)
-  }
+    const isCatalog = reply.status === 200 && 'vulnerabilities' in objectOf(reply.json)
+    if (!isCatalog) throw unexpectedReply(KEV, reply)
+    if ((await saveKev(readKevCatalog(reply.json), 'live')) === 'older') throw unavailable(SERVICE_BEHIND)
+    return null
+  }).catch(reasonOf)
 }
