@@ -4,6 +4,7 @@ import path from 'node:path'
 import { afterAll, beforeAll, inject } from 'vitest'
 import { closeDb } from '@/lib/db/client'
 import type { OpenDatabase } from '@/lib/db/embedded/attach'
+import { closeQueue } from '@/lib/db/queue'
 import { scratchDatabase } from '@/lib/db/scratch'
 
 /** Gives this test file its own migrated database and data folder. */
@@ -21,8 +22,7 @@ export function useDatabase(): void {
   })
 
   afterAll(async () => {
-    for (const load of Object.values(import.meta.glob('../lib/db/queue.ts')))
-      await (await load()).closeQueue()
+    await closeQueue()
     await closeDb()
     await database?.close()
     if (home) await rm(home, { recursive: true, force: true })
