@@ -1,13 +1,16 @@
 import { Footer, PageNumber, Paragraph, Tab, Table, TableCell, TableRow, TextRun } from 'docx'
-import { MARGIN, SIZE, SMALL_CHAR, TYPE_WIDTH, widthOf } from './metrics'
+import { LINE, MARGIN, SIZE, SMALL_CHAR, TYPE_WIDTH, widthOf } from './metrics'
 import type { Labelled, ReportModel } from './model'
 
 const NO_RULE = { style: 'none', size: 0, color: 'auto' } as const
 const OUTER_RULE = { style: 'single', size: 8, color: '000000' } as const
 const INNER_RULE = { style: 'single', size: 6, color: '000000' } as const
+const COPIES_EMS = 26
 
 /** 7.4: a table floated to the foot of the last page. It moves whole to a new page when short of room. */
-export function imprint({ imprint: { copies, printedBy, printedOn } }: ReportModel): (Paragraph | Table)[] {
+export function imprint(model: ReportModel): (Paragraph | Table)[] {
+  const { copies, printedBy, printedOn } = model.imprint
+  const printed = printedLines(printedBy, printedOn)
   const table = new Table({
     layout: 'fixed',
     width: { size: TYPE_WIDTH, type: 'dxa' },
@@ -28,12 +31,15 @@ export function imprint({ imprint: { copies, printedBy, printedOn } }: ReportMod
       right: NO_RULE,
       insideVertical: NO_RULE,
     },
-    rows: [...(copies ? [[copiesLine(copies)]] : []), printedLines(printedBy, printedOn)].map(
+    rows: [...(copies ? [[copiesLine(copies)]] : []), printed].map(
       (lines) => new TableRow({ cantSplit: true, children: [new TableCell({ children: lines })] }),
     ),
   })
-  // The first spacer keeps it from merging with an attachment's table; the second is its anchor.
-  return [spacer(), table, spacer()]
+  // LibreOffice moves a whole table to the next page if the imprint would cover its last row. Room kept
+  // after the table sends the imprint's anchor, the last paragraph, to that page instead.
+  const lines = printed.length + (copies ? Math.ceil(widthOf(copies.text) / COPIES_EMS) : 0)
+  const room = model.attachments.length > 0 ? lines * (LINE + 20) : 0
+  return [spacer(room), table, spacer(0)]
 }
 
 function copiesLine({ label, text }: Labelled): Paragraph {
@@ -60,8 +66,8 @@ function printedLines(organ: string, date: string): Paragraph[] {
   return [line]
 }
 
-function spacer(): Paragraph {
-  return new Paragraph({ spacing: { line: 20, lineRule: 'exact' }, run: { size: 2 } })
+function spacer(after: number): Paragraph {
+  return new Paragraph({ spacing: { after, line: 20, lineRule: 'exact' }, run: { size: 2 } })
 }
 
 /** 7.5: `— 1 —`, one character in from the outer edge. */

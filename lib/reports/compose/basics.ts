@@ -1,4 +1,4 @@
-import type { Phrase } from '@/lib/base/language'
+import { type Phrase, verbatim } from '@/lib/base/language'
 import { describeScore, RATING_NAMES } from '@/lib/triage/wording/cvss'
 import { describeDay } from '@/lib/triage/wording/dates'
 import { publishedRecord } from '@/lib/triage/wording/known'
@@ -61,7 +61,7 @@ function kev({ triage: { intelligence }, timeZone }: Context): Phrase | null {
   const released = source?.date ? describeDay(source.date, timeZone) : null
   const note = join(
     [
-      say('KEV', 'KEV'),
+      verbatim('KEV'),
       source?.origin === 'sample' && SAMPLE,
       released && say(`${released.zh}版`, `release of ${released.en}`),
     ],

@@ -1,8 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
 import { type FindingQuestion, wasAffected } from '@/lib/triage/case'
 import { REMAINDERS, subjectOf, TOPIC_SUBJECTS } from '@/lib/triage/wording/open-items'
-import { describeLevel } from '@/lib/triage/wording/summary'
-import { capitalise, hostCount, join, present, say, sentences, stop, typed } from '@/lib/triage/wording/text'
+import { capitalise, hostCount, join, say, sentences, typed } from '@/lib/triage/wording/text'
 import {
   askedOn,
   breakdown,
@@ -16,6 +15,7 @@ import {
   unverified,
 } from './answers'
 import type { Context, Passage, Section } from './context'
+import { grounds } from './grounds'
 
 type Checked = 'asset' | 'exposure' | 'traces' | 'compromise'
 
@@ -32,7 +32,7 @@ const WORDING: Record<Checked, Wording> = {
   asset: {
     lead: say('资产情况', 'Assets'),
     fact: 'affected',
-    yes: say('有资产运行过受影响版本', 'assets have run an affected version'),
+    yes: say('确有资产运行过受影响版本', 'assets have run an affected version'),
     no: say('没有资产运行过受影响版本', 'no asset has run an affected version'),
     noneFound: say(
       '在所查范围内未发现运行过受影响版本的资产',
@@ -179,34 +179,4 @@ function exposureCounts(context: Context): Phrase | null {
 function addedPassage(context: Context, question: FindingQuestion): Passage {
   const subject = subjectOf(question)
   return { lead: say(subject.zh, capitalise(subject.en)), text: describeAnswer(context, question) }
-}
-
-/** The facts that the level rests on, so that a reader can check it. */
-function grounds({ facts, verdict }: Context): Phrase {
-  const provisional = verdict.level !== verdict.bestCase
-  const live = facts.compromised !== 'yes' && facts.affected !== 'no' && facts.remediation !== 'fixed'
-  const reasons = present([
-    facts.compromised === 'yes' && say('已确认发生入侵', 'a compromise is confirmed'),
-    facts.compromised !== 'yes' && facts.affected === 'no' && WORDING.asset.no,
-    facts.compromised !== 'yes' &&
-      facts.affected !== 'no' &&
-      facts.remediation === 'fixed' &&
-      say('受影响主机已全部修复', 'every affected host is fixed'),
-    ...(live
-      ? [
-          facts.exploited === 'yes' && say('漏洞已遭在野利用', 'the flaw is exploited in the wild'),
-          facts.severe === 'yes' && say('漏洞危害达到高危及以上', 'its severity is high or above'),
-          facts.severe === 'no' && say('漏洞危害未达高危', 'its severity is below high'),
-          facts.exposed === 'yes' && say('有主机对外暴露', 'a host is exposed'),
-          facts.exposed === 'no' && say('相关主机未对外暴露', 'the hosts are not exposed'),
-          facts.attacked === 'yes' && say('已有攻击痕迹', 'attacks have been attempted'),
-          facts.remediation === 'open' && say('修复尚未完成', 'fixing is incomplete'),
-          facts.remediation === 'mitigated' && say('已采取临时缓解措施', 'stopgaps are in place'),
-        ]
-      : []),
-    provisional && say('待核事项按最不利情形计', 'open points are taken at their worst'),
-  ])
-  const [why, level] = [join(reasons, '，', '; '), describeLevel(verdict)]
-  if (reasons.length === 0) return stop(level)
-  return stop(say(`${why.zh}，据此${level.zh}`, `${level.en}, on these grounds: ${why.en}`))
 }

@@ -5,9 +5,16 @@ const MONTHS = 'January February March April May June July August September Octo
   ' ',
 )
 
-/** `YYYY-MM-DD HH:mm` on the wall clock of a zone. */
+/** A formatter is slow to make, and a report prints many dates. */
+const clocks = new Map<string, Intl.DateTimeFormat>()
+
+/** `YYYY-MM-DD HH:mm` on the wall clock of a zone, which is how Swedish writes it. */
 function wallClock(iso: string, timeZone: string): string {
-  return new Date(iso).toLocaleString('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' })
+  const clock =
+    clocks.get(timeZone) ??
+    new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' })
+  clocks.set(timeZone, clock)
+  return clock.format(new Date(iso))
 }
 
 /** `YYYY-MM-DD`. A bare date names a day, not an instant, so no zone moves it. */

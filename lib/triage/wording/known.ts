@@ -8,7 +8,7 @@ export function publishedRecord({ intelligence }: TriageCase): VulnerabilityReco
   return intelligence?.record?.state === 'PUBLISHED' ? intelligence.record : null
 }
 
-/** The record's products that have, or may have, an affected version. */
+/** The products of a published record, with their names ready to print. */
 export function productsOf(triage: TriageCase): AffectedProduct[] {
   const record = publishedRecord(triage)
   if (!record) return []

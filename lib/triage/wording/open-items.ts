@@ -3,7 +3,7 @@ import { type FindingQuestion, TOPICS, type Topic, type TriageCase } from '../ca
 import { FACT_OF_TOPIC } from '../facts'
 import { type Assessment, assess } from '../verdict'
 import { countHosts } from './host-counts'
-import { fold, hostCount, present, say } from './text'
+import { distinct, fold, hostCount, present, say } from './text'
 
 export const TOPIC_SUBJECTS: Record<Topic, Phrase> = {
   asset: say('所属资产是否运行过受影响版本', 'whether any asset has run an affected version'),
@@ -32,7 +32,7 @@ export function openItems(triage: TriageCase): Phrase[] {
   const { unknown } = countHosts(triage.hosts)
   const hosts = hostCount(unknown)
   const added = triage.questions.filter(({ topic, nodeId }) => !topic && verdict.unconfirmed.includes(nodeId))
-  return present([
+  const items = present([
     ...TOPICS.flatMap((topic) => openOnTopic(topic, triage, assessment)),
     ...added.map(subjectOf),
     unknown > 0 &&
@@ -44,6 +44,7 @@ export function openItems(triage: TriageCase): Phrase[] {
       say('该漏洞是否已遭在野利用', 'whether the vulnerability is being exploited in the wild'),
     decisiveFacts.includes('severe') && say('该漏洞的危害等级', 'how severe the vulnerability is'),
   ])
+  return distinct(items)
 }
 
 function openOnTopic(topic: Topic, triage: TriageCase, { verdict, facts }: Assessment): Phrase[] {

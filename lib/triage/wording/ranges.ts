@@ -1,6 +1,6 @@
 import type { Language, Phrase } from '@/lib/base/language'
 import type { AffectedProduct, VersionBound, VersionRange } from '../vulnerability'
-import { fold, join, listOf, say } from './text'
+import { distinct, fold, join, listOf, say } from './text'
 
 const UNSTATED = say('记录未载明，需向厂商核对', 'not stated in the record; check with the vendor')
 
@@ -37,7 +37,7 @@ function readable(ranges: VersionRange[]): Phrase[] {
     if (range.kind === 'unreadable') return []
     return [range.kind === 'exact' ? exactly(range.version) : between(range.from, range.to)]
   })
-  return [...new Map(phrases.map((phrase) => [phrase.zh, phrase])).values()]
+  return distinct(phrases)
 }
 
 /** The 版 is also where a line may break: a bare list of numbers is set as one long word. */

@@ -33,6 +33,10 @@ export function present<Value>(items: Maybe<Value>[]): Value[] {
   return items.filter((item): item is Value => item !== null && item !== undefined && item !== false)
 }
 
+export function distinct(phrases: Phrase[]): Phrase[] {
+  return [...new Map(phrases.map((phrase) => [phrase.zh, phrase])).values()]
+}
+
 export function join(parts: Maybe<Phrase>[], zh: string, en: string): Phrase {
   const kept = present(parts)
   return say(kept.map((part) => part.zh).join(zh), kept.map((part) => part.en).join(en))
