@@ -60,6 +60,7 @@ export async function startServer(
   child.stderr.pipe(process.stderr, { end: false })
 
   function stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<CliResult> {
+    child.stderr.unpipe(process.stderr).resume()
     child.kill(signal)
     return ended
   }

@@ -76,3 +76,19 @@ test('starts over the lock, half-made cluster and pid file that a crash leaves',
   chownSync(pidFile(home), uid, gid)
   expect(await query((await attach(home)).url, 'select 1 as n')).toEqual([{ n: 1 }])
 })
+
+test('a copy of a stopped data folder opens with its data', async () => {
+  const [home, copy] = [temporaryFolder(), temporaryFolder()]
+  const original = await attach(home)
+  await query(original.url, 'create table kept as select 1 as n')
+  await original.close()
+  spawnSync('cp', ['-R', `${home}/.`, copy])
+  expect(await query((await attach(copy)).url, 'table kept')).toEqual([{ n: 1 }])
+})
+
+test.runIf(process.getuid?.() === 0)("root does not take over another user's database", async () => {
+  const home = temporaryFolder({ 'postgres/password': '' })
+  chownSync(`${home}/postgres`, 1234, 1234)
+  await expect(attach(home)).rejects.toThrow('belongs to user 1234')
+  expect(statSync(`${home}/postgres`).uid).toBe(1234)
+})

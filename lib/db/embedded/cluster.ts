@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { mkdir, readFile, rename, rm } from 'node:fs/promises'
+import { mkdir, readFile, realpath, rename, rm } from 'node:fs/promises'
 import { type AddressInfo, createServer } from 'node:net'
 import path from 'node:path'
 import { AppError } from '@/lib/base/errors'
@@ -21,7 +21,7 @@ export interface Cluster {
 export async function prepareCluster(home: string): Promise<Cluster> {
   const folder = path.join(home, 'postgres')
   await mkdir(folder, { recursive: true, mode: 0o700 })
-  await giveToServerUser(folder)
+  await giveToServerUser(await realpath(folder))
   const seenByServer = await reachFolder(folder)
   const exists = existsSync(`${folder}/data`)
   const major = exists ? Number(await readFile(`${folder}/data/PG_VERSION`, 'utf8')) : null

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process'
-import { chmod, chown, open, stat } from 'node:fs/promises'
+import { chmod, lchown, lstat, open, readdir, stat } from 'node:fs/promises'
 import path from 'node:path'
 import { AppError } from '@/lib/base/errors'
 
@@ -50,8 +50,18 @@ export async function runAsServerUser(
   }
 }
 
+/** Hands over a file or folder of root's, with its contents: it may be a copy restored by root. */
 export async function giveToServerUser(file: string): Promise<void> {
-  if (isRoot()) await chown(file, NOBODY, NOBODY)
+  const found = await lstat(file)
+  if (!isRoot() || found.uid === NOBODY) return
+  if (found.uid !== 0) {
+    const message = `${file} belongs to user ${found.uid}, who would lose access to it. Run Paicha as that user, not as root.`
+    throw new AppError('malformed', 'unusable-home', message)
+  }
+  const contents = found.isDirectory() ? await readdir(file, { recursive: true }) : []
+  // The folder itself goes last, so that an interrupted hand-over is done again.
+  for (const name of contents) await lchown(path.join(file, name), NOBODY, NOBODY)
+  await lchown(file, NOBODY, NOBODY)
 }
 
 /**
