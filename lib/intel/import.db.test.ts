@@ -36,7 +36,7 @@ async function tarGz(files) {
   return gzipSync(await buffer(archive))
 }
 
-let folder
+let folder = ''
 async function write(name, content) {
   const path = join(folder, name)
   await mkdir(dirname(path), { recursive: true })

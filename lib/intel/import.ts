@@ -21,7 +21,8 @@ export interface ImportResult {
 type OnProgress = (soFar: Readonly<ImportResult>) => void
 
 const BATCH_ROWS = 500
-const BATCH_CHARACTERS = 4_000_000
+/** Small, because memory grows with it: the client holds on to the values of recent raw queries. */
+const BATCH_CHARACTERS = 500_000
 
 /** Imports files, folders and archives. A missing path is refused before anything is written. */
 export async function importPaths(paths: string[], onProgress?: OnProgress): Promise<ImportResult> {

@@ -12,7 +12,7 @@ useDatabase()
 const DATA = fileURLToPath(new URL('../../../shared/data', import.meta.url))
 const { cves } = JSON.parse(readFileSync(`${DATA}/expected.json`, 'utf8'))
 
-let result
+let result = {}
 beforeAll(async () => {
   result = await importPaths([DATA])
 })

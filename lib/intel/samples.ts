@@ -1,17 +1,18 @@
-import type { AffectedProduct, VulnerabilityRecord } from '@/lib/triage/vulnerability'
+import type { AffectedProduct, VersionRange, VulnerabilityRecord } from '@/lib/triage/vulnerability'
 
 const SAMPLE = { state: 'PUBLISHED', origin: 'sample', rejectedReason: null } as const
+
+function upTo(first: string, end: string | null): VersionRange {
+  const to = end === null ? null : { version: end, inclusive: false }
+  return { kind: 'between', from: { version: first, inclusive: true }, to }
+}
 
 /** Each branch is its first affected version and the version that fixed it. */
 function fixedProduct(vendor: string, name: string, branches: [string, string][]): AffectedProduct {
   return {
     vendor,
     name,
-    ranges: branches.map(([first, fixed]) => ({
-      kind: 'between',
-      from: { version: first, inclusive: true },
-      to: { version: fixed, inclusive: false },
-    })),
+    ranges: branches.map(([first, fixed]) => upTo(first, fixed)),
     othersAffected: false,
     unaffected: [],
     fixedIn: branches.map(([, fixed]) => fixed),
@@ -83,11 +84,14 @@ export const SAMPLES: readonly VulnerabilityRecord[] = [
       { source: 'adp', version: '3.1', score: 10, vector: 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:C/C:H/I:H/A:H' },
     ],
     products: [
-      fixedProduct('Apache Software Foundation', 'Apache Log4j2', [
-        ['2.0-beta9', '2.3.1'],
-        ['2.4', '2.12.2'],
-        ['2.13.0', '2.15.0'],
-      ]),
+      {
+        ...fixedProduct('Apache Software Foundation', 'Apache Log4j2', [
+          ['2.0-beta9', '2.3.1'],
+          ['2.4', '2.12.2'],
+          ['2.13.0', '2.15.0'],
+        ]),
+        unaffected: [upTo('2.3.1', '2.4'), upTo('2.12.2', '2.13.0'), upTo('2.15.0', null)],
+      },
     ],
     references: ['https://logging.apache.org/log4j/2.x/security.html'],
     aliases: [],

@@ -23,7 +23,7 @@ type WordColumns = Record<'status' | 'exposure', Set<number>>
 
 const BULLET = /^([-*•·]|\d{1,5}[.)、）]?)$/
 const TITLE =
-  /[:：]$|(清单|台账|列表|(排查|统计|登记|汇总|情况)表|如下)([(（].*)?$|^(单位|部门|日期|时间)[:：]|^(exported|generated)\b.* |\s(list|inventory|hosts|servers)\b/i
+  /[:：]$|(清单|台账|列表|(排查|统计|登记|汇总|情况)表|如下)([(（].*)?$|^(单位|部门|日期|时间)[:：]|^(exported|generated)\b.* |\s(list|inventory|hosts|servers|report|export)\b/i
 const HOST_NAME = /^[a-z][\w.-]*[.-][\w.-]+$|^[a-z]+\d{1,3}$/i
 /** With one of these, "Mail server 2" is one name and not three. */
 const PART_OF_NAME = /^(\d+|server|system|portal|host|服务器|系统|平台|主机)$/i

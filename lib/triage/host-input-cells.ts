@@ -100,7 +100,8 @@ export function looksLikeVersion(cell: string): boolean {
 /** With dots only a year of this century counts, and `2024.1.3` is left to be a version. */
 export function looksLikeDate(cell: string): boolean {
   const day = cell.replace(TIME, '')
-  const numeric = /^(\d{4}[-/年]\d\d?[-/月]\d\d?日?|\d\d?[-/]\d\d?[-/](\d\d){1,2}|20\d\d\.[01]\d\.\d\d)$/
+  const numeric =
+    /^(\d{4}[-/年]\d\d?[-/月]\d\d?日?|\d\d?[-/]\d\d?[-/](\d\d){1,2}|20\d\d\.[01]\d\.\d\d|\d\d\.\d\d\.20\d\d)$/
   return (
     numeric.test(day) ||
     (MONTH.test(day) && /^[\s\d,./-]+$/.test(day.replace(MONTH, '')) && /\d{4}/.test(day))

@@ -25,6 +25,7 @@ export interface Table {
 
 const SEPARATORS = [['\t'], ['|'], [',', '，'], [';', '；'], ['、']]
 const SAMPLE_LINES = 40
+const TERMINAL_COLOUR = /\p{Cc}\[[\d;]*m/gu
 const RULE = /^[\s|:+=-]*$/
 /** Words that belong to one cell although a space parts them. */
 const PHRASE = [
@@ -38,6 +39,7 @@ const WORD = new RegExp(`${PHRASE.join('|')}|\\S+`, 'gi')
 /** Cuts pasted text into rows and cells, and finds the header if there is one. */
 export function readTable(text: string): Table {
   const lines = text
+    .replace(TERMINAL_COLOUR, '')
     .replace(/\p{Cf}/gu, '')
     .split(/\r\n|[\r\n\u2028\u2029]/)
     .map((line) =>

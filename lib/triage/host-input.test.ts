@@ -17,6 +17,7 @@ describe('pasted tables', () => {
     'web-01 192.0.2.1 2.10 not affected 2026-03-04 10:30',
     '受影响主机如下：\n1. 192.0.2.1 web-01 不涉及 2026.03.04 2.10',
     'Host list\nweb-01（192.0.2.1）：2.10，不受影响，2026-03-04',
+    'Weekly report\n\u001b[32mweb-01\u001b[0m,192.0.2.1,2.10,不受影响,2026-3-4',
     '1,web-01,192.0.2.1,2.10,不受影响,2026-3-4',
   ])('reads %j', (text) => expect(readHosts(text)).toEqual([WEB]))
 

@@ -27,6 +27,7 @@ describe('version ranges', () => {
     [[{ version: 'v1.2 - v1.5' }, { version: '= 3.0' }], '[v1.2,v1.5] 3.0', []],
     [[{ version: 'prior to 4.1' }], '(,4.1)', ['4.1']],
     [[{ version: '1.0, 1.1' }, { version: '2.x' }], '1.0 1.1 [2.0,2.*]', []],
+    [[{ version: '＜ 4.1.' }], '(,4.1)', ['4.1']],
     [[{ version: 'All versions' }], '(,)', []],
     [[{ version: '1.4', lessThanOrEqual: '<=' }], '(,1.4]', []],
     [[{ version: '1.4', lessThan: '1.4' }], '(,1.4)', ['1.4']],

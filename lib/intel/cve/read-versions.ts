@@ -46,8 +46,11 @@ export function readVersions(list: unknown): Versions {
 
 function entryOf(item: unknown): Entry {
   const json: JsonObject = typeof item === 'string' ? { version: item } : objectOf(item)
-  const read = (value: unknown): string | null => (typeof value === 'number' ? String(value) : textOf(value))
-  const statusOf = (value: unknown): string => textOf(value)?.toLowerCase() ?? 'unknown'
+  const read = (value: unknown): string | null =>
+    textOf(typeof value === 'number' ? String(value) : value)
+      ?.normalize('NFKC')
+      .replace(/[.。]$/, '') ?? null
+  const statusOf = (value: unknown): string => read(value)?.toLowerCase() ?? 'unknown'
   const below = read(json.lessThan)
   return {
     start: read(json.version) ?? '',

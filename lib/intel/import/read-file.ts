@@ -87,7 +87,8 @@ function syntaxError({ text, line }: Piece): Phrase {
     // Padded, so that the line in the message is the file's.
     parseJson('\n'.repeat(line - 1) + text.trimEnd(), '')
   } catch (error) {
-    if (isAppError(error)) return { en: `This${error.phrase.en}`, zh: error.phrase.zh.trim() }
+    const oneLine = (message: string): string => message.replace(/[\s\p{Cc}]+/gu, ' ').trim()
+    if (isAppError(error)) return { en: `This ${oneLine(error.phrase.en)}`, zh: oneLine(error.phrase.zh) }
   }
   return { en: 'This is not valid JSON.', zh: '不是有效的 JSON。' }
 }
