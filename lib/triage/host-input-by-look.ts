@@ -18,13 +18,20 @@ type Look = 'blank' | 'unknown' | 'ip' | 'date' | 'version' | 'status' | 'exposu
 /** A row in which a cell that holds several things has been cut further. */
 type Line = Row & { looks: Look[]; bySpaces: boolean }
 
-/** The positions at which some row has a status or an exposure word. */
-type WordColumns = Record<'status' | 'exposure', Set<number>>
+/** What the rows say about each other. */
+interface Neighbours {
+  /** The positions at which some row has a status, or an exposure word. */
+  status: Set<number>
+  exposure: Set<number>
+  /** Words that stand after several addresses, and so name none of them. */
+  repeated: Set<string>
+}
 
 const BULLET = /^([-*•·]|\d{1,5}[.)、）]?)$/
 const TITLE =
   /[:：]$|(清单|台账|列表|(排查|统计|登记|汇总|情况)表|如下)([(（].*)?$|^(单位|部门|日期|时间)[:：]|^(exported|generated)\b.* |\s(list|inventory|hosts|servers|report|export)\b/i
 const HOST_NAME = /^[a-z][\w.-]*[.-][\w.-]+$|^[a-z]+\d{1,3}$/i
+const CREDENTIAL = /^(root|admin|administrator|\d+)\d*$|[!@#$%^&*+=]/i
 /** With one of these, "Mail server 2" is one name and not three. */
 const PART_OF_NAME = /^(\d+|server|system|portal|host|服务器|系统|平台|主机)$/i
 /** Next to a status, such a word may reverse it: "not yet fixed". */
@@ -52,11 +59,24 @@ export function readByLook(table: Table, ignored: Set<string>): HostInput[] {
   const lines = table.rows.slice(Math.max(start, 0)).map((row) => lineOf(row, table.bySpaces))
   const placed = (look: Look): Set<number> =>
     new Set(lines.flatMap(({ looks }) => looks.flatMap((each, at) => (each === look ? [at] : []))))
-  const known = { status: placed('status'), exposure: placed('exposure') }
+  const known = { status: placed('status'), exposure: placed('exposure'), repeated: repeatedAfterIp(lines) }
   return lines.flatMap((line) => {
     const hosts = namesIn(line, lines.length === 1) ?? [cellsOf(line, known, ignored)]
     return hosts.map((cells) => hostOf(cells, linePlace(line.line)))
   })
+}
+
+function repeatedAfterIp(lines: Line[]): Set<string> {
+  const addresses = new Map<string, string | undefined>()
+  const repeated = new Set<string>()
+  for (const { cells, looks } of lines) {
+    const at = looks.indexOf('ip')
+    const word = at < 0 ? undefined : cells[at + 1]
+    if (word === undefined) continue
+    if (addresses.has(word) && addresses.get(word) !== cells[at]) repeated.add(word)
+    addresses.set(word, cells[at])
+  }
+  return repeated
 }
 
 function isTitle({ cells }: Row, bySpaces: boolean): boolean {
@@ -105,7 +125,7 @@ function areAlike(names: string[]): boolean {
   return shapes.size === 1 && names.every((name) => HOST_NAME.test(name))
 }
 
-function cellsOf({ line, cells, looks, bySpaces }: Line, known: WordColumns, ignored: Set<string>): Cells {
+function cellsOf({ line, cells, looks, bySpaces }: Line, known: Neighbours, ignored: Set<string>): Cells {
   const found: Cells = {}
   const first = looks.findIndex((look) => look !== 'blank')
   const unclear = (text: string): Error =>
@@ -113,14 +133,15 @@ function cellsOf({ line, cells, looks, bySpaces }: Line, known: WordColumns, ign
       en: `it is not clear what "${text}" stands for. Add a header line such as: host, ip, version, status, exposure.`,
       zh: `无法判断“${text}”的含义。请加一行表头，例如：主机、IP、版本、状态、是否暴露。`,
     })
-  const columnAt = (at: number): keyof WordColumns | undefined =>
+  const columnAt = (at: number): 'status' | 'exposure' | undefined =>
     (['status', 'exposure'] as const).find((each) => known[each].has(at) && !looks.includes(each))
 
   function readText(cell: string, at: number): void {
     const [before, after] = [looks[at - 1], looks[at + 1]]
     const isProduct = after === 'version' || (after === 'ip' && found.ip !== undefined)
     const followsIp = at === first + 1 && before === 'ip'
-    const isName = followsIp && (HOST_NAME.test(cell) || (!isProduct && !/^(root|admin\w*)$/i.test(cell)))
+    const couldBeName = followsIp && !CREDENTIAL.test(cell) && !known.repeated.has(cell)
+    const isName = couldBeName && (HOST_NAME.test(cell) || !isProduct)
     const column = isProduct || after === 'ip' ? undefined : columnAt(at)
     const isBesideWord = [before, after].some((look) => look === 'status' || look === 'exposure')
     if (at === first) found.host = cell

@@ -32,6 +32,7 @@ describe('pasted tables', () => {
     ['web-01,192.0.2.1,hunter2', ['#3']],
     ['192.0.2.1,root,hunter2\n192.0.2.2,root,hunter3', ['#2', '#3']],
     ['web-01,hunter2\nweb-02,hunter3', ['#2']],
+    ['192.0.2.1 hunter2\n192.0.2.2 hunter2\n192.0.2.3 hunter@3', ['#2']],
     ['服务器,密码\nweb-01,hunter2', ['密码']],
   ])('keeps no password from %j', (text, ignoredColumns) => {
     const result = readHostText(text)
@@ -145,7 +146,8 @@ describe('lists', () => {
     ])
   })
 
-  test('does not take a host for a title', () => {
+  test('does not take a host for a title or a total', () => {
+    expect(names('主机,版本\n合计系统,1.0\ntotal-01,1.0\n共2台,')).toEqual(['合计系统', 'total-01'])
     expect(names('财务报表\nweb-01')).toEqual(['财务报表', 'web-01'])
     expect(names('Mail server: 192.0.2.1 fixed')).toEqual(['Mail server'])
   })

@@ -3,14 +3,14 @@ import { isObject, type JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { hasDetails, readByLook } from './host-input-by-look'
-import { badCell, cleanCell, isIp, linePlace } from './host-input-cells'
+import { badCell, cleanCell, isIp, linePlace, statusOf } from './host-input-cells'
 import { type Cells, columnsOf, type HostInput, hostOf } from './host-input-columns'
 import { type Row, readTable, type Table } from './host-input-table'
 
 export type { HostInput }
 
-const FOOTER =
-  /^(合计|总计|小计|共 ?\d+|共计|(grand )?totals?\b(?![-.])|(备?注|说明|填[报表]\S*|审核\S*|notes?|source)[:：])/i
+const TOTAL = /^(合计|总计|小计|共计?|(grand )?totals?)[:： ]*(\d+ ?(台|个|条|hosts?)?)?$/i
+const NOTE = /^(备?注|说明|填[报表]\S*|审核\S*|notes?|source)[:：]/i
 
 /** Reads hosts from pasted text, a list of names or a list of objects. */
 export function readHosts(input: unknown): HostInput[] {
@@ -39,13 +39,18 @@ export function readHosts(input: unknown): HostInput[] {
 /** `ignoredColumns` holds the headings that were left out, or `#3` for a column that has none. */
 export function readHostText(text: string): { hosts: HostInput[]; ignoredColumns: string[] } {
   const table = readTable(text)
-  const rows = table.rows.filter(({ cells }) => !FOOTER.test(cells.find(Boolean) ?? '') || cells.some(isIp))
+  const rows = table.rows.filter((row) => !isFooter(row))
   const ignored = new Set<string>()
   const hosts = table.header
     ? readUnderHeader({ ...table, rows }, table.header, ignored)
     : readByLook({ ...table, rows }, ignored)
   checkCount(hosts.length)
   return { hosts, ignoredColumns: [...ignored] }
+}
+
+function isFooter({ cells }: Row): boolean {
+  const first = cells.find(Boolean) ?? ''
+  return (TOTAL.test(first) || NOTE.test(first)) && !cells.some((cell) => isIp(cell) || statusOf(cell))
 }
 
 function readUnderHeader(table: Table, header: Row, ignored: Set<string>): HostInput[] {
