@@ -6,17 +6,23 @@ import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import busboy from 'busboy'
 import { decodeText } from '@/lib/base/decode-text'
-import { AppError, isAppError, messageOf } from '@/lib/base/errors'
-import { parseJson } from '@/lib/base/json'
+import { AppError, messageOf } from '@/lib/base/errors'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { parseStrictJson } from '@/lib/base/strict-json'
 
 /** Room for the largest workflow when it is indented. */
 const JSON_BYTES = 3 * LIMITS.workflowBytes
 
 export async function jsonBody(request: Request): Promise<unknown> {
   const chunks: Uint8Array[] = []
-  for await (const chunk of limited(request, JSON_BYTES)) chunks.push(chunk)
-  return parseJson(decodeText(Buffer.concat(chunks)), 'The request body')
+  let bytes = 0
+  // Read to the end even when it is too long: a client that is still sending never sees the refusal.
+  for await (const chunk of chunksOf(request)) {
+    bytes += chunk.length
+    if (bytes <= JSON_BYTES) chunks.push(chunk)
+  }
+  if (bytes > JSON_BYTES) throw tooLarge(JSON_BYTES)
+  return parseStrictJson(decodeText(Buffer.concat(chunks)), 'The request body')
 }
 
 /** Spools the multipart field `file` to disk, so that its size does not matter to memory. */
@@ -42,6 +48,8 @@ async function spool(request: Request, limit: number, file: string): Promise<str
     const headers = { 'content-type': request.headers.get('content-type') ?? '' }
     const parser = busboy({ headers, defParamCharset: 'utf8', limits: { fileSize: limit + 1 } })
     parser.on('file', (field, stream, { filename }) => {
+      // The parser reports a cut-off upload too. Unheard here, it would be an uncaught exception.
+      stream.on('error', () => {})
       if (field !== 'file' || names.push(filename || 'upload') > 1) return void stream.resume()
       stream.on('limit', () => {
         truncated = true
@@ -49,23 +57,26 @@ async function spool(request: Request, limit: number, file: string): Promise<str
       written = pipeline(stream, createWriteStream(file))
       written.catch((error: Error) => parser.destroy(error))
     })
-    await pipeline(Readable.from(limited(request, Number.POSITIVE_INFINITY)), parser)
+    await pipeline(Readable.from(chunksOf(request)), parser)
     await written
   } catch (cause) {
-    throw isAppError(cause) ? cause : badUpload(messageOf(cause))
+    // The folder is removed next, so the file must be closed by then.
+    await written.catch(() => {})
+    if (isDiskError(cause)) throw cause
+    throw badUpload(messageOf(cause))
   }
   if (truncated) throw tooLarge(limit)
   if (names.length === 1 && names[0]) return names[0]
   throw badUpload(`it has ${names.length} such files`)
 }
 
-async function* limited({ body }: Request, limit: number): AsyncGenerator<Uint8Array> {
-  let bytes = 0
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    bytes += chunk.length
-    if (bytes > limit) throw tooLarge(limit)
-    yield chunk
-  }
+function chunksOf({ body }: Request): AsyncIterable<Uint8Array> {
+  return (body ?? []) as AsyncIterable<Uint8Array>
+}
+
+/** A full disk is the server's fault, and must not be reported as a malformed upload. */
+function isDiskError(error: unknown): boolean {
+  return ['open', 'write'].includes((error as NodeJS.ErrnoException | null)?.syscall ?? '')
 }
 
 function tooLarge(limit: number): AppError {

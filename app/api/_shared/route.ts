@@ -1,4 +1,4 @@
-import type { Actor } from '@/lib/accounts/roles'
+import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { actorOfSession } from '@/lib/accounts/sessions'
 import { actorOfToken } from '@/lib/accounts/tokens'
 import { AppError, type ErrorKind, isAppError } from '@/lib/base/errors'
@@ -15,6 +15,8 @@ const STATUS: Record<ErrorKind, number> = {
   unavailable: 503,
 }
 
+const NO_STORE = { 'cache-control': 'no-store' }
+
 export interface Call<Params> {
   actor: Actor
   request: Request
@@ -29,6 +31,8 @@ export function route<Params = { id: string }>(
   return async (request, context) => {
     try {
       const actor = await authenticate(request)
+      // Each use case checks its own role too. This spares reading a viewer's upload first.
+      if (!onlyReads(request)) requireRole(actor, 'analyst')
       if (/%00/.test(request.url))
         throw new AppError('malformed', 'invalid-url', 'The address holds a NUL character.')
       const reply = await handle({
@@ -37,16 +41,19 @@ export function route<Params = { id: string }>(
         params: await context.params,
         query: new URL(request.url).searchParams,
       })
-      return reply instanceof Response
-        ? reply
-        : Response.json(reply, { headers: { 'cache-control': 'no-store' } })
+      return reply instanceof Response ? reply : Response.json(reply, { headers: NO_STORE })
     } catch (error) {
       return errorReply(error)
     }
   }
 }
 
-async function authenticate({ headers, method }: Request): Promise<Actor> {
+function onlyReads({ method }: Request): boolean {
+  return method === 'GET' || method === 'HEAD'
+}
+
+async function authenticate(request: Request): Promise<Actor> {
+  const { headers } = request
   const authorization = headers.get('authorization') ?? ''
   const token = /^Bearer\s+(\S+)$/i.exec(authorization)?.[1]
   const actor = token ? await actorOfToken(token) : await actorOfSession(headers)
@@ -56,7 +63,7 @@ async function authenticate({ headers, method }: Request): Promise<Actor> {
       zh: token ? '令牌无效。' : '请先登录。',
     })
   }
-  if (token || method === 'GET' || method === 'HEAD' || comesFromOwnPage(headers)) return actor
+  if (token || onlyReads(request) || comesFromOwnPage(headers)) return actor
   throw new AppError(
     'forbidden',
     'cross-origin',
@@ -74,7 +81,7 @@ function comesFromOwnPage(headers: Headers): boolean {
 function errorReply(error: unknown): Response {
   if (isAppError(error)) {
     const { code, message, phrase, details, kind } = error
-    const headers = kind === 'unauthenticated' ? { 'www-authenticate': 'Bearer' } : undefined
+    const headers = kind === 'unauthenticated' ? { ...NO_STORE, 'www-authenticate': 'Bearer' } : NO_STORE
     return Response.json(
       { error: { code, message, messageI18n: phrase }, ...details },
       { status: STATUS[kind], headers },

@@ -12,4 +12,5 @@ const noSuchRoute = route<object>(async ({ request }) => {
 export const GET = noSuchRoute
 export const POST = noSuchRoute
 export const PUT = noSuchRoute
+export const PATCH = noSuchRoute
 export const DELETE = noSuchRoute
