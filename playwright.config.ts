@@ -8,7 +8,7 @@ if (!chromium) skipOrFail('the browser tests need Chromium on PATH or in PAICHA_
 
 const SHARED = '**/*.shared.spec.ts'
 /** These drive the command and its HTTP server, with no browser. */
-const LAUNCHER = '**/launcher*.spec.ts'
+const NO_BROWSER = ['**/launcher*.spec.ts', '**/cli.spec.ts']
 
 export default defineConfig({
   testDir: 'e2e',
@@ -37,7 +37,7 @@ export default defineConfig({
     },
   },
   projects: [
-    { name: 'app', testMatch: chromium ? '**/*.spec.ts' : LAUNCHER, testIgnore: SHARED },
+    { name: 'app', testMatch: chromium ? '**/*.spec.ts' : NO_BROWSER, testIgnore: SHARED },
     { name: 'shared', testMatch: chromium ? SHARED : [] },
   ],
 })

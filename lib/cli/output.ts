@@ -30,11 +30,16 @@ export function isJsonOutput(): boolean {
 /** A command's one result: `value` under `--json`, otherwise `text`. */
 export function printResult(value: unknown, text: string): void {
   printed = true
-  process.stdout.write(`${json ? JSON.stringify(value) : text}\n`)
+  process.stdout.write(`${json ? JSON.stringify(value) : printable(text)}\n`)
 }
 
 export function printProgress(text: string): void {
-  process.stderr.write(`${text}\n`)
+  process.stderr.write(`${printable(text)}\n`)
+}
+
+/** Text from a record or a file must not be able to send the terminal commands. */
+function printable(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD')
 }
 
 /** Reports a failure and returns its exit code. Only an unexpected one shows its stack. */
@@ -47,5 +52,7 @@ export function printError(error: unknown): number {
     )
   }
   printProgress(known ? `paicha: ${known.message}` : ((error as Error | null)?.stack ?? messageOf(error)))
-  return known ? EXIT_BY_KIND[known.kind] : EXIT.problems
+  // A workflow refused for its errors was readable: that is "problems found".
+  const hasProblems = known && 'problems' in known.details
+  return known && !hasProblems ? EXIT_BY_KIND[known.kind] : EXIT.problems
 }

@@ -5,6 +5,7 @@ import * as serve from './commands/serve'
 import * as token from './commands/token'
 import * as triage from './commands/triage'
 import * as workflow from './commands/workflow'
+import { printResult } from './output'
 
 /** Each of these imports its heavy code inside its action, so that `--help` stays quick. */
 const COMMANDS: { register(program: Command): void }[] = [serve, triage, workflow, token, intel]
@@ -15,8 +16,12 @@ export function createProgram(): Command {
     .version(manifest.version)
     .option('--json', 'print one JSON value on stdout')
     .configureHelp({ showGlobalOptions: true })
-    // Usage errors are reported by the caller, like every other error.
-    .configureOutput({ outputError: () => {} })
+    .configureOutput({
+      // Help and the version are results too, so `--json` holds for them.
+      writeOut: (text) => printResult({ text: text.trimEnd() }, text.trimEnd()),
+      // Usage errors are reported by the caller, like every other error.
+      outputError: () => {},
+    })
     .exitOverride()
   for (const command of COMMANDS) command.register(program)
   return program

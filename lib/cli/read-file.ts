@@ -1,8 +1,9 @@
 import { readFile, stat } from 'node:fs/promises'
 import { decodeText } from '@/lib/base/decode-text'
 import { AppError, isAppError, messageOf } from '@/lib/base/errors'
-import { isObject, type JsonObject, parseJson } from '@/lib/base/json'
+import { isObject, type JsonObject } from '@/lib/base/json'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { parseStrictJson } from '@/lib/base/strict-json'
 
 export async function readTextFile(path: string): Promise<string> {
   try {
@@ -22,12 +23,14 @@ export async function readTextFile(path: string): Promise<string> {
     )
   } catch (cause) {
     if (isAppError(cause)) throw cause
-    throw new AppError('not-found', 'file-unreadable', `Cannot read ${path}: ${messageOf(cause)}`, { cause })
+    throw new AppError('not-found', 'file-unreadable', `Cannot read “${path}”: ${messageOf(cause)}`, {
+      cause,
+    })
   }
 }
 
 export async function readJsonFile(path: string): Promise<JsonObject> {
-  const value = parseJson(await readTextFile(path), path)
+  const value = parseStrictJson(await readTextFile(path), path)
   if (isObject(value)) return value
   throw new AppError('malformed', 'invalid-json', `${path} must hold one JSON object.`)
 }

@@ -1,41 +1,51 @@
-import { constants } from 'node:fs'
-import { access, mkdir, stat, writeFile } from 'node:fs/promises'
-import path from 'node:path'
-import { createInterface } from 'node:readline'
 import { COMMAND_LINE } from '@/lib/accounts/roles'
-import { AppError, messageOf } from '@/lib/base/errors'
+import { AppError } from '@/lib/base/errors'
 import type { Language } from '@/lib/base/language'
 import { VULN_TRIAGE } from '@/lib/library/built-ins'
 import { getPublished } from '@/lib/library/workflows'
-import { getReportFile } from '@/lib/reports/reports'
 import type { Run } from '@/lib/runs/get-run'
 import { startTriage } from '@/lib/runs/start-run'
+import { readNotice } from '@/lib/triage/entered'
 import { canonicalId, readSubject } from '@/lib/triage/ids'
 import { checkAnswerKeys } from './answers/answer-file'
 import { carryThrough } from './answers/carry-through'
-import type { Terminal } from './answers/terminal'
+import { openTerminal } from './answers/open-terminal'
 import { EXIT, printProgress, printResult } from './output'
-import { readJsonFile, readTextFile } from './read-file'
+import { readJsonFile } from './read-file'
+import { prepareFolder, saveReports } from './report-folder'
+import { subjectText } from './subject'
 import { withDatabase } from './with-database'
 
 export interface TriageOptions {
   out: string
   lang: Language
   answers?: string
+  assets?: string
   notice?: string
   id?: string
 }
 
 export async function triage(subject: string, options: TriageOptions): Promise<void> {
-  const text = await textOf(subject)
-  const answers = options.answers ? await readJsonFile(options.answers) : {}
-  const notice = options.notice ? await readJsonFile(options.notice) : undefined
-  const interactive = process.stdin.isTTY && process.stderr.isTTY
-  const { ids } = readSubject(text)
-  if (options.id && !ids.includes(canonicalId(options.id))) {
-    throw new AppError('invalid', 'id-not-in-text', `The text does not name ${options.id}.`)
+  // Ignoring it would give a report that seems to rest on the inventory.
+  if (options.assets !== undefined) {
+    throw new AppError(
+      'invalid',
+      'assets-unsupported',
+      'This release cannot match an asset inventory, so --assets is refused. Give the hosts in the answer to ask_asset_check instead.',
+    )
   }
-  if (options.id && ids.length > 1) answers.ask_vulnerability = { id: canonicalId(options.id) }
+  const text = await subjectText(subject)
+  // An empty path, as from an unset shell variable, is an error and not "no file".
+  const answers = options.answers === undefined ? {} : await readJsonFile(options.answers)
+  const notice = options.notice === undefined ? undefined : readNotice(await readJsonFile(options.notice))
+  const interactive = process.stdin.isTTY && process.stderr.isTTY
+  const { ids, malformed } = readSubject(text)
+  for (const written of malformed) printProgress(`Warning: “${written}” is not one valid id.`)
+  if (options.id !== undefined) {
+    const id = canonicalId(options.id)
+    if (!ids.includes(id)) throw new AppError('invalid', 'id-not-in-text', `The text does not name ${id}.`)
+    if (ids.length > 1) answers.ask_vulnerability = { id }
+  }
   if (ids.length > 1 && !answers.ask_vulnerability && !interactive) {
     throw new AppError('invalid', 'several-ids', `The text names ${ids.join(', ')}. Choose one with --id.`)
   }
@@ -46,7 +56,7 @@ export async function triage(subject: string, options: TriageOptions): Promise<v
     checkAnswerKeys(answers, (await getPublished(VULN_TRIAGE)).definition, options.answers ?? '--id')
     const runId = await startTriage(COMMAND_LINE, { text, notice, lang: options.lang })
     const ended = await carryThrough(runId, { answers, terminal, language: options.lang })
-    return { run: ended, files: await saveReports(ended, options.out) }
+    return { run: ended, files: await saveReports(ended.reports, options.out) }
   }).finally(() => terminal?.close())
 
   for (const nodeId of Object.keys(answers)) {
@@ -57,62 +67,8 @@ export async function triage(subject: string, options: TriageOptions): Promise<v
   if (run.status !== 'succeeded') process.exitCode = EXIT.problems
 }
 
-async function textOf(subject: string): Promise<string> {
-  const exists = await stat(subject).then(
-    () => true,
-    () => false,
-  )
-  // A mistyped file name must not become the name of a flaw.
-  return exists || /^\S+\.(txt|md|html?|pdf|docx?|json)$/i.test(subject.replace(/^https?:.*/i, ''))
-    ? readTextFile(subject)
-    : subject
-}
-
-async function prepareFolder(folder: string): Promise<void> {
-  try {
-    await mkdir(folder, { recursive: true })
-    await access(folder, constants.W_OK)
-  } catch (cause) {
-    throw new AppError('invalid', 'unusable-folder', `Cannot write to ${folder}: ${messageOf(cause)}`, {
-      cause,
-    })
-  }
-}
-
-async function saveReports({ reports }: Run, folder: string): Promise<string[]> {
-  const files: string[] = []
-  for (const { id, fileName } of reports) {
-    const file = path.resolve(folder, fileName)
-    await writeFile(file, (await getReportFile(id)).bytes)
-    files.push(file)
-  }
-  return files
-}
-
-function openTerminal(): Terminal & { close(): void } {
-  const reader = createInterface({ input: process.stdin, output: process.stderr })
-  // The iterator keeps lines that are typed ahead of their prompt.
-  const lines = reader[Symbol.asyncIterator]()
-  let closed = false
-  reader.on('SIGINT', () => process.kill(process.pid, 'SIGINT'))
-  reader.on('close', () => {
-    closed = true
-  })
-  return {
-    say: printProgress,
-    close: () => reader.close(),
-    async ask(prompt) {
-      if (!closed) {
-        reader.setPrompt(prompt)
-        reader.prompt()
-      }
-      return (await lines.next()).value ?? null
-    },
-  }
-}
-
-function describe({ status, error, verdict, vulnerabilityId }: Run, files: string[]): string {
-  if (status !== 'succeeded' || !verdict) return `The run ${status}. ${error?.message ?? ''}`.trim()
+function describe({ id, status, error, verdict, vulnerabilityId }: Run, files: string[]): string {
+  if (status !== 'succeeded' || !verdict) return `Run ${id}: ${status}\n${error?.message ?? ''}`.trim()
   const provisional = verdict.level === verdict.bestCase ? '' : ` (provisional; at best ${verdict.bestCase})`
   return [
     `${vulnerabilityId}: ${verdict.status.replace('_', ' ')}, risk ${verdict.level}${provisional}`,

@@ -10,6 +10,7 @@ export function register(program: Command): void {
     .requiredOption('--out <dir>', 'the folder for the report')
     .option('--answers <file>', 'answers as JSON: {nodeId: values}')
     .option('--notice <file>', 'the notice as JSON: {issuer, title, number, rating, deadline, exploited}')
+    .option('--assets <file>', 'an asset inventory; this release refuses it')
     .option('--id <id>', 'which vulnerability, when the text names several')
     .addOption(new Option('--lang <language>', 'the language of the report').choices(LANGUAGES).default('zh'))
     .action(async (subject: string, options: TriageOptions) =>

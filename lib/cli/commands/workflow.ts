@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { COMMAND_LINE } from '@/lib/accounts/roles'
+import type { Run } from '@/lib/runs/get-run'
 import { EXIT, printResult } from '../output'
 import { readJsonFile } from '../read-file'
 
@@ -14,7 +15,7 @@ export function register(program: Command): void {
 
 async function runFile(path: string, options: { input?: string }): Promise<void> {
   const file = await readJsonFile(path)
-  const input = options.input ? await readJsonFile(options.input) : {}
+  const input = options.input === undefined ? {} : await readJsonFile(options.input)
   const { startFile } = await import('@/lib/runs/start-run')
   const { driveToRest } = await import('@/lib/runs/drive/drive-run')
   const { getRun } = await import('@/lib/runs/get-run')
@@ -24,9 +25,13 @@ async function runFile(path: string, options: { input?: string }): Promise<void>
     await driveToRest(runId)
     return getRun(runId)
   })
-  printResult(
-    run,
-    `Run ${run.id}: ${run.status}\n${run.error?.message ?? JSON.stringify(run.output, null, 2)}`,
-  )
+  printResult(run, `Run ${run.id}: ${run.status}\n${outcomeOf(run)}`.trim())
   if (run.status === 'failed' || run.status === 'cancelled') process.exitCode = EXIT.problems
+}
+
+function outcomeOf({ error, output, questions }: Run): string {
+  if (error) return error.nodeId ? `${error.nodeId}: ${error.message}` : error.message
+  if (output) return JSON.stringify(output, null, 2)
+  const open = questions.filter(({ state }) => state === 'open')
+  return open.map(({ id, nodeId }) => `Open question ${id} (${nodeId})`).join('\n')
 }
