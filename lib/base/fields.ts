@@ -17,3 +17,8 @@ export const plainLine = z
   .min(1, 'must not be blank')
   .max(200)
   .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not hold control characters')
+
+/** An id from outside, fit to look up: Postgres fails on U+0000, where it should find nothing. */
+export function lookupKey(id: string): string {
+  return id.replaceAll('\0', '\uFFFD')
+}

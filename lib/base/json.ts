@@ -1,10 +1,13 @@
 import { AppError, messageOf } from './errors'
+import { LIMITS } from './limits'
 
 export type JsonObject = Record<string, unknown>
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
+
+const STRAY_TOKEN = /^Unexpected token '.'/su
 
 /** Parses JSON from a user. The error names `source`, the line, the column and the cause. */
 export function parseJson(text: string, source: string): unknown {
@@ -13,15 +16,39 @@ export function parseJson(text: string, source: string): unknown {
     return JSON.parse(body)
   } catch (error) {
     const reason = messageOf(error)
-    const offset = /end of JSON/.test(reason) ? body.length : Number(/position (\d+)/.exec(reason)?.[1])
+    const offset = offsetOfFault(body, reason)
     const lines = body.slice(0, offset).split('\n')
     const [line, column] = [lines.length, (lines.at(-1)?.length ?? 0) + 1]
     const known = !Number.isNaN(offset)
-    const cause = reason.replace(/ (in JSON )?at position.*/s, '')
+    const cause = STRAY_TOKEN.exec(reason)?.[0] ?? reason.replace(/ (in JSON )?at position.*/s, '')
     throw new AppError('malformed', 'invalid-json', {
       en: `${source} is not valid JSON${known ? ` (line ${line}, column ${column})` : ''}: ${cause}`,
       zh: `${source} 不是有效的 JSON${known ? `（第 ${line} 行第 ${column} 列）` : ''}：${cause}`,
     })
+  }
+}
+
+function offsetOfFault(body: string, reason: string): number {
+  if (!STRAY_TOKEN.test(reason)) {
+    return /end of JSON/.test(reason) ? body.length : Number(/position (\d+)/.exec(reason)?.[1])
+  }
+  // V8 gives no position for a stray token. The shortest start of the text that fails alike ends on it.
+  if (body.length > LIMITS.workflowBytes) return Number.NaN
+  let [sound, broken] = [0, body.length]
+  while (broken - sound > 1) {
+    const middle = Math.floor((sound + broken) / 2)
+    if (hasStrayToken(body.slice(0, middle))) broken = middle
+    else sound = middle
+  }
+  return sound
+}
+
+function hasStrayToken(text: string): boolean {
+  try {
+    JSON.parse(text)
+    return false
+  } catch (error) {
+    return STRAY_TOKEN.test(messageOf(error))
   }
 }
 

@@ -11,7 +11,8 @@ export const LIMITS = {
   hostsPerTriage: 20_000,
 } as const
 
+/** Rounds up, so that a size just past a limit never prints as the limit. */
 export function formatBytes(bytes: number): string {
-  if (bytes >= MB) return `${Number((bytes / MB).toFixed(1))} MB`
-  return bytes >= KB ? `${Math.round(bytes / KB)} KB` : `${bytes} B`
+  if (bytes >= MB) return `${Math.ceil((bytes * 10) / MB) / 10} MB`
+  return bytes >= KB ? `${Math.ceil(bytes / KB)} KB` : `${bytes} B`
 }

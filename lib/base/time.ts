@@ -1,17 +1,24 @@
+/** A formatter is slow to make, and a report prints many dates. */
+const clocks = new Map<string, Intl.DateTimeFormat>()
+
 /** The wall clock of a time zone at an instant, as `YYYY-MM-DDTHH:mm:ss`. */
 export function wallClock(instant: Date, timeZone: string): string {
   // Swedish is the locale that writes dates the ISO way.
-  return instant.toLocaleString('sv-SE', { timeZone }).replace(' ', 'T')
+  const clock =
+    clocks.get(timeZone) ??
+    new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'medium' })
+  clocks.set(timeZone, clock)
+  return clock.format(instant).replace(' ', 'T')
 }
 
 /** Reads an ISO date or time. Without an offset it is in `timeZone`, and a date means the end of that day. */
 export function instantOf(text: string, timeZone: string): Date {
   if (/T.*(Z|[+-]\d\d:\d\d)$/.test(text)) return new Date(text)
   const wanted = Date.parse(`${text.includes('T') ? text : `${text}T23:59:59`}Z`)
-  const correct = (guess: number): number =>
-    guess + wanted - Date.parse(`${wallClock(new Date(guess), timeZone)}Z`)
+  const offsetAt = (time: number): number =>
+    Date.parse(`${wallClock(new Date(time), timeZone)}Z`) - Math.floor(time / 1000) * 1000
   // Twice, in case the first guess falls on the other side of a clock change.
-  return new Date(correct(correct(wanted)))
+  return new Date(wanted - offsetAt(wanted - offsetAt(wanted)))
 }
 
 export function isTimeZone(name: string): boolean {

@@ -1,25 +1,14 @@
 import type { Phrase } from '@/lib/base/language'
+import { wallClock } from '@/lib/base/time'
 import { say } from './text'
 
 const MONTHS = 'January February March April May June July August September October November December'.split(
   ' ',
 )
 
-/** A formatter is slow to make, and a report prints many dates. */
-const clocks = new Map<string, Intl.DateTimeFormat>()
-
-/** `YYYY-MM-DD HH:mm` on the wall clock of a zone, which is how Swedish writes it. */
-function wallClock(iso: string, timeZone: string): string {
-  const clock =
-    clocks.get(timeZone) ??
-    new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' })
-  clocks.set(timeZone, clock)
-  return clock.format(new Date(iso))
-}
-
 /** `YYYY-MM-DD`. A bare date names a day, not an instant, so no zone moves it. */
 export function dayOf(iso: string, timeZone: string): string {
-  return /^\d{4}-\d\d-\d\d$/.test(iso) ? iso : wallClock(iso, timeZone).slice(0, 10)
+  return /^\d{4}-\d\d-\d\d$/.test(iso) ? iso : wallClock(new Date(iso), timeZone).slice(0, 10)
 }
 
 /** 2026年5月6日, unpadded as GB/T 9704 requires. */
@@ -30,7 +19,7 @@ export function describeDay(iso: string, timeZone: string): Phrase {
 
 export function describeMoment(iso: string, timeZone: string): Phrase {
   const day = describeDay(iso, timeZone)
-  const time = wallClock(iso, timeZone).slice(11)
+  const time = wallClock(new Date(iso), timeZone).slice(11, 16)
   const [hour, minute] = time.split(':')
   return say(`${day.zh}${Number(hour)}时${minute === '00' ? '' : `${minute}分`}`, `${time} on ${day.en}`)
 }
