@@ -41,6 +41,8 @@ const deadline = z
       'must be a date such as 2026-04-24 or 2026-04-24T17:00',
     ),
   )
+  // A browser's date field gives the year 0026 for a typed "26".
+  .refine((text) => !/^0\d{3}-/.test(text), 'needs the year in full, such as 2026')
 
 const noticeSchema = z.strictObject({
   issuer: optionalText,

@@ -6,6 +6,7 @@ import {
   type TriageCase,
   wasAffected,
 } from './case'
+import { publishedRecord } from './wording/known'
 
 export type Remediation = 'fixed' | 'mitigated' | 'open' | 'unknown'
 
@@ -83,14 +84,16 @@ function claimedRemediation({ answer }: FindingQuestion): Remediation {
   return 'unknown'
 }
 
-function exploitedFrom({ intelligence, notice, facts }: TriageCase): Finding {
-  const inSources = intelligence?.kev || intelligence?.record?.notesExploitation
+function exploitedFrom(triage: TriageCase): Finding {
+  const { intelligence, notice, facts } = triage
+  const inSources = intelligence?.kev || publishedRecord(triage)?.notesExploitation
   if (inSources || notice.exploited || facts.exploited) return 'yes'
   return intelligence?.kev === false ? 'no' : 'unknown'
 }
 
-function severeFrom({ intelligence, notice, facts }: TriageCase): Finding {
-  const scores = (intelligence?.record?.scores ?? []).map((each) => each.score)
+function severeFrom(triage: TriageCase): Finding {
+  const { notice, facts } = triage
+  const scores = (publishedRecord(triage)?.scores ?? []).map((each) => each.score)
   if (facts.score !== null) scores.push(facts.score)
   const ratedHigh = notice.rating === 'high' || notice.rating === 'critical'
   if (ratedHigh || scores.some((score) => score >= SEVERE_SCORE)) return 'yes'

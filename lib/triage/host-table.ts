@@ -29,7 +29,11 @@ export function mergeHosts(
   for (const [index, { host }] of table.entries()) {
     unclaimed.set(host.toLowerCase(), [...(unclaimed.get(host.toLowerCase()) ?? []), index])
   }
-  for (const row of new Map(rows.map((each) => [JSON.stringify(each), each])).values()) {
+  const distinct = [...new Map(rows.map((each) => [JSON.stringify(each), each])).values()]
+  // A row whose version is in the table goes first, or another version would take its place and status.
+  const known = new Set(table.filter(({ version }) => version).map(versionKey))
+  const isKnown = (row: HostInput): number => Number(known.has(versionKey(row)))
+  for (const row of distinct.sort((a, b) => isKnown(b) - isKnown(a))) {
     const sameName = unclaimed.get(row.host.toLowerCase()) ?? []
     const matches = matchesOf(row, sameName, table)
     unclaimed.set(
@@ -44,6 +48,10 @@ export function mergeHosts(
   }
   checkHostCount(merged)
   return merged
+}
+
+function versionKey({ host, version }: Host | HostInput): string {
+  return JSON.stringify([host.toLowerCase(), version])
 }
 
 function matchesOf(row: HostInput, candidates: number[], table: Host[]): number[] {
@@ -80,10 +88,10 @@ export function applyAnswer(table: Host[], answer: HostAnswer): Host[] {
   return hosts.map((host) => (host.status === 'not_affected' ? host : { ...host, exposure: 'no' }))
 }
 
-function impliedBy({ topic, finding, mitigated }: HostAnswer, { status }: Host): Partial<Host> {
-  if (topic === 'asset' && status === 'unknown' && finding !== 'unknown') {
-    return { status: finding === 'yes' ? 'affected' : 'not_affected' }
-  }
+function impliedBy({ topic, finding, mitigated }: HostAnswer, host: Host): Partial<Host> {
+  const { status } = host
+  if (topic === 'asset' && finding === 'yes' && !wasAffected(host)) return { status: 'affected' }
+  if (topic === 'asset' && finding === 'no' && status === 'unknown') return { status: 'not_affected' }
   if (topic === 'exposure' && finding === 'yes') return { exposure: 'yes' }
   if (topic !== 'remediation' || status === 'not_affected' || status === 'fixed') return {}
   if (finding === 'yes') return { status: 'fixed' }

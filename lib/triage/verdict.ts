@@ -30,7 +30,7 @@ export function assess(triage: TriageCase): Assessment {
   const facts = establishFacts(triage)
   const outcomes = outcomesOf(facts)
   const decisiveFacts = unknownNames(facts).filter((name) => outcomes.some((each) => turnsOn(name, each)))
-  const unconfirmed = triage.questions.filter((question) => isUnconfirmed(question, facts))
+  const unconfirmed = triage.questions.filter((question) => isUnconfirmed(question, triage, facts))
   const decisive = unconfirmed.filter(({ topic }) => topic && decisiveFacts.includes(FACT_OF_TOPIC[topic]))
   return {
     facts,
@@ -78,10 +78,13 @@ function statusOf({ affected, remediation }: Facts): Verdict['status'] {
   return remediation === 'fixed' ? 'fixed' : 'affected'
 }
 
-function isUnconfirmed({ topic, skipped, answer }: FindingQuestion, facts: Facts): boolean {
-  if (skipped && (topic === null || facts.affected === 'no')) return false
-  if (topic && facts[FACT_OF_TOPIC[topic]] === 'unknown') return true
-  return !skipped && (answer === null || answer.finding === 'unknown')
+function isUnconfirmed(question: FindingQuestion, triage: TriageCase, facts: Facts): boolean {
+  const { topic, skipped, answer } = question
+  if (skipped) return topic !== null && facts.affected !== 'no' && facts[FACT_OF_TOPIC[topic]] === 'unknown'
+  if (answer === null || answer.finding === 'unknown') return true
+  if (topic === null || facts[FACT_OF_TOPIC[topic]] !== 'unknown') return false
+  // Judged alone: later host rows can undo an answer, but another question on its topic cannot.
+  return establishFacts({ ...triage, questions: [question] })[FACT_OF_TOPIC[topic]] === 'unknown'
 }
 
 function unknownNames(facts: Facts): (keyof Facts)[] {

@@ -1,9 +1,32 @@
+import { isAppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import type { TriageCase } from './case'
+import { readSubject } from './ids'
 
 export interface Warning {
-  code: 'rejected' | 'reserved' | 'sample' | 'not-found' | 'no-intelligence'
+  code: 'rejected' | 'reserved' | 'sample' | 'not-found' | 'no-intelligence' | 'malformed-id'
   phrase: Phrase
+}
+
+/** A broken id beside a valid one may be a second flaw, which the triage does not cover. */
+export function subjectWarnings(text: string): Warning[] {
+  const written = malformedIn(text).map((each) => `“${each}”`)
+  if (written.length === 0) return []
+  const phrase = {
+    en: `${written.join(', ')} could not be read in full as ${written.length === 1 ? 'an id' : 'ids'}. If another flaw is meant, this triage does not cover it: start one with its whole id.`,
+    zh: `${written.join('、')}未能完整识别为漏洞编号。如其中另有漏洞，本次排查并未涵盖，请用完整编号另建排查。`,
+  }
+  return [{ code: 'malformed-id', phrase }]
+}
+
+function malformedIn(text: string): string[] {
+  try {
+    return readSubject(text).malformed
+  } catch (error) {
+    // Such a text fails its run, whose error already says why.
+    if (isAppError(error)) return []
+    throw error
+  }
 }
 
 /** What an analyst should know about the intelligence before relying on it. */
