@@ -21,8 +21,10 @@ export function readAnswer(form: Form, input: unknown): JsonObject {
   for (const field of form.fields) {
     const given = Object.hasOwn(input, field.key) ? input[field.key] : undefined
     try {
-      if (!isBlank(given)) entries.push([field.key, readValue(field, given)])
-      else if (field.required || holds(field.requiredWhen, input)) throw needed(field)
+      const required = field.required || holds(field.requiredWhen, input)
+      if (required && isBlank(given)) throw needed(field)
+      if (isBlank(given) || (!required && isSuggestion(field, given))) continue
+      entries.push([field.key, readValue(field, given)])
     } catch (error) {
       if (!isAppError(error)) throw error
       faults.push({
@@ -46,6 +48,12 @@ export function readAnswer(form: Form, input: unknown): JsonObject {
 export function isBlank(value: unknown): boolean {
   if (Array.isArray(value)) return value.length === 0
   return value == null || (typeof value === 'string' && value.trim() === '')
+}
+
+/** Wording that came back unchanged is not the person's, and would go stale if it were kept. */
+function isSuggestion({ suggestion }: FormField, value: unknown): boolean {
+  const plain = (text: string): string => text.replaceAll('\r\n', '\n').trim()
+  return suggestion !== null && typeof value === 'string' && plain(value) === plain(suggestion)
 }
 
 function readValue(field: FormField, value: unknown): unknown {

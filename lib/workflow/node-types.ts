@@ -44,6 +44,12 @@ const fieldSchema = z
   .refine((field) => field.type !== 'choice' || field.options !== undefined, 'a choice needs options')
 export type AskField = z.infer<typeof fieldSchema>
 
+function conditionsNameFields(fields: AskField[]): boolean {
+  return fields
+    .flatMap(({ requiredWhen, showWhen }) => [requiredWhen, showWhen])
+    .every((condition) => !condition || fields.some(({ key }) => key === condition.key))
+}
+
 /** Settings that every node type takes. */
 export const commonSchema = z.looseObject({
   join: z.literal([true, false, 'auto', 'any', 'all', 'true', 'false', 0, 1]).nullish(),
@@ -71,9 +77,13 @@ export const NODE_SCHEMAS = {
     fields: z
       .array(fieldSchema)
       .min(1, 'a question needs at least one field')
-      .refine((fields) => new Set(fields.map(({ key }) => key)).size === fields.length, 'keys must differ'),
+      .refine((fields) => new Set(fields.map(({ key }) => key)).size === fields.length, 'keys must differ')
+      .refine(conditionsNameFields, 'requiredWhen and showWhen must name a field of this question'),
     /** An email address or a role. */
-    assignee: z.string().nullish(),
+    assignee: z
+      .string()
+      .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not hold control characters')
+      .nullish(),
     topic: z.enum([...TOPICS, 'report']).nullish(),
   }),
   report: commonSchema.extend({

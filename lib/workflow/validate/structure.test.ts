@@ -1,0 +1,102 @@
+import { describe, expect, it } from 'vitest'
+import { LIMITS } from '@/lib/base/limits'
+import { refusalOf } from '@/test/errors'
+import { workflow } from '@/test/workflows'
+import { readDefinition } from '../definition'
+import { refuseErrors } from './problem'
+import { validate } from './validate'
+
+const BRANCH = { type: 'branch' }
+const FINDING = { key: 'finding', type: 'finding' }
+const ask = (fields, rest) => ({ type: 'ask', prompt: 'Well?', fields, ...rest })
+const codes = (definition) => validate(definition).map(({ code }) => code)
+
+it('lists every problem at once, and refuses with all of them', () => {
+  const definition = workflow({ a: {}, b: { type: 'tool' } }, ['a>gone'], { start: 'absent' })
+  definition.nodes.push(definition.nodes[0])
+  const problems = validate(definition)
+  expect(problems).toMatchObject([
+    { code: 'duplicate-node', nodeId: 'a' },
+    { code: 'unknown-node', message: expect.stringContaining('“absent”') },
+    { code: 'unknown-node', message: expect.stringContaining('“gone”') },
+    { code: 'invalid-definition', nodeId: 'b', message: expect.stringContaining('tool_name') },
+  ])
+  expect(refusalOf(() => refuseErrors(problems)).details).toEqual({ problems })
+})
+
+it.each([
+  [{ join: 'some' }, 'join'],
+  [{ timeout_s: 0 }, 'timeout_s'],
+  [ask([]), 'at least one field'],
+  [ask([FINDING, FINDING]), 'keys must differ'],
+  [ask([{ ...FINDING, default: 'no' }]), 'no default answer'],
+  [ask([{ key: 'team', type: 'choice' }]), 'needs options'],
+  [
+    ask([FINDING, { key: 'why', type: 'text', requiredWhen: { key: 'findng', equals: 'no' } }]),
+    'must name a field',
+  ],
+  [ask([FINDING], { assignee: 'a\0@example.test' }), 'assignee'],
+])('finds what is wrong with the node %j', (node, cause) => {
+  expect(validate(workflow({ a: node }))).toMatchObject([
+    { code: 'invalid-definition', severity: 'error', nodeId: 'a', message: expect.stringContaining(cause) },
+  ])
+})
+
+it('only warns of a node type that it cannot run', () => {
+  expect(validate(workflow({ a: { type: 'teleport' } }))).toMatchObject([
+    { code: 'unsupported-node-type', severity: 'warning' },
+  ])
+})
+
+describe('cycles', () => {
+  it.each([
+    ['a branch leaves it', { a: {}, b: BRANCH, c: {} }, ['a>b', 'b>a:again', 'b>c:done'], []],
+    ['an error edge leaves it', { a: {}, c: {} }, ['a>a', 'a>c:error'], []],
+    ['a node follows itself', { a: {} }, ['a>a'], ['endless-cycle']],
+    ['its exit is always taken too', { a: {}, b: {}, c: {} }, ['a>b', 'b>a', 'b>c'], ['endless-cycle']],
+    ['both arms lead back', { a: BRANCH, b: {}, c: {} }, ['a>b:x', 'a>c:y', 'b>a', 'c>a'], ['endless-cycle']],
+    [
+      'it holds another endless one',
+      { a: {}, b: {}, c: {} },
+      ['a>b', 'b>c', 'c>b', 'c>a'],
+      ['endless-cycle'],
+    ],
+    [
+      'another way round is always taken',
+      { a: {}, b: BRANCH, c: {}, d: {} },
+      ['a>b', 'b>a:again', 'b>c:done', 'a>d', 'd>a'],
+      ['endless-cycle'],
+    ],
+    [
+      'it has two entries',
+      { s: {}, a: {}, b: BRANCH, c: {} },
+      ['s>a', 's>b', 'a>b', 'b>a:again', 'b>c:done'],
+      ['invalid-definition'],
+    ],
+  ])('when %s', (_, nodes, edges, expected) => {
+    expect(codes(workflow(nodes, edges))).toEqual(expected)
+  })
+})
+
+describe('reading a file', () => {
+  it('keeps unknown keys and their order, and takes `from_`', () => {
+    const file = { mine: 1, nodes: [{ z: 1, id: 'a' }], edges: [{ from_: 'a', to: 'a' }], start: 'a' }
+    expect(JSON.stringify(readDefinition(file))).toBe(JSON.stringify(file).replace('from_', 'from'))
+  })
+
+  it.each([
+    [[], 'expected object'],
+    [{ start: 'a', nodes: [{ id: 'a\0' }] }, 'nodes.0.id'],
+    [{ start: 'a', formatVersion: 2 }, 'newer release'],
+  ])('refuses %j', (file, cause) => {
+    expect(refusalOf(() => readDefinition(file)).message).toContain(cause)
+  })
+
+  it('takes nodes up to the limit, and names each limit past it', () => {
+    const nodes = (length) => Array.from({ length }, (_, index) => ({ id: `n${index}` }))
+    const refusal = (file) => refusalOf(() => readDefinition({ start: 'n0', ...file })).message
+    expect(readDefinition({ start: 'n0', nodes: nodes(2000) }).nodes).toHaveLength(2000)
+    expect(refusal({ nodes: nodes(2001) })).toContain('the limit is 2000')
+    expect(refusal({ name: 'x'.repeat(LIMITS.workflowBytes) })).toContain('the limit is 10 MB')
+  })
+})
