@@ -1,7 +1,7 @@
 import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { AppError } from '@/lib/base/errors'
 import { type JsonObject, jsonEqual } from '@/lib/base/json'
-import { instantOf } from '@/lib/base/time'
+import { instantOf, wallClock } from '@/lib/base/time'
 import { type Author, audit, ENGINE } from '@/lib/db/audit'
 import { db, type Transaction } from '@/lib/db/client'
 import type { Prisma, Triage } from '@/lib/db/generated/client'
@@ -9,7 +9,7 @@ import { fromJson } from '@/lib/db/json'
 import { lockRun, requireActive } from '@/lib/db/lock-run'
 import { lookUp } from '@/lib/intel/look-up'
 import { getLetterhead } from '@/lib/settings/settings'
-import { type Host, NO_FACTS, NO_NOTICE, type Notice } from '@/lib/triage/case'
+import { type Host, NO_FACTS, NO_NOTICE, type Notice, type TypedFacts } from '@/lib/triage/case'
 import { readFacts, readHostTable, readNotice } from '@/lib/triage/entered'
 import { applyAnswer, checkHostCount } from '@/lib/triage/host-table'
 import { isCveId } from '@/lib/triage/ids'
@@ -26,6 +26,7 @@ export async function openCase(
   runId: string,
   subject: { id: string | null; name: string | null },
 ): Promise<string> {
+  const year = wallClock(new Date(), (await getLetterhead()).timeZone).slice(0, 4)
   return db().$transaction(async (tx) => {
     requireActive(await lockRun(tx, runId))
     const existing = await tx.triage.findUnique({ where: { runId } })
@@ -39,8 +40,7 @@ export async function openCase(
         hostsJson: '[]',
       },
     })
-    const vulnerabilityId =
-      subject.id ?? `LOCAL-${new Date().getFullYear()}-${String(serial).padStart(4, '0')}`
+    const vulnerabilityId = subject.id ?? `LOCAL-${year}-${String(serial).padStart(4, '0')}`
     if (!subject.id) await tx.triage.update({ where: { runId }, data: { vulnerabilityId } })
     await audit(tx, ENGINE, 'triage.opened', runId, { vulnerabilityId })
     return vulnerabilityId
@@ -69,10 +69,18 @@ export async function setFacts(actor: Actor, runId: string, input: unknown): Pro
     })
   }
   const intelligence = facts.alias === before.facts.alias ? null : await lookUp(facts.alias ?? before.id)
-  await change(actor, runId, 'triage.facts-set', facts, () => ({
-    factsJson: JSON.stringify(facts),
-    ...(intelligence && { intelligenceJson: JSON.stringify(intelligence) }),
-  }))
+  await change(actor, runId, 'triage.facts-set', facts, (stored) => {
+    if (aliasOf(stored) !== before.facts.alias) {
+      throw new AppError('conflict', 'alias-changed', {
+        en: 'Someone changed the CVE id of this triage just now, so your edit was not saved.',
+        zh: '本次排查关联的 CVE 编号刚被他人修改，您的修改尚未保存。',
+      })
+    }
+    return {
+      factsJson: JSON.stringify(facts),
+      ...(intelligence && { intelligenceJson: JSON.stringify(intelligence) }),
+    }
+  })
 }
 
 /** Asks the sources and pins what they say to the triage. */
@@ -80,9 +88,10 @@ export async function refreshIntelligence(actor: Actor, runId: string): Promise<
   requireRole(actor, 'analyst')
   const { id, facts } = await loadCase(runId)
   const intelligence = await lookUp(facts.alias ?? id)
-  await change(actor, runId, 'triage.looked-up', intelligence.sources, () => ({
-    intelligenceJson: JSON.stringify(intelligence),
-  }))
+  await change(actor, runId, 'triage.looked-up', intelligence.sources, (stored) =>
+    // An alias that was attached meanwhile came with its own intelligence, which must stay.
+    aliasOf(stored) === facts.alias ? { intelligenceJson: JSON.stringify(intelligence) } : {},
+  )
   return intelligence
 }
 
@@ -118,6 +127,10 @@ export async function applyAnswerToCase(
   const before = fromJson<Host[]>(triage.hostsJson)
   const after = applyAnswer(before, hostAnswer(form, values))
   if (!jsonEqual(before, after)) await tx.triage.update({ where: { runId }, data: hostColumns(after) })
+}
+
+function aliasOf({ factsJson }: Triage): string | null {
+  return fromJson<TypedFacts>(factsJson).alias
 }
 
 function hostColumns(hosts: Host[]): Prisma.TriageUpdateInput {

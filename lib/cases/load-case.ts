@@ -1,4 +1,5 @@
 import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
 import { db } from '@/lib/db/client'
 import { fromJson } from '@/lib/db/json'
 import type { TriageCase } from '@/lib/triage/case'
@@ -12,7 +13,7 @@ export interface StoredCase extends TriageCase {
 
 /** A run's triage as it stands, or `null` if the run has not opened one. */
 export async function findCase(runId: string): Promise<StoredCase | null> {
-  if ((await db().triage.count({ where: { runId } })) === 0) return null
+  if ((await db().triage.count({ where: { runId: lookupKey(runId) } })) === 0) return null
   // One snapshot, so that an answer is never seen without the rows that it changed.
   const { run, ...triage } = await db().$transaction(
     (tx) =>

@@ -1,4 +1,5 @@
 import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
 import type { Transaction } from './client'
 import type { RunStatus } from './generated/client'
 
@@ -14,7 +15,7 @@ export function runNotFound(id: string): AppError {
 /** Whatever changes a run takes this lock first, and so takes turns with its driver. */
 export async function lockRun(tx: Transaction, id: string): Promise<RunStatus> {
   const [run] = await tx.$queryRaw<{ status: RunStatus }[]>`
-    UPDATE "Run" SET version = version + 1 WHERE id = ${id} RETURNING status::text`
+    UPDATE "Run" SET version = version + 1 WHERE id = ${lookupKey(id)} RETURNING status::text`
   if (!run) throw runNotFound(id)
   return run.status
 }

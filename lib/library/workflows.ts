@@ -1,5 +1,6 @@
 import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
 import { audit } from '@/lib/db/audit'
 import { db, type Transaction } from '@/lib/db/client'
 import { fromJson } from '@/lib/db/json'
@@ -69,14 +70,14 @@ export async function definitionAt(
 
 /** Writers of one workflow take turns. It also works for a workflow that does not exist yet. */
 export async function lockWorkflow(tx: Transaction, id: string): Promise<void> {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('paicha:workflow'), hashtext(${id}))`
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('paicha:workflow'), hashtext(${lookupKey(id)}))`
 }
 
 async function findWorkflow(
   id: string,
   tx: Transaction,
 ): Promise<{ revision: number; publishedRevision: number | null }> {
-  const workflow = await tx.workflow.findUnique({ where: { id } })
+  const workflow = await tx.workflow.findUnique({ where: { id: lookupKey(id) } })
   if (workflow) return workflow
   throw new AppError('not-found', 'workflow-not-found', {
     en: `There is no workflow “${id}”.`,

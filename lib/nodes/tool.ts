@@ -8,7 +8,8 @@ export function tool(node: NodeOf<'tool'>, inputs: JsonObject): Work {
   return {
     kind: 'effect',
     perform: async ({ callTool, ...context }) => ({
-      [node.output_key || 'result']: await callTool(node.tool_name, args, context),
+      // `undefined` would not be stored, and an earlier step's value would pass for this one's.
+      [node.output_key || 'result']: (await callTool(node.tool_name, args, context)) ?? null,
     }),
   }
 }

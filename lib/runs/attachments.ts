@@ -1,5 +1,7 @@
 import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { audit } from '@/lib/db/audit'
 import { db, type Transaction } from '@/lib/db/client'
 import { lockRun, requireActive } from '@/lib/db/lock-run'
@@ -20,6 +22,13 @@ export async function addAttachment(
   file: { name: string; bytes: Uint8Array<ArrayBuffer> },
 ): Promise<AttachmentLink> {
   requireRole(actor, 'analyst')
+  if (file.bytes.length > LIMITS.uploadBytes) {
+    const [size, limit] = [formatBytes(file.bytes.length), formatBytes(LIMITS.uploadBytes)]
+    throw new AppError('too-large', 'upload-too-large', {
+      en: `The file takes ${size}; the limit is ${limit}.`,
+      zh: `文件大小为 ${size}，上限为 ${limit}。`,
+    })
+  }
   const fileName = file.name.toWellFormed().replace(/\p{Cc}/gu, '\uFFFD')
   return db().$transaction(async (tx) => {
     requireActive(await lockRun(tx, runId))
@@ -36,7 +45,7 @@ export async function listAttachments(runId: string): Promise<AttachmentLink[]> 
 
 export async function getAttachment(id: string): Promise<{ fileName: string; bytes: Uint8Array }> {
   const attachment = await db().attachment.findUnique({
-    where: { id },
+    where: { id: lookupKey(id) },
     select: { fileName: true, bytes: true },
   })
   if (attachment) return attachment

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
-import type { Phrase } from '@/lib/base/language'
 import { findCase } from '@/lib/cases/load-case'
 import { db } from '@/lib/db/client'
 import type { Question, QuestionState, RunStatus, StepStatus } from '@/lib/db/generated/client'
@@ -12,10 +12,10 @@ import { type ReportLink, reportLink } from '@/lib/reports/reports'
 import { Scheduler } from '@/lib/scheduler/scheduler'
 import type { StepError } from '@/lib/scheduler/step'
 import { assess, type Verdict } from '@/lib/triage/verdict'
-import { intelligenceWarnings } from '@/lib/triage/warnings'
 import type { Form } from '@/lib/workflow/form'
 import { buildGraph } from '@/lib/workflow/graph'
 import { replay, type StepId, stepKey } from './drive/replay'
+import { type RunWarning, runWarnings } from './run-warnings'
 
 export interface RunQuestion {
   id: string
@@ -51,14 +51,14 @@ export interface Run {
   reports: ReportLink[]
   vulnerabilityId?: string
   verdict?: Verdict
-  warnings?: { code: string; message: string; messageI18n: Phrase }[]
+  warnings?: RunWarning[]
 }
 
 export async function getRun(id: string): Promise<Run> {
   const run = await db().$transaction(
     (tx) =>
       tx.run.findUnique({
-        where: { id },
+        where: { id: lookupKey(id) },
         include: {
           steps: { select: { nodeId: true, pass: true, status: true }, orderBy: { position: 'asc' } },
           questions: { orderBy: { id: 'asc' } },
@@ -69,6 +69,8 @@ export async function getRun(id: string): Promise<Run> {
   )
   if (!run) throw runNotFound(id)
   const triage = await findCase(id)
+  const input = fromJson<JsonObject>(run.inputJson)
+  const warnings = runWarnings(run.workflowId, input, triage)
   return {
     id,
     workflowId: run.workflowId,
@@ -78,22 +80,15 @@ export async function getRun(id: string): Promise<Run> {
     startedBy: run.startedByName,
     createdAt: run.createdAt.toISOString(),
     finishedAt: run.finishedAt?.toISOString() ?? null,
-    input: fromJson(run.inputJson),
+    input,
     output: fromJson(run.outputJson),
     error: fromJson(run.errorJson),
     steps: run.steps,
     questions: run.questions.map(toRunQuestion),
     gates: [],
     reports: run.reports.map(reportLink),
-    ...(triage && {
-      vulnerabilityId: triage.id,
-      verdict: assess(triage).verdict,
-      warnings: intelligenceWarnings(triage).map(({ code, phrase }) => ({
-        code,
-        message: phrase.en,
-        messageI18n: phrase,
-      })),
-    }),
+    ...((triage || warnings.length > 0) && { warnings }),
+    ...(triage && { vulnerabilityId: triage.id, verdict: assess(triage).verdict }),
   }
 }
 
@@ -111,7 +106,10 @@ function toRunQuestion({ id, nodeId, state, assignee, ...question }: Question): 
 }
 
 export async function getProgress(id: string): Promise<{ status: RunStatus; version: number }> {
-  const run = await db().run.findUnique({ where: { id }, select: { status: true, version: true } })
+  const run = await db().run.findUnique({
+    where: { id: lookupKey(id) },
+    select: { status: true, version: true },
+  })
   if (!run) throw runNotFound(id)
   return run
 }
@@ -136,7 +134,7 @@ export interface StepDetail extends RunStep {
 
 /** A step stores only its outputs, so its input is found by replaying the run up to it. */
 export async function getStep(runId: string, id: StepId): Promise<StepDetail> {
-  const run = await db().run.findUnique({ where: { id: runId }, include: { steps: true } })
+  const run = await db().run.findUnique({ where: { id: lookupKey(runId) }, include: { steps: true } })
   if (!run) throw runNotFound(runId)
   const step = run.steps.find((each) => stepKey(each) === stepKey(id))
   if (!step)

@@ -1,5 +1,6 @@
-import { type Actor, hasRole, requireRole } from '@/lib/accounts/roles'
+import { type Actor, hasRole, ROLES, requireRole } from '@/lib/accounts/roles'
 import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
 import { applyAnswerToCase } from '@/lib/cases/change-case'
 import { audit, ENGINE } from '@/lib/db/audit'
@@ -14,7 +15,9 @@ import { requireAttachments } from './attachments'
 
 export function mayAnswer(actor: Actor, assignee: string | null): boolean {
   if (!hasRole(actor, 'analyst')) return false
-  return assignee === null || actor.role === 'admin' || assignee === actor.email || assignee === actor.role
+  if (assignee === null || assignee === actor.email) return true
+  // A role's question is open to the roles above it, and a person's to an admin.
+  return hasRole(actor, ROLES.find((role) => role === assignee) ?? 'admin')
 }
 
 /** The first answer wins; a later one is told whose it was. Returns the run's id. */
@@ -93,7 +96,7 @@ async function withQuestion<Result>(
   change: (tx: Transaction, question: Question) => Promise<Result>,
 ): Promise<Result> {
   await queue()
-  const found = await db().question.findUnique({ where: { id }, select: { runId: true } })
+  const found = await db().question.findUnique({ where: { id: lookupKey(id) }, select: { runId: true } })
   if (!found) {
     throw new AppError('not-found', 'question-not-found', {
       en: `There is no question “${id}”.`,

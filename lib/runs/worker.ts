@@ -40,7 +40,7 @@ export async function startWorker(): Promise<{ stop(): Promise<void> }> {
 
 /** Whoever holds the lease may yet die, so the job comes back until the run waits or ends. */
 async function driveOrWatch({ runId }: Jobs['drive-run']): Promise<void> {
-  if (await driveRun(runId)) return
+  await driveRun(runId)
   if ((await db().run.count({ where: { id: runId, status: { in: ['queued', 'running'] } } })) === 0) return
   await (await queue()).send('drive-run', { runId }, { startAfter: LOOK_AGAIN_SECONDS })
 }

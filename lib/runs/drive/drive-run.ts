@@ -14,9 +14,9 @@ const MOST_TAKEOVERS = 10
 
 /** For a command that may run with no worker, or beside one that gets to the run first. */
 export async function driveToRest(runId: string): Promise<void> {
-  while (!(await driveRun(runId))) {
-    if (await waitForRun(runId, 1)) return
-  }
+  // Having driven is not enough: the lease may have passed to another driver on the way.
+  do await driveRun(runId)
+  while (!(await waitForRun(runId, 1)))
 }
 
 /** Drives a run until it waits or ends. Returns false if it had no work, or another driver has it. */
