@@ -6,8 +6,9 @@ import { AppError } from '@/lib/base/errors'
 import { environment } from '@/lib/config/environment'
 import { installationSecret } from '@/lib/config/secret'
 import { db } from '@/lib/db/client'
+import { PASSWORD_LENGTH } from './password-length'
 import type { Actor } from './roles'
-import { actorOf, checkPassword, PASSWORD_LENGTH } from './users'
+import { actorOf, checkPassword } from './users'
 
 // better-auth's own HTTP routes are not mounted: server actions call it, and Next.js checks their origin.
 function createAuth() {

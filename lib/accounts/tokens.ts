@@ -1,6 +1,6 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto'
 import { AppError } from '@/lib/base/errors'
-import { plainLine } from '@/lib/base/fields'
+import { lookupKey, plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
 import { audit } from '@/lib/db/audit'
 import { db, type Transaction } from '@/lib/db/client'
@@ -52,7 +52,7 @@ export async function listTokens(actor: Actor): Promise<TokenSummary[]> {
 
 export async function revokeToken(actor: Actor, id: string): Promise<void> {
   await db().$transaction(async (tx) => {
-    const { count } = await tx.apiToken.deleteMany({ where: { id, userId: ownId(actor) } })
+    const { count } = await tx.apiToken.deleteMany({ where: { id: lookupKey(id), userId: ownId(actor) } })
     if (count > 0) await audit(tx, actor, 'token.revoked', id)
   })
 }

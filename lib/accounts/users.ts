@@ -2,15 +2,14 @@ import { randomUUID } from 'node:crypto'
 import { hashPassword } from 'better-auth/crypto'
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
-import { plainLine } from '@/lib/base/fields'
+import { lookupKey, plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
 import { audit } from '@/lib/db/audit'
 import { db, type Transaction } from '@/lib/db/client'
+import { PASSWORD_LENGTH } from './password-length'
 import { type Actor, ROLES, type Role, requireRole } from './roles'
 
-export const PASSWORD_LENGTH = { min: 10, max: 128 }
-
-export const emailSchema = z.string().trim().toLowerCase().pipe(z.email('must be an email address'))
+export const emailSchema = z.string().trim().toLowerCase().max(254).pipe(z.email('must be an email address'))
 export const roleSchema = z.enum(ROLES)
 export const accountSchema = z.object({ name: plainLine, email: emailSchema, password: z.string() })
 
@@ -123,6 +122,6 @@ export async function resetPassword(actor: Actor, userId: string, password: stri
 }
 
 async function requireUser(tx: Transaction, id: string): Promise<void> {
-  if (await tx.user.findUnique({ where: { id } })) return
+  if (await tx.user.findUnique({ where: { id: lookupKey(id) } })) return
   throw new AppError('not-found', 'user-not-found', { en: 'There is no such user.', zh: '该用户不存在。' })
 }
