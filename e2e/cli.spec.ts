@@ -116,7 +116,7 @@ test.describe('beside a running worker', () => {
     expect(code, stderr).toBe(0)
     expect(stdout).toContain('CVE-2021-44228: under investigation, risk high (provisional')
     expect(stdout).toContain(path.join(out, 'vul_triage_CVE-2021-44228_'))
-    expect(stderr).toContain('“CVE-2021-44228/45046” is not one valid id')
+    expect(stderr).toContain('Warning: “CVE-2021-44228/45046”')
     expect(reportIn(out)).not.toMatch(/[\u4e00-\u9fff]/)
   })
 

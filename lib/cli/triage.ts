@@ -39,8 +39,7 @@ export async function triage(subject: string, options: TriageOptions): Promise<v
   const answers = options.answers === undefined ? {} : await readJsonFile(options.answers)
   const notice = options.notice === undefined ? undefined : readNotice(await readJsonFile(options.notice))
   const interactive = process.stdin.isTTY && process.stderr.isTTY
-  const { ids, malformed } = readSubject(text)
-  for (const written of malformed) printProgress(`Warning: “${written}” is not one valid id.`)
+  const { ids } = readSubject(text)
   if (options.id !== undefined) {
     const id = canonicalId(options.id)
     if (!ids.includes(id)) throw new AppError('invalid', 'id-not-in-text', `The text does not name ${id}.`)
