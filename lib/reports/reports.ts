@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
 import type { Language } from '@/lib/base/language'
 import { loadCase, type StoredCase } from '@/lib/cases/load-case'
 import { audit, ENGINE } from '@/lib/db/audit'
@@ -74,7 +75,10 @@ export async function storeReport(
 }
 
 export async function getReportFile(id: string): Promise<ReportFile> {
-  const report = await db().report.findUnique({ where: { id }, select: { fileName: true, bytes: true } })
+  const report = await db().report.findUnique({
+    where: { id: lookupKey(id) },
+    select: { fileName: true, bytes: true },
+  })
   if (report) return report
   throw new AppError('not-found', 'report-not-found', {
     en: `There is no report “${id}”.`,

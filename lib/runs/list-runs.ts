@@ -39,8 +39,12 @@ export function listOpenTriages(page = 1): Promise<Page<RunSummary>> {
   return list(where, [{ triage: { deadline: { sort: 'asc', nulls: 'last' } } }, { createdAt: 'asc' }], page)
 }
 
-export function listRuns(page = 1): Promise<Page<RunSummary>> {
-  return list({}, [{ createdAt: 'desc' }], page)
+/** The newest first. `query` is part of a vulnerability's id. */
+export function listRuns(page = 1, query = ''): Promise<Page<RunSummary>> {
+  // Prisma hands the text to LIKE as it is.
+  const contains = query.normalize('NFKC').replace(/[\\%_]/g, '\\$&')
+  const where = query ? { triage: { vulnerabilityId: { contains, mode: 'insensitive' as const } } } : {}
+  return list(where, [{ createdAt: 'desc' }], page)
 }
 
 async function list(

@@ -5,7 +5,7 @@ import { isInstalled } from './installed.mjs'
 import { whenChanged } from './stamp.mjs'
 
 const COMMON_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'lib', 'i18n', 'messages']
-const WEB_INPUTS = ['app', 'components', 'public', 'next.config.ts', 'postcss.config.mjs', 'proxy.ts']
+const WEB_INPUTS = ['app', 'components', 'public', 'next.config.ts', 'postcss.config.json']
 
 /** @type {Record<string, (() => void | Promise<void>)[]>} */
 const TARGETS = {

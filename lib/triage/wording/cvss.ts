@@ -20,7 +20,7 @@ export function describeScore(score: number, version: CvssScore['version'] | nul
   )
 }
 
-function ratingOf(score: number, version: CvssScore['version'] | null): Rating | null {
+export function ratingOf(score: number, version: CvssScore['version'] | null): Rating | null {
   // CVSS 2 has no "critical".
   if (score >= 9 && version !== '2.0') return 'critical'
   if (score >= 7) return 'high'

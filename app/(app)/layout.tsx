@@ -1,0 +1,17 @@
+import { cookies } from 'next/headers'
+import type { ReactNode } from 'react'
+import { currentActor } from '@/app/_shared/session'
+import { Header } from '@/components/shell/header'
+import { THEME_COOKIE, themeOf } from '@/components/shell/theme'
+import { signOutAction } from './actions'
+
+export default async function AppLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const actor = await currentActor()
+  const theme = themeOf((await cookies()).get(THEME_COOKIE)?.value)
+  return (
+    <div className="flex min-h-dvh flex-col">
+      {actor && <Header actor={actor} theme={theme} signOut={signOutAction} />}
+      {children}
+    </div>
+  )
+}

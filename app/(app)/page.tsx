@@ -1,0 +1,48 @@
+import { Inbox } from 'lucide-react'
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { pageParam, type SearchParams } from '@/app/_shared/search-params'
+import { requireActor } from '@/app/_shared/session'
+import { MyQuestions } from '@/components/home/my-questions'
+import { StartTriage } from '@/components/home/start-triage'
+import { RunList } from '@/components/run/run-list'
+import { PAGE_TITLE, PageFrame } from '@/components/shell/page-frame'
+import { Callout } from '@/components/ui/callout'
+import { Card } from '@/components/ui/card'
+import { EmptyState } from '@/components/ui/empty-state'
+import { Pager } from '@/components/ui/pager'
+import { hasRole } from '@/lib/accounts/roles'
+import { SAMPLES } from '@/lib/intel/samples'
+import { listOpenQuestions, listOpenTriages, PAGE_SIZE } from '@/lib/runs/list-runs'
+import { startTriageAction } from './actions'
+
+export default async function HomePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const actor = await requireActor('/')
+  const page = pageParam((await searchParams).page)
+  const [t, triages, questions] = await Promise.all([
+    getTranslations('home'),
+    listOpenTriages(page),
+    listOpenQuestions(actor),
+  ])
+  return (
+    <PageFrame>
+      <h1 className={PAGE_TITLE}>{t('title')}</h1>
+      {hasRole(actor, 'analyst') ? (
+        <StartTriage
+          start={startTriageAction}
+          samples={triages.total > 0 ? [] : SAMPLES.map(({ id }) => id)}
+        />
+      ) : (
+        <Callout>{t('viewer')}</Callout>
+      )}
+      <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_22rem]">
+        <Card title={t('open')} flush>
+          {triages.total === 0 && <EmptyState icon={Inbox} title={t('noneOpen')} hint={t('noneOpenHint')} />}
+          <RunList runs={triages.items} />
+          <Pager page={page} size={PAGE_SIZE} total={triages.total} hrefOf={(to) => `/?page=${to}`} />
+        </Card>
+        <MyQuestions {...questions} />
+      </div>
+    </PageFrame>
+  )
+}

@@ -1,0 +1,74 @@
+'use server'
+
+import { refresh } from 'next/cache'
+import { z } from 'zod'
+import { asUser } from '@/app/_shared/action'
+import type { ReadHosts } from '@/components/run/run-actions'
+import type { Outcome } from '@/components/ui/outcome'
+import { type Actor, requireRole } from '@/lib/accounts/roles'
+import { plainLine } from '@/lib/base/fields'
+import { parseWith } from '@/lib/base/parse-with'
+import { refreshIntelligence, setFacts, setHosts, setNotice } from '@/lib/cases/change-case'
+import { cancelRun } from '@/lib/runs/cancel-run'
+import { waitForRun } from '@/lib/runs/get-run'
+import { answerQuestion, closeQuestions } from '@/lib/runs/questions'
+import { readHostText } from '@/lib/triage/host-input'
+
+/** Long enough for the reply to carry what comes next, when that is quick. */
+const WAIT_SECONDS = 1
+
+/** Changes something by its id, and draws the page again. */
+function change<Value>(
+  id: unknown,
+  work: (actor: Actor, id: string) => Promise<Value>,
+): Promise<Outcome<Value>> {
+  return asUser(async (actor) => {
+    const value = await work(actor, parseWith(plainLine, id))
+    refresh()
+    return value
+  })
+}
+
+export async function answerAction(questionId: string, values: unknown): Promise<Outcome> {
+  return change(questionId, async (actor, id) =>
+    waitForRun(await answerQuestion(actor, id, values), WAIT_SECONDS),
+  )
+}
+
+export async function stopWaitingAction(runId: string): Promise<Outcome> {
+  return change(runId, async (actor, id) => {
+    await closeQuestions(actor, id)
+    await waitForRun(id, WAIT_SECONDS)
+  })
+}
+
+export async function cancelAction(runId: string): Promise<Outcome> {
+  return change(runId, cancelRun)
+}
+
+export async function setNoticeAction(runId: string, notice: unknown): Promise<Outcome> {
+  return change(runId, (actor, id) => setNotice(actor, id, notice))
+}
+
+export async function setFactsAction(runId: string, facts: unknown): Promise<Outcome> {
+  return change(runId, (actor, id) => setFacts(actor, id, facts))
+}
+
+export async function lookUpAction(runId: string): Promise<Outcome> {
+  return change(runId, refreshIntelligence)
+}
+
+export async function setHostsAction(
+  runId: string,
+  hosts: unknown,
+  baseVersion: number,
+): Promise<Outcome<number>> {
+  return change(runId, (actor, id) => setHosts(actor, id, hosts, parseWith(z.int(), baseVersion)))
+}
+
+export async function readHostsAction(text: string): Promise<Outcome<ReadHosts>> {
+  return asUser(async (actor) => {
+    requireRole(actor, 'analyst')
+    return readHostText(parseWith(z.string(), text))
+  })
+}

@@ -1,0 +1,115 @@
+import type { Metadata } from 'next'
+import { getLocale, getTimeZone, getTranslations } from 'next-intl/server'
+import { cache, type ReactNode } from 'react'
+import { orNotFound } from '@/app/_shared/or-not-found'
+import { type SearchParams, textParam } from '@/app/_shared/search-params'
+import { requireActor } from '@/app/_shared/session'
+import { HostTable } from '@/components/hosts/host-table'
+import { ReportTab } from '@/components/report/report-tab'
+import { LiveUpdates } from '@/components/run/live-updates'
+import { QuestionsTab } from '@/components/run/questions-tab'
+import { type RunActions, RunActionsProvider } from '@/components/run/run-actions'
+import { RunHeader } from '@/components/run/run-header'
+import { WorkflowTab } from '@/components/run/workflow-tab'
+import { PageFrame } from '@/components/shell/page-frame'
+import { Tabs } from '@/components/ui/tabs'
+import { type Actor, hasRole } from '@/lib/accounts/roles'
+import { isLanguage } from '@/lib/base/language'
+import { instantOf } from '@/lib/base/time'
+import { loadGuidance } from '@/lib/cases/guidance'
+import { findCase } from '@/lib/cases/load-case'
+import { definitionAt } from '@/lib/library/workflows'
+import { viewReport } from '@/lib/reports/view'
+import { listAttachments } from '@/lib/runs/attachments'
+import { getRun } from '@/lib/runs/get-run'
+import { vulnerabilityName } from '@/lib/triage/wording/name'
+import { titleOf } from '@/lib/workflow/translations'
+import * as actions from './actions'
+
+interface Props {
+  params: Promise<{ id: string }>
+  searchParams: SearchParams
+}
+
+const TABS = ['questions', 'hosts', 'report', 'workflow'] as const
+
+const load = cache(async (id: string) => {
+  const actor = await requireActor(`/runs/${id}`)
+  const run = await orNotFound(getRun(id))
+  const [triage, definition] = await Promise.all([findCase(id), definitionAt(run.workflowId, run.revision)])
+  const name = triage ? vulnerabilityName(triage) : titleOf(definition, run.workflowId)
+  return { actor, run, triage, definition, title: name[await getLocale()] }
+})
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: (await load((await params).id)).title }
+}
+
+export default async function RunPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const [{ id }, query, t] = await Promise.all([params, searchParams, getTranslations('run')])
+  const { actor, run, triage, definition, title } = await load(id)
+  const tabs = TABS.filter((name) => triage || name === 'questions' || name === 'workflow')
+  const tab = tabs.find((name) => name === query.tab) ?? 'questions'
+  const editable = hasRole(actor, 'analyst') && !run.finishedAt
+  const counts: Partial<Record<typeof tab, number>> = {
+    questions: run.questions.filter(({ state }) => state === 'open').length,
+    hosts: triage?.hosts.length,
+  }
+  const deadline = triage?.notice.deadline
+  const language = [textParam(query.lang), run.input.lang].find(isLanguage) ?? 'zh'
+  const controls = {
+    stopWaiting: actions.stopWaitingAction.bind(null, id),
+    cancel: actions.cancelAction.bind(null, id),
+  }
+  return (
+    <PageFrame>
+      <RunHeader
+        run={run}
+        title={title}
+        deadline={deadline ? instantOf(deadline, await getTimeZone()) : null}
+        controls={editable ? controls : null}
+      />
+      <LiveUpdates runId={id} status={run.status} version={run.version} />
+      <Tabs
+        label={t('sections')}
+        tabs={tabs.map((name) => ({
+          href: name === 'questions' ? `/runs/${id}` : `/runs/${id}?tab=${name}`,
+          label: t(`tabs.${name}`),
+          current: name === tab,
+          count: counts[name],
+        }))}
+      />
+      <RunActionsProvider actions={actionsFor(actor, id)}>
+        {tab === 'questions' && (
+          <QuestionsTab
+            actor={actor}
+            run={run}
+            triage={triage}
+            guidance={triage && (await loadGuidance(triage))}
+            attachments={await listAttachments(id)}
+          />
+        )}
+        {tab === 'hosts' && triage && (
+          <HostTable hosts={triage.hosts} version={triage.hostsVersion} editable={editable} />
+        )}
+        {tab === 'report' && triage && (
+          <ReportTab runId={id} report={await viewReport(id, triage, language)} />
+        )}
+        {tab === 'workflow' && <WorkflowTab run={run} definition={definition} />}
+      </RunActionsProvider>
+    </PageFrame>
+  )
+}
+
+function actionsFor(actor: Actor, runId: string): RunActions {
+  return {
+    runId,
+    userId: actor.id ?? '',
+    answer: actions.answerAction,
+    readHosts: actions.readHostsAction,
+    setHosts: actions.setHostsAction.bind(null, runId),
+    setNotice: actions.setNoticeAction.bind(null, runId),
+    setFacts: actions.setFactsAction.bind(null, runId),
+    lookUp: actions.lookUpAction.bind(null, runId),
+  }
+}

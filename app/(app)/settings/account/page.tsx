@@ -1,0 +1,40 @@
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { requireActor } from '@/app/_shared/session'
+import { NewPasswordField } from '@/components/account/new-password-field'
+import { Tokens } from '@/components/settings/tokens'
+import { ActionForm } from '@/components/ui/action-form'
+import { Card } from '@/components/ui/card'
+import { TextField } from '@/components/ui/field'
+import { listTokens } from '@/lib/accounts/tokens'
+import { changePasswordAction, createTokenAction, revokeTokenAction } from '../actions'
+
+export default async function AccountPage(): Promise<ReactNode> {
+  const actor = await requireActor('/settings/account')
+  const t = await getTranslations()
+  return (
+    <>
+      <p className="text-muted">{[actor.name, actor.email, t(`role.${actor.role}`)].join(' · ')}</p>
+      <Tokens tokens={await listTokens(actor)} create={createTokenAction} revoke={revokeTokenAction} />
+      <Card title={t('account.password')}>
+        <ActionForm
+          action={changePasswordAction}
+          submit={t('myAccount.changePassword')}
+          done={t('myAccount.changed')}
+          clearWhenDone
+        >
+          <div className="grid gap-3 sm:grid-cols-2">
+            <TextField
+              label={t('myAccount.current')}
+              name="current"
+              type="password"
+              autoComplete="current-password"
+              required
+            />
+            <NewPasswordField label={t('myAccount.new')} />
+          </div>
+        </ActionForm>
+      </Card>
+    </>
+  )
+}

@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react'
+import { requireActor } from '@/app/_shared/session'
+import { DetectionTools } from '@/components/settings/detection-tools'
+import { DETECTION_TOOL_KINDS, getDetectionTools } from '@/lib/settings/settings'
+import { setDetectionToolsAction } from '../actions'
+
+export default async function DetectionPage(): Promise<ReactNode> {
+  const { role } = await requireActor('/settings/detection')
+  return (
+    <DetectionTools
+      tools={await getDetectionTools()}
+      kinds={DETECTION_TOOL_KINDS}
+      save={role === 'admin' ? setDetectionToolsAction : null}
+    />
+  )
+}

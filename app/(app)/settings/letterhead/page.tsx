@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react'
+import { requireActor } from '@/app/_shared/session'
+import { LetterheadForm } from '@/components/settings/letterhead-form'
+import { getLetterhead } from '@/lib/settings/settings'
+import { setLetterheadAction } from '../actions'
+
+export default async function LetterheadPage(): Promise<ReactNode> {
+  const { role } = await requireActor('/settings/letterhead')
+  return (
+    <LetterheadForm
+      letterhead={await getLetterhead()}
+      timeZones={Intl.supportedValuesOf('timeZone')}
+      save={role === 'admin' ? setLetterheadAction : null}
+    />
+  )
+}

@@ -1,0 +1,18 @@
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { requireActor } from '@/app/_shared/session'
+import { People } from '@/components/settings/people'
+import { Callout } from '@/components/ui/callout'
+import { listUsers } from '@/lib/accounts/users'
+import { createUserAction, resetPasswordAction, setRoleAction } from '../actions'
+
+export default async function PeoplePage(): Promise<ReactNode> {
+  const actor = await requireActor('/settings/people')
+  if (actor.role !== 'admin') return <Callout>{(await getTranslations('settings'))('adminOnly')}</Callout>
+  return (
+    <People
+      users={await listUsers(actor)}
+      actions={{ create: createUserAction, setRole: setRoleAction, resetPassword: resetPasswordAction }}
+    />
+  )
+}

@@ -1,0 +1,18 @@
+import { cookies } from 'next/headers'
+import type { ReactNode } from 'react'
+import { Logo } from '@/components/shell/logo'
+import { Preferences } from '@/components/shell/preferences'
+import { THEME_COOKIE, themeOf } from '@/components/shell/theme'
+
+export default async function EntryLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  return (
+    <main className="mx-auto max-w-sm space-y-4 px-4 pt-[12vh] pb-8">
+      <div className="flex items-center gap-1">
+        <Logo />
+        <span className="flex-1" />
+        <Preferences theme={themeOf((await cookies()).get(THEME_COOKIE)?.value)} />
+      </div>
+      <div className="space-y-4 rounded-lg border bg-surface p-6">{children}</div>
+    </main>
+  )
+}

@@ -1,0 +1,33 @@
+import { unstable_rethrow } from 'next/navigation'
+import type { Outcome } from '@/components/ui/outcome'
+import type { Actor } from '@/lib/accounts/roles'
+import { AppError, isAppError } from '@/lib/base/errors'
+import { currentActor } from './session'
+
+/** Every server action goes through here: it finds the user, and turns what is thrown into a value. */
+export function asUser<Value>(work: (actor: Actor) => Promise<Value>): Promise<Outcome<Value>> {
+  return asAnyone(async () => {
+    const actor = await currentActor()
+    if (actor) return work(actor)
+    throw new AppError('unauthenticated', 'unauthenticated', {
+      en: 'You are signed out. Sign in again in another tab, then retry here.',
+      zh: '登录已失效。请在新标签页重新登录，再回到此处重试。',
+    })
+  })
+}
+
+/** Only for the actions that let a person in. */
+export async function asAnyone<Value>(work: () => Promise<Value>): Promise<Outcome<Value>> {
+  try {
+    return { ok: true, value: await work() }
+  } catch (error) {
+    unstable_rethrow(error)
+    if (isAppError(error)) return { ok: false, code: error.code, message: error.phrase }
+    console.error(error)
+    const message = {
+      en: 'Something went wrong on the server. Its log has the cause.',
+      zh: '服务器出错，原因见服务器日志。',
+    }
+    return { ok: false, code: 'internal', message }
+  }
+}

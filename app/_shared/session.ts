@@ -1,0 +1,14 @@
+import { headers } from 'next/headers'
+import { redirect } from 'next/navigation'
+import { cache } from 'react'
+import type { Actor } from '@/lib/accounts/roles'
+import { actorOfSession } from '@/lib/accounts/sessions'
+
+export const currentActor = cache(async (): Promise<Actor | null> => actorOfSession(await headers()))
+
+/** Every page calls this itself, since a layout is not rendered again on navigation. */
+export async function requireActor(returnTo: string): Promise<Actor> {
+  const actor = await currentActor()
+  if (actor) return actor
+  redirect(returnTo === '/' ? '/sign-in' : `/sign-in?next=${encodeURIComponent(returnTo)}`)
+}

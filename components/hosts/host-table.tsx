@@ -1,0 +1,178 @@
+'use client'
+
+import { Server } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { HOST_STATUSES, type Host } from '@/lib/triage/case'
+import { countHosts } from '@/lib/triage/wording/host-counts'
+import { useRunActions } from '../run/run-actions'
+import { Button } from '../ui/button'
+import { Callout, FailureNote } from '../ui/callout'
+import { CARD } from '../ui/card'
+import { EmptyState } from '../ui/empty-state'
+import { Checkbox, Input, Select } from '../ui/field'
+import type { Outcome } from '../ui/outcome'
+import { Pager } from '../ui/pager'
+import { useAction } from '../ui/use-action'
+import { useHydrated } from '../ui/use-hydrated'
+import { EditHosts } from './edit-hosts'
+import { hostMatches } from './filter'
+import { HostRows } from './host-rows'
+import { PasteHosts } from './paste-hosts'
+
+const PAGE_SIZE = 100
+const NONE: ReadonlySet<number> = new Set()
+
+/** Rows go by their index, so a choice of rows holds only for the version that it was made on. */
+interface Chosen {
+  version: number
+  table: Host[]
+  indexes: ReadonlySet<number>
+}
+
+export function HostTable({
+  hosts,
+  version,
+  editable,
+}: {
+  hosts: Host[]
+  version: number
+  editable: boolean
+}): ReactNode {
+  const t = useTranslations()
+  const { setHosts } = useRunActions()
+  const { pending, failure, run } = useAction()
+  const hydrated = useHydrated()
+  const [view, setView] = useState({ filter: '', status: '', page: 1 })
+  const [ticked, setTicked] = useState<Chosen | null>(null)
+  const [editing, setEditing] = useState<Chosen | null>(null)
+  const [before, setBefore] = useState<{ version: number; hosts: Host[] } | null>(null)
+
+  const matching = [...hosts.entries()].filter(
+    ([, host]) => hostMatches(host, view.filter) && (!view.status || host.status === view.status),
+  )
+  const page = Math.min(view.page, Math.ceil(matching.length / PAGE_SIZE) || 1)
+  const counts = countHosts(hosts)
+  const selected = ticked?.version === version ? ticked.indexes : NONE
+  const choose = (indexes: Iterable<number>): Chosen => ({ version, table: hosts, indexes: new Set(indexes) })
+
+  async function save(next: Host[], base = version): Promise<Outcome> {
+    const outcome = await setHosts(next, base)
+    if (outcome.ok) setBefore({ version: outcome.value, hosts })
+    return outcome
+  }
+
+  function select(indexes: number[], on: boolean): void {
+    const changed = new Set(indexes)
+    setTicked(choose(on ? [...selected, ...changed] : [...selected].filter((index) => !changed.has(index))))
+  }
+
+  /** A row that the filter hides must not be edited unseen. */
+  function narrow(change: Partial<typeof view>): void {
+    setView({ ...view, ...change, page: 1 })
+    setTicked(null)
+  }
+
+  return (
+    <fieldset disabled={!hydrated || pending} className="min-w-0 space-y-3">
+      <div className="flex flex-wrap items-center gap-2">
+        <Input
+          type="search"
+          aria-label={t('hosts.filter')}
+          placeholder={t('hosts.filter')}
+          value={view.filter}
+          onChange={({ target }) => narrow({ filter: target.value })}
+          className="h-8 w-52"
+        />
+        <Select
+          aria-label={t('hosts.status')}
+          value={view.status}
+          onChange={({ target }) => narrow({ status: target.value })}
+          className="mr-auto h-8 w-auto"
+        >
+          <option value="">{`${t('hosts.all')} (${counts.total})`}</option>
+          {HOST_STATUSES.map((status) => (
+            <option
+              key={status}
+              value={status}
+            >{`${t(`hosts.statuses.${status}`)} (${counts[status]})`}</option>
+          ))}
+        </Select>
+        {editable && <PasteHosts hosts={hosts} save={save} />}
+      </div>
+      <FailureNote failure={failure} />
+      {editable && before?.version === version && (
+        <Callout tone="accent">
+          {t('hosts.changed')}{' '}
+          <button
+            type="button"
+            className="font-medium text-accent underline"
+            onClick={() => run(() => setHosts(before.hosts, version))}
+          >
+            {t('common.undo')}
+          </button>
+        </Callout>
+      )}
+      <div className={CARD}>
+        {hosts.length === 0 && (
+          <EmptyState icon={Server} title={t('hosts.none')} hint={t('hosts.noneHint')} />
+        )}
+        {editable && hosts.length > 0 && (
+          <div className="flex min-h-11 flex-wrap items-center gap-x-3 border-b px-4">
+            <Checkbox
+              label={t('hosts.selectAll', { count: matching.length })}
+              checked={matching.length > 0 && selected.size === matching.length}
+              onChange={({ target }) =>
+                select(
+                  matching.map(([index]) => index),
+                  target.checked,
+                )
+              }
+            />
+            {selected.size > 0 && (
+              <>
+                <Button size="small" onClick={() => setEditing(choose(selected))}>
+                  {t('hosts.editMany', { count: selected.size })}
+                </Button>
+                <Button
+                  size="small"
+                  variant="danger"
+                  onClick={() => run(() => save(hosts.filter((_, index) => !selected.has(index))))}
+                >
+                  {t('common.remove')}
+                </Button>
+              </>
+            )}
+          </div>
+        )}
+        {hosts.length > 0 && (
+          <HostRows
+            rows={matching.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)}
+            controls={editable ? { selected, select, edit: (index) => setEditing(choose([index])) } : null}
+          />
+        )}
+        {hosts.length > 0 && matching.length === 0 && (
+          <p className="border-t p-6 text-center text-muted">{t('hosts.noMatch')}</p>
+        )}
+        <Pager
+          page={page}
+          size={PAGE_SIZE}
+          total={matching.length}
+          onTurn={(to) => setView({ ...view, page: to })}
+        />
+      </div>
+      {editing && (
+        <EditHosts
+          hosts={editing.table.filter((_, index) => editing.indexes.has(index))}
+          apply={(cells) =>
+            save(
+              editing.table.map((host, index) => (editing.indexes.has(index) ? { ...host, ...cells } : host)),
+              editing.version,
+            )
+          }
+          onClose={() => setEditing(null)}
+        />
+      )}
+    </fieldset>
+  )
+}

@@ -1,0 +1,127 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import { type FormEvent, type ReactNode, useState } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { Phrase } from '@/lib/base/language'
+import type { RunQuestion } from '@/lib/runs/get-run'
+import type { Host } from '@/lib/triage/case'
+import { useRunActions } from '../run/run-actions'
+import { Badge } from '../ui/badge'
+import { Button } from '../ui/button'
+import { Callout, FailureNote } from '../ui/callout'
+import { CARD } from '../ui/card'
+import { useAction } from '../ui/use-action'
+import { useHydrated } from '../ui/use-hydrated'
+import { useStored } from '../ui/use-stored'
+import { AnswerField } from './answer-field'
+import { answerOf, type Draft, draftKey, isNeeded, shownFields, valueIn } from './draft'
+
+interface QuestionCardProps {
+  question: RunQuestion
+  guidance: Phrase[]
+  decisive: boolean
+  mayAnswer: boolean
+  hosts: Host[]
+  note?: string | null
+}
+
+export function QuestionCard({
+  question,
+  guidance,
+  decisive,
+  mayAnswer,
+  hosts,
+  note,
+}: QuestionCardProps): ReactNode {
+  const t = useTranslations('question')
+  const say = usePhrase()
+  const { id, form, assignee } = question
+  return (
+    <section
+      id={id}
+      aria-labelledby={`${id}-prompt`}
+      className={`${CARD} scroll-mt-4 space-y-4 p-4 target:border-accent`}
+    >
+      <div className="flex flex-wrap items-start gap-x-3 gap-y-1">
+        <h2
+          id={`${id}-prompt`}
+          className="min-w-0 flex-1 basis-64 whitespace-pre-wrap font-semibold text-base"
+        >
+          {say(form.prompt)}
+        </h2>
+        {decisive && <Badge tone="warning">{t('decisive')}</Badge>}
+      </div>
+      {guidance.length > 0 && (
+        <details open className="rounded-md bg-subtle px-3 py-2">
+          <summary className="font-medium">{t('guidance')}</summary>
+          <ul className="mt-1.5 list-disc space-y-1 pl-5">
+            {guidance.map((line) => (
+              <li key={line.en}>{say(line)}</li>
+            ))}
+            {note && <li>{note}</li>}
+          </ul>
+        </details>
+      )}
+      {mayAnswer ? (
+        <AnswerForm question={question} hosts={hosts} />
+      ) : (
+        <Callout>{assignee ? t('assigned', { assignee }) : t('readOnly')}</Callout>
+      )}
+    </section>
+  )
+}
+
+function AnswerForm({
+  question: { id, form },
+  hosts,
+}: Pick<QuestionCardProps, 'question' | 'hosts'>): ReactNode {
+  const t = useTranslations('question')
+  const { userId, answer, readHosts } = useRunActions()
+  const stored = useStored<Draft>(draftKey(userId, id))
+  const draft = stored.value ?? {}
+  const { pending, failure, run } = useAction()
+  const [uploads, setUploads] = useState(0)
+  const hydrated = useHydrated()
+  const fields = shownFields(form, draft)
+  // The details wait for the finding, which keeps four open questions within sight of each other.
+  const waiting = fields[0]?.type === 'finding' && stored.value === null
+
+  function send(event: FormEvent): void {
+    event.preventDefault()
+    run(
+      async () => {
+        const values = await answerOf(form, draft, readHosts)
+        return values.ok ? answer(id, values.value) : values
+      },
+      () => stored.update(() => null),
+    )
+  }
+
+  return (
+    <form method="post" onSubmit={send}>
+      <fieldset disabled={!hydrated || pending} className="min-w-0 space-y-4">
+        {(waiting ? fields.slice(0, 1) : fields).map((field) => (
+          <AnswerField
+            key={field.key}
+            field={field}
+            value={valueIn(draft, field.key)}
+            required={isNeeded(field, draft)}
+            hosts={hosts}
+            onChange={(value) => stored.update((before) => ({ ...before, [field.key]: value }))}
+            onUploading={(under) => setUploads((count) => count + (under ? 1 : -1))}
+          />
+        ))}
+        <FailureNote failure={failure} />
+        {!waiting && (
+          <div className="flex flex-wrap items-center gap-3">
+            <Button type="submit" variant="primary" busy={pending} disabled={uploads > 0}>
+              {t('submit')}
+            </Button>
+            {stored.kept && <span className="text-muted text-xs">{t('kept')}</span>}
+          </div>
+        )}
+      </fieldset>
+    </form>
+  )
+}

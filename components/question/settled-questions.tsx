@@ -1,0 +1,101 @@
+'use client'
+
+import { ChevronRight } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { AttachmentLink } from '@/lib/runs/attachments'
+import type { RunQuestion } from '@/lib/runs/get-run'
+import type { Finding } from '@/lib/triage/case'
+import { useRunActions } from '../run/run-actions'
+import { Badge } from '../ui/badge'
+import { Button } from '../ui/button'
+import { Callout } from '../ui/callout'
+import { Card } from '../ui/card'
+import { useClock } from '../ui/use-clock'
+import { useStored } from '../ui/use-stored'
+import { AnswerSummary } from './answer-summary'
+import { type Draft, draftKey } from './draft'
+
+interface Props {
+  question: RunQuestion
+  attachments: AttachmentLink[]
+}
+
+export function SettledQuestions({
+  questions,
+  attachments,
+}: {
+  questions: RunQuestion[]
+  attachments: AttachmentLink[]
+}): ReactNode {
+  const t = useTranslations('question')
+  if (questions.length === 0) return null
+  return (
+    <Card title={t('settled')} flush>
+      <ul className="divide-y">
+        {questions.map((question) => (
+          <li key={question.id} id={question.id}>
+            <Settled question={question} attachments={attachments} />
+            <UnsentDraft question={question} attachments={attachments} />
+          </li>
+        ))}
+      </ul>
+    </Card>
+  )
+}
+
+function Settled({ question: { form, state, values, by, at }, attachments }: Props): ReactNode {
+  const t = useTranslations()
+  const say = usePhrase()
+  const clock = useClock()
+  const field = form.fields.find(({ type }) => type === 'finding')
+  const finding = field && ((values?.[field.key] as Finding | undefined) ?? 'unknown')
+  const how =
+    state === 'closed' || state === 'timed_out'
+      ? t(`question.${state}`)
+      : t('question.answeredBy', { name: by ?? '' })
+  const line = (
+    <>
+      <span className="min-w-0 flex-1">
+        {say(form.prompt)}
+        <span className="block text-muted text-xs">
+          {how} · {at && clock.moment(at)}
+        </span>
+      </span>
+      {finding && (
+        <Badge tone={finding === 'unknown' ? 'unknown' : 'neutral'}>{t(`finding.${finding}`)}</Badge>
+      )}
+    </>
+  )
+  if (!values) return <p className="flex items-start gap-2 py-2.5 pr-4 pl-10">{line}</p>
+  return (
+    <details className="group">
+      <summary className="flex items-start gap-2 px-4 py-2.5 hover:bg-subtle/60">
+        <ChevronRight className="mt-0.5 size-4 shrink-0 text-muted group-open:rotate-90" />
+        {line}
+      </summary>
+      <div className="pt-1 pr-4 pb-3 pl-10">
+        <AnswerSummary form={form} values={values} attachments={attachments} />
+      </div>
+    </details>
+  )
+}
+
+/** When a question is settled under someone who is typing, they are told why, and keep their words. */
+function UnsentDraft({ question, attachments }: Props): ReactNode {
+  const t = useTranslations('question')
+  const stored = useStored<Draft>(draftKey(useRunActions().userId, question.id))
+  if (!stored.value) return null
+  return (
+    <Callout tone="warning" className="mx-4 mb-3">
+      <div className="space-y-2">
+        <p className="font-medium">{question.by ? t('beaten', { name: question.by }) : t('unsent')}</p>
+        <AnswerSummary form={question.form} values={stored.value} attachments={attachments} />
+        <Button size="small" onClick={() => stored.update(() => null)}>
+          {t('discard')}
+        </Button>
+      </div>
+    </Callout>
+  )
+}

@@ -1,0 +1,60 @@
+import { Clock } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import type { RunStatus, StepStatus } from '@/lib/db/generated/client'
+import type { Level, Verdict } from '@/lib/triage/verdict'
+import { Badge, type Tone } from '../ui/badge'
+import { useClock } from '../ui/use-clock'
+
+export type ShownStatus = RunStatus | StepStatus | 'pending'
+
+// A finished run is not green: finishing says nothing about whether anyone is affected.
+const STATUS_TONES: Record<ShownStatus, Tone> = {
+  queued: 'accent',
+  running: 'accent',
+  waiting: 'accent',
+  succeeded: 'neutral',
+  failed: 'danger',
+  cancelled: 'neutral',
+  skipped: 'neutral',
+  pending: 'neutral',
+}
+const LEVEL_TONES: Record<Level, Tone> = { none: 'good', low: 'neutral', medium: 'warning', high: 'danger' }
+const TRIAGE_TONES: Record<Verdict['status'], Tone> = {
+  under_investigation: 'unknown',
+  affected: 'danger',
+  fixed: 'good',
+  not_affected: 'good',
+}
+
+export function StatusBadge({ status }: { status: ShownStatus }): ReactNode {
+  return <Badge tone={STATUS_TONES[status]}>{useTranslations('status')(status)}</Badge>
+}
+
+export function VerdictBadges({ verdict, className }: { verdict: Verdict; className?: string }): ReactNode {
+  const t = useTranslations()
+  const level = t(`level.${verdict.level}`)
+  return (
+    <>
+      <Badge tone={LEVEL_TONES[verdict.level]} className={className}>
+        {verdict.level === verdict.bestCase ? level : t('level.provisional', { level })}
+      </Badge>
+      <Badge tone={TRIAGE_TONES[verdict.status]} className={className}>
+        {t(`triageStatus.${verdict.status}`)}
+      </Badge>
+    </>
+  )
+}
+
+/** For server components: it reads the clock. */
+export function Deadline({ deadline, open }: { deadline: Date; open: boolean }): ReactNode {
+  const t = useTranslations('runs')
+  const when = useClock().moment(deadline)
+  const late = open && deadline.getTime() < Date.now()
+  return (
+    <span className={`inline-flex items-center gap-1 ${late ? 'font-medium text-danger' : ''}`}>
+      <Clock className="size-3" />
+      {t(late ? 'overdue' : 'due', { when })}
+    </span>
+  )
+}

@@ -1,0 +1,175 @@
+import { useLocale, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { TriageCase } from '@/lib/triage/case'
+import type { AffectedProduct, SourceResult } from '@/lib/triage/vulnerability'
+import { describeVector, ratingOf } from '@/lib/triage/wording/cvss'
+import { productsOf, publishedRecord, weaknessOf } from '@/lib/triage/wording/known'
+import { describeRanges } from '@/lib/triage/wording/ranges'
+import { Badge, type Tone } from '../ui/badge'
+import { Card } from '../ui/card'
+import { DetailsList } from '../ui/details-list'
+import { useClock } from '../ui/use-clock'
+
+const PRODUCTS_SHOWN = 3
+const SOURCE_TONES: Record<SourceResult['status'], Tone> = {
+  found: 'accent',
+  not_found: 'neutral',
+  unavailable: 'unknown',
+}
+
+export function IntelligenceCard({
+  triage,
+  children,
+}: {
+  triage: TriageCase
+  children: ReactNode
+}): ReactNode {
+  const t = useTranslations('intel')
+  return (
+    <Card title={t('title')}>
+      <RecordFacts triage={triage} />
+      <TypedIn facts={triage.facts} />
+      {triage.intelligence ? (
+        <Sources sources={triage.intelligence.sources} />
+      ) : (
+        <p className="text-muted">{t('pending')}</p>
+      )}
+      {children}
+    </Card>
+  )
+}
+
+function RecordFacts({ triage }: { triage: TriageCase }): ReactNode {
+  const t = useTranslations()
+  const say = usePhrase()
+  const clock = useClock()
+  const record = publishedRecord(triage)
+  if (!record) return null
+  const [score] = record.scores
+  const rating = score && ratingOf(score.score, score.version)
+  const access = describeVector(score?.vector ?? null)
+  const weakness = weaknessOf({ ...triage, facts: { ...triage.facts, weakness: null } })
+  const links = [...new Set(record.references)].filter((link) => /^https?:\/\//i.test(link))
+  return (
+    <>
+      <DetailsList
+        rows={[
+          [
+            t('intel.score'),
+            score ? (
+              <>
+                <b className="font-semibold">
+                  {score.score.toFixed(1)} {rating && t(`notice.ratings.${rating}`)}
+                </b>{' '}
+                <span className="text-muted">CVSS {score.version}</span>
+                {access && <span className="block first-letter:uppercase">{say(access)}</span>}
+              </>
+            ) : (
+              <Badge key="none" tone="unknown">
+                {t('intel.noScore')}
+              </Badge>
+            ),
+          ],
+          [
+            t('intel.weakness'),
+            weakness ? `${say(weakness.name)} · ${weakness.id}` : record.weaknesses.join(', '),
+          ],
+          [t('intel.affected'), <Products key="products" products={productsOf(triage)} />],
+          [t('intel.published'), record.publishedAt && clock.day(record.publishedAt)],
+        ]}
+      />
+      {record.description && (
+        <Fold label={t('intel.description')}>
+          <p className="whitespace-pre-wrap">{record.description}</p>
+        </Fold>
+      )}
+      {links.length > 0 && (
+        <Fold label={`${t('intel.references')} (${links.length})`}>
+          {links.map((link) => (
+            <a
+              key={link}
+              href={link}
+              target="_blank"
+              rel="noreferrer"
+              className="block truncate text-accent hover:underline"
+            >
+              {link}
+            </a>
+          ))}
+        </Fold>
+      )}
+    </>
+  )
+}
+
+function Products({ products }: { products: AffectedProduct[] }): ReactNode {
+  const t = useTranslations('intel')
+  const language = useLocale()
+  if (products.length === 0) return t('noProduct')
+  const lines = products.map((product, index) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: a record may list one product twice, and never reorders.
+    <p key={index} className="mb-1">
+      <b className="font-semibold">{product.name}</b> {describeRanges(product, language)}
+      {product.fixedIn.length > 0 && (
+        <span className="block text-muted">{t('fixedIn', { versions: product.fixedIn.join(', ') })}</span>
+      )}
+    </p>
+  ))
+  const rest = lines.slice(PRODUCTS_SHOWN)
+  return (
+    <>
+      {lines.slice(0, PRODUCTS_SHOWN)}
+      {rest.length > 0 && <Fold label={t('moreProducts', { count: rest.length })}>{rest}</Fold>}
+    </>
+  )
+}
+
+function TypedIn({ facts }: Pick<TriageCase, 'facts'>): ReactNode {
+  const t = useTranslations()
+  const names = (Object.keys(facts) as (keyof typeof facts)[]).filter(
+    (name) => facts[name] || facts[name] === 0,
+  )
+  if (names.length === 0) return null
+  return (
+    <div className="space-y-2 rounded-md bg-subtle p-3">
+      <h3 className="font-medium">{t('intel.typed')}</h3>
+      <DetailsList
+        rows={names.map((name) => [t(`facts.${name}`), facts[name] === true ? t('common.yes') : facts[name]])}
+      />
+    </div>
+  )
+}
+
+function Sources({ sources }: { sources: SourceResult[] }): ReactNode {
+  const t = useTranslations('intel')
+  const say = usePhrase()
+  const clock = useClock()
+  return (
+    <ul className="divide-y rounded-md border">
+      {sources.map(({ source, status, origin, date, detail }) => (
+        <li key={source} className="px-3 py-2">
+          <div className="flex items-center gap-2">
+            <span className="font-medium">{t(`sources.${source}`)}</span>
+            <span className="mr-auto text-muted text-xs">
+              {[date && clock.day(date), origin && t(`origin.${origin}`)].filter(Boolean).join(' · ')}
+            </span>
+            <Badge tone={source === 'kev' && status === 'found' ? 'danger' : SOURCE_TONES[status]}>
+              {t(status)}
+            </Badge>
+          </div>
+          {detail && <p className="mt-1 text-muted text-xs">{say(detail)}</p>}
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+function Fold({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <details>
+      <summary className="w-fit text-muted hover:text-ink">{label}</summary>
+      <div className="space-y-1 pt-1.5">{children}</div>
+    </details>
+  )
+}

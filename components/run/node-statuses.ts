@@ -1,0 +1,17 @@
+import type { Run } from '@/lib/runs/get-run'
+import type { NodeStatus } from '../canvas/status-icon'
+
+/** Each node's latest state, in the order in which the run reached them. */
+export function nodeStatuses({
+  steps,
+  questions,
+}: Pick<Run, 'steps' | 'questions'>): Map<string, NodeStatus> {
+  const states = new Map(questions.map(({ nodeId, state }) => [nodeId, state]))
+  const unanswered = (nodeId: string): boolean => ['closed', 'timed_out'].includes(states.get(nodeId) ?? '')
+  return new Map(
+    steps.map(({ nodeId, status }) => [
+      nodeId,
+      status === 'succeeded' && unanswered(nodeId) ? 'unanswered' : status,
+    ]),
+  )
+}

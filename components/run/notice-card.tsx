@@ -1,0 +1,43 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import type { Notice } from '@/lib/triage/case'
+import { ActionForm } from '../ui/action-form'
+import { Card } from '../ui/card'
+import { DetailsList } from '../ui/details-list'
+import { DialogButton } from '../ui/dialog'
+import { NoticeFields, noticeOf } from './notice-fields'
+import { useRunActions } from './run-actions'
+
+export function NoticeCard({ notice, editable }: { notice: Notice; editable: boolean }): ReactNode {
+  const t = useTranslations()
+  const { setNotice } = useRunActions()
+  const edit = (
+    <DialogButton size="small" variant="ghost" label={t('common.edit')} title={t('notice.title')}>
+      {(close) => (
+        <ActionForm action={(values) => setNotice(noticeOf(values))} submit={t('common.save')} onDone={close}>
+          <NoticeFields notice={notice} />
+        </ActionForm>
+      )}
+    </DialogButton>
+  )
+  return (
+    <Card title={t('notice.title')} actions={editable && edit}>
+      {Object.values(notice).some(Boolean) ? (
+        <DetailsList
+          rows={[
+            [t('notice.heading'), notice.title],
+            [t('notice.issuer'), notice.issuer],
+            [t('notice.number'), notice.number],
+            [t('notice.rating'), notice.rating && t(`notice.ratings.${notice.rating}`)],
+            [t('notice.deadline'), notice.deadline?.replace('T', ' ')],
+            [t('notice.exploited'), notice.exploited && t('common.yes')],
+          ]}
+        />
+      ) : (
+        <p className="text-muted">{t('notice.none')}</p>
+      )}
+    </Card>
+  )
+}

@@ -1,0 +1,59 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import type { Run } from '@/lib/runs/get-run'
+import { PAGE_TITLE } from '../shell/page-frame'
+import { ConfirmButton } from '../ui/dialog'
+import type { Outcome } from '../ui/outcome'
+import { useClock } from '../ui/use-clock'
+import { Deadline, StatusBadge } from './badges'
+
+export function RunHeader({
+  run,
+  title,
+  deadline,
+  controls,
+}: {
+  run: Run
+  title: string
+  deadline: Date | null
+  controls: { stopWaiting(): Promise<Outcome>; cancel(): Promise<Outcome> } | null
+}): ReactNode {
+  const t = useTranslations()
+  const clock = useClock()
+  return (
+    <div className="flex flex-wrap items-start gap-3">
+      <div className="min-w-0 flex-1 basis-80 space-y-1.5">
+        <h1 className={PAGE_TITLE}>
+          {title}{' '}
+          {run.vulnerabilityId !== title && (
+            <span className="whitespace-nowrap font-normal text-muted">{run.vulnerabilityId}</span>
+          )}
+        </h1>
+        <p className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
+          <StatusBadge status={run.status} />
+          {deadline && <Deadline deadline={deadline} open={!run.finishedAt} />}
+          <span>
+            {t('runs.started', { name: run.startedBy })} · {clock.moment(run.createdAt)}
+          </span>
+        </p>
+      </div>
+      {controls && (
+        <div className="flex gap-2">
+          <ConfirmButton
+            size="small"
+            label={t('run.stopWaiting')}
+            effect={t('run.stopWaitingEffect')}
+            action={controls.stopWaiting}
+          />
+          <ConfirmButton
+            size="small"
+            variant="ghost"
+            label={t('run.cancel')}
+            effect={t('run.cancelEffect')}
+            action={controls.cancel}
+          />
+        </div>
+      )}
+    </div>
+  )
+}

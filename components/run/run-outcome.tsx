@@ -1,0 +1,59 @@
+import { Download, FileText, LoaderCircle } from 'lucide-react'
+import Link from 'next/link'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { Run } from '@/lib/runs/get-run'
+import { buttonStyle } from '../ui/button'
+import { Callout } from '../ui/callout'
+import { CARD } from '../ui/card'
+import { JsonView } from '../ui/json-view'
+
+/** How the run ended, or that it is at work. A run that waits shows its questions instead. */
+export function RunOutcome({ run }: { run: Run }): ReactNode {
+  const t = useTranslations('run')
+  const say = usePhrase()
+  if (!run.finishedAt) {
+    return run.questions.some(({ state }) => state === 'open') ? null : (
+      <p role="status" className={`${CARD} flex items-center gap-2 p-4 text-muted`}>
+        <LoaderCircle className="size-4 animate-spin" />
+        {t('working')}
+      </p>
+    )
+  }
+  return (
+    <>
+      {run.status === 'cancelled' && <Callout tone="warning">{t('cancelled')}</Callout>}
+      {run.error && (
+        <Callout tone="danger">
+          <p className="font-medium">{t('failed')}</p>
+          <p>{say(run.error.messageI18n)}</p>
+        </Callout>
+      )}
+      {run.reports.map(({ id, fileName, url }) => (
+        <div key={id} className={`${CARD} flex flex-wrap items-center gap-3 p-4`}>
+          <FileText className="size-8 text-accent" strokeWidth={1.5} />
+          <div className="min-w-0 flex-1 basis-56">
+            <h2 className="font-semibold">{t('ready')}</h2>
+            <p className="text-muted">{fileName}</p>
+          </div>
+          <Link href={`/runs/${run.id}?tab=report`} className={buttonStyle()}>
+            {t('preview')}
+          </Link>
+          <a href={url} className={buttonStyle({ variant: 'primary' })}>
+            <Download />
+            {t('download')}
+          </a>
+        </div>
+      ))}
+      {run.status === 'succeeded' && run.verdict && run.reports.length === 0 && (
+        <Callout>{t('noReport')}</Callout>
+      )}
+      {run.output && !run.verdict && (
+        <div className={`${CARD} p-4`}>
+          <JsonView label={t('output')} value={run.output} />
+        </div>
+      )}
+    </>
+  )
+}

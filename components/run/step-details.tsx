@@ -1,0 +1,60 @@
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useEffect, useState } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { RunStep, StepDetail } from '@/lib/runs/get-run'
+import { Callout, FailureNote } from '../ui/callout'
+import { Select } from '../ui/field'
+import { JsonView } from '../ui/json-view'
+import { getJson, type Outcome } from '../ui/outcome'
+
+/** What went into and came out of one node. `passes` are its steps, one for each time round a loop. */
+export function StepDetails({ runId, passes }: { runId: string; passes: RunStep[] }): ReactNode {
+  const t = useTranslations('steps')
+  const [chosen, setChosen] = useState<number | null>(null)
+  const step = passes.find(({ pass }) => pass === chosen) ?? passes.at(-1)
+  if (!step) return <p className="text-muted">{t('notReached')}</p>
+  return (
+    <>
+      {passes.length > 1 && (
+        <Select
+          aria-label={t('pass', { pass: step.pass })}
+          value={step.pass}
+          onChange={({ target }) => setChosen(Number(target.value))}
+        >
+          {passes.map(({ pass }) => (
+            <option key={pass} value={pass}>
+              {t('pass', { pass })}
+            </option>
+          ))}
+        </Select>
+      )}
+      {step.status === 'skipped' ? (
+        <p className="text-muted">{t('skipped')}</p>
+      ) : (
+        <Pass key={`${step.nodeId} ${step.pass} ${step.status}`} runId={runId} step={step} />
+      )}
+    </>
+  )
+}
+
+function Pass({ runId, step: { nodeId, pass } }: { runId: string; step: RunStep }): ReactNode {
+  const t = useTranslations()
+  const say = usePhrase()
+  const [loaded, setLoaded] = useState<Outcome<StepDetail> | null>(null)
+  useEffect(() => {
+    void getJson<StepDetail>(
+      `/api/v1/runs/${runId}/steps?${new URLSearchParams({ nodeId, pass: String(pass) })}`,
+    ).then(setLoaded)
+  }, [runId, nodeId, pass])
+  if (!loaded) return <p className="text-muted">{t('run.working')}</p>
+  if (!loaded.ok) return <FailureNote failure={loaded} />
+  const { input, output, error, milliseconds } = loaded.value
+  return (
+    <>
+      {milliseconds !== null && <p className="text-muted text-xs">{t('steps.took', { milliseconds })}</p>}
+      {error && <Callout tone="danger">{say(error.messageI18n)}</Callout>}
+      {output && <JsonView label={t('steps.output')} value={output} />}
+      {input && <JsonView label={t('steps.input')} value={input} />}
+    </>
+  )
+}

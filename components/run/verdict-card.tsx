@@ -1,0 +1,59 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { TriageCase } from '@/lib/triage/case'
+import { FACT_OF_TOPIC, type Facts } from '@/lib/triage/facts'
+import { assess } from '@/lib/triage/verdict'
+import { Badge } from '../ui/badge'
+import { Callout } from '../ui/callout'
+import { Card } from '../ui/card'
+import { VerdictBadges } from './badges'
+
+export function VerdictCard({ triage, final }: { triage: TriageCase; final: boolean }): ReactNode {
+  const t = useTranslations()
+  const say = usePhrase()
+  const { verdict, facts, decisiveFacts } = assess(triage)
+  const added = triage.questions.filter(({ topic, nodeId }) => !topic && verdict.unconfirmed.includes(nodeId))
+
+  function shown(name: keyof Facts): ReactNode {
+    const value = facts[name]
+    if (value !== 'unknown') return <span className="font-medium">{t(`verdict.values.${value}`)}</span>
+    return <Badge tone="unknown">{t('verdict.unknown')}</Badge>
+  }
+  // After a confirmed "no" these were never asked, and a "No" here would claim that someone had checked.
+  const unasked = (name: keyof Facts): boolean =>
+    triage.questions.some(
+      ({ topic, skipped }) => skipped && facts.affected === 'no' && topic && FACT_OF_TOPIC[topic] === name,
+    )
+
+  return (
+    <Card title={t(final ? 'verdict.final' : 'verdict.soFar')}>
+      <div className="flex flex-wrap gap-2">
+        <VerdictBadges verdict={verdict} className="px-3 py-1 text-sm [&_svg]:size-4" />
+      </div>
+      {verdict.incident && <Callout tone="danger">{t('verdict.incident')}</Callout>}
+      {verdict.level !== verdict.bestCase && (
+        <p className="text-muted">{t('verdict.bestCase', { level: t(`level.${verdict.bestCase}`) })}</p>
+      )}
+      <ul className="divide-y border-t">
+        {(Object.keys(facts) as (keyof Facts)[]).map((name) => (
+          <li key={name} className="flex items-center justify-between gap-2 py-1.5 last:pb-0">
+            <span>
+              {t(`verdict.facts.${name}`)}
+              {decisiveFacts.includes(name) && (
+                <span className="ml-2 inline-block text-warning text-xs">{t('verdict.decisive')}</span>
+              )}
+            </span>
+            {unasked(name) ? <span className="text-muted">{t('verdict.notApplicable')}</span> : shown(name)}
+          </li>
+        ))}
+        {added.map(({ nodeId, subject }) => (
+          <li key={nodeId + subject.en} className="flex items-center justify-between gap-2 py-1.5 last:pb-0">
+            {say(subject)}
+            <Badge tone="unknown">{t('verdict.unknown')}</Badge>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  )
+}

@@ -1,0 +1,71 @@
+'use client'
+
+import { useRouter } from 'next/navigation'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { ImportResult } from '@/lib/intel/import'
+import { Callout, FailureNote } from '../ui/callout'
+import { Card } from '../ui/card'
+import { FileButton } from '../ui/file-button'
+import type { Outcome } from '../ui/outcome'
+import { upload } from '../ui/upload'
+
+export function IntelImport(): ReactNode {
+  const t = useTranslations()
+  const router = useRouter()
+  const [progress, setProgress] = useState<{ name: string; percent: number } | null>(null)
+  const [results, setResults] = useState<[name: string, Outcome<ImportResult>][]>([])
+
+  async function send(files: File[]): Promise<void> {
+    setResults([])
+    for (const file of files) {
+      const outcome = await upload<ImportResult>('/api/v1/intel/import', file, (percent) =>
+        setProgress({ name: file.name, percent }),
+      )
+      setResults((before) => [...before, [file.name, outcome]])
+    }
+    setProgress(null)
+    router.refresh()
+  }
+
+  return (
+    <Card title={t('sources.import')}>
+      <p className="text-muted">{t('sources.importIntro')}</p>
+      <FileButton variant="primary" label={t('sources.choose')} disabled={progress !== null} onFiles={send} />
+      {results.map(([name, outcome]) =>
+        outcome.ok ? (
+          <Imported key={name} name={name} result={outcome.value} />
+        ) : (
+          <FailureNote key={name} failure={outcome} />
+        ),
+      )}
+      {progress && (
+        <p role="status">
+          {progress.percent < 100 ? t('common.uploading', progress) : t('sources.reading', progress)}
+        </p>
+      )}
+    </Card>
+  )
+}
+
+function Imported({ name, result }: { name: string; result: ImportResult }): ReactNode {
+  const t = useTranslations('sources')
+  const say = usePhrase()
+  const { records, kevEntries: entries, unchanged, problems, skipped } = result
+  const leftOut = [
+    ...problems.map(({ file, message }) => `${file}: ${say(message)}`),
+    ...skipped.map(({ file, reason }) => `${file}: ${say(reason)}`),
+  ]
+  return (
+    <Callout tone={problems.length > 0 || records + entries + unchanged === 0 ? 'warning' : 'good'}>
+      {t('imported', { name, records, entries, unchanged })}
+      {leftOut.length > 0 && (
+        <details open={problems.length > 0}>
+          <summary>{t('leftOut', { count: leftOut.length })}</summary>
+          <p className="max-h-64 overflow-y-auto whitespace-pre-line text-xs">{leftOut.join('\n')}</p>
+        </details>
+      )}
+    </Callout>
+  )
+}

@@ -1,0 +1,109 @@
+'use client'
+
+import { Plus } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { ROLES } from '@/lib/accounts/roles'
+import type { UserSummary } from '@/lib/accounts/users'
+import { NewPasswordField } from '../account/new-password-field'
+import { ActionForm } from '../ui/action-form'
+import { Badge } from '../ui/badge'
+import { FailureNote } from '../ui/callout'
+import { Card } from '../ui/card'
+import { DialogButton } from '../ui/dialog'
+import { Select, SelectField, TextField } from '../ui/field'
+import type { Outcome } from '../ui/outcome'
+import { useAction } from '../ui/use-action'
+import { useHydrated } from '../ui/use-hydrated'
+
+interface PeopleActions {
+  create(input: unknown): Promise<Outcome>
+  setRole(userId: string, role: string): Promise<Outcome>
+  resetPassword(userId: string, input: unknown): Promise<Outcome>
+}
+
+export function People({ users, actions }: { users: UserSummary[]; actions: PeopleActions }): ReactNode {
+  const t = useTranslations()
+  const add = (
+    <DialogButton size="small" variant="primary" icon={<Plus />} label={t('people.add')}>
+      {(close) => (
+        <ActionForm action={actions.create} submit={t('account.create')} onDone={close}>
+          <div className="grid gap-3 sm:grid-cols-2">
+            <TextField label={t('account.name')} name="name" autoComplete="off" required />
+            <TextField label={t('account.email')} name="email" type="email" autoComplete="off" required />
+            <NewPasswordField />
+            <SelectField
+              label={t('people.role')}
+              name="role"
+              defaultValue="analyst"
+              options={ROLES.map((role) => [role, t(`role.${role}`)])}
+            />
+          </div>
+        </ActionForm>
+      )}
+    </DialogButton>
+  )
+  return (
+    <>
+      <p className="text-muted">{t('people.intro')}</p>
+      <Card title={t('settings.people')} actions={add} flush>
+        <ul className="divide-y">
+          {users.map((user) => (
+            <Person key={user.id} user={user} actions={actions} />
+          ))}
+        </ul>
+      </Card>
+    </>
+  )
+}
+
+function Person({
+  user: { id, name, email, role, canSignIn },
+  actions,
+}: {
+  user: UserSummary
+  actions: PeopleActions
+}): ReactNode {
+  const t = useTranslations()
+  const { pending, failure, run } = useAction()
+  const hydrated = useHydrated()
+  return (
+    <li className="space-y-2 px-4 py-2.5">
+      <div className="flex flex-wrap items-center gap-2">
+        <p className="min-w-0 flex-1 basis-48 font-medium">
+          {name} {!canSignIn && <Badge>{t('people.tokenOnly')}</Badge>}
+          <span className="block font-normal text-muted text-xs">{email}</span>
+        </p>
+        <Select
+          aria-label={t('people.roleOf', { name })}
+          value={role}
+          disabled={pending || !hydrated}
+          onChange={({ target: { value } }) => run(() => actions.setRole(id, value))}
+          className="h-7 w-28"
+        >
+          {ROLES.map((each) => (
+            <option key={each} value={each}>
+              {t(`role.${each}`)}
+            </option>
+          ))}
+        </Select>
+        <DialogButton
+          size="small"
+          label={t('people.setPassword')}
+          title={t('people.setPasswordFor', { name })}
+        >
+          {(close) => (
+            <ActionForm
+              action={(values) => actions.resetPassword(id, values)}
+              submit={t('common.save')}
+              onDone={close}
+            >
+              <NewPasswordField />
+            </ActionForm>
+          )}
+        </DialogButton>
+      </div>
+      <FailureNote failure={failure} />
+    </li>
+  )
+}

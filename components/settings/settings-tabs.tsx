@@ -1,0 +1,19 @@
+'use client'
+
+import { usePathname } from 'next/navigation'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Tabs } from '../ui/tabs'
+
+const PAGES = ['letterhead', 'intelligence', 'detection', 'people', 'account'] as const
+
+export function SettingsTabs({ admin }: { admin: boolean }): ReactNode {
+  const t = useTranslations('settings')
+  const path = usePathname()
+  const tabs = PAGES.filter((name) => admin || name !== 'people').map((name) => ({
+    href: `/settings/${name}`,
+    label: t(name),
+    current: path === `/settings/${name}`,
+  }))
+  return <Tabs label={t('title')} tabs={tabs} />
+}

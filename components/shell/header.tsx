@@ -1,0 +1,74 @@
+'use client'
+
+import { LogOut } from 'lucide-react'
+import Link from 'next/link'
+import { usePathname } from 'next/navigation'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import type { Actor } from '@/lib/accounts/roles'
+import { IconButton } from '../ui/button'
+import { cn } from '../ui/cn'
+import type { Outcome } from '../ui/outcome'
+import { useAction } from '../ui/use-action'
+import { useHydrated } from '../ui/use-hydrated'
+import { Logo } from './logo'
+import { Preferences } from './preferences'
+import type { Theme } from './theme'
+
+const LINKS = [
+  ['home', '/'],
+  ['runs', '/runs'],
+  ['settings', '/settings'],
+] as const
+
+export function Header({
+  actor,
+  theme,
+  signOut,
+}: {
+  actor: Actor
+  theme: Theme
+  signOut: () => Promise<Outcome>
+}): ReactNode {
+  const t = useTranslations()
+  const section = `/${usePathname().split('/')[1]}`
+  const { run } = useAction()
+  const hydrated = useHydrated()
+  return (
+    <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-5 border-b bg-surface px-4 max-sm:pt-2">
+      <a href="#content" className="not-focus:sr-only">
+        {t('shell.skip')}
+      </a>
+      <Link href="/">
+        <Logo />
+      </Link>
+      <nav
+        aria-label={t('shell.navigation')}
+        className="flex gap-1 max-sm:order-last max-sm:w-full max-sm:py-2"
+      >
+        {LINKS.map(([name, href]) => (
+          <Link
+            key={href}
+            href={href}
+            aria-current={href === section ? 'page' : undefined}
+            className={cn(
+              'rounded-md px-2.5 py-1 font-medium',
+              href === section ? 'bg-subtle' : 'text-muted hover:text-ink',
+            )}
+          >
+            {t(`shell.${name}`)}
+          </Link>
+        ))}
+      </nav>
+      <div className="ml-auto flex items-center gap-1">
+        <span className="mr-2 max-w-56 truncate text-muted max-md:hidden">
+          {actor.name} · {t(`role.${actor.role}`)}
+        </span>
+        <Preferences theme={theme} />
+        <IconButton label={t('shell.signOut')} disabled={!hydrated} onClick={() => run(signOut)}>
+          <LogOut />
+        </IconButton>
+      </div>
+    </header>
+  )
+}

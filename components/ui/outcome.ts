@@ -1,0 +1,40 @@
+import type { Phrase } from '@/lib/base/language'
+
+export interface Failure {
+  ok: false
+  code: string
+  message: Phrase
+}
+
+/** What a server action returns. Next.js hides the message of a thrown error, so failures are values. */
+export type Outcome<Value = unknown> = { ok: true; value: Value } | Failure
+
+export const UNREACHABLE: Failure = {
+  ok: false,
+  code: 'unreachable',
+  message: {
+    en: 'The server did not answer. What you entered is still here; try again.',
+    zh: '无法连接服务器。您填写的内容仍在，请重试。',
+  },
+}
+
+/** Reads a reply of the HTTP API. */
+export function outcomeOfReply<Value>(status: number, body: unknown): Outcome<Value> {
+  if (status >= 200 && status < 300 && body !== null) return { ok: true, value: body as Value }
+  const error = (body as { error?: { code: string; message: string; messageI18n?: Phrase } } | null)?.error
+  if (!error) return UNREACHABLE
+  return {
+    ok: false,
+    code: error.code,
+    message: error.messageI18n ?? { en: error.message, zh: error.message },
+  }
+}
+
+export async function getJson<Value>(url: string, signal?: AbortSignal): Promise<Outcome<Value>> {
+  try {
+    const response = await fetch(url, { signal })
+    return outcomeOfReply(response.status, await response.json())
+  } catch {
+    return UNREACHABLE
+  }
+}

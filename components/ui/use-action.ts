@@ -1,0 +1,31 @@
+import { unstable_rethrow } from 'next/navigation'
+import { useState, useTransition } from 'react'
+import { type Failure, type Outcome, UNREACHABLE } from './outcome'
+
+export interface ActionState {
+  pending: boolean
+  failure: Failure | null
+  run<Value>(action: () => Promise<Outcome<Value>>, onDone?: (value: Value) => void): void
+}
+
+/** Calls a server action, and keeps whether it is under way and why it failed. */
+export function useAction(): ActionState {
+  const [pending, startTransition] = useTransition()
+  const [failure, setFailure] = useState<Failure | null>(null)
+  return {
+    pending,
+    failure,
+    run(action, onDone) {
+      setFailure(null)
+      startTransition(async () => {
+        const outcome = await action().catch((error: unknown) => {
+          // A redirect arrives as an error, which the router handles.
+          unstable_rethrow(error)
+          return UNREACHABLE
+        })
+        if (outcome.ok) onDone?.(outcome.value)
+        else setFailure(outcome)
+      })
+    },
+  }
+}

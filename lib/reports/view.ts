@@ -1,0 +1,43 @@
+import { jsonEqual } from '@/lib/base/json'
+import type { Language } from '@/lib/base/language'
+import type { StoredCase } from '@/lib/cases/load-case'
+import type { ReportModel } from '@/lib/document/model'
+import type { Placeholder } from './compose'
+import { composeCurrent, findStoredReport } from './reports'
+
+export interface ReportView {
+  model: ReportModel
+  url: string
+  /** The run is still open. */
+  interim: boolean
+  /** What keeps it a draft. */
+  lacks: { placeholders: Placeholder[]; confirmation: boolean } | null
+  /** The file that the run stored, when the letterhead has changed since and this is not that file. */
+  storedUrl: string | null
+}
+
+/**
+ * The report to preview. A stored file never changes; but its letterhead is often filled in only
+ * after the first draft has been seen, so an ended triage is also offered under the current one.
+ */
+export async function viewReport(runId: string, triage: StoredCase, language: Language): Promise<ReportView> {
+  const [current, stored] = await Promise.all([
+    composeCurrent(triage, language),
+    findStoredReport(runId, language),
+  ])
+  const same = stored !== null && jsonEqual(frameOf(stored.model), frameOf(current.model))
+  return {
+    model: same ? stored.model : current.model,
+    url: same ? stored.url : `/api/v1/runs/${runId}/report?lang=${language}`,
+    interim: triage.closedAt === null,
+    lacks: current.draft
+      ? { placeholders: current.placeholders, confirmation: triage.report === null }
+      : null,
+    storedUrl: stored && !same ? stored.url : null,
+  }
+}
+
+/** The parts that come from the letterhead. */
+function frameOf({ fonts, mark, number, signer, title, signature, remark, imprint }: ReportModel): unknown {
+  return [fonts, mark, number, signer, title, signature, remark, imprint.copies, imprint.printedBy]
+}

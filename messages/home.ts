@@ -1,0 +1,61 @@
+export const home = {
+  home: {
+    title: ['Start a triage', '发起排查'],
+    subject: ['Vulnerability id or description', '漏洞编号或描述'],
+    placeholder: [
+      'A CVE, CNVD, CNNVD, XVE or GHSA id, a sentence that holds one, or the flaw’s name',
+      '输入 CVE、CNVD、CNNVD、XVE、GHSA 编号，含编号的一段话，或漏洞名称',
+    ],
+    start: ['Start', '开始排查'],
+    addNotice: ['Details of the notice', '填写通知信息'],
+    samples: ['Samples that work offline:', '可离线试用的示例：'],
+    viewer: [
+      'As a viewer you can read triages and reports. An admin can make you an analyst.',
+      '查看者可阅读排查记录和报告。如需发起排查，请联系管理员。',
+    ],
+    open: ['Open triages', '进行中的排查'],
+    noneOpen: ['No triage is open', '没有进行中的排查'],
+    noneOpenHint: [
+      'Open ones are listed here, the nearest deadline first. Finished ones are under Runs.',
+      '进行中的排查按截止时间列于此处，已结束的见“运行记录”。',
+    ],
+    mine: ['My open questions', '待我回答'],
+    noQuestions: ['Nothing is waiting for you', '没有待回答的问题'],
+    moreQuestions: ['and {count, number} more', '另有 {count, number} 个'],
+  },
+  runs: {
+    title: ['Runs', '运行记录'],
+    none: ['Nothing has run yet', '暂无运行记录'],
+    noneHint: ['Every triage and workflow run is kept here.', '所有排查和工作流运行都会保留在此。'],
+    search: ['Search by vulnerability id', '按漏洞编号搜索'],
+    noMatch: ['No run matches “{query}”', '没有与“{query}”匹配的运行记录'],
+    started: ['Started by {name}', '由 {name} 发起'],
+    questions: [
+      '{count, plural, one {# open question} other {# open questions}}',
+      '{count, plural, other {# 个问题待回答}}',
+    ],
+    due: ['Due {when}', '{when} 截止'],
+    overdue: ['Overdue since {when}', '已于 {when} 逾期'],
+  },
+  notice: {
+    title: ['Notice', '通知'],
+    none: [
+      'No notice is recorded. The report cites one and is addressed to its issuer.',
+      '未登记通知。登记后，报告将引用该通知并主送其发文单位。',
+    ],
+    issuer: ['Issuer', '发文单位'],
+    heading: ['Title', '通知标题'],
+    number: ['Number', '文号'],
+    rating: ['Rating in the notice', '通知定级'],
+    unrated: ['Not stated', '未注明'],
+    deadline: ['Deadline', '截止日期'],
+    time: ['Time', '截止时间'],
+    exploited: ['The notice says that it is being exploited', '通知称该漏洞已遭在野利用'],
+    ratings: {
+      critical: ['Critical', '严重'],
+      high: ['High', '高危'],
+      medium: ['Medium', '中危'],
+      low: ['Low', '低危'],
+    },
+  },
+} as const

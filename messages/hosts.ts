@@ -1,0 +1,57 @@
+export const hosts = {
+  hosts: {
+    host: ['Host', '主机'],
+    ip: ['IP address', 'IP 地址'],
+    product: ['Product', '产品'],
+    version: ['Version', '版本'],
+    status: ['Status', '状态'],
+    exposure: ['Exposed', '对外暴露'],
+    owner: ['Owner', '负责人'],
+    date: ['Date', '日期'],
+    statuses: {
+      affected: ['Affected', '受影响'],
+      mitigated: ['Mitigated', '已缓解'],
+      fixed: ['Fixed', '已修复'],
+      not_affected: ['Not affected', '不受影响'],
+      unknown: ['Unknown', '状态不明'],
+    },
+    all: ['All', '全部'],
+    filter: ['Filter hosts', '筛选主机'],
+    none: ['No hosts yet', '尚未登记主机'],
+    noneHint: [
+      'An empty table does not mean that nothing is affected. Paste rows from a spreadsheet, or one name a line.',
+      '主机表为空不代表不受影响。可从电子表格粘贴，或每行填写一个主机名。',
+    ],
+    noMatch: ['No host matches the filter.', '没有符合条件的主机。'],
+    paste: ['Paste hosts', '粘贴主机'],
+    pasteHint: [
+      'One name a line, or rows from a spreadsheet with their header.',
+      '每行一个主机名，或连同表头从电子表格粘贴。',
+    ],
+    mergeHint: [
+      'A host that is already in the table is updated. A new one without a status is unknown.',
+      '表中已有的主机将被更新；未注明状态的新主机记为状态不明。',
+    ],
+    example: ['host, ip, version\nweb-01, 10.0.0.5, 3.5.6', '主机, IP, 版本\nweb-01, 10.0.0.5, 3.5.6'],
+    read: [
+      '{count, plural, one {# host} other {# hosts}} read: {names}',
+      '{count, plural, other {识别到 # 台主机}}：{names}',
+    ],
+    ignored: ['Columns left out: {columns}', '未采用的列：{columns}'],
+    add: ['Add to the table', '加入主机表'],
+    select: ['Select {host}', '选择 {host}'],
+    selectAll: ['Select all {count, number}', '全选（{count, number}）'],
+    selected: ['{count, number} selected', '已选 {count, number} 台'],
+    narrow: [
+      '{count, number} more. Use the filter to find them.',
+      '另有 {count, number} 台，可通过筛选查找。',
+    ],
+    editOne: ['Edit {host}', '编辑 {host}'],
+    editMany: [
+      'Edit {count, plural, one {# host} other {# hosts}}',
+      '编辑 {count, plural, other {# 台主机}}',
+    ],
+    unchanged: ['Leave as it is', '保持不变'],
+    changed: ['The host table is saved.', '主机表已保存。'],
+  },
+} as const

@@ -1,0 +1,38 @@
+import type { Language } from '@/lib/base/language'
+import { account } from './account'
+import { common } from './common'
+import { home } from './home'
+import { hosts } from './hosts'
+import { intel } from './intel'
+import { run } from './run'
+import { settings } from './settings'
+
+/** Each message is `[English, 中文]` in ICU syntax, side by side so that neither can be forgotten. */
+type Pair = readonly [string, string]
+interface Catalog {
+  readonly [key: string]: Pair | Catalog
+}
+
+export const CATALOG = {
+  ...common,
+  ...account,
+  ...home,
+  ...run,
+  ...intel,
+  ...hosts,
+  ...settings,
+} satisfies Catalog
+
+type English<Part> = Part extends Pair ? Part[0] : { [Key in keyof Part]: English<Part[Key]> }
+export type Messages = English<typeof CATALOG>
+
+function pick(part: Pair | Catalog, index: 0 | 1): unknown {
+  if (Array.isArray(part)) return part[index]
+  return Object.fromEntries(Object.entries(part as Catalog).map(([key, inner]) => [key, pick(inner, index)]))
+}
+
+const MESSAGES = { en: pick(CATALOG, 0), zh: pick(CATALOG, 1) } as Record<Language, Messages>
+
+export function messagesIn(language: Language): Messages {
+  return MESSAGES[language]
+}
