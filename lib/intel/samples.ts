@@ -36,7 +36,7 @@ export const SAMPLES: readonly VulnerabilityRecord[] = [
       { source: 'cna', version: '3.1', score: 9.1, vector: 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:H' },
     ],
     products: [
-      fixedProduct('vendurehq', 'vendure', [
+      fixedProduct('vendurehq', 'Vendure', [
         ['1.7.4', '2.3.4'],
         ['3.0.0', '3.5.7'],
         ['3.6.0', '3.6.2'],

@@ -1,0 +1,174 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { expect } from '@playwright/test'
+import {
+  ADMIN,
+  addPerson,
+  alertIn,
+  card,
+  createFirstAccount,
+  openPage,
+  PASSWORD,
+  PROMPTS,
+  signIn,
+  startTriage,
+  test,
+} from './support/browser'
+import { type Server, startServer } from './support/server'
+
+let server: Server
+test.describe.configure({ mode: 'serial' })
+test.beforeAll(async () => {
+  server = await startServer()
+})
+test.afterAll(() => server.stop())
+
+const OPEN_TO_ALL = ['signInAction', 'setUpAction', 'signOutAction']
+const OWN_ACCOUNT = ['changePasswordAction', 'createTokenAction', 'revokeTokenAction']
+
+/** Calls every server action in the build as the page's scripts would, and returns each one's error code. */
+async function callEveryAction(page, except) {
+  const manifest = JSON.parse(readFileSync('.next/server/server-reference-manifest.json', 'utf8'))
+  const codes = {}
+  for (const [id, { exportedName, workers }] of Object.entries(manifest.node)) {
+    if (except.includes(exportedName)) continue
+    const path = Object.keys(workers)[0]
+      .replace(/^app|\/\(\w+\)|\/page$/g, '')
+      .replace('[id]', 'x')
+    const first = exportedName === 'startTriageAction' ? { text: 'CVE-2026-40887' } : 'x'
+    const reply = await page.request.post(path || '/', {
+      headers: { 'next-action': id, origin: server.url },
+      data: JSON.stringify([first, { password: PASSWORD }, 0]),
+    })
+    codes[exportedName] = /"ok":false,"code":"([\w-]+)"/.exec(await reply.text())?.[1]
+  }
+  expect(Object.keys(codes).length).toBeGreaterThan(10)
+  return Object.entries(codes)
+}
+
+test('someone who reaches the port first cannot claim the first account', async ({ browser }) => {
+  const page = await openPage(browser, server.url)
+  await page.goto('/')
+  await expect(page.getByLabel('Setup code')).toHaveValue('')
+  expect(await page.content()).not.toContain(new URL(server.setupUrl).searchParams.get('code'))
+  for (const [label, text] of Object.entries({
+    Name: 'X',
+    Email: 'x@example.test',
+    Password: PASSWORD,
+    'Setup code': 'guess',
+  })) {
+    await page.getByLabel(label).fill(text)
+  }
+  await page.getByRole('button', { name: 'Create the account' }).click()
+  await expect(alertIn(page)).toContainText('not the setup code')
+
+  await createFirstAccount(page, server)
+  await page.getByRole('button', { name: 'Sign out' }).click()
+  await page.waitForURL('/sign-in')
+  await page.goto(server.setupUrl)
+  await expect(page).toHaveURL('/sign-in')
+})
+
+test('every page and every server action turns a stranger away', async ({ browser }) => {
+  const page = await openPage(browser, server.url)
+  const paths = readdirSync('app/(app)', { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('page.tsx'))
+    .map((file) => `/${file.replace(/\/?page\.tsx$/, '').replace('[id]', 'x')}`)
+  expect(paths.length).toBeGreaterThan(5)
+  for (const path of paths) {
+    await page.goto(path)
+    await expect(page, path).toHaveURL(/\/sign-in/)
+  }
+  expect((await callEveryAction(page, OPEN_TO_ALL)).filter(([, code]) => code !== 'unauthenticated')).toEqual(
+    [],
+  )
+})
+
+test('signing in leads back to the page that was asked for, and never to another site', async ({
+  browser,
+}) => {
+  const page = await openPage(browser, server.url)
+  await page.goto('/settings/account')
+  await page.getByLabel('Email').fill(ADMIN.email)
+  await page.getByLabel('Password').fill('not the password')
+  await page.getByRole('button', { name: 'Sign in' }).click()
+  await expect(alertIn(page)).toContainText('is wrong')
+  await signIn(page)
+  await expect(page).toHaveURL('/settings/account')
+
+  await page.goto(`/sign-in?next=//paicha.test:${new URL(server.url).port}/runs`)
+  await expect(page).toHaveURL('/')
+  await page.goto('/runs/no-such-run')
+  await expect(page.getByText('There is no such page')).toBeVisible()
+})
+
+test('a viewer reads a triage and can change nothing, until an admin raises their role', async ({
+  browser,
+}) => {
+  const admin = await signIn(await openPage(browser, server.url))
+  const viewer = await signIn(await openPage(browser, server.url), await addPerson(admin, 'Liu', 'viewer'))
+  await startTriage(admin, 'CVE-2026-40887')
+  await viewer.goto(admin.url())
+  await expect(card(viewer, PROMPTS.asset)).toContainText('An analyst can answer')
+  const codes = await callEveryAction(viewer, [...OPEN_TO_ALL, ...OWN_ACCOUNT])
+  expect(codes.filter(([, code]) => code !== 'forbidden')).toEqual([])
+
+  await admin.goto('/settings/people')
+  await admin.getByLabel('Role of Liu').selectOption('analyst')
+  await expect(admin.getByLabel('Role of Liu')).toHaveValue('analyst')
+  await viewer.reload()
+  await expect(viewer.getByRole('radio', { name: 'Yes' })).toBeEnabled()
+})
+
+test('a token made on the page works until it is revoked', async ({ browser, request }) => {
+  const page = await signIn(await openPage(browser, server.url))
+  await page.goto('/settings/account')
+  await page.getByLabel('What the token is for').fill('SOAR')
+  await page.getByRole('button', { name: 'Create a token' }).click()
+  const headers = { authorization: `Bearer ${await page.getByLabel('New token').inputValue()}` }
+  const status = async () =>
+    (await request.get(`${server.url}/api/v1/workflows/vuln-triage`, { headers })).status()
+  expect(await status()).toBe(200)
+  await page.getByRole('button', { name: 'Revoke' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Revoke' }).click()
+  await expect(page.getByText('SOAR')).toHaveCount(0)
+  expect(await status()).toBe(401)
+})
+
+test('detection tools reach the guidance, and a broken import names its cause', async ({ browser }) => {
+  const page = await signIn(await openPage(browser, server.url))
+  await page.goto('/settings/detection')
+  await page.getByRole('button', { name: 'Add a tool' }).click()
+  await page.getByLabel('Name').fill('ThreatBook TDP')
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(page.getByText('Saved.')).toBeVisible()
+  await startTriage(page, 'CVE-2026-40887')
+  await expect(card(page, PROMPTS.asset)).toContainText('ThreatBook TDP')
+
+  await page.goto('/settings/intelligence')
+  await expect(page.getByLabel('Choose files')).toBeEnabled()
+  await page
+    .getByLabel('Choose files')
+    .setInputFiles({
+      name: 'cut.json',
+      mimeType: 'application/json',
+      buffer: Buffer.from('{"cveMetadata": {'),
+    })
+  await expect(alertIn(page)).toContainText('cut.json')
+})
+
+test('changing a password keeps this session and ends the others', async ({ browser }) => {
+  const [here, elsewhere] = [
+    await signIn(await openPage(browser, server.url)),
+    await signIn(await openPage(browser, server.url)),
+  ]
+  await here.goto('/settings/account')
+  await here.getByLabel('Current password').fill(PASSWORD)
+  await here.getByLabel('New password').fill('another long password')
+  await here.getByRole('button', { name: 'Change the password' }).click()
+  await expect(here.getByText('The password is changed')).toBeVisible()
+  await here.reload()
+  await expect(here).toHaveURL('/settings/account')
+  await elsewhere.reload()
+  await expect(elsewhere).toHaveURL('/sign-in')
+  await signIn(elsewhere, ADMIN.email, 'another long password')
+})
