@@ -1,7 +1,9 @@
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
 
-const tests = (kind: string): string[] => [`{app,components,i18n,lib,scripts,test}/**/*${kind}.test.{ts,tsx}`]
+const tests = (kind: string): string[] => [
+  `{app,components,i18n,lib,messages,scripts,test}/**/*${kind}.test.{ts,tsx}`,
+]
 const globalSetup = ['test/postgres-setup.ts']
 
 export default defineConfig({

@@ -146,13 +146,11 @@ test('detection tools reach the guidance, and a broken import names its cause', 
 
   await page.goto('/settings/intelligence')
   await expect(page.getByLabel('Choose files')).toBeEnabled()
-  await page
-    .getByLabel('Choose files')
-    .setInputFiles({
-      name: 'cut.json',
-      mimeType: 'application/json',
-      buffer: Buffer.from('{"cveMetadata": {'),
-    })
+  await page.getByLabel('Choose files').setInputFiles({
+    name: 'cut.json',
+    mimeType: 'application/json',
+    buffer: Buffer.from('{"cveMetadata": {'),
+  })
   await expect(alertIn(page)).toContainText('cut.json')
 })
 

@@ -1,5 +1,6 @@
 'use client'
 
+import { Flag } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type FormEvent, type ReactNode, useState } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
@@ -50,7 +51,12 @@ export function QuestionCard({
         >
           {say(form.prompt)}
         </h2>
-        {decisive && <Badge tone="warning">{t('decisive')}</Badge>}
+        {decisive && (
+          <Badge tone="warning">
+            <Flag />
+            {t('decisive')}
+          </Badge>
+        )}
       </div>
       {guidance.length > 0 && (
         <details open className="rounded-md bg-subtle px-3 py-2">

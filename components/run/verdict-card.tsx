@@ -1,3 +1,4 @@
+import { Flag } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
@@ -8,6 +9,8 @@ import { Badge } from '../ui/badge'
 import { Callout } from '../ui/callout'
 import { Card } from '../ui/card'
 import { VerdictBadges } from './badges'
+
+const FLAG = <Flag className="size-3.5 text-warning" />
 
 export function VerdictCard({ triage, final }: { triage: TriageCase; final: boolean }): ReactNode {
   const t = useTranslations()
@@ -29,7 +32,7 @@ export function VerdictCard({ triage, final }: { triage: TriageCase; final: bool
   return (
     <Card title={t(final ? 'verdict.final' : 'verdict.soFar')}>
       <div className="flex flex-wrap gap-2">
-        <VerdictBadges verdict={verdict} className="px-3 py-1 text-sm [&_svg]:size-4" />
+        <VerdictBadges verdict={verdict} className="px-2.5 py-1 text-[13px]" />
       </div>
       {verdict.incident && <Callout tone="danger">{t('verdict.incident')}</Callout>}
       {verdict.level !== verdict.bestCase && (
@@ -38,10 +41,12 @@ export function VerdictCard({ triage, final }: { triage: TriageCase; final: bool
       <ul className="divide-y border-t">
         {(Object.keys(facts) as (keyof Facts)[]).map((name) => (
           <li key={name} className="flex items-center justify-between gap-2 py-1.5 last:pb-0">
-            <span>
+            <span className="flex items-center gap-1.5">
               {t(`verdict.facts.${name}`)}
               {decisiveFacts.includes(name) && (
-                <span className="ml-2 inline-block text-warning text-xs">{t('verdict.decisive')}</span>
+                <span role="img" aria-label={t('verdict.decisive')}>
+                  {FLAG}
+                </span>
               )}
             </span>
             {unasked(name) ? <span className="text-muted">{t('verdict.notApplicable')}</span> : shown(name)}
@@ -54,6 +59,12 @@ export function VerdictCard({ triage, final }: { triage: TriageCase; final: bool
           </li>
         ))}
       </ul>
+      {decisiveFacts.length > 0 && (
+        <p className="flex items-center gap-1.5 text-muted text-xs">
+          {FLAG}
+          {t('verdict.decisive')}
+        </p>
+      )}
     </Card>
   )
 }
