@@ -1,0 +1,25 @@
+import { z } from 'zod'
+import { edgeSchema, nodeSchema, positionSchema } from '../definition'
+
+const id = nodeSchema.shape.id
+/** `set` stores each value as given, `null` too. `unset` takes keys away. */
+const change = { set: z.record(z.string(), z.unknown()), unset: z.array(z.string()).optional() }
+/** Where in the file's list to put it, so that an undo restores the order too. Without it, last. */
+const index = z.int().min(0).optional()
+/** `label` may be left out when only one edge joins the two nodes; `null` means the unlabelled one. */
+const edge = { from: id, to: id, label: z.string().nullish() }
+
+export const opSchema = z.discriminatedUnion('op', [
+  z.strictObject({ op: z.literal('add_node'), node: nodeSchema, index }),
+  z.strictObject({ op: z.literal('update_node'), id, ...change }),
+  z.strictObject({ op: z.literal('replace_text'), id, field: z.string(), old: z.string(), new: z.string() }),
+  z.strictObject({ op: z.literal('rename_node'), id, to: id }),
+  z.strictObject({ op: z.literal('move_node'), id, position: positionSchema }),
+  z.strictObject({ op: z.literal('remove_node'), id }),
+  z.strictObject({ op: z.literal('add_edge'), edge: edgeSchema, index }),
+  z.strictObject({ op: z.literal('update_edge'), ...edge, ...change }),
+  z.strictObject({ op: z.literal('remove_edge'), ...edge }),
+  z.strictObject({ op: z.literal('update_workflow'), ...change }),
+])
+
+export type Op = z.infer<typeof opSchema>
