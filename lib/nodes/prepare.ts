@@ -1,7 +1,7 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { typeOf, type WorkflowNode } from '@/lib/workflow/definition'
-import { isNodeType, type NodeOf, type NodeType } from '@/lib/workflow/node-types'
+import { isRunnable, type NodeOf, type RunnableType } from '@/lib/workflow/node-types'
 import { ask } from './ask'
 import { branch } from './branch'
 import { report } from './report'
@@ -9,7 +9,7 @@ import { set } from './set'
 import { tool } from './tool'
 import type { Work } from './work'
 
-const NODES: { [Type in NodeType]: (node: NodeOf<Type>, inputs: JsonObject) => Work } = {
+const NODES: { [Type in RunnableType]: (node: NodeOf<Type>, inputs: JsonObject) => Work } = {
   set,
   branch,
   loop: branch,
@@ -21,7 +21,7 @@ const NODES: { [Type in NodeType]: (node: NodeOf<Type>, inputs: JsonObject) => W
 /** The work for one step. The node has passed its schema: a run starts only on a valid revision. */
 export function prepare(node: WorkflowNode, inputs: JsonObject): Work {
   const type = typeOf(node)
-  if (isNodeType(type)) return NODES[type](node as never, inputs)
+  if (isRunnable(type)) return NODES[type](node as never, inputs)
   throw new AppError('invalid', 'unsupported-node-type', {
     en: `This release cannot run ${type} nodes.`,
     zh: `当前版本无法运行 ${type} 节点。`,

@@ -1,9 +1,23 @@
 import { z } from 'zod'
-import { LANGUAGES } from '@/lib/base/language'
+import { LANGUAGES, type Phrase } from '@/lib/base/language'
 import { TOPICS } from '@/lib/triage/case'
 import { translationsSchema } from './translations'
 
-const filled = z.string().regex(/\S/, 'must not be blank')
+/** The schemas' own rules. An issue carries the English, by which the validator finds the Chinese. */
+export const RULES = {
+  filled: { en: 'must not be blank', zh: '不能为空' },
+  noDefault: { en: 'is not allowed: a question has no default answer', zh: '不可设置：问题不能有默认答案' },
+  options: { en: 'is a choice, and needs options', zh: '是单选字段，必须提供选项' },
+  someField: { en: 'must hold at least one field', zh: '至少需要一个字段' },
+  distinctKeys: { en: 'repeat a key; keys must differ', zh: '中有重复的键，各字段的键必须不同' },
+  conditions: {
+    en: 'have a wrong condition: requiredWhen and showWhen must name a field of this question',
+    zh: '中的条件有误：requiredWhen 和 showWhen 必须引用本问题的字段',
+  },
+  printable: { en: 'must not hold control characters', zh: '不能包含控制字符' },
+} satisfies Record<string, Phrase>
+
+const filled = z.string().regex(/\S/, RULES.filled.en)
 const YEAR_IN_SECONDS = 366 * 24 * 3600
 
 export const FIELD_TYPES = ['finding', 'flag', 'text', 'number', 'choice', 'date', 'hosts', 'file'] as const
@@ -39,9 +53,9 @@ const fieldSchema = z
     /** For `number`. */
     min: z.number().optional(),
     integer: z.boolean().optional(),
-    default: z.never('a question has no default answer').optional(),
+    default: z.never(RULES.noDefault.en).optional(),
   })
-  .refine((field) => field.type !== 'choice' || field.options !== undefined, 'a choice needs options')
+  .refine((field) => field.type !== 'choice' || field.options !== undefined, RULES.options.en)
 export type AskField = z.infer<typeof fieldSchema>
 
 function conditionsNameFields(fields: AskField[]): boolean {
@@ -61,7 +75,9 @@ export const commonSchema = z.looseObject({
 
 const branchSchema = commonSchema.extend({ select_key: z.string().nullish() })
 
-/** One schema for each node type that runs. */
+const codeSchema = commonSchema.extend({ code: filled })
+
+/** One schema for each node type that this release knows. */
 export const NODE_SCHEMAS = {
   set: commonSchema.extend({ values: z.record(z.string(), z.unknown()) }),
   branch: branchSchema,
@@ -76,13 +92,13 @@ export const NODE_SCHEMAS = {
     promptI18n: translationsSchema,
     fields: z
       .array(fieldSchema)
-      .min(1, 'a question needs at least one field')
-      .refine((fields) => new Set(fields.map(({ key }) => key)).size === fields.length, 'keys must differ')
-      .refine(conditionsNameFields, 'requiredWhen and showWhen must name a field of this question'),
+      .min(1, RULES.someField.en)
+      .refine((fields) => new Set(fields.map(({ key }) => key)).size === fields.length, RULES.distinctKeys.en)
+      .refine(conditionsNameFields, RULES.conditions.en),
     /** An email address or a role. */
     assignee: z
       .string()
-      .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not hold control characters')
+      .regex(/^[^\p{Cc}\p{Cs}]*$/u, RULES.printable.en)
       .nullish(),
     topic: z.enum([...TOPICS, 'report']).nullish(),
   }),
@@ -91,10 +107,40 @@ export const NODE_SCHEMAS = {
     language: z.enum(LANGUAGES).nullish(),
     output_key: z.string().nullish(),
   }),
+  python: codeSchema,
+  javascript: codeSchema,
+  logic: branchSchema.extend({ description: filled, code: z.string().nullish() }),
+  llm: commonSchema.extend({ prompt: filled, model: z.string().nullish(), output_key: z.string().nullish() }),
+  http_request: commonSchema.extend({
+    method: filled,
+    url: filled,
+    headers: z.record(z.string(), z.unknown()).nullish(),
+    body: z.unknown().optional(),
+    response_key: z.string().nullish(),
+  }),
+  subworkflow: commonSchema.extend({
+    workflow_id: filled,
+    inputs_mapping: z.record(z.string(), z.string()).nullish(),
+    inputs_const: z.record(z.string(), z.unknown()).nullish(),
+    output_key: z.string().nullish(),
+  }),
+  /** A sticky note on the canvas. It takes no edges and never runs. */
+  note: z.looseObject({
+    text: z.string(),
+    width: z.number().positive().nullish(),
+    height: z.number().positive().nullish(),
+  }),
 }
 
 export type NodeType = keyof typeof NODE_SCHEMAS
 export type NodeOf<Type extends NodeType> = z.infer<(typeof NODE_SCHEMAS)[Type]> & { id: string }
+
+export const RUNNABLE_TYPES = ['set', 'branch', 'loop', 'tool', 'ask', 'report'] as const satisfies NodeType[]
+export type RunnableType = (typeof RUNNABLE_TYPES)[number]
+
+export function isRunnable(type: string): type is RunnableType {
+  return RUNNABLE_TYPES.includes(type as RunnableType)
+}
 
 export function isNodeType(type: string): type is NodeType {
   return Object.hasOwn(NODE_SCHEMAS, type)

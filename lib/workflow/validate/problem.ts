@@ -1,5 +1,12 @@
 import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
+import type { Op } from '../edits/ops'
+
+export interface Fix {
+  label: string
+  labelI18n: Phrase
+  ops: Op[]
+}
 
 export interface Problem {
   code: string
@@ -7,14 +14,49 @@ export interface Problem {
   nodeId?: string
   message: string
   messageI18n: Phrase
+  /** The node's top-level key at fault. */
+  field?: string
+  /** Counts from 1, within the code or template at fault. */
+  line?: number
+  fix?: Fix
 }
 
-export function error(code: string, nodeId: string | undefined, message: Phrase): Problem {
-  return { code, severity: 'error', ...(nodeId && { nodeId }), message: message.en, messageI18n: message }
+type Details = Pick<Problem, 'field' | 'line' | 'fix'>
+
+export function error(
+  code: string,
+  nodeId: string | undefined,
+  message: Phrase,
+  { field, line, fix }: Details = {},
+): Problem {
+  return {
+    code,
+    severity: 'error',
+    ...(nodeId && { nodeId }),
+    message: message.en,
+    messageI18n: message,
+    ...(field && { field }),
+    ...(line && { line }),
+    ...(fix && { fix }),
+  }
 }
 
-export function warning(code: string, nodeId: string | undefined, message: Phrase): Problem {
-  return { ...error(code, nodeId, message), severity: 'warning' }
+export function warning(
+  code: string,
+  nodeId: string | undefined,
+  message: Phrase,
+  details?: Details,
+): Problem {
+  return { ...error(code, nodeId, message, details), severity: 'warning' }
+}
+
+export function fixWith(label: Phrase, ops: Op[]): Fix {
+  return { label: label.en, labelI18n: label, ops }
+}
+
+export function quoted(names: string[]): Phrase {
+  const each = names.map((name) => `“${name}”`)
+  return { en: each.join(', '), zh: each.join('、') }
 }
 
 /** A draft may hold errors; publishing and running call this first. */

@@ -1,0 +1,28 @@
+import { z } from 'zod'
+import type { Setup, ToolSetup } from '@/lib/workflow/validate/setup'
+import { TOOLS } from './registry'
+import type { Tool } from './tool'
+
+export async function currentSetup(): Promise<Setup> {
+  return { tools: TOOLS.map(describeTool), models: [] }
+}
+
+function describeTool({ name, description, args }: Tool): ToolSetup {
+  const { properties = {}, required = [] } = z.toJSONSchema(args, { io: 'input', unrepresentable: 'any' })
+  return {
+    name,
+    description,
+    args: Object.entries(properties).map(([key, schema]) => ({
+      key,
+      required: required.includes(key),
+      type: typeName(schema),
+    })),
+  }
+}
+
+/** The JSON type, leaving aside that an optional argument may be null. */
+function typeName(schema: z.core.JSONSchema._JSONSchema): string {
+  if (typeof schema === 'boolean') return 'any'
+  const types = (schema.anyOf ?? [schema]).flatMap(({ type }) => type ?? 'any')
+  return types.filter((type) => type !== 'null').join(' | ') || 'null'
+}

@@ -1,0 +1,5 @@
+import type { Definition } from '../definition'
+
+export function renameReferences(definition: Definition, _from: string, _to: string): Definition {
+  return definition
+}

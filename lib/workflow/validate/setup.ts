@@ -1,0 +1,16 @@
+import type { Phrase } from '@/lib/base/language'
+
+export interface ToolSetup {
+  name: string
+  description: Phrase
+  args: { key: string; required: boolean; type: string }[]
+  /** Dotted paths inside the tool's result. */
+  outputPaths?: string[]
+}
+
+/** What this installation offers to a workflow. Plain JSON, so that the browser can hold it. */
+export interface Setup {
+  tools: ToolSetup[]
+  /** Each is `model` or `provider/model`. */
+  models: string[]
+}
