@@ -14,6 +14,9 @@ import {
 /** A row as it was given: a cell that was left empty is absent, so that it overwrites nothing. */
 export type HostInput = { host: string } & Partial<Host>
 
+/** The `version` of a row which says that nobody knows it. It never reaches the table. */
+export const UNKNOWN_VERSION = 'unknown'
+
 /** The last three are questions that a sheet answers with yes or no instead of a status. */
 export type Column = keyof Host | 'isAffected' | 'isFixed' | 'isMitigated'
 export type Cells = Partial<Record<Column, string>>
@@ -32,7 +35,10 @@ const HEADINGS: [Column, RegExp][] = [
   ['version', /^((product|software|installed|current)?version|ver|(产品|软件|组件|当前)?版本号?)$/],
   ['status', /^((排查|处置|修复|整改|漏洞|影响)(状态|结果|情况|结论))$/],
   ['status', /^(status|state|result|状态|结果|结论)$/],
-  ['isAffected', /^((is)?(affected|vulnerable)|(是否)?受到?影响|是否(涉及|存在漏洞))$/],
+  [
+    'isAffected',
+    /^((is)?(affected|vulnerable)|(是否)?受到?([该此本]?漏洞)?影响|是否(涉及([该此本]?漏洞)?|存在[该此本]?漏洞))$/,
+  ],
   ['isFixed', /^((is)?(fixed|patched)|是否已?(修复|整改)|已修复)$/],
   ['isMitigated', /^((is)?mitigated|是否已?缓解|已缓解)$/],
   [
@@ -88,13 +94,37 @@ export function hostOf(cells: Cells, place: Phrase): HostInput {
     host,
     ip: known('ip'),
     product: known('product'),
-    version: known('version'),
+    version: given('version') && (known('version') ?? UNKNOWN_VERSION),
     status: readStatus(given, place),
     exposure: exposure && readExposure(exposure, place),
     owner: known('owner'),
     date: date && dateOf(date, place),
   }
   return Object.fromEntries(Object.entries(row).filter(([, value]) => value !== undefined)) as HostInput
+}
+
+const ABOUT_STATUS = /affect|vulnerab|impact|patch|fix|影响|漏洞|涉及|修复|整改|补丁/i
+
+/**
+ * Refuses a row whose status stands in a column that is left out. An answer fills in the status that a
+ * row lacks, so dropping "affected" could end as "not affected".
+ */
+export function checkLeftOut(
+  row: HostInput,
+  leftOut: [heading: string, cell: string][],
+  place: Phrase,
+): void {
+  if (row.status !== undefined && row.status !== 'not_affected') return
+  for (const [heading, cell] of leftOut) {
+    const status = statusOf(cell)
+    const isVague = status === 'unknown' || yesOrNo(cell, false) !== undefined
+    const isLost = isVague ? !row.status && ABOUT_STATUS.test(heading) : status && status !== row.status
+    if (!isLost) continue
+    throw badCell('status-left-out', place, {
+      en: `"${cell}" under "${heading}" looks like the host's status, but that column is not read. Give the status in one column named "status", or remove this one.`,
+      zh: `“${heading}”列的“${cell}”像是主机状态，但该列不会被读取。请把状态统一填在名为“状态”的一列，或删除该列。`,
+    })
+  }
 }
 
 function readExposure(cell: string, place: Phrase): Finding {

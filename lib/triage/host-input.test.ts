@@ -43,9 +43,27 @@ describe('pasted tables', () => {
   test('never turns a missing cell into "no"', () => {
     expect(readHosts('host,version,status,exposed\na,N/A,,-\nb,未知,未知,未知\nc,,N/A,N/A')).toEqual([
       { host: 'a' },
-      { host: 'b', status: 'unknown', exposure: 'unknown' },
+      { host: 'b', version: 'unknown', status: 'unknown', exposure: 'unknown' },
       { host: 'c' },
     ])
+  })
+
+  test.each([
+    ['host,Scan outcome\na,vulnerable'],
+    ['主机,是否存在Log4j漏洞\na,是'],
+    ['主机,是否存在Log4j漏洞\na,待确认'],
+    ['主机,排查结果,复核结果\na,不受影响,受影响'],
+    ['host,version,\na,1.0,affected'],
+    [[{ host: 'a', stauts: 'affected' }]],
+    [[{ host: 'a', needsPatch: true }]],
+  ])('does not drop the status in %j', (input) => {
+    expect(() => readHosts(input)).toThrow(expect.objectContaining({ code: 'status-left-out' }))
+  })
+
+  test('leaves out a column that says nothing more about the status', () => {
+    const text =
+      '主机,是否受该漏洞影响,是否备案,是否打补丁,备注\na,是,是,否,待修复\nb,否,未知,否,不涉及\nc,,是,,'
+    expect(readHosts(text).map((row) => row.status)).toEqual(['affected', 'not_affected', undefined])
   })
 
   test('reads yes and no by the question in the heading', () => {

@@ -4,7 +4,7 @@ import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { hasDetails, readByLook } from './host-input-by-look'
 import { badCell, cleanCell, isIp, linePlace, statusOf } from './host-input-cells'
-import { type Cells, columnsOf, type HostInput, hostOf } from './host-input-columns'
+import { type Cells, checkLeftOut, columnsOf, type HostInput, hostOf } from './host-input-columns'
 import { type Row, readTable, type Table } from './host-input-table'
 
 export type { HostInput }
@@ -80,7 +80,12 @@ function readUnderHeader(table: Table, header: Row, ignored: Set<string>): HostI
     const kept = columns.flatMap((column, at) => (column && cells[at] ? [[column, cells[at]]] : []))
     // A form's unused rows hold nothing but their number.
     if (kept.length === 0 && cells.every((cell) => /^\d*$/.test(cell))) return []
-    return [hostOf(Object.fromEntries(kept), linePlace(line))]
+    const host = hostOf(Object.fromEntries(kept), linePlace(line))
+    const leftOut = header.cells.flatMap((heading, at): [string, string][] =>
+      columns[at] ? [] : [[heading || `#${at + 1}`, cells[at] ?? '']],
+    )
+    checkLeftOut(host, leftOut, linePlace(line))
+    return [host]
   })
 }
 
@@ -100,9 +105,13 @@ function readObject(item: JsonObject, place: Phrase): HostInput {
   )
   const columns = columnsOf(members.map(([key]) => key))
   const cells: Cells = {}
+  const leftOut: [string, string][] = []
   for (const [at, [key, value]] of members.entries()) {
     const column = columns[at]
-    if (!column) continue
+    if (!column) {
+      if (typeof value !== 'object') leftOut.push([key, String(value)])
+      continue
+    }
     // As a number, 2.10 has already become 2.1.
     if (typeof value === 'object' || (typeof value === 'number' && !Number.isInteger(value))) {
       throw badCell('invalid-hosts', place, {
@@ -112,7 +121,9 @@ function readObject(item: JsonObject, place: Phrase): HostInput {
     }
     cells[column] = cleanCell(String(value))
   }
-  return hostOf(cells, place)
+  const host = hostOf(cells, place)
+  checkLeftOut(host, leftOut, place)
+  return host
 }
 
 function checkCount(count: number): void {

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
 import { refusalOf } from '@/test/errors'
 import { host } from '@/test/triage-cases'
+import { readHosts } from './host-input'
 import { applyAnswer, BLANK_HOST, mergeHosts } from './host-table'
 
 const web = (status, changes) => host(status, { host: 'web', ...changes })
@@ -31,6 +32,15 @@ describe('merging rows', () => {
     for (const pasted of [rows, rows.toReversed()]) {
       expect(brief(mergeHosts([web('fixed', { version: '1' })], pasted))).toEqual(['1 fixed', '2 unknown'])
     }
+  })
+
+  it('does not carry "not affected" over to another version', () => {
+    const table = [web('not_affected', { version: '2' })]
+    const rows = [{ host: 'web', version: '1' }]
+    expect(brief(mergeHosts(table, rows))).toEqual(['1 unknown'])
+    expect(brief(mergeHosts(table, [{ host: 'web', version: '2' }]))).toEqual(['2 not_affected'])
+    expect(brief(applyAnswer(table, answer('asset', 'no', rows)))).toEqual(['1 not_affected'])
+    expect(refusalOf(() => applyAnswer(table, answer('remediation', 'yes', rows))).message).toContain('web')
   })
 
   it('applies a bare name to every row of that host', () => {
@@ -71,6 +81,15 @@ describe('an answer', () => {
     expect(row.status).toBe('not_affected')
   })
 
+  it('does not clear a host whose version it gives as unknown', () => {
+    // The page reads the text, and sends the rows to be read again.
+    const rows = readHosts(readHosts('主机,版本\nnew,3.6.2\nold,待确认'))
+    expect(refusalOf(() => applyAnswer([], answer('asset', 'no', rows))).message).toContain('hold for old.')
+    expect(brief(applyAnswer([], answer('asset', 'yes', rows)))).toEqual(['3.6.2 affected', 'null affected'])
+    const stated = readHosts('host,version,status\nold,unknown,not affected')
+    expect(brief(applyAnswer([], answer('asset', 'no', stated)))).toEqual(['null not_affected'])
+  })
+
   it('marks the named hosts exposed after "yes", and all at risk unexposed after "no"', () => {
     const table = [web('affected', { exposure: 'unknown' }), host('not_affected', { exposure: 'yes' })]
     const exposures = (given) => applyAnswer(table, given).map(({ exposure }) => exposure)
@@ -82,6 +101,7 @@ describe('an answer', () => {
     [answer('asset', 'no'), web('unknown')],
     [answer('asset', 'no', [{ host: 'web' }]), web('fixed')],
     [answer('exposure', 'no'), web('fixed', { exposure: 'yes' })],
+    [answer('exposure', 'no', [{ host: 'web', exposure: 'unknown' }]), web('affected')],
     [answer('remediation', 'yes'), web('affected')],
     [answer('remediation', 'yes'), web('unknown')],
     [answer('remediation', 'yes'), web('mitigated')],

@@ -2,7 +2,7 @@ import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { type Finding, type Host, type Topic, wasAffected } from './case'
-import type { HostInput } from './host-input'
+import { type HostInput, UNKNOWN_VERSION } from './host-input-columns'
 
 export const BLANK_HOST: Host = {
   host: '',
@@ -29,7 +29,8 @@ export function mergeHosts(
   for (const [index, { host }] of table.entries()) {
     unclaimed.set(host.toLowerCase(), [...(unclaimed.get(host.toLowerCase()) ?? []), index])
   }
-  const distinct = [...new Map(rows.map((each) => [JSON.stringify(each), each])).values()]
+  const stated = rows.map((row) => (row.version === UNKNOWN_VERSION ? { ...row, version: null } : row))
+  const distinct = [...new Map(stated.map((each) => [JSON.stringify(each), each])).values()]
   // A row whose version is in the table goes first, or another version would take its place and status.
   const known = new Set(table.filter(({ version }) => version).map(versionKey))
   const isKnown = (row: HostInput): number => Number(known.has(versionKey(row)))
@@ -42,12 +43,18 @@ export function mergeHosts(
     )
     for (const index of matches.length > 0 ? matches : [merged.length]) {
       const before = merged[index] ?? { ...BLANK_HOST, host: row.host }
+      const lapsed = clearanceLapses(before, row) && { status: 'unknown' as const }
       const given = Object.fromEntries(Object.entries(row).filter(([, value]) => value != null))
-      merged[index] = { ...before, ...implied(before), ...given, host: before.host }
+      merged[index] = { ...before, ...lapsed, ...implied(before), ...given, host: before.host }
     }
   }
   checkHostCount(merged)
   return merged
+}
+
+/** "Not affected" was said of one version, and says nothing of another. */
+function clearanceLapses({ status, version }: Host, row: HostInput): boolean {
+  return status === 'not_affected' && Boolean(version && row.version) && version !== row.version
 }
 
 function versionKey({ host, version }: Host | HostInput): string {
@@ -78,20 +85,46 @@ export interface HostAnswer {
   rows: HostInput[]
 }
 
+const NONE_EXPOSED: Phrase = {
+  en: '“No” needs every host at risk to be unexposed',
+  zh: '回答“否”要求可能受影响的主机均未暴露',
+}
+
 /** The table after an answer. Refuses an answer that is better than its rows. */
 export function applyAnswer(table: Host[], answer: HostAnswer): Host[] {
   const hosts = mergeHosts(table, answer.rows, (host) => impliedBy(answer, host))
   const claim = claimOf(answer)
-  const against = claim ? hosts.filter(claim.contradicts) : []
-  if (claim && against.length > 0) throw contradiction(claim.rule, against)
-  if (answer.topic !== 'exposure' || answer.finding !== 'no') return hosts
+  if (!claim) return hosts
+  const against = hosts.filter(claim.contradicts)
+  if (against.length > 0) throw contradiction(claim.rule, against)
+  checkDoubts(answer)
+  if (answer.topic !== 'exposure') return hosts
   return hosts.map((host) => (host.status === 'not_affected' ? host : { ...host, exposure: 'no' }))
+}
+
+/** In the table, unknown may mean "not said yet". In the answer's own rows it is a statement. */
+function checkDoubts({ topic, rows }: HostAnswer): void {
+  const refuse = (rule: Phrase, isInDoubt: (row: HostInput) => boolean): void => {
+    if (rows.some(isInDoubt)) throw contradiction(rule, rows.filter(isInDoubt))
+  }
+  if (topic === 'asset') {
+    refuse(
+      {
+        en: '“No” needs a host of unknown version to have a status of its own',
+        zh: '回答“否”要求版本不明的主机单独注明状态',
+      },
+      (row) => row.version === UNKNOWN_VERSION && !row.status,
+    )
+  }
+  if (topic === 'exposure') {
+    refuse(NONE_EXPOSED, (row) => row.exposure === 'unknown' && row.status !== 'not_affected')
+  }
 }
 
 function impliedBy({ topic, finding, mitigated }: HostAnswer, host: Host): Partial<Host> {
   const { status } = host
   if (topic === 'asset' && finding === 'yes' && !wasAffected(host)) return { status: 'affected' }
-  if (topic === 'asset' && finding === 'no' && status === 'unknown') return { status: 'not_affected' }
+  if (topic === 'asset' && finding === 'no' && !wasAffected(host)) return { status: 'not_affected' }
   if (topic === 'exposure' && finding === 'yes') return { exposure: 'yes' }
   if (topic !== 'remediation' || status === 'not_affected' || status === 'fixed') return {}
   if (finding === 'yes') return { status: 'fixed' }
@@ -111,10 +144,7 @@ function claimOf({
   }
   if (topic === 'exposure' && finding === 'no') {
     return {
-      rule: {
-        en: '“No” needs every host at risk to be unexposed',
-        zh: '回答“否”要求可能受影响的主机均未暴露',
-      },
+      rule: NONE_EXPOSED,
       contradicts: (host) => host.exposure === 'yes' && (wasAffected(host) || host.status === 'unknown'),
     }
   }
@@ -139,7 +169,7 @@ function claimOf({
 
 const NAMES_SHOWN = 5
 
-function contradiction(rule: Phrase, hosts: Host[]): AppError {
+function contradiction(rule: Phrase, hosts: HostInput[]): AppError {
   const names = hosts.slice(0, NAMES_SHOWN).map(({ host }) => host)
   const more = hosts.length - names.length
   return new AppError('invalid', 'answer-contradicts-hosts', {
