@@ -123,5 +123,6 @@ function gaps({ facts }: Context): Phrase | null {
   ])
   const list = join(missing, '及其', ' or ')
   if (missing.length === 0) return null
-  return say(`依据现有来源，无法判断该漏洞${list.zh}。`, `The available sources do not tell ${list.en}.`)
+  const of = facts.exploited === 'unknown' ? '' : '的'
+  return say(`依据现有来源，无法判断该漏洞${of}${list.zh}。`, `The available sources do not tell ${list.en}.`)
 }

@@ -134,10 +134,22 @@ describe('findings', () => {
     expect(section(triageCase(), '处置整改情况')).toBe('修复及缓解情况尚未核实。')
   })
 
+  test.each(['无', 'N/A', '-', '\u200B', '未检查', 'Not checked.'])(
+    '%j is no scope for 未发现',
+    (checked) => {
+      const traces = paragraph(finished({ ...ALL_ANSWERED, traces: { finding: 'no', checked } }), '（三）')
+      expect(traces).toContain('答复为没有攻击痕迹，但未注明核查范围')
+    },
+  )
+
   test('a fully answered one has nothing unverified, even with no sources', () => {
     const body = text(finished(ALL_ANSWERED, { intelligence: null }))
     expect(body).not.toMatch(/尚未核实|完整性提示|暂定/)
     expect(body).toContain('依据现有来源，无法判断该漏洞是否已遭在野利用及其危害等级。')
+    const unscored = finished(ALL_ANSWERED, {
+      intelligence: intelligence({ record: record({ scores: [] }) }),
+    })
+    expect(text(unscored)).toContain('无法判断该漏洞的危害等级。')
   })
 
   test('skipped questions are not applicable, not checked', () => {

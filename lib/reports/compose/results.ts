@@ -1,7 +1,8 @@
 import type { Phrase } from '@/lib/base/language'
 import { type FindingQuestion, wasAffected } from '@/lib/triage/case'
+import { namesScope } from '@/lib/triage/checked'
 import { REMAINDERS, subjectOf, TOPIC_SUBJECTS } from '@/lib/triage/wording/open-items'
-import { capitalise, hostCount, join, say, sentences, typed } from '@/lib/triage/wording/text'
+import { capitalise, hostCount, join, say, sentences } from '@/lib/triage/wording/text'
 import {
   askedOn,
   breakdown,
@@ -107,7 +108,7 @@ function finding(context: Context, topic: Checked, questions: FindingQuestion[])
   const [yes, no] = [latest(questions, 'yes'), latest(questions, 'no')]
   if (yes) return confirmed(context, yes, wording.yes)
   if (no && fact === 'no') {
-    const scoped = questions.every(({ answer }) => typed(answer?.checked))
+    const scoped = questions.every(({ answer }) => namesScope(answer?.checked))
     return confirmed(context, no, (scoped && wording.noneFound) || wording.no)
   }
   const allNo = questions.every(({ answer }) => answer?.finding === 'no')
