@@ -110,6 +110,11 @@ describe('users', () => {
 })
 
 describe('a token', () => {
+  it('is refused with the name of what is wrong', async () => {
+    await expect(createTokenFor(COMMAND_LINE, { email: 'li' })).rejects.toThrow('email: must be')
+    await expect(createOwnToken(await addUser('li', 'viewer'), ' ')).rejects.toThrow('label: must not')
+  })
+
   it('acts with its user’s present role, and is stored nowhere', async () => {
     const { token } = await createTokenFor(COMMAND_LINE, { email: ' Li@Example.test ' })
     const li = await actorOfToken(token)

@@ -1,4 +1,5 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto'
+import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { lookupKey, plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
@@ -9,6 +10,8 @@ import { actorOf, changeAccounts, changeRole, emailSchema, roleSchema } from './
 
 const LAST_USED_PRECISION_MS = 60_000
 
+const holderSchema = z.object({ email: emailSchema, role: roleSchema.optional() })
+
 export interface TokenSummary {
   id: string
   label: string
@@ -18,7 +21,7 @@ export interface TokenSummary {
 
 /** A token acts as its user, with the role that the user has at the time. Only its hash is kept. */
 export async function createOwnToken(actor: Actor, label: unknown): Promise<string> {
-  const name = parseWith(plainLine, label)
+  const name = parseWith(z.object({ label: plainLine }), { label }).label
   return db().$transaction((tx) => issue(tx, actor, ownId(actor), name))
 }
 
@@ -28,8 +31,7 @@ export async function createTokenFor(
   options: { email: string; role?: string },
 ): Promise<{ token: string; email: string; role: Role }> {
   requireRole(actor, 'admin')
-  const email = parseWith(emailSchema, options.email)
-  const wanted = parseWith(roleSchema.optional(), options.role)
+  const { email, role: wanted } = parseWith(holderSchema, options)
   return changeAccounts(async (tx) => {
     const user = await tx.user.upsert({
       where: { email },

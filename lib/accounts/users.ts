@@ -3,13 +3,18 @@ import { hashPassword } from 'better-auth/crypto'
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { lookupKey, plainLine } from '@/lib/base/fields'
-import { parseWith } from '@/lib/base/parse-with'
+import { parseWith, rule } from '@/lib/base/parse-with'
 import { audit } from '@/lib/db/audit'
 import { db, type Transaction } from '@/lib/db/client'
 import { PASSWORD_LENGTH } from './password-length'
 import { type Actor, ROLES, type Role, requireRole } from './roles'
 
-export const emailSchema = z.string().trim().toLowerCase().max(254).pipe(z.email('must be an email address'))
+export const emailSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .pipe(z.email(rule('must be an email address', '须为邮箱地址')))
 export const roleSchema = z.enum(ROLES)
 export const accountSchema = z.object({ name: plainLine, email: emailSchema, password: z.string() })
 

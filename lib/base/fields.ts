@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { rule } from './parse-with'
 
 /** A field that may be left out. Missing, `null` and blank all come out as `null`. */
 export function optional<Schema extends z.ZodType>(schema: Schema) {
@@ -14,9 +15,9 @@ export const optionalText = optional(z.string())
 export const plainLine = z
   .string()
   .trim()
-  .min(1, 'must not be blank')
+  .min(1, rule('must not be blank', '不能为空'))
   .max(200)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not hold control characters')
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, rule('must not hold control characters', '不能包含控制字符'))
 
 /** An id from outside, fit to look up: Postgres fails on U+0000, where it should find nothing. */
 export function lookupKey(id: string): string {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { optional, optionalText, plainLine } from '@/lib/base/fields'
-import { parseWith } from '@/lib/base/parse-with'
+import { parseWith, rule } from '@/lib/base/parse-with'
 import { isTimeZone } from '@/lib/base/time'
 import { audit } from '@/lib/db/audit'
 import { db } from '@/lib/db/client'
@@ -18,7 +18,10 @@ const letterheadSchema = z.object({
   englishName: optionalLine,
   selfReference: plainLine,
   numberPrefix: optional(
-    plainLine.regex(/^[^〔〕[\]]{1,12}$/u, 'is only the part before the year, at most 12 characters'),
+    plainLine.regex(
+      /^[^〔〕[\]]{1,12}$/u,
+      rule('is only the part before the year, at most 12 characters', '只填年份之前的部分，最多 12 个字符'),
+    ),
   ),
   signer: optionalLine,
   contactName: optionalLine,
@@ -34,7 +37,10 @@ const letterheadSchema = z.object({
     pageNumber: plainLine,
     latin: plainLine,
   }),
-  timeZone: z.string().trim().refine(isTimeZone, 'must be a time zone such as Asia/Shanghai'),
+  timeZone: z
+    .string()
+    .trim()
+    .refine(isTimeZone, rule('must be a time zone such as Asia/Shanghai', '须为时区名称，如 Asia/Shanghai')),
 }) satisfies z.ZodType<Letterhead>
 
 const detectionToolsSchema = z.array(

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { optional, optionalText } from '@/lib/base/fields'
-import { parseWith } from '@/lib/base/parse-with'
+import { parseWith, rule } from '@/lib/base/parse-with'
 import {
   FINDINGS,
   HOST_STATUSES,
@@ -38,11 +38,17 @@ const deadline = z
   .pipe(
     z.union(
       [z.iso.date(), z.iso.datetime({ local: true, offset: true })],
-      'must be a date such as 2026-04-24 or 2026-04-24T17:00',
+      rule(
+        'must be a date such as 2026-04-24 or 2026-04-24T17:00',
+        '须为日期，如 2026-04-24 或 2026-04-24T17:00',
+      ),
     ),
   )
   // A browser's date field gives the year 0026 for a typed "26".
-  .refine((text) => !/^0\d{3}-/.test(text), 'needs the year in full, such as 2026')
+  .refine(
+    (text) => !/^0\d{3}-/.test(text),
+    rule('needs the year in full, such as 2026', '年份须写全，如 2026'),
+  )
 
 const noticeSchema = z.strictObject({
   issuer: optionalText,
@@ -62,7 +68,7 @@ const factsSchema = z.strictObject({
     z
       .string()
       .toUpperCase()
-      .regex(/^CWE-\d+$/, 'must look like CWE-89'),
+      .regex(/^CWE-\d+$/, rule('must look like CWE-89', '格式须如 CWE-89')),
   ),
   score: optional(z.number().min(0).max(10)),
   exploited: z.boolean().default(false),
@@ -72,7 +78,7 @@ const factsSchema = z.strictObject({
 
 const hostTableSchema = z.array(
   z.strictObject({
-    host: z.string().trim().min(1, 'a host needs a name'),
+    host: z.string().trim().min(1, rule('a host needs a name', '主机须有名称')),
     ip: optionalText,
     product: optionalText,
     version: optionalText,
