@@ -103,8 +103,8 @@ export const settings = {
     noKev: ['No catalog, so exploitation is unknown', '尚无目录，在野利用情况不明'],
     import: ['Import', '导入情报'],
     importIntro: [
-      'CVE records (JSON 5) and the KEV catalog (JSON or CSV), alone or in a zip, tar or gzip archive.',
-      '支持 CVE 记录（JSON 5）和 KEV 目录（JSON 或 CSV），也可打包为 zip、tar 或 gzip。',
+      'CVE records (JSON 5) and the KEV catalog (JSON), alone or in a zip, tar or gzip archive.',
+      '支持 CVE 记录（JSON 5）和 KEV 目录（JSON），也可打包为 zip、tar 或 gzip。',
     ],
     choose: ['Choose files', '选择文件'],
     reading: ['Reading {name}…', '正在读取 {name}…'],
