@@ -5,6 +5,8 @@ const MB = 1024 * KB
 export const LIMITS = {
   workflowNodes: 2_000,
   workflowBytes: 10 * MB,
+  nodeCodeBytes: 512 * KB,
+  opsPerEdit: 50_000,
   stepOutputBytes: 8 * MB,
   uploadBytes: 100 * MB,
   stepsPerRun: 10_000,

@@ -64,6 +64,7 @@ export type Position = z.infer<typeof positionSchema>
 /** Checks the outline of a workflow file. What is wrong inside it is for the validator to list. */
 export function readDefinition(file: unknown): Definition {
   const filled = isObject(file) ? { ...file, nodes: file.nodes ?? [], edges: edgesOf(file.edges) } : file
+  if (isObject(filled) && Array.isArray(filled.nodes)) checkNodeCount(filled.nodes.length)
   parseWith(definitionSchema, filled, 'invalid-definition')
   // The original, not the parser's copy, which would reorder the keys.
   const definition = filled as Definition
@@ -82,20 +83,37 @@ function edgesOf(edges: unknown): unknown {
 }
 
 export function checkSize(definition: Definition): void {
-  const count = definition.nodes.length
-  if (count > LIMITS.workflowNodes) {
-    throw new AppError('too-large', 'workflow-too-large', {
-      en: `The workflow has ${count} nodes; the limit is ${LIMITS.workflowNodes}.`,
-      zh: `工作流有 ${count} 个节点，上限为 ${LIMITS.workflowNodes} 个。`,
-    })
-  }
-  const bytes = new TextEncoder().encode(JSON.stringify(definition)).length
+  checkNodeCount(definition.nodes.length)
+  const bytes = byteLength(JSON.stringify(definition))
   if (bytes > LIMITS.workflowBytes) {
     throw new AppError('too-large', 'workflow-too-large', {
       en: `The workflow takes ${formatBytes(bytes)}; the limit is ${formatBytes(LIMITS.workflowBytes)}.`,
       zh: `工作流大小为 ${formatBytes(bytes)}，上限为 ${formatBytes(LIMITS.workflowBytes)}。`,
     })
   }
+  definition.nodes.forEach(checkCodeSize)
+}
+
+export function checkNodeCount(count: number): void {
+  if (count <= LIMITS.workflowNodes) return
+  throw new AppError('too-large', 'workflow-too-large', {
+    en: `The workflow has ${count} nodes; the limit is ${LIMITS.workflowNodes}.`,
+    zh: `工作流有 ${count} 个节点，上限为 ${LIMITS.workflowNodes} 个。`,
+  })
+}
+
+export function checkCodeSize({ id, code }: WorkflowNode): void {
+  const bytes = typeof code === 'string' ? byteLength(code) : 0
+  if (bytes <= LIMITS.nodeCodeBytes) return
+  const [size, limit] = [formatBytes(bytes), formatBytes(LIMITS.nodeCodeBytes)]
+  throw new AppError('too-large', 'code-too-large', {
+    en: `The code of “${id}” takes ${size}; the limit is ${limit}.`,
+    zh: `“${id}”的代码大小为 ${size}，上限为 ${limit}。`,
+  })
+}
+
+function byteLength(text: string): number {
+  return new TextEncoder().encode(text).length
 }
 
 /** Flocks files leave the type out of Python nodes. */

@@ -1,0 +1,69 @@
+/** A place in a list. It keeps its identity while its item is replaced. */
+export interface Slot<Item> {
+  item: Item
+  removed: boolean
+}
+
+/** An ordered list whose items are found, replaced and removed by key, without walking it. */
+export class KeyedList<Item> {
+  private slots: Slot<Item>[] = []
+  private removals = 0
+  private readonly byKey = new Map<string, Set<Slot<Item>>>()
+  private readonly keysOf: (item: Item) => string[]
+  /** The array to hand out, until something changes. */
+  private current: Item[] | null
+
+  constructor(items: Item[], keysOf: (item: Item) => string[]) {
+    this.keysOf = keysOf
+    for (const item of items) this.insert(item)
+    this.current = items
+  }
+
+  items(): Item[] {
+    this.current ??= this.all().map(({ item }) => item)
+    return this.current
+  }
+
+  all(): Slot<Item>[] {
+    if (this.removals > 0) this.slots = this.slots.filter(({ removed }) => !removed)
+    this.removals = 0
+    return this.slots
+  }
+
+  /** In the list's order if `ordered`, which costs a walk when there are several. */
+  find(key: string, ordered = false): Slot<Item>[] {
+    const found = this.byKey.get(key) ?? new Set()
+    return ordered && found.size > 1 ? this.all().filter((slot) => found.has(slot)) : [...found]
+  }
+
+  insert(item: Item, index?: number): Slot<Item> {
+    const slot = { item, removed: false }
+    if (index === undefined) this.slots.push(slot)
+    else this.all().splice(index, 0, slot)
+    this.file(slot)
+    return slot
+  }
+
+  replace(slot: Slot<Item>, item: Item): void {
+    this.unfile(slot)
+    slot.item = item
+    this.file(slot)
+  }
+
+  remove(slot: Slot<Item>): void {
+    this.unfile(slot)
+    slot.removed = true
+    this.removals++
+  }
+
+  private file(slot: Slot<Item>): void {
+    for (const key of this.keysOf(slot.item))
+      this.byKey.set(key, (this.byKey.get(key) ?? new Set()).add(slot))
+    this.current = null
+  }
+
+  private unfile(slot: Slot<Item>): void {
+    for (const key of this.keysOf(slot.item)) this.byKey.get(key)?.delete(slot)
+    this.current = null
+  }
+}
