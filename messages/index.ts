@@ -1,11 +1,14 @@
 import type { Language } from '@/lib/base/language'
 import { account } from './account'
 import { common } from './common'
+import { editor } from './editor'
 import { home } from './home'
 import { hosts } from './hosts'
+import { inspector } from './inspector'
 import { intel } from './intel'
 import { run } from './run'
 import { settings } from './settings'
+import { workflows } from './workflows'
 
 /** Each message is `[English, 中文]` in ICU syntax, side by side so that neither can be forgotten. */
 type Pair = readonly [string, string]
@@ -21,6 +24,9 @@ export const CATALOG = {
   ...intel,
   ...hosts,
   ...settings,
+  ...workflows,
+  ...editor,
+  ...inspector,
 } satisfies Catalog
 
 type English<Part> = Part extends Pair ? Part[0] : { [Key in keyof Part]: English<Part[Key]> }

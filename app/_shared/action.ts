@@ -1,6 +1,6 @@
 import { unstable_rethrow } from 'next/navigation'
 import type { Outcome } from '@/components/ui/outcome'
-import type { Actor } from '@/lib/accounts/roles'
+import { type Actor, type Role, requireRole } from '@/lib/accounts/roles'
 import { AppError, isAppError } from '@/lib/base/errors'
 import { currentActor } from './session'
 
@@ -13,6 +13,14 @@ export function asUser<Value>(work: (actor: Actor) => Promise<Value>): Promise<O
       en: 'You are signed out. Sign in again in another tab, then retry here.',
       zh: '登录已失效。请在新标签页重新登录，再回到此处重试。',
     })
+  })
+}
+
+/** Refuses a lesser role before any argument is looked at. */
+export function asRole<Value>(role: Role, work: (actor: Actor) => Promise<Value>): Promise<Outcome<Value>> {
+  return asUser((actor) => {
+    requireRole(actor, role)
+    return work(actor)
   })
 }
 

@@ -1,21 +1,22 @@
 import '@xyflow/react/style.css'
-import {
-  Background,
-  Controls,
-  type Edge,
-  MiniMap,
-  type Node,
-  ReactFlow,
-  type ReactFlowProps,
-} from '@xyflow/react'
+import { Background, Controls, MiniMap, ReactFlow, type ReactFlowProps } from '@xyflow/react'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useMemo } from 'react'
+import { type ReactNode, type Ref, useMemo } from 'react'
+import type { CardNode, LinkEdge } from './elements'
+import { Link } from './link'
+import { NodeCard } from './node-card'
+import { NoteCard } from './note-card'
+
+const NODE_TYPES = { card: NodeCard, note: NoteCard }
+const EDGE_TYPES = { link: Link }
+/** Past this many nodes, those out of view are left out of the page. */
+const MOST_DRAWN_AT_ONCE = 100
 
 /** React Flow as every graph here shows it. */
-export function Canvas<NodeType extends Node, EdgeType extends Edge>({
+export function Canvas({
   children,
   ...props
-}: ReactFlowProps<NodeType, EdgeType>): ReactNode {
+}: ReactFlowProps<CardNode, LinkEdge> & { ref?: Ref<HTMLDivElement> }): ReactNode {
   const t = useTranslations('canvas')
   const labels = useMemo(
     () => ({
@@ -31,7 +32,17 @@ export function Canvas<NodeType extends Node, EdgeType extends Edge>({
     [t],
   )
   return (
-    <ReactFlow minZoom={0.05} maxZoom={1.5} ariaLabelConfig={labels} panOnScroll {...props}>
+    <ReactFlow
+      nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
+      deleteKeyCode={null}
+      onlyRenderVisibleElements={(props.nodes?.length ?? 0) > MOST_DRAWN_AT_ONCE}
+      minZoom={0.05}
+      maxZoom={1.5}
+      ariaLabelConfig={labels}
+      panOnScroll
+      {...props}
+    >
       <Background gap={16} size={1.5} />
       <Controls showInteractive={false} />
       <MiniMap

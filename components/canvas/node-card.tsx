@@ -1,20 +1,13 @@
-import { Handle, type Node, type NodeProps, Position as Side } from '@xyflow/react'
+import { Handle, type NodeProps, Position as Side } from '@xyflow/react'
+import { CircleAlert, Plus, TriangleAlert } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { memo, type ReactNode } from 'react'
 import { cn } from '../ui/cn'
-import { NODE_SIZE } from './layout'
+import type { CardData, CardNode, Difference } from './elements'
+import { NODE_SIZE } from './geometry'
 import { NodeIcon } from './node-icon'
-import { handleId, type Outlet, shareOf } from './outlets'
+import { handleId, NEW_OUTLET, type Outlet, shareOf } from './outlets'
 import { type NodeStatus, StatusIcon } from './status-icon'
-
-export type CardData = {
-  title: string
-  type: string
-  router: boolean
-  outlets: Outlet[]
-  status?: NodeStatus
-}
-export type CardNode = Node<CardData, 'card'>
 
 const STATUS_LOOKS: Partial<Record<NodeStatus, string>> = {
   running: 'border-accent',
@@ -24,34 +17,58 @@ const STATUS_LOOKS: Partial<Record<NodeStatus, string>> = {
   pending: 'text-muted',
 }
 
+export const DIFFERENCE_LOOKS: Record<Difference, string> = {
+  added: 'border-2 border-good',
+  removed: 'border-2 border-danger border-dashed line-through',
+  changed: 'border-2 border-warning',
+  moved: 'border-dashed',
+}
+
+const TAG =
+  'absolute -top-2.5 flex items-center gap-0.5 rounded-full border bg-surface px-1.5 font-medium text-[10px] leading-4 [&_svg]:size-3'
+
 export const NodeCard = memo(function NodeCard({
-  id,
   data,
   selected,
   isConnectable,
 }: NodeProps<CardNode>): ReactNode {
   const t = useTranslations('canvas')
-  const { title, type, router, outlets, status } = data
+  const { nodeId, title, type, start, router, outlets, status, difference, errors } = data
   const captionOf = (outlet: Outlet): string | null => {
     if (outlet === null) return router ? t('otherwise') : null
     return outlet === 'error' && type !== 'branch' && type !== 'loop' ? t('onError') : outlet
   }
-  const handleLook = cn('size-2.5', !isConnectable && 'opacity-0')
+  // The ring makes a handle easier to hit than it looks.
+  const handle = isConnectable
+    ? 'size-3 border-2 before:absolute before:-inset-2 hover:bg-accent'
+    : 'size-3 border-transparent bg-transparent'
   return (
     <div
       className={cn(
         'flex size-full items-center gap-2 rounded-lg border border-edge/50 bg-surface px-2.5',
         status && STATUS_LOOKS[status],
+        errors ? 'border-danger' : null,
+        difference && DIFFERENCE_LOOKS[difference],
         selected && 'outline-2 outline-accent',
       )}
     >
-      <Handle type="target" position={Side.Top} isConnectable={isConnectable} className={handleLook} />
+      <Handle
+        type="target"
+        position={Side.Top}
+        isConnectable={isConnectable}
+        isConnectableStart={false}
+        className={cn(handle, 'opacity-0')}
+      />
       <NodeIcon type={type} />
       <span className="min-w-0 flex-1">
         <span className="block truncate font-medium text-[13px]">{title}</span>
-        <span className="block truncate font-mono text-[10px] text-muted">{title === id ? type : id}</span>
+        <span className="block truncate font-mono text-[10px] text-muted">
+          {title === nodeId ? type : nodeId}
+        </span>
       </span>
       {status && <StatusIcon status={status} />}
+      {start && <span className={cn(TAG, 'left-2 text-accent')}>{t('start')}</span>}
+      <Marks {...data} />
       {outlets.map((outlet, index) => (
         <Handle
           key={handleId(outlet)}
@@ -60,11 +77,12 @@ export const NodeCard = memo(function NodeCard({
           position={Side.Bottom}
           isConnectable={isConnectable}
           style={{ left: `${100 * shareOf(index, outlets.length)}%` }}
-          className={cn('size-2.5', !isConnectable && 'border-transparent bg-transparent')}
+          className={handle}
         >
           {captionOf(outlet) !== null && (
             <span
               style={{ maxWidth: NODE_SIZE.width / outlets.length }}
+              title={captionOf(outlet) ?? undefined}
               className="absolute top-2 left-1/2 -translate-x-1/2 truncate rounded-full border bg-surface px-1.5 text-[10px] text-muted leading-4"
             >
               {captionOf(outlet)}
@@ -72,6 +90,34 @@ export const NodeCard = memo(function NodeCard({
           )}
         </Handle>
       ))}
+      {router && isConnectable && (
+        <Handle
+          id={NEW_OUTLET}
+          type="source"
+          position={Side.Right}
+          title={t('newOutlet')}
+          className={cn(handle, 'grid size-4 place-items-center border-0')}
+        >
+          <Plus className="pointer-events-none size-3 text-surface" strokeWidth={3} />
+        </Handle>
+      )}
     </div>
   )
 })
+
+function Marks({ errors, warnings, difference }: CardData): ReactNode {
+  const t = useTranslations('canvas')
+  if (difference) return <span className={cn(TAG, 'right-2')}>{t(difference)}</span>
+  const count = errors || warnings
+  if (!count) return null
+  return (
+    <span
+      role="img"
+      aria-label={t(errors ? 'errors' : 'warnings', { count })}
+      className={cn(TAG, 'right-2', errors ? 'border-danger text-danger' : 'text-warning')}
+    >
+      {errors ? <CircleAlert /> : <TriangleAlert />}
+      {count}
+    </span>
+  )
+}

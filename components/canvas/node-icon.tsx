@@ -3,10 +3,14 @@ import {
   Braces,
   Code,
   FileText,
+  Globe,
   type LucideIcon,
   MessageCircleQuestion,
   Repeat,
+  Sparkles,
   Split,
+  StickyNote,
+  Workflow,
   Wrench,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -20,6 +24,11 @@ const ICONS = new Map<string, LucideIcon>([
   ['report', FileText],
   ['python', Code],
   ['javascript', Code],
+  ['llm', Sparkles],
+  ['logic', Sparkles],
+  ['http_request', Globe],
+  ['subworkflow', Workflow],
+  ['note', StickyNote],
 ])
 
 export function NodeIcon({ type }: { type: string }): ReactNode {

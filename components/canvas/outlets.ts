@@ -1,11 +1,18 @@
 import { type NodeHandle, Position as Side } from '@xyflow/react'
-import type { WorkflowEdge } from '@/lib/workflow/definition'
-import { NODE_SIZE } from './layout'
+import { isErrorEdge, isRouter, type WorkflowEdge, type WorkflowNode } from '@/lib/workflow/definition'
+import { NODE_SIZE } from './geometry'
 
 /** A way out of a node: an edge label, or `null` for edges without one. */
 export type Outlet = string | null
 
-const HANDLE = 10
+/** The handle of a branch from which a new label is drawn. */
+export const NEW_OUTLET = 'new'
+export const HANDLE_SIZE = 12
+
+/** Only a router reads labels; on any other node, only `error` means something. */
+export function outletOf(edge: WorkflowEdge, source: WorkflowNode): Outlet {
+  return isRouter(source) || isErrorEdge(edge, source) ? (edge.label ?? null) : null
+}
 
 export function handleId(outlet: Outlet): string {
   // Encoded because React Flow puts the id into a CSS selector.
@@ -16,31 +23,29 @@ export function outletOfHandle(id: string | null | undefined): Outlet {
   return id?.startsWith('out-') ? decodeURIComponent(id.slice('out-'.length)) : null
 }
 
-/** The labels in use, from left to right as their targets stand, so that edges do not cross. */
-export function outletsOf(outgoing: WorkflowEdge[], xOf: (id: string) => number): Outlet[] {
-  return [...new Set(outgoing.toSorted((a, b) => xOf(a.to) - xOf(b.to)).map(({ label }) => label ?? null))]
-}
-
 /** How far along the card's lower side an outlet sits, from 0 to 1. */
 export function shareOf(index: number, count: number): number {
   return (index + 0.5) / count
 }
 
 /** Given up front, so that edges can be drawn without first measuring every node on the page. */
-export function handlesOf(outlets: Outlet[]): NodeHandle[] {
-  const at = (share: number, y: number) => ({
-    x: NODE_SIZE.width * share - HANDLE / 2,
-    y: y - HANDLE / 2,
-    width: HANDLE,
-    height: HANDLE,
+export function handlesOf(outlets: Outlet[], takesNew: boolean): NodeHandle[] {
+  const { width, height } = NODE_SIZE
+  const at = (x: number, y: number) => ({
+    x: x - HANDLE_SIZE / 2,
+    y: y - HANDLE_SIZE / 2,
+    width: HANDLE_SIZE,
+    height: HANDLE_SIZE,
   })
+  const type = 'source' as const
   return [
-    { type: 'target', position: Side.Top, ...at(0.5, 0) },
+    { type: 'target', position: Side.Top, ...at(width / 2, 0) },
     ...outlets.map((outlet, index) => ({
       id: handleId(outlet),
-      type: 'source' as const,
+      type,
       position: Side.Bottom,
-      ...at(shareOf(index, outlets.length), NODE_SIZE.height),
+      ...at(width * shareOf(index, outlets.length), height),
     })),
+    ...(takesNew ? [{ id: NEW_OUTLET, type, position: Side.Right, ...at(width, height / 2) }] : []),
   ]
 }

@@ -1,6 +1,6 @@
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
-import { type ReadHosts, useRunActions } from '../run/run-actions'
+import { type ReadHosts, useAnswerActions } from '../question/answer-actions'
 import { FailureNote } from '../ui/callout'
 import { Textarea } from '../ui/field'
 import { type Outcome, UNREACHABLE } from '../ui/outcome'
@@ -11,7 +11,7 @@ const NAMES_SHOWN = 5
 /** Shows how the text will be read before anything is saved. */
 export function PasteBox({ text, onChange }: { text: string; onChange: (text: string) => void }): ReactNode {
   const t = useTranslations('hosts')
-  const readHosts = useEffectEvent(useRunActions().readHosts)
+  const readHosts = useEffectEvent(useAnswerActions().readHosts)
   const [reading, setReading] = useState<Outcome<ReadHosts> | null>(null)
   useEffect(() => {
     let current = true

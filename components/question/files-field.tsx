@@ -3,13 +3,13 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { formatBytes } from '@/lib/base/limits'
 import type { AttachmentLink } from '@/lib/runs/attachments'
-import { useRunActions } from '../run/run-actions'
 import { IconButton } from '../ui/button'
 import { FailureNote } from '../ui/callout'
 import type { Labelling } from '../ui/field'
 import { FileButton } from '../ui/file-button'
 import type { Failure } from '../ui/outcome'
 import { upload } from '../ui/upload'
+import { useAnswerActions } from './answer-actions'
 
 /** Files go up as they are chosen, so that a draft can keep them across a reload. */
 export function FilesField({
@@ -25,7 +25,7 @@ export function FilesField({
   onUploading: (under: boolean) => void
 }): ReactNode {
   const t = useTranslations()
-  const { runId } = useRunActions()
+  const { runId } = useAnswerActions()
   const [progress, setProgress] = useState<{ name: string; percent: number } | null>(null)
   const [failures, setFailures] = useState<[name: string, Failure][]>([])
 
@@ -64,7 +64,7 @@ export function FilesField({
           </IconButton>
         </p>
       ))}
-      <FileButton size="small" label={t('question.attach')} onFiles={send} />
+      <FileButton size="small" label={t('question.attach')} disabled={runId === null} onFiles={send} />
       {progress && (
         <p role="status" className="text-muted">
           {t('common.uploading', progress)}

@@ -7,7 +7,6 @@ import { usePhrase } from '@/i18n/use-phrase'
 import type { Phrase } from '@/lib/base/language'
 import type { RunQuestion } from '@/lib/runs/get-run'
 import type { Host } from '@/lib/triage/case'
-import { useRunActions } from '../run/run-actions'
 import { Badge } from '../ui/badge'
 import { Button } from '../ui/button'
 import { Callout, FailureNote } from '../ui/callout'
@@ -15,6 +14,7 @@ import { CARD } from '../ui/card'
 import { useAction } from '../ui/use-action'
 import { useHydrated } from '../ui/use-hydrated'
 import { useStored } from '../ui/use-stored'
+import { useAnswerActions } from './answer-actions'
 import { AnswerField } from './answer-field'
 import { answerOf, type Draft, draftKey, isNeeded, shownFields, valueIn } from './draft'
 
@@ -83,7 +83,7 @@ function AnswerForm({
   hosts,
 }: Pick<QuestionCardProps, 'question' | 'hosts'>): ReactNode {
   const t = useTranslations('question')
-  const { userId, answer, readHosts } = useRunActions()
+  const { userId, answer, readHosts } = useAnswerActions()
   const stored = useStored<Draft>(draftKey(userId, id))
   const draft = stored.value ?? {}
   const { pending, failure, run } = useAction()

@@ -7,13 +7,13 @@ import { usePhrase } from '@/i18n/use-phrase'
 import type { AttachmentLink } from '@/lib/runs/attachments'
 import type { RunQuestion } from '@/lib/runs/get-run'
 import type { Finding } from '@/lib/triage/case'
-import { useRunActions } from '../run/run-actions'
 import { Badge } from '../ui/badge'
 import { Button } from '../ui/button'
 import { Callout } from '../ui/callout'
 import { Card } from '../ui/card'
 import { useClock } from '../ui/use-clock'
 import { useStored } from '../ui/use-stored'
+import { useAnswerActions } from './answer-actions'
 import { AnswerSummary } from './answer-summary'
 import { type Draft, draftKey } from './draft'
 
@@ -85,7 +85,7 @@ function Settled({ question: { form, state, values, by, at }, attachments }: Pro
 /** When a question is settled under someone who is typing, they are told why, and keep their words. */
 function UnsentDraft({ question, attachments }: Props): ReactNode {
   const t = useTranslations('question')
-  const stored = useStored<Draft>(draftKey(useRunActions().userId, question.id))
+  const stored = useStored<Draft>(draftKey(useAnswerActions().userId, question.id))
   if (!stored.value) return null
   return (
     <Callout tone="warning" className="mx-4 mb-3">

@@ -2,21 +2,13 @@
 
 import { createContext, type ReactNode, use } from 'react'
 import type { Host } from '@/lib/triage/case'
-import type { HostInput } from '@/lib/triage/host-input'
+import { type AnswerActions, AnswerContext, type ReadHosts } from '../question/answer-actions'
 import type { Outcome } from '../ui/outcome'
 
-export interface ReadHosts {
-  hosts: HostInput[]
-  ignoredColumns: string[]
-}
+export type { ReadHosts }
 
 /** The server actions of one run. The page hands them down, since components do not import from it. */
-export interface RunActions {
-  runId: string
-  /** Keeps apart the drafts of people who share a browser. */
-  userId: string
-  answer(questionId: string, values: unknown): Promise<Outcome>
-  readHosts(text: string): Promise<Outcome<ReadHosts>>
+export interface RunActions extends AnswerActions {
   setHosts(hosts: Host[], baseVersion: number): Promise<Outcome<number>>
   setNotice(notice: unknown): Promise<Outcome>
   setFacts(facts: unknown): Promise<Outcome>
@@ -32,7 +24,11 @@ export function RunActionsProvider({
   actions: RunActions
   children: ReactNode
 }): ReactNode {
-  return <Context value={actions}>{children}</Context>
+  return (
+    <Context value={actions}>
+      <AnswerContext value={actions}>{children}</AnswerContext>
+    </Context>
+  )
 }
 
 export function useRunActions(): RunActions {

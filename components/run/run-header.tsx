@@ -2,6 +2,7 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import type { Run } from '@/lib/runs/get-run'
 import { PAGE_TITLE } from '../shell/page-frame'
+import { Badge } from '../ui/badge'
 import { ConfirmButton } from '../ui/dialog'
 import type { Outcome } from '../ui/outcome'
 import { useClock } from '../ui/use-clock'
@@ -30,6 +31,7 @@ export function RunHeader({
           )}
         </h1>
         <p className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
+          {run.test && <Badge tone="warning">{t('test.badge')}</Badge>}
           <StatusBadge status={run.status} />
           {deadline && <Deadline deadline={deadline} open={!run.finishedAt} />}
           <span>

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
 import { ACTIVE } from '@/lib/db/lock-run'
 import type { RunSummary } from '@/lib/runs/list-runs'
+import { Badge } from '../ui/badge'
 import { useClock } from '../ui/use-clock'
 import { Deadline, StatusBadge, VerdictBadges } from './badges'
 
@@ -22,6 +23,7 @@ export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {
 function RunRow({ run }: { run: RunSummary }): ReactNode {
   const t = useTranslations('runs')
   const title = usePhrase()(run.title)
+  const test = useTranslations('test')('badge')
   const clock = useClock()
   return (
     <Link
@@ -45,6 +47,7 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
         </p>
       </div>
       <div className="flex flex-wrap gap-1.5">
+        {run.test && <Badge tone="warning">{test}</Badge>}
         {run.verdict && <VerdictBadges verdict={run.verdict} />}
         {!(run.verdict && run.status === 'waiting') && <StatusBadge status={run.status} />}
       </div>

@@ -18,6 +18,8 @@ import type { Theme } from './theme'
 const LINKS = [
   ['home', '/'],
   ['runs', '/runs'],
+  ['workflows', '/workflows'],
+  ['tools', '/tools'],
   ['settings', '/settings'],
 ] as const
 

@@ -11,6 +11,7 @@ export function FileButton({
   disabled,
   multiple = true,
   accept,
+  icon = <Paperclip />,
   ...look
 }: ButtonLook & {
   label: string
@@ -18,6 +19,7 @@ export function FileButton({
   disabled?: boolean
   multiple?: boolean
   accept?: string
+  icon?: ReactNode
 }): ReactNode {
   const hydrated = useHydrated()
   return (
@@ -27,7 +29,7 @@ export function FileButton({
         'relative cursor-pointer outline-accent has-disabled:opacity-50 has-focus-visible:outline-2',
       )}
     >
-      <Paperclip />
+      {icon}
       {label}
       <input
         type="file"

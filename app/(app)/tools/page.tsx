@@ -1,0 +1,67 @@
+import type { Metadata } from 'next'
+import Link from 'next/link'
+import { getLocale, getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import type { SearchParams } from '@/app/_shared/search-params'
+import { requireActor } from '@/app/_shared/session'
+import { PAGE_TITLE, PageFrame } from '@/components/shell/page-frame'
+import { ToolTrial } from '@/components/tools/tool-trial'
+import { Callout } from '@/components/ui/callout'
+import { CARD, Card } from '@/components/ui/card'
+import { hasRole } from '@/lib/accounts/roles'
+import { currentSetup } from '@/lib/tools/setup'
+import { tryToolAction } from './actions'
+
+export async function generateMetadata(): Promise<Metadata> {
+  return { title: (await getTranslations('shell'))('tools') }
+}
+
+export default async function ToolsPage({
+  searchParams,
+}: {
+  searchParams: SearchParams
+}): Promise<ReactNode> {
+  const actor = await requireActor('/tools')
+  const [t, language, { tools }, query] = await Promise.all([
+    getTranslations(),
+    getLocale(),
+    currentSetup(),
+    searchParams,
+  ])
+  const chosen = tools.find(({ name }) => name === query.tool) ?? tools[0]
+  return (
+    <PageFrame>
+      <div>
+        <h1 className={PAGE_TITLE}>{t('shell.tools')}</h1>
+        <p className="text-muted">{t('trial.toolsAbout')}</p>
+      </div>
+      <div className="grid items-start gap-5 lg:grid-cols-[23rem_minmax(0,1fr)]">
+        <ul className={`${CARD} divide-y overflow-hidden`}>
+          {tools.map(({ name, description }) => (
+            <li key={name}>
+              <Link
+                href={`/tools?${new URLSearchParams({ tool: name })}`}
+                prefetch={false}
+                aria-current={name === chosen?.name || undefined}
+                className="block px-4 py-2 -outline-offset-2 hover:bg-subtle/60 aria-[current]:bg-accent/8"
+              >
+                <span className="block font-medium font-mono text-[13px]">{name}</span>
+                <span className="block text-muted">{description[language]}</span>
+              </Link>
+            </li>
+          ))}
+        </ul>
+        {chosen && (
+          <Card title={chosen.name} className="max-lg:order-first">
+            <p>{chosen.description[language]}</p>
+            {hasRole(actor, 'editor') ? (
+              <ToolTrial key={chosen.name} tool={chosen} userId={actor.id ?? ''} tryTool={tryToolAction} />
+            ) : (
+              <Callout>{t('trial.editorsOnly')}</Callout>
+            )}
+          </Card>
+        )}
+      </div>
+    </PageFrame>
+  )
+}

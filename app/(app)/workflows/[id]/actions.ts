@@ -1,0 +1,73 @@
+'use server'
+
+import { z } from 'zod'
+import { asRole } from '@/app/_shared/action'
+import { pinningOps } from '@/components/canvas/layout'
+import type { Hold } from '@/components/editor/sync/draft-store'
+import type { Outcome } from '@/components/ui/outcome'
+import { isAppError } from '@/lib/base/errors'
+import { plainLine } from '@/lib/base/fields'
+import { parseJson } from '@/lib/base/json'
+import { parseWith } from '@/lib/base/parse-with'
+import { editWorkflow } from '@/lib/library/edit-workflow'
+import { definitionAt, publishWorkflow } from '@/lib/library/workflows'
+import { cancelRun } from '@/lib/runs/cancel-run'
+import { waitForRun } from '@/lib/runs/get-run'
+import { answerQuestion } from '@/lib/runs/questions'
+import { startTestRun, type Trial, tryNode } from '@/lib/runs/trials'
+
+// None of these draws the page again, which would send the whole workflow back.
+
+const WAIT_SECONDS = 1
+const revisionSchema = z.int32()
+const objectSchema = z.record(z.string(), z.unknown())
+const testSchema = z.object({ workflowId: plainLine, revision: revisionSchema, input: objectSchema })
+const trialSchema = testSchema.extend({ nodeId: z.string(), subject: z.string().optional() })
+
+export async function editAction(
+  workflowId: string,
+  editJson: string,
+): Promise<Outcome<{ revision: number } | { held: Hold }>> {
+  return asRole('editor', async (actor) => {
+    const id = parseWith(plainLine, workflowId)
+    const edit = parseWith(objectSchema, parseJson(parseWith(z.string(), editJson), 'The edit'))
+    if (edit.ops === 'layout')
+      edit.ops = pinningOps(await definitionAt(id, parseWith(revisionSchema, edit.baseRevision)))
+    try {
+      return { revision: (await editWorkflow(actor, id, edit)).revision }
+    } catch (error) {
+      if (isAppError(error) && error.code === 'held') return { held: error.details as unknown as Hold }
+      throw error
+    }
+  })
+}
+
+export async function publishAction(workflowId: string, revision: number): Promise<Outcome> {
+  return asRole('editor', async (actor) => {
+    await publishWorkflow(actor, parseWith(plainLine, workflowId), parseWith(revisionSchema, revision))
+  })
+}
+
+export async function startTestAction(
+  workflowId: string,
+  revision: number,
+  input: unknown,
+): Promise<Outcome<string>> {
+  return asRole('editor', (actor) =>
+    startTestRun(actor, parseWith(testSchema, { workflowId, revision, input })),
+  )
+}
+
+export async function cancelTestAction(runId: string): Promise<Outcome> {
+  return asRole('editor', (actor) => cancelRun(actor, parseWith(plainLine, runId)))
+}
+
+export async function answerTestAction(questionId: string, values: unknown): Promise<Outcome> {
+  return asRole('editor', async (actor) =>
+    waitForRun(await answerQuestion(actor, parseWith(plainLine, questionId), values), WAIT_SECONDS),
+  )
+}
+
+export async function tryNodeAction(workflowId: string, trial: object): Promise<Outcome<Trial>> {
+  return asRole('editor', (actor) => tryNode(actor, parseWith(trialSchema, { ...trial, workflowId })))
+}

@@ -1,0 +1,118 @@
+import type { Metadata } from 'next'
+import Form from 'next/form'
+import Link from 'next/link'
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { pageParam, type SearchParams } from '@/app/_shared/search-params'
+import { Comparison } from '@/components/history/comparison'
+import { RevisionList } from '@/components/history/revision-list'
+import { PageFrame } from '@/components/shell/page-frame'
+import { Button, buttonStyle } from '@/components/ui/button'
+import { CARD } from '@/components/ui/card'
+import { ConfirmButton } from '@/components/ui/dialog'
+import { Input } from '@/components/ui/field'
+import { Pager } from '@/components/ui/pager'
+import { BackTitle } from '@/components/workflows/back-title'
+import { hasRole } from '@/lib/accounts/roles'
+import { listRevisions, REVISIONS_PER_PAGE } from '@/lib/library/history'
+import { definitionAt } from '@/lib/library/workflows'
+import { restoreAction } from '../../actions'
+import { loadWorkflow } from '../load'
+
+interface Props {
+  params: Promise<{ id: string }>
+  searchParams: SearchParams
+}
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  const { title } = await loadWorkflow((await params).id, '/history')
+  return { title: (await getTranslations('history'))('title', { name: title }) }
+}
+
+export default async function HistoryPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const [{ id }, query, t] = await Promise.all([params, searchParams, getTranslations('history')])
+  const { actor, draft, title } = await loadWorkflow(id, '/history')
+  const { revision: latest, publishedRevision: published } = draft
+  const page = pageParam(query.page)
+  const to = query.to ? Math.min(pageParam(query.to), latest) : latest
+  const from = query.from ? Math.min(pageParam(query.from), latest) : Math.max(1, to - 1)
+  const [{ items, total }, before, after] = await Promise.all([
+    listRevisions(id, page),
+    definitionAt(id, from),
+    definitionAt(id, to),
+  ])
+  const path = `/workflows/${id}/history`
+  return (
+    <PageFrame className="max-w-none space-y-3 py-4">
+      <BackTitle href={`/workflows/${id}`} label={t('back')}>
+        {t('title', { name: title })}
+      </BackTitle>
+      <div className={`${CARD} flex overflow-hidden max-lg:flex-col lg:h-[max(28rem,calc(100dvh-7.75rem))]`}>
+        <div className="flex shrink-0 flex-col max-lg:border-b lg:w-72 lg:border-r [&_nav]:flex-wrap">
+          <RevisionList
+            changes={items}
+            current={to}
+            published={published}
+            hrefOf={(revision) => `${path}?page=${page}&to=${revision}`}
+          />
+          <Pager
+            page={page}
+            size={REVISIONS_PER_PAGE}
+            total={total}
+            hrefOf={(each) => `${path}?page=${each}&from=${from}&to=${to}`}
+          />
+        </div>
+        <div key={`${from} ${to}`} className="flex min-w-0 flex-1 flex-col">
+          <div className="flex flex-wrap items-center gap-2 border-b px-3 py-2">
+            <Form action={path} scroll={false} className="flex items-center gap-2">
+              <input type="hidden" name="page" value={page} />
+              <Input
+                type="number"
+                name="from"
+                aria-label={t('from')}
+                min={1}
+                max={latest}
+                required
+                defaultValue={from}
+                className="h-7 w-20"
+              />
+              →
+              <Input
+                type="number"
+                name="to"
+                aria-label={t('to')}
+                min={1}
+                max={latest}
+                required
+                defaultValue={to}
+                className="h-7 w-20"
+              />
+              <Button type="submit" size="small">
+                {t('compare')}
+              </Button>
+            </Form>
+            {published !== null && published !== latest && (
+              <Link
+                href={`${path}?from=${published}`}
+                prefetch={false}
+                className={buttonStyle({ size: 'small', variant: 'ghost' })}
+              >
+                {t('sincePublished')}
+              </Link>
+            )}
+            <span className="mr-auto" />
+            {hasRole(actor, 'editor') && !draft.archived && to !== latest && (
+              <ConfirmButton
+                size="small"
+                label={t('restore', { revision: to })}
+                effect={t('restoreEffect', { revision: to })}
+                action={restoreAction.bind(null, id, to, latest)}
+              />
+            )}
+          </div>
+          <Comparison before={before} after={after} />
+        </div>
+      </div>
+    </PageFrame>
+  )
+}

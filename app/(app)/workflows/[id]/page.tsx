@@ -1,0 +1,49 @@
+import type { Metadata } from 'next'
+import type { ReactNode } from 'react'
+import { Editor } from '@/components/editor/editor'
+import { hasRole } from '@/lib/accounts/roles'
+import { currentSetup } from '@/lib/tools/setup'
+import { readHostsAction } from '../../runs/[id]/actions'
+import {
+  answerTestAction,
+  cancelTestAction,
+  editAction,
+  publishAction,
+  startTestAction,
+  tryNodeAction,
+} from './actions'
+import { loadWorkflow } from './load'
+
+interface Props {
+  params: Promise<{ id: string }>
+}
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: (await loadWorkflow((await params).id, '')).title }
+}
+
+export default async function EditorPage({ params }: Props): Promise<ReactNode> {
+  const { id } = await params
+  const { actor, draft } = await loadWorkflow(id, '')
+  const { revision, publishedRevision, archived, definition } = draft
+  return (
+    <Editor
+      key={id}
+      workflowId={id}
+      userId={actor.id ?? ''}
+      // As text: React's own encoding is slow on large objects, and drops a key named `__proto__`.
+      storedJson={JSON.stringify({ revision, publishedRevision, archived, definition })}
+      setup={await currentSetup()}
+      mayEdit={hasRole(actor, 'editor')}
+      actions={{
+        edit: editAction.bind(null, id),
+        publish: publishAction.bind(null, id),
+        startTest: startTestAction.bind(null, id),
+        tryNode: tryNodeAction.bind(null, id),
+        cancelTest: cancelTestAction,
+        answer: answerTestAction,
+        readHosts: readHostsAction,
+      }}
+    />
+  )
+}

@@ -1,0 +1,45 @@
+import type { Metadata } from 'next'
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { PageFrame } from '@/components/shell/page-frame'
+import { Callout } from '@/components/ui/callout'
+import { Card } from '@/components/ui/card'
+import { BackTitle } from '@/components/workflows/back-title'
+import { InputForm } from '@/components/workflows/input-form'
+import { hasRole } from '@/lib/accounts/roles'
+import { definitionAt } from '@/lib/library/workflows'
+import { runAction } from '../../actions'
+import { loadWorkflow } from '../load'
+
+interface Props {
+  params: Promise<{ id: string }>
+}
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: (await loadWorkflow((await params).id, '/run')).title }
+}
+
+export default async function StartPage({ params }: Props): Promise<ReactNode> {
+  const { id } = await params
+  const [{ actor, draft, title }, t] = await Promise.all([loadWorkflow(id, '/run'), getTranslations()])
+  const revision = draft.archived ? null : draft.publishedRevision
+  return (
+    <PageFrame className="max-w-2xl">
+      <BackTitle href="/workflows" label={t('editor.back')}>
+        {title}
+      </BackTitle>
+      {revision === null || !hasRole(actor, 'analyst') ? (
+        <Callout>{t(revision === null ? 'workflows.notRunnable' : 'workflows.mayNotRun')}</Callout>
+      ) : (
+        <Card title={t('workflows.runRevision', { revision })}>
+          <InputForm
+            inputs={(await definitionAt(id, revision)).inputs ?? []}
+            storageKey={`paicha.input.${actor.id}.${id}`}
+            submit={t('workflows.run')}
+            action={runAction.bind(null, id)}
+          />
+        </Card>
+      )}
+    </PageFrame>
+  )
+}

@@ -1,0 +1,98 @@
+import { Workflow } from 'lucide-react'
+import type { Metadata } from 'next'
+import Form from 'next/form'
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { pageParam, type SearchParams, textParam } from '@/app/_shared/search-params'
+import { requireActor } from '@/app/_shared/session'
+import { PAGE_TITLE, PageFrame } from '@/components/shell/page-frame'
+import { CARD } from '@/components/ui/card'
+import { EmptyState } from '@/components/ui/empty-state'
+import { Input } from '@/components/ui/field'
+import { Pager } from '@/components/ui/pager'
+import { Tabs } from '@/components/ui/tabs'
+import { ImportWorkflow, NewWorkflow } from '@/components/workflows/new-workflow'
+import { WorkflowRow } from '@/components/workflows/workflow-row'
+import { hasRole } from '@/lib/accounts/roles'
+import { listWorkflows, WORKFLOWS_PER_PAGE } from '@/lib/library/list'
+import { TEMPLATES } from '@/lib/library/templates'
+import { createAction, duplicateAction, setArchivedAction } from './actions'
+
+export async function generateMetadata(): Promise<Metadata> {
+  return { title: (await getTranslations('shell'))('workflows') }
+}
+
+export default async function WorkflowsPage({
+  searchParams,
+}: {
+  searchParams: SearchParams
+}): Promise<ReactNode> {
+  const actor = await requireActor('/workflows')
+  const params = await searchParams
+  const [page, search, archived] = [
+    pageParam(params.page),
+    textParam(params.q).trim(),
+    params.show === 'archived',
+  ]
+  const [t, { items, total }] = await Promise.all([
+    getTranslations(),
+    listWorkflows({ search, archived, page }),
+  ])
+  const hrefOf = (inArchive: boolean, to = 1): string =>
+    `/workflows?${new URLSearchParams({ ...(search && { q: search }), ...(inArchive && { show: 'archived' }), ...(to > 1 && { page: String(to) }) })}`
+  return (
+    <PageFrame>
+      <div className="flex flex-wrap items-center gap-2">
+        <h1 className={`${PAGE_TITLE} mr-auto`}>{t('shell.workflows')}</h1>
+        <Form action="/workflows" className="w-64">
+          {archived && <input type="hidden" name="show" value="archived" />}
+          <Input
+            type="search"
+            name="q"
+            defaultValue={search}
+            aria-label={t('workflows.search')}
+            placeholder={t('workflows.search')}
+          />
+        </Form>
+        {hasRole(actor, 'editor') && (
+          <>
+            <ImportWorkflow />
+            <NewWorkflow
+              templates={TEMPLATES.map(({ id, name, description }) => ({ id, name, description }))}
+              create={createAction}
+            />
+          </>
+        )}
+      </div>
+      <Tabs
+        label={t('shell.workflows')}
+        tabs={[false, true].map((each) => ({
+          href: hrefOf(each),
+          label: t(each ? 'workflows.archived' : 'workflows.active'),
+          current: each === archived,
+        }))}
+      />
+      <div className={CARD}>
+        {total === 0 && (
+          <EmptyState
+            icon={Workflow}
+            title={search ? t('workflows.noMatch', { search }) : t('workflows.none')}
+            hint={archived ? t('workflows.archiveHint') : undefined}
+          />
+        )}
+        <ul className="divide-y">
+          {items.map((workflow) => (
+            <WorkflowRow
+              key={workflow.id}
+              workflow={workflow}
+              actor={actor}
+              duplicate={duplicateAction}
+              setArchived={setArchivedAction}
+            />
+          ))}
+        </ul>
+        <Pager page={page} size={WORKFLOWS_PER_PAGE} total={total} hrefOf={(to) => hrefOf(archived, to)} />
+      </div>
+    </PageFrame>
+  )
+}

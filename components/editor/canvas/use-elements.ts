@@ -1,0 +1,42 @@
+import { useLocale } from 'next-intl'
+import { useMemo, useRef } from 'react'
+import { type Elements, elementsOf, type NodeMarks, reusing } from '../../canvas/elements'
+import { lookInRun } from '../../canvas/run-graph'
+import type { NodeStatus } from '../../canvas/status-icon'
+import { useEditor } from '../editor-context'
+
+/** The draft as React Flow draws it, with its problems, the selection and a test run's progress. */
+export function useElements(statuses: ReadonlyMap<string, NodeStatus> | null): Elements {
+  const { definition, positions, problems, selection, editable } = useEditor()
+  const language = useLocale()
+  const plain = useMemo(() => {
+    const counts = new Map<string | undefined, NodeMarks>()
+    for (const { nodeId, severity } of problems) {
+      const [marks, key] = [counts.get(nodeId), severity === 'error' ? 'errors' : 'warnings'] as const
+      counts.set(nodeId, { ...marks, [key]: (marks?.[key] ?? 0) + 1 })
+    }
+    return elementsOf(definition, {
+      positions,
+      language,
+      editable,
+      marksOf: (id) => ({ ...counts.get(id), ...(statuses && { status: statuses.get(id) ?? 'pending' }) }),
+      lookOf: (edge) => (statuses ? lookInRun(statuses, edge) : undefined),
+    })
+  }, [definition, positions, problems, language, editable, statuses])
+
+  const drawn = useRef<Elements>({ nodes: [], edges: [] })
+  return useMemo(() => {
+    const [nodes, edges] = [new Set(selection.nodes), new Set(selection.edges)]
+    drawn.current = {
+      nodes: reusing(
+        drawn.current.nodes,
+        plain.nodes.map((node) => (nodes.has(node.data.nodeId) ? { ...node, selected: true } : node)),
+      ),
+      edges: reusing(
+        drawn.current.edges,
+        plain.edges.map((edge) => (edges.has(edge.id) ? { ...edge, selected: true } : edge)),
+      ),
+    }
+    return drawn.current
+  }, [plain, selection])
+}

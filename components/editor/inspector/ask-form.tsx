@@ -1,0 +1,122 @@
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useId, useState } from 'react'
+import { ROLES } from '@/lib/accounts/roles'
+import type { JsonObject } from '@/lib/base/json'
+import { TOPICS } from '@/lib/triage/case'
+import type { WorkflowNode } from '@/lib/workflow/definition'
+import { FIELD_TYPES } from '@/lib/workflow/node-types'
+import { Select } from '../../ui/field'
+import { freeName } from '../canvas/gestures'
+import { useEditor } from '../editor-context'
+import { asList, asObject, asText, bind, type Patch, patched } from '../fields/binding'
+import { Group } from '../fields/code-field'
+import { ChoiceSetting, TextSetting } from '../fields/plain-fields'
+import { TranslatedField } from '../fields/translated-field'
+import { QuestionField } from './question-field'
+
+export function AskForm({ node, patch }: { node: WorkflowNode; patch: Patch }): ReactNode {
+  const t = useTranslations('builder')
+  const { definition } = useEditor()
+  const list = useId()
+  const at = bind(node, patch)
+  const fields = asList(node.fields).map(asObject)
+  const [open, setOpen] = useState<number | null>(null)
+  const setFields = (all: JsonObject[]): void => patch({ fields: all })
+
+  function change(index: number, values: JsonObject): void {
+    const from = fields[index]?.key
+    const follow = (condition: unknown): unknown =>
+      'key' in values && asObject(condition).key === from
+        ? { ...asObject(condition), key: values.key }
+        : condition
+    setFields(
+      fields.map((field, place) =>
+        patched(
+          field,
+          place === index
+            ? values
+            : { showWhen: follow(field.showWhen), requiredWhen: follow(field.requiredWhen) },
+        ),
+      ),
+    )
+  }
+
+  function move(index: number, to: number): void {
+    setFields(fields.toSpliced(index, 1).toSpliced(to, 0, fields[index] ?? {}))
+    setOpen(open === index ? to : null)
+  }
+
+  function add(type: string): void {
+    const key = freeName(type, new Set(fields.map((field) => asText(field.key))))
+    setFields([...fields, { key, type, ...(type === 'choice' && { options: [] }) }])
+    setOpen(fields.length)
+  }
+
+  return (
+    <>
+      <TranslatedField
+        label={t('prompt')}
+        placeholder={t('promptExample')}
+        template
+        owner={node}
+        name="prompt"
+        patch={patch}
+      />
+      <Group
+        label={t('fields')}
+        hint={
+          definition.kind === 'triage' && fields.some(({ type }) => type === 'finding') && t('findingHint')
+        }
+      >
+        {fields.map((field, index) => (
+          <QuestionField
+            // biome-ignore lint/suspicious/noArrayIndexKey: a field keeps its focus while its key changes.
+            key={index}
+            field={field}
+            others={fields.filter((other) => other !== field)}
+            open={open === index}
+            onToggle={() => setOpen(open === index ? null : index)}
+            patch={(values) => change(index, values)}
+            onUp={index > 0 ? () => move(index, index - 1) : undefined}
+            onDown={index < fields.length - 1 ? () => move(index, index + 1) : undefined}
+            onRemove={() => {
+              setFields(fields.toSpliced(index, 1))
+              setOpen(null)
+            }}
+          />
+        ))}
+        <Select aria-label={t('addField')} value="" onChange={({ target }) => add(target.value)}>
+          <option value="">+ {t('addField')}</option>
+          {FIELD_TYPES.map((type) => (
+            <option key={type} value={type}>
+              {t(`types.${type}`)}
+            </option>
+          ))}
+        </Select>
+      </Group>
+      <TextSetting
+        label={t('assignee')}
+        placeholder={t('anyAnalyst')}
+        hint={t('assigneeHint')}
+        list={list}
+        {...at('assignee')}
+      />
+      <datalist id={list}>
+        {ROLES.slice(1).map((role) => (
+          <option key={role} value={role} />
+        ))}
+      </datalist>
+      {(definition.kind === 'triage' || node.topic != null) && (
+        <ChoiceSetting
+          label={t('topic')}
+          hint={t('topicHint')}
+          options={[
+            ['', t('topics.none')],
+            ...[...TOPICS, 'report' as const].map((topic) => [topic, t(`topics.${topic}`)] as const),
+          ]}
+          {...at('topic')}
+        />
+      )}
+    </>
+  )
+}

@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react'
+import type { AvailableValue } from '@/lib/workflow/analysis/values-at'
+import { useEditor } from '../editor-context'
+import { CodeScope } from '../fields/code-field'
+
+export function InspectorFrame({
+  icon,
+  title,
+  actions,
+  footer,
+  values = () => [],
+  children,
+}: {
+  icon?: ReactNode
+  title: string
+  actions?: ReactNode
+  footer?: ReactNode
+  values?: () => AvailableValue[]
+  children: ReactNode
+}): ReactNode {
+  const { editable } = useEditor()
+  return (
+    <CodeScope value={{ values, readOnly: !editable }}>
+      <div className="flex min-h-11 shrink-0 items-center gap-2 border-b px-4">
+        {icon}
+        <h2 className="mr-auto truncate font-semibold">{title}</h2>
+        {actions}
+      </div>
+      <div className="min-h-0 flex-1 overflow-y-auto">
+        <fieldset disabled={!editable} className="min-w-0 space-y-4 p-4">
+          {children}
+        </fieldset>
+      </div>
+      {footer}
+    </CodeScope>
+  )
+}

@@ -1,0 +1,202 @@
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useId } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { WorkflowNode } from '@/lib/workflow/definition'
+import type { NodeType } from '@/lib/workflow/node-types'
+import { TextareaField } from '../../ui/field'
+import { useEditor } from '../editor-context'
+import { asText, type Bound, bind, type Patch } from '../fields/binding'
+import { CodeField, Group } from '../fields/code-field'
+import { JsonBox } from '../fields/json-field'
+import { ChoiceSetting, TextSetting } from '../fields/plain-fields'
+import { RecordField } from '../fields/record-field'
+import { AskForm } from './ask-form'
+
+export interface NodeFormProps {
+  node: WorkflowNode
+  patch: Patch
+}
+
+const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD']
+
+export const NODE_FORMS: Record<NodeType, (props: NodeFormProps) => ReactNode> = {
+  ask: AskForm,
+  set: SetForm,
+  branch: BranchForm,
+  loop: BranchForm,
+  tool: ToolForm,
+  report: ReportForm,
+  python: CodeForm,
+  javascript: CodeForm,
+  logic: LogicForm,
+  llm: ModelForm,
+  http_request: RequestForm,
+  subworkflow: SubworkflowForm,
+  note: NoteForm,
+}
+
+function OutputKey({ usual, ...bound }: Bound & { usual: string }): ReactNode {
+  const t = useTranslations('forms')
+  return <TextSetting label={t('outputKey')} hint={t('outputKeyHint')} placeholder={usual} {...bound} />
+}
+
+function SetForm({ node, patch }: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  return <RecordField label={t('values')} hint={t('valuesHint')} {...bind(node, patch)('values')} />
+}
+
+function BranchForm({ node, patch }: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  return (
+    <CodeField
+      label={t('selectKey')}
+      hint={t('selectKeyHint')}
+      syntax="path"
+      placeholder="result"
+      {...bind(node, patch)('select_key')}
+    />
+  )
+}
+
+function ToolForm({ node, patch }: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  const say = usePhrase()
+  const { tools } = useEditor().setup
+  const at = bind(node, patch)
+  const tool = tools.find(({ name }) => name === node.tool_name)
+  return (
+    <>
+      <ChoiceSetting
+        label={t('tool')}
+        hint={tool && say(tool.description)}
+        options={tools.map(({ name }) => [name, name])}
+        {...at('tool_name')}
+      />
+      <RecordField
+        label={t('args')}
+        hint={t('argsHint')}
+        expected={tool?.args.map(({ key }) => key)}
+        {...at('tool_args')}
+      />
+      <OutputKey usual="result" {...at('output_key')} />
+    </>
+  )
+}
+
+function ReportForm({ node, patch }: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  const at = bind(node, patch)
+  return (
+    <>
+      <ChoiceSetting
+        label={t('language')}
+        options={[
+          ['', t('languageOfRun')],
+          ['zh', '简体中文'],
+          ['en', 'English'],
+        ]}
+        {...at('language')}
+      />
+      <OutputKey usual="report" {...at('output_key')} />
+    </>
+  )
+}
+
+function CodeForm({ node, patch }: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  return (
+    <CodeField
+      label={t('code')}
+      hint={t('codeHint')}
+      tall
+      syntax={node.type === 'javascript' ? 'javascript' : 'python'}
+      {...bind(node, patch)('code')}
+    />
+  )
+}
+
+function LogicForm(props: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  return (
+    <>
+      <TextSetting label={t('task')} long {...bind(props.node, props.patch)('description')} />
+      <BranchForm {...props} />
+    </>
+  )
+}
+
+function ModelForm({ node, patch }: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  const list = useId()
+  const at = bind(node, patch)
+  return (
+    <>
+      <CodeField label={t('modelPrompt')} syntax="template" prose tall {...at('prompt')} />
+      <TextSetting label={t('model')} list={list} {...at('model')} />
+      <datalist id={list}>
+        {useEditor().setup.models.map((model) => (
+          <option key={model} value={model} />
+        ))}
+      </datalist>
+      <OutputKey usual="result" {...at('output_key')} />
+    </>
+  )
+}
+
+function RequestForm({ node, patch }: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  const at = bind(node, patch)
+  const { body } = node
+  const kind = body == null ? '' : typeof body === 'string' ? 'text' : 'json'
+  return (
+    <>
+      <ChoiceSetting
+        label={t('method')}
+        options={METHODS.map((method) => [method, method])}
+        {...at('method')}
+      />
+      <CodeField label={t('url')} syntax="template" placeholder="https://" {...at('url')} />
+      <RecordField label={t('headers')} {...at('headers')} />
+      <ChoiceSetting
+        label={t('bodyKind')}
+        options={[
+          ['', t('noBody')],
+          ['json', 'JSON'],
+          ['text', t('textBody')],
+        ]}
+        value={kind}
+        onChange={(to) => patch({ body: to && (to === 'text' ? asText(body) : {}) })}
+      />
+      {kind === 'text' && <CodeField label={t('body')} syntax="template" {...at('body')} />}
+      {kind === 'json' && (
+        <Group label={t('body')}>
+          <JsonBox label={t('body')} {...at('body')} />
+        </Group>
+      )}
+      <OutputKey usual="response" {...at('response_key')} />
+    </>
+  )
+}
+
+function SubworkflowForm({ node, patch }: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  const at = bind(node, patch)
+  return (
+    <>
+      <TextSetting label={t('workflow')} {...at('workflow_id')} />
+      <RecordField label={t('mapping')} hint={t('mappingHint')} paths {...at('inputs_mapping')} />
+      <RecordField label={t('constants')} literal {...at('inputs_const')} />
+      <OutputKey usual="output" {...at('output_key')} />
+    </>
+  )
+}
+
+function NoteForm({ node, patch }: NodeFormProps): ReactNode {
+  return (
+    <TextareaField
+      label={useTranslations('forms')('note')}
+      value={asText(node.text)}
+      onChange={({ target }) => patch({ text: target.value })}
+    />
+  )
+}

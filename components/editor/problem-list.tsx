@@ -1,0 +1,82 @@
+import { CircleAlert, TriangleAlert, WandSparkles } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { Problem } from '@/lib/workflow/validate/problem'
+import { Button } from '../ui/button'
+import { useEditor } from './editor-context'
+
+const SHOWN_AT_FIRST = 50
+
+/** Without `onReveal`, the problems are those of the node at hand, and do not link to it. */
+export function ProblemList({
+  problems,
+  onReveal,
+}: {
+  problems: Problem[]
+  onReveal?: () => void
+}): ReactNode {
+  const t = useTranslations('problems')
+  const say = usePhrase()
+  const { edit, editable, reveal } = useEditor()
+  const [all, setAll] = useState(false)
+  const sorted = problems.toSorted((a, b) => a.severity.localeCompare(b.severity))
+  return (
+    <ul className="divide-y">
+      {sorted
+        .slice(0, all ? undefined : SHOWN_AT_FIRST)
+        .map(({ severity, nodeId, messageI18n, fix }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: problems have no identity, and rows no state.
+          <li key={index} className="flex gap-2 px-3 py-2 text-[13px]">
+            {severity === 'error' ? (
+              <CircleAlert
+                role="img"
+                aria-label={t('error')}
+                className="mt-0.5 size-4 shrink-0 text-danger"
+              />
+            ) : (
+              <TriangleAlert
+                role="img"
+                aria-label={t('warning')}
+                className="mt-0.5 size-4 shrink-0 text-warning"
+              />
+            )}
+            <div className="flex min-w-0 flex-1 flex-wrap items-start gap-x-3 gap-y-1.5">
+              <p className="min-w-0 flex-1 basis-64">
+                {onReveal && nodeId !== undefined && (
+                  <button
+                    type="button"
+                    className="mr-2 font-mono text-accent text-xs hover:underline"
+                    onClick={() => {
+                      reveal(nodeId)
+                      onReveal()
+                    }}
+                  >
+                    {nodeId}
+                  </button>
+                )}
+                {say(messageI18n)}
+              </p>
+              {fix && editable && (
+                <Button
+                  size="small"
+                  className="h-auto min-h-7 max-w-full whitespace-normal text-left"
+                  onClick={() => edit(fix.ops)}
+                >
+                  <WandSparkles />
+                  {say(fix.labelI18n)}
+                </Button>
+              )}
+            </div>
+          </li>
+        ))}
+      {!all && sorted.length > SHOWN_AT_FIRST && (
+        <li className="p-2">
+          <Button size="small" onClick={() => setAll(true)}>
+            {t('showAll', { count: sorted.length })}
+          </Button>
+        </li>
+      )}
+    </ul>
+  )
+}

@@ -1,0 +1,125 @@
+import { Download, ExternalLink, LoaderCircle } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { Run } from '@/lib/runs/get-run'
+import { AnswerContext } from '../../question/answer-actions'
+import { QuestionCard } from '../../question/question-card'
+import { StatusBadge, VerdictBadges } from '../../run/badges'
+import { Button, buttonStyle } from '../../ui/button'
+import { Callout, FailureNote } from '../../ui/callout'
+import { JsonView } from '../../ui/json-view'
+import type { Outcome } from '../../ui/outcome'
+import { useAction } from '../../ui/use-action'
+import { InputForm } from '../../workflows/input-form'
+import { useEditor } from '../editor-context'
+import { ProblemList } from '../problem-list'
+import type { TestRun } from './use-test-run'
+
+export function TestPanel({ test: { run, watch } }: { test: TestRun }): ReactNode {
+  const t = useTranslations('test')
+  const { definition, workflowId, userId, problems, actions, whenSaved } = useEditor()
+  const errors = problems.filter(({ severity }) => severity === 'error')
+  return (
+    <div className="space-y-4 overflow-y-auto p-4">
+      {run && <Progress run={run} watch={watch} />}
+      {!run && errors.length > 0 && (
+        <>
+          <Callout tone="danger">{t('blocked')}</Callout>
+          <div className="rounded-md border">
+            <ProblemList problems={errors} onReveal={() => {}} />
+          </div>
+        </>
+      )}
+      {!run && errors.length === 0 && (
+        <>
+          <p className="text-muted">{t('about')}</p>
+          <InputForm
+            inputs={definition.inputs ?? []}
+            storageKey={`paicha.sample.${userId}.${workflowId}`}
+            submit={t('start')}
+            action={async (input) => {
+              const started = await whenSaved((revision) => actions.startTest(revision, input))
+              if (started.ok) await watch(started.value)
+              return started
+            }}
+          />
+        </>
+      )}
+    </div>
+  )
+}
+
+function Progress({ run, watch }: TestRun & { run: Run }): ReactNode {
+  const t = useTranslations()
+  const say = usePhrase()
+  const { userId, actions, store } = useEditor()
+  const leaving = useAction()
+  const open = run.questions.filter(({ state }) => state === 'open')
+
+  async function answer(questionId: string, values: unknown): Promise<Outcome> {
+    const outcome = await actions.answer(questionId, values)
+    await watch(run.id)
+    return outcome
+  }
+
+  const leave = (): void =>
+    run.finishedAt
+      ? void watch(null)
+      : leaving.run(
+          () => actions.cancelTest(run.id),
+          () => watch(null),
+        )
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-1.5">
+        <StatusBadge status={run.status} />
+        {run.verdict && <VerdictBadges verdict={run.verdict} />}
+      </div>
+      <div className="flex flex-wrap gap-1.5">
+        <Button size="small" busy={leaving.pending} onClick={leave}>
+          {t(run.finishedAt ? 'test.again' : 'test.stop')}
+        </Button>
+        <a
+          href={`/runs/${run.id}`}
+          target="_blank"
+          className={buttonStyle({ size: 'small', variant: 'ghost' })}
+          rel="noopener"
+        >
+          <ExternalLink />
+          {t('test.open')}
+        </a>
+      </div>
+      <FailureNote failure={leaving.failure} />
+      {run.revision !== store.getState().stored.revision && (
+        <Callout>{t('test.outdated', { revision: run.revision })}</Callout>
+      )}
+      {run.error && <Callout tone="danger">{say(run.error.messageI18n)}</Callout>}
+      {!run.finishedAt && open.length === 0 && (
+        <p role="status" className="flex items-center gap-2 text-muted">
+          <LoaderCircle className="size-4 animate-spin" />
+          {t('run.working')}
+        </p>
+      )}
+      <AnswerContext value={{ runId: run.id, userId, answer, readHosts: actions.readHosts }}>
+        {open.map((question) => (
+          <QuestionCard
+            key={question.id}
+            question={question}
+            guidance={[]}
+            decisive={false}
+            mayAnswer
+            hosts={[]}
+          />
+        ))}
+      </AnswerContext>
+      {run.reports.map(({ id, fileName, url }) => (
+        <a key={id} href={url} className="flex items-center gap-1.5 break-all text-accent hover:underline">
+          <Download className="size-4 shrink-0" />
+          {fileName}
+        </a>
+      ))}
+      {run.output && <JsonView label={t('run.output')} value={run.output} />}
+    </>
+  )
+}

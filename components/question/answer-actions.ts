@@ -1,0 +1,26 @@
+import { createContext, use } from 'react'
+import type { HostInput } from '@/lib/triage/host-input'
+import type { Outcome } from '../ui/outcome'
+
+export interface ReadHosts {
+  hosts: HostInput[]
+  ignoredColumns: string[]
+}
+
+/** What a question's form needs, wherever it is shown. */
+export interface AnswerActions {
+  /** `null` in a preview, which takes no files. */
+  runId: string | null
+  /** Keeps apart the drafts of people who share a browser. */
+  userId: string
+  answer(questionId: string, values: unknown): Promise<Outcome>
+  readHosts(text: string): Promise<Outcome<ReadHosts>>
+}
+
+export const AnswerContext = createContext<AnswerActions | null>(null)
+
+export function useAnswerActions(): AnswerActions {
+  const actions = use(AnswerContext)
+  if (!actions) throw new Error('This component needs an AnswerContext above it.')
+  return actions
+}

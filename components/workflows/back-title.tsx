@@ -1,0 +1,30 @@
+import { ArrowLeft } from 'lucide-react'
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import { PAGE_TITLE } from '../shell/page-frame'
+import { buttonStyle } from '../ui/button'
+
+export function BackTitle({
+  href,
+  label,
+  children,
+}: {
+  href: string
+  label: string
+  children: ReactNode
+}): ReactNode {
+  return (
+    <div className="flex items-center gap-2">
+      <Link
+        href={href}
+        prefetch={false}
+        aria-label={label}
+        title={label}
+        className={buttonStyle({ variant: 'ghost', size: 'icon' })}
+      >
+        <ArrowLeft />
+      </Link>
+      <h1 className={`${PAGE_TITLE} min-w-0`}>{children}</h1>
+    </div>
+  )
+}
