@@ -2,11 +2,14 @@ import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import { db } from '@/lib/db/client'
 import { fromJson } from '@/lib/db/json'
+import { definitionAt } from '@/lib/library/workflows'
 import type { TriageCase } from '@/lib/triage/case'
 import { findingQuestions, reportChoices } from './questions'
 
 export interface StoredCase extends TriageCase {
   hostsVersion: number
+  /** It belongs to a test run or a trial. */
+  test: boolean
   /** When the run ended; the case does not change after that. */
   closedAt: string | null
 }
@@ -24,7 +27,9 @@ export async function findCase(runId: string): Promise<StoredCase | null> {
             select: {
               createdAt: true,
               finishedAt: true,
-              definition: { select: { definitionJson: true } },
+              workflowId: true,
+              revision: true,
+              purpose: true,
               questions: { orderBy: { id: 'asc' } },
               steps: { select: { nodeId: true, status: true }, orderBy: { position: 'asc' } },
             },
@@ -42,7 +47,8 @@ export async function findCase(runId: string): Promise<StoredCase | null> {
     facts: fromJson(triage.factsJson),
     hosts: fromJson(triage.hostsJson),
     hostsVersion: triage.hostsVersion,
-    questions: findingQuestions(fromJson(run.definition.definitionJson), run.questions, run.steps),
+    test: run.purpose !== 'real',
+    questions: findingQuestions(await definitionAt(run.workflowId, run.revision), run.questions, run.steps),
     report: reportChoices(run.questions),
   }
 }

@@ -4,7 +4,7 @@ import { fromJson } from '@/lib/db/json'
 import type { Finding, FindingAnswer, FindingQuestion, ReportChoices, Topic } from '@/lib/triage/case'
 import type { HostInput } from '@/lib/triage/host-input'
 import type { HostAnswer } from '@/lib/triage/host-table'
-import { type Definition, typeOf } from '@/lib/workflow/definition'
+import { type Definition, typeOf, type WorkflowNode } from '@/lib/workflow/definition'
 import { buildForm, type Form, type FormField } from '@/lib/workflow/form'
 import { buildGraph } from '@/lib/workflow/graph'
 import { NODE_SCHEMAS } from '@/lib/workflow/node-types'
@@ -30,9 +30,8 @@ export function findingQuestions(
   const asks = definition.nodes.filter((node) => typeOf(node) === 'ask' && vertices.has(node.id))
   return asks.flatMap((node) => {
     const row = rows.findLast(({ nodeId }) => nodeId === node.id)
-    const form = row
-      ? fromJson<Form>(row.formJson)
-      : buildForm({ ...NODE_SCHEMAS.ask.parse(node), id: node.id }, null)
+    const form = row ? fromJson<Form>(row.formJson) : unfilledForm(node)
+    if (!form) return []
     const skipped = !row && steps.findLast(({ nodeId }) => nodeId === node.id)?.status === 'skipped'
     const fields = form.fields.filter(({ type }) => type === 'finding')
     return fields.map((field, index) => ({
@@ -43,6 +42,12 @@ export function findingQuestions(
       answer: row ? answerTo(form, field, row) : null,
     }))
   })
+}
+
+/** `null` for a half-written question, which only a trial can meet: a run starts on no draft with errors. */
+function unfilledForm(node: WorkflowNode): Form | null {
+  const { data } = NODE_SCHEMAS.ask.safeParse(node)
+  return data ? buildForm({ ...data, id: node.id }, null) : null
 }
 
 export function reportChoices(rows: QuestionRow[]): ReportChoices | null {

@@ -1,9 +1,12 @@
 import { jsonEqual } from '@/lib/base/json'
 import { audit, ENGINE } from '@/lib/db/audit'
-import { db } from '@/lib/db/client'
+import { db, type Transaction } from '@/lib/db/client'
 import { type Definition, readDefinition } from '@/lib/workflow/definition'
+import { diffDefinitions, differsInContent } from '@/lib/workflow/edits/diff'
 import vulnTriage from './built-in/vuln-triage.json'
-import { definitionAt, lockWorkflow } from './workflows'
+import { appendDefinition, loadRevision } from './revisions'
+import { lockWorkflow, type WorkflowState } from './store'
+import { definitionAt } from './workflows'
 
 export const VULN_TRIAGE = 'vuln-triage'
 
@@ -11,24 +14,46 @@ export const BUILT_INS: Record<string, Definition> = { [VULN_TRIAGE]: readDefini
 
 /** Adds each built-in workflow, and brings it up to this release unless someone has edited it. */
 export async function installBuiltIns(shipped: Record<string, Definition> = BUILT_INS): Promise<void> {
-  for (const [id, definition] of Object.entries(shipped)) {
+  for (const [id, release] of Object.entries(shipped)) {
     await db().$transaction(async (tx) => {
       await lockWorkflow(tx, id)
       const stored = await tx.workflow.findUnique({ where: { id } })
-      if (stored && stored.shippedRevision !== stored.revision) return
-      if (stored && jsonEqual(await definitionAt(id, stored.revision, tx), definition)) return
-      const revision = (stored?.revision ?? 0) + 1
-      const numbers = { revision, publishedRevision: revision, shippedRevision: revision }
-      await tx.workflow.upsert({ where: { id }, create: { id, ...numbers }, update: numbers })
-      await tx.workflowRevision.create({
-        data: {
-          workflowId: id,
-          revision,
-          definitionJson: JSON.stringify(definition),
-          authorName: ENGINE.name,
-        },
-      })
+      if (stored && (await isEdited(tx, id, stored))) return
+      const head = stored && (await loadRevision(id, stored.revision, tx))
+      const definition = head ? withPositionsOf(head.definition, release) : release
+      if (head && jsonEqual(head.definition, definition)) return
+      if (!stored) await tx.workflow.create({ data: { id, revision: 1 } })
+      const summary = stored
+        ? { en: 'Updated by a new release', zh: '随新版本更新' }
+        : { en: 'Installed with Paicha', zh: '随 Paicha 安装' }
+      const revision = await appendDefinition(tx, id, ENGINE, head, { definition, summary })
+      const data = { publishedRevision: revision, shippedRevision: revision }
+      await tx.workflow.updateMany({ where: { id }, data })
       await audit(tx, ENGINE, 'workflow.shipped', id, { revision })
     })
   }
+}
+
+/** By content: arranging the nodes, or an edit that was undone, must not cut a workflow off from releases. */
+async function isEdited(tx: Transaction, id: string, stored: WorkflowState): Promise<boolean> {
+  const { shippedRevision, revision, publishedRevision } = stored
+  if (shippedRevision === null) return true
+  for (const inUse of new Set([revision, publishedRevision ?? revision])) {
+    if (inUse === shippedRevision) continue
+    const diff = diffDefinitions(
+      await definitionAt(id, shippedRevision, tx),
+      await definitionAt(id, inUse, tx),
+    )
+    if (differsInContent(diff)) return true
+  }
+  return false
+}
+
+function withPositionsOf(arranged: Definition, release: Definition): Definition {
+  const positions = new Map(arranged.nodes.map(({ id, position }) => [id, position]))
+  const nodes = release.nodes.map((node) => {
+    const position = positions.get(node.id)
+    return position ? { ...node, position } : node
+  })
+  return { ...release, nodes }
 }

@@ -1,54 +1,100 @@
 import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { AppError } from '@/lib/base/errors'
-import { lookupKey } from '@/lib/base/fields'
+import type { Phrase } from '@/lib/base/language'
 import { audit } from '@/lib/db/audit'
 import { db, type Transaction } from '@/lib/db/client'
-import { fromJson } from '@/lib/db/json'
 import { type Definition, readDefinition } from '@/lib/workflow/definition'
 import { type Problem, refuseErrors } from '@/lib/workflow/validate/problem'
+import type { Setup } from '@/lib/workflow/validate/setup'
 import { validate } from '@/lib/workflow/validate/validate'
+import { appendDefinition, keepSnapshot, loadRevision } from './revisions'
+import { findWorkflow, requireRevision, requireUnarchived, withWorkflow } from './store'
 
-export interface StoredWorkflow {
+export interface WorkflowDraft {
   id: string
   revision: number
   publishedRevision: number | null
+  archived: boolean
+  builtIn: boolean
   definition: Definition
+}
+
+export interface StoredWorkflow extends WorkflowDraft {
   problems: Problem[]
 }
 
+const CREATED: Phrase = { en: 'Created', zh: '创建' }
+
 /** Stores a workflow file as the first revision of a new draft, which may hold errors. */
-export async function createWorkflow(actor: Actor, file: unknown): Promise<StoredWorkflow> {
+export async function createWorkflow(
+  actor: Actor,
+  file: unknown,
+  setup?: Setup,
+  summary = CREATED,
+): Promise<StoredWorkflow> {
   requireRole(actor, 'editor')
   const definition = readDefinition(file)
-  const { id } = await db().$transaction(async (tx) => {
-    const first = { revision: 1, definitionJson: JSON.stringify(definition), authorName: actor.name }
-    const workflow = await tx.workflow.create({ data: { revision: 1, revisions: { create: first } } })
+  const problems = validate(definition, setup)
+  const id = await db().$transaction(async (tx) => {
+    const workflow = await tx.workflow.create({ data: { revision: 1 }, select: { id: true } })
+    await appendDefinition(tx, workflow.id, actor, null, { definition, summary })
     await audit(tx, actor, 'workflow.created', workflow.id)
-    return workflow
+    return workflow.id
   })
-  return { id, revision: 1, publishedRevision: null, definition, problems: validate(definition) }
+  return { id, revision: 1, publishedRevision: null, archived: false, builtIn: false, definition, problems }
 }
 
-export async function getWorkflow(id: string, tx: Transaction = db()): Promise<StoredWorkflow> {
-  const { revision, publishedRevision } = await findWorkflow(id, tx)
-  const definition = await definitionAt(id, revision, tx)
-  return { id, revision, publishedRevision, definition, problems: validate(definition) }
+/** The newest revision, for a caller that does not need it validated. */
+export async function getDraft(id: string): Promise<WorkflowDraft> {
+  const { shippedRevision, ...state } = await findWorkflow(id)
+  return {
+    id,
+    ...state,
+    builtIn: shippedRevision !== null,
+    definition: await definitionAt(id, state.revision),
+  }
 }
 
-export async function publishWorkflow(actor: Actor, id: string): Promise<StoredWorkflow> {
+export async function getWorkflow(id: string, setup?: Setup): Promise<StoredWorkflow> {
+  const draft = await getDraft(id)
+  return { ...draft, problems: validate(draft.definition, setup) }
+}
+
+/** Publishes `revision`, whatever has been edited since; without one, the newest. Returns that revision. */
+export async function publishWorkflow(
+  actor: Actor,
+  id: string,
+  revision?: number,
+  setup?: Setup,
+): Promise<StoredWorkflow> {
   requireRole(actor, 'editor')
-  return db().$transaction(async (tx) => {
-    await lockWorkflow(tx, id)
-    const workflow = await getWorkflow(id, tx)
-    refuseErrors(workflow.problems)
-    await tx.workflow.update({ where: { id }, data: { publishedRevision: workflow.revision } })
-    await audit(tx, actor, 'workflow.published', id, { revision: workflow.revision })
-    return { ...workflow, publishedRevision: workflow.revision }
+  return withWorkflow(id, async (tx, workflow) => {
+    requireUnarchived(workflow)
+    const publishedRevision = revision ?? workflow.revision
+    requireRevision(workflow, publishedRevision)
+    const loaded = await loadRevision(id, publishedRevision, tx)
+    const problems = validate(loaded.definition, setup)
+    refuseErrors(problems)
+    await keepSnapshot(tx, id, loaded)
+    await tx.workflow.updateMany({ where: { id }, data: { publishedRevision } })
+    await audit(tx, actor, 'workflow.published', id, { revision: publishedRevision })
+    return {
+      id,
+      revision: publishedRevision,
+      publishedRevision,
+      archived: false,
+      builtIn: workflow.shippedRevision !== null,
+      definition: loaded.definition,
+      problems,
+    }
   })
 }
 
+/** What a new run gets. */
 export async function getPublished(id: string): Promise<{ revision: number; definition: Definition }> {
-  const { publishedRevision: revision } = await findWorkflow(id, db())
+  const workflow = await findWorkflow(id)
+  requireUnarchived(workflow)
+  const revision = workflow.publishedRevision
   if (revision !== null) return { revision, definition: await definitionAt(id, revision) }
   throw new AppError('conflict', 'not-published', {
     en: `The workflow “${id}” has not been published.`,
@@ -56,31 +102,11 @@ export async function getPublished(id: string): Promise<{ revision: number; defi
   })
 }
 
+/** For a revision that is known to exist. */
 export async function definitionAt(
   workflowId: string,
   revision: number,
   tx: Transaction = db(),
 ): Promise<Definition> {
-  const stored = await tx.workflowRevision.findUniqueOrThrow({
-    where: { workflowId_revision: { workflowId, revision } },
-    select: { definitionJson: true },
-  })
-  return fromJson(stored.definitionJson)
-}
-
-/** Writers of one workflow take turns. It also works for a workflow that does not exist yet. */
-export async function lockWorkflow(tx: Transaction, id: string): Promise<void> {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('paicha:workflow'), hashtext(${lookupKey(id)}))`
-}
-
-async function findWorkflow(
-  id: string,
-  tx: Transaction,
-): Promise<{ revision: number; publishedRevision: number | null }> {
-  const workflow = await tx.workflow.findUnique({ where: { id: lookupKey(id) } })
-  if (workflow) return workflow
-  throw new AppError('not-found', 'workflow-not-found', {
-    en: `There is no workflow “${id}”.`,
-    zh: `工作流“${id}”不存在。`,
-  })
+  return (await loadRevision(workflowId, revision, tx)).definition
 }

@@ -1,3 +1,4 @@
+import { namespaceKeyOf } from '../analysis/node-values'
 import { renameReferences } from '../analysis/rename'
 import {
   checkCodeSize,
@@ -13,6 +14,9 @@ import { KeyedList, type Slot } from './keyed-list'
 import { Mentions } from './mentions'
 import type { Op, OpOf } from './ops'
 import * as refuse from './refusals'
+
+/** Files the joins that keep each source's values under its id. No id holds a tab. */
+const NAMESPACED = '\tnamespaced'
 
 type EdgeAddress = Pick<WorkflowEdge, 'from' | 'to' | 'label'>
 
@@ -38,7 +42,9 @@ export class Draft {
 
   constructor(definition: Definition) {
     this.settings = definition
-    this.nodes = new KeyedList(definition.nodes, ({ id }) => [id])
+    this.nodes = new KeyedList(definition.nodes, (node) =>
+      namespaceKeyOf(node) === null ? [node.id] : [node.id, NAMESPACED],
+    )
     this.edges = new KeyedList(definition.edges, (edge) => [edge.from, edge.to, pairKey(edge), edgeKey(edge)])
   }
 
@@ -86,10 +92,13 @@ export class Draft {
     return rewrites
   }
 
+  /** Hands over only what may refer to the node, and the joins that give a path its meaning. */
   private rewriteReferences(renamed: Slot<WorkflowNode>, to: string, rewrites: Rewrites): void {
     const { id } = renamed.item
     this.mentions ??= { nodes: new Mentions(this.nodes.all()), edges: new Mentions(this.edges.all()) }
-    const nodes = [...new Set([renamed, ...this.mentions.nodes.candidatesFor(id)])]
+    const nodes = [
+      ...new Set([renamed, ...this.nodes.find(NAMESPACED), ...this.mentions.nodes.candidatesFor(id)]),
+    ]
     const edges = this.mentions.edges.candidatesFor(id)
     const part = {
       ...this.settings,

@@ -1,0 +1,49 @@
+import type { Phrase } from '@/lib/base/language'
+import type { Definition } from '@/lib/workflow/definition'
+import { phraseOf, titleOf } from '@/lib/workflow/translations'
+
+/** What a list shows of a workflow. */
+export interface Card {
+  name: Phrase
+  description: Phrase
+  kind: NonNullable<Definition['kind']>
+  nodeCount: number
+}
+
+export function nameOf(definition: Definition): Phrase {
+  // Flocks files may have only an `id`, and keep the Chinese beside the name.
+  const given = textOf(definition.name) ?? textOf(definition.id)
+  const { en, zh } = titleOf(
+    { name: given, nameI18n: definition.nameI18n ?? chinese(definition.nameCn) },
+    'Untitled workflow',
+  )
+  return { en, zh: !given && zh === en ? '未命名工作流' : zh }
+}
+
+export function cardColumns(id: string, definition: Definition): { cardJson: string; searchText: string } {
+  const card: Card = {
+    name: nameOf(definition),
+    description: phraseOf(definition.description ?? '', chinese(definition.description_cn)),
+    kind: definition.kind ?? 'operational',
+    nodeCount: definition.nodes.length,
+  }
+  const texts = new Set([id, card.name.en, card.name.zh, card.description.en, card.description.zh])
+  return { cardJson: JSON.stringify(card), searchText: searchable([...texts].join(' ')) }
+}
+
+/** Folds case and width, and drops what a text column cannot hold. */
+export function searchable(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\p{Cc}\p{Cs}]/gu, ' ')
+}
+
+function textOf(value: unknown): string | null {
+  return typeof value === 'string' && value.trim() ? value : null
+}
+
+function chinese(value: unknown): { zh: string } | null {
+  const zh = textOf(value)
+  return zh ? { zh } : null
+}

@@ -1,0 +1,59 @@
+import { type Actor, requireRole } from '@/lib/accounts/roles'
+import { decodeText } from '@/lib/base/decode-text'
+import { AppError, isAppError } from '@/lib/base/errors'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { parseStrictJson } from '@/lib/base/strict-json'
+import { type Definition, readDefinition } from '@/lib/workflow/definition'
+import type { Setup } from '@/lib/workflow/validate/setup'
+import { nameOf } from './card'
+import { getRevision } from './history'
+import { createWorkflow, getDraft, type StoredWorkflow } from './workflows'
+
+/** Room for the largest workflow when it is indented. */
+export const WORKFLOW_FILE_BYTES = 3 * LIMITS.workflowBytes
+
+/** Stores a file as a new draft, whole or not at all. */
+export async function importWorkflow(
+  actor: Actor,
+  { name, content }: { name: string; content: string | Uint8Array },
+  setup?: Setup,
+): Promise<StoredWorkflow> {
+  requireRole(actor, 'editor')
+  const summary = { en: `Imported from ${name}`, zh: `从 ${name} 导入` }
+  return createWorkflow(actor, readFile(name, content), setup, summary)
+}
+
+/** The newest revision, or another, as a file that imports as the same definition. */
+export async function exportWorkflow(
+  id: string,
+  revision?: number,
+): Promise<{ fileName: string; bytes: Uint8Array }> {
+  const { definition } = await (revision === undefined ? getDraft(id) : getRevision(id, revision))
+  const indented = Buffer.from(`${JSON.stringify(definition, null, 2)}\n`)
+  const words = nameOf(definition).en.match(/[\p{L}\p{N}_]+/gu) ?? ['workflow']
+  return {
+    fileName: `${[...words.join('-').toLowerCase()].slice(0, 60).join('')}.json`,
+    bytes: indented.length <= WORKFLOW_FILE_BYTES ? indented : Buffer.from(JSON.stringify(definition)),
+  }
+}
+
+function readFile(name: string, content: string | Uint8Array): Definition {
+  const bytes = Buffer.byteLength(content)
+  if (bytes > WORKFLOW_FILE_BYTES) {
+    const [size, limit] = [formatBytes(bytes), formatBytes(LIMITS.workflowBytes)]
+    throw new AppError('too-large', 'workflow-too-large', {
+      en: `${name} takes ${size}; the limit for a workflow is ${limit}, not counting indentation.`,
+      zh: `${name} 大小为 ${size}，工作流的上限为 ${limit}（不计缩进）。`,
+    })
+  }
+  const file = parseStrictJson(typeof content === 'string' ? content : decodeText(content), name)
+  try {
+    return readDefinition(file)
+  } catch (error) {
+    if (!isAppError(error)) throw error
+    throw new AppError(error.kind, error.code, {
+      en: `${name} was not imported. ${error.phrase.en}`,
+      zh: `${name} 未导入。${error.phrase.zh}`,
+    })
+  }
+}

@@ -1,0 +1,77 @@
+import { db } from '@/lib/db/client'
+import { fromJson } from '@/lib/db/json'
+import { type Card, cardColumns, searchable } from './card'
+import { definitionAt } from './workflows'
+
+export const WORKFLOWS_PER_PAGE = 25
+
+export interface WorkflowSummary extends Card {
+  id: string
+  revision: number
+  publishedRevision: number | null
+  archived: boolean
+  builtIn: boolean
+  /** Who wrote the newest revision, and when. */
+  updatedBy: string
+  updatedAt: string
+}
+
+export interface WorkflowQuery {
+  /** Words that must all be in the id, name or description. */
+  search?: string
+  /** Lists the archive instead. */
+  archived?: boolean
+  page?: number
+}
+
+/** Built-in workflows first, then the most recently changed. */
+export async function listWorkflows({
+  search = '',
+  archived = false,
+  page = 1,
+}: WorkflowQuery = {}): Promise<{ items: WorkflowSummary[]; total: number }> {
+  await fillCards()
+  // Prisma hands the text to LIKE as it is.
+  const words = (searchable(search).match(/\S+/g) ?? []).map((word) => word.replace(/[\\%_]/g, '\\$&'))
+  const where = {
+    archived,
+    cardJson: { not: null },
+    AND: words.map((contains) => ({ searchText: { contains } })),
+  }
+  const total = await db().workflow.count({ where })
+  const skip = (Math.max(page, 1) - 1) * WORKFLOWS_PER_PAGE
+  if (skip >= total) return { items: [], total }
+  const rows = await db().workflow.findMany({
+    where,
+    orderBy: [{ shippedRevision: { sort: 'asc', nulls: 'last' } }, { updatedAt: 'desc' }, { id: 'desc' }],
+    skip,
+    take: WORKFLOWS_PER_PAGE,
+    omit: { searchText: true },
+  })
+  const newest = await db().workflowRevision.findMany({
+    where: { OR: rows.map(({ id, revision }) => ({ workflowId: id, revision })) },
+    select: { workflowId: true, authorName: true, createdAt: true },
+  })
+  const items = rows.map(({ id, revision, publishedRevision, shippedRevision, cardJson, updatedAt }) => {
+    const change = newest.find(({ workflowId }) => workflowId === id)
+    return {
+      id,
+      ...fromJson<Card>(cardJson as string),
+      revision,
+      publishedRevision,
+      archived,
+      builtIn: shippedRevision !== null,
+      updatedBy: change?.authorName ?? '',
+      updatedAt: (change?.createdAt ?? updatedAt).toISOString(),
+    }
+  })
+  return { items, total }
+}
+
+/** For workflows stored before there were cards. A migration cannot do it: Postgres refuses some of their JSON. */
+async function fillCards(): Promise<void> {
+  for (const { id, revision, updatedAt } of await db().workflow.findMany({ where: { cardJson: null } })) {
+    const data = { ...cardColumns(id, await definitionAt(id, revision)), updatedAt }
+    await db().workflow.updateMany({ where: { id, cardJson: null }, data })
+  }
+}
