@@ -1,15 +1,21 @@
 import { createHash } from 'node:crypto'
 import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
-import type { Language } from '@/lib/base/language'
+import type { Language, Phrase } from '@/lib/base/language'
 import { loadCase, type StoredCase } from '@/lib/cases/load-case'
 import { audit, ENGINE } from '@/lib/db/audit'
 import { db } from '@/lib/db/client'
 import { fromJson } from '@/lib/db/json'
 import { lockRun, requireActive } from '@/lib/db/lock-run'
-import type { ReportModel } from '@/lib/document/model'
+import type { Block, ReportModel } from '@/lib/document/model'
 import { getLetterhead } from '@/lib/settings/settings'
-import { composeReport } from './compose'
+import { type ComposedReport, composeReport } from './compose'
+
+const TEST_MARK: Phrase = { en: '[TEST] ', zh: '【测试】' }
+const TEST_WARNING: Phrase = {
+  en: 'This report comes from a test of a workflow. It is not the result of a triage, and must not be sent.',
+  zh: '本报告由工作流测试生成，不是正式排查结果，请勿报送。',
+}
 
 export interface ReportLink {
   id: string
@@ -32,7 +38,19 @@ export async function composeCurrent(
   language: Language,
 ): Promise<ReturnType<typeof composeReport>> {
   const asOf = triage.closedAt ?? new Date().toISOString()
-  return composeReport({ triage, letterhead: await getLetterhead(), language, asOf })
+  const report = composeReport({ triage, letterhead: await getLetterhead(), language, asOf })
+  return triage.test ? markedAsTest(report, language) : report
+}
+
+/** In its name, its title and its first line, so that it cannot be sent on by mistake. */
+function markedAsTest(report: ComposedReport, language: Language): ComposedReport {
+  const { model, fileName } = report
+  const warning: Block = { kind: 'paragraph', spans: [{ style: 'strong', text: TEST_WARNING[language] }] }
+  return {
+    ...report,
+    fileName: `TEST_${fileName}`,
+    model: { ...model, title: TEST_MARK[language] + model.title, body: [warning, ...model.body] },
+  }
 }
 
 export async function renderCurrent(

@@ -37,6 +37,8 @@ export interface Run {
   id: string
   workflowId: string
   revision: number
+  /** Started from the editor to try a draft. */
+  test: boolean
   version: number
   status: RunStatus
   startedBy: string
@@ -75,6 +77,7 @@ export async function getRun(id: string): Promise<Run> {
     id,
     workflowId: run.workflowId,
     revision: run.revision,
+    test: run.purpose !== 'real',
     version: run.version,
     status: run.status,
     startedBy: run.startedByName,

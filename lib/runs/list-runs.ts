@@ -18,6 +18,7 @@ export const PAGE_SIZE = 25
 export interface RunSummary {
   id: string
   status: RunStatus
+  test: boolean
   vulnerabilityId: string | null
   title: Phrase
   verdict: Verdict | null
@@ -35,7 +36,11 @@ export interface Page<Item> {
 /** The nearest deadline first, then those with none, oldest first. */
 export function listOpenTriages(page = 1): Promise<Page<RunSummary>> {
   // A triage that is waiting for its id to be chosen has no row of its own yet.
-  const where = { status: { in: ACTIVE }, OR: [{ triage: { isNot: null } }, { workflowId: VULN_TRIAGE }] }
+  const where: Prisma.RunWhereInput = {
+    purpose: 'real',
+    status: { in: ACTIVE },
+    OR: [{ triage: { isNot: null } }, { workflowId: VULN_TRIAGE }],
+  }
   return list(where, [{ triage: { deadline: { sort: 'asc', nulls: 'last' } } }, { createdAt: 'asc' }], page)
 }
 
@@ -44,7 +49,7 @@ export function listRuns(page = 1, query = ''): Promise<Page<RunSummary>> {
   // Prisma hands the text to LIKE as it is.
   const contains = query.normalize('NFKC').replace(/[\\%_]/g, '\\$&')
   const where = query ? { triage: { vulnerabilityId: { contains, mode: 'insensitive' as const } } } : {}
-  return list(where, [{ createdAt: 'desc' }], page)
+  return list({ ...where, purpose: { not: 'trial' } }, [{ createdAt: 'desc' }], page)
 }
 
 async function list(
@@ -71,6 +76,7 @@ async function list(
     return {
       id: run.id,
       status: run.status,
+      test: run.purpose === 'test',
       vulnerabilityId: triage?.id ?? null,
       title: triage
         ? vulnerabilityName(triage)
@@ -97,6 +103,7 @@ export async function listOpenQuestions(actor: Actor): Promise<Page<OpenQuestion
   if (!mayAnswer(actor, null)) return { items: [], total: 0 }
   const where: Prisma.QuestionWhereInput = {
     state: 'open',
+    run: { purpose: 'real' },
     OR: [{ assignee: null }, { assignee: actor.role }, { assignee: actor.email }],
   }
   const [total, questions] = await Promise.all([

@@ -5,7 +5,7 @@ import type { JsonObject } from '@/lib/base/json'
 import { applyAnswerToCase } from '@/lib/cases/change-case'
 import { audit, ENGINE } from '@/lib/db/audit'
 import { db, type Transaction } from '@/lib/db/client'
-import type { Question } from '@/lib/db/generated/client'
+import type { Question, RunPurpose } from '@/lib/db/generated/client'
 import { fromJson } from '@/lib/db/json'
 import { ACTIVE, lockRun } from '@/lib/db/lock-run'
 import { enqueue, queue } from '@/lib/db/queue'
@@ -13,8 +13,10 @@ import { readAnswer } from '@/lib/workflow/answer'
 import type { Form } from '@/lib/workflow/form'
 import { requireAttachments } from './attachments'
 
-export function mayAnswer(actor: Actor, assignee: string | null): boolean {
+export function mayAnswer(actor: Actor, assignee: string | null, inTestRun = false): boolean {
   if (!hasRole(actor, 'analyst')) return false
+  // Nobody is told of a test run's questions, so whoever tries the draft has to answer them.
+  if (inTestRun && hasRole(actor, 'editor')) return true
   if (assignee === null || assignee === actor.email) return true
   // A role's question is open to the roles above it, and a person's to an admin.
   return hasRole(actor, ROLES.find((role) => role === assignee) ?? 'admin')
@@ -24,7 +26,7 @@ export function mayAnswer(actor: Actor, assignee: string | null): boolean {
 export async function answerQuestion(actor: Actor, questionId: string, input: unknown): Promise<string> {
   requireRole(actor, 'analyst')
   return withQuestion(questionId, async (tx, question) => {
-    if (!mayAnswer(actor, question.assignee)) {
+    if (!mayAnswer(actor, question.assignee, question.run.purpose === 'test')) {
       throw new AppError('forbidden', 'not-assignee', {
         en: `This question is for ${question.assignee}.`,
         zh: `此问题须由 ${question.assignee} 回答。`,
@@ -93,7 +95,7 @@ async function leaveUnanswered(
 /** Reads the question under its run's lock, so that its state holds until the commit. */
 async function withQuestion<Result>(
   id: string,
-  change: (tx: Transaction, question: Question) => Promise<Result>,
+  change: (tx: Transaction, question: Question & { run: { purpose: RunPurpose } }) => Promise<Result>,
 ): Promise<Result> {
   await queue()
   const found = await db().question.findUnique({ where: { id: lookupKey(id) }, select: { runId: true } })
@@ -105,7 +107,10 @@ async function withQuestion<Result>(
   }
   return db().$transaction(async (tx) => {
     await lockRun(tx, found.runId)
-    return change(tx, await tx.question.findUniqueOrThrow({ where: { id } }))
+    return change(
+      tx,
+      await tx.question.findUniqueOrThrow({ where: { id }, include: { run: { select: { purpose: true } } } }),
+    )
   })
 }
 

@@ -9,7 +9,7 @@ import { VULN_TRIAGE } from '@/lib/library/built-ins'
 import { createWorkflow, getPublished, publishWorkflow } from '@/lib/library/workflows'
 import { readNotice } from '@/lib/triage/entered'
 import { readSubject } from '@/lib/triage/ids'
-import { readDefinition } from '@/lib/workflow/definition'
+import { type Definition, readDefinition } from '@/lib/workflow/definition'
 import { checkInput } from '@/lib/workflow/run-input'
 import { refuseErrors } from '@/lib/workflow/validate/problem'
 import { validate } from '@/lib/workflow/validate/validate'
@@ -17,23 +17,44 @@ import { validate } from '@/lib/workflow/validate/validate'
 /** Queues a run of the published revision, which it keeps to its end. Returns the run's id. */
 export async function startRun(actor: Actor, workflowId: string, input: JsonObject): Promise<string> {
   requireRole(actor, 'analyst')
-  const { revision, definition } = await getPublished(workflowId)
-  checkInput(definition, input)
-  const inputJson = JSON.stringify(input)
-  if (Buffer.byteLength(inputJson) > LIMITS.stepOutputBytes) {
-    const limit = formatBytes(LIMITS.stepOutputBytes)
-    throw new AppError('too-large', 'input-too-large', {
-      en: `The input is over the limit of ${limit}.`,
-      zh: `输入超过 ${limit} 的上限。`,
-    })
-  }
+  return queueRun(actor, { workflowId, ...(await getPublished(workflowId)), input, purpose: 'real' })
+}
+
+export async function queueRun(
+  actor: Actor,
+  run: {
+    workflowId: string
+    revision: number
+    definition: Definition
+    input: JsonObject
+    purpose: 'real' | 'test'
+  },
+): Promise<string> {
+  const { workflowId, revision, purpose } = run
+  const inputJson = storableInput(run.input)
+  checkInput(run.definition, run.input)
   await queue()
   return db().$transaction(async (tx) => {
-    const data = { workflowId, revision, inputJson, startedByName: actor.name }
+    const data = { workflowId, revision, purpose, inputJson, startedByName: actor.name }
     const { id } = await tx.run.create({ data, select: { id: true } })
-    await audit(tx, actor, 'run.started', id, { workflowId, revision })
+    await audit(tx, actor, 'run.started', id, {
+      workflowId,
+      revision,
+      ...(purpose === 'test' && { test: true }),
+    })
     await enqueue(tx, 'drive-run', { runId: id })
     return id
+  })
+}
+
+/** The input as JSON, unless it is too large. */
+export function storableInput(input: JsonObject): string {
+  const inputJson = JSON.stringify(input)
+  if (Buffer.byteLength(inputJson) <= LIMITS.stepOutputBytes) return inputJson
+  const limit = formatBytes(LIMITS.stepOutputBytes)
+  throw new AppError('too-large', 'input-too-large', {
+    en: `The input is over the limit of ${limit}.`,
+    zh: `输入超过 ${limit} 的上限。`,
   })
 }
 

@@ -2,11 +2,11 @@ import { isAppError, messageOf } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { verbatim } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
-import { stepError } from '@/lib/scheduler/step'
+import { type StepError, stepError } from '@/lib/scheduler/step'
 import { type Definition, runtimeOption, type WorkflowNode } from '@/lib/workflow/definition'
 import type { StoredResult } from './journal'
 
-const DEFAULT_TIMEOUT_SECONDS = 300
+export const DEFAULT_TIMEOUT_SECONDS = 300
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 export function succeeded(outputs: JsonObject): StoredResult {
@@ -22,7 +22,7 @@ export function succeeded(outputs: JsonObject): StoredResult {
   }
 }
 
-export function failed(error: unknown): StoredResult {
+export function failed(error: unknown): { error: StepError } {
   return {
     error: isAppError(error)
       ? stepError(error.code, error.phrase)

@@ -1,0 +1,185 @@
+import { z } from 'zod'
+import { type Actor, requireRole } from '@/lib/accounts/roles'
+import { AppError } from '@/lib/base/errors'
+import { isObject, type JsonObject } from '@/lib/base/json'
+import { parseWith } from '@/lib/base/parse-with'
+import { audit } from '@/lib/db/audit'
+import { db } from '@/lib/db/client'
+import { fromJson } from '@/lib/db/json'
+import { VULN_TRIAGE } from '@/lib/library/built-ins'
+import { findWorkflow, requireRevision, requireUnarchived } from '@/lib/library/store'
+import { definitionAt } from '@/lib/library/workflows'
+import { prepare } from '@/lib/nodes/prepare'
+import type { EffectContext, Work } from '@/lib/nodes/work'
+import { arcsOnFailure, arcsOnSuccess, routingError } from '@/lib/scheduler/routing'
+import type { StepError } from '@/lib/scheduler/step'
+import { callTool, TOOLS } from '@/lib/tools/registry'
+import { type Definition, isRouter, typeOf } from '@/lib/workflow/definition'
+import type { Form } from '@/lib/workflow/form'
+import { type Arc, buildGraph, type Vertex } from '@/lib/workflow/graph'
+import { isRunnable, NODE_SCHEMAS } from '@/lib/workflow/node-types'
+import { refuseErrors } from '@/lib/workflow/validate/problem'
+import { validate } from '@/lib/workflow/validate/validate'
+import type { StoredResult } from './drive/journal'
+import { DEFAULT_TIMEOUT_SECONDS, failed, resultWithin, succeeded, timeoutSecondsOf } from './drive/results'
+import { withScratchRun, withScratchTriage } from './scratch-run'
+import { queueRun, storableInput } from './start-run'
+
+/** What one node or tool did when it was tried alone. Its failure is a result, not an exception. */
+export interface Trial {
+  /** A node's outputs or a tool's result. `null` after a failure, and for a question. */
+  output: unknown
+  error: StepError | null
+  /** The nodes that a run would go on to. */
+  next: string[]
+  /** What an `ask` would show. */
+  form: Form | null
+  milliseconds: number
+}
+
+/** Left out, it is empty. Not `z.record`, whose copy would drop a key named `__proto__`. */
+const values = z
+  .custom<JsonObject>(isObject, 'must be a JSON object')
+  .nullish()
+  .transform((given) => given ?? {})
+const subjectSchema = z.string().nullish()
+
+/** Without a revision, the newest. */
+const testRunSchema = z.object({ workflowId: z.string(), revision: z.int().nullish(), input: values })
+const nodeTrialSchema = testRunSchema.extend({ nodeId: z.string(), subject: subjectSchema })
+const toolTrialSchema = z.object({ name: z.string(), args: values, subject: subjectSchema })
+
+interface Place {
+  workflowId: string
+  revision: number
+  /** A vulnerability's id or name, for work that needs a triage. */
+  subject?: string | null
+}
+
+/** Queues a run of a draft, marked as a test, from `{workflowId, revision?, input?}`. Returns its id. */
+export async function startTestRun(actor: Actor, request: unknown): Promise<string> {
+  requireRole(actor, 'editor')
+  const { input, ...at } = parseWith(testRunSchema, request)
+  const draft = await loadDraft(at)
+  refuseErrors(validate(draft.definition))
+  return queueRun(actor, { ...draft, input, purpose: 'test' })
+}
+
+/** Runs one node, from `{workflowId, revision?, nodeId, input?, subject?}`. Errors elsewhere do not matter. */
+export async function tryNode(actor: Actor, request: unknown): Promise<Trial> {
+  requireRole(actor, 'editor')
+  const { nodeId, input, subject, ...at } = parseWith(nodeTrialSchema, request)
+  const { definition, ...place } = await loadDraft(at)
+  // As the start, so that a node which is not connected yet is in the graph too.
+  const vertex = buildGraph({ ...definition, start: nodeId }).start
+  if (!vertex) {
+    throw new AppError('not-found', 'node-not-found', {
+      en: `Revision ${place.revision} has no node “${nodeId}”.`,
+      zh: `版本 ${place.revision} 中没有节点“${nodeId}”。`,
+    })
+  }
+  const inputs = withoutPrototype(fromJson(storableInput(input)))
+  await audit(db(), actor, 'node.tried', place.workflowId, { revision: place.revision, nodeId })
+  const started = performance.now()
+  const work = prepareAlone(vertex, inputs)
+  if ('error' in work) return trialOf(vertex, inputs, work, started)
+  if (work.kind === 'question') {
+    const next = targetsOf(arcsOnSuccess(vertex, inputs))
+    return { output: null, error: null, next, form: work.form, milliseconds: since(started) }
+  }
+  const seconds = timeoutSecondsOf(vertex.node, definition)
+  const result =
+    work.kind === 'pure'
+      ? succeeded(work.outputs)
+      : await performAlone(actor, { ...place, subject }, seconds, work.perform)
+  return trialOf(vertex, inputs, result, started)
+}
+
+/** Calls one tool, from `{name, args?, subject?}`. */
+export async function tryTool(actor: Actor, request: unknown): Promise<Trial> {
+  requireRole(actor, 'editor')
+  const { name, args, subject } = parseWith(toolTrialSchema, request)
+  if (!TOOLS.some((tool) => tool.name === name)) {
+    throw new AppError('not-found', 'tool-not-found', {
+      en: `There is no tool “${name}”.`,
+      zh: `工具“${name}”不存在。`,
+    })
+  }
+  const checked = fromJson<JsonObject>(storableInput(args))
+  // A triage takes its questions from its run's workflow.
+  const { publishedRevision, revision } = await findWorkflow(VULN_TRIAGE)
+  const place = { workflowId: VULN_TRIAGE, revision: publishedRevision ?? revision, subject }
+  await audit(db(), actor, 'tool.tried', name)
+  const started = performance.now()
+  const result = await performAlone(actor, place, DEFAULT_TIMEOUT_SECONDS, async (context) => ({
+    result: (await callTool(name, checked, context)) ?? null,
+  }))
+  return {
+    output: 'error' in result ? null : fromJson<JsonObject>(result.outputJson).result,
+    error: 'error' in result ? result.error : null,
+    next: [],
+    form: null,
+    milliseconds: since(started),
+  }
+}
+
+async function loadDraft(at: {
+  workflowId: string
+  revision?: number | null
+}): Promise<Place & { definition: Definition }> {
+  const { workflowId } = at
+  const workflow = await findWorkflow(workflowId)
+  requireUnarchived(workflow)
+  const revision = at.revision ?? workflow.revision
+  requireRevision(workflow, revision)
+  return { workflowId, revision, definition: await definitionAt(workflowId, revision) }
+}
+
+/** Makes the checks that publishing and the scheduler make before a run gets to a node. */
+function prepareAlone(vertex: Vertex, inputs: JsonObject): Work | { error: StepError } {
+  const type = typeOf(vertex.node)
+  try {
+    if (isRunnable(type)) parseWith(NODE_SCHEMAS[type], vertex.node, 'invalid-definition')
+    const work = prepare(vertex.node, inputs)
+    const error = isRouter(vertex.node) && type !== 'logic' ? routingError(vertex, inputs) : null
+    return error ? { error } : work
+  } catch (error) {
+    return failed(error)
+  }
+}
+
+function performAlone(
+  actor: Actor,
+  place: Place,
+  seconds: number,
+  perform: (context: EffectContext) => Promise<JsonObject>,
+): Promise<StoredResult> {
+  return withScratchRun(actor, place, (runId) =>
+    resultWithin(seconds, new AbortController().signal, (signal) =>
+      withScratchTriage(runId, place.subject, () =>
+        perform({ runId, idempotencyKey: `${runId}:trial`, signal, callTool }),
+      ),
+    ),
+  )
+}
+
+function trialOf(vertex: Vertex, inputs: JsonObject, result: StoredResult, started: number): Trial {
+  const rest = { form: null, milliseconds: since(started) }
+  if ('error' in result)
+    return { output: null, error: result.error, next: targetsOf(arcsOnFailure(vertex)), ...rest }
+  const output = fromJson<JsonObject>(result.outputJson)
+  return { output, error: null, next: targetsOf(arcsOnSuccess(vertex, { ...inputs, ...output })), ...rest }
+}
+
+/** As the scheduler hands over a payload, so that any key is only a key. */
+function withoutPrototype(values: JsonObject): JsonObject {
+  return Object.assign(Object.create(null), values)
+}
+
+function targetsOf(arcs: Arc[]): string[] {
+  return [...new Set(arcs.map(({ to }) => to.id))]
+}
+
+function since(started: number): number {
+  return Math.round(performance.now() - started)
+}
