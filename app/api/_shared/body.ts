@@ -7,13 +7,16 @@ import { pipeline } from 'node:stream/promises'
 import busboy from 'busboy'
 import { decodeText } from '@/lib/base/decode-text'
 import { AppError, messageOf } from '@/lib/base/errors'
-import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { isObject, type JsonObject } from '@/lib/base/json'
+import { formatBytes } from '@/lib/base/limits'
 import { parseStrictJson } from '@/lib/base/strict-json'
+import { WORKFLOW_FILE_BYTES } from '@/lib/library/files'
 
-/** Room for the largest workflow when it is indented. */
-const JSON_BYTES = 3 * LIMITS.workflowBytes
+/** A workflow file is the largest body. */
+const JSON_BYTES = WORKFLOW_FILE_BYTES
 
-export async function jsonBody(request: Request): Promise<unknown> {
+/** `ifEmpty` stands in for a body that may be left out. */
+export async function jsonBody(request: Request, ifEmpty?: object): Promise<unknown> {
   const chunks: Uint8Array[] = []
   let bytes = 0
   // Read to the end even when it is too long: a client that is still sending never sees the refusal.
@@ -22,7 +25,18 @@ export async function jsonBody(request: Request): Promise<unknown> {
     if (bytes <= JSON_BYTES) chunks.push(chunk)
   }
   if (bytes > JSON_BYTES) throw tooLarge(JSON_BYTES)
-  return parseStrictJson(decodeText(Buffer.concat(chunks)), 'The request body')
+  const text = decodeText(Buffer.concat(chunks))
+  return ifEmpty && text.trim() === '' ? ifEmpty : parseStrictJson(text, 'The request body')
+}
+
+/** For a use case that checks its own request, to which the route adds what the address says. */
+export async function objectBody(request: Request): Promise<JsonObject> {
+  const body = await jsonBody(request, {})
+  if (isObject(body)) return body
+  throw new AppError('invalid', 'invalid-input', {
+    en: 'The request body must be a JSON object.',
+    zh: '请求体必须是 JSON 对象。',
+  })
 }
 
 /** Spools the multipart field `file` to disk, so that its size does not matter to memory. */

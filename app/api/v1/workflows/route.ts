@@ -1,7 +1,32 @@
-import { jsonBody } from '@/app/api/_shared/body'
+import { readFile } from 'node:fs/promises'
+import { z } from 'zod'
+import { jsonBody, withUpload } from '@/app/api/_shared/body'
+import { pageNumber, readQuery } from '@/app/api/_shared/query'
 import { route } from '@/app/api/_shared/route'
+import { requireRole } from '@/lib/accounts/roles'
+import { importWorkflow, WORKFLOW_FILE_BYTES } from '@/lib/library/files'
+import { listWorkflows } from '@/lib/library/list'
 import { createWorkflow } from '@/lib/library/workflows'
+import { currentSetup } from '@/lib/tools/setup'
 
-export const POST = route<object>(async ({ actor, request }) =>
-  createWorkflow(actor, await jsonBody(request)),
+export const GET = route<object>(({ query }) =>
+  listWorkflows(
+    readQuery(query, {
+      search: z.string().optional(),
+      archived: z.stringbool().optional(),
+      page: pageNumber,
+    }),
+  ),
 )
+
+export const POST = route<object>(async ({ actor, request }) => {
+  // Before the body is read, so that an analyst is told of the role and not of faults in the file.
+  requireRole(actor, 'editor')
+  const setup = await currentSetup()
+  if (!/^multipart\//i.test(request.headers.get('content-type') ?? '')) {
+    return createWorkflow(actor, await jsonBody(request), setup)
+  }
+  return withUpload(request, WORKFLOW_FILE_BYTES, async ({ path, name }) =>
+    importWorkflow(actor, { name, content: await readFile(path) }, setup),
+  )
+})

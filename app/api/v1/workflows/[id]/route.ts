@@ -1,4 +1,5 @@
 import { route } from '@/app/api/_shared/route'
 import { getWorkflow } from '@/lib/library/workflows'
+import { currentSetup } from '@/lib/tools/setup'
 
-export const GET = route(({ params }) => getWorkflow(params.id))
+export const GET = route(async ({ params }) => getWorkflow(params.id, await currentSetup()))
