@@ -1,5 +1,8 @@
+import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
+import { createServer, request } from 'node:http'
 import { expect } from '@playwright/test'
+import { freePort } from '../test/free-port'
 import {
   ADMIN,
   addPerson,
@@ -169,4 +172,29 @@ test('changing a password keeps this session and ends the others', async ({ brow
   await elsewhere.reload()
   await expect(elsewhere).toHaveURL('/sign-in')
   await signIn(elsewhere, ADMIN.email, 'another long password')
+})
+
+test('the pages work at PAICHA_URL behind a proxy that replaces the Host header', async ({ browser }) => {
+  const port = await freePort()
+  // As nginx does unless it is told otherwise.
+  const proxy = createServer((incoming, outgoing) => {
+    const headers = { ...incoming.headers, host: `127.0.0.1:${port}` }
+    const options = { host: '127.0.0.1', port, path: incoming.url, method: incoming.method, headers }
+    const upstream = request(options, (reply) =>
+      reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
+    )
+    incoming.pipe(upstream.on('error', () => outgoing.destroy()))
+  }).listen(0, '127.0.0.1')
+  await once(proxy, 'listening')
+  const url = `http://paicha.test:${proxy.address().port}`
+  const behind = await startServer({ env: { PORT: String(port), PAICHA_URL: url } })
+  try {
+    const page = await openPage(browser, url)
+    await createFirstAccount(page, behind)
+    await startTriage(page, 'CVE-2026-40887')
+    expect(new URL(page.url()).origin).toBe(url)
+  } finally {
+    await behind.stop()
+    proxy.close().closeAllConnections()
+  }
 })

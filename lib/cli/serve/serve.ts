@@ -5,6 +5,7 @@ import { onStopRequest } from '../stop-request'
 import { addressOf } from './address'
 import { listen } from './http-server'
 import { loadNextApp } from './next-app'
+import { withPublicHost } from './public-host'
 
 export interface Roles {
   web: boolean
@@ -31,7 +32,7 @@ export async function serve(roles: Roles, { dev } = { dev: false }): Promise<voi
       const app = await loadNextApp({ hostname: settings.host, port: settings.port, dev })
       started.push(app.close)
       await announce(settings)
-      http.handleWith(app.listener)
+      http.handleWith(withPublicHost(app.listener, settings.url))
     } else {
       printResult({ worker: 'ready' }, 'The Paicha worker is ready.')
     }
