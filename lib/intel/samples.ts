@@ -26,7 +26,7 @@ export const SAMPLES: readonly VulnerabilityRecord[] = [
     id: 'CVE-2026-40887',
     title: 'SQL injection in the Vendure Shop API',
     description:
-      'The Shop API of the Vendure commerce server builds a database query from the languageCode request ' +
+      'Vendure is a commerce server. Its Shop API builds a database query from the languageCode request ' +
       'parameter, so anyone who can reach it can run their own SQL without signing in. Which database is ' +
       'used makes no difference. The vendor offers a hotfix for sites that cannot upgrade yet.',
     publishedAt: '2026-04-21T19:24:59.525Z',
@@ -36,7 +36,7 @@ export const SAMPLES: readonly VulnerabilityRecord[] = [
       { source: 'cna', version: '3.1', score: 9.1, vector: 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:H' },
     ],
     products: [
-      fixedProduct('vendurehq', 'Vendure', [
+      fixedProduct('vendurehq', 'vendure', [
         ['1.7.4', '2.3.4'],
         ['3.0.0', '3.5.7'],
         ['3.6.0', '3.6.2'],
