@@ -3,11 +3,12 @@ import type { Setup, ToolSetup } from '@/lib/workflow/validate/setup'
 import { TOOLS } from './registry'
 import type { Tool } from './tool'
 
+/** `paicha validate` calls this too, so it must not need a database. */
 export async function currentSetup(): Promise<Setup> {
   return { tools: TOOLS.map(describeTool), models: [] }
 }
 
-function describeTool({ name, description, args }: Tool): ToolSetup {
+function describeTool({ name, description, args, outputs = {} }: Tool): ToolSetup {
   const { properties = {}, required = [] } = z.toJSONSchema(args, { io: 'input', unrepresentable: 'any' })
   return {
     name,
@@ -17,6 +18,10 @@ function describeTool({ name, description, args }: Tool): ToolSetup {
       required: required.includes(key),
       type: typeName(schema),
     })),
+    outputPaths: Object.keys(outputs),
+    outputOptions: Object.fromEntries(
+      Object.entries(outputs).flatMap(([path, options]) => (options ? [[path, [...options]]] : [])),
+    ),
   }
 }
 

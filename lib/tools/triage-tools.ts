@@ -5,13 +5,27 @@ import { openCase, refreshIntelligence, setNotice, WORKFLOW } from '@/lib/cases/
 import { loadGuidance } from '@/lib/cases/guidance'
 import { loadCase } from '@/lib/cases/load-case'
 import { getLetterhead } from '@/lib/settings/settings'
+import { FINDINGS, RATINGS, TOPICS } from '@/lib/triage/case'
 import { canonicalId, readSubject } from '@/lib/triage/ids'
-import { assess } from '@/lib/triage/verdict'
+import { assess, LEVELS } from '@/lib/triage/verdict'
 import { summarize } from '@/lib/triage/wording/summary'
-import { defineTool, type Tool } from './tool'
+import { defineTool, parts, type Tool } from './tool'
 
 const none = z.object({})
 const lang = z.enum(LANGUAGES).nullish()
+const BOOLEANS = ['true', 'false']
+
+export const INTELLIGENCE_OUTPUTS: Tool['outputs'] = {
+  ...parts('id', 'lookedUpAt', 'kev', 'kevEntry', 'sources', 'record', 'record.title', 'record.description'),
+  ...parts(
+    'record.publishedAt',
+    'record.scores',
+    'record.products',
+    'record.weaknesses',
+    'record.references',
+  ),
+  'record.state': ['PUBLISHED', 'REJECTED', 'RESERVED'],
+}
 
 export const TRIAGE_TOOLS: Tool[] = [
   defineTool({
@@ -19,6 +33,7 @@ export const TRIAGE_TOOLS: Tool[] = [
     description: { en: 'Finds the vulnerability ids in a text.', zh: '识别文本中的漏洞编号。' },
     // `lang` is checked here so that a wrong one fails the run before anyone has answered.
     args: z.object({ text: z.string(), lang }),
+    outputs: { kind: ['id', 'several', 'text'], ...parts('ids', 'name', 'malformed') },
     run: ({ text }) => readSubject(text),
   }),
   defineTool({
@@ -28,6 +43,7 @@ export const TRIAGE_TOOLS: Tool[] = [
       zh: '为本次运行建立排查。没有编号的漏洞会获得本地编号。',
     },
     args: z.object({ text: z.string(), vulnerability_id: z.string().nullish() }),
+    outputs: parts('id'),
     async run({ text, vulnerability_id: chosen }, { runId }) {
       if (chosen) return { id: await openCase(runId, { id: canonicalId(chosen), name: null }) }
       const { ids, name } = readSubject(text)
@@ -42,6 +58,7 @@ export const TRIAGE_TOOLS: Tool[] = [
     name: 'triage.read_notice',
     description: { en: 'Records the notice behind the triage.', zh: '记录本次排查所依据的通知。' },
     args: z.object({ notice: z.unknown().optional() }),
+    outputs: { ...parts('issuer', 'title', 'number', 'deadline'), rating: RATINGS, exploited: BOOLEANS },
     run: ({ notice }, { runId }) => setNotice(WORKFLOW, runId, notice),
   }),
   defineTool({
@@ -51,6 +68,7 @@ export const TRIAGE_TOOLS: Tool[] = [
       zh: '查询本次排查的漏洞情报并留存。',
     },
     args: none,
+    outputs: INTELLIGENCE_OUTPUTS,
     run: (_, { runId }) => refreshIntelligence(WORKFLOW, runId),
   }),
   defineTool({
@@ -60,6 +78,7 @@ export const TRIAGE_TOOLS: Tool[] = [
       zh: '说明是否有可供比对的资产台账。',
     },
     args: z.object({ inventoryId: z.string().nullish() }),
+    outputs: parts('status', 'message'),
     run({ inventoryId }) {
       if (!inventoryId) {
         return {
@@ -77,6 +96,7 @@ export const TRIAGE_TOOLS: Tool[] = [
     name: 'triage.build_guidance',
     description: { en: 'Says what to check for each question.', zh: '为每个问题生成核查指引。' },
     args: none,
+    outputs: parts(...TOPICS),
     run: async (_, { runId }) => loadGuidance(await loadCase(runId)),
   }),
   defineTool({
@@ -86,6 +106,15 @@ export const TRIAGE_TOOLS: Tool[] = [
       zh: '综合回答、主机表和情报，得出各项事实。',
     },
     args: none,
+    outputs: {
+      affected: FINDINGS,
+      exposed: FINDINGS,
+      attacked: FINDINGS,
+      compromised: FINDINGS,
+      remediation: ['fixed', 'mitigated', 'open', 'unknown'],
+      exploited: FINDINGS,
+      severe: FINDINGS,
+    },
     run: async (_, { runId }) => assess(await loadCase(runId)).facts,
   }),
   defineTool({
@@ -95,6 +124,13 @@ export const TRIAGE_TOOLS: Tool[] = [
       zh: '研判风险等级，未知项按最不利情形计。',
     },
     args: none,
+    outputs: {
+      status: ['affected', 'not_affected', 'fixed', 'under_investigation'],
+      level: LEVELS,
+      bestCase: LEVELS,
+      incident: BOOLEANS,
+      ...parts('unconfirmed', 'decisive'),
+    },
     run: async (_, { runId }) => assess(await loadCase(runId)).verdict,
   }),
   defineTool({

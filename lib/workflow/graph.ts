@@ -1,4 +1,4 @@
-import { type Definition, isErrorEdge, isRouter, type WorkflowEdge, type WorkflowNode } from './definition'
+import type { Definition, WorkflowEdge, WorkflowNode } from './definition'
 
 export interface Vertex {
   id: string
@@ -96,7 +96,7 @@ function findLoops(reached: Set<Vertex>, start: Vertex | null): Loop[] {
 }
 
 /** The strongly connected groups that hold a cycle, by Tarjan's method with an explicit stack. */
-export function cyclesAmong(within: Set<Vertex>, follows: (arc: Arc) => boolean): Set<Vertex>[] {
+function cyclesAmong(within: Set<Vertex>, follows: (arc: Arc) => boolean): Set<Vertex>[] {
   const marks = new Map<Vertex, { index: number; low: number; open: boolean }>()
   const unplaced: Vertex[] = []
   const groups: Set<Vertex>[] = []
@@ -128,7 +128,17 @@ export function cyclesAmong(within: Set<Vertex>, follows: (arc: Arc) => boolean)
   return groups
 }
 
-/** Whether the source node can finish without taking this edge. */
-export function isConditional({ from }: Arc): boolean {
-  return isRouter(from.node) || from.outgoing.some((arc) => isErrorEdge(arc.edge, from.node))
+/** Each node comes after all that lead to it, back edges aside. */
+export function inFlowOrder({ start }: Graph): Vertex[] {
+  const order = start ? [start] : []
+  const arrived = new Map<Vertex, number>()
+  for (const vertex of order) {
+    for (const { to, repeats } of vertex.outgoing) {
+      if (repeats) continue
+      const count = (arrived.get(to) ?? 0) + 1
+      arrived.set(to, count)
+      if (count === to.incoming.length) order.push(to)
+    }
+  }
+  return order
 }

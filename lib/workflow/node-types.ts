@@ -142,6 +142,9 @@ export function isRunnable(type: string): type is RunnableType {
   return RUNNABLE_TYPES.includes(type as RunnableType)
 }
 
+/** Names that the file format reserves. This release keeps such nodes without looking inside them. */
+export const RESERVED_TYPES = ['gate', 'foreach', 'wait']
+
 export function isNodeType(type: string): type is NodeType {
   return Object.hasOwn(NODE_SCHEMAS, type)
 }

@@ -1,16 +1,45 @@
 import type { Command } from 'commander'
 import { COMMAND_LINE } from '@/lib/accounts/roles'
 import type { Run } from '@/lib/runs/get-run'
+import type { Problem } from '@/lib/workflow/validate/problem'
 import { EXIT, printResult } from '../output'
 import { readJsonFile } from '../read-file'
 
 export function register(program: Command): void {
+  program
+    .command('validate')
+    .description('list the problems of a workflow file, without running it')
+    .argument('<file>', 'a workflow file')
+    .action(validateFile)
   program
     .command('run')
     .description('run a workflow file until it ends or waits for an answer')
     .argument('<file>', 'a workflow file')
     .option('--input <file>', 'the run input, as JSON')
     .action(runFile)
+}
+
+async function validateFile(path: string): Promise<void> {
+  const file = await readJsonFile(path)
+  const { readDefinition } = await import('@/lib/workflow/definition')
+  const { validate } = await import('@/lib/workflow/validate/validate')
+  const { currentSetup } = await import('@/lib/tools/setup')
+  const problems = validate(readDefinition(file), await currentSetup())
+  const errors = problems.filter(({ severity }) => severity === 'error').length
+  const total =
+    problems.length === 0
+      ? 'No problems.'
+      : `${count(errors, 'error')}, ${count(problems.length - errors, 'warning')}.`
+  printResult({ problems }, [...problems.map(describeProblem), total].join('\n'))
+  if (errors > 0) process.exitCode = EXIT.problems
+}
+
+function describeProblem({ severity, code, message, fix }: Problem): string {
+  return `${severity} ${code}: ${message}${fix ? `\n  Fix: ${fix.label}` : ''}`
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`
 }
 
 async function runFile(path: string, options: { input?: string }): Promise<void> {

@@ -11,6 +11,7 @@ import {
   parseTemplate,
   type Syntax,
   spell,
+  WHOLE_PAYLOAD,
 } from './syntax'
 
 type Value = ReturnType<Interpreter['evaluate']>
@@ -73,6 +74,7 @@ class StrictInterpreter extends Interpreter {
     if (this.scope.variables.has(name)) return
     if (Object.hasOwn(CONSTANTS, name)) this.scope.set(name, CONSTANTS[name])
     else if (Object.hasOwn(this.inputs, name)) this.scope.set(name, this.inputs[name])
+    else if (name === WHOLE_PAYLOAD) this.scope.set(name, { ...this.inputs })
     else if (name === 'range') this.scope.set(name, (...bounds: number[]) => this.range(bounds))
   }
 

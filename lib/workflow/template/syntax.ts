@@ -1,4 +1,7 @@
 import { parse, tokenize } from '@huggingface/jinja'
+import { replaceSpans } from './source-text'
+import { scanTags } from './tags'
+import { cachedByText } from './text-cache'
 
 /** A node of the library's parse tree, whose classes it does not export. */
 export interface Syntax {
@@ -12,25 +15,21 @@ export interface ParsedTemplate {
   soleExpression: Syntax | null
 }
 
-const CACHE_SIZE = 5_000
-const cache = new Map<string, ParsedTemplate>()
+/** The name of the whole payload, for keys that are not names: `inputs["ask-1"]`. */
+export const WHOLE_PAYLOAD = 'inputs'
 
 export function isTemplate(text: string): boolean {
   return /\{[{%#]/.test(text)
 }
 
 /** Throws the parser's error on bad syntax. */
-export function parseTemplate(text: string): ParsedTemplate {
-  const cached = cache.get(text)
-  if (cached) return cached
-  const tokens = tokenize(text)
+export const parseTemplate = cachedByText((text): ParsedTemplate => {
+  // The library has no `{% raw %}`.
+  const tokens = tokenize(text.includes('endraw') ? replaceSpans(text, scanTags(text).rawBlocks) : text)
   const program = parse(tokens) as unknown as Syntax & { body: Syntax[] }
   const sole = text.startsWith('{{') && text.endsWith('}}') && program.body.length === 1
-  const parsed = { program, soleExpression: sole ? (program.body[0] ?? null) : null }
-  if (cache.size >= CACHE_SIZE) cache.clear()
-  cache.set(text, parsed)
-  return parsed
-}
+  return { program, soleExpression: sole ? (program.body[0] ?? null) : null }
+})
 
 export function filterName(expression: Syntax): unknown {
   const filter = expression.filter as Syntax

@@ -54,9 +54,15 @@ export function fixWith(label: Phrase, ops: Op[]): Fix {
   return { label: label.en, labelI18n: label, ops }
 }
 
+const MOST_NAMES = 12
+
 export function quoted(names: string[]): Phrase {
-  const each = names.map((name) => `“${name}”`)
-  return { en: each.join(', '), zh: each.join('、') }
+  const each = names.slice(0, MOST_NAMES).map((name) => `“${name}”`)
+  const more = names.length - each.length
+  return {
+    en: each.join(', ') + (more > 0 ? ` and ${more} more` : ''),
+    zh: each.join('、') + (more > 0 ? `等 ${names.length} 项` : ''),
+  }
 }
 
 /** A draft may hold errors; publishing and running call this first. */

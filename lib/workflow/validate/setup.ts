@@ -6,6 +6,8 @@ export interface ToolSetup {
   args: { key: string; required: boolean; type: string }[]
   /** Dotted paths inside the tool's result. */
   outputPaths?: string[]
+  /** For those of the paths that hold one of a few values. */
+  outputOptions?: Record<string, string[]>
 }
 
 /** What this installation offers to a workflow. Plain JSON, so that the browser can hold it. */

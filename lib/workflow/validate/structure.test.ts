@@ -42,9 +42,20 @@ it.each([
   ])
 })
 
-it('only warns of a node type that it cannot run', () => {
-  expect(validate(workflow({ a: { type: 'teleport' } }))).toMatchObject([
+it.each([{ type: 'python', code: 'pass' }, { type: 'gate' }])('only warns that it cannot run %j', (node) => {
+  expect(validate(workflow({ a: node }))).toMatchObject([
     { code: 'unsupported-node-type', severity: 'warning' },
+  ])
+})
+
+it('refuses a node type that it has never heard of', () => {
+  expect(validate(workflow({ a: { type: 'teleport' } }))).toMatchObject([
+    {
+      code: 'invalid-definition',
+      severity: 'error',
+      field: 'type',
+      message: expect.stringContaining('“teleport”'),
+    },
   ])
 })
 
@@ -52,6 +63,13 @@ describe('cycles', () => {
   it.each([
     ['a branch leaves it', { a: {}, b: BRANCH, c: {} }, ['a>b', 'b>a:again', 'b>c:done'], []],
     ['an error edge leaves it', { a: {}, c: {} }, ['a>a', 'a>c:error'], []],
+    ['it repeats only after a failure', { a: {}, wait: {} }, ['a>wait:error', 'wait>a'], []],
+    [
+      'its exit shares a label with the way back',
+      { a: BRANCH, b: {} },
+      ['a>a:x', 'a>b:x'],
+      ['endless-cycle'],
+    ],
     ['a node follows itself', { a: {} }, ['a>a'], ['endless-cycle']],
     ['its exit is always taken too', { a: {}, b: {}, c: {} }, ['a>b', 'b>a', 'b>c'], ['endless-cycle']],
     ['both arms lead back', { a: BRANCH, b: {}, c: {} }, ['a>b:x', 'a>c:y', 'b>a', 'c>a'], ['endless-cycle']],

@@ -1,14 +1,37 @@
 import type { Definition } from '../definition'
-import { buildGraph } from '../graph'
+import { checkAnswers } from './answers'
+import { checkBranches } from './branches'
+import { checkConflicts } from './conflicts'
+import { Context } from './context'
+import { checkInstalled } from './installed'
+import { checkJoins } from './joins'
+import { checkLoops } from './loops'
 import type { Problem } from './problem'
+import { checkSettings } from './settings'
 import type { Setup } from './setup'
-import { checkLoops, checkReferences, checkSettings } from './structure'
+import { checkReach, checkReferences } from './structure'
+import { checkSyntax } from './syntax'
+import { checkValues } from './values'
 
-/** Every problem of a workflow, at once. */
-export function validate(definition: Definition, _setup?: Setup): Problem[] {
+/** Every problem of a workflow, at once, errors first. Without `setup`, tools and models are not checked. */
+export function validate(definition: Definition, setup?: Setup): Problem[] {
+  const context = new Context(definition, setup)
+  const answers = checkAnswers(context)
+  const problems = [
+    ...checkReferences(context),
+    ...definition.nodes.flatMap((node) => checkSettings(node, context)),
+    ...definition.nodes.flatMap(checkSyntax),
+    ...checkLoops(context),
+    ...checkJoins(context),
+    ...answers.problems,
+    ...checkValues(context, answers.explained),
+    ...checkReach(context),
+    ...checkBranches(context),
+    ...checkConflicts(context),
+    ...checkInstalled(context),
+  ]
   return [
-    ...checkReferences(definition),
-    ...definition.nodes.flatMap(checkSettings),
-    ...checkLoops(buildGraph(definition)),
+    ...problems.filter(({ severity }) => severity === 'error'),
+    ...problems.filter(({ severity }) => severity === 'warning'),
   ]
 }

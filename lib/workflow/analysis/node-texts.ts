@@ -1,0 +1,69 @@
+import { isObject } from '@/lib/base/json'
+import { typeOf, type WorkflowNode } from '../definition'
+import { isTemplate } from '../template/syntax'
+import { type Code, type CodeLanguage, readCode } from './code/read-code'
+
+const FIELD_TEXTS = ['label', 'labelI18n', 'hint', 'hintI18n', 'suggest']
+/** Text nested deeper in `values` is left alone, so that no walk can run out of stack. */
+const DEEPEST = 500
+
+type Change = (template: string, field: string) => string
+
+/** The node with each of its templates passed through `change`. Whatever stays the same keeps its identity. */
+export function mapTemplates(node: WorkflowNode, change: Change): WorkflowNode {
+  const within = (field: string, value: unknown, depth = 0): unknown => {
+    if (typeof value === 'string') return isTemplate(value) ? change(value, field) : value
+    return depth < DEEPEST ? mapMembers(value, (each) => within(field, each, depth + 1)) : value
+  }
+  const inAskField = (value: unknown, key: string): unknown =>
+    FIELD_TEXTS.includes(key) || (key === 'options' && typeof value === 'string')
+      ? within('fields', value)
+      : value
+  const type = typeOf(node)
+  return mapMembers(node, (value, key) => {
+    if (type === 'ask' && key === 'fields') return mapMembers(value, (field) => mapMembers(field, inAskField))
+    return holdsTemplates(type, key, value) ? within(key, value) : value
+  })
+}
+
+function holdsTemplates(type: string, key: string, value: unknown): boolean {
+  if (type === 'set') return key === 'values'
+  if (type === 'ask') return key === 'prompt' || key === 'promptI18n'
+  if (type === 'llm') return key === 'prompt'
+  return type === 'http_request' && (key === 'url' || key === 'body') && typeof value === 'string'
+}
+
+/** Maps a list or an object, and gives back the same one if no member changed. */
+export function mapMembers<Value>(value: Value, change: (member: unknown, key: string) => unknown): Value {
+  if (!isObject(value) && !Array.isArray(value)) return value
+  const members = value as Record<string, unknown>
+  let changed: Map<string, unknown> | undefined
+  for (const key of Object.keys(members)) {
+    const member = change(members[key], key)
+    if (member === members[key]) continue
+    changed ??= new Map(Object.entries(members))
+    changed.set(key, member)
+  }
+  if (!changed) return value
+  return (Array.isArray(value) ? [...changed.values()] : Object.fromEntries(changed)) as Value
+}
+
+export function templatesOf(node: WorkflowNode): { text: string; field: string }[] {
+  const found: { text: string; field: string }[] = []
+  mapTemplates(node, (text, field) => {
+    found.push({ text, field })
+    return text
+  })
+  return found
+}
+
+export function languageOf(node: WorkflowNode): CodeLanguage | null {
+  const type = typeOf(node)
+  if (type === 'javascript') return type
+  return type === 'python' || type === 'logic' ? 'python' : null
+}
+
+export function codeOf(node: WorkflowNode): Code | null {
+  const language = languageOf(node)
+  return language && typeof node.code === 'string' && node.code.trim() ? readCode(language, node.code) : null
+}

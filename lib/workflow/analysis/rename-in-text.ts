@@ -1,0 +1,114 @@
+import { isPlainName, readTemplate, type Word } from '../template/read-template'
+import { type Replacement, replaceSpans } from '../template/source-text'
+import { WHOLE_PAYLOAD } from '../template/syntax'
+import { quoteForTemplate } from '../template/tags'
+import type { Code } from './code/read-code'
+import type { Span } from './code/tree'
+
+export interface Renaming {
+  from: string
+  to: string
+  /** The positions in a path at which a part that equals `from` is the thing being renamed. */
+  positionsIn(path: string[]): number[]
+}
+
+const JAVASCRIPT_NAME = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u
+
+/** Goes by the text, since a name may itself hold dots. */
+export function renameInPath(path: string, { from, to, positionsIn }: Renaming): string {
+  const root = path.startsWith('$.') ? '$.' : ''
+  const parts = path.slice(root.length).split('.')
+  const length = from.split('.').length
+  for (let at = parts.length - length; at >= 0; at--) {
+    const joined = parts.toSpliced(at, length, parts.slice(at, at + length).join('.'))
+    if (joined[at] === from && positionsIn(joined).includes(at)) parts.splice(at, length, to)
+  }
+  return root + parts.join('.')
+}
+
+function renamedAt(path: string[], { from, positionsIn }: Renaming): number[] {
+  return path.includes(from) ? positionsIn(path).filter((at) => path[at] === from) : []
+}
+
+/** A name that cannot stand bare goes in brackets, and comes out of them when it can again. */
+export function renameInTemplate(text: string, renaming: Renaming): string {
+  const { from, to } = renaming
+  const { reads, locals } = readTemplate(text)
+  const bracketed = (name: string): string => `[${quoteForTemplate(name)}]`
+  const rename = ({ start, end }: Word, isKey: boolean, through: Word | null): Replacement => {
+    const standsBare = (name: string): boolean =>
+      isPlainName(name) &&
+      !(isKey && (locals.has(name) || [WHOLE_PAYLOAD, 'loop', 'range', 'namespace'].includes(name)))
+    const quote = /["']/.exec(text[start] as string)?.[0]
+    if (!quote && standsBare(to)) return { start, end, replacement: to }
+    if (!quote && isKey && !through) return { start, end, replacement: WHOLE_PAYLOAD + bracketed(to) }
+    if (!quote) return { start: text.lastIndexOf('.', start), end, replacement: bracketed(to) }
+    if (!standsBare(from) && standsBare(to) && text.startsWith(bracketed(from), start - 1)) {
+      return { start: through?.start ?? start - 1, end: end + 1, replacement: through ? to : `.${to}` }
+    }
+    return { start, end, replacement: quoteForTemplate(to, quote) }
+  }
+  const replacements = reads.flatMap(({ words, through }) => {
+    const path = words.map((word) => word.text)
+    return renamedAt(path, renaming).map((at) =>
+      rename(words[at] as Word, at === 0, at === 0 ? through : null),
+    )
+  })
+  return replaceSpans(text, replacements)
+}
+
+export function renameInCode({ source, reads }: Code, renaming: Renaming): string {
+  const replacements = reads.flatMap(({ path, spans, dotted }): Replacement[] => {
+    if (!dotted)
+      return renamedAt(path, renaming).flatMap((at) =>
+        spans[at] ? renameKey(source, spans[at], renaming) : [],
+      )
+    const [span, written] = [spans[0], path.join('.')]
+    const renamed = renameInPath(written, renaming)
+    if (!span || renamed === written) return []
+    return [
+      requote(
+        source,
+        span,
+        source.slice(span.start, span.end).includes(`$.${path[0]}`) ? `$.${renamed}` : renamed,
+      ),
+    ]
+  })
+  return replaceSpans(source, replacements)
+}
+
+/** In JavaScript, backticks mark a key that was bare until its new name needed quotes. */
+function renameKey(source: string, span: Span, { from, to }: Renaming): Replacement {
+  const { start, end, form } = span
+  const quoted = `[${quote(to, '`')}]`
+  const bare = JAVASCRIPT_NAME.test(to)
+  const unwrapped = (key: Replacement): Replacement => {
+    const repeats =
+      source.startsWith(`: ${to}`, key.end) &&
+      !/[\p{ID_Continue}$]/u.test(source[key.end + to.length + 2] ?? '')
+    return repeats ? { ...key, end: key.end + to.length + 2, replacement: to } : key
+  }
+  if (form === 'shorthand') return { start, end, replacement: `${bare ? to : quoted}: ${from}` }
+  if (form === 'property') return unwrapped({ start, end, replacement: bare ? to : quoted })
+  if (form !== 'quoted') {
+    if (bare || form === 'optional-dot') return { start, end, replacement: bare ? to : quoted }
+    return { start: source.lastIndexOf('.', start), end, replacement: quoted }
+  }
+  const wasBare = !JAVASCRIPT_NAME.test(from) && source.startsWith('[`', start - 1) && source[end] === ']'
+  if (!bare || !wasBare) return requote(source, span, to)
+  const before = source.slice(Math.max(0, start - 200), start - 1).trimEnd()
+  const key = { start: start - 1, end: end + 1, replacement: to }
+  if (/[{,]$/.test(before)) return unwrapped(key)
+  return before.endsWith('?.') ? key : { ...key, replacement: `.${to}` }
+}
+
+/** Another string in the same quotes. */
+function requote(source: string, { start, end }: Span, text: string): Replacement {
+  const [, prefix = '', mark = '"'] = /^(\w*)("""|'''|["'`])/.exec(source.slice(start, end)) ?? []
+  return { start, end, replacement: (/^[^\\"'{}]*$/.test(text) ? prefix : '') + quote(text, mark) }
+}
+
+function quote(text: string, mark: string): string {
+  const special = mark === '`' ? /[\\`$]/g : new RegExp(`[\\\\${mark[0]}]`, 'g')
+  return mark + text.replace(special, '\\$&') + mark
+}

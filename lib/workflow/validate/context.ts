@@ -1,0 +1,85 @@
+import { Choices } from '../analysis/choices'
+import { Flow } from '../analysis/flow'
+import { type Member, membersOf } from '../analysis/members'
+import { type Read, readsOf } from '../analysis/node-values'
+import type { DeclaredInput, Definition } from '../definition'
+import { buildGraph, type Graph, type Vertex } from '../graph'
+import type { Setup } from './setup'
+
+/** Edit distances worked out for one workflow. Past this, fixes stop guessing at typing slips. */
+const COMPARISON_BUDGET = 20_000
+
+/** What the checks share about one workflow. */
+export class Context {
+  readonly definition: Definition
+  readonly setup: Setup | undefined
+  readonly graph: Graph
+  readonly flow: Flow
+  readonly choices: Choices
+  readonly ids: Set<string>
+  readonly inputs: Map<string, DeclaredInput>
+  readonly reads: Map<Vertex, Read[]>
+  private readonly givenIds = new Set<string>()
+  private readonly members = new Map<Vertex, Map<string, Map<string, Member>>>()
+  private comparisons = 0
+
+  constructor(definition: Definition, setup: Setup | undefined) {
+    this.definition = definition
+    this.setup = setup
+    this.graph = buildGraph(definition)
+    this.flow = new Flow(this.graph)
+    this.choices = new Choices(this.flow.order)
+    this.ids = new Set(definition.nodes.map(({ id }) => id))
+    this.inputs = new Map(definition.inputs?.map((input) => [input.key, input]))
+    this.reads = new Map(this.flow.order.map((vertex) => [vertex, readsOf(vertex.node)]))
+  }
+
+  /** The known parts of what `writer` puts under `key`, by path. */
+  membersOf(writer: Vertex, key: string): Map<string, Member> {
+    const byKey = this.members.get(writer) ?? new Map<string, Map<string, Member>>()
+    const found =
+      byKey.get(key) ?? new Map(membersOf(writer.node, key, this.setup).map((each) => [each.path, each]))
+    this.members.set(writer, byKey.set(key, found))
+    return found
+  }
+
+  /** An id that neither a node nor another fix uses, so that several fixes can be applied together. */
+  freeId(wanted: string): string {
+    const stem = [...wanted].slice(0, 190).join('')
+    let id = stem
+    for (let count = 2; this.ids.has(id) || this.givenIds.has(id); count++) id = `${stem}_${count}`
+    this.givenIds.add(id)
+    return id
+  }
+
+  /** The one candidate that `typed` is a slip for. Names that differ in a number are different things. */
+  meant(typed: string, candidates: Iterable<string>): string | null {
+    const allowed = typed.length < 4 ? 0 : typed.length < 8 ? 1 : 2
+    const digits = (text: string): string => text.replace(/\D/g, '')
+    let [best, ties]: [number, string[]] = [allowed, []]
+    for (const candidate of candidates) {
+      if (++this.comparisons > COMPARISON_BUDGET || typed.length > 64) return null
+      if (Math.abs(candidate.length - typed.length) > allowed || digits(candidate) !== digits(typed)) continue
+      const distance = editDistance(typed.toLowerCase(), candidate.toLowerCase())
+      if (distance < best) [best, ties] = [distance, []]
+      if (distance === best && candidate !== typed) ties.push(candidate)
+    }
+    return ties.length === 1 ? (ties[0] as string) : null
+  }
+}
+
+/** Swapping two neighbours counts as one edit. */
+function editDistance(a: string, b: string): number {
+  const rows: number[][] = []
+  const at = (i: number, j: number): number => (i && j ? (rows[i]?.[j] as number) : i + j)
+  for (let i = 1; i <= a.length; i++) {
+    const row: number[] = []
+    rows[i] = row
+    for (let j = 1; j <= b.length; j++) {
+      const swapped = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]
+      const replaced = swapped ? at(i - 2, j - 2) + 1 : at(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1])
+      row[j] = Math.min(at(i - 1, j) + 1, at(i, j - 1) + 1, replaced)
+    }
+  }
+  return at(a.length, b.length)
+}

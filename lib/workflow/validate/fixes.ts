@@ -1,0 +1,37 @@
+import type { Phrase } from '@/lib/base/language'
+import type { Position, WorkflowEdge, WorkflowNode } from '../definition'
+import type { Op } from '../edits/ops'
+import { type Fix, fixWith } from './problem'
+
+const ROW_HEIGHT = 120
+
+export function addressOf({ from, to, label }: WorkflowEdge): {
+  from: string
+  to: string
+  label: string | null
+} {
+  return { from, to, label: label ?? null }
+}
+
+export function removeEdge(edge: WorkflowEdge): Op {
+  return { op: 'remove_edge', ...addressOf(edge) }
+}
+
+export function removeTheEdge(edge: WorkflowEdge): Fix {
+  return fixWith({ en: 'Remove the edge', zh: '删除这条连线' }, [removeEdge(edge)])
+}
+
+export function changeTo(name: string): Phrase {
+  return { en: `Change it to “${name}”`, zh: `改为“${name}”` }
+}
+
+export function changeSetting({ id }: WorkflowNode, setting: string, value: string | null): Fix | undefined {
+  return value === null
+    ? undefined
+    : fixWith(changeTo(value), [{ op: 'update_node', id, set: { [setting]: value } }])
+}
+
+/** Where a node that a fix adds should go, if the workflow has been laid out. */
+export function below({ position }: WorkflowNode, rows = 1): { position?: Position } {
+  return position ? { position: { x: position.x + 40 * rows, y: position.y + ROW_HEIGHT * rows } } : {}
+}

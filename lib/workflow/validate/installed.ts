@@ -1,0 +1,66 @@
+import { codeOf } from '../analysis/node-texts'
+import { textOr } from '../analysis/node-values'
+import { typeOf, type WorkflowNode } from '../definition'
+import { lineAt } from '../template/source-text'
+import type { Context } from './context'
+import { changeSetting } from './fixes'
+import { type Problem, warning } from './problem'
+
+/** Tools and models differ between installations, so a missing one is never an error in the workflow. */
+export function checkInstalled(context: Context): Problem[] {
+  const { definition, setup } = context
+  if (!setup) return []
+  const tools = new Set(setup.tools.map(({ name }) => name))
+  return definition.nodes.flatMap((node) => [
+    ...checkTools(node, tools, context),
+    ...checkModel(node, setup.models, context),
+  ])
+}
+
+function checkTools(node: WorkflowNode, tools: Set<string>, context: Context): Problem[] {
+  const absent = (name: string, details: Parameters<typeof warning>[3]): Problem =>
+    warning(
+      'tool-not-set-up',
+      node.id,
+      {
+        en: `“${node.id}” calls the tool “${name}”, which is not set up here.`,
+        zh: `“${node.id}”调用的工具“${name}”尚未配置。`,
+      },
+      details,
+    )
+  const name = typeOf(node) === 'tool' ? textOr(node.tool_name, '') : ''
+  if (name.trim() && !tools.has(name)) {
+    return [
+      absent(name, { field: 'tool_name', fix: changeSetting(node, 'tool_name', context.meant(name, tools)) }),
+    ]
+  }
+  const called = codeOf(node)?.tools.filter((call) => !tools.has(call.name)) ?? []
+  const once = new Map(called.toReversed().map((call) => [call.name, call.offset]))
+  return [...once].map(([tool, offset]) =>
+    absent(tool, { field: 'code', line: lineAt(node.code as string, offset) }),
+  )
+}
+
+function checkModel(node: WorkflowNode, models: string[], context: Context): Problem[] {
+  const { id } = node
+  const [type, code] = [typeOf(node), codeOf(node)]
+  // A `logic` node without code has a model write it.
+  if (type !== 'llm' && !code?.asksModel && !(type === 'logic' && !code)) return []
+  const model = type === 'llm' ? textOr(node.model, '') : ''
+  if (!model) {
+    const message = {
+      en: `“${id}” needs a model, and none is set up here.`,
+      zh: `“${id}”需要模型，但尚未配置任何模型。`,
+    }
+    return models.length > 0 ? [] : [warning('model-not-set-up', id, message)]
+  }
+  if (models.some((known) => known === model || known.endsWith(`/${model}`))) return []
+  const message = {
+    en: `“${id}” uses the model “${model}”, which is not set up here.`,
+    zh: `“${id}”使用的模型“${model}”尚未配置。`,
+  }
+  const instead = context.meant(model, models) ?? (models.length === 1 ? (models[0] as string) : null)
+  return [
+    warning('model-not-set-up', id, message, { field: 'model', fix: changeSetting(node, 'model', instead) }),
+  ]
+}

@@ -1,0 +1,77 @@
+import type { z } from 'zod'
+import { zhCN } from 'zod/locales'
+import { isObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
+import { typeOf, type WorkflowNode } from '../definition'
+import { commonSchema, isNodeType, isRunnable, NODE_SCHEMAS, RESERVED_TYPES, RULES } from '../node-types'
+import { getPath } from '../path'
+import type { Context } from './context'
+import { changeSetting } from './fixes'
+import { error, type Fix, fixWith, type Problem, warning } from './problem'
+
+type Issue = z.core.$ZodIssue
+
+const OWN_RULES = new Map<string, Phrase>(Object.values(RULES).map((rule) => [rule.en, rule]))
+
+export function checkSettings(node: WorkflowNode, context: Context): Problem[] {
+  const { id } = node
+  const type = typeOf(node)
+  const schema: z.ZodType = isNodeType(type) ? NODE_SCHEMAS[type] : commonSchema
+  const issues = schema.safeParse(node).error?.issues ?? []
+  const inChinese =
+    issues.length > 0 ? schema.safeParse(node, { error: zhCN().localeError }).error?.issues : []
+  const problems = issues.map((issue, index) => {
+    const { en, zh } = describe(node, issue, inChinese?.[index] ?? issue)
+    const message = { en: `“${id}” is not set up correctly: ${en}.`, zh: `“${id}”的设置有误：${zh}。` }
+    return error('invalid-definition', id, message, {
+      field: String(issue.path[0]),
+      fix: mend(node, issue, context),
+    })
+  })
+  if (isRunnable(type) || type === 'note') return problems
+  if (isNodeType(type) || RESERVED_TYPES.includes(type)) {
+    const message = {
+      en: `“${id}” has the type ${type}, which this release keeps but cannot run.`,
+      zh: `“${id}”是 ${type} 节点，当前版本会保留它，但无法运行。`,
+    }
+    return [...problems, warning('unsupported-node-type', id, message, { field: 'type' })]
+  }
+  const message = {
+    en: `“${id}” has the unknown type “${type}”. The node is kept, but the workflow cannot run with it.`,
+    zh: `“${id}”的类型“${type}”无法识别。该节点会保留，但含有它的工作流无法运行。`,
+  }
+  const fix = changeSetting(node, 'type', context.meant(type, Object.keys(NODE_SCHEMAS)))
+  return [...problems, error('invalid-definition', id, message, { field: 'type', fix })]
+}
+
+function describe(node: WorkflowNode, issue: Issue, inChinese: Issue): Phrase {
+  const path = issue.path.map(String).join('.')
+  const own = OWN_RULES.get(issue.message)
+  if (own) return { en: `${path} ${own.en}`, zh: `${path} ${own.zh}` }
+  if (getPath(node, path) === undefined) return { en: `${path} is missing`, zh: `缺少 ${path}` }
+  return { en: `${path}: ${issue.message}`, zh: `${path}：${inChinese.message}` }
+}
+
+function mend(node: WorkflowNode, issue: Issue, context: Context): Fix | undefined {
+  const { id, fields } = node
+  const setting = String(issue.path[0])
+  if (issue.message === RULES.noDefault.en && Array.isArray(fields)) {
+    const bare = fields.map((field) =>
+      isObject(field)
+        ? Object.fromEntries(Object.entries(field).filter(([key]) => key !== 'default'))
+        : field,
+    )
+    return fixWith({ en: 'Remove the default', zh: '删除默认答案' }, [
+      { op: 'update_node', id, set: { fields: bare } },
+    ])
+  }
+  if (!Object.hasOwn(commonSchema.shape, setting)) return undefined
+  const allowed =
+    issue.code === 'invalid_value' ? issue.values.filter((value) => typeof value === 'string') : []
+  return (
+    changeSetting(node, setting, context.meant(String(node[setting]), allowed)) ??
+    fixWith({ en: `Clear ${setting}`, zh: `清除 ${setting}` }, [
+      { op: 'update_node', id, set: {}, unset: [setting] },
+    ])
+  )
+}
