@@ -49,7 +49,9 @@ export class Flow {
   readonly keys = new Set<string>()
   private readonly stops = new Map<Vertex, Stop>()
   private readonly ways = new Map<Arc, Way>()
-  /** Keys that nothing writes all have the same origins, and share the entry `null`. */
+  /** For each key, the rank before which nothing can have written it. */
+  private readonly firstRanks = new Map<string, number>()
+  /** Before they are written, all keys have the same origins, and share the entry `null`. */
   private readonly known = new Map<string | null, Map<Stop, Origins>>()
   private searches = 0
 
@@ -75,10 +77,10 @@ export class Flow {
 
   /** In the node's input. */
   originsAt(vertex: Vertex, key: string): Origins {
-    const shared = this.keys.has(key) ? key : null
+    const end = this.stop(vertex)
+    const shared = end.rank < this.firstRank(key) ? null : key
     const known = this.known.get(shared) ?? new Map<Stop, Origins>()
     this.known.set(shared, known)
-    const end = this.stop(vertex)
     const found = known.get(end) ?? this.search(end, key, known)
     known.set(end, found)
     return found
@@ -95,12 +97,17 @@ export class Flow {
 
   private search(end: Stop, key: string, known: Map<Stop, Origins>): Origins {
     const origins = noOrigins()
-    const pending = [end]
+    const firstRank = this.firstRank(key)
+    const [pending, unwritten]: [Stop[], Stop[]] = [[end], []]
     end.lastSearch = ++this.searches
     for (let stop = pending.pop(); stop; stop = pending.pop()) {
       const earlier = known.size > 0 && known.get(stop)
       if (earlier) {
         merge(origins, earlier)
+        continue
+      }
+      if (stop.rank < firstRank && end.rank >= firstRank) {
+        unwritten.push(stop)
         continue
       }
       if (stop.namespaceKey === key) origins.addedAt ??= stop.vertex
@@ -111,7 +118,20 @@ export class Flow {
         way.from.lastSearch = this.searches
       }
     }
+    for (const { vertex } of unwritten) merge(origins, this.originsAt(vertex, key))
     return origins
+  }
+
+  private firstRank(key: string): number {
+    return this.firstRanks.get(key) ?? Number.POSITIVE_INFINITY
+  }
+
+  /** A back edge can carry a value as far up as the entry of the outermost loop. */
+  private addKey(key: string, vertex: Vertex): void {
+    let earliest = vertex
+    for (let { loop } = vertex; loop; loop = loop.parent) earliest = loop.entry
+    this.keys.add(key)
+    this.firstRanks.set(key, Math.min(this.firstRank(key), this.stops.get(earliest)?.rank ?? 0))
   }
 
   private addStop(vertex: Vertex): void {
@@ -126,9 +146,9 @@ export class Flow {
     const [writes, namespaceKey] = [writesOf(vertex.node), namespaceKeyOf(vertex.node)]
     const rank = this.stops.size
     this.stops.set(vertex, { vertex, rank, writes, namespaceKey, ways: [], upstream, lastSearch: 0 })
-    if (namespaceKey !== null) this.keys.add(namespaceKey)
+    if (namespaceKey !== null) this.addKey(namespaceKey, vertex)
     for (const key of writes.keys) {
-      this.keys.add(key)
+      this.addKey(key, vertex)
       if (!this.writers.get(key)?.push(vertex)) this.writers.set(key, [vertex])
     }
   }
@@ -140,8 +160,8 @@ export class Flow {
     const way = { arc, from: this.stop(from), failure, mapping: mapped.length > 0 ? edge.mapping : null }
     this.ways.set(arc, way)
     this.stop(to).ways.push(way)
-    for (const key of [...mapped, ...Object.keys(edge.const ?? {})]) this.keys.add(key)
-    if (failure) this.keys.add('error')
+    for (const key of [...mapped, ...Object.keys(edge.const ?? {})]) this.addKey(key, from)
+    if (failure) this.addKey('error', from)
   }
 
   private stop(vertex: Vertex): Stop {

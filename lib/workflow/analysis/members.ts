@@ -6,6 +6,7 @@ import { isTemplate, parseTemplate, type Syntax } from '../template/syntax'
 import type { Setup } from '../validate/setup'
 import type { Tree } from './code/tree'
 import { codeOf } from './node-texts'
+import { textOr } from './node-values'
 
 /** A value that a node writes, or a part of it. */
 export interface Member {
@@ -46,7 +47,7 @@ export function membersOf(node: WorkflowNode, key: string, setup?: Setup): Membe
 
 function answerMembers({ fields }: WorkflowNode, key: string): Member[] {
   const answers = (Array.isArray(fields) ? fields : []).filter(isObject).map((field) => ({
-    path: `${key}.values.${field.key}`,
+    path: `${key}.values.${textOr(field.key, '')}`,
     options: optionsOfField(field.type, field.options),
     optional: field.type !== 'finding',
   }))
@@ -65,7 +66,7 @@ function optionsOfField(type: unknown, options: unknown): string[] | undefined {
   if (type === 'finding') return [...FINDINGS]
   if (type === 'flag') return BOOLEANS
   if (type !== 'choice' || !Array.isArray(options)) return undefined
-  return options.map((option) => String(isObject(option) ? option.value : option))
+  return options.map((option) => textOr(isObject(option) ? option.value : option, ''))
 }
 
 function literalMembers(value: unknown, path: string, depth: number): Member[] {

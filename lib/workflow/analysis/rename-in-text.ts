@@ -1,4 +1,4 @@
-import { isPlainName, readTemplate, type Word } from '../template/read-template'
+import { isPlainName, readTemplate, type TemplateRead, type Word } from '../template/read-template'
 import { type Replacement, replaceSpans } from '../template/source-text'
 import { WHOLE_PAYLOAD } from '../template/syntax'
 import { quoteForTemplate } from '../template/tags'
@@ -33,12 +33,14 @@ function renamedAt(path: string[], { from, positionsIn }: Renaming): number[] {
 /** A name that cannot stand bare goes in brackets, and comes out of them when it can again. */
 export function renameInTemplate(text: string, renaming: Renaming): string {
   const { from, to } = renaming
-  const { reads, locals } = readTemplate(text)
   const bracketed = (name: string): string => `[${quoteForTemplate(name)}]`
-  const rename = ({ start, end }: Word, isKey: boolean, through: Word | null): Replacement => {
+  const rename = (read: TemplateRead, at: number): Replacement => {
+    const { start, end } = read.words[at] as Word
+    const isKey = at === 0
+    const through = isKey ? read.through : null
     const standsBare = (name: string): boolean =>
       isPlainName(name) &&
-      !(isKey && (locals.has(name) || [WHOLE_PAYLOAD, 'loop', 'range', 'namespace'].includes(name)))
+      !(isKey && (read.hides(name) || [WHOLE_PAYLOAD, 'range', 'namespace'].includes(name)))
     const quote = /["']/.exec(text[start] as string)?.[0]
     if (!quote && standsBare(to)) return { start, end, replacement: to }
     if (!quote && isKey && !through) return { start, end, replacement: WHOLE_PAYLOAD + bracketed(to) }
@@ -48,11 +50,9 @@ export function renameInTemplate(text: string, renaming: Renaming): string {
     }
     return { start, end, replacement: quoteForTemplate(to, quote) }
   }
-  const replacements = reads.flatMap(({ words, through }) => {
-    const path = words.map((word) => word.text)
-    return renamedAt(path, renaming).map((at) =>
-      rename(words[at] as Word, at === 0, at === 0 ? through : null),
-    )
+  const replacements = readTemplate(text).reads.flatMap((read) => {
+    const path = read.words.map((word) => word.text)
+    return renamedAt(path, renaming).map((at) => rename(read, at))
   })
   return replaceSpans(text, replacements)
 }

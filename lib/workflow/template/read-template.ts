@@ -21,12 +21,12 @@ export interface TemplateRead {
   guarded: boolean
   /** The template may be filled in without making this read. */
   conditional: boolean
+  /** Whether the template has given this name a meaning of its own here. */
+  hides(name: string): boolean
 }
 
 export interface Template {
   reads: TemplateRead[]
-  /** The names that it binds itself. */
-  locals: Set<string>
   /** Filters and tests that the engine lacks. */
   lacking: Word[]
   fault: TemplateFault | null
@@ -53,12 +53,12 @@ export function isPlainName(key: string): boolean {
 
 export const readTemplate = cachedByText((text): Template => {
   const { tags, rawBlocks } = scanTags(text)
-  const unread = (): Template => ({ reads: [], locals: new Set(), lacking: [], fault: null, tooDeep: false })
+  const unread = (): Template => ({ reads: [], lacking: [], fault: null, tooDeep: false })
   try {
     const blanks = rawBlocks.map((block) => ({ ...block, replacement: ' '.repeat(block.end - block.start) }))
     const { program, words } = parseWithPlaces(replaceSpans(text, blanks), tags)
     const template = unread()
-    new Reader(words, template).visit(program, new Set(), { guarded: false, conditional: false })
+    new Reader(words, template).visit(program, Object.create(null), { guarded: false, conditional: false })
     return template
   } catch (error) {
     return isOverflow(error) ? { ...unread(), tooDeep: true } : { ...unread(), fault: findFault(tags) }
@@ -85,6 +85,15 @@ function parseWithPlaces(text: string, tags: Tag[]): { program: Syntax; words: M
 
 type Mode = Pick<TemplateRead, 'guarded' | 'conditional'>
 
+/** Each bound name, with how many reads came before it was bound. Outer scopes are its prototypes. */
+type Scope = Record<string, number>
+
+function within(outer: Scope, ...given: string[]): Scope {
+  const scope: Scope = Object.create(outer)
+  for (const name of given) scope[name] = 0
+  return scope
+}
+
 class Reader {
   private readonly words: Map<unknown, Word>
   private readonly template: Template
@@ -94,7 +103,7 @@ class Reader {
     this.template = template
   }
 
-  visit(part: unknown, bound: Set<string>, mode: Mode): void {
+  visit(part: unknown, bound: Scope, mode: Mode): void {
     if (part instanceof Map || Array.isArray(part)) {
       for (const each of part) this.visit(each, bound, mode)
       return
@@ -139,7 +148,7 @@ class Reader {
         const iterable = node.iterable as Syntax
         const filtered = iterable.type === 'SelectExpression'
         this.visit(filtered ? iterable.lhs : iterable, bound, plain)
-        const inner = this.bind(node.loopvar, new Set([...bound, 'loop']))
+        const inner = this.bind(node.loopvar, within(bound, 'loop'))
         this.visit([filtered && iterable.test, node.body], inner, maybe)
         this.visit(node.defaultBlock, bound, maybe)
         break
@@ -148,7 +157,7 @@ class Reader {
       case 'CallStatement': {
         this.visit(node.call, this.bind(node.name, bound), plain)
         const parameters = (node.args ?? node.callerArgs ?? []) as Syntax[]
-        const inner = this.bind(parameters, new Set([...bound, 'caller', 'varargs', 'kwargs']))
+        const inner = this.bind(parameters, within(bound, 'caller', 'varargs', 'kwargs'))
         this.visit([parameters.filter(({ key }) => key), node.body], inner, maybe)
         break
       }
@@ -174,7 +183,7 @@ class Reader {
     }
   }
 
-  private read(node: Syntax, bound: Set<string>, mode: Mode): void {
+  private read(node: Syntax, bound: Scope, mode: Mode): void {
     let words: Word[] = []
     let root = node
     for (; root.type === 'MemberExpression'; root = root.object as Syntax) {
@@ -188,21 +197,22 @@ class Reader {
     words.reverse()
     const name = root.type === 'Identifier' ? this.words.get(root.value) : undefined
     if (root.type !== 'Identifier') this.visit(root, bound, mode)
-    if (!name || bound.has(name.text) || GLOBALS.has(name.text) || Object.hasOwn(CONSTANTS, name.text)) return
+    if (!name || name.text in bound || GLOBALS.has(name.text) || Object.hasOwn(CONSTANTS, name.text)) return
     const through = name.text === WHOLE_PAYLOAD ? name : null
     if (!through) words.unshift(name)
-    if (words.length > 0) this.template.reads.push({ words, through, ...mode })
+    const earlierReads = this.template.reads.length
+    const hides = (other: string): boolean => (bound[other] ?? Number.POSITIVE_INFINITY) <= earlierReads
+    if (words.length > 0) this.template.reads.push({ words, through, hides, ...mode })
   }
 
-  private bind(target: unknown, bound: Set<string>): Set<string> {
+  private bind(target: unknown, bound: Scope): Scope {
     const node = target as Syntax | Syntax[] | undefined
     if (Array.isArray(node)) for (const each of node) this.bind(each, bound)
     else if (node?.type === 'TupleLiteral') this.bind(node.value, bound)
     else if (node?.key) this.bind(node.key, bound)
     else if (node?.type === 'Identifier') {
       const name = this.words.get(node.value)?.text ?? ''
-      bound.add(name)
-      this.template.locals.add(name)
+      bound[name] ??= this.template.reads.length
     }
     return bound
   }

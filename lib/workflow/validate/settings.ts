@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { zhCN } from 'zod/locales'
 import { isObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
+import { textOr } from '../analysis/node-values'
 import { typeOf, type WorkflowNode } from '../definition'
 import { commonSchema, isNodeType, isRunnable, NODE_SCHEMAS, RESERVED_TYPES, RULES } from '../node-types'
 import { getPath } from '../path'
@@ -69,7 +70,7 @@ function mend(node: WorkflowNode, issue: Issue, context: Context): Fix | undefin
   const allowed =
     issue.code === 'invalid_value' ? issue.values.filter((value) => typeof value === 'string') : []
   return (
-    changeSetting(node, setting, context.meant(String(node[setting]), allowed)) ??
+    changeSetting(node, setting, context.meant(textOr(node[setting], ''), allowed)) ??
     fixWith({ en: `Clear ${setting}`, zh: `清除 ${setting}` }, [
       { op: 'update_node', id, set: {}, unset: [setting] },
     ])
