@@ -89,7 +89,7 @@ export const inspector = {
   },
   builder: {
     prompt: ['Question', '问题'],
-    promptExample: ['Are there backups of the affected hosts?', '受影响主机是否有可用的备份？'],
+    promptExample: ['For example: Are there backups?', '例如：是否有可用的备份？'],
     fields: ['Answer fields', '回答字段'],
     findingHint: [
       'A finding is listed in the report, and in its completeness notice while it is unanswered.',

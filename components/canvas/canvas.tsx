@@ -15,8 +15,9 @@ const MOST_DRAWN_AT_ONCE = 100
 /** React Flow as every graph here shows it. */
 export function Canvas({
   children,
+  minimap = true,
   ...props
-}: ReactFlowProps<CardNode, LinkEdge> & { ref?: Ref<HTMLDivElement> }): ReactNode {
+}: ReactFlowProps<CardNode, LinkEdge> & { minimap?: boolean; ref?: Ref<HTMLDivElement> }): ReactNode {
   const t = useTranslations('canvas')
   const labels = useMemo(
     () => ({
@@ -45,13 +46,15 @@ export function Canvas({
     >
       <Background gap={16} size={1.5} />
       <Controls showInteractive={false} />
-      <MiniMap
-        pannable
-        zoomable
-        width={120}
-        height={140}
-        className="overflow-hidden rounded-md border max-sm:hidden"
-      />
+      {minimap && (
+        <MiniMap
+          pannable
+          zoomable
+          width={120}
+          height={140}
+          className="overflow-hidden rounded-md border max-sm:hidden"
+        />
+      )}
       {children}
     </ReactFlow>
   )

@@ -30,6 +30,7 @@ export function ViewCanvas({
         const chosen = choices.find((choice) => choice.selected)
         if (choices.length > 0) onSelect(chosen ? nodeIdOf(chosen.id) : null)
       }}
+      minimap={nodes.length > MOST_WITHOUT_MINIMAP}
       fitView
       fitViewOptions={{
         nodes: focus.length > 0 ? focus.map((id) => ({ id: flowId(id) })) : undefined,
@@ -39,4 +40,5 @@ export function ViewCanvas({
   )
 }
 
+const MOST_WITHOUT_MINIMAP = 40
 const UNSELECTABLE = { selectable: false }

@@ -58,6 +58,8 @@ export function Comparison({ before, after }: { before: Definition; after: Defin
   const [all, setAll] = useState(false)
   const { diff, nodes, edges, elements } = useMemo(() => {
     const diff = diffDefinitions(before, after)
+    // Storing an automatic layout moves nothing.
+    diff.nodes.moved = diff.nodes.moved.filter((node) => node.before.position)
     const [nodes, edges] = [entriesOf<WorkflowNode>(diff.nodes), entriesOf<WorkflowEdge>(diff.edges)]
     const both = {
       ...after,
@@ -65,9 +67,7 @@ export function Comparison({ before, after }: { before: Definition; after: Defin
       edges: [...after.edges, ...diff.edges.removed],
     }
     const marks = new Map<string, Difference>([
-      ...diff.nodes.moved
-        .filter((node) => node.before.position)
-        .map((node) => [node.after.id, 'moved'] as const),
+      ...diff.nodes.moved.map((node) => [node.after.id, 'moved'] as const),
       ...nodes.map(({ item, difference }) => [item.id, difference] as const),
     ])
     const looks = new Map(edges.map(({ item, difference }) => [edgeId(item), difference]))

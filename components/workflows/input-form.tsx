@@ -2,8 +2,10 @@
 
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { usePhrase } from '@/i18n/use-phrase'
 import type { JsonObject } from '@/lib/base/json'
 import type { DeclaredInput } from '@/lib/workflow/definition'
+import { phraseOf, translationsSchema } from '@/lib/workflow/translations'
 import { ActionForm } from '../ui/action-form'
 import { SelectField, TextareaField, TextField } from '../ui/field'
 import type { Outcome } from '../ui/outcome'
@@ -34,6 +36,7 @@ export function InputForm<Value>({
   children?: ReactNode
 }): ReactNode {
   const t = useTranslations()
+  const say = usePhrase()
   const stored = useStored<Typed>(storageKey)
   const { fields = {}, other = '' } = stored.value ?? {}
   const textOf = (key: string): string => (Object.hasOwn(fields, key) ? (fields[key] ?? '') : '')
@@ -65,12 +68,10 @@ export function InputForm<Value>({
   )
   return (
     <ActionForm action={send} submit={submit} onDone={onDone}>
-      {inputs.map(({ key, type, label, required }) => {
+      {inputs.map(({ key, type, label, labelI18n, required }) => {
         const props = {
-          label: label || key,
-          note: [label && key, type === 'json' && 'JSON', !required && t('common.optional')]
-            .filter(Boolean)
-            .join(' · '),
+          label: say(phraseOf(label || key, translationsSchema.safeParse(labelI18n).data)),
+          note: [type === 'json' && 'JSON', !required && t('common.optional')].filter(Boolean).join(' · '),
           required,
           value: textOf(key),
           onChange: ({ target }: { target: { value: string } }) =>

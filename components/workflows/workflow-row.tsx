@@ -46,7 +46,7 @@ export function WorkflowRow({
           </Link>
           {say(workflow.description) && <p className="truncate text-muted">{say(workflow.description)}</p>}
           <p className="mt-0.5 text-muted text-xs">
-            {t('nodes', { count: workflow.nodes })} · {workflow.updatedBy} ·{' '}
+            {t('nodes', { count: workflow.nodeCount })} · {workflow.updatedBy} ·{' '}
             {clock.moment(workflow.updatedAt)}
           </p>
         </div>

@@ -56,7 +56,7 @@ export async function createFirstAccount(page: Page, { setupUrl }: Server): Prom
   await page.getByLabel('Email').fill(ADMIN.email)
   await page.getByLabel('Password').fill(PASSWORD)
   await page.getByRole('button', { name: 'Create the account' }).click()
-  await expect(page.getByRole('heading', { name: 'Start a triage' })).toBeVisible()
+  await page.getByRole('heading', { name: 'Start a triage' }).waitFor()
 }
 
 export async function signIn(page: Page, email = ADMIN.email, password = PASSWORD): Promise<Page> {

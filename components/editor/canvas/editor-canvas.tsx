@@ -1,13 +1,14 @@
 import { type OnConnectEnd, type OnNodesChange, SelectionMode, useReactFlow } from '@xyflow/react'
 import { useTranslations } from 'next-intl'
-import { type DragEvent, type ReactNode, useMemo, useRef, useState } from 'react'
+import { type DragEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import type { Position } from '@/lib/workflow/definition'
 import type { Op } from '@/lib/workflow/edits/ops'
 import { Canvas } from '../../canvas/canvas'
 import { CanvasEditing, type Editing } from '../../canvas/canvas-editing'
-import { type CardNode, nodeIdOf } from '../../canvas/elements'
+import { type CardNode, flowId, nodeIdOf } from '../../canvas/elements'
 import { NODE_SIZE } from '../../canvas/geometry'
 import { NEW_OUTLET, outletOfHandle } from '../../canvas/outlets'
+import { frontOf } from '../../canvas/run-graph'
 import type { NodeStatus } from '../../canvas/status-icon'
 import { useEditor } from '../editor-context'
 import { BLOCK_MEDIA_TYPE } from './palette'
@@ -16,6 +17,8 @@ import type { Commands, Place, Source } from './use-commands'
 import { useElements } from './use-elements'
 import { useOpeningView } from './use-opening-view'
 
+/** How the view keeps up with a test run. */
+const FOLLOWING = { minZoom: 0.45, maxZoom: 0.85, duration: 250 }
 const MORE_KEYS = ['Shift', 'Control', 'Meta']
 
 export function EditorCanvas({
@@ -44,6 +47,12 @@ export function EditorCanvas({
         : elements.nodes,
     [elements.nodes, moving],
   )
+
+  const front = JSON.stringify(statuses ? frontOf(statuses) : [])
+  useEffect(() => {
+    const ids: string[] = JSON.parse(front)
+    if (ids.length > 0) void flow.fitView({ nodes: ids.map((id) => ({ id: flowId(id) })), ...FOLLOWING })
+  }, [front, flow])
 
   const latest = useRef({ edit, onAskForNode })
   latest.current = { edit, onAskForNode }

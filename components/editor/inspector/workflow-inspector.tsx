@@ -88,7 +88,9 @@ function InputSettings({
         options={INPUT_TYPES.map((type) => [type, type === 'json' ? 'JSON' : t(`builder.types.${type}`)])}
         {...at('type')}
       />
-      <TextSetting label={t('builder.label')} className="col-span-2" {...at('label')} />
+      <div className="col-span-2">
+        <TranslatedField label={t('builder.label')} owner={input} name="label" patch={patch} />
+      </div>
       <FlagSetting label={t('builder.required')} {...at('required')} />
       <IconButton
         label={t('inspector.removeNamed', { name: input.key })}
