@@ -1,6 +1,7 @@
 /** Times the validator: `npx tsx bench/validate.ts [NODES]`. */
 import { currentSetup } from '@/lib/tools/setup'
 import type { Definition } from '@/lib/workflow/definition'
+import { applyOps } from '@/lib/workflow/edits/apply'
 import { validate } from '@/lib/workflow/validate/validate'
 import { largeWorkflow } from './workflows'
 
@@ -9,26 +10,42 @@ const count = Number(process.argv[2] ?? 1000)
 const setup = await currentSetup()
 const file = JSON.stringify(largeWorkflow(count))
 
-function time(definition: Definition): number {
-  const start = performance.now()
+/** CPU time, which includes the compiler's and the collector's threads, holds up on a busy machine. */
+interface Timing {
+  wall: number
+  cpu: number
+}
+
+function time(definition: Definition): Timing {
+  const [start, startCpu] = [performance.now(), process.cpuUsage()]
   const problems = validate(definition, setup)
-  const took = performance.now() - start
+  const [wall, { user, system }] = [performance.now() - start, process.cpuUsage(startCpu)]
   if (problems.length > 0) throw new Error(`The workflow is not valid: ${problems[0]?.message}`)
-  return took
+  return { wall, cpu: (user + system) / 1000 }
 }
 
-function summary(times: number[]): Record<string, number> {
-  const sorted = times.toSorted((a, b) => a - b)
-  const at = (share: number): number => Number(sorted[Math.floor(share * (sorted.length - 1))]?.toFixed(1))
-  return { 'median ms': at(0.5), '95th ms': at(0.95) }
+function summary(timings: Timing[]): Record<string, number> {
+  const at = (clock: keyof Timing, share: number): number => {
+    const sorted = timings.map((timing) => timing[clock]).sort((a, b) => a - b)
+    return Math.round(sorted[Math.floor(share * (sorted.length - 1))] ?? 0)
+  }
+  return { 'median ms': at('wall', 0.5), '95th ms': at('wall', 0.95), 'median CPU ms': at('cpu', 0.5) }
 }
 
-const rounds = (text: (round: number) => string): number[] =>
-  Array.from({ length: ROUNDS }, (_, round) => time(JSON.parse(text(round))))
+const rounds = (make: (round: number) => Definition): Timing[] =>
+  Array.from({ length: ROUNDS }, (_, round) => time(make(round)))
 
+const opened: Definition = JSON.parse(file)
 console.table({
-  'first call of the process': summary([time(JSON.parse(file))]),
+  'first call of the process': summary([time(opened)]),
   // Parsed texts are cached, so each round gives every template new names.
-  'every template new': summary(rounds((round) => file.replace(/_(\d+)/g, `_${round}_$1`))),
-  'after an edit': summary(rounds((round) => file.replace('affected by', `affected (${round}) by`))),
+  'a file not seen before': summary(rounds((round) => JSON.parse(file.replace(/_(\d+)/g, `_${round}_$1`)))),
+  'a file read again': summary(rounds(() => JSON.parse(file))),
+  'after an edit': summary(
+    rounds((round) =>
+      applyOps(opened, [
+        { op: 'update_node', id: 'ask_affected_0', set: { prompt: `{{ text }} ${round}?` } },
+      ]),
+    ),
+  ),
 })

@@ -32,6 +32,7 @@ async function validateFile(path: string): Promise<void> {
       : `${count(errors, 'error')}, ${count(problems.length - errors, 'warning')}.`
   printResult({ problems }, [...problems.map(describeProblem), total].join('\n'))
   if (errors > 0) process.exitCode = EXIT.problems
+  else if (problems.some(({ code }) => code.endsWith('-not-checked'))) process.exitCode = EXIT.couldNotRun
 }
 
 function describeProblem({ severity, code, message, fix }: Problem): string {

@@ -109,18 +109,20 @@ export class Choices {
     const run: Run = { when, possible: this.possible, outcomes: new Map() }
     if (!this.runs.has(vertex)) this.runs.set(vertex, run)
     for (const arc of vertex.outgoing) this.taken.set(arc, NEVER)
-    const share = (outcomes: Outcome[], condition: Condition): void => {
-      const [first] = outcomes as [Outcome]
-      if (outcomes.length === 1) {
-        run.outcomes.set(first, condition)
-        for (const arc of first.arcs) this.taken.set(arc, condition)
-        return
-      }
-      const variable = this.conditions.fresh()
-      share(outcomes.slice(0, outcomes.length >> 1), this.conditions.without(condition, variable))
-      share(outcomes.slice(outcomes.length >> 1), this.conditions.and(condition, variable))
+    this.share(run, outcomesOf(vertex), when)
+  }
+
+  /** Splits a condition among outcomes that exclude one another, by halves. */
+  private share(run: Run, outcomes: Outcome[], condition: Condition): void {
+    const [first] = outcomes as [Outcome]
+    if (outcomes.length === 1) {
+      run.outcomes.set(first, condition)
+      for (const arc of first.arcs) this.taken.set(arc, condition)
+      return
     }
-    share(outcomesOf(vertex), when)
+    const [variable, half] = [this.conditions.fresh(), outcomes.length >> 1]
+    this.share(run, outcomes.slice(0, half), this.conditions.without(condition, variable))
+    this.share(run, outcomes.slice(half), this.conditions.and(condition, variable))
   }
 
   private findStall({ incoming }: Vertex, edges: Condition[], some: Condition): Stall | null {

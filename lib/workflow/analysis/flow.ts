@@ -53,10 +53,12 @@ export class Flow {
   private readonly firstRanks = new Map<string, number>()
   /** Before they are written, all keys have the same origins, and share the entry `null`. */
   private readonly known = new Map<string | null, Map<Stop, Origins>>()
+  private readonly upstreamBits: Uint32Array
   private searches = 0
 
   constructor(graph: Graph) {
     this.order = inFlowOrder(graph)
+    this.upstreamBits = new Uint32Array(this.order.length * ((this.order.length >> 5) + 1))
     for (const vertex of this.order) this.addStop(vertex)
     for (const { outgoing } of this.order) for (const arc of outgoing) this.addWay(arc)
   }
@@ -135,7 +137,8 @@ export class Flow {
   }
 
   private addStop(vertex: Vertex): void {
-    const upstream = new Uint32Array((this.order.length >> 5) + 1)
+    const words = (this.order.length >> 5) + 1
+    const upstream = this.upstreamBits.subarray(this.stops.size * words, (this.stops.size + 1) * words)
     for (const { from } of vertex.incoming) {
       const { rank, upstream: further } = this.stop(from)
       for (let word = 0; word <= rank >> 5; word++) {

@@ -2,6 +2,7 @@ import { isObject } from '@/lib/base/json'
 import { typeOf, type WorkflowNode } from '../definition'
 import { isTemplate } from '../template/syntax'
 import { type Code, type CodeLanguage, readCode } from './code/read-code'
+import { cachedByNode } from './node-cache'
 
 const FIELD_TEXTS = ['label', 'labelI18n', 'hint', 'hintI18n', 'suggest']
 /** Text nested deeper in `values` is left alone, so that no walk can run out of stack. */
@@ -11,19 +12,23 @@ type Change = (template: string, field: string) => string
 
 /** The node with each of its templates passed through `change`. Whatever stays the same keeps its identity. */
 export function mapTemplates(node: WorkflowNode, change: Change): WorkflowNode {
-  const within = (field: string, value: unknown, depth = 0): unknown => {
-    if (typeof value === 'string') return isTemplate(value) ? change(value, field) : value
-    return depth < DEEPEST ? mapMembers(value, (each) => within(field, each, depth + 1)) : value
-  }
-  const inAskField = (value: unknown, key: string): unknown =>
-    FIELD_TEXTS.includes(key) || (key === 'options' && typeof value === 'string')
-      ? within('fields', value)
-      : value
   const type = typeOf(node)
   return mapMembers(node, (value, key) => {
-    if (type === 'ask' && key === 'fields') return mapMembers(value, (field) => mapMembers(field, inAskField))
-    return holdsTemplates(type, key, value) ? within(key, value) : value
+    if (type === 'ask' && key === 'fields') return mapMembers(value, (field) => mapAskField(field, change))
+    return holdsTemplates(type, key, value) ? mapWithin(value, key, change, 0) : value
   })
+}
+
+function mapAskField(field: unknown, change: Change): unknown {
+  return mapMembers(field, (value, key) => {
+    const isText = FIELD_TEXTS.includes(key) || (key === 'options' && typeof value === 'string')
+    return isText ? mapWithin(value, 'fields', change, 0) : value
+  })
+}
+
+function mapWithin(value: unknown, field: string, change: Change, depth: number): unknown {
+  if (typeof value === 'string') return isTemplate(value) ? change(value, field) : value
+  return depth < DEEPEST ? mapMembers(value, (each) => mapWithin(each, field, change, depth + 1)) : value
 }
 
 function holdsTemplates(type: string, key: string, value: unknown): boolean {
@@ -48,14 +53,14 @@ export function mapMembers<Value>(value: Value, change: (member: unknown, key: s
   return (Array.isArray(value) ? [...changed.values()] : Object.fromEntries(changed)) as Value
 }
 
-export function templatesOf(node: WorkflowNode): { text: string; field: string }[] {
+export const templatesOf = cachedByNode((node) => {
   const found: { text: string; field: string }[] = []
   mapTemplates(node, (text, field) => {
     found.push({ text, field })
     return text
   })
   return found
-}
+})
 
 export function languageOf(node: WorkflowNode): CodeLanguage | null {
   const type = typeOf(node)

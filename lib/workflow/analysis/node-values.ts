@@ -4,6 +4,7 @@ import { isNodeType } from '../node-types'
 import { pathParts } from '../path'
 import { readTemplate } from '../template/read-template'
 import { lineAt } from '../template/source-text'
+import { cachedByNode } from './node-cache'
 import { codeOf, languageOf, templatesOf } from './node-texts'
 
 export interface Read {
@@ -47,9 +48,12 @@ export function namespaceKeyOf(node: WorkflowNode): string | null {
   return typeof node.join_namespace_key === 'string' ? node.join_namespace_key : DEFAULT_NAMESPACE_KEY
 }
 
-export function writesOf(node: WorkflowNode): Writes {
+function only(...keys: string[]): Writes {
+  return { keys: new Set(keys), open: false }
+}
+
+export const writesOf = cachedByNode((node): Writes => {
   const type = typeOf(node)
-  const only = (...keys: string[]): Writes => ({ keys: new Set(keys), open: false })
   const outputKey = OUTPUT_KEYS.get(type)
   if (outputKey) return only(textOr(node.output_key, outputKey))
   if (type === 'ask') return only(node.id)
@@ -59,10 +63,10 @@ export function writesOf(node: WorkflowNode): Writes {
   const code = codeOf(node)
   if (code) return { keys: new Set(code.writes.keys()), open: code.open }
   return { keys: new Set(), open: !isNodeType(type) || languageOf(node) !== null }
-}
+})
 
 /** What a node reads from its input, as far as it is written out. */
-export function readsOf(node: WorkflowNode): Read[] {
+export const readsOf = cachedByNode((node): Read[] => {
   const reads: Read[] = []
   for (const { text, field } of templatesOf(node)) {
     for (const { words, guarded, conditional } of readTemplate(text).reads) {
@@ -75,16 +79,17 @@ export function readsOf(node: WorkflowNode): Read[] {
     const source = { text: node.code as string, offset: spans[0]?.start ?? 0 }
     reads.push({ path, field: 'code', source, guarded, conditional })
   }
-  const readPath = (path: unknown, field: string, guarded: boolean): void => {
-    const parts = typeof path === 'string' ? pathParts(path) : []
-    if (parts.length > 0) reads.push({ path: parts, field, guarded, conditional: false })
-  }
   // A `logic` node routes on what its own code writes.
-  if (isRouter(node) && typeOf(node) !== 'logic') readPath(selectKeyOf(node), 'select_key', false)
+  if (isRouter(node) && typeOf(node) !== 'logic') reads.push(pathRead(selectKeyOf(node), 'select_key', false))
   if (typeOf(node) === 'subworkflow' && isObject(node.inputs_mapping)) {
-    for (const path of Object.values(node.inputs_mapping)) readPath(path, 'inputs_mapping', true)
+    for (const path of Object.values(node.inputs_mapping))
+      reads.push(pathRead(textOr(path, '$'), 'inputs_mapping', true))
   }
-  return reads
+  return reads.filter(({ path }) => path.length > 0)
+})
+
+export function pathRead(path: string, field: string, guarded: boolean): Read {
+  return { path: pathParts(path), field, guarded, conditional: false }
 }
 
 export function placeOf({ field, source }: Pick<Read, 'field' | 'source'>): { field: string; line?: number } {

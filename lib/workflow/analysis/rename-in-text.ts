@@ -70,7 +70,7 @@ export function renameInCode({ source, reads }: Code, renaming: Renaming): strin
       requote(
         source,
         span,
-        source.slice(span.start, span.end).includes(`$.${path[0]}`) ? `$.${renamed}` : renamed,
+        /^\w*["'`]+\$\./.test(source.slice(span.start, span.end)) ? `$.${renamed}` : renamed,
       ),
     ]
   })

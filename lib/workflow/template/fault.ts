@@ -24,9 +24,9 @@ const DIALECT: [RegExp, string][] = [
   [new RegExp(String.raw`\bis\s+(?:not\s+)?(?!not\b)\w+\s+(?=${OPERAND})`, 'g'), '== '],
   [/\(\s*\)/g, '(1)'],
   [/,\s*(?=\)|$)/g, ''],
-  [/\s(?:recursive)\s*$/g, ''],
+  [/\srecursive\s*$/g, ''],
   [/^(\s*(?:set|filter)\s+\w+)[^=]*\|.*$/gs, '$1'],
-  [/^(\s*(?:if|elif|for|else)\b.*):\s*$/gs, '$1'],
+  [/^(\s*(?:if|elif|for|else|macro|filter|call)\b.*):\s*$/gs, '$1'],
 ]
 
 /** Why the library refused a template. Its own errors have no position, and speak of its tokens. */

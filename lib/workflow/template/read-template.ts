@@ -58,7 +58,7 @@ export const readTemplate = cachedByText((text): Template => {
     const blanks = rawBlocks.map((block) => ({ ...block, replacement: ' '.repeat(block.end - block.start) }))
     const { program, words } = parseWithPlaces(replaceSpans(text, blanks), tags)
     const template = unread()
-    new Reader(words, template).visit(program, Object.create(null), { guarded: false, conditional: false })
+    new Reader(words, template).visit(program, Object.create(null), SURELY)
     return template
   } catch (error) {
     return isOverflow(error) ? { ...unread(), tooDeep: true } : { ...unread(), fault: findFault(tags) }
@@ -73,7 +73,8 @@ function parseWithPlaces(text: string, tags: Tag[]): { program: Syntax; words: M
   let next = 0
   tokens.forEach((token, index) => {
     if (token.type !== 'Identifier' && token.type !== 'StringLiteral') return
-    const word = { text: token.value, start: 0, end: 0, ...places[next++] }
+    const { start = 0, end = 0 } = places[next++] ?? {}
+    const word = { text: token.value, start, end }
     const before = tokens[index - 1]?.type
     const isOperator = token.type === 'Identifier' && OPERATORS.has(token.value) && before !== 'Dot'
     if (before === 'OpenStatement' || isOperator) return
@@ -84,6 +85,8 @@ function parseWithPlaces(text: string, tags: Tag[]): { program: Syntax; words: M
 }
 
 type Mode = Pick<TemplateRead, 'guarded' | 'conditional'>
+const SURELY: Mode = { guarded: false, conditional: false }
+const MAYBE: Mode = { guarded: false, conditional: true }
 
 /** Each bound name, with how many reads came before it was bound. Outer scopes are its prototypes. */
 type Scope = Record<string, number>
@@ -110,8 +113,7 @@ class Reader {
     }
     if (typeof part !== 'object' || part === null) return
     const node = part as Syntax
-    const plain = { ...mode, guarded: false }
-    const maybe = { guarded: false, conditional: true }
+    const plain = mode.conditional ? MAYBE : SURELY
     switch (node.type) {
       case 'Identifier':
       case 'MemberExpression':
@@ -149,8 +151,8 @@ class Reader {
         const filtered = iterable.type === 'SelectExpression'
         this.visit(filtered ? iterable.lhs : iterable, bound, plain)
         const inner = this.bind(node.loopvar, within(bound, 'loop'))
-        this.visit([filtered && iterable.test, node.body], inner, maybe)
-        this.visit(node.defaultBlock, bound, maybe)
+        this.visit([filtered && iterable.test, node.body], inner, MAYBE)
+        this.visit(node.defaultBlock, bound, MAYBE)
         break
       }
       case 'Macro':
@@ -158,21 +160,21 @@ class Reader {
         this.visit(node.call, this.bind(node.name, bound), plain)
         const parameters = (node.args ?? node.callerArgs ?? []) as Syntax[]
         const inner = this.bind(parameters, within(bound, 'caller', 'varargs', 'kwargs'))
-        this.visit([parameters.filter(({ key }) => key), node.body], inner, maybe)
+        this.visit([parameters.filter(({ key }) => key), node.body], inner, MAYBE)
         break
       }
       case 'If':
       case 'Ternary':
       case 'SelectExpression':
         this.visit(node.test ?? node.condition, bound, plain)
-        this.visit([node.body, node.alternate, node.trueExpr, node.falseExpr, node.lhs], bound, maybe)
+        this.visit([node.body, node.alternate, node.trueExpr, node.falseExpr, node.lhs], bound, MAYBE)
         break
       case 'BinaryExpression':
         this.visit(node.left, bound, plain)
         this.visit(
           node.right,
           bound,
-          /^(and|or)$/.test(String((node.operator as Syntax).value)) ? maybe : plain,
+          /^(and|or)$/.test(String((node.operator as Syntax).value)) ? MAYBE : plain,
         )
         break
       case 'UnaryExpression':
@@ -202,7 +204,14 @@ class Reader {
     if (!through) words.unshift(name)
     const earlierReads = this.template.reads.length
     const hides = (other: string): boolean => (bound[other] ?? Number.POSITIVE_INFINITY) <= earlierReads
-    if (words.length > 0) this.template.reads.push({ words, through, hides, ...mode })
+    if (words.length > 0)
+      this.template.reads.push({
+        words,
+        through,
+        hides,
+        guarded: mode.guarded,
+        conditional: mode.conditional,
+      })
   }
 
   private bind(target: unknown, bound: Scope): Scope {

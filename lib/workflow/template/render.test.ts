@@ -51,3 +51,12 @@ it.each([
 ])('stops %s', (template, cause) => {
   expect(() => renderValue(template, {})).toThrow(cause)
 })
+
+it('prints a raw block as it is written', () => {
+  expect(renderText('a {%- raw %}{{ "b\\" }}{% endraw %} {{ c }}', { c: 1 })).toBe('a{{ "b\\" }} 1')
+})
+
+it('reads any key through `inputs`, unless the payload has that name', () => {
+  expect(renderText('{{ inputs["ask-6"] }}', { 'ask-6': 'yes' })).toBe('yes')
+  expect(renderText('{{ inputs }}', { inputs: 'mine' })).toBe('mine')
+})

@@ -13,7 +13,7 @@ export interface Tag {
 }
 
 const RAW_START = /\{%([-+]?)\s*raw\s*(-?)%\}/y
-const RAW_END = /\{%([-+]?)\s*endraw\s*(-?)%\}/g
+const RAW_END = /\{%([-+]?)\s*endraw\s*(?:(-)|\+)?%\}/g
 /** The library drops these before it reads anything else. */
 const GENERATION = /^\s*(end)?generation\s*$/
 
@@ -72,7 +72,7 @@ function readRawBlock(text: string, start: number): Replacement | 'unclosed' | n
   let body = text.slice(RAW_START.lastIndex, tail.index)
   if (head[2]) body = body.trimStart()
   if (tail[1] === '-') body = body.trimEnd()
-  const replacement = `{{${head[1] === '-' ? '-' : ''} ${quoteForTemplate(body)} ${tail[2]}}}`
+  const replacement = `{{${head[1] === '-' ? '-' : ''} ${quoteForTemplate(body)} ${tail[2] ?? ''}}}`
   return { start, end: RAW_END.lastIndex, replacement }
 }
 

@@ -1,9 +1,8 @@
 import { isObject } from '@/lib/base/json'
 import type { Origins } from '../analysis/flow'
-import type { Read } from '../analysis/node-values'
+import { pathRead, type Read } from '../analysis/node-values'
 import { typeOf } from '../definition'
 import type { Vertex } from '../graph'
-import { pathParts } from '../path'
 import type { Context } from './context'
 
 /** All of a node's reads of one key. */
@@ -24,37 +23,31 @@ export interface Need {
 export function needsOf(reader: Vertex, context: Context): Need[] {
   const { flow } = context
   const needs = new Map<string, Need>()
-  const add = (read: Read, indirect: boolean, originsOf: (key: string) => Origins, slot = ''): void => {
-    const key = read.path[0]
-    if (key === undefined) return
-    const known = needs.get(slot + key)
-    const guarded = read.guarded || known?.guarded === true
-    const certain = !guarded && !indirect && (!read.conditional || known?.certain === true)
-    needs.set(slot + key, {
-      ...(known ?? { reader, key, read, origins: originsOf(key), indirect }),
-      guarded,
-      certain,
-    })
-  }
-  const atReader = (key: string): Origins => flow.originsAt(reader, key)
-  const hasFallback = reader.outgoing.some(({ edge }) => edge.label == null)
   for (const read of context.reads.get(reader) ?? []) {
-    add(read.field === 'select_key' && hasFallback ? { ...read, conditional: true } : read, false, atReader)
+    const key = read.path[0] as string
+    const need = needs.get(key) ?? newNeed(reader, read, flow.originsAt(reader, key), false)
+    const hasFallback = read.field === 'select_key' && reader.outgoing.some(({ edge }) => edge.label == null)
+    need.guarded ||= read.guarded
+    need.certain = !need.guarded && (need.certain || !(read.conditional || hasFallback))
+    needs.set(key, need)
   }
-  const plain = { guarded: false, conditional: false }
-  for (const key of argumentsWanted(reader, context))
-    add({ path: [key], field: 'tool_args', ...plain }, true, atReader)
+  for (const key of argumentsWanted(reader, context)) {
+    needs.set(key, newNeed(reader, pathRead(key, 'tool_args', false), flow.originsAt(reader, key), true))
+  }
   for (const arc of reader.outgoing) {
-    for (const path of Object.values(arc.edge.mapping ?? {})) {
-      add(
-        { path: pathParts(path), field: '', ...plain },
-        true,
-        (key) => flow.originsAlong(arc, key, true),
-        '\n',
-      )
+    for (const path of arc.edge.mapping ? Object.values(arc.edge.mapping) : []) {
+      const read = pathRead(path, '', false)
+      const [key] = read.path
+      // Apart from the node's own reads, since a mapping also sees its outputs.
+      if (key !== undefined)
+        needs.set(`\0${key}`, newNeed(reader, read, flow.originsAlong(arc, key, true), true))
     }
   }
   return [...needs.values()]
+}
+
+function newNeed(reader: Vertex, read: Read, origins: Origins, indirect: boolean): Need {
+  return { reader, key: read.path[0] as string, read, origins, guarded: false, certain: false, indirect }
 }
 
 /** A tool takes from the payload the required arguments that its node does not give. */

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { zhCN } from 'zod/locales'
 import { isObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
+import { cachedByNode } from '../analysis/node-cache'
 import { textOr } from '../analysis/node-values'
 import { typeOf, type WorkflowNode } from '../definition'
 import { commonSchema, isNodeType, isRunnable, NODE_SCHEMAS, RESERVED_TYPES, RULES } from '../node-types'
@@ -14,15 +15,19 @@ type Issue = z.core.$ZodIssue
 
 const OWN_RULES = new Map<string, Phrase>(Object.values(RULES).map((rule) => [rule.en, rule]))
 
+const issuesOf = cachedByNode((node): [Issue, Issue][] => {
+  const type = typeOf(node)
+  const schema: z.ZodType = isNodeType(type) ? NODE_SCHEMAS[type] : commonSchema
+  const issues = schema.safeParse(node).error?.issues
+  const inChinese = issues && schema.safeParse(node, { error: zhCN().localeError }).error?.issues
+  return issues?.map((issue, index) => [issue, inChinese?.[index] ?? issue]) ?? []
+})
+
 export function checkSettings(node: WorkflowNode, context: Context): Problem[] {
   const { id } = node
   const type = typeOf(node)
-  const schema: z.ZodType = isNodeType(type) ? NODE_SCHEMAS[type] : commonSchema
-  const issues = schema.safeParse(node).error?.issues ?? []
-  const inChinese =
-    issues.length > 0 ? schema.safeParse(node, { error: zhCN().localeError }).error?.issues : []
-  const problems = issues.map((issue, index) => {
-    const { en, zh } = describe(node, issue, inChinese?.[index] ?? issue)
+  const problems = issuesOf(node).map(([issue, inChinese]) => {
+    const { en, zh } = describe(node, issue, inChinese)
     const message = { en: `“${id}” is not set up correctly: ${en}.`, zh: `“${id}”的设置有误：${zh}。` }
     return error('invalid-definition', id, message, {
       field: String(issue.path[0]),

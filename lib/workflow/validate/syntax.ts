@@ -27,6 +27,8 @@ function checkCode(node: WorkflowNode): Problem[] {
 
 function checkTemplate(id: string, field: string, text: string): Problem[] {
   const { fault, lacking, tooDeep } = readTemplate(text)
+  if (tooDeep) return [notChecked(id, field)]
+  if (!fault && lacking.length === 0) return []
   const unsupported = (what: Phrase, offset: number): Problem =>
     warning(
       'unsupported-template',
@@ -37,7 +39,6 @@ function checkTemplate(id: string, field: string, text: string): Problem[] {
       },
       { field, line: lineAt(text, offset) },
     )
-  if (tooDeep) return [notChecked(id, field)]
   if (!fault) {
     const once = new Map(lacking.toReversed().map((word) => [word.text, word.start]))
     return [...once].map(([name, start]) =>
