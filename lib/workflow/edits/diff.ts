@@ -55,7 +55,8 @@ export function opsBetween(a: Definition, b: Definition): Op[] {
   const nodes = alignInPlace(a.nodes, b.nodes, idOf)
   const gone = new Set(nodes.removed.map(idOf))
   const remaining = a.edges.filter(({ from, to }) => !gone.has(from) && !gone.has(to))
-  const edges = alignInPlace(remaining, b.edges, edgeKey)
+  const untouched = a.edges === b.edges && gone.size === 0
+  const edges = alignInPlace(untouched ? [] : remaining, untouched ? [] : b.edges, edgeKey)
   const settings = changedFields(settingsOf(a), settingsOf(b))
   return [
     ...nodes.removed.map(({ id }): Op => ({ op: 'remove_node', id })),

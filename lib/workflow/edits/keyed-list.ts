@@ -6,16 +6,17 @@ export interface Slot<Item> {
 
 /** An ordered list whose items are found, replaced and removed by key, without walking it. */
 export class KeyedList<Item> {
-  private slots: Slot<Item>[] = []
+  private slots: Slot<Item>[]
   private removals = 0
-  private readonly byKey = new Map<string, Set<Slot<Item>>>()
+  /** Built at the first search: most edits, such as a keystroke, never look at the edges. */
+  private byKey: Map<string, Set<Slot<Item>>> | null = null
   private readonly keysOf: (item: Item) => string[]
   /** The array to hand out, until something changes. */
   private current: Item[] | null
 
   constructor(items: Item[], keysOf: (item: Item) => string[]) {
     this.keysOf = keysOf
-    for (const item of items) this.insert(item)
+    this.slots = items.map((item) => ({ item, removed: false }))
     this.current = items
   }
 
@@ -32,6 +33,10 @@ export class KeyedList<Item> {
 
   /** In the list's order if `ordered`, which costs a walk when there are several. */
   find(key: string, ordered = false): Slot<Item>[] {
+    if (!this.byKey) {
+      this.byKey = new Map()
+      for (const slot of this.all()) this.file(slot)
+    }
     const found = this.byKey.get(key) ?? new Set()
     return ordered && found.size > 1 ? this.all().filter((slot) => found.has(slot)) : [...found]
   }
@@ -41,6 +46,7 @@ export class KeyedList<Item> {
     if (index === undefined) this.slots.push(slot)
     else this.all().splice(index, 0, slot)
     this.file(slot)
+    this.current = null
     return slot
   }
 
@@ -48,22 +54,23 @@ export class KeyedList<Item> {
     this.unfile(slot)
     slot.item = item
     this.file(slot)
+    this.current = null
   }
 
   remove(slot: Slot<Item>): void {
     this.unfile(slot)
     slot.removed = true
     this.removals++
+    this.current = null
   }
 
   private file(slot: Slot<Item>): void {
-    for (const key of this.keysOf(slot.item))
-      this.byKey.set(key, (this.byKey.get(key) ?? new Set()).add(slot))
-    this.current = null
+    const { byKey } = this
+    if (!byKey) return
+    for (const key of this.keysOf(slot.item)) byKey.set(key, (byKey.get(key) ?? new Set()).add(slot))
   }
 
   private unfile(slot: Slot<Item>): void {
-    for (const key of this.keysOf(slot.item)) this.byKey.get(key)?.delete(slot)
-    this.current = null
+    for (const key of this.keysOf(slot.item)) this.byKey?.get(key)?.delete(slot)
   }
 }
