@@ -54,9 +54,14 @@ describe('the failures that it exists to end', () => {
     expect((await answerAll(id, { z: { finding: 'no' } })).output).toEqual({ seen: true })
   })
 
-  it('makes a value from a parallel arm an error, not "", and closes the run’s questions', async () => {
-    const nodes = { start: {}, a: set({ cve_id: 'x' }), ask: ASK, b: set({ copy: '{{ cve_id }}' }) }
-    expect(await run(nodes, ['start>a', 'start>ask', 'start>b'])).toMatchObject({
+  it('starts no run that reads a value from a parallel arm', async () => {
+    const nodes = { start: {}, a: set({ cve_id: 'x' }), b: set({ copy: '{{ cve_id }}' }) }
+    await expect(run(nodes, ['start>a', 'start>b'])).rejects.toMatchObject({ code: 'value-not-upstream' })
+  })
+
+  it('makes a missing value an error, not "", and closes the run’s questions', async () => {
+    const nodes = { start: {}, ask: ASK, b: set({ copy: '{{ cve_id }}' }) }
+    expect(await run(nodes, ['start>ask', 'start>b'])).toMatchObject({
       status: 'failed',
       error: { code: 'missing-value', nodeId: 'b', message: expect.stringContaining('cve_id') },
       questions: [{ state: 'closed' }],
