@@ -7,7 +7,10 @@ import { hosts } from './hosts'
 import { inspector } from './inspector'
 import { intel } from './intel'
 import { run } from './run'
+import { sandbox } from './sandbox'
+import { secrets } from './secrets'
 import { settings } from './settings'
+import { triggers } from './triggers'
 import { workflows } from './workflows'
 
 /** Each message is `[English, 中文]` in ICU syntax, side by side so that neither can be forgotten. */
@@ -27,6 +30,9 @@ export const CATALOG = {
   ...workflows,
   ...editor,
   ...inspector,
+  ...sandbox,
+  ...secrets,
+  ...triggers,
 } satisfies Catalog
 
 type English<Part> = Part extends Pair ? Part[0] : { [Key in keyof Part]: English<Part[Key]> }

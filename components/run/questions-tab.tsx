@@ -52,7 +52,7 @@ export function QuestionsTab({ actor, run, triage, guidance, attachments }: Ques
               question={question}
               guidance={(topic && topic !== 'report' && guidance?.[topic]) || []}
               decisive={run.verdict?.decisive.includes(question.nodeId) ?? false}
-              mayAnswer={mayAnswer(actor, question.assignee)}
+              mayAnswer={mayAnswer(actor, question.assignee, run.test)}
               hosts={triage?.hosts ?? []}
               note={topic === 'asset' ? t('noInventory') : null}
             />

@@ -5,12 +5,23 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Tabs } from '../ui/tabs'
 
-const PAGES = ['letterhead', 'intelligence', 'detection', 'people', 'account'] as const
+const PAGES = [
+  'letterhead',
+  'intelligence',
+  'detection',
+  'secrets',
+  'network',
+  'code',
+  'retention',
+  'people',
+  'account',
+] as const
+const FOR_ADMINS: string[] = ['network', 'code', 'retention', 'people']
 
 export function SettingsTabs({ admin }: { admin: boolean }): ReactNode {
   const t = useTranslations('settings')
   const path = usePathname()
-  const tabs = PAGES.filter((name) => admin || name !== 'people').map((name) => ({
+  const tabs = PAGES.filter((name) => admin || !FOR_ADMINS.includes(name)).map((name) => ({
     href: `/settings/${name}`,
     label: t(name),
     current: path === `/settings/${name}`,

@@ -5,6 +5,10 @@ import type { Form } from '@/lib/workflow/form'
 
 export interface EffectContext extends ToolContext {
   callTool: CallTool
+  /** Keeps what the step printed, also if it then fails. */
+  log(text: string): void
+  /** For a `lazy` effect: resolves once the step is on record, after which it may touch the outside. */
+  recorded(): Promise<void>
 }
 
 export interface QuestionWork {
@@ -17,5 +21,6 @@ export interface QuestionWork {
 /** What a node needs done. The driver commits around an effect, and batches what is pure. */
 export type Work =
   | { kind: 'pure'; outputs: JsonObject }
-  | { kind: 'effect'; perform(context: EffectContext): Promise<JsonObject> }
+  /** A `lazy` one starts at once, and counts as pure until it awaits `recorded`. */
+  | { kind: 'effect'; lazy?: boolean; perform(context: EffectContext): Promise<JsonObject> }
   | QuestionWork

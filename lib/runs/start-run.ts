@@ -2,8 +2,8 @@ import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
-import { audit } from '@/lib/db/audit'
-import { db } from '@/lib/db/client'
+import { type Author, audit } from '@/lib/db/audit'
+import { db, type Transaction } from '@/lib/db/client'
 import { enqueue, queue } from '@/lib/db/queue'
 import { VULN_TRIAGE } from '@/lib/library/built-ins'
 import { createWorkflow, getPublished, publishWorkflow } from '@/lib/library/workflows'
@@ -20,31 +20,49 @@ export async function startRun(actor: Actor, workflowId: string, input: JsonObje
   return queueRun(actor, { workflowId, ...(await getPublished(workflowId)), input, purpose: 'real' })
 }
 
-export async function queueRun(
-  actor: Actor,
-  run: {
-    workflowId: string
-    revision: number
-    definition: Definition
-    input: JsonObject
-    purpose: 'real' | 'test'
-  },
-): Promise<string> {
-  const { workflowId, revision, purpose } = run
+export interface NewRun {
+  workflowId: string
+  revision: number
+  definition: Definition
+  input: JsonObject
+  purpose: 'real' | 'test'
+  triggerId?: string
+  /** Asked again with the same key, no second run is made. */
+  startKey?: string
+}
+
+export async function queueRun(author: Author, run: NewRun): Promise<string> {
+  await queue()
+  return (await db().$transaction((tx) => queueRunIn(tx, author, run))).id
+}
+
+/** As part of the caller's transaction, before which `queue()` must have been awaited. */
+export async function queueRunIn(
+  tx: Transaction,
+  author: Author,
+  run: NewRun,
+): Promise<{ id: string; repeated: boolean }> {
+  const { workflowId, revision, purpose, triggerId, startKey } = run
   const inputJson = storableInput(run.input)
   checkInput(run.definition, run.input)
-  await queue()
-  return db().$transaction(async (tx) => {
-    const data = { workflowId, revision, purpose, inputJson, startedByName: actor.name }
-    const { id } = await tx.run.create({ data, select: { id: true } })
-    await audit(tx, actor, 'run.started', id, {
-      workflowId,
-      revision,
-      ...(purpose === 'test' && { test: true }),
-    })
-    await enqueue(tx, 'drive-run', { runId: id })
-    return id
+  const [created] = await tx.run.createManyAndReturn({
+    data: { workflowId, revision, purpose, triggerId, startKey, inputJson, startedByName: author.name },
+    skipDuplicates: true,
+    select: { id: true },
   })
+  if (!created)
+    return {
+      ...(await tx.run.findUniqueOrThrow({ where: { startKey }, select: { id: true } })),
+      repeated: true,
+    }
+  await audit(tx, author, 'run.started', created.id, {
+    workflowId,
+    revision,
+    triggerId,
+    ...(purpose === 'test' && { test: true }),
+  })
+  await enqueue(tx, 'drive-run', { runId: created.id })
+  return { id: created.id, repeated: false }
 }
 
 /** The input as JSON, unless it is too large. */

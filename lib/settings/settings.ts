@@ -48,26 +48,32 @@ const detectionToolsSchema = z.array(
 ) satisfies z.ZodType<DetectionTool[]>
 
 export async function getLetterhead(): Promise<Letterhead> {
-  return { ...BLANK_LETTERHEAD, ...(await read<Letterhead>('letterhead')) }
+  return { ...BLANK_LETTERHEAD, ...(await readSetting<Letterhead>('letterhead')) }
 }
 
 export async function setLetterhead(actor: Actor, input: unknown): Promise<void> {
-  await write(actor, 'letterhead', letterheadSchema, input)
+  await writeSetting(actor, 'letterhead', letterheadSchema, input)
 }
 
 export async function getDetectionTools(): Promise<DetectionTool[]> {
-  return (await read<DetectionTool[]>('detection-tools')) ?? []
+  return (await readSetting<DetectionTool[]>('detection-tools')) ?? []
 }
 
 export async function setDetectionTools(actor: Actor, input: unknown): Promise<void> {
-  await write(actor, 'detection-tools', detectionToolsSchema, input)
+  await writeSetting(actor, 'detection-tools', detectionToolsSchema, input)
 }
 
-async function read<Value>(key: string): Promise<Value | null> {
+export async function readSetting<Value>(key: string): Promise<Value | null> {
   return fromJson<Value>((await db().setting.findUnique({ where: { key } }))?.valueJson ?? null)
 }
 
-async function write(actor: Actor, key: string, schema: z.ZodType, input: unknown): Promise<void> {
+/** For admins only. The value also goes into the audit log. */
+export async function writeSetting(
+  actor: Actor,
+  key: string,
+  schema: z.ZodType,
+  input: unknown,
+): Promise<void> {
   requireRole(actor, 'admin')
   const value = parseWith(schema, input)
   const valueJson = JSON.stringify(value)

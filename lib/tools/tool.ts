@@ -3,6 +3,7 @@ import type { Phrase } from '@/lib/base/language'
 
 export interface ToolContext {
   runId: string
+  workflowId: string
   /** The same on every repeat of a step. Work is at-least-once, so an outside effect must use it. */
   idempotencyKey: string
   /** Aborts on a time-out, and when the run ends. */

@@ -11,7 +11,7 @@ const LAYERS = [
   ['i18n', 'messages'],
   lib('cli'),
   lib('assistant'),
-  lib('runs'),
+  lib('runs', 'triggers'),
   lib('nodes'),
   lib('tools'),
   lib(
@@ -25,6 +25,8 @@ const LAYERS = [
     'accounts',
     'settings',
     'cases',
+    'secrets',
+    'outbound',
   ),
   lib('db', 'config'),
   ...PURE_LAYERS,
