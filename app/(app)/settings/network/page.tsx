@@ -1,0 +1,13 @@
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { requireActor } from '@/app/_shared/session'
+import { NetworkForm } from '@/components/settings/network-form'
+import { Callout } from '@/components/ui/callout'
+import { getNetwork } from '@/lib/outbound/allowed-hosts'
+import { setNetworkAction } from './actions'
+
+export default async function NetworkPage(): Promise<ReactNode> {
+  const actor = await requireActor('/settings/network')
+  if (actor.role !== 'admin') return <Callout>{(await getTranslations('settings'))('adminOnly')}</Callout>
+  return <NetworkForm network={await getNetwork(actor)} save={setNetworkAction} />
+}

@@ -1,0 +1,19 @@
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { requireActor } from '@/app/_shared/session'
+import { SecretList } from '@/components/settings/secret-list'
+import { Callout } from '@/components/ui/callout'
+import { hasRole } from '@/lib/accounts/roles'
+import { listSecrets } from '@/lib/secrets/secrets'
+import { deleteSecretAction, setSecretAction } from './actions'
+
+export default async function SecretsPage(): Promise<ReactNode> {
+  const actor = await requireActor('/settings/secrets')
+  if (!hasRole(actor, 'editor')) return <Callout>{(await getTranslations('secrets'))('editorsOnly')}</Callout>
+  return (
+    <SecretList
+      secrets={await listSecrets(actor)}
+      actions={actor.role === 'admin' ? { save: setSecretAction, remove: deleteSecretAction } : null}
+    />
+  )
+}

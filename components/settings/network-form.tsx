@@ -1,0 +1,34 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import type { Network } from '@/lib/outbound/allowed-hosts'
+import { Callout } from '../ui/callout'
+import type { Outcome } from '../ui/outcome'
+import { AdminForm } from './admin-form'
+import { HostsField, hostsOf } from './network-hosts'
+
+export function NetworkForm({
+  network: { allowedHosts, fromEnvironment },
+  save,
+}: {
+  network: Network
+  save: (input: unknown) => Promise<Outcome>
+}): ReactNode {
+  const t = useTranslations('network')
+  return (
+    <AdminForm save={({ hosts }) => save({ allowedHosts: hostsOf(hosts) })}>
+      <p className="text-muted">{t('intro')}</p>
+      <HostsField
+        label={t('allowed')}
+        hint={t('allowedHint')}
+        name="hosts"
+        hosts={allowedHosts}
+        placeholder={'siem.example.com:8443\n10.2.0.0/16'}
+      />
+      {fromEnvironment.length > 0 && (
+        <Callout>{t('fromEnvironment', { hosts: fromEnvironment.join(', ') })}</Callout>
+      )}
+    </AdminForm>
+  )
+}

@@ -1,0 +1,143 @@
+import { createHash } from 'node:crypto'
+import { AppError } from '@/lib/base/errors'
+import { isObject, type JsonObject } from '@/lib/base/json'
+import { type OutboundResponse, sendGuarded } from '@/lib/outbound/client'
+import type { OutboundRequest } from '@/lib/outbound/request'
+import { confineSecrets } from '@/lib/secrets/confine'
+import { Mask } from '@/lib/secrets/mask'
+import { Placeholders } from '@/lib/secrets/placeholders'
+import { type OpenSecret, openSecrets } from '@/lib/secrets/secrets'
+import type { NodeOf } from '@/lib/workflow/node-types'
+import { renderText, renderValue } from '@/lib/workflow/template/render'
+import type { Work } from './work'
+
+type HttpNode = NodeOf<'http_request'>
+
+/** A rendered request, with stand-ins where its secrets go. */
+interface Draft extends Required<OutboundRequest> {
+  bodyFormat: 'json' | 'form' | 'text'
+}
+
+const WITHOUT_BODY = ['GET', 'HEAD', 'DELETE']
+const MOST_LEVELS = 200
+const EXCERPT_LENGTH = 300
+
+export function httpRequest(node: HttpNode, inputs: JsonObject): Work {
+  return {
+    kind: 'effect',
+    async perform({ idempotencyKey, signal }) {
+      const placeholders = new Placeholders()
+      const draft = render(node, inputs, placeholders, idempotencyKey)
+      const secrets = await openSecrets(placeholders.namesIn(JSON.stringify(draft)))
+      const mask = new Mask(secrets)
+      try {
+        const response = await sendGuarded(fill(draft, placeholders, secrets), {
+          signal,
+          timeoutSeconds: node.timeout_s ?? undefined,
+          followRedirects: node.follow_redirects === true,
+          inspect: confineSecrets(secrets, mask),
+        })
+        if (node.fail_on_status && response.status >= 400) throw badStatus(response, mask)
+        return {
+          [node.response_key || 'response']: mask.json(parsed(response.text)),
+          status_code: response.status,
+        }
+      } catch (error) {
+        throw mask.error(error)
+      }
+    },
+  }
+}
+
+function render(
+  node: HttpNode,
+  inputs: JsonObject,
+  placeholders: Placeholders,
+  idempotencyKey: string,
+): Draft {
+  const text = (template: string): string => renderText(placeholders.hide(template), inputs)
+  const json = (part: unknown): unknown => {
+    if (typeof part === 'string') return renderValue(placeholders.hide(part), inputs)
+    if (Array.isArray(part)) return part.map(json)
+    return isObject(part)
+      ? Object.fromEntries(Object.entries(part).map(([key, each]) => [key, json(each)]))
+      : part
+  }
+  const given = WITHOUT_BODY.includes(node.method.trim().toUpperCase()) ? null : (node.body ?? null)
+  const asJson = given !== null && typeof given !== 'string'
+  const headers: Record<string, string> = {
+    'idempotency-key': headerSafe(idempotencyKey),
+    ...(asJson && { 'content-type': 'application/json' }),
+    ...Object.fromEntries(
+      Object.entries(node.headers ?? {})
+        .filter(([, value]) => value !== null)
+        .map(([name, value]) => [
+          name.toLowerCase(),
+          typeof value === 'string' ? text(value) : JSON.stringify(value),
+        ]),
+    ),
+  }
+  const request = { method: node.method, url: text(node.url), headers }
+  if (asJson) {
+    return { ...request, body: JSON.stringify(node.template_body ? json(given) : given), bodyFormat: 'json' }
+  }
+  const type = headers['content-type'] ?? ''
+  const bodyFormat = /json/i.test(type) ? 'json' : /x-www-form-urlencoded/i.test(type) ? 'form' : 'text'
+  return { ...request, body: given === null ? null : text(given), bodyFormat }
+}
+
+/** Each secret is escaped for its place, unless it opens the URL or the body and so is one itself. */
+function fill(draft: Draft, placeholders: Placeholders, secrets: OpenSecret[]): OutboundRequest {
+  const escaped = (text: string, encode: (value: string) => string): string =>
+    placeholders.fill(text, secrets, (value, before) => (before.trim() === '' ? value : encode(value)))
+  const encoders = {
+    json: (value: string): string => JSON.stringify(value).slice(1, -1),
+    form: encodeURIComponent,
+    text: String,
+  }
+  return {
+    method: draft.method,
+    url: escaped(draft.url, encodeURIComponent),
+    headers: Object.fromEntries(
+      Object.entries(draft.headers).map(([name, value]) => [name, placeholders.fill(value, secrets)]),
+    ),
+    body: draft.body && escaped(draft.body, encoders[draft.bodyFormat]),
+  }
+}
+
+/** The key holds a node id, which may be any text. Services take up to 255 ASCII characters. */
+function headerSafe(key: string): string {
+  return /^[!-~]{1,255}$/.test(key) ? key : createHash('sha256').update(key, 'utf16le').digest('hex')
+}
+
+function parsed(text: string): unknown {
+  let value: unknown
+  try {
+    value = JSON.parse(text)
+  } catch {
+    return text
+  }
+  if (!nestsDeeperThan(MOST_LEVELS, value)) return value
+  throw new AppError('too-large', 'too-deep', {
+    en: `The response is nested deeper than the limit of ${MOST_LEVELS} levels.`,
+    zh: `响应的嵌套超过 ${MOST_LEVELS} 层的上限。`,
+  })
+}
+
+function nestsDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false
+  return levels === 0 || Object.values(value).some((each) => nestsDeeperThan(levels - 1, each))
+}
+
+function badStatus({ status, url, text }: OutboundResponse, mask: Mask): AppError {
+  // Masked before it is cut: half a secret would not be recognised.
+  const body = mask
+    .text(text)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+  const excerpt = body.length > EXCERPT_LENGTH ? `${body.slice(0, EXCERPT_LENGTH).toWellFormed()}…` : body
+  return new AppError('unavailable', 'http-status', {
+    en: `${url.host} answered with status ${status}${excerpt ? `: ${excerpt}` : '.'}`,
+    zh: `${url.host} 返回状态码 ${status}${excerpt ? `：${excerpt}` : '。'}`,
+  })
+}

@@ -1,0 +1,72 @@
+import { promisify } from 'node:util'
+import { brotliDecompress, gunzip, inflate, inflateRaw } from 'node:zlib'
+import { decodeText } from '@/lib/base/decode-text'
+import { AppError, messageOf } from '@/lib/base/errors'
+import { formatBytes } from '@/lib/base/limits'
+
+type Decompress = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>
+
+const DECOMPRESSORS = new Map<string, Decompress>([
+  ['gzip', promisify(gunzip)],
+  ['x-gzip', promisify(gunzip)],
+  ['br', promisify(brotliDecompress)],
+  // Some servers leave out the zlib header.
+  [
+    'deflate',
+    (bytes, options) => promisify(bytes.readUInt8() % 16 === 8 ? inflate : inflateRaw)(bytes, options),
+  ],
+])
+const MOST_ENCODINGS = 3
+
+/** Stops at `limit` bytes, both as they arrive and as they are decompressed. */
+export async function readBody(
+  stream: AsyncIterable<Buffer>,
+  encoding: string,
+  limit: number,
+): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of stream) {
+    size += chunk.length
+    if (size > limit) throw tooLarge(limit)
+    chunks.push(chunk)
+  }
+  let bytes: Buffer = Buffer.concat(chunks)
+  const codings = (encoding.toLowerCase().match(/[^\s,]+/g) ?? []).filter((name) => name !== 'identity')
+  for (const coding of size > 0 ? codings.reverse() : []) {
+    const decompress = DECOMPRESSORS.get(coding)
+    if (!decompress || codings.length > MOST_ENCODINGS) throw unreadable(`Content-Encoding: ${encoding}`)
+    bytes = await decompress(bytes, { maxOutputLength: limit }).catch((error: NodeJS.ErrnoException) => {
+      throw error.code === 'ERR_BUFFER_TOO_LARGE'
+        ? tooLarge(limit)
+        : unreadable(`${coding}: ${messageOf(error)}`)
+    })
+  }
+  return bytes
+}
+
+/** By the declared charset. Without one that is known: UTF-8 if it is valid, else GBK. */
+export function bodyText(bytes: Buffer, contentType: string): string {
+  const charset = /;\s*charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1]
+  if (!charset) return decodeText(bytes)
+  try {
+    // Servers say GB2312 or GBK and send the larger set.
+    return new TextDecoder(/^gb/i.test(charset) ? 'gb18030' : charset).decode(bytes)
+  } catch {
+    return decodeText(bytes)
+  }
+}
+
+function tooLarge(limit: number): AppError {
+  return new AppError('too-large', 'response-too-large', {
+    en: `The response is over the limit of ${formatBytes(limit)}.`,
+    zh: `响应超过 ${formatBytes(limit)} 的上限。`,
+  })
+}
+
+function unreadable(cause: string): AppError {
+  return new AppError('unavailable', 'response-unreadable', {
+    en: `The response cannot be decompressed (${cause}).`,
+    zh: `无法解压响应（${cause}）。`,
+  })
+}

@@ -1,0 +1,153 @@
+import { unescape as percentDecode } from 'node:querystring'
+import { AppError, isAppError, messageOf } from '@/lib/base/errors'
+import { isObject } from '@/lib/base/json'
+import { verbatim } from '@/lib/base/language'
+
+interface Hidden {
+  name: string
+  value: string
+}
+
+/** Beside percent, `\u` and numeric HTML escapes. `-` and `_` are URL-safe base64. */
+const OTHER_SPELLINGS: Record<string, string[]> = {
+  ' ': ['\\+'],
+  '+': ['-', ' '],
+  '/': ['_'],
+  '&': ['&amp;'],
+  '<': ['&lt;'],
+  '>': ['&gt;'],
+  '"': ['&quot;'],
+  "'": ['&apos;'],
+  '\n': ['\\\\n'],
+  '\r': ['\\\\r'],
+  '\t': ['\\\\t'],
+}
+/** A shorter part of a URL is a word such as “services”, and no token. */
+const SHORTEST_URL_TOKEN = 16
+/** Longer values are matched piece by piece, as one expression would be too large to compile. */
+const PIECE = /.{1,256}/gsu
+
+/** Replaces secrets with `[secret NAME]`, in the spellings in which a server is likely to echo them. */
+export class Mask {
+  private readonly secrets: readonly Hidden[]
+  private readonly forms: { name: string; pieces: RegExp[] }[]
+
+  constructor(secrets: readonly Hidden[]) {
+    this.secrets = secrets
+    this.forms = secrets.flatMap(({ name, value }) =>
+      [...new Set([value, ...urlTokens(value)].flatMap(formsOf))].map((form) => ({
+        name,
+        pieces: compile(form),
+      })),
+    )
+  }
+
+  text(text: string): string {
+    // All are found before any is replaced, since one secret may hold or overlap another.
+    const spans = this.forms.flatMap(({ name, pieces }) =>
+      spansOf(pieces, text).map((span) => ({ name, ...span })),
+    )
+    let [masked, at] = ['', 0]
+    for (const { name, start, end } of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+      if (start >= at) masked += `${text.slice(at, start)}[secret ${name}]`
+      at = Math.max(at, end)
+    }
+    return masked + text.slice(at)
+  }
+
+  finds(text: string): boolean {
+    return this.forms.some(({ pieces }) => spansOf(pieces, text).length > 0)
+  }
+
+  json(value: unknown): unknown {
+    if (this.forms.length === 0) return value
+    if (typeof value === 'string') return this.text(value)
+    if (typeof value === 'number') {
+      // A long one has lost its last digits in parsing.
+      const digits =
+        this.secrets.find((secret) => Number(secret.value) === value && value > 2 ** 53)?.value ??
+        String(value)
+      return this.finds(digits) ? this.text(digits) : value
+    }
+    if (Array.isArray(value)) return value.map((item) => this.json(item))
+    if (!isObject(value)) return value
+    return Object.fromEntries(Object.entries(value).map(([key, each]) => [this.text(key), this.json(each)]))
+  }
+
+  /** A new error, without the cause and stack of the old one, which a log would print. */
+  error(error: unknown): unknown {
+    if (this.forms.length === 0) return error
+    const { kind, code, phrase } = isAppError(error)
+      ? error
+      : ({ kind: 'unavailable', code: 'step-failed', phrase: verbatim(messageOf(error)) } as const)
+    return new AppError(kind, code, { en: this.text(phrase.en), zh: this.text(phrase.zh) })
+  }
+}
+
+/** A server sees a secret URL, such as a chat webhook, only in parts. */
+function urlTokens(value: string): string[] {
+  const url = /^https?:\/\//i.test(value) ? URL.parse(value) : null
+  if (!url) return []
+  const parts = [url.pathname + url.search, ...url.pathname.split('/'), ...url.searchParams.values()]
+  const tokens = parts.filter((part) => part.length >= SHORTEST_URL_TOKEN)
+  return [...tokens, ...(url.password ? [url.password] : [])].map((token) => percentDecode(token))
+}
+
+function formsOf(value: string): string[] {
+  const bytes = Buffer.from(value)
+  const asSent = [value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1)]
+  // Many servers read a header's bytes as Latin-1.
+  return [...asSent, bytes.toString('latin1'), bytes.toString('hex'), ...asSent.flatMap(base64Forms)]
+}
+
+/** Inside longer base64, as in Basic auth, a value starts at one of three alignments. */
+function base64Forms(value: string): string[] {
+  const bytes = Buffer.from(value)
+  const inside = [0, 1, 2].map((offset) =>
+    Buffer.concat([Buffer.alloc(offset), bytes])
+      .toString('base64')
+      .slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3)),
+  )
+  return [bytes.toString('base64'), ...inside].filter((form) => form.length >= 6)
+}
+
+function compile(form: string): RegExp[] {
+  return (form.match(PIECE) ?? []).map(
+    (piece, index) => new RegExp([...piece].map(spellings).join(''), index === 0 ? 'gi' : 'yi'),
+  )
+}
+
+/** Encoders differ in which signs they escape, so each sign may come in any spelling. */
+function spellings(sign: string): string {
+  if (/[a-z\d]/i.test(sign)) return sign
+  const units = sign.split('').map((unit) => unit.charCodeAt(0).toString(16).padStart(4, '0'))
+  const literal = units.map((unit) => `\\u${unit}`).join('')
+  const point = sign.codePointAt(0) ?? 0
+  const all = [
+    Buffer.from(sign).toString('hex').replace(/../g, '%(?:25)?$&'),
+    units.map((unit) => `\\\\u${unit}`).join(''),
+    `&#0*${point};|&#x0*${point.toString(16)};`,
+    ...(OTHER_SPELLINGS[sign] ?? []),
+    // An optional backslash before a backslash would make a run of them take exponential time.
+    sign === '\\' ? literal : `\\\\?${literal}`,
+  ]
+  return `(?:${all.join('|')})`
+}
+
+function spansOf([first, ...rest]: RegExp[], text: string): { start: number; end: number }[] {
+  const spans: { start: number; end: number }[] = []
+  if (!first) return spans
+  first.lastIndex = 0
+  for (let match = first.exec(text); match; match = first.exec(text)) {
+    let end = first.lastIndex
+    const whole = rest.every((piece) => {
+      piece.lastIndex = end
+      const found = piece.test(text)
+      end = piece.lastIndex
+      return found
+    })
+    if (whole) spans.push({ start: match.index, end })
+    first.lastIndex = whole ? end : match.index + 1
+  }
+  return spans
+}
