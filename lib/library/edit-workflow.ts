@@ -12,6 +12,7 @@ import type { Op } from '@/lib/workflow/edits/ops'
 import type { Problem } from '@/lib/workflow/validate/problem'
 import type { Setup } from '@/lib/workflow/validate/setup'
 import { validate } from '@/lib/workflow/validate/validate'
+import { refuseInlineKeys } from './file-triggers'
 import { checkFreshness } from './freshness'
 import { digestOf, spendHold } from './holds'
 import { appendEdit, authorKeyOf, loadRevision } from './revisions'
@@ -52,6 +53,7 @@ export async function editWorkflow(
   requireRole(actor, 'editor')
   const { baseRevision, editId = null, holdToken, seenRevisions, ...rest } = parseWith(editSchema, edit)
   const ops = readOps(rest.ops)
+  refuseInlineKeys(ops)
   const authorKey = authorKeyOf(actor)
   const outcome = await withWorkflow(id, async (tx, workflow): Promise<Saved | { held: AppError }> => {
     const earlier = editId && (await findEarlier(tx, { workflowId: id, authorKey, editId }, ops))

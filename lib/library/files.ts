@@ -6,6 +6,7 @@ import { parseStrictJson } from '@/lib/base/strict-json'
 import { type Definition, readDefinition } from '@/lib/workflow/definition'
 import type { Setup } from '@/lib/workflow/validate/setup'
 import { nameOf } from './card'
+import { withoutInlineKeys } from './file-triggers'
 import { getRevision } from './history'
 import { createWorkflow, getDraft, type StoredWorkflow } from './workflows'
 
@@ -28,7 +29,9 @@ export async function exportWorkflow(
   id: string,
   revision?: number,
 ): Promise<{ fileName: string; bytes: Uint8Array }> {
-  const { definition } = await (revision === undefined ? getDraft(id) : getRevision(id, revision))
+  const stored = await (revision === undefined ? getDraft(id) : getRevision(id, revision))
+  // A revision from an earlier release may hold a key.
+  const definition = withoutInlineKeys(stored.definition)
   const indented = Buffer.from(`${JSON.stringify(definition, null, 2)}\n`)
   const words = nameOf(definition).en.match(/[\p{L}\p{N}_]+/gu) ?? ['workflow']
   return {

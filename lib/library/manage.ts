@@ -8,11 +8,12 @@ import type { Definition } from '@/lib/workflow/definition'
 import type { Setup } from '@/lib/workflow/validate/setup'
 import { nameOf } from './card'
 import { withWorkflow } from './store'
+import { copiesOfTriggers } from './trigger-rows'
 import { createWorkflow, getDraft, type StoredWorkflow } from './workflows'
 
 const nameSchema = z.object({ name: optional(plainLine) })
 
-/** Copies the newest revision into a new draft with a history of its own. */
+/** Copies the newest revision into a new draft with a history of its own, and its triggers as they now are, disabled. */
 export async function duplicateWorkflow(
   actor: Actor,
   id: string,
@@ -23,10 +24,11 @@ export async function duplicateWorkflow(
   const { definition, revision } = await getDraft(id)
   const { en, zh } = nameOf(definition)
   const copy = { ...definition, name: `${en} (copy)`, nameI18n: { zh: `${zh}（副本）` } }
-  return createWorkflow(actor, withName(copy, name), setup, {
+  const summary = {
     en: `Copied from revision ${revision} of “${en}”`,
     zh: `复制自“${zh}”的版本 ${revision}`,
-  })
+  }
+  return createWorkflow(actor, withName(copy, name), setup, summary, await copiesOfTriggers(id))
 }
 
 /** An archived workflow takes no edits and no new runs. Runs under way go on. */

@@ -5,6 +5,7 @@ import type { Phrase } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
 import { type Definition, FORMAT_VERSION, readDefinition } from '@/lib/workflow/definition'
 import type { Setup } from '@/lib/workflow/validate/setup'
+import alertTriage from './built-in/alert-triage.json'
 import askAndBranch from './built-in/ask-and-branch.json'
 import { BUILT_INS, VULN_TRIAGE } from './built-ins'
 import { withName } from './manage'
@@ -45,6 +46,15 @@ const CATALOG: (Template & { definition: Definition })[] = [
       zh: '内置排查流程的原始版本，从漏洞编号到生成报告。',
     },
     definition: BUILT_INS[VULN_TRIAGE] as Definition,
+  },
+  {
+    id: 'alert-triage',
+    name: { en: 'Alert triage', zh: '告警研判' },
+    description: {
+      en: 'Takes alerts from a webhook, sets repeats aside, and asks an analyst.',
+      zh: '通过 Webhook 接收告警，去除重复后交由分析员研判。',
+    },
+    definition: readDefinition(alertTriage),
   },
   {
     id: 'ask-and-branch',

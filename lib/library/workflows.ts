@@ -7,8 +7,10 @@ import { type Definition, readDefinition } from '@/lib/workflow/definition'
 import { type Problem, refuseErrors } from '@/lib/workflow/validate/problem'
 import type { Setup } from '@/lib/workflow/validate/setup'
 import { validate } from '@/lib/workflow/validate/validate'
+import { fileTriggers, withoutInlineKeys } from './file-triggers'
 import { appendDefinition, keepSnapshot, loadRevision } from './revisions'
 import { findWorkflow, requireRevision, requireUnarchived, withWorkflow } from './store'
+import { addTrigger, checkTriggerCount, type NewTrigger, withTimeZone } from './trigger-rows'
 
 export interface WorkflowDraft {
   id: string
@@ -25,20 +27,31 @@ export interface StoredWorkflow extends WorkflowDraft {
 
 const CREATED: Phrase = { en: 'Created', zh: '创建' }
 
-/** Stores a workflow file as the first revision of a new draft, which may hold errors. */
+/**
+ * Stores a workflow file as the first revision of a new draft, which may hold errors. Its triggers,
+ * or `triggers` in their place, are added disabled.
+ */
 export async function createWorkflow(
   actor: Actor,
   file: unknown,
   setup?: Setup,
   summary = CREATED,
+  triggers?: NewTrigger[],
 ): Promise<StoredWorkflow> {
   requireRole(actor, 'editor')
-  const definition = readDefinition(file)
+  const given = readDefinition(file)
+  const added = triggers ?? fileTriggers(given)
+  checkTriggerCount(added.length)
+  const zoned = await Promise.all(
+    added.map(async (each) => ({ ...each, settings: await withTimeZone(each.settings) })),
+  )
+  const definition = withoutInlineKeys(given)
   const problems = validate(definition, setup)
   const id = await db().$transaction(async (tx) => {
     const workflow = await tx.workflow.create({ data: { revision: 1 }, select: { id: true } })
     await appendDefinition(tx, workflow.id, actor, null, { definition, summary })
     await audit(tx, actor, 'workflow.created', workflow.id)
+    for (const trigger of zoned) await addTrigger(tx, actor, workflow.id, trigger)
     return workflow.id
   })
   return { id, revision: 1, publishedRevision: null, archived: false, builtIn: false, definition, problems }
@@ -91,11 +104,14 @@ export async function publishWorkflow(
 }
 
 /** What a new run gets. */
-export async function getPublished(id: string): Promise<{ revision: number; definition: Definition }> {
-  const workflow = await findWorkflow(id)
+export async function getPublished(
+  id: string,
+  tx: Transaction = db(),
+): Promise<{ revision: number; definition: Definition }> {
+  const workflow = await findWorkflow(id, tx)
   requireUnarchived(workflow)
   const revision = workflow.publishedRevision
-  if (revision !== null) return { revision, definition: await definitionAt(id, revision) }
+  if (revision !== null) return { revision, definition: await definitionAt(id, revision, tx) }
   throw new AppError('conflict', 'not-published', {
     en: `The workflow “${id}” has not been published.`,
     zh: `工作流“${id}”尚未发布。`,

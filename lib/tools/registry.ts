@@ -4,6 +4,7 @@ import type { JsonObject } from '@/lib/base/json'
 import { describeIssue } from '@/lib/base/parse-with'
 import { lookUp } from '@/lib/intel/look-up'
 import { canonicalId } from '@/lib/triage/ids'
+import { DEDUPE_TOOL } from './dedupe'
 import { defineTool, type Tool, type ToolContext } from './tool'
 import { TRIAGE_TOOLS } from './triage-tools'
 
@@ -18,6 +19,7 @@ export const TOOLS: Tool[] = [
     run: ({ vulnerability_id: id }) => lookUp(canonicalId(id)),
   }),
   ...TRIAGE_TOOLS,
+  DEDUPE_TOOL,
 ]
 
 export type CallTool = (name: string, args: JsonObject, context: ToolContext) => Promise<unknown>

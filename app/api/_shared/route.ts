@@ -15,7 +15,7 @@ const STATUS: Record<ErrorKind, number> = {
   unavailable: 503,
 }
 
-const NO_STORE = { 'cache-control': 'no-store' }
+export const NO_STORE = { 'cache-control': 'no-store' }
 
 export interface Call<Params> {
   actor: Actor
@@ -78,7 +78,7 @@ function comesFromOwnPage(headers: Headers): boolean {
   return host !== undefined && own.includes(host)
 }
 
-function errorReply(error: unknown): Response {
+export function errorReply(error: unknown): Response {
   if (isAppError(error)) {
     const { code, message, phrase, details, kind } = error
     const headers = kind === 'unauthenticated' ? { ...NO_STORE, 'www-authenticate': 'Bearer' } : NO_STORE

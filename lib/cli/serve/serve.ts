@@ -27,6 +27,8 @@ export async function serve(roles: Roles, { dev } = { dev: false }): Promise<voi
       const { startWorker } = await import('@/lib/runs/worker')
       const worker = await startWorker()
       started.push(() => worker.stop())
+      const { startClock } = await import('@/lib/triggers/clock')
+      started.push(startClock().stop)
     }
     if (http) {
       const app = await loadNextApp({ hostname: settings.host, port: settings.port, dev })

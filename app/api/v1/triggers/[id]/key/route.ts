@@ -1,0 +1,7 @@
+import { jsonBody } from '@/app/api/_shared/body'
+import { route } from '@/app/api/_shared/route'
+import { replaceKey } from '@/lib/triggers/manage'
+
+export const POST = route(async ({ actor, params, request }) =>
+  replaceKey(actor, params.id, await jsonBody(request, {})),
+)

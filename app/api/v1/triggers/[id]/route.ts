@@ -1,0 +1,15 @@
+import { jsonBody } from '@/app/api/_shared/body'
+import { route } from '@/app/api/_shared/route'
+import { changeTrigger, deleteTrigger } from '@/lib/triggers/manage'
+import { getTrigger } from '@/lib/triggers/view'
+
+export const GET = route(({ params }) => getTrigger(params.id))
+
+export const PATCH = route(async ({ actor, params, request }) =>
+  changeTrigger(actor, params.id, await jsonBody(request)),
+)
+
+export const DELETE = route(async ({ actor, params }) => {
+  await deleteTrigger(actor, params.id)
+  return { id: params.id, deleted: true }
+})

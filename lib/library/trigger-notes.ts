@@ -1,0 +1,152 @@
+import type { Phrase } from '@/lib/base/language'
+import type { Definition } from '@/lib/workflow/definition'
+import { type FileTrigger, objectAt, readFileTrigger, triggerEntries } from './file-triggers'
+import { faultOf, isSupported } from './trigger-settings'
+
+export interface TriggerNote {
+  code: string
+  message: Phrase
+}
+
+/** How a file's triggers will differ here. The same with or without its inline keys, which it never shows. */
+export function triggerNotes(definition: Definition): TriggerNote[] {
+  return triggerEntries(definition).flatMap((entry, index) => {
+    const trigger = readFileTrigger(entry)
+    if (!trigger) {
+      return note(
+        'trigger-unreadable',
+        `Trigger ${index + 1} is not an object with a “type”, and is not set up.`,
+        `第 ${index + 1} 个触发器不是带有“type”的对象，不会创建。`,
+      )
+    }
+    return notesOn(trigger).map(({ code, message }) =>
+      note(code, `Trigger “${trigger.name}”: ${message.en}`, `触发器“${trigger.name}”：${message.zh}`),
+    )
+  })
+}
+
+function note(code: string, en: string, zh: string): TriggerNote {
+  return { code, message: { en, zh } }
+}
+
+function isFilled(value: unknown): boolean {
+  return Object.keys(objectAt(value)).length > 0
+}
+
+function notesOn(trigger: FileTrigger): TriggerNote[] {
+  const { type, settings, entry } = trigger
+  if (type === 'manual') {
+    const hasSettings = isFilled(entry.inputs) || isFilled(entry.mapping) || objectAt(entry.filter).expr
+    const unused = note(
+      'trigger-manual',
+      'A run is started by hand from the workflow’s Run page, which does not use this trigger’s inputs, mapping or filter.',
+      '手动运行从工作流的“运行”页面发起，不使用此触发器的输入、映射和过滤条件。',
+    )
+    return hasSettings ? [unused] : []
+  }
+  const fault = faultOf(type, settings)
+  if (fault && !isSupported(type)) return [{ code: 'trigger-unsupported', message: fault }]
+  return [
+    fault
+      ? note(
+          'trigger-invalid',
+          `It cannot be enabled until this is corrected on the Triggers page. ${fault.en}`,
+          `须先在“触发器”页面更正才能启用。${fault.zh}`,
+        )
+      : note(
+          'trigger-disabled',
+          'It starts disabled. Publish the workflow, then enable it on the Triggers page.',
+          '导入后处于停用状态。请先发布工作流，再到“触发器”页面启用。',
+        ),
+    ...(type === 'schedule' ? scheduleNotes(trigger) : webhookNotes(trigger)),
+    ...runNotes(trigger),
+  ].filter((each) => each !== null)
+}
+
+function scheduleNotes({ settings, entry }: FileTrigger): (TriggerNote | null)[] {
+  return [
+    settings.cron && !settings.timeZone
+      ? note(
+          'trigger-time-zone',
+          'Its times are read in the organisation’s time zone, not the server’s.',
+          '其时间按本单位的时区解释，而非服务器时区。',
+        )
+      : null,
+    isFilled(entry.mapping) || objectAt(entry.filter).expr
+      ? note(
+          'trigger-no-request',
+          'A schedule has no request, so its mapping and filter are not used.',
+          '定时触发没有请求内容，因此不使用其映射和过滤条件。',
+        )
+      : null,
+  ]
+}
+
+function webhookNotes({ settings, entry }: FileTrigger): (TriggerNote | null)[] {
+  const auth = objectAt(entry.auth)
+  const { path, equals } = objectAt(entry.filter)
+  return [
+    note(
+      'trigger-address',
+      'It has a new address, which the Triggers page shows. A key written in the file still works, and is stored encrypted and left out of exports; otherwise a key is made when it is enabled.',
+      '其地址已改变，见“触发器”页面。文件中写明的密钥仍然有效，将加密保存且不会导出；否则在启用时生成密钥。',
+    ),
+    auth.secretRef
+      ? note(
+          'trigger-secret-ref',
+          'Its auth.secretRef names a secret in Flocks, which is not read. Enter that value as its key, or give the sender a new one.',
+          '其 auth.secretRef 指向 Flocks 中的机密，这里不会读取。请将该值设为密钥，或向发送方提供新密钥。',
+        )
+      : null,
+    auth.type === 'api_key' || auth.type === 'hmac'
+      ? null
+      : note(
+          'trigger-needs-key',
+          'Its auth.type is neither api_key nor hmac. Here every request needs the key.',
+          '其 auth.type 既不是 api_key 也不是 hmac。这里每个请求都必须携带密钥。',
+        ),
+    isFilled(settings.mapping)
+      ? null
+      : note(
+          'trigger-body-is-input',
+          'It has no mapping, so the body must be a JSON object, and becomes the run’s input.',
+          '它没有映射，因此请求体必须是 JSON 对象，并将作为运行的输入。',
+        ),
+    settings.filter
+      ? note(
+          'trigger-filter',
+          'Its filter is applied. A request that lacks a value which the filter reads is refused with an error; guard such a value with “is defined”.',
+          '其过滤条件会生效。请求缺少条件所读取的值时将报错拒绝，可用“is defined”先作判断。',
+        )
+      : null,
+    path != null || equals != null
+      ? note(
+          'trigger-filter-unused',
+          'Its filter.path and filter.equals are not used; only filter.expr is.',
+          '不使用其 filter.path 和 filter.equals，只使用 filter.expr。',
+        )
+      : null,
+  ]
+}
+
+function runNotes({ entry }: FileTrigger): (TriggerNote | null)[] {
+  const { policy, maxParallel, queueSize } = objectAt(entry.concurrency)
+  const limited = (policy ?? 'allow') !== 'allow' || maxParallel != null || queueSize != null
+  const same = policy === 'no_overlap' && (maxParallel ?? 1) === 1
+  return [
+    limited && !same
+      ? note(
+          'trigger-concurrency',
+          'Of its concurrency settings only the policy no_overlap is applied. There is no maxParallel, queueSize, queue, drop_oldest or drop_newest: otherwise each firing starts a run.',
+          '并发设置中只有 no_overlap 策略生效，不支持 maxParallel、queueSize、queue、drop_oldest 和 drop_newest：其余情况下每次触发都会发起运行。',
+        )
+      : null,
+    objectAt(entry.runtime).timeoutSeconds == null
+      ? null
+      : note(
+          'trigger-timeout',
+          'Its runtime.timeoutSeconds is not applied. Each node has a time limit; a whole run has none.',
+          '其 runtime.timeoutSeconds 不生效。时限针对每个节点，整次运行没有时限。',
+        ),
+  ]
+}

@@ -1,0 +1,130 @@
+import { Cron } from 'croner'
+import { z } from 'zod'
+import { isAppError } from '@/lib/base/errors'
+import { optional } from '@/lib/base/fields'
+import type { Phrase } from '@/lib/base/language'
+import { parseWith, rule } from '@/lib/base/parse-with'
+import { isTimeZone } from '@/lib/base/time'
+import { readTemplate } from '@/lib/workflow/template/read-template'
+
+export const MOST_TRIGGERS = 100
+const YEAR_IN_SECONDS = 366 * 24 * 3600
+
+/** What a mapping or a filter can read of a request. */
+const REQUEST_PARTS = ['body', 'payload', 'raw', 'headers', 'query', 'pathParams', 'event']
+
+export const DEFAULT_HEADER = { key: 'x-api-key', hmac: 'x-flocks-signature' } as const
+
+/** Five fields only: programs disagree on whether a sixth is the first or the last. */
+function isCron(text: string): boolean {
+  if (!/^(@\w+|[^\s:]+(\s+[^\s:]+){4})$/.test(text)) return false
+  try {
+    return new Cron(text, { timezone: 'UTC' }).nextRun(new Date(0)) !== null
+  } catch {
+    return false
+  }
+}
+
+/** `$.body.hosts[0].ip` as its parts. */
+export function requestPathParts(path: string): string[] {
+  if (path === '$') return ['event']
+  return path
+    .replace(/^\$\./, '')
+    .replace(/\[(\d+)\]/g, '.$1')
+    .split('.')
+}
+
+function isRequestPath(path: string): boolean {
+  const parts = requestPathParts(path)
+  return REQUEST_PARTS.includes(parts[0] ?? '') && parts.every((part) => /^[^[\]]+$/.test(part))
+}
+
+/** Flocks' Python-style comparisons are also Jinja. */
+export function filterTemplate(expression: string): string {
+  return `{{ true if (${expression} ) else false }}`
+}
+
+function isFilter(expression: string): boolean {
+  const { fault, tooDeep, lacking, reads } = readTemplate(filterTemplate(expression))
+  if (fault || tooDeep || lacking.length > 0) return false
+  return reads.every(({ words }) => REQUEST_PARTS.includes(words[0]?.text ?? ''))
+}
+
+const PARTS = { en: REQUEST_PARTS.join(', '), zh: REQUEST_PARTS.join('、') }
+const CRON_RULE = rule(
+  'must be five cron fields (minute, hour, day, month, weekday) for a time that exists, such as 0 9 * * 1-5',
+  '必须是五段 cron 表达式（分、时、日、月、周）且对应的时间存在，例如 0 9 * * 1-5',
+)
+const ZONE_RULE = rule('must be a time zone such as Asia/Shanghai', '必须是时区名称，例如 Asia/Shanghai')
+const ONE_TIMING_RULE = rule('Give either cron or intervalSeconds.', 'cron 和 intervalSeconds 须二选一。')
+const HEADER_RULE = rule('must be the name of an HTTP header', '必须是 HTTP 请求头名称')
+const QUERY_RULE = rule('must be a plain name other than “wait”', '必须是普通名称，且不能是“wait”')
+const PATH_RULE = rule(
+  `must be a path such as body.hosts[0].ip, starting at one of ${PARTS.en}`,
+  `必须是形如 body.hosts[0].ip 的路径，且以 ${PARTS.zh} 之一开头`,
+)
+const FILTER_RULE = rule(
+  `must be a condition such as body.severity == "high", reading only ${PARTS.en}`,
+  `必须是形如 body.severity == "high" 的条件，且只能读取 ${PARTS.zh}`,
+)
+
+const shared = {
+  input: z.record(z.string(), z.unknown()).default({}),
+  /** Starts nothing while a run of this trigger is queued, running or waiting. */
+  noOverlap: z.boolean().default(false),
+}
+
+export const scheduleSchema = z
+  .strictObject({
+    cron: optional(z.string().max(200).refine(isCron, CRON_RULE)).default(null),
+    /** For `cron`. Left out, the organisation's is stored. */
+    timeZone: optional(z.string().refine(isTimeZone, ZONE_RULE)).default(null),
+    intervalSeconds: z.int().min(1).max(YEAR_IN_SECONDS).nullable().default(null),
+    ...shared,
+  })
+  .refine(({ cron, intervalSeconds }) => (cron === null) !== (intervalSeconds === null), ONE_TIMING_RULE)
+
+export const webhookSchema = z.strictObject({
+  auth: z.enum(['key', 'hmac']).default('key'),
+  headerName: optional(z.string().regex(/^[\w-]{1,100}$/, HEADER_RULE)).default(null),
+  /** For a sender that cannot set a header. */
+  queryParam: optional(z.string().regex(/^(?!wait$)[\w-]{1,100}$/, QUERY_RULE)).default(null),
+  mapping: z.record(z.string(), z.string().refine(isRequestPath, PATH_RULE)).default({}),
+  filter: optional(z.string().max(10_000).refine(isFilter, FILTER_RULE)).default(null),
+  ...shared,
+})
+
+export type Schedule = z.output<typeof scheduleSchema>
+export type Webhook = z.output<typeof webhookSchema>
+
+export const SETTINGS_SCHEMAS = { schedule: scheduleSchema, webhook: webhookSchema }
+export type TriggerType = keyof typeof SETTINGS_SCHEMAS
+
+export function isSupported(type: string): type is TriggerType {
+  return Object.hasOwn(SETTINGS_SCHEMAS, type)
+}
+
+export function readSettings(type: TriggerType, settings: unknown): Schedule | Webhook {
+  return parseWith(SETTINGS_SCHEMAS[type], settings, 'invalid-trigger')
+}
+
+/** Why a trigger cannot be enabled. Only an imported one is stored with such a fault. */
+export function faultOf(type: string, settings: unknown): Phrase | null {
+  if (!isSupported(type)) {
+    return {
+      en: `Triggers of the kind “${type}” are not supported. Use a webhook or a schedule.`,
+      zh: `不支持“${type}”类型的触发器，请改用 Webhook 或定时触发。`,
+    }
+  }
+  try {
+    readSettings(type, settings)
+    return null
+  } catch (error) {
+    if (isAppError(error)) return error.phrase
+    throw error
+  }
+}
+
+export function headerOf({ auth, headerName }: Pick<Webhook, 'auth' | 'headerName'>): string {
+  return (headerName ?? DEFAULT_HEADER[auth]).toLowerCase()
+}

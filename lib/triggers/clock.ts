@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { AppError, isAppError, messageOf } from '@/lib/base/errors'
+import { db, type Transaction } from '@/lib/db/client'
+import { fromJson } from '@/lib/db/json'
+import { queue } from '@/lib/db/queue'
+import type { Schedule } from '@/lib/library/trigger-settings'
+import { errorColumn, fire } from './fire'
+import { lockIfDue } from './store'
+import { nextTime } from './times'
+
+const TICK_MILLISECONDS = 1000
+const RETRY_SECONDS = 30
+
+/** Every worker has one. They share nothing but the triggers' rows. */
+export function startClock(tickMilliseconds = TICK_MILLISECONDS): { stop(): Promise<void> } {
+  const stopping = new AbortController()
+  const ticking = keepTicking(tickMilliseconds, stopping.signal)
+  return {
+    stop() {
+      stopping.abort()
+      return ticking
+    },
+  }
+}
+
+async function keepTicking(milliseconds: number, signal: AbortSignal): Promise<void> {
+  let failing = false
+  while (!signal.aborted) {
+    try {
+      await fireDueSchedules(signal)
+      failing = false
+    } catch (error) {
+      // Once for each outage of the database, not once a second.
+      if (!failing) console.error(`schedules: ${messageOf(error)}`)
+      failing = true
+    }
+    await sleep(milliseconds, undefined, { signal }).catch(() => {})
+  }
+}
+
+export async function fireDueSchedules(signal?: AbortSignal): Promise<void> {
+  const due = await db().$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Trigger" WHERE "nextFireAt" <= now() ORDER BY "nextFireAt"`
+  for (const { id } of due) {
+    if (signal?.aborted) return
+    await queue()
+    await db()
+      .$transaction((tx) => fireIfDue(tx, id))
+      .catch((error: unknown) => putOff(id, error))
+  }
+}
+
+/** The run and the next time commit together. However many times were missed, they make one run. */
+async function fireIfDue(tx: Transaction, id: string): Promise<void> {
+  const trigger = await lockIfDue(tx, id)
+  if (!trigger?.nextFireAt) return
+  const { nextFireAt: due, now } = trigger
+  const schedule = fromJson<Schedule>(trigger.settingsJson)
+  const refusal = await fire(tx, trigger, { ...schedule, at: due }).then(
+    () => null,
+    (error: unknown) => {
+      if (isAppError(error)) return errorColumn(error, now)
+      throw error
+    },
+  )
+  await tx.trigger.updateMany({
+    where: { id },
+    data: { nextFireAt: nextTime(schedule, now, due), ...refusal },
+  })
+}
+
+/** After an unexpected failure the firing is still owed. If the database is down, it simply stays due. */
+async function putOff(id: string, cause: unknown): Promise<void> {
+  console.error(`trigger ${id}: ${messageOf(cause)}`)
+  const failure = new AppError('unavailable', 'internal', {
+    en: `The run could not be started, and is tried again in ${RETRY_SECONDS} seconds. The worker’s log has the cause.`,
+    zh: `未能发起运行，将在 ${RETRY_SECONDS} 秒后重试。原因见工作进程的日志。`,
+  })
+  await db().$transaction(async (tx) => {
+    const trigger = await lockIfDue(tx, id)
+    if (!trigger) return
+    const nextFireAt = new Date(trigger.now.getTime() + RETRY_SECONDS * 1000)
+    await tx.trigger.updateMany({ where: { id }, data: { nextFireAt, ...errorColumn(failure, trigger.now) } })
+  })
+}

@@ -1,0 +1,134 @@
+import { randomBytes } from 'node:crypto'
+import { type Actor, requireRole } from '@/lib/accounts/roles'
+import { AppError } from '@/lib/base/errors'
+import type { JsonObject } from '@/lib/base/json'
+import { parseWith } from '@/lib/base/parse-with'
+import { audit } from '@/lib/db/audit'
+import { db, type Transaction } from '@/lib/db/client'
+import { fromJson } from '@/lib/db/json'
+import { findWorkflow, requireUnarchived, withWorkflow } from '@/lib/library/store'
+import {
+  addTrigger,
+  checkTriggerCount,
+  sealKey,
+  storableSettings,
+  withTimeZone,
+} from '@/lib/library/trigger-rows'
+import { faultOf, isSupported, readSettings, type Schedule } from '@/lib/library/trigger-settings'
+import { newKeySchema, newTriggerSchema, type TriggerView, triggerChangeSchema } from './schemas'
+import { type LockedTrigger, lockTrigger } from './store'
+import { nextTime } from './times'
+import { getTrigger, viewOf } from './view'
+
+/** From `{type, name, enabled?, settings}`. The reply has a webhook's `key`, which is never shown again. */
+export async function createTrigger(
+  actor: Actor,
+  workflowId: string,
+  request: unknown,
+): Promise<TriggerView> {
+  requireRole(actor, 'editor')
+  const { type, name, enabled, ...given } = parseWith(newTriggerSchema, request, 'invalid-trigger')
+  const settings = await withTimeZone(given.settings)
+  const key = type === 'webhook' ? generateKey() : null
+  return withWorkflow(workflowId, async (tx, workflow) => {
+    requireUnarchived(workflow)
+    checkTriggerCount((await tx.trigger.count({ where: { workflowId } })) + 1)
+    const { id } = await addTrigger(tx, actor, workflowId, { type, name, settings, key })
+    return { ...(await apply(tx, actor, await lockTrigger(tx, id), { enabled })), ...(key && { key }) }
+  })
+}
+
+/** From `{name?, enabled?, settings?}`. A webhook that has no key gets one when it is enabled. */
+export async function changeTrigger(actor: Actor, id: string, request: unknown): Promise<TriggerView> {
+  requireRole(actor, 'editor')
+  const change = parseWith(triggerChangeSchema, request, 'invalid-trigger')
+  if (change.settings) {
+    const { type } = await getTrigger(id)
+    change.settings = await withTimeZone(usableSettings(type, change.settings))
+  }
+  return db().$transaction(async (tx) => {
+    const trigger = await lockTrigger(tx, id)
+    // An archived workflow's triggers can still be switched off.
+    if (change.enabled || change.settings) requireUnarchived(await findWorkflow(trigger.workflowId, tx))
+    return apply(tx, actor, trigger, change)
+  })
+}
+
+/** From `{key?}`. The old key stops working at once. */
+export async function replaceKey(actor: Actor, id: string, request: unknown = {}): Promise<TriggerView> {
+  requireRole(actor, 'editor')
+  const { key = generateKey() } = parseWith(newKeySchema, request)
+  return db().$transaction(async (tx) => {
+    const { type, workflowId } = await lockTrigger(tx, id)
+    if (type !== 'webhook') {
+      throw new AppError('conflict', 'not-a-webhook', {
+        en: 'Only a webhook has a key.',
+        zh: '只有 Webhook 才有密钥。',
+      })
+    }
+    const row = await tx.trigger.update({ where: { id }, data: { sealedKey: sealKey(id, key) } })
+    await audit(tx, actor, 'trigger.key-set', id, { workflowId })
+    return { ...viewOf(row), key }
+  })
+}
+
+/** Its runs stay. */
+export async function deleteTrigger(actor: Actor, id: string): Promise<void> {
+  requireRole(actor, 'editor')
+  await db().$transaction(async (tx) => {
+    const { workflowId, type, name } = await lockTrigger(tx, id)
+    await tx.trigger.deleteMany({ where: { id } })
+    await audit(tx, actor, 'trigger.deleted', id, { workflowId, type, name })
+  })
+}
+
+async function apply(
+  tx: Transaction,
+  actor: Actor,
+  trigger: LockedTrigger,
+  change: { name?: string; enabled?: boolean; settings?: JsonObject },
+): Promise<TriggerView> {
+  const { id, workflowId, type } = trigger
+  const stored = fromJson<JsonObject>(trigger.settingsJson)
+  const { name = trigger.name, enabled = trigger.enabled, settings: given = stored } = change
+  const settings = enabled ? usableSettings(type, given) : given
+  const key = enabled && type === 'webhook' && trigger.sealedKey === null ? generateKey() : null
+  const row = await tx.trigger.update({
+    where: { id },
+    data: {
+      name,
+      enabled,
+      settingsJson: storableSettings(settings),
+      nextFireAt: enabled && type === 'schedule' ? nextAfterChange(trigger, settings as Schedule) : null,
+      ...(key && { sealedKey: sealKey(id, key) }),
+    },
+  })
+  if (change.settings || name !== trigger.name) {
+    // Not the fixed input, which can be large.
+    const { input: _input, ...rest } = settings
+    await audit(tx, actor, 'trigger.changed', id, { workflowId, name, settings: rest })
+  }
+  if (enabled !== trigger.enabled) {
+    await audit(tx, actor, enabled ? 'trigger.enabled' : 'trigger.disabled', id, { workflowId })
+  }
+  if (key) await audit(tx, actor, 'trigger.key-set', id, { workflowId })
+  return { ...viewOf(row), ...(key && { key }) }
+}
+
+/** A change that leaves the timing alone neither restarts an interval nor drops a firing that is due. */
+function nextAfterChange({ settingsJson, nextFireAt, now }: LockedTrigger, schedule: Schedule): Date | null {
+  const before = fromJson<Schedule>(settingsJson)
+  const same = (['cron', 'timeZone', 'intervalSeconds'] as const).every(
+    (part) => before[part] === schedule[part],
+  )
+  return (same && nextFireAt) || nextTime(schedule, now)
+}
+
+function usableSettings(type: string, settings: JsonObject): JsonObject {
+  if (isSupported(type)) return readSettings(type, settings)
+  throw new AppError('invalid', 'unsupported-trigger', faultOf(type, settings) ?? type)
+}
+
+function generateKey(): string {
+  return `hook_${randomBytes(32).toString('base64url')}`
+}

@@ -1,0 +1,77 @@
+import { decodeText } from '@/lib/base/decode-text'
+import { AppError, isAppError } from '@/lib/base/errors'
+import { isObject, type JsonObject } from '@/lib/base/json'
+import { masked } from '@/lib/library/file-triggers'
+import {
+  DEFAULT_HEADER,
+  filterTemplate,
+  headerOf,
+  requestPathParts,
+  type Webhook,
+} from '@/lib/library/trigger-settings'
+import { getPath } from '@/lib/workflow/path'
+import { renderValue } from '@/lib/workflow/template/render'
+import { fieldsOf, parseBody } from './request-body'
+
+const CREDENTIAL_HEADERS = [
+  'authorization',
+  'proxy-authorization',
+  'cookie',
+  ...Object.values(DEFAULT_HEADER),
+]
+
+export interface Delivery {
+  webhook: Webhook
+  key: string
+  request: Request
+  bytes: Uint8Array
+  pathParams: Record<string, string>
+}
+
+/** A run's input, or `null` when the filter passes the request over. */
+export function inputOf(delivery: Delivery): JsonObject | null {
+  const { mapping, filter, input } = delivery.webhook
+  const event = eventOf(delivery)
+  if (filter && !passes(filter, event)) return null
+  const paths = Object.entries(mapping)
+  if (paths.length > 0) {
+    return { ...input, ...Object.fromEntries(paths.map(([name, path]) => [name, valueAt(event, path)])) }
+  }
+  // A sender cannot replace what an editor fixed.
+  if (isObject(event.body)) return { ...event.body, ...input }
+  throw new AppError('invalid', 'invalid-input', {
+    en: 'The body must be a JSON object, since this webhook has no mapping. To take a list or text, map an input to “body”.',
+    zh: '此 Webhook 没有映射，请求体必须是 JSON 对象。如需接收列表或文本，请将某个输入映射到“body”。',
+  })
+}
+
+/** What mappings and filters see. Anyone who can read runs can read their input, so no credential is in it. */
+function eventOf({ webhook, key, request, bytes, pathParams }: Delivery): JsonObject {
+  const raw = masked(decodeText(bytes), key)
+  const body = masked(parseBody(raw, request.headers), key)
+  const hidden = [...CREDENTIAL_HEADERS, headerOf(webhook)]
+  const headers = Object.fromEntries([...request.headers].filter(([name]) => !hidden.includes(name)))
+  const { searchParams } = new URL(request.url)
+  for (const name of ['wait', 'api_key', webhook.queryParam]) if (name) searchParams.delete(name)
+  // Proxies repeat the address, and so a key in it, in headers of their own.
+  const rest = masked({ headers, query: fieldsOf(searchParams) }, key)
+  const event = { body, payload: body, raw, ...rest, pathParams }
+  return { ...event, event }
+}
+
+function valueAt(event: JsonObject, path: string): unknown {
+  const dotted = requestPathParts(path).join('.')
+  return getPath(event, /^(event\.)?headers\./.test(dotted) ? dotted.toLowerCase() : dotted) ?? null
+}
+
+function passes(filter: string, event: JsonObject): boolean {
+  try {
+    return renderValue(filterTemplate(filter), event) === true
+  } catch (error) {
+    if (!isAppError(error)) throw error
+    throw new AppError('invalid', 'filter-failed', {
+      en: `The webhook’s filter could not be applied to this request. ${error.phrase.en}`,
+      zh: `无法对此请求应用 Webhook 的过滤条件。${error.phrase.zh}`,
+    })
+  }
+}

@@ -1,0 +1,43 @@
+import { lookupKey } from '@/lib/base/fields'
+import type { JsonObject } from '@/lib/base/json'
+import { db } from '@/lib/db/client'
+import type { Trigger } from '@/lib/db/generated/client'
+import { fromJson } from '@/lib/db/json'
+import { findWorkflow } from '@/lib/library/store'
+import { triggerRows } from '@/lib/library/trigger-rows'
+import { faultOf, type Schedule } from '@/lib/library/trigger-settings'
+import type { TriggerView } from './schemas'
+import { triggerNotFound } from './store'
+import { timesFrom } from './times'
+
+const TIMES_SHOWN = 3
+
+export async function listTriggers(workflowId: string): Promise<TriggerView[]> {
+  await findWorkflow(workflowId)
+  return (await triggerRows(workflowId)).map(viewOf)
+}
+
+export async function getTrigger(id: string): Promise<TriggerView> {
+  const row = await db().trigger.findUnique({ where: { id: lookupKey(id) } })
+  if (row) return viewOf(row)
+  throw triggerNotFound(id)
+}
+
+export function viewOf(row: Trigger): TriggerView {
+  const { id, workflowId, type, name, enabled, nextFireAt } = row
+  const settings = fromJson<JsonObject>(row.settingsJson)
+  return {
+    id,
+    workflowId,
+    type,
+    name,
+    enabled,
+    settings,
+    problem: faultOf(type, settings),
+    path: type === 'webhook' ? `/api/v1/hooks/${id}` : null,
+    hasKey: row.sealedKey !== null,
+    nextTimes: timesFrom(settings as Schedule, nextFireAt, TIMES_SHOWN).map((time) => time.toISOString()),
+    lastFiredAt: row.lastFiredAt?.toISOString() ?? null,
+    lastError: fromJson(row.lastErrorJson),
+  }
+}

@@ -1,0 +1,107 @@
+import { createHash } from 'node:crypto'
+import { AppError, isAppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
+import { parseWith } from '@/lib/base/parse-with'
+import { db } from '@/lib/db/client'
+import type { Trigger } from '@/lib/db/generated/client'
+import { fromJson } from '@/lib/db/json'
+import { queue } from '@/lib/db/queue'
+import { unsealKey } from '@/lib/library/trigger-rows'
+import { faultOf, type Webhook } from '@/lib/library/trigger-settings'
+import { waitForRun } from '@/lib/runs/get-run'
+import { checkKey, checkSignature, signatureOf } from './credentials'
+import { errorColumn, fire } from './fire'
+import { readBody } from './request-body'
+import { type Delivery, inputOf } from './request-input'
+import { type HookReply, hookQuerySchema } from './schemas'
+import { lockTrigger, triggerNotFound } from './store'
+
+type Started = Pick<HookReply, 'id' | 'repeated'>
+
+/** Starts a run for a request from outside. Until it has shown the key, nothing is written. */
+export async function receiveWebhook(id: string, request: Request): Promise<HookReply> {
+  const trigger = await db().trigger.findUnique({ where: { id: lookupKey(id) } })
+  if (trigger?.type !== 'webhook') throw triggerNotFound(id)
+  const webhook = fromJson<Webhook>(trigger.settingsJson)
+  if (trigger.sealedKey === null || faultOf(trigger.type, webhook)) throw disabled()
+  const key = unsealKey(id, trigger.sealedKey)
+  const signed = await authenticate(webhook, key, request)
+  if (!trigger.enabled) throw disabled()
+  const { wait } = parseWith(hookQuerySchema, Object.fromEntries(new URL(request.url).searchParams))
+  const started = await recordingRefusal(id, async () => {
+    const pathParams = { workflow_id: trigger.workflowId, trigger_id: id }
+    return start(trigger, { webhook, key, request, pathParams, bytes: signed ?? (await readBody(request)) })
+  })
+  if (started.id !== null) await waitForRun(started.id, wait, request.signal)
+  return replyOf(started)
+}
+
+/** Returns the body if it had to be read. */
+async function authenticate(webhook: Webhook, key: string, request: Request): Promise<Buffer | null> {
+  if (webhook.auth === 'key') {
+    checkKey(webhook, key, request)
+    return null
+  }
+  const signature = signatureOf(webhook, request)
+  const bytes = await readBody(request)
+  checkSignature(signature, key, bytes)
+  return bytes
+}
+
+async function start({ id, sealedKey }: Trigger, delivery: Delivery): Promise<Started> {
+  const startKey = startKeyOf(id, delivery.request)
+  await queue()
+  return db().$transaction(async (tx) => {
+    // Under the row's lock, so that parallel requests see each other's runs.
+    const trigger = await lockTrigger(tx, id)
+    // A body can be slow to arrive, and the webhook may have been shut meanwhile.
+    if (!trigger.enabled) throw disabled()
+    if (trigger.sealedKey !== sealedKey) {
+      throw new AppError('unauthenticated', 'unauthenticated', {
+        en: 'The webhook’s key has just been replaced.',
+        zh: 'Webhook 的密钥刚刚已被更换。',
+      })
+    }
+    const first = startKey && (await tx.run.findUnique({ where: { startKey }, select: { id: true } }))
+    if (first) return { id: first.id, repeated: true }
+    const input = inputOf(delivery)
+    const { noOverlap } = delivery.webhook
+    const runId = input && (await fire(tx, trigger, { input, noOverlap, at: trigger.now, startKey }))
+    return { id: runId, repeated: false }
+  })
+}
+
+/** Each webhook has its own keys. A digest fits the index whatever the key's length. */
+function startKeyOf(id: string, { headers }: Request): string | undefined {
+  const key = headers.get('idempotency-key')
+  return key ? `hook:${id}:${createHash('sha256').update(key).digest('hex')}` : undefined
+}
+
+/** Senders rarely show the errors that they get, so the Triggers page does. */
+async function recordingRefusal(id: string, work: () => Promise<Started>): Promise<Started> {
+  try {
+    return await work()
+  } catch (error) {
+    if (isAppError(error))
+      await db().trigger.updateMany({ where: { id }, data: errorColumn(error, new Date()) })
+    throw error
+  }
+}
+
+async function replyOf({ id, repeated }: Started): Promise<HookReply> {
+  if (id === null) return { id, status: 'filtered', repeated, output: null, error: null }
+  const { status, outputJson, errorJson } = await db().run.findUniqueOrThrow({
+    where: { id },
+    select: { status: true, outputJson: true, errorJson: true },
+  })
+  const failure = fromJson<{ code: string; message: string }>(errorJson)
+  const error = failure && { code: failure.code, message: failure.message }
+  return { id, status, repeated, output: fromJson(outputJson), error }
+}
+
+function disabled(): AppError {
+  return new AppError('conflict', 'trigger-disabled', {
+    en: 'This webhook is disabled. An editor can enable it on the workflow’s Triggers page.',
+    zh: '此 Webhook 已停用。编辑者可在工作流的“触发器”页面启用。',
+  })
+}
