@@ -1,0 +1,22 @@
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { requireActor } from '@/app/_shared/session'
+import { CodeForm } from '@/components/settings/code-form'
+import { CodeStatus } from '@/components/settings/code-status'
+import { Callout } from '@/components/ui/callout'
+import { getPythonSettings } from '@/lib/sandbox/settings'
+import { pythonStatus } from '@/lib/sandbox/status'
+import { checkPythonAction, setPythonAction } from './actions'
+
+export default async function CodePage(): Promise<ReactNode> {
+  const [actor, t] = await Promise.all([requireActor('/settings/code'), getTranslations()])
+  if (actor.role !== 'admin') return <Callout>{t('settings.adminOnly')}</Callout>
+  const [settings, status] = await Promise.all([getPythonSettings(), pythonStatus()])
+  return (
+    <div className="space-y-4">
+      <p className="text-muted">{t('sandbox.intro')}</p>
+      <CodeStatus status={status} check={checkPythonAction} />
+      <CodeForm settings={settings} save={setPythonAction} />
+    </div>
+  )
+}

@@ -1,0 +1,92 @@
+// Runs one piece of code after another, each in a QuickJS runtime of its own.
+import { setPriority } from 'node:os'
+import { Worker } from 'node:worker_threads'
+import variant from '@jitl/quickjs-wasmfile-release-sync'
+import { newQuickJSWASMModuleFromVariant, newVariant } from 'quickjs-emscripten-core'
+import { readLine, writeLine } from './channel.mjs'
+import { prelude } from './prelude.mjs'
+
+const PAGE_BYTES = 64 * 1024
+const FIRST_BYTES = 16 * 1024 * 1024
+/** WebAssembly memory never shrinks, so a process that has grown past this is replaced. */
+const REUSABLE_BYTES = 64 * 1024 * 1024
+
+/** @type {{ memoryBytes: number, stackBytes: number, valueLevels: number, parent: number }} */
+const { memoryBytes, stackBytes, valueLevels, parent } = JSON.parse(process.argv[2] ?? '')
+
+// QuickJS's own memory limit misses large allocations; the size of its whole memory cannot.
+const wasmMemory = new WebAssembly.Memory({
+  initial: FIRST_BYTES / PAGE_BYTES,
+  maximum: memoryBytes / PAGE_BYTES,
+})
+// Out of memory, QuickJS may be unable even to make the error that says so.
+let growthRefused = false
+const grow = wasmMemory.grow.bind(wasmMemory)
+wasmMemory.grow = (pages) => {
+  growthRefused = true
+  const before = grow(pages)
+  growthRefused = false
+  return before
+}
+
+const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))
+new Worker(new URL('./orphan-watch.mjs', import.meta.url), { workerData: parent }).unref()
+try {
+  setPriority(10)
+} catch {
+  // It is lower already.
+}
+
+for (;;) serveOne()
+
+/** @returns {void} */
+function serveOne() {
+  // Made before the job is read, so that it is ready by the time one comes.
+  const runtime = quickJs.newRuntime({ maxStackSizeBytes: stackBytes })
+  const vm = runtime.newContext()
+  const send = vm.newFunction('send', (line) => writeLine(vm.getString(line)))
+  const receive = vm.newFunction('receive', () => vm.newString(readLine()))
+  const install = vm.unwrapResult(vm.evalCode(`(${prelude})`, 'paicha'))
+  const levels = vm.newNumber(valueLevels)
+  const api = vm.unwrapResult(vm.callFunction(install, vm.undefined, send, receive, levels))
+  const [code, inputs] = [JSON.parse(readLine()), readLine()]
+  try {
+    const ending = run(vm, api, code, inputs)
+    const reusable = wasmMemory.buffer.byteLength <= REUSABLE_BYTES && !growthRefused
+    const starved = growthRefused && /^{"type":"failed","fault":"(error|never-settles)"/.test(ending)
+    writeLine(`${ending.slice(0, -1)},${starved ? '"fault":"memory",' : ''}"reusable":${reusable}}`)
+  } catch (error) {
+    // A RangeError is Node's own stack, which some of QuickJS's built-ins use up before theirs.
+    const fault = growthRefused ? 'memory' : error instanceof RangeError ? 'recursion' : 'error'
+    writeLine(JSON.stringify({ type: 'failed', fault, message: String(error) }))
+    // The server ends this process once it has read that.
+    for (;;) readLine()
+  }
+  try {
+    for (const handle of [api, levels, install, receive, send, vm, runtime]) handle.dispose()
+  } catch {
+    process.exit(1)
+  }
+}
+
+/**
+ * @param {import('quickjs-emscripten-core').QuickJSContext} vm
+ * @param {import('quickjs-emscripten-core').QuickJSHandle} api
+ * @param {string} code
+ * @param {string} inputs
+ * @returns {string} the last message
+ */
+function run(vm, api, code, inputs) {
+  const strict = /^\s*(['"])use strict\1/.test(code) ? '"use strict";' : ''
+  // On the code's first line, to keep its numbers. The closure also sees `outputs` if it is redeclared.
+  const compiled = vm.evalCode(`(async function(){${strict}arguments[0](()=>outputs);${code}\n})`, 'code', {
+    type: 'global',
+  })
+  const body = compiled.error ?? compiled.value
+  const text = vm.newString(inputs)
+  vm.callMethod(api, compiled.error ? 'refuse' : 'start', [body, text]).dispose()
+  body.dispose()
+  text.dispose()
+  vm.unwrapResult(vm.runtime.executePendingJobs())
+  return vm.unwrapResult(vm.callMethod(api, 'ending')).consume((line) => vm.getString(line))
+}

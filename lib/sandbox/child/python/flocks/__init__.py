@@ -1,0 +1,1 @@
+"""Stand-ins for the parts of Flocks that workflows use to find their folders."""

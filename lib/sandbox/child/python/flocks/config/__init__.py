@@ -1,0 +1,3 @@
+from flocks.config.config import Config
+
+__all__ = ["Config"]

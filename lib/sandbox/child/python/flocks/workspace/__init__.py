@@ -1,0 +1,3 @@
+from flocks.workspace.manager import WorkspaceManager
+
+__all__ = ["WorkspaceManager"]

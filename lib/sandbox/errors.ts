@@ -1,0 +1,97 @@
+import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { CODE_LIMITS } from './limits'
+
+function pastLimit(name: string, en: string, zh: string): AppError {
+  return new AppError('too-large', `code-${name}-limit`, { en, zh })
+}
+
+export function memoryLimit(bytes: number): AppError {
+  const size = formatBytes(bytes)
+  return pastLimit(
+    'memory',
+    `The code needs more memory than the limit of ${size}.`,
+    `代码所需内存超过 ${size} 的上限。`,
+  )
+}
+
+export function recursionLimit(limit: Phrase): AppError {
+  return pastLimit(
+    'recursion',
+    `The code's calls nest deeper than the limit of ${limit.en}.`,
+    `代码的调用嵌套过深，超过 ${limit.zh}的上限。`,
+  )
+}
+
+export function processLimit(): AppError {
+  return pastLimit(
+    'process',
+    `The code reached the limit of ${CODE_LIMITS.pythonTasks} processes and threads.`,
+    `代码达到了 ${CODE_LIMITS.pythonTasks} 个进程和线程的上限。`,
+  )
+}
+
+export function folderLimit(bytes: number): AppError {
+  const [size, files] = [formatBytes(bytes), CODE_LIMITS.folderEntries.toLocaleString('en')]
+  return pastLimit(
+    'folder',
+    `The workflow's folder is past the limit of ${size} or ${files} files. Delete some, or ask an admin to raise the size in Settings → Code.`,
+    `工作流目录超过 ${size} 或 ${files} 个文件的上限。请删除部分文件，或请管理员在“设置 → 代码”中调高容量。`,
+  )
+}
+
+export function printLimit(): AppError {
+  const size = formatBytes(CODE_LIMITS.printBytes)
+  return pastLimit(
+    'print',
+    `The code printed more than the limit of ${size}.`,
+    `代码打印的内容超过 ${size} 的上限。`,
+  )
+}
+
+export function callLimit(): AppError {
+  const count = CODE_LIMITS.hostCalls.toLocaleString('en')
+  return pastLimit(
+    'call',
+    `The code called tools and models more than the limit of ${count} times.`,
+    `代码调用工具和模型的次数超过 ${count} 次的上限。`,
+  )
+}
+
+export function sizeLimit(): AppError {
+  const size = formatBytes(LIMITS.stepOutputBytes)
+  return pastLimit(
+    'size',
+    `The code's outputs, or a call's arguments or result, are larger than the limit of ${size}.`,
+    `代码的输出或某次调用的参数、结果超过 ${size} 的上限。`,
+  )
+}
+
+export function depthLimit(): AppError {
+  return pastLimit(
+    'depth',
+    `A value contains itself, or is nested deeper than the limit of ${CODE_LIMITS.valueLevels} levels.`,
+    `某个值包含其自身，或嵌套超过 ${CODE_LIMITS.valueLevels} 层的上限。`,
+  )
+}
+
+export function brokenChannel(): AppError {
+  return new AppError('invalid', 'code-crashed', {
+    en: 'The code wrote something unreadable to its channel to the server.',
+    zh: '代码向与服务器通信的通道写入了无法解析的内容。',
+  })
+}
+
+export function crashed(ending: string): AppError {
+  return new AppError('invalid', 'code-crashed', {
+    en: `The code's process ended without a result (${ending}). It may have crashed, overflowed its stack or been killed for lack of memory.`,
+    zh: `代码进程未给出结果即已结束（${ending}）。可能是崩溃、栈溢出，或因内存不足被终止。`,
+  })
+}
+
+export function atLine(error: AppError, line: number | null | undefined): AppError {
+  if (!line) return error
+  const phrase = { en: `Line ${line}: ${error.phrase.en}`, zh: `第 ${line} 行：${error.phrase.zh}` }
+  return new AppError(error.kind, error.code, phrase, { details: { ...error.details, line } })
+}

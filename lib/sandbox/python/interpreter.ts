@@ -1,0 +1,59 @@
+import { execFile } from 'node:child_process'
+import { accessSync, constants } from 'node:fs'
+import { promisify } from 'node:util'
+import { z } from 'zod'
+import { messageOf } from '@/lib/base/errors'
+import { notPython, pythonMissing, tooOld } from './unavailable'
+
+const factsSchema = z.object({
+  executable: z.string().startsWith('/'),
+  version: z.tuple([z.int(), z.int(), z.int()]),
+  prefixes: z.array(z.string().startsWith('/')),
+})
+
+export type Interpreter = z.output<typeof factsSchema>
+
+const DESCRIBE_YOURSELF = `import json, sys
+names = ("prefix", "exec_prefix", "base_prefix", "base_exec_prefix")
+print(json.dumps({"executable": sys.executable, "version": sys.version_info[:3],
+  "prefixes": [getattr(sys, name, sys.prefix) for name in names]}))`
+
+/** What version managers' shims need in order to choose. */
+const SHIM_VARIABLES = /^(PATH|HOME|(PYENV|ASDF|MISE)_\w+)$/
+
+/** Asks the program itself where it lives, since it may be a shim or a link. */
+export async function inspectInterpreter(chosen: string | null): Promise<Interpreter> {
+  const program = chosen ?? findProgram('python3')
+  if (!program) throw pythonMissing()
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => SHIM_VARIABLES.test(name)))
+  let facts: Interpreter
+  try {
+    const { stdout } = await promisify(execFile)(program, ['-E', '-s', '-c', DESCRIBE_YOURSELF], {
+      env: env as NodeJS.ProcessEnv,
+      cwd: '/',
+      timeout: 20_000,
+      killSignal: 'SIGKILL',
+    })
+    facts = factsSchema.parse(JSON.parse(stdout.trim().split('\n').at(-1) ?? ''))
+  } catch (error) {
+    const { stderr, code } = error as { stderr?: string; code?: string | number }
+    throw notPython(program, (stderr?.trim() || String(code ?? messageOf(error))).slice(0, 300))
+  }
+  const [major, minor] = facts.version
+  if (major < 3 || (major === 3 && minor < 8)) throw tooOld(program, facts.version.join('.'))
+  return facts
+}
+
+export function findProgram(name: string): string | null {
+  const folders = (process.env.PATH ?? '').split(':').filter((folder) => folder.startsWith('/'))
+  return folders.map((folder) => `${folder}/${name}`).find(isExecutable) ?? null
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK)
+    return true
+  } catch {
+    return false
+  }
+}
