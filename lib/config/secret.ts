@@ -6,7 +6,7 @@ import { prepareHome } from './home'
 
 const MINIMUM_LENGTH = 32
 
-/** Signs sessions. Processes that share a database but not a data folder need the same `PAICHA_SECRET`. */
+/** Signs sessions and encrypts secrets. Processes that share a database but not a data folder need the same `PAICHA_SECRET`. */
 export function installationSecret(): string {
   if (process.env.PAICHA_SECRET) return longEnough(process.env.PAICHA_SECRET, 'PAICHA_SECRET')
   const { home } = environment()

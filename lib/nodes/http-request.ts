@@ -3,6 +3,7 @@ import { AppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import { type OutboundResponse, sendGuarded } from '@/lib/outbound/client'
 import type { OutboundRequest } from '@/lib/outbound/request'
+import { responseValue } from '@/lib/outbound/response-value'
 import { confineSecrets } from '@/lib/secrets/confine'
 import { Mask } from '@/lib/secrets/mask'
 import { Placeholders } from '@/lib/secrets/placeholders'
@@ -19,7 +20,6 @@ interface Draft extends Required<OutboundRequest> {
 }
 
 const WITHOUT_BODY = ['GET', 'HEAD', 'DELETE']
-const MOST_LEVELS = 200
 const EXCERPT_LENGTH = 300
 
 export function httpRequest(node: HttpNode, inputs: JsonObject): Work {
@@ -39,7 +39,7 @@ export function httpRequest(node: HttpNode, inputs: JsonObject): Work {
         })
         if (node.fail_on_status && response.status >= 400) throw badStatus(response, mask)
         return {
-          [node.response_key || 'response']: mask.json(parsed(response.text)),
+          [node.response_key || 'response']: mask.json(responseValue(response.text)),
           status_code: response.status,
         }
       } catch (error) {
@@ -108,25 +108,6 @@ function fill(draft: Draft, placeholders: Placeholders, secrets: OpenSecret[]): 
 /** The key holds a node id, which may be any text. Services take up to 255 ASCII characters. */
 function headerSafe(key: string): string {
   return /^[!-~]{1,255}$/.test(key) ? key : createHash('sha256').update(key, 'utf16le').digest('hex')
-}
-
-function parsed(text: string): unknown {
-  let value: unknown
-  try {
-    value = JSON.parse(text)
-  } catch {
-    return text
-  }
-  if (!nestsDeeperThan(MOST_LEVELS, value)) return value
-  throw new AppError('too-large', 'too-deep', {
-    en: `The response is nested deeper than the limit of ${MOST_LEVELS} levels.`,
-    zh: `响应的嵌套超过 ${MOST_LEVELS} 层的上限。`,
-  })
-}
-
-function nestsDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false
-  return levels === 0 || Object.values(value).some((each) => nestsDeeperThan(levels - 1, each))
 }
 
 function badStatus({ status, url, text }: OutboundResponse, mask: Mask): AppError {

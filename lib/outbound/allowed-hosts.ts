@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { type Actor, requireRole } from '@/lib/accounts/roles'
-import { AppError } from '@/lib/base/errors'
 import { readSetting, writeSetting } from '@/lib/settings/settings'
-import { hostPatternSchema, isHostPattern } from './host-pattern'
+import { hostsFromEnvironment } from './environment-hosts'
+import { hostPatternSchema } from './host-pattern'
 
 export const networkSchema = z.object({ allowedHosts: z.array(hostPatternSchema).max(1000) })
 
@@ -24,16 +24,6 @@ export async function setNetwork(actor: Actor, input: unknown): Promise<void> {
 /** Read for each request, so that a change reaches every worker at once. */
 export async function allowedHosts(): Promise<string[]> {
   return [...(await storedHosts()), ...hostsFromEnvironment()]
-}
-
-export function hostsFromEnvironment(): string[] {
-  const entries = (process.env.PAICHA_ALLOWED_HOSTS ?? '').split(/[\s,]+/).filter(Boolean)
-  const wrong = entries.find((entry) => !isHostPattern(entry))
-  if (wrong === undefined) return entries
-  throw new AppError('malformed', 'invalid-environment', {
-    en: `PAICHA_ALLOWED_HOSTS must list hosts, host:port pairs or CIDR ranges, not "${wrong}".`,
-    zh: `PAICHA_ALLOWED_HOSTS 须为主机、主机:端口或 CIDR 网段的列表，“${wrong}”不符合要求。`,
-  })
 }
 
 async function storedHosts(): Promise<string[]> {

@@ -22,27 +22,33 @@ const OTHER_SPELLINGS: Record<string, string[]> = {
   '\r': ['\\\\r'],
   '\t': ['\\\\t'],
 }
-/** A shorter part of a URL is a word such as “services”, and no token. */
-const SHORTEST_URL_TOKEN = 16
+/** A shorter part of a value is a word such as “services”, and no token. */
+const SHORTEST_TOKEN = 16
 /** Longer values are matched piece by piece, as one expression would be too large to compile. */
 const PIECE = /.{1,256}/gsu
+const START_LENGTH = 6
 
 /** Replaces secrets with `[secret NAME]`, in the spellings in which a server is likely to echo them. */
 export class Mask {
-  private readonly secrets: readonly Hidden[]
   private readonly forms: { name: string; pieces: RegExp[] }[]
+  private readonly anyStart: RegExp
 
   constructor(secrets: readonly Hidden[]) {
-    this.secrets = secrets
-    this.forms = secrets.flatMap(({ name, value }) =>
-      [...new Set([value, ...urlTokens(value)].flatMap(formsOf))].map((form) => ({
+    const forms = secrets.flatMap(({ name, value }) =>
+      [...new Set([value, ...urlTokens(value), ...afterScheme(value)].flatMap(formsOf))].map((form) => ({
         name,
-        pieces: compile(form),
+        form,
       })),
+    )
+    this.forms = forms.map(({ name, form }) => ({ name, pieces: compile(form) }))
+    this.anyStart = new RegExp(
+      forms.map(({ form }) => [...form].slice(0, START_LENGTH).map(spellings).join('')).join('|'),
+      'i',
     )
   }
 
   text(text: string): string {
+    if (!this.finds(text)) return text
     // All are found before any is replaced, since one secret may hold or overlap another.
     const spans = this.forms.flatMap(({ name, pieces }) =>
       spansOf(pieces, text).map((span) => ({ name, ...span })),
@@ -56,19 +62,14 @@ export class Mask {
   }
 
   finds(text: string): boolean {
-    return this.forms.some(({ pieces }) => spansOf(pieces, text).length > 0)
+    // A large reply has millions of strings, and one search clears nearly all of them.
+    return this.anyStart.test(text) && this.forms.some(({ pieces }) => spansOf(pieces, text).length > 0)
   }
 
   json(value: unknown): unknown {
     if (this.forms.length === 0) return value
     if (typeof value === 'string') return this.text(value)
-    if (typeof value === 'number') {
-      // A long one has lost its last digits in parsing.
-      const digits =
-        this.secrets.find((secret) => Number(secret.value) === value && value > 2 ** 53)?.value ??
-        String(value)
-      return this.finds(digits) ? this.text(digits) : value
-    }
+    if (typeof value === 'number') return this.finds(String(value)) ? this.text(String(value)) : value
     if (Array.isArray(value)) return value.map((item) => this.json(item))
     if (!isObject(value)) return value
     return Object.fromEntries(Object.entries(value).map(([key, each]) => [this.text(key), this.json(each)]))
@@ -89,8 +90,14 @@ function urlTokens(value: string): string[] {
   const url = /^https?:\/\//i.test(value) ? URL.parse(value) : null
   if (!url) return []
   const parts = [url.pathname + url.search, ...url.pathname.split('/'), ...url.searchParams.values()]
-  const tokens = parts.filter((part) => part.length >= SHORTEST_URL_TOKEN)
+  const tokens = parts.filter((part) => part.length >= SHORTEST_TOKEN)
   return [...tokens, ...(url.password ? [url.password] : [])].map((token) => percentDecode(token))
+}
+
+/** Of a whole header value, such as “Bearer abc…”, a server quotes only the credential. */
+function afterScheme(value: string): string[] {
+  const credential = /^[A-Za-z-]+ +(\S+)$/.exec(value)?.[1] ?? ''
+  return credential.length >= SHORTEST_TOKEN ? [credential] : []
 }
 
 function formsOf(value: string): string[] {

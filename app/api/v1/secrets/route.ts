@@ -1,0 +1,4 @@
+import { route } from '@/app/api/_shared/route'
+import { listSecrets } from '@/lib/secrets/secrets'
+
+export const GET = route<object>(async ({ actor }) => ({ secrets: await listSecrets(actor) }))
