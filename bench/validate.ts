@@ -1,5 +1,5 @@
 /** Times the validator: `npx tsx bench/validate.ts [NODES]`. */
-import { currentSetup } from '@/lib/tools/setup'
+import { builtInSetup } from '@/lib/tools/setup'
 import type { Definition } from '@/lib/workflow/definition'
 import { applyOps } from '@/lib/workflow/edits/apply'
 import { validate } from '@/lib/workflow/validate/validate'
@@ -7,7 +7,7 @@ import { largeWorkflow } from './workflows'
 
 const ROUNDS = 50
 const count = Number(process.argv[2] ?? 1000)
-const setup = await currentSetup()
+const setup = builtInSetup()
 const file = JSON.stringify(largeWorkflow(count))
 
 /** CPU time, which includes the compiler's and the collector's threads, holds up on a busy machine. */

@@ -9,6 +9,7 @@ export const editor = {
     tidy: ['Tidy the layout', '自动布局'],
     find: ['Find a node', '查找节点'],
     export: ['Export the file', '导出文件'],
+    triggers: ['Triggers', '触发器'],
     history: ['History', '历史'],
     test: ['Test', '测试'],
     selected: [
@@ -122,6 +123,14 @@ export const editor = {
     subworkflow: {
       name: ['Subworkflow', '子工作流'],
       hint: ['Runs another workflow and takes its output.', '运行另一个工作流并取得其输出。'],
+    },
+    foreach: {
+      name: ['For each', '逐项处理'],
+      hint: ['Runs another workflow for each item of a list.', '对列表中的每一项运行另一个工作流。'],
+    },
+    wait: {
+      name: ['Wait', '等待'],
+      hint: ['Pauses for a while, or until a time.', '暂停一段时间，或等到指定时刻。'],
     },
     logic: {
       name: ['Logic', '智能判断'],

@@ -12,6 +12,15 @@ export const settings = {
     people: ['People', '成员'],
     adminOnly: ['Only an admin can change this.', '仅管理员可修改。'],
   },
+  retention: {
+    intro: [
+      'Finished runs are deleted for good once they are this old, with their steps, answers and files. Unfinished runs and the audit log are kept.',
+      '已结束的运行超过保留期限后，将连同步骤、回答和附件一并永久删除。未结束的运行和审计日志不受影响。',
+    ],
+    days: ['Days to keep a finished run', '已结束运行的保留天数'],
+    daysHint: ['Left blank, runs are kept for ever.', '留空则永久保留。'],
+    triages: ['Also delete triages, with their reports and evidence', '同时删除漏洞排查及其报告和证据'],
+  },
   myAccount: {
     changePassword: ['Change the password', '修改密码'],
     current: ['Current password', '当前密码'],

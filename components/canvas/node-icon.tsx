@@ -4,12 +4,14 @@ import {
   Code,
   FileText,
   Globe,
+  ListOrdered,
   type LucideIcon,
   MessageCircleQuestion,
   Repeat,
   Sparkles,
   Split,
   StickyNote,
+  Timer,
   Workflow,
   Wrench,
 } from 'lucide-react'
@@ -28,6 +30,8 @@ const ICONS = new Map<string, LucideIcon>([
   ['logic', Sparkles],
   ['http_request', Globe],
   ['subworkflow', Workflow],
+  ['foreach', ListOrdered],
+  ['wait', Timer],
   ['note', StickyNote],
 ])
 

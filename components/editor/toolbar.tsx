@@ -1,4 +1,4 @@
-import { ArrowLeft, Download, History, Network, Play, Redo2, Search, Undo2 } from 'lucide-react'
+import { ArrowLeft, Download, History, Network, Play, Redo2, Search, Undo2, Zap } from 'lucide-react'
 import Link from 'next/link'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
@@ -63,6 +63,14 @@ export function Toolbar({
         <a href={`/api/v1${path}/export`} aria-label={t('export')} title={t('export')} className={ICON_LINK}>
           <Download />
         </a>
+        <Link
+          href={`${path}/triggers`}
+          prefetch={false}
+          className={buttonStyle({ variant: 'ghost', size: 'small' })}
+        >
+          <Zap />
+          {t('triggers')}
+        </Link>
         <Link
           href={`${path}/history`}
           prefetch={false}

@@ -1,6 +1,7 @@
 'use client'
 
 import { Flag } from 'lucide-react'
+import Link from 'next/link'
 import { useTranslations } from 'next-intl'
 import { type FormEvent, type ReactNode, useState } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
@@ -14,7 +15,7 @@ import { CARD } from '../ui/card'
 import { useAction } from '../ui/use-action'
 import { useHydrated } from '../ui/use-hydrated'
 import { useStored } from '../ui/use-stored'
-import { useAnswerActions } from './answer-actions'
+import { AnswerContext, useAnswerActions } from './answer-actions'
 import { AnswerField } from './answer-field'
 import { answerOf, type Draft, draftKey, isNeeded, shownFields, valueIn } from './draft'
 
@@ -37,7 +38,9 @@ export function QuestionCard({
 }: QuestionCardProps): ReactNode {
   const t = useTranslations('question')
   const say = usePhrase()
-  const { id, form, assignee } = question
+  const { id, runId, form, assignee } = question
+  const actions = useAnswerActions()
+  const fromChild = actions.runId !== null && actions.runId !== runId
   return (
     <section
       id={id}
@@ -51,6 +54,11 @@ export function QuestionCard({
         >
           {say(form.prompt)}
         </h2>
+        {fromChild && (
+          <Link href={`/runs/${runId}`} prefetch={false} className="text-accent text-xs hover:underline">
+            {t('fromChild')}
+          </Link>
+        )}
         {decisive && (
           <Badge tone="warning">
             <Flag />
@@ -70,7 +78,10 @@ export function QuestionCard({
         </details>
       )}
       {mayAnswer ? (
-        <AnswerForm question={question} hosts={hosts} />
+        // Files go to the run that asks.
+        <AnswerContext value={fromChild ? { ...actions, runId } : actions}>
+          <AnswerForm question={question} hosts={hosts} />
+        </AnswerContext>
       ) : (
         <Callout>{assignee ? t('assigned', { assignee }) : t('readOnly')}</Callout>
       )}

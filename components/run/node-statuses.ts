@@ -3,10 +3,13 @@ import type { NodeStatus } from '../canvas/status-icon'
 
 /** Each node's latest state, in the order in which the run reached them. */
 export function nodeStatuses({
+  id,
   steps,
   questions,
-}: Pick<Run, 'steps' | 'questions'>): Map<string, NodeStatus> {
-  const states = new Map(questions.map(({ nodeId, state }) => [nodeId, state]))
+}: Pick<Run, 'id' | 'steps' | 'questions'>): Map<string, NodeStatus> {
+  const states = new Map(
+    questions.filter(({ runId }) => runId === id).map(({ nodeId, state }) => [nodeId, state]),
+  )
   const unanswered = (nodeId: string): boolean => ['closed', 'timed_out'].includes(states.get(nodeId) ?? '')
   return new Map(
     steps.map(({ nodeId, status }) => [

@@ -45,15 +45,16 @@ export function QuestionsTab({ actor, run, triage, guidance, attachments }: Ques
         ))}
         <RunOutcome run={run} />
         {open.map((question) => {
-          const { topic } = question.form
+          const own = question.runId === run.id
+          const topic = own ? question.form.topic : null
           return (
             <QuestionCard
               key={question.id}
               question={question}
               guidance={(topic && topic !== 'report' && guidance?.[topic]) || []}
-              decisive={run.verdict?.decisive.includes(question.nodeId) ?? false}
+              decisive={own && (run.verdict?.decisive.includes(question.nodeId) ?? false)}
               mayAnswer={mayAnswer(actor, question.assignee, run.test)}
-              hosts={triage?.hosts ?? []}
+              hosts={own && triage ? triage.hosts : []}
               note={topic === 'asset' ? t('noInventory') : null}
             />
           )

@@ -1,8 +1,11 @@
+import { Download } from 'lucide-react'
+import Link from 'next/link'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import type { Run } from '@/lib/runs/get-run'
 import { PAGE_TITLE } from '../shell/page-frame'
 import { Badge } from '../ui/badge'
+import { buttonStyle } from '../ui/button'
 import { ConfirmButton } from '../ui/dialog'
 import type { Outcome } from '../ui/outcome'
 import { useClock } from '../ui/use-clock'
@@ -13,11 +16,13 @@ export function RunHeader({
   title,
   deadline,
   controls,
+  retry,
 }: {
   run: Run
   title: string
   deadline: Date | null
   controls: { stopWaiting(): Promise<Outcome>; cancel(): Promise<Outcome> } | null
+  retry: (() => Promise<Outcome>) | null
 }): ReactNode {
   const t = useTranslations()
   const clock = useClock()
@@ -37,25 +42,46 @@ export function RunHeader({
           <span>
             {t('runs.started', { name: run.startedBy })} · {clock.moment(run.createdAt)}
           </span>
+          {run.parentId && (
+            <Link href={`/runs/${run.parentId}`} className="text-accent hover:underline">
+              {t('run.parent')}
+            </Link>
+          )}
         </p>
       </div>
-      {controls && (
-        <div className="flex gap-2">
+      <div className="flex flex-wrap gap-2">
+        <a href={`/api/v1/runs/${run.id}/trace`} className={buttonStyle({ size: 'small', variant: 'ghost' })}>
+          <Download />
+          {t('run.trace')}
+        </a>
+        {retry && (
           <ConfirmButton
             size="small"
-            label={t('run.stopWaiting')}
-            effect={t('run.stopWaitingEffect')}
-            action={controls.stopWaiting}
+            variant="primary"
+            harmless
+            label={t('run.retry')}
+            effect={t('run.retryEffect')}
+            action={retry}
           />
-          <ConfirmButton
-            size="small"
-            variant="ghost"
-            label={t('run.cancel')}
-            effect={t('run.cancelEffect')}
-            action={controls.cancel}
-          />
-        </div>
-      )}
+        )}
+        {controls && (
+          <>
+            <ConfirmButton
+              size="small"
+              label={t('run.stopWaiting')}
+              effect={t('run.stopWaitingEffect')}
+              action={controls.stopWaiting}
+            />
+            <ConfirmButton
+              size="small"
+              variant="ghost"
+              label={t('run.cancel')}
+              effect={t('run.cancelEffect')}
+              action={controls.cancel}
+            />
+          </>
+        )}
+      </div>
     </div>
   )
 }

@@ -1,11 +1,15 @@
+import Link from 'next/link'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useState } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
-import type { RunStep, StepDetail } from '@/lib/runs/get-run'
+import type { RunStep } from '@/lib/runs/get-run'
+import type { StepDetail } from '@/lib/runs/get-step'
 import { Callout, FailureNote } from '../ui/callout'
 import { Select } from '../ui/field'
-import { JsonView } from '../ui/json-view'
+import { JsonView, TextView } from '../ui/json-view'
 import { getJson, type Outcome } from '../ui/outcome'
+import { useClock } from '../ui/use-clock'
+import { StatusBadge } from './badges'
 
 /** What went into and came out of one node. `passes` are its steps, one for each time round a loop. */
 export function StepDetails({ runId, passes }: { runId: string; passes: RunStep[] }): ReactNode {
@@ -40,6 +44,7 @@ export function StepDetails({ runId, passes }: { runId: string; passes: RunStep[
 function Pass({ runId, step: { nodeId, pass } }: { runId: string; step: RunStep }): ReactNode {
   const t = useTranslations()
   const say = usePhrase()
+  const clock = useClock()
   const [loaded, setLoaded] = useState<Outcome<StepDetail> | null>(null)
   useEffect(() => {
     void getJson<StepDetail>(
@@ -48,13 +53,49 @@ function Pass({ runId, step: { nodeId, pass } }: { runId: string; step: RunStep 
   }, [runId, nodeId, pass])
   if (!loaded) return <p className="text-muted">{t('run.working')}</p>
   if (!loaded.ok) return <FailureNote failure={loaded} />
-  const { input, output, error, milliseconds } = loaded.value
+  const { input, output, error, milliseconds, log, failedTries, children, wakeAt } = loaded.value
   return (
     <>
       {milliseconds !== null && <p className="text-muted text-xs">{t('steps.took', { milliseconds })}</p>}
       {error && <Callout tone="danger">{say(error.messageI18n)}</Callout>}
+      {wakeAt && <Callout>{t('steps.goesOn', { when: clock.moment(wakeAt) })}</Callout>}
+      {failedTries.length > 0 && (
+        <details className="space-y-2">
+          <summary className="text-muted text-xs">
+            {t('steps.failedTries', { count: failedTries.length })}
+          </summary>
+          {failedTries.map((failed) => (
+            <div key={failed.retryAt} className="space-y-1">
+              <Callout tone="warning">{say(failed.error.messageI18n)}</Callout>
+              {failed.log && <TextView label={t('steps.log')} text={failed.log} />}
+            </div>
+          ))}
+        </details>
+      )}
+      {children.length > 0 && <ChildRuns runs={children} />}
+      {log && <TextView label={t('steps.log')} text={log} />}
       {output && <JsonView label={t('steps.output')} value={output} />}
       {input && <JsonView label={t('steps.input')} value={input} />}
     </>
+  )
+}
+
+function ChildRuns({ runs }: { runs: StepDetail['children'] }): ReactNode {
+  const t = useTranslations('steps')
+  return (
+    <ul className="max-h-60 divide-y overflow-y-auto rounded-md border">
+      {runs.map(({ id, status }, index) => (
+        <li key={id}>
+          <Link
+            href={`/runs/${id}?tab=workflow`}
+            prefetch={false}
+            className="flex items-center justify-between px-2.5 py-1.5 hover:bg-subtle"
+          >
+            {t('child', { number: index + 1 })}
+            <StatusBadge status={status} />
+          </Link>
+        </li>
+      ))}
+    </ul>
   )
 }

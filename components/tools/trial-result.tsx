@@ -4,9 +4,13 @@ import { usePhrase } from '@/i18n/use-phrase'
 import type { Trial } from '@/lib/runs/trials'
 import { Callout } from '../ui/callout'
 import { TextField } from '../ui/field'
-import { JsonView } from '../ui/json-view'
+import { JsonView, TextView } from '../ui/json-view'
 
-export function TrialResult({ trial: { output, error, next, milliseconds } }: { trial: Trial }): ReactNode {
+export function TrialResult({
+  trial: { output, error, next, log, milliseconds },
+}: {
+  trial: Trial
+}): ReactNode {
   const t = useTranslations()
   const say = usePhrase()
   return (
@@ -16,6 +20,7 @@ export function TrialResult({ trial: { output, error, next, milliseconds } }: { 
         {next.length > 0 && ` · ${t('trial.next', { nodes: next.join(', ') })}`}
       </p>
       {error && <Callout tone="danger">{say(error.messageI18n)}</Callout>}
+      {log && <TextView label={t('steps.log')} text={log} />}
       {output != null && <JsonView label={t('steps.output')} value={output} />}
     </div>
   )

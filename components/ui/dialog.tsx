@@ -89,8 +89,14 @@ export function ConfirmButton({
   label,
   effect,
   action,
+  harmless,
   ...look
-}: ButtonLook & { label: string; effect: string; action: () => Promise<Outcome> }): ReactNode {
+}: ButtonLook & {
+  label: string
+  effect: string
+  harmless?: boolean
+  action: () => Promise<Outcome>
+}): ReactNode {
   const t = useTranslations('run')
   const { pending, failure, run } = useAction()
   return (
@@ -101,7 +107,11 @@ export function ConfirmButton({
           <FailureNote failure={failure} />
           <div className="flex justify-end gap-2">
             <Button onClick={close}>{t('keep')}</Button>
-            <Button variant="danger" busy={pending} onClick={() => run(action, close)}>
+            <Button
+              variant={harmless ? 'primary' : 'danger'}
+              busy={pending}
+              onClick={() => run(action, close)}
+            >
               {label}
             </Button>
           </div>

@@ -8,9 +8,12 @@ import { Button } from './button'
 const SHOWN_AT_FIRST = 20_000
 
 export function JsonView({ label, value }: { label: string; value: unknown }): ReactNode {
+  return <TextView label={label} text={useMemo(() => JSON.stringify(value, null, 2) ?? '', [value])} />
+}
+
+export function TextView({ label, text }: { label: string; text: string }): ReactNode {
   const t = useTranslations('steps')
   const [whole, setWhole] = useState(false)
-  const text = useMemo(() => JSON.stringify(value, null, 2) ?? '', [value])
   return (
     <figure aria-label={label} className="space-y-1">
       <figcaption className="font-medium text-muted text-xs">{label}</figcaption>

@@ -13,6 +13,7 @@ import { TextField } from '../ui/field'
 import { FileButton } from '../ui/file-button'
 import type { Failure, Outcome } from '../ui/outcome'
 import { upload } from '../ui/upload'
+import { type Imported, ImportReport } from './import-report'
 
 export function NewWorkflow({
   templates,
@@ -60,12 +61,14 @@ export function ImportWorkflow(): ReactNode {
   const router = useRouter()
   const [busy, setBusy] = useState(false)
   const [failure, setFailure] = useState<Failure | null>(null)
+  const [imported, setImported] = useState<Imported | null>(null)
 
   async function send([file]: File[]): Promise<void> {
     if (!file) return
-    const outcome = await upload<{ id: string }>('/api/v1/workflows', file, () => setBusy(true))
-    if (outcome.ok) return router.push(`/workflows/${outcome.value.id}`)
-    setFailure(outcome)
+    const outcome = await upload<Imported>('/api/v1/workflows', file, () => setBusy(true))
+    if (!outcome.ok) setFailure(outcome)
+    else if (outcome.value.notes.length > 0) setImported(outcome.value)
+    else return router.push(`/workflows/${outcome.value.id}`)
     setBusy(false)
   }
 
@@ -79,6 +82,15 @@ export function ImportWorkflow(): ReactNode {
         disabled={busy}
         onFiles={send}
       />
+      {imported && (
+        <ImportReport
+          imported={imported}
+          onClose={() => {
+            setImported(null)
+            router.refresh()
+          }}
+        />
+      )}
       {failure && (
         <Dialog title={t('notImported')} onClose={() => setFailure(null)}>
           <FailureNote failure={failure} />

@@ -10,6 +10,8 @@ export const LIMITS = {
   stepOutputBytes: 8 * MB,
   uploadBytes: 100 * MB,
   stepsPerRun: 10_000,
+  childRuns: 10_000,
+  childRunDepth: 5,
   hostsPerTriage: 20_000,
 } as const
 

@@ -5,6 +5,9 @@ import type { RunStatus } from './generated/client'
 
 export const ACTIVE: RunStatus[] = ['queued', 'running', 'waiting']
 
+/** A process that goes silent for this long while it holds a run's lock is disconnected, which frees the run. */
+export const FROZEN_AFTER = '10s'
+
 export function runNotFound(id: string): AppError {
   return new AppError('not-found', 'run-not-found', {
     en: `There is no run “${id}”.`,
@@ -15,7 +18,8 @@ export function runNotFound(id: string): AppError {
 /** Whatever changes a run takes this lock first, and so takes turns with its driver. */
 export async function lockRun(tx: Transaction, id: string): Promise<RunStatus> {
   const [run] = await tx.$queryRaw<{ status: RunStatus }[]>`
-    UPDATE "Run" SET version = version + 1 WHERE id = ${lookupKey(id)} RETURNING status::text`
+    UPDATE "Run" SET version = version + 1 WHERE id = ${lookupKey(id)}
+    RETURNING status::text, set_config('idle_in_transaction_session_timeout', ${FROZEN_AFTER}, true)`
   if (!run) throw runNotFound(id)
   return run.status
 }

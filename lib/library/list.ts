@@ -1,5 +1,6 @@
 import { db } from '@/lib/db/client'
 import { fromJson } from '@/lib/db/json'
+import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
 import { type Card, cardColumns, searchable } from './card'
 import { definitionAt } from './workflows'
 
@@ -66,6 +67,21 @@ export async function listWorkflows({
     }
   })
   return { items, total }
+}
+
+/** Every workflow that is not archived, for a list to choose from. */
+export async function workflowChoices(): Promise<WorkflowSetup[]> {
+  const rows = await db().workflow.findMany({
+    where: { archived: false, cardJson: { not: null } },
+    select: { id: true, cardJson: true, publishedRevision: true },
+  })
+  return rows
+    .map(({ id, cardJson, publishedRevision }) => ({
+      id,
+      name: fromJson<Card>(cardJson as string).name,
+      published: publishedRevision !== null,
+    }))
+    .sort((a, b) => a.name.en.localeCompare(b.name.en))
 }
 
 /** For workflows stored before there were cards. A migration cannot do it: Postgres refuses some of their JSON. */

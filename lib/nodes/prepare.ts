@@ -4,9 +4,14 @@ import { typeOf, type WorkflowNode } from '@/lib/workflow/definition'
 import { isRunnable, type NodeOf, type RunnableType } from '@/lib/workflow/node-types'
 import { ask } from './ask'
 import { branch } from './branch'
+import { javascript, python } from './code'
+import { foreach } from './foreach'
+import { httpRequest } from './http-request'
 import { report } from './report'
 import { set } from './set'
+import { subworkflow } from './subworkflow'
 import { tool } from './tool'
+import { wait } from './wait'
 import type { Work } from './work'
 
 const NODES: { [Type in RunnableType]: (node: NodeOf<Type>, inputs: JsonObject) => Work } = {
@@ -16,6 +21,12 @@ const NODES: { [Type in RunnableType]: (node: NodeOf<Type>, inputs: JsonObject) 
   tool,
   ask,
   report,
+  subworkflow,
+  foreach,
+  wait,
+  python,
+  javascript,
+  http_request: httpRequest,
 }
 
 /** The work for one step. The node has passed its schema: a run starts only on a valid revision. */

@@ -18,9 +18,27 @@ export interface QuestionWork {
   timeoutSeconds: number | null
 }
 
+export interface EffectWork {
+  kind: 'effect'
+  /** Starts at once, and counts as pure until it awaits `recorded`. */
+  lazy?: boolean
+  perform(context: EffectContext): Promise<JsonObject>
+}
+
+/** Runs of another workflow, whose outputs come back in order. */
+export interface ChildrenWork {
+  kind: 'children'
+  workflowId: string
+  count: number
+  concurrency: number
+  inputOf(index: number): JsonObject
+  outputsOf(outputs: JsonObject[]): JsonObject
+}
+
 /** What a node needs done. The driver commits around an effect, and batches what is pure. */
 export type Work =
   | { kind: 'pure'; outputs: JsonObject }
-  /** A `lazy` one starts at once, and counts as pure until it awaits `recorded`. */
-  | { kind: 'effect'; lazy?: boolean; perform(context: EffectContext): Promise<JsonObject> }
+  | { kind: 'timer'; until: Date }
+  | EffectWork
   | QuestionWork
+  | ChildrenWork

@@ -1,15 +1,19 @@
 import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { db } from '@/lib/db/client'
-import { lockRun, requireActive } from '@/lib/db/lock-run'
+import { requireActive } from '@/lib/db/lock-run'
+import { queue } from '@/lib/db/queue'
 import { endRun } from './end-run'
+import { lockLineage, wake } from './family'
 
 /** Takes effect at once, with or without a worker. Cancelling twice is harmless. */
 export async function cancelRun(actor: Actor, runId: string): Promise<void> {
   requireRole(actor, 'analyst')
+  await queue()
   await db().$transaction(async (tx) => {
-    const status = await lockRun(tx, runId)
+    const { status, ids } = await lockLineage(tx, runId)
     if (status === 'cancelled') return
     requireActive(status)
     await endRun(tx, actor, runId, { status: 'cancelled' })
+    if (ids.length > 1) await wake(tx, { ids })
   })
 }

@@ -1,20 +1,42 @@
 import type { JsonObject } from '@/lib/base/json'
 import { type Author, audit } from '@/lib/db/audit'
 import type { Transaction } from '@/lib/db/client'
+import type { Prisma } from '@/lib/db/generated/client'
 import { type StepError, stepError } from '@/lib/scheduler/step'
+import { lockActiveChildren } from './family'
 
 const CUT_SHORT = stepError('run-ended', {
   en: 'The run ended before this step did.',
   zh: '运行在此步骤完成前已结束。',
 })
 
+interface RunEnding {
+  status: 'succeeded' | 'failed' | 'cancelled'
+  output?: JsonObject
+  error?: StepError
+}
+
 /** Ends a run whose lock the caller holds. Clearing the lease stops any driver at its next commit. */
 export async function endRun(
   tx: Transaction,
   author: Author,
   runId: string,
-  ending: { status: 'succeeded' | 'failed' | 'cancelled'; output?: JsonObject; error?: StepError },
+  ending: RunEnding,
 ): Promise<void> {
+  await endOne(tx, author, runId, ending)
+  if (ending.status !== 'succeeded') await cancelChildren(tx, author, { parentId: runId })
+}
+
+/** The caller holds their parent's lock. */
+export async function cancelChildren(
+  tx: Transaction,
+  author: Author,
+  where: Prisma.RunWhereInput,
+): Promise<void> {
+  for (const id of await lockActiveChildren(tx, where)) await endOne(tx, author, id, { status: 'cancelled' })
+}
+
+async function endOne(tx: Transaction, author: Author, runId: string, ending: RunEnding): Promise<void> {
   const now = new Date()
   await tx.run.updateMany({
     where: { id: runId },
@@ -25,6 +47,7 @@ export async function endRun(
       finishedAt: now,
       leaseId: null,
       leaseUntil: null,
+      wakeAt: null,
     },
   })
   if (ending.status !== 'succeeded') {

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
 import { findCase } from '@/lib/cases/load-case'
@@ -7,18 +6,17 @@ import { db } from '@/lib/db/client'
 import type { Question, QuestionState, RunStatus, StepStatus } from '@/lib/db/generated/client'
 import { fromJson } from '@/lib/db/json'
 import { runNotFound } from '@/lib/db/lock-run'
-import { definitionAt } from '@/lib/library/workflows'
 import { type ReportLink, reportLink } from '@/lib/reports/reports'
-import { Scheduler } from '@/lib/scheduler/scheduler'
 import type { StepError } from '@/lib/scheduler/step'
 import { assess, type Verdict } from '@/lib/triage/verdict'
 import type { Form } from '@/lib/workflow/form'
-import { buildGraph } from '@/lib/workflow/graph'
-import { replay, type StepId, stepKey } from './drive/replay'
+import type { StepId } from './drive/replay'
 import { type RunWarning, runWarnings } from './run-warnings'
 
 export interface RunQuestion {
   id: string
+  /** The run that asks it: this one, or one below it. */
+  runId: string
   nodeId: string
   state: QuestionState
   form: Form
@@ -39,6 +37,8 @@ export interface Run {
   revision: number
   /** Started from the editor to try a draft. */
   test: boolean
+  /** For a run that a `subworkflow` or `foreach` step started. */
+  parentId: string | null
   version: number
   status: RunStatus
   startedBy: string
@@ -64,6 +64,7 @@ export async function getRun(id: string): Promise<Run> {
         include: {
           steps: { select: { nodeId: true, pass: true, status: true }, orderBy: { position: 'asc' } },
           questions: { orderBy: { id: 'asc' } },
+          children: { select: { id: true }, take: 1 },
           reports: { select: { id: true, fileName: true }, orderBy: { id: 'asc' } },
         },
       }),
@@ -78,6 +79,7 @@ export async function getRun(id: string): Promise<Run> {
     workflowId: run.workflowId,
     revision: run.revision,
     test: run.purpose !== 'real',
+    parentId: run.parentId,
     version: run.version,
     status: run.status,
     startedBy: run.startedByName,
@@ -87,7 +89,9 @@ export async function getRun(id: string): Promise<Run> {
     output: fromJson(run.outputJson),
     error: fromJson(run.errorJson),
     steps: run.steps,
-    questions: run.questions.map(toRunQuestion),
+    questions: [...run.questions, ...(run.children.length > 0 ? await questionsBelow(id) : [])].map(
+      toRunQuestion,
+    ),
     gates: [],
     reports: run.reports.map(reportLink),
     ...((triage || warnings.length > 0) && { warnings }),
@@ -95,9 +99,18 @@ export async function getRun(id: string): Promise<Run> {
   }
 }
 
-function toRunQuestion({ id, nodeId, state, assignee, ...question }: Question): RunQuestion {
+function questionsBelow(runId: string): Promise<Question[]> {
+  return db().$queryRaw<Question[]>`
+    WITH RECURSIVE below AS (
+      SELECT id FROM "Run" WHERE "parentId" = ${runId}
+      UNION ALL SELECT child.id FROM "Run" child JOIN below ON child."parentId" = below.id
+    ) SELECT question.* FROM "Question" question JOIN below ON question."runId" = below.id ORDER BY question.id`
+}
+
+function toRunQuestion({ id, runId, nodeId, state, assignee, ...question }: Question): RunQuestion {
   return {
     id,
+    runId,
     nodeId,
     state,
     assignee,
@@ -126,39 +139,4 @@ export async function waitForRun(id: string, seconds: number, signal?: AbortSign
     await sleep(pause)
   }
   return false
-}
-
-export interface StepDetail extends RunStep {
-  input: JsonObject | null
-  output: JsonObject | null
-  error: StepError | null
-  milliseconds: number | null
-}
-
-/** A step stores only its outputs, so its input is found by replaying the run up to it. */
-export async function getStep(runId: string, id: StepId): Promise<StepDetail> {
-  const run = await db().run.findUnique({ where: { id: lookupKey(runId) }, include: { steps: true } })
-  if (!run) throw runNotFound(runId)
-  const step = run.steps.find((each) => stepKey(each) === stepKey(id))
-  if (!step)
-    throw new AppError('not-found', 'step-not-found', {
-      en: 'The run has no such step.',
-      zh: '本次运行没有此步骤。',
-    })
-  const scheduler = new Scheduler(buildGraph(await definitionAt(run.workflowId, run.revision)))
-  let input: JsonObject | null = null
-  for (const decision of replay(scheduler, fromJson(run.inputJson), run.steps)) {
-    if (decision.kind !== 'run' || stepKey(decision) !== stepKey(id)) continue
-    input = { ...decision.inputs }
-    break
-  }
-  return {
-    nodeId: step.nodeId,
-    pass: step.pass,
-    status: step.status,
-    input,
-    output: fromJson(step.outputJson),
-    error: fromJson(step.errorJson),
-    milliseconds: step.finishedAt && step.finishedAt.getTime() - step.startedAt.getTime(),
-  }
 }

@@ -6,6 +6,7 @@ import type { Prisma, RunStatus } from '@/lib/db/generated/client'
 import { fromJson } from '@/lib/db/json'
 import { ACTIVE } from '@/lib/db/lock-run'
 import { VULN_TRIAGE } from '@/lib/library/built-ins'
+import { searchable } from '@/lib/library/card'
 import { definitionAt } from '@/lib/library/workflows'
 import { assess, type Verdict } from '@/lib/triage/verdict'
 import { vulnerabilityName } from '@/lib/triage/wording/name'
@@ -17,6 +18,7 @@ export const PAGE_SIZE = 25
 
 export interface RunSummary {
   id: string
+  workflowId: string
   status: RunStatus
   test: boolean
   vulnerabilityId: string | null
@@ -44,12 +46,37 @@ export function listOpenTriages(page = 1): Promise<Page<RunSummary>> {
   return list(where, [{ triage: { deadline: { sort: 'asc', nulls: 'last' } } }, { createdAt: 'asc' }], page)
 }
 
-/** The newest first. `query` is part of a vulnerability's id. */
-export function listRuns(page = 1, query = ''): Promise<Page<RunSummary>> {
+export interface RunFilter {
+  /** Words that must all be in the run's id, vulnerability, workflow, starter, input or error. */
+  search?: string
+  status?: RunStatus
+  workflowId?: string
+  triggerId?: string
+}
+
+/** The newest first. A child run is reached through its parent. */
+export function listRuns(page = 1, { search = '', ...exact }: RunFilter = {}): Promise<Page<RunSummary>> {
+  const AND = (search.match(/[^\s\0]+/g) ?? []).map(holding)
+  return list({ ...exact, AND, parentId: null, purpose: { not: 'trial' } }, [{ createdAt: 'desc' }], page)
+}
+
+function holding(word: string): Prisma.RunWhereInput {
   // Prisma hands the text to LIKE as it is.
-  const contains = query.normalize('NFKC').replace(/[\\%_]/g, '\\$&')
-  const where = query ? { triage: { vulnerabilityId: { contains, mode: 'insensitive' as const } } } : {}
-  return list({ ...where, purpose: { not: 'trial' } }, [{ createdAt: 'desc' }], page)
+  const like = (text: string): { contains: string; mode: 'insensitive' } => ({
+    contains: text.replace(/[\\%_]/g, '\\$&'),
+    mode: 'insensitive',
+  })
+  const inJson = like(JSON.stringify(word).slice(1, -1))
+  return {
+    OR: [
+      { id: word },
+      { startedByName: like(word) },
+      { triage: { vulnerabilityId: like(word.normalize('NFKC')) } },
+      { definition: { workflow: { searchText: like(searchable(word)) } } },
+      { inputJson: inJson },
+      { errorJson: inJson },
+    ],
+  }
 }
 
 async function list(
@@ -75,6 +102,7 @@ async function list(
     const triage = run.triage && (await findCase(run.id))
     return {
       id: run.id,
+      workflowId: run.workflowId,
       status: run.status,
       test: run.purpose === 'test',
       vulnerabilityId: triage?.id ?? null,

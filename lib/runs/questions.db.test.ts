@@ -16,7 +16,8 @@ import {
 } from '@/test/runs'
 import { addAttachment, getAttachment } from './attachments'
 import { cancelRun } from './cancel-run'
-import { getProgress, getRun, getStep } from './get-run'
+import { getProgress, getRun } from './get-run'
+import { getStep } from './get-step'
 import { answerQuestion, closeQuestion, closeQuestions, expireQuestion } from './questions'
 import { startFile, startRun } from './start-run'
 

@@ -7,11 +7,12 @@ import { audit, ENGINE } from '@/lib/db/audit'
 import { db, type Transaction } from '@/lib/db/client'
 import type { Question, RunPurpose } from '@/lib/db/generated/client'
 import { fromJson } from '@/lib/db/json'
-import { ACTIVE, lockRun } from '@/lib/db/lock-run'
-import { enqueue, queue } from '@/lib/db/queue'
+import { ACTIVE } from '@/lib/db/lock-run'
+import { queue } from '@/lib/db/queue'
 import { readAnswer } from '@/lib/workflow/answer'
 import type { Form } from '@/lib/workflow/form'
 import { requireAttachments } from './attachments'
+import { type Lineage, lockActiveChildren, lockLineage, wake } from './family'
 
 export function mayAnswer(actor: Actor, assignee: string | null, inTestRun = false): boolean {
   if (!hasRole(actor, 'analyst')) return false
@@ -25,7 +26,9 @@ export function mayAnswer(actor: Actor, assignee: string | null, inTestRun = fal
 /** The first answer wins; a later one is told whose it was. Returns the run's id. */
 export async function answerQuestion(actor: Actor, questionId: string, input: unknown): Promise<string> {
   requireRole(actor, 'analyst')
-  return withQuestion(questionId, async (tx, question) => {
+  // Late is late, also if no worker has been there to say so.
+  await expireQuestion(questionId)
+  return withQuestion(questionId, async (tx, question, lineage) => {
     if (!mayAnswer(actor, question.assignee, question.run.purpose === 'test')) {
       throw new AppError('forbidden', 'not-assignee', {
         en: `This question is for ${question.assignee}.`,
@@ -48,7 +51,7 @@ export async function answerQuestion(actor: Actor, questionId: string, input: un
       },
     })
     await audit(tx, actor, 'question.answered', question.runId, { questionId, nodeId: question.nodeId })
-    await wake(tx, question.runId)
+    await wake(tx, lineage)
     return question.runId
   })
 }
@@ -59,8 +62,11 @@ export async function closeQuestion(actor: Actor, questionId: string): Promise<v
   await leaveUnanswered(actor, questionId, 'closed')
 }
 
+/** Does nothing to a question that has been removed, or given more time. */
 export async function expireQuestion(questionId: string): Promise<void> {
-  await leaveUnanswered(ENGINE, questionId, 'timed_out')
+  const [due] = await db().$queryRaw<unknown[]>`
+    SELECT 1 FROM "Question" WHERE id = ${lookupKey(questionId)} AND state = 'open' AND "expiresAt" <= clock_timestamp()`
+  if (due) await leaveUnanswered(ENGINE, questionId, 'timed_out')
 }
 
 /** Stops waiting: open and later questions count as unanswered. */
@@ -68,14 +74,16 @@ export async function closeQuestions(actor: Actor, runId: string): Promise<void>
   requireRole(actor, 'analyst')
   await queue()
   await db().$transaction(async (tx) => {
-    if (!ACTIVE.includes(await lockRun(tx, runId))) return
-    await tx.run.updateMany({ where: { id: runId }, data: { questionsClosed: true } })
+    const { status, ids } = await lockLineage(tx, runId)
+    if (!ACTIVE.includes(status)) return
+    const below = await lockActiveChildren(tx, { parentId: runId })
+    await tx.run.updateMany({ where: { id: { in: [runId, ...below] } }, data: { questionsClosed: true } })
     await tx.question.updateMany({
-      where: { runId, state: 'open' },
+      where: { runId: { in: [runId, ...below] }, state: 'open' },
       data: { state: 'closed', settledAt: new Date() },
     })
     await audit(tx, actor, 'run.questions-closed', runId)
-    await wake(tx, runId)
+    await wake(tx, { ids: [...ids, ...below] })
   })
 }
 
@@ -84,18 +92,22 @@ async function leaveUnanswered(
   questionId: string,
   state: 'closed' | 'timed_out',
 ): Promise<void> {
-  await withQuestion(questionId, async (tx, question) => {
+  await withQuestion(questionId, async (tx, question, lineage) => {
     if (question.state !== 'open') return
     await tx.question.updateMany({ where: { id: questionId }, data: { state, settledAt: new Date() } })
     await audit(tx, author, `question.${state}`, question.runId, { questionId, nodeId: question.nodeId })
-    await wake(tx, question.runId)
+    await wake(tx, lineage)
   })
 }
 
 /** Reads the question under its run's lock, so that its state holds until the commit. */
 async function withQuestion<Result>(
   id: string,
-  change: (tx: Transaction, question: Question & { run: { purpose: RunPurpose } }) => Promise<Result>,
+  change: (
+    tx: Transaction,
+    question: Question & { run: { purpose: RunPurpose } },
+    lineage: Lineage,
+  ) => Promise<Result>,
 ): Promise<Result> {
   await queue()
   const found = await db().question.findUnique({ where: { id: lookupKey(id) }, select: { runId: true } })
@@ -106,21 +118,13 @@ async function withQuestion<Result>(
     })
   }
   return db().$transaction(async (tx) => {
-    await lockRun(tx, found.runId)
+    const lineage = await lockLineage(tx, found.runId)
     return change(
       tx,
       await tx.question.findUniqueOrThrow({ where: { id }, include: { run: { select: { purpose: true } } } }),
+      lineage,
     )
   })
-}
-
-/** A run that is queued or running needs no job: its driver looks for answers before it lets go. */
-async function wake(tx: Transaction, runId: string): Promise<void> {
-  const { count } = await tx.run.updateMany({
-    where: { id: runId, status: 'waiting' },
-    data: { status: 'queued' },
-  })
-  if (count > 0) await enqueue(tx, 'drive-run', { runId })
 }
 
 function attachmentIds({ fields }: Form, values: JsonObject): string[] {

@@ -10,7 +10,7 @@ import { VULN_TRIAGE } from '@/lib/library/built-ins'
 import { findWorkflow, requireRevision, requireUnarchived } from '@/lib/library/store'
 import { definitionAt } from '@/lib/library/workflows'
 import { prepare } from '@/lib/nodes/prepare'
-import type { EffectContext, Work } from '@/lib/nodes/work'
+import type { ChildrenWork, EffectContext, Work } from '@/lib/nodes/work'
 import { arcsOnFailure, arcsOnSuccess, routingError } from '@/lib/scheduler/routing'
 import type { StepError } from '@/lib/scheduler/step'
 import { callTool, TOOLS } from '@/lib/tools/registry'
@@ -20,8 +20,17 @@ import { type Arc, buildGraph, type Vertex } from '@/lib/workflow/graph'
 import { isRunnable, NODE_SCHEMAS } from '@/lib/workflow/node-types'
 import { refuseErrors } from '@/lib/workflow/validate/problem'
 import { validate } from '@/lib/workflow/validate/validate'
+import { runChildren, Suspension } from './drive/children'
+import { driveToRest } from './drive/drive-run'
 import type { StoredResult } from './drive/journal'
-import { DEFAULT_TIMEOUT_SECONDS, failed, resultWithin, succeeded, timeoutSecondsOf } from './drive/results'
+import {
+  DEFAULT_TIMEOUT_SECONDS,
+  failed,
+  resultWithin,
+  succeeded,
+  timeoutSecondsOf,
+  withLog,
+} from './drive/results'
 import { withScratchRun, withScratchTriage } from './scratch-run'
 import { queueRun, storableInput } from './start-run'
 
@@ -32,6 +41,8 @@ export interface Trial {
   error: StepError | null
   /** The nodes that a run would go on to. */
   next: string[]
+  /** What it printed. */
+  log: string | null
   /** What an `ask` would show. */
   form: Form | null
   milliseconds: number
@@ -85,13 +96,14 @@ export async function tryNode(actor: Actor, request: unknown): Promise<Trial> {
   if ('error' in work) return trialOf(vertex, inputs, work, started)
   if (work.kind === 'question') {
     const next = targetsOf(arcsOnSuccess(vertex, inputs))
-    return { output: null, error: null, next, form: work.form, milliseconds: since(started) }
+    return { output: null, error: null, next, log: null, form: work.form, milliseconds: since(started) }
   }
   const seconds = timeoutSecondsOf(vertex.node, definition)
-  const result =
-    work.kind === 'pure'
-      ? succeeded(work.outputs)
-      : await performAlone(actor, { ...place, subject }, seconds, work.perform)
+  const perform = work.kind === 'children' ? childrenAlone(work, nodeId) : 'perform' in work && work.perform
+  // A timer is not sat out.
+  const result = perform
+    ? await performAlone(actor, { ...place, subject }, seconds, perform)
+    : succeeded('outputs' in work ? work.outputs : {})
   return trialOf(vertex, inputs, result, started)
 }
 
@@ -118,6 +130,7 @@ export async function tryTool(actor: Actor, request: unknown): Promise<Trial> {
     output: 'error' in result ? null : fromJson<JsonObject>(result.outputJson).result,
     error: 'error' in result ? result.error : null,
     next: [],
+    log: null,
     form: null,
     milliseconds: since(started),
   }
@@ -154,17 +167,38 @@ function performAlone(
   seconds: number,
   perform: (context: EffectContext) => Promise<JsonObject>,
 ): Promise<StoredResult> {
+  const { workflowId, subject } = place
   return withScratchRun(actor, place, (runId) =>
-    resultWithin(seconds, new AbortController().signal, (signal) =>
-      withScratchTriage(runId, place.subject, () =>
-        perform({ runId, idempotencyKey: `${runId}:trial`, signal, callTool }),
-      ),
+    withLog((log) =>
+      resultWithin(seconds, new AbortController().signal, async (signal) => {
+        const context = {
+          runId,
+          workflowId,
+          idempotencyKey: `${runId}:trial`,
+          signal,
+          callTool,
+          log,
+          recorded: async () => {},
+        }
+        return succeeded(await withScratchTriage(runId, subject, () => perform(context)))
+      }),
     ),
   )
 }
 
+function childrenAlone(work: ChildrenWork, nodeId: string): (context: EffectContext) => Promise<JsonObject> {
+  return async ({ runId, signal }) => {
+    const outcome = await runChildren(work, { runId, nodeId, pass: 1, try: 1, signal, driveToRest })
+    if (!(outcome instanceof Suspension)) return outcome
+    throw new AppError('invalid', 'trial-cannot-wait', {
+      en: 'The other workflow waits for an answer or a timer. Use a test run for this node.',
+      zh: '被调用的工作流需要等待回答或定时，请通过测试运行来检查此节点。',
+    })
+  }
+}
+
 function trialOf(vertex: Vertex, inputs: JsonObject, result: StoredResult, started: number): Trial {
-  const rest = { form: null, milliseconds: since(started) }
+  const rest = { log: result.log ?? null, form: null, milliseconds: since(started) }
   if ('error' in result)
     return { output: null, error: result.error, next: targetsOf(arcsOnFailure(vertex)), ...rest }
   const output = fromJson<JsonObject>(result.outputJson)

@@ -1,46 +1,81 @@
+import { setMaxListeners } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '@/lib/base/errors'
-import { db } from '@/lib/db/client'
 import { type Jobs, queue } from '@/lib/db/queue'
-import { driveRun } from './drive/drive-run'
+import { callTool } from '@/lib/tools/registry'
+import { driveClaimed } from './drive/drive-run'
+import { claimRun, neglectedRuns } from './drive/lease'
 import { expireQuestion } from './questions'
+import { removeOldRuns } from './retention'
 
-const DRIVERS = 8
-const LOOK_AGAIN_SECONDS = 2
+/** Most of a driver's time is spent waiting for something outside. */
+const MOST_DRIVERS = 32
+const JOBS_AT_ONCE = 8
+const SWEEP_MS = 1000
+const RETENTION_MS = 3600_000
 
 export async function startWorker(): Promise<{ stop(): Promise<void> }> {
   const boss = await queue()
-  async function slot<Name extends keyof Jobs>(
+  const stopping = new AbortController()
+  const { signal } = stopping
+  setMaxListeners(0, signal)
+  const drivers = new Set<Promise<void>>()
+
+  /** Returns once the run is claimed. From there its lease, not the job, makes sure that it is finished. */
+  async function take(runId: string): Promise<void> {
+    while (drivers.size >= MOST_DRIVERS) await Promise.race(drivers)
+    if (signal.aborted) return
+    const claim = claimRun(runId)
+    const driver: Promise<void> = claim
+      .then((lease) => (lease ? driveClaimed(lease, callTool, signal) : undefined))
+      .catch((error: unknown) => console.error(`run ${runId}: ${messageOf(error)}`))
+      .finally(() => drivers.delete(driver))
+    drivers.add(driver)
+    await claim
+  }
+
+  async function work<Name extends keyof Jobs>(
     name: Name,
     handle: (job: Jobs[Name]) => Promise<void>,
   ): Promise<void> {
-    const polling = { pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 1 }
-    const id: string = await boss.work<Jobs[Name]>(name, polling, async ([job]) => {
+    const options = { batchSize: JOBS_AT_ONCE, pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 1 }
+    const id: string = await boss.work<Jobs[Name]>(name, options, async (jobs) => {
       try {
-        if (job) await handle(job.data)
+        await Promise.all(jobs.map(({ data }) => handle(data)))
       } catch (error) {
-        console.error(`${name} ${JSON.stringify(job?.data)}: ${messageOf(error)}`)
+        console.error(`${name}: ${messageOf(error)}`)
         throw error
       } finally {
-        // Without this a slot sleeps after each job, even with a backlog.
+        // Without this it sleeps after each batch, even with a backlog.
         boss.notifyWorker(id)
       }
     })
   }
-  await slot('expire-question', ({ questionId }) => expireQuestion(questionId))
-  for (let count = 0; count < DRIVERS; count++) await slot('drive-run', driveOrWatch)
+
+  async function repeat(name: string, milliseconds: number, chore: () => Promise<unknown>): Promise<void> {
+    while (!signal.aborted) {
+      await chore().catch((error: unknown) => console.error(`${name}: ${messageOf(error)}`))
+      await sleep(milliseconds, null, { signal }).catch(() => {})
+    }
+  }
+
+  await work('expire-question', ({ questionId }) => expireQuestion(questionId))
+  await work('drive-run', ({ runId }) => take(runId))
+  const chores = [
+    repeat('sweep', SWEEP_MS, async () =>
+      Promise.all((await neglectedRuns(MOST_DRIVERS - drivers.size)).map(take)),
+    ),
+    repeat('retention', RETENTION_MS, () => removeOldRuns(signal)),
+  ]
   return {
     async stop() {
+      stopping.abort()
       await Promise.all([
         boss.offWork('drive-run', { wait: true }),
         boss.offWork('expire-question', { wait: true }),
+        ...chores,
       ])
+      await Promise.all(drivers)
     },
   }
-}
-
-/** Whoever holds the lease may yet die, so the job comes back until the run waits or ends. */
-async function driveOrWatch({ runId }: Jobs['drive-run']): Promise<void> {
-  await driveRun(runId)
-  if ((await db().run.count({ where: { id: runId, status: { in: ['queued', 'running'] } } })) === 0) return
-  await (await queue()).send('drive-run', { runId }, { startAfter: LOOK_AGAIN_SECONDS })
 }

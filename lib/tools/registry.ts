@@ -6,7 +6,7 @@ import { lookUp } from '@/lib/intel/look-up'
 import { canonicalId } from '@/lib/triage/ids'
 import { DEDUPE_TOOL } from './dedupe'
 import { defineTool, type Tool, type ToolContext } from './tool'
-import { TRIAGE_TOOLS } from './triage-tools'
+import { INTELLIGENCE_OUTPUTS, TRIAGE_TOOLS } from './triage-tools'
 
 export const TOOLS: Tool[] = [
   defineTool({
@@ -16,6 +16,7 @@ export const TOOLS: Tool[] = [
       zh: '向情报源查询一个漏洞。',
     },
     args: z.object({ vulnerability_id: z.string() }),
+    outputs: INTELLIGENCE_OUTPUTS,
     run: ({ vulnerability_id: id }) => lookUp(canonicalId(id)),
   }),
   ...TRIAGE_TOOLS,

@@ -1,10 +1,17 @@
 import { z } from 'zod'
+import { workflowChoices } from '@/lib/library/list'
+import { listSecretNames } from '@/lib/secrets/secrets'
 import type { Setup, ToolSetup } from '@/lib/workflow/validate/setup'
 import { TOOLS } from './registry'
 import type { Tool } from './tool'
 
-/** `paicha validate` calls this too, so it must not need a database. */
 export async function currentSetup(): Promise<Setup> {
+  const [workflows, secrets] = await Promise.all([workflowChoices(), listSecretNames()])
+  return { ...builtInSetup(), workflows, secrets }
+}
+
+/** What is known without a database, as in `paicha validate`. */
+export function builtInSetup(): Setup {
   return { tools: TOOLS.map(describeTool), models: [] }
 }
 

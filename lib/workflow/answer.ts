@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { FINDINGS } from '@/lib/triage/case'
+import { namesScope } from '@/lib/triage/checked'
 import { readHosts } from '@/lib/triage/host-input'
 import { type Form, type FormField, holds } from './form'
 
@@ -23,6 +24,7 @@ export function readAnswer(form: Form, input: unknown): JsonObject {
     try {
       const required = field.required || holds(field.requiredWhen, input)
       if (required && isBlank(given)) throw needed(field)
+      if (required && isEvasion(form, field, given)) throw noScope()
       if (isBlank(given) || (!required && isSuggestion(field, given))) continue
       entries.push([field.key, readValue(field, given)])
     } catch (error) {
@@ -54,6 +56,18 @@ export function isBlank(value: unknown): boolean {
 function isSuggestion({ suggestion }: FormField, value: unknown): boolean {
   const plain = (text: string): string => text.replaceAll('\r\n', '\n').trim()
   return suggestion !== null && typeof value === 'string' && plain(value) === plain(suggestion)
+}
+
+/** The verdict would not count the "no" that such a `checked` goes with, so the person is told now. */
+function isEvasion({ topic }: Form, { key }: FormField, value: unknown): boolean {
+  return topic !== null && key === 'checked' && typeof value === 'string' && !namesScope(value)
+}
+
+function noScope(): AppError {
+  return new AppError('invalid', 'invalid-answer', {
+    en: 'must say what was examined. If nothing was, the finding is “unknown”',
+    zh: '须写明核查了哪些内容。如未核查，结论请选“不确定”',
+  })
 }
 
 function readValue(field: FormField, value: unknown): unknown {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { LANGUAGES, type Phrase } from '@/lib/base/language'
 import { TOPICS } from '@/lib/triage/case'
+import { retrySchema } from './retry'
 import { translationsSchema } from './translations'
 
 /** The schemas' own rules. An issue carries the English, by which the validator finds the Chinese. */
@@ -14,11 +15,12 @@ export const RULES = {
     en: 'have a wrong condition: requiredWhen and showWhen must name a field of this question',
     zh: '中的条件有误：requiredWhen 和 showWhen 必须引用本问题的字段',
   },
+  oneLength: { en: 'or until must be given, and not both', zh: '和 until 必须且只能填写一个' },
   printable: { en: 'must not hold control characters', zh: '不能包含控制字符' },
 } satisfies Record<string, Phrase>
 
 const filled = z.string().regex(/\S/, RULES.filled.en)
-const YEAR_IN_SECONDS = 366 * 24 * 3600
+export const YEAR_IN_SECONDS = 366 * 24 * 3600
 
 export const FIELD_TYPES = ['finding', 'flag', 'text', 'number', 'choice', 'date', 'hosts', 'file'] as const
 export type FieldType = (typeof FIELD_TYPES)[number]
@@ -71,11 +73,19 @@ export const commonSchema = z.looseObject({
   join_conflict: z.enum(['overwrite', 'error']).nullish(),
   join_namespace_key: z.string().nullish(),
   timeout_s: z.number().positive().max(YEAR_IN_SECONDS).nullish(),
+  retry: retrySchema.nullish(),
 })
 
 const branchSchema = commonSchema.extend({ select_key: z.string().nullish() })
 
 const codeSchema = commonSchema.extend({ code: filled })
+
+const callSchema = commonSchema.extend({
+  workflow_id: filled,
+  inputs_mapping: z.record(z.string(), z.string()).nullish(),
+  inputs_const: z.record(z.string(), z.unknown()).nullish(),
+  output_key: z.string().nullish(),
+})
 
 /** One schema for each node type that this release knows. */
 export const NODE_SCHEMAS = {
@@ -85,6 +95,8 @@ export const NODE_SCHEMAS = {
   tool: commonSchema.extend({
     tool_name: filled,
     tool_args: z.record(z.string(), z.unknown()).nullish(),
+    /** Templates, which win over the payload. Flocks' `tool_args` are literal, and lose to it. */
+    args: z.record(z.string(), z.unknown()).nullish(),
     output_key: z.string().nullish(),
   }),
   ask: commonSchema.extend({
@@ -116,14 +128,26 @@ export const NODE_SCHEMAS = {
     url: filled,
     headers: z.record(z.string(), z.unknown()).nullish(),
     body: z.unknown().optional(),
+    template_body: z.boolean().nullish(),
+    follow_redirects: z.boolean().nullish(),
+    fail_on_status: z.boolean().nullish(),
     response_key: z.string().nullish(),
   }),
-  subworkflow: commonSchema.extend({
-    workflow_id: filled,
-    inputs_mapping: z.record(z.string(), z.string()).nullish(),
-    inputs_const: z.record(z.string(), z.unknown()).nullish(),
-    output_key: z.string().nullish(),
+  subworkflow: callSchema,
+  foreach: callSchema.extend({
+    over: filled,
+    as: z.string().nullish(),
+    concurrency: z.int().min(1).max(100).nullish(),
   }),
+  wait: commonSchema
+    .extend({
+      seconds: z.union([z.number().min(0).max(YEAR_IN_SECONDS), filled]).nullish(),
+      until: filled.nullish(),
+    })
+    .refine(({ seconds, until }) => (seconds == null) !== (until == null), {
+      path: ['seconds'],
+      error: RULES.oneLength.en,
+    }),
   /** A sticky note on the canvas. It takes no edges and never runs. */
   note: z.looseObject({
     text: z.string(),
@@ -135,7 +159,20 @@ export const NODE_SCHEMAS = {
 export type NodeType = keyof typeof NODE_SCHEMAS
 export type NodeOf<Type extends NodeType> = z.infer<(typeof NODE_SCHEMAS)[Type]> & { id: string }
 
-export const RUNNABLE_TYPES = ['set', 'branch', 'loop', 'tool', 'ask', 'report'] as const satisfies NodeType[]
+export const RUNNABLE_TYPES = [
+  'set',
+  'branch',
+  'loop',
+  'tool',
+  'ask',
+  'report',
+  'subworkflow',
+  'foreach',
+  'wait',
+  'python',
+  'javascript',
+  'http_request',
+] as const satisfies NodeType[]
 export type RunnableType = (typeof RUNNABLE_TYPES)[number]
 
 export function isRunnable(type: string): type is RunnableType {
@@ -143,7 +180,7 @@ export function isRunnable(type: string): type is RunnableType {
 }
 
 /** Names that the file format reserves. This release keeps such nodes without looking inside them. */
-export const RESERVED_TYPES = ['gate', 'foreach', 'wait']
+export const RESERVED_TYPES = ['gate']
 
 export function isNodeType(type: string): type is NodeType {
   return Object.hasOwn(NODE_SCHEMAS, type)

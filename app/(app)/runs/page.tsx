@@ -1,17 +1,22 @@
 import { History } from 'lucide-react'
 import type { Metadata } from 'next'
-import Form from 'next/form'
+import Link from 'next/link'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { pageParam, type SearchParams, textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
+import { RunFilters } from '@/components/run/run-filters'
 import { RunList } from '@/components/run/run-list'
 import { PAGE_TITLE, PageFrame } from '@/components/shell/page-frame'
+import { Callout } from '@/components/ui/callout'
 import { CARD } from '@/components/ui/card'
 import { EmptyState } from '@/components/ui/empty-state'
-import { Input } from '@/components/ui/field'
 import { Pager } from '@/components/ui/pager'
+import { RunStatus } from '@/lib/db/generated/client'
+import { workflowChoices } from '@/lib/library/list'
 import { listRuns, PAGE_SIZE } from '@/lib/runs/list-runs'
+
+const STATUSES = Object.values(RunStatus)
 
 export async function generateMetadata(): Promise<Metadata> {
   return { title: (await getTranslations('runs'))('title') }
@@ -20,27 +25,38 @@ export async function generateMetadata(): Promise<Metadata> {
 export default async function RunsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   await requireActor('/runs')
   const params = await searchParams
-  const [page, query] = [pageParam(params.page), textParam(params.q).trim()]
-  const [t, { items, total }] = await Promise.all([getTranslations('runs'), listRuns(page, query)])
+  const page = pageParam(params.page)
+  const given = Object.fromEntries(
+    ['q', 'status', 'workflowId', 'triggerId']
+      .map((name) => [name, textParam(params[name]).trim()])
+      .filter(([, value]) => value),
+  ) as Record<string, string>
+  const { q: search, workflowId, triggerId } = given
+  const filter = { search, workflowId, triggerId, status: STATUSES.find((status) => status === given.status) }
+  const [t, { items, total }, workflows] = await Promise.all([
+    getTranslations('runs'),
+    listRuns(page, filter),
+    workflowChoices(),
+  ])
   return (
     <PageFrame>
       <div className="flex flex-wrap items-center justify-between gap-3">
         <h1 className={PAGE_TITLE}>{t('title')}</h1>
-        <Form action="/runs" className="w-64">
-          <Input
-            type="search"
-            name="q"
-            defaultValue={query}
-            aria-label={t('search')}
-            placeholder={t('search')}
-          />
-        </Form>
+        <RunFilters key={JSON.stringify(filter)} filter={filter} statuses={STATUSES} workflows={workflows} />
       </div>
+      {triggerId && (
+        <Callout>
+          {t('ofTrigger')}{' '}
+          <Link href="/runs" className="text-accent underline">
+            {t('showAll')}
+          </Link>
+        </Callout>
+      )}
       <div className={CARD}>
         {total === 0 && (
           <EmptyState
             icon={History}
-            title={query ? t('noMatch', { query }) : t('none')}
+            title={t(Object.keys(given).length > 0 ? 'noMatch' : 'none')}
             hint={t('noneHint')}
           />
         )}
@@ -49,7 +65,7 @@ export default async function RunsPage({ searchParams }: { searchParams: SearchP
           page={page}
           size={PAGE_SIZE}
           total={total}
-          hrefOf={(to) => `/runs?${new URLSearchParams({ q: query, page: String(to) })}`}
+          hrefOf={(to) => `/runs?${new URLSearchParams({ ...given, page: String(to) })}`}
         />
       </div>
     </PageFrame>

@@ -2,7 +2,7 @@ export const DOCX = 'application/vnd.openxmlformats-officedocument.wordprocessin
 
 /** Always a download, never a page: the content and the name may be a user's. */
 export function download(
-  { fileName, bytes }: { fileName: string; bytes: Uint8Array },
+  { fileName, bytes }: { fileName: string; bytes: Uint8Array | ReadableStream<Uint8Array> },
   type: string,
 ): Response {
   const plain = fileName.replace(/[^\w.-]/g, '_')
@@ -10,7 +10,7 @@ export function download(
     /['()*]/g,
     (sign) => `%${sign.charCodeAt(0).toString(16)}`,
   )
-  return new Response(bytes as Uint8Array<ArrayBuffer>, {
+  return new Response(bytes as BodyInit, {
     headers: {
       'content-type': type,
       'content-disposition': `attachment; filename="${plain}"; filename*=UTF-8''${encoded}`,

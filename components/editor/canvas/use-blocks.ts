@@ -26,12 +26,14 @@ const STARTS: Record<Exclude<NodeType, 'tool'>, [Block['group'], JsonObject]> = 
   branch: ['flow', { select_key: '' }],
   loop: ['flow', { select_key: '' }],
   subworkflow: ['flow', { workflow_id: '' }],
+  foreach: ['flow', { over: '', workflow_id: '' }],
+  wait: ['flow', { seconds: 60 }],
   logic: ['flow', { description: '' }],
   set: ['work', { values: {} }],
   report: ['work', {}],
   python: ['work', { code: '' }],
   javascript: ['work', { code: '' }],
-  http_request: ['work', { method: 'GET', url: '' }],
+  http_request: ['work', { method: 'GET', url: '', fail_on_status: true }],
   llm: ['work', { prompt: '' }],
 }
 

@@ -83,6 +83,7 @@ const SYNTAXES: Record<Syntax, () => Extension> = {
   path: () => EditorState.transactionFilter.of((change) => (change.newDoc.lines > 1 ? [] : change)),
   python: () => [python(), forCode('    ')],
   javascript: () => [javascript(), forCode('  ')],
+  text: () => EditorView.lineWrapping,
   json: () => [json(), bracketMatching(), EditorView.lineWrapping],
 }
 

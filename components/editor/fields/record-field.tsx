@@ -49,7 +49,7 @@ export function RecordField({
           {paths || typeof each === 'string' ? (
             <CodeBox
               label={t('valueOf', { name: key })}
-              syntax={paths ? 'path' : 'template'}
+              syntax={paths ? 'path' : literal ? 'text' : 'template'}
               placeholder={paths || literal ? undefined : t('templateExample')}
               value={each}
               onChange={(to) => set(key, to)}

@@ -1,21 +1,17 @@
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useId } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
-import type { WorkflowNode } from '@/lib/workflow/definition'
 import type { NodeType } from '@/lib/workflow/node-types'
 import { TextareaField } from '../../ui/field'
 import { useEditor } from '../editor-context'
-import { asText, type Bound, bind, type Patch } from '../fields/binding'
+import { asObject, asText, bind } from '../fields/binding'
 import { CodeField, Group } from '../fields/code-field'
 import { JsonBox } from '../fields/json-field'
-import { ChoiceSetting, TextSetting } from '../fields/plain-fields'
+import { ChoiceSetting, FlagSetting, TextSetting } from '../fields/plain-fields'
 import { RecordField } from '../fields/record-field'
 import { AskForm } from './ask-form'
-
-export interface NodeFormProps {
-  node: WorkflowNode
-  patch: Patch
-}
+import { ForeachForm, SubworkflowForm, WaitForm } from './flow-forms'
+import { type NodeFormProps, OutputKey } from './output-key'
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD']
 
@@ -32,12 +28,9 @@ export const NODE_FORMS: Record<NodeType, (props: NodeFormProps) => ReactNode> =
   llm: ModelForm,
   http_request: RequestForm,
   subworkflow: SubworkflowForm,
+  foreach: ForeachForm,
+  wait: WaitForm,
   note: NoteForm,
-}
-
-function OutputKey({ usual, ...bound }: Bound & { usual: string }): ReactNode {
-  const t = useTranslations('forms')
-  return <TextSetting label={t('outputKey')} hint={t('outputKeyHint')} placeholder={usual} {...bound} />
 }
 
 function SetForm({ node, patch }: NodeFormProps): ReactNode {
@@ -76,8 +69,11 @@ function ToolForm({ node, patch }: NodeFormProps): ReactNode {
         label={t('args')}
         hint={t('argsHint')}
         expected={tool?.args.map(({ key }) => key)}
-        {...at('tool_args')}
+        {...at('args')}
       />
+      {Object.keys(asObject(node.tool_args)).length > 0 && (
+        <RecordField label={t('fallbackArgs')} hint={t('fallbackArgsHint')} literal {...at('tool_args')} />
+      )}
       <OutputKey usual="result" {...at('output_key')} />
     </>
   )
@@ -156,7 +152,7 @@ function RequestForm({ node, patch }: NodeFormProps): ReactNode {
         {...at('method')}
       />
       <CodeField label={t('url')} syntax="template" placeholder="https://" {...at('url')} />
-      <RecordField label={t('headers')} {...at('headers')} />
+      <RecordField label={t('headers')} hint={t('headersHint')} {...at('headers')} />
       <ChoiceSetting
         label={t('bodyKind')}
         options={[
@@ -165,28 +161,23 @@ function RequestForm({ node, patch }: NodeFormProps): ReactNode {
           ['text', t('textBody')],
         ]}
         value={kind}
-        onChange={(to) => patch({ body: to && (to === 'text' ? asText(body) : {}) })}
+        onChange={(to) =>
+          patch({
+            body: to && (to === 'text' ? asText(body) : {}),
+            template_body: to === 'json' || undefined,
+          })
+        }
       />
       {kind === 'text' && <CodeField label={t('body')} syntax="template" {...at('body')} />}
       {kind === 'json' && (
         <Group label={t('body')}>
           <JsonBox label={t('body')} {...at('body')} />
+          <FlagSetting label={t('templateBody')} {...at('template_body')} />
         </Group>
       )}
+      <FlagSetting label={t('failOnStatus')} {...at('fail_on_status')} />
+      <FlagSetting label={t('followRedirects')} {...at('follow_redirects')} />
       <OutputKey usual="response" {...at('response_key')} />
-    </>
-  )
-}
-
-function SubworkflowForm({ node, patch }: NodeFormProps): ReactNode {
-  const t = useTranslations('forms')
-  const at = bind(node, patch)
-  return (
-    <>
-      <TextSetting label={t('workflow')} {...at('workflow_id')} />
-      <RecordField label={t('mapping')} hint={t('mappingHint')} paths {...at('inputs_mapping')} />
-      <RecordField label={t('constants')} literal {...at('inputs_const')} />
-      <OutputKey usual="output" {...at('output_key')} />
     </>
   )
 }

@@ -21,7 +21,11 @@ import { FormPreview } from './form-preview'
 import { InspectorFrame } from './inspector-frame'
 import { NextSteps } from './next-steps'
 import { NODE_FORMS } from './node-forms'
+import { RetrySettings } from './retry-settings'
 import { SelectionActions } from './selection-actions'
+
+/** With the same input they would fail the same way. */
+const NEVER_RETRIED = ['set', 'branch', 'loop', 'ask', 'wait']
 
 export function NodeInspector({
   node,
@@ -122,6 +126,7 @@ function CommonSettings({ node, patch }: { node: WorkflowNode; patch: Patch }): 
         min={0}
         {...at('timeout_s')}
       />
+      {!NEVER_RETRIED.includes(typeOf(node)) && <RetrySettings {...at('retry')} />}
       <ChoiceSetting
         label={t('join')}
         hint={t(`joinHint.${join}`)}

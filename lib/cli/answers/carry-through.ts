@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { COMMAND_LINE } from '@/lib/accounts/roles'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
@@ -10,6 +11,8 @@ import { getRun, type Run, type RunQuestion } from '@/lib/runs/get-run'
 import { answerQuestion, closeQuestion } from '@/lib/runs/questions'
 import { printProgress } from '../output'
 import { askOnTerminal, type Terminal } from './terminal'
+
+const TIMER_POLL_MS = 500
 
 interface Options {
   /** Values by node id. */
@@ -30,7 +33,10 @@ export async function carryThrough(runId: string, options: Options): Promise<Run
       warned.add(message)
     }
     if (run.finishedAt) return run
-    for (const question of run.questions.filter(({ state }) => state === 'open')) {
+    const open = run.questions.filter(({ state }) => state === 'open')
+    // Only a timer is left to wait for.
+    if (open.length === 0) await sleep(TIMER_POLL_MS)
+    for (const question of open) {
       // Someone may answer in the browser meanwhile, and theirs then stands.
       await settle(runId, question, options).catch((error: unknown) => {
         if (!isAppError(error) || error.kind !== 'conflict') throw error
@@ -52,7 +58,7 @@ async function settle(
     await cancelRun(COMMAND_LINE, runId)
     throw new AppError('invalid', refusal.code, `${question.nodeId}: ${refusal.message}`)
   }
-  if (terminal) await introduce(terminal, runId, question, language)
+  if (terminal) await introduce(terminal, question.runId, question, language)
   while (terminal) {
     const values = await askOnTerminal(terminal, question.form, language)
     if (!values) break

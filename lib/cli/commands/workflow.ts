@@ -23,8 +23,8 @@ async function validateFile(path: string): Promise<void> {
   const file = await readJsonFile(path)
   const { readDefinition } = await import('@/lib/workflow/definition')
   const { validate } = await import('@/lib/workflow/validate/validate')
-  const { currentSetup } = await import('@/lib/tools/setup')
-  const problems = validate(readDefinition(file), await currentSetup())
+  const { builtInSetup } = await import('@/lib/tools/setup')
+  const problems = validate(readDefinition(file), builtInSetup())
   const errors = problems.filter(({ severity }) => severity === 'error').length
   const total =
     problems.length === 0

@@ -1,5 +1,6 @@
 import { type Environment, environment } from '@/lib/config/environment'
 import { installationSecret } from '@/lib/config/secret'
+import { hostsFromEnvironment } from '@/lib/outbound/environment-hosts'
 import { printProgress, printResult } from '../output'
 import { onStopRequest } from '../stop-request'
 import { addressOf } from './address'
@@ -19,8 +20,9 @@ export async function serve(roles: Roles, { dev } = { dev: false }): Promise<voi
   const http = roles.web ? await listen(settings.host, settings.port) : null
   const started: (() => Promise<void>)[] = []
   try {
-    // A bad secret should stop the start, not the first sign-in.
-    if (http) installationSecret()
+    // A bad setting should stop the start, not the first sign-in or request.
+    installationSecret()
+    hostsFromEnvironment()
     const { openDatabase } = await import('../with-database')
     started.push(await openDatabase())
     if (roles.worker) {

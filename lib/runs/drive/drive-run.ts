@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { db } from '@/lib/db/client'
 import { fromJson } from '@/lib/db/json'
 import { queue } from '@/lib/db/queue'
@@ -8,33 +9,48 @@ import { buildGraph } from '@/lib/workflow/graph'
 import { waitForRun } from '../get-run'
 import { Driver } from './driver'
 import { Journal } from './journal'
-import { claimRun } from './lease'
+import { type ClaimedRun, claimRun } from './lease'
 
 const MOST_TAKEOVERS = 10
+const NEVER = new AbortController().signal
+setMaxListeners(0, NEVER)
 
-/** For a command that may run with no worker, or beside one that gets to the run first. */
-export async function driveToRest(runId: string): Promise<void> {
+/** For whoever needs a run's result: with no worker, or beside one that gets to the run first. */
+export async function driveToRest(
+  runId: string,
+  giveUp = NEVER,
+  callTool = callRegisteredTool,
+  drain = NEVER,
+): Promise<void> {
   // Having driven is not enough: the lease may have passed to another driver on the way.
-  do await driveRun(runId)
-  while (!(await waitForRun(runId, 1)))
+  do await driveRun(runId, callTool, drain)
+  while (!(await waitForRun(runId, 1, giveUp)) && !giveUp.aborted)
 }
 
 /** Drives a run until it waits or ends. Returns false if it had no work, or another driver has it. */
-export async function driveRun(runId: string, callTool: CallTool = callRegisteredTool): Promise<boolean> {
+export async function driveRun(
+  runId: string,
+  callTool: CallTool = callRegisteredTool,
+  drain = NEVER,
+): Promise<boolean> {
   await queue()
   const lease = await claimRun(runId)
-  if (!lease) return false
+  if (lease) await driveClaimed(lease, callTool, drain)
+  return lease !== null
+}
+
+export async function driveClaimed(lease: ClaimedRun, callTool: CallTool, drain: AbortSignal): Promise<void> {
   if (lease.takeovers > MOST_TAKEOVERS) {
     const error = stepError('worker-lost', {
       en: `${lease.takeovers} workers in a row stopped while on this run. The server's log has the cause.`,
       zh: `连续 ${lease.takeovers} 次在处理此运行时中断，原因见服务器日志。`,
     })
-    await new Journal(lease, []).commit({ ending: { status: 'failed', error }, idle: true })
-    return true
+    await new Journal(lease, []).commit({ ending: { status: 'failed', error }, leaving: null })
+    return
   }
   const [definition, steps] = await Promise.all([
     definitionAt(lease.workflowId, lease.revision),
-    db().step.findMany({ where: { runId } }),
+    db().step.findMany({ where: { runId: lease.runId } }),
   ])
   await new Driver({
     lease,
@@ -42,6 +58,7 @@ export async function driveRun(runId: string, callTool: CallTool = callRegistere
     input: fromJson(lease.inputJson),
     steps,
     callTool,
+    drain,
+    driveChild: (runId, giveUp) => driveToRest(runId, giveUp, callTool, drain),
   }).drive()
-  return true
 }

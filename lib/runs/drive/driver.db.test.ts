@@ -14,7 +14,8 @@ import {
   stepStatuses,
 } from '@/test/runs'
 import { cancelRun } from '../cancel-run'
-import { getRun, getStep } from '../get-run'
+import { getRun } from '../get-run'
+import { getStep } from '../get-step'
 
 useDatabase()
 

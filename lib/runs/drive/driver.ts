@@ -3,92 +3,144 @@ import type { JsonObject } from '@/lib/base/json'
 import type { Step } from '@/lib/db/generated/client'
 import { askOutputs } from '@/lib/nodes/ask'
 import { prepare } from '@/lib/nodes/prepare'
-import type { EffectContext } from '@/lib/nodes/work'
+import type { ChildrenWork, EffectWork } from '@/lib/nodes/work'
 import { Scheduler } from '@/lib/scheduler/scheduler'
 import type { Decision, Ending, StepToRun } from '@/lib/scheduler/step'
 import type { CallTool } from '@/lib/tools/registry'
+import type { WorkflowNode } from '@/lib/workflow/definition'
 import type { Graph, Vertex } from '@/lib/workflow/graph'
-import { Journal, type StoredResult } from './journal'
-import type { Lease } from './lease'
-import { replay, type StepId } from './replay'
-import { failed, resultWithin, succeeded, timeoutSecondsOf } from './results'
+import { retryDelaySeconds } from '@/lib/workflow/retry'
+import { type ParentStep, runChildren, Suspension } from './children'
+import { Journal, type Leaving, type StoredResult } from './journal'
+import type { ClaimedRun } from './lease'
+import { ParkedSteps, type ParkReason } from './parked'
+import { replay } from './replay'
+import { failed, resultWithin, succeeded, timeoutSecondsOf, withLog } from './results'
+import { retriesUsed, triesOf } from './tries'
 
 /** Pure steps run for this long between commits, which also lets the process serve other work. */
 const BATCH_MS = 100
 const LOOK_FOR_ANSWERS_MS = 200
 const RENEW_LEASE_MS = 2_000
+/** How long a stopping process waits for effects. Those still going are then done again elsewhere. */
+const DRAIN_MS = 20_000
+
+export interface DriverOptions {
+  lease: ClaimedRun
+  graph: Graph
+  input: JsonObject
+  steps: Step[]
+  callTool: CallTool
+  driveChild: ParentStep['driveToRest']
+  /** Aborts when the process is asked to stop. */
+  drain: AbortSignal
+}
 
 /** Takes one run as far as it can go, under a lease. */
 export class Driver {
-  private readonly lease: Lease
-  private readonly graph: Graph
-  private readonly callTool: CallTool
+  private readonly options: DriverOptions
   private readonly scheduler: Scheduler
   private readonly journal: Journal
+  private readonly parked = new ParkedSteps()
   private readonly stopped = new AbortController()
   private decisions: Decision[]
   private ending: Ending | null = null
   /** Effects that start once the journal says that they have. */
   private readonly toStart: (() => void)[] = []
-  private readonly arrived: [StepId, StoredResult][] = []
+  /** What to do about the effects that have come back. */
+  private readonly arrived: (() => void)[] = []
   private inFlight = 0
+  private lazyInFlight = 0
+  /** How often a run below this one has been woken. */
+  private nudges = 0
+  private drainBy = Number.POSITIVE_INFINITY
   private wake = (): void => {}
 
-  constructor(options: { lease: Lease; graph: Graph; input: JsonObject; steps: Step[]; callTool: CallTool }) {
-    this.lease = options.lease
-    this.graph = options.graph
-    this.callTool = options.callTool
+  constructor(options: DriverOptions) {
+    this.options = options
     this.scheduler = new Scheduler(options.graph)
-    this.journal = new Journal(options.lease, options.steps)
+    this.journal = new Journal(
+      options.lease,
+      options.steps,
+      ({ nodeId }) => this.nodeOf(nodeId).type === 'ask',
+    )
     setMaxListeners(0, this.stopped.signal)
     // A step still marked `running` lost its driver, and is done again under the same idempotency key.
     this.decisions = [...replay(this.scheduler, options.input, options.steps)].filter(
-      (decision) => decision.kind === 'end' || (this.journal.statusOf(decision) ?? 'running') === 'running',
+      (decision) => decision.kind === 'end' || this.journal.needsWork(decision),
     )
   }
 
   async drive(): Promise<void> {
+    const { drain } = this.options
+    drain.addEventListener('abort', () => this.wake(), { signal: this.stopped.signal })
     try {
+      let commitBy = performance.now() + BATCH_MS
       while (true) {
-        for (const [step, result] of this.arrived.splice(0)) this.finish(step, result)
-        this.followDecisions()
-        const idle = this.decisions.length + this.toStart.length + this.inFlight === 0
-        const settled = await this.journal.commit({ ending: this.ending, idle })
-        if (!settled) return
+        for (const follow of this.arrived.splice(0)) follow()
+        if (drain.aborted) this.drainBy = Math.min(this.drainBy, performance.now() + DRAIN_MS)
+        else this.followDecisions()
+        const mustCommit = this.ending || this.toStart.length > 0 || this.journal.hasNewQuestions
+        if (this.lazyInFlight > 0 && !mustCommit && performance.now() < commitBy) {
+          await this.pause(commitBy - performance.now())
+          continue
+        }
+        const news = await this.journal.commit({ ending: this.ending, leaving: this.leaving() })
+        if (!news) return
+        commitBy = performance.now() + BATCH_MS
         for (const start of this.toStart.splice(0)) start()
-        for (const question of settled) this.finish(question, succeeded(askOutputs(question)))
-        if (settled.length + this.decisions.length + this.arrived.length === 0) await this.pause()
+        for (const question of news.questions) this.finish(question, succeeded(askOutputs(question)))
+        if (news.nudged) this.nudges++
+        if (news.nudged) this.parked.nudge()
+        const hasWork =
+          news.questions.length > 0 || news.nudged || (this.decisions.length > 0 && !drain.aborted)
+        const usual =
+          this.journal.hasOpenQuestions || this.parked.hasSuspended ? LOOK_FOR_ANSWERS_MS : RENEW_LEASE_MS
+        if (!hasWork)
+          await this.pause(drain.aborted ? usual : Math.min(usual, this.parked.millisecondsLeft()))
       }
     } finally {
       this.stopped.abort()
     }
   }
 
+  private leaving(): Leaving | null {
+    const busy = this.toStart.length + this.inFlight > 0
+    if (this.options.drain.aborted) return busy && performance.now() < this.drainBy ? null : 'hand-over'
+    return busy || this.decisions.length > 0 || this.parked.holdsDriver()
+      ? null
+      : { wakeAt: this.parked.wakeAt() }
+  }
+
   private followDecisions(): void {
+    this.decisions.push(...this.parked.takeDue())
     const until = performance.now() + BATCH_MS
     let followed = 0
     for (const decision of this.decisions) {
       if (this.ending || performance.now() > until) break
       followed++
       if (decision.kind === 'run') this.begin(decision)
-      else if (decision.kind === 'skip') this.journal.begin(decision, 'skipped')
+      else if (decision.kind === 'skip') this.journal.mark(decision, 'skipped')
       else this.ending = decision
     }
     this.decisions = this.decisions.slice(followed)
   }
 
   private begin(step: StepToRun): void {
-    const { node } = this.graph.vertices.get(step.nodeId) as Vertex
+    const stored = this.journal.stepOf(step)
+    const retryAt = new Date(triesOf(stored).at(-1)?.retryAt ?? 0)
     let result: StoredResult | null = step.refusal && { error: step.refusal }
     try {
-      const work = result ? null : prepare(node, step.inputs)
-      if (work?.kind === 'pure') result = succeeded(work.outputs)
-      if (work?.kind === 'question') this.journal.ask(step, work)
-      if (work?.kind === 'effect') {
-        this.journal.begin(step, 'running')
-        this.toStart.push(() =>
-          this.perform(step, timeoutSecondsOf(node, this.graph.definition), work.perform),
-        )
+      const work = result ? null : prepare(this.nodeOf(step.nodeId), step.inputs)
+      if (retryAt.getTime() > Date.now()) this.park(step, 'retry', retryAt)
+      else if (work?.kind === 'pure') result = succeeded(work.outputs)
+      else if (work?.kind === 'question') this.journal.ask(step, work)
+      else if (work?.kind === 'effect') this.beginEffect(step, work)
+      else if (work?.kind === 'children') this.beginChildren(step, work)
+      else if (work?.kind === 'timer') {
+        const until = stored?.wakeAt ?? work.until
+        if (until.getTime() > Date.now()) this.park(step, 'timer', until)
+        else result = succeeded({})
       }
     } catch (error) {
       result = failed(error)
@@ -96,33 +148,126 @@ export class Driver {
     if (result) this.finish(step, result)
   }
 
-  private perform(
-    step: StepId,
-    seconds: number,
-    perform: (context: EffectContext) => Promise<JsonObject>,
-  ): void {
-    const { runId } = this.lease
-    const context = { runId, idempotencyKey: `${runId}:${step.nodeId}:${step.pass}`, callTool: this.callTool }
-    this.inFlight++
-    void resultWithin(seconds, this.stopped.signal, (signal) => perform({ ...context, signal })).then(
-      (result) => {
-        this.inFlight--
-        this.arrived.push([step, result])
+  private beginEffect(step: StepToRun, { lazy, perform }: EffectWork): void {
+    const { lease, graph, callTool } = this.options
+    const { runId, workflowId } = lease
+    const seconds = timeoutSecondsOf(this.nodeOf(step.nodeId), graph.definition)
+    let record: Promise<void> | undefined = lazy ? undefined : Promise.resolve()
+    const recorded = (): Promise<void> => {
+      record ??= new Promise((resolve) => {
+        this.toStart.push(resolve)
         this.wake()
-      },
-    )
+      })
+      return record
+    }
+    const context = {
+      runId,
+      workflowId,
+      idempotencyKey: `${runId}:${step.nodeId}:${step.pass}`,
+      callTool,
+      recorded,
+    }
+    const attempt = (): Promise<StoredResult> =>
+      withLog((log) =>
+        resultWithin(seconds, this.stopped.signal, (signal) =>
+          perform({ ...context, log, signal }).then(succeeded),
+        ),
+      )
+    this.journal.mark(step, 'running')
+    const start = (): void => this.track(attempt(), lazy, (result) => this.finishOrRetry(step, result))
+    if (lazy) start()
+    else this.toStart.push(start)
   }
 
-  private finish(step: StepId, result: StoredResult): void {
+  /** Only the node's own time-out applies, since children may wait for people. It also runs while they wait. */
+  private beginChildren(step: StepToRun, work: ChildrenWork): void {
+    const { lease, driveChild, drain } = this.options
+    const stored = this.journal.mark(step, 'running')
+    const tries = triesOf(stored)
+    const limit = this.nodeOf(step.nodeId).timeout_s
+    const seconds = typeof limit === 'number' ? limit : Number.POSITIVE_INFINITY
+    const deadline = new Date(tries.at(-1)?.retryAt ?? stored.startedAt).getTime() + seconds * 1000
+    const place = {
+      runId: lease.runId,
+      nodeId: step.nodeId,
+      pass: step.pass,
+      try: tries.length + 1,
+      driveToRest: driveChild,
+    }
+    this.toStart.push(() => {
+      const nudges = this.nudges
+      const attempt = resultWithin(
+        seconds,
+        this.stopped.signal,
+        async (signal) => {
+          const outcome = await runChildren(work, { ...place, signal: AbortSignal.any([signal, drain]) })
+          return outcome instanceof Suspension ? outcome : succeeded(outcome)
+        },
+        deadline - Date.now(),
+      )
+      this.track(attempt, false, (outcome) => {
+        if (!(outcome instanceof Suspension)) return this.finishOrRetry(step, outcome)
+        const wakeAt = Math.min(outcome.wakeAt?.getTime() ?? deadline, deadline)
+        this.park(step, 'children', Number.isFinite(wakeAt) ? new Date(wakeAt) : null)
+        // A child was woken after it had been looked at.
+        if (this.nudges !== nudges) this.parked.nudge()
+      })
+    })
+  }
+
+  private track<Outcome>(
+    attempt: Promise<Outcome>,
+    lazy: boolean | undefined,
+    follow: (outcome: Outcome) => void,
+  ): void {
+    this.inFlight++
+    if (lazy) this.lazyInFlight++
+    void attempt.then((outcome) => {
+      this.arrived.push(() => {
+        this.inFlight--
+        if (lazy) this.lazyInFlight--
+        follow(outcome)
+      })
+      this.wake()
+    })
+  }
+
+  private finishOrRetry(step: StepToRun, result: StoredResult): void {
+    const used = retriesUsed(triesOf(this.journal.stepOf(step)))
+    const delay = 'error' in result ? retryDelaySeconds(this.nodeOf(step.nodeId).retry, used) : null
+    if (delay === null || !('error' in result)) {
+      this.finish(step, result)
+      return
+    }
+    const retryAt = new Date(Date.now() + delay * 1000)
+    this.journal.addTry(step, {
+      error: result.error,
+      log: result.log ?? null,
+      retryAt: retryAt.toISOString(),
+    })
+    this.park(step, 'retry', retryAt)
+  }
+
+  private park(step: StepToRun, reason: ParkReason, wakeAt: Date | null): void {
+    const held = this.parked.add(step, reason, wakeAt)
+    this.journal.mark(step, held ? 'running' : 'waiting', wakeAt)
+  }
+
+  private finish(step: Pick<StepToRun, 'nodeId' | 'pass'>, result: StoredResult): void {
     this.journal.finish(step, result)
     // Parsed back from the stored text, so that a replay sees exactly what this driver saw.
     const seen = 'error' in result ? result : { outputs: JSON.parse(result.outputJson) }
     for (const decision of this.scheduler.finish(step.nodeId, seen)) this.decisions.push(decision)
   }
 
-  private pause(): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, this.journal.hasOpenQuestions ? LOOK_FOR_ANSWERS_MS : RENEW_LEASE_MS)
+  private nodeOf(nodeId: string): WorkflowNode {
+    return (this.options.graph.vertices.get(nodeId) as Vertex).node
+  }
+
+  private async pause(milliseconds: number): Promise<void> {
+    if (this.arrived.length + this.toStart.length > 0) return
+    await new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, milliseconds)
       this.wake = () => {
         clearTimeout(timer)
         resolve()

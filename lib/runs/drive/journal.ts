@@ -4,11 +4,21 @@ import type { Question, Step, StepStatus } from '@/lib/db/generated/client'
 import { enqueue } from '@/lib/db/queue'
 import type { QuestionWork } from '@/lib/nodes/work'
 import type { Ending, StepError } from '@/lib/scheduler/step'
-import { endRun } from '../end-run'
-import { type Lease, releaseLease, renewLease } from './lease'
+import { cancelChildren, endRun } from '../end-run'
+import { handOver, type Lease, releaseLease, renewLease } from './lease'
 import { type StepId, stepKey } from './replay'
+import { type FailedTry, triesOf } from './tries'
 
-export type StoredResult = { outputJson: string } | { error: StepError }
+export type StoredResult = ({ outputJson: string } | { error: StepError }) & { log?: string }
+
+/** Why a driver lets go: the run can only wait, or the process is stopping. */
+export type Leaving = { wakeAt: Date | null } | 'hand-over'
+
+/** What has happened to a run outside its driver. */
+export interface News {
+  questions: Question[]
+  nudged: boolean
+}
 
 /** A driver's record of its steps: kept in memory, and written in one transaction by `commit`. */
 export class Journal {
@@ -19,79 +29,119 @@ export class Journal {
   private readonly waiting = new Map<string, StepId>()
   private questions: [StepId, QuestionWork][] = []
   private results: number
+  private progressed = false
 
-  constructor(lease: Lease, steps: Step[]) {
+  constructor(lease: Lease, steps: Step[], isQuestion: (step: StepId) => boolean = () => true) {
     this.lease = lease
     this.steps = new Map(steps.map((step) => [stepKey(step), step]))
-    this.results = steps.filter(({ resultOrder }) => resultOrder !== null).length
-    for (const step of steps) if (step.status === 'waiting') this.waiting.set(stepKey(step), step)
+    // Not their count: a retry takes results back.
+    this.results = steps.reduce((next, { resultOrder }) => Math.max(next, (resultOrder ?? -1) + 1), 0)
+    for (const step of steps)
+      if (step.status === 'waiting' && isQuestion(step)) this.waiting.set(stepKey(step), step)
   }
 
   get hasOpenQuestions(): boolean {
     return this.waiting.size > 0
   }
 
-  statusOf(id: StepId): StepStatus | undefined {
-    return this.steps.get(stepKey(id))?.status
+  get hasNewQuestions(): boolean {
+    return this.questions.length > 0
   }
 
-  begin(id: StepId, status: 'running' | 'skipped' | 'waiting'): void {
-    if (this.steps.has(stepKey(id))) return
-    const now = new Date()
-    const step: Step = {
-      runId: this.lease.runId,
-      nodeId: id.nodeId,
-      pass: id.pass,
-      position: this.steps.size,
-      resultOrder: null,
-      status,
-      outputJson: null,
-      errorJson: null,
-      startedAt: now,
-      finishedAt: status === 'skipped' ? now : null,
-    }
-    this.steps.set(stepKey(id), step)
-    this.added.add(step)
+  stepOf(id: StepId): Step | undefined {
+    return this.steps.get(stepKey(id))
+  }
+
+  /** Neither finished, nor put to a person. */
+  needsWork(id: StepId): boolean {
+    return !this.stepOf(id)?.finishedAt && !this.waiting.has(stepKey(id))
+  }
+
+  mark(id: StepId, status: StepStatus, wakeAt: Date | null = null): Step {
+    const step = this.stepOf(id) ?? this.add(id)
+    if (!this.added.has(step)) this.changed.add(step)
+    const ended = status !== 'running' && status !== 'waiting'
+    return Object.assign(step, { status, wakeAt, finishedAt: ended ? new Date() : null })
   }
 
   ask(id: StepId, question: QuestionWork): void {
-    this.begin(id, 'waiting')
+    this.mark(id, 'waiting')
     this.waiting.set(stepKey(id), id)
     this.questions.push([id, question])
   }
 
+  addTry(id: StepId, failed: FailedTry): void {
+    const step = this.mark(id, 'running')
+    step.triesJson = JSON.stringify([...triesOf(step), failed])
+  }
+
   finish(id: StepId, result: StoredResult): void {
-    this.begin(id, 'running')
-    const step = this.steps.get(stepKey(id)) as Step
-    step.status = 'error' in result ? 'failed' : 'succeeded'
+    const step = this.mark(id, 'error' in result ? 'failed' : 'succeeded')
     if ('error' in result) step.errorJson = JSON.stringify(result.error)
     else step.outputJson = result.outputJson
+    step.logJson = result.log ? JSON.stringify(result.log) : null
     step.resultOrder = this.results++
-    step.finishedAt = new Date()
     this.waiting.delete(stepKey(id))
-    if (!this.added.has(step)) this.changed.add(step)
+    this.progressed = true
   }
 
   /**
-   * Writes what has happened, and returns the questions that have been settled meanwhile, or `null`
-   * once the run is no longer this driver's. An `idle` driver lets go unless there are any; looking
-   * under the run's lock is what keeps an answer from falling between two drivers.
+   * Writes what has happened, and returns the news, or `null` once the run is no longer this driver's.
+   * A driver that could only wait stays if there is news; looking under the run's lock is what keeps
+   * an answer from falling between two drivers.
    */
-  async commit({ ending, idle }: { ending: Ending | null; idle: boolean }): Promise<Question[] | null> {
+  async commit({
+    ending,
+    leaving,
+  }: {
+    ending: Ending | null
+    leaving: Leaving | null
+  }): Promise<News | null> {
+    const { runId } = this.lease
+    const changed = this.added.size + this.changed.size > 0 || ending !== null
+    const failedSteps = [...this.changed].filter(({ status }) => status === 'failed')
     return db().$transaction(async (tx) => {
-      const run = await renewLease(tx, this.lease, this.added.size + this.changed.size > 0 || ending !== null)
+      const run = await renewLease(tx, this.lease, { changed, progressed: this.progressed })
       if (!run) return null
       await this.writeSteps(tx)
       await this.writeQuestions(tx, run.questionsClosed)
       if (ending) {
-        await endRun(tx, ENGINE, this.lease.runId, ending)
+        await endRun(tx, ENGINE, runId, ending)
         return null
       }
-      const settled = await this.settledQuestions(tx)
-      if (settled.length > 0 || !idle) return settled
-      await releaseLease(tx, this.lease)
+      for (const { nodeId, pass } of failedSteps)
+        await cancelChildren(tx, ENGINE, { parentId: runId, parentNodeId: nodeId, parentPass: pass })
+      const news = { questions: await this.settledQuestions(tx), nudged: run.nudged }
+      if (leaving === 'hand-over') await handOver(tx, this.lease)
+      else if (leaving && news.questions.length === 0 && !news.nudged)
+        await releaseLease(tx, this.lease, leaving.wakeAt)
+      else return news
       return null
     })
+  }
+
+  private add({ nodeId, pass }: StepId): Step {
+    const blank = {
+      resultOrder: null,
+      outputJson: null,
+      errorJson: null,
+      logJson: null,
+      triesJson: null,
+      wakeAt: null,
+      finishedAt: null,
+    }
+    const step: Step = {
+      ...blank,
+      runId: this.lease.runId,
+      nodeId,
+      pass,
+      position: this.steps.size,
+      status: 'running',
+      startedAt: new Date(),
+    }
+    this.steps.set(stepKey(step), step)
+    this.added.add(step)
+    return step
   }
 
   private async writeSteps(tx: Transaction): Promise<void> {

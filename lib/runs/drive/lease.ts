@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { db, type Transaction } from '@/lib/db/client'
+import { FROZEN_AFTER } from '@/lib/db/lock-run'
+import { enqueue } from '@/lib/db/queue'
 
 /** How long a silent driver keeps its run. Times are the database's, so workers' clocks may differ. */
 export const LEASE_SECONDS = 10
@@ -24,31 +26,52 @@ export async function claimRun(runId: string): Promise<ClaimedRun | null> {
       version = version + 1,
       takeovers = takeovers + ("leaseId" IS NOT NULL)::int,
       "leaseId" = ${randomUUID()},
-      "leaseUntil" = clock_timestamp() + make_interval(secs => ${LEASE_SECONDS})
-    WHERE id = ${runId} AND status IN ('queued', 'running') AND ("leaseId" IS NULL OR "leaseUntil" < clock_timestamp())
+      "leaseUntil" = clock_timestamp() + make_interval(secs => ${LEASE_SECONDS}),
+      "wakeAt" = NULL,
+      nudged = false
+    WHERE id = ${runId}
+      AND (status = 'queued' OR "wakeAt" <= clock_timestamp() OR (status = 'running' AND "leaseUntil" < clock_timestamp()))
     RETURNING id AS "runId", "leaseId", "workflowId", revision, "inputJson", takeovers`
   return claimed ?? null
+}
+
+/** Runs that have work and no driver: first those whose driver is gone. Waiting runs are not read. */
+export async function neglectedRuns(most: number): Promise<string[]> {
+  if (most <= 0) return []
+  const runs = await db().$queryRaw<{ id: string }[]>`
+    (SELECT id FROM "Run" WHERE status = 'running' AND "leaseUntil" < now() LIMIT ${most})
+    UNION ALL (SELECT id FROM "Run" WHERE "wakeAt" <= now() ORDER BY "wakeAt" LIMIT ${most})
+    UNION ALL (SELECT id FROM "Run" WHERE status = 'queued' ORDER BY "createdAt" LIMIT ${most})
+    LIMIT ${most}`
+  return runs.map(({ id }) => id)
 }
 
 /** Locks the run and extends the lease. `null` means that it was cancelled or taken over. */
 export async function renewLease(
   tx: Transaction,
   { runId, leaseId }: Lease,
-  changed: boolean,
-): Promise<{ questionsClosed: boolean } | null> {
-  const [run] = await tx.$queryRaw<{ questionsClosed: boolean }[]>`
+  { changed, progressed }: { changed: boolean; progressed: boolean },
+): Promise<{ questionsClosed: boolean; nudged: boolean } | null> {
+  const [run] = await tx.$queryRaw<{ questionsClosed: boolean; nudged: boolean }[]>`
     UPDATE "Run" SET
       version = version + ${Number(changed)},
+      takeovers = CASE WHEN ${progressed} THEN 0 ELSE takeovers END,
       "leaseUntil" = clock_timestamp() + make_interval(secs => ${LEASE_SECONDS})
     WHERE id = ${runId} AND "leaseId" = ${leaseId}
-    RETURNING "questionsClosed"`
+    RETURNING "questionsClosed", nudged, set_config('idle_in_transaction_session_timeout', ${FROZEN_AFTER}, true)`
+  if (run?.nudged) await tx.run.updateMany({ where: { id: runId }, data: { nudged: false } })
   return run ?? null
 }
 
+const LET_GO = { leaseId: null, leaseUntil: null, takeovers: 0, version: { increment: 1 } }
+
 /** Lets go of a run that can only wait. From here on it is rows and nothing else. */
-export async function releaseLease(tx: Transaction, { runId }: Lease): Promise<void> {
-  await tx.run.updateMany({
-    where: { id: runId },
-    data: { status: 'waiting', leaseId: null, leaseUntil: null, takeovers: 0, version: { increment: 1 } },
-  })
+export async function releaseLease(tx: Transaction, { runId }: Lease, wakeAt: Date | null): Promise<void> {
+  await tx.run.updateMany({ where: { id: runId }, data: { ...LET_GO, status: 'waiting', wakeAt } })
+}
+
+/** Leaves a run to another worker, which then need not wait for the lease to lapse. */
+export async function handOver(tx: Transaction, { runId }: Lease): Promise<void> {
+  await tx.run.updateMany({ where: { id: runId }, data: { ...LET_GO, status: 'queued' } })
+  await enqueue(tx, 'drive-run', { runId })
 }

@@ -75,7 +75,7 @@ it('lets a stale driver commit nothing while its successor is at work', async ()
   await claimRun(id)
   const before = await getRun(id)
   stale.finish({ nodeId: 'a', pass: 1 }, { outputJson: '{}' })
-  expect(await stale.commit({ ending: { status: 'succeeded', output: {} }, idle: true })).toBeNull()
+  expect(await stale.commit({ ending: { status: 'succeeded', output: {} }, leaving: null })).toBeNull()
   expect(await getRun(id)).toEqual({ ...before, status: 'running', steps: [] })
 })
 
@@ -85,7 +85,9 @@ it('does not let go of a run whose answer came just before', async () => {
   const journal = new Journal(await claimRun(id), await db().step.findMany({ where: { runId: id } }))
   journal.finish({ nodeId: 'a', pass: 1 }, { outputJson: '{}' })
   await answer(id, 'b', YES)
-  expect(await journal.commit({ ending: null, idle: true })).toMatchObject([{ nodeId: 'b' }])
+  expect(await journal.commit({ ending: null, leaving: { wakeAt: null } })).toMatchObject({
+    questions: [{ nodeId: 'b' }],
+  })
   expect((await getRun(id)).status).toBe('running')
 })
 

@@ -35,29 +35,40 @@ export function timeoutSecondsOf(node: WorkflowNode, definition: Definition): nu
   return typeof seconds === 'number' && seconds > 0 ? seconds : DEFAULT_TIMEOUT_SECONDS
 }
 
-/** Never rejects. A time-out is a failure, not an empty output. */
-export async function resultWithin(
+/** Never rejects. A time-out is a failure, not an empty output. `left` is for a step that has used some of its time. */
+export async function resultWithin<Outcome>(
   seconds: number,
   runEnded: AbortSignal,
-  perform: (signal: AbortSignal) => Promise<JsonObject>,
-): Promise<StoredResult> {
-  const step = new AbortController()
-  const abort = (): void => step.abort()
-  const timer = setTimeout(abort, Math.min(seconds * 1000, LONGEST_TIMER_MS))
+  perform: (signal: AbortSignal) => Promise<Outcome>,
+  left = seconds * 1000,
+): Promise<Outcome | { error: StepError }> {
   const error = stepError('timeout', {
     en: `The step took longer than ${seconds} s.`,
     zh: `步骤运行超过 ${seconds} 秒。`,
   })
-  const timedOut = new Promise<StoredResult>((resolve) =>
+  if (left <= 0) return { error }
+  const step = new AbortController()
+  const abort = (): void => step.abort()
+  const timer = setTimeout(abort, Math.min(left, LONGEST_TIMER_MS))
+  const timedOut = new Promise<{ error: StepError }>((resolve) =>
     step.signal.addEventListener('abort', () => resolve({ error })),
   )
   runEnded.addEventListener('abort', abort)
   try {
-    return await Promise.race([timedOut, perform(step.signal).then(succeeded)])
+    return await Promise.race([timedOut, perform(step.signal)])
   } catch (thrown) {
     return failed(thrown)
   } finally {
     clearTimeout(timer)
     runEnded.removeEventListener('abort', abort)
   }
+}
+
+/** Adds what the work printed to its result. */
+export async function withLog(
+  work: (log: (text: string) => void) => Promise<StoredResult>,
+): Promise<StoredResult> {
+  const printed: string[] = []
+  const result = await work((text) => printed.push(text))
+  return printed.length > 0 ? { ...result, log: printed.join('') } : result
 }

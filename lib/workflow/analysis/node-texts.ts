@@ -15,7 +15,7 @@ export function mapTemplates(node: WorkflowNode, change: Change): WorkflowNode {
   const type = typeOf(node)
   return mapMembers(node, (value, key) => {
     if (type === 'ask' && key === 'fields') return mapMembers(value, (field) => mapAskField(field, change))
-    return holdsTemplates(type, key, value) ? mapWithin(value, key, change, 0) : value
+    return holdsTemplates(node, key) ? mapWithin(value, key, change, 0) : value
   })
 }
 
@@ -31,11 +31,19 @@ function mapWithin(value: unknown, field: string, change: Change, depth: number)
   return depth < DEEPEST ? mapMembers(value, (each) => mapWithin(each, field, change, depth + 1)) : value
 }
 
-function holdsTemplates(type: string, key: string, value: unknown): boolean {
-  if (type === 'set') return key === 'values'
-  if (type === 'ask') return key === 'prompt' || key === 'promptI18n'
-  if (type === 'llm') return key === 'prompt'
-  return type === 'http_request' && (key === 'url' || key === 'body') && typeof value === 'string'
+const TEMPLATED = new Map([
+  ['set', ['values']],
+  ['ask', ['prompt', 'promptI18n']],
+  ['llm', ['prompt']],
+  ['tool', ['args']],
+  ['wait', ['seconds', 'until']],
+  ['http_request', ['url', 'headers', 'body']],
+])
+
+function holdsTemplates(node: WorkflowNode, key: string): boolean {
+  // Flocks sends an object body as it is.
+  if (key === 'body' && typeof node.body !== 'string' && node.template_body !== true) return false
+  return TEMPLATED.get(typeOf(node))?.includes(key) ?? false
 }
 
 /** Maps a list or an object, and gives back the same one if no member changed. */

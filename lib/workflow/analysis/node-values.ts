@@ -31,6 +31,7 @@ export const OUTPUT_KEYS = new Map([
   ['llm', 'result'],
   ['report', 'report'],
   ['subworkflow', 'output'],
+  ['foreach', 'results'],
 ])
 
 export function textOr(setting: unknown, fallback: string): string {
@@ -81,12 +82,30 @@ export const readsOf = cachedByNode((node): Read[] => {
   }
   // A `logic` node routes on what its own code writes.
   if (isRouter(node) && typeOf(node) !== 'logic') reads.push(pathRead(selectKeyOf(node), 'select_key', false))
-  if (typeOf(node) === 'subworkflow' && isObject(node.inputs_mapping)) {
+  if (typeOf(node) === 'foreach') reads.push(pathRead(textOr(node.over, '$'), 'over', false))
+  if (isCall(node) && isObject(node.inputs_mapping)) {
     for (const path of Object.values(node.inputs_mapping))
       reads.push(pathRead(textOr(path, '$'), 'inputs_mapping', true))
   }
-  return reads.filter(({ path }) => path.length > 0)
+  return reads.filter(
+    ({ path }) => path.length > 0 && !(path[0] === 'secrets' && typeOf(node) === 'http_request'),
+  )
 })
+
+/** Whether the node runs another workflow. */
+export function isCall(node: WorkflowNode): boolean {
+  return typeOf(node) === 'subworkflow' || typeOf(node) === 'foreach'
+}
+
+/** The secrets that a request names. */
+export function secretsOf(node: WorkflowNode): { name: string; field: string }[] {
+  if (typeOf(node) !== 'http_request') return []
+  return templatesOf(node).flatMap(({ text, field }) =>
+    readTemplate(text).reads.flatMap(({ words: [root, name] }) =>
+      root?.text === 'secrets' && name ? { name: name.text, field } : [],
+    ),
+  )
+}
 
 export function pathRead(path: string, field: string, guarded: boolean): Read {
   return { path: pathParts(path), field, guarded, conditional: false }

@@ -36,7 +36,7 @@ export function renameInNode(node: WorkflowNode, renaming: Renaming): WorkflowNo
   return mapMembers(templated, (value, key) => {
     if (key === 'code' && code) return renameInCode(code, renaming)
     if (key === 'select_key' && isRouter(node)) return inPath(value)
-    if (key === 'over' && typeOf(node) === 'gate') return inPath(value)
+    if (key === 'over' && ['gate', 'foreach'].includes(typeOf(node))) return inPath(value)
     if (key === 'assert' && typeOf(node) === 'gate' && typeof value === 'string')
       return renameInTemplate(value, renaming)
     return key === 'inputs_mapping' && isObject(value) ? mapMembers(value, inPath) : value

@@ -16,7 +16,12 @@ export function valuesAt(definition: Definition, nodeId: string, setup?: Setup):
   const graph = buildGraph(definition)
   const vertex = graph.vertices.get(nodeId)
   const inputs = definition.inputs ?? []
-  if (!vertex) return inputs.map(inputValue)
+  const isRequest = definition.nodes.some(({ id, type }) => id === nodeId && type === 'http_request')
+  const secrets = ((isRequest && setup?.secrets) || []).map((name) => ({
+    path: `secrets.${name}`,
+    from: null,
+  }))
+  if (!vertex) return [...inputs.map(inputValue), ...secrets]
   const flow = new Flow(graph)
   const found: { value: AvailableValue; rank: number }[] = []
   for (const key of flow.keys) {
@@ -36,6 +41,7 @@ export function valuesAt(definition: Definition, nodeId: string, setup?: Setup):
   return withoutRepeats([
     ...found.sort((a, b) => b.rank - a.rank).map(({ value }) => value),
     ...inputs.filter(({ key }) => flow.originsAt(vertex, key).fromInput).map(inputValue),
+    ...secrets,
   ])
 }
 

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { currentSetup } from '@/lib/tools/setup'
+import { builtInSetup } from '@/lib/tools/setup'
 import { readDefinition } from '../definition'
 import { applyOps } from '../edits/apply'
 import { validate } from './validate'
 
-const setup = await currentSetup()
+const setup = builtInSetup()
 const errorsOf = (definition) => validate(definition, setup).filter(({ severity }) => severity === 'error')
 
 function cases(name) {

@@ -1,12 +1,13 @@
 import { codeOf } from '../analysis/node-texts'
-import { textOr } from '../analysis/node-values'
+import { isCall, secretsOf, textOr } from '../analysis/node-values'
 import { typeOf, type WorkflowNode } from '../definition'
 import { lineAt } from '../template/source-text'
 import type { Context } from './context'
 import { changeSetting } from './fixes'
 import { type Problem, warning } from './problem'
+import type { Setup } from './setup'
 
-/** Tools and models differ between installations, so a missing one is never an error in the workflow. */
+/** Tools, models, secrets and other workflows differ between installations, so a missing one is never an error in the workflow. */
 export function checkInstalled(context: Context): Problem[] {
   const { definition, setup } = context
   if (!setup) return []
@@ -14,6 +15,8 @@ export function checkInstalled(context: Context): Problem[] {
   return definition.nodes.flatMap((node) => [
     ...checkTools(node, tools, context),
     ...checkModel(node, setup.models, context),
+    ...checkCall(node, setup),
+    ...checkSecrets(node, setup),
   ])
 }
 
@@ -63,4 +66,26 @@ function checkModel(node: WorkflowNode, models: string[], context: Context): Pro
   return [
     warning('model-not-set-up', id, message, { field: 'model', fix: changeSetting(node, 'model', instead) }),
   ]
+}
+
+function checkCall(node: WorkflowNode, { workflows }: Setup): Problem[] {
+  const wanted = isCall(node) ? textOr(node.workflow_id, '') : ''
+  const found = workflows?.find(({ id }) => id === wanted)
+  if (!workflows || !wanted.trim() || found?.published) return []
+  const message = {
+    en: `“${node.id}” runs the workflow “${found?.name.en ?? wanted}”, which ${found ? 'has not been published' : 'does not exist here, or is archived'}.`,
+    zh: `“${node.id}”调用的工作流“${found?.name.zh ?? wanted}”${found ? '尚未发布' : '不存在或已归档'}。`,
+  }
+  return [warning('workflow-not-set-up', node.id, message, { field: 'workflow_id' })]
+}
+
+function checkSecrets(node: WorkflowNode, { secrets }: Setup): Problem[] {
+  const absent = secrets ? secretsOf(node).filter(({ name }) => !secrets.includes(name)) : []
+  return [...new Map(absent.map(({ name, field }) => [name, field]))].map(([name, field]) => {
+    const message = {
+      en: `“${node.id}” uses the secret “${name}”, which is not set up here.`,
+      zh: `“${node.id}”使用的密钥“${name}”尚未配置。`,
+    }
+    return warning('secret-not-set-up', node.id, message, { field })
+  })
 }

@@ -10,9 +10,18 @@ export interface ToolSetup {
   outputOptions?: Record<string, string[]>
 }
 
+export interface WorkflowSetup {
+  id: string
+  name: Phrase
+  published: boolean
+}
+
 /** What this installation offers to a workflow. Plain JSON, so that the browser can hold it. */
 export interface Setup {
   tools: ToolSetup[]
   /** Each is `model` or `provider/model`. */
   models: string[]
+  /** These two are left out where there is no database to ask, and are then not checked. */
+  workflows?: WorkflowSetup[]
+  secrets?: string[]
 }

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
 import { largeWorkflow } from '@/bench/workflows'
 import vulnTriage from '@/lib/library/built-in/vuln-triage.json'
-import { currentSetup } from '@/lib/tools/setup'
+import { builtInSetup } from '@/lib/tools/setup'
 import { workflow } from '@/test/workflows'
 import { readDefinition } from '../definition'
 import { applyOps } from '../edits/apply'
@@ -14,7 +14,7 @@ it.each([
   ['vuln-triage', vulnTriage],
   ['2,000 nodes', largeWorkflow(2000)],
 ])('finds nothing wrong with %s', async (_, file) => {
-  expect(validate(readDefinition(file), await currentSetup())).toEqual([])
+  expect(validate(readDefinition(file), builtInSetup())).toEqual([])
 })
 
 it.each([

@@ -12,6 +12,7 @@ import { refreshIntelligence, setFacts, setHosts, setNotice } from '@/lib/cases/
 import { cancelRun } from '@/lib/runs/cancel-run'
 import { waitForRun } from '@/lib/runs/get-run'
 import { answerQuestion, closeQuestions } from '@/lib/runs/questions'
+import { retryRun } from '@/lib/runs/retry-run'
 import { readHostText } from '@/lib/triage/host-input'
 
 /** Long enough for the reply to carry what comes next, when that is quick. */
@@ -44,6 +45,13 @@ export async function stopWaitingAction(runId: string): Promise<Outcome> {
 
 export async function cancelAction(runId: string): Promise<Outcome> {
   return change(runId, cancelRun)
+}
+
+export async function retryAction(runId: string): Promise<Outcome> {
+  return change(runId, async (actor, id) => {
+    await retryRun(actor, id)
+    await waitForRun(id, WAIT_SECONDS)
+  })
 }
 
 export async function setNoticeAction(runId: string, notice: unknown): Promise<Outcome> {

@@ -51,6 +51,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
   const tabs = TABS.filter((name) => triage || name === 'questions' || name === 'workflow')
   const tab = tabs.find((name) => name === query.tab) ?? 'questions'
   const editable = hasRole(actor, 'analyst') && !run.finishedAt
+  const mayRetry = hasRole(actor, 'analyst') && run.status === 'failed' && !run.parentId
   const counts: Partial<Record<typeof tab, number>> = {
     questions: run.questions.filter(({ state }) => state === 'open').length,
     hosts: triage?.hosts.length,
@@ -68,6 +69,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
         title={title}
         deadline={deadline ? instantOf(deadline, await getTimeZone()) : null}
         controls={editable ? controls : null}
+        retry={mayRetry ? actions.retryAction.bind(null, id) : null}
       />
       <LiveUpdates runId={id} status={run.status} version={run.version} />
       <Tabs

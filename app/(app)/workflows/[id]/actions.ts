@@ -21,8 +21,6 @@ import { startTestRun, type Trial, tryNode } from '@/lib/runs/trials'
 const WAIT_SECONDS = 1
 const revisionSchema = z.int32()
 const objectSchema = z.record(z.string(), z.unknown())
-const testSchema = z.object({ workflowId: plainLine, revision: revisionSchema, input: objectSchema })
-const trialSchema = testSchema.extend({ nodeId: z.string(), subject: z.string().optional() })
 
 export async function editAction(
   workflowId: string,
@@ -53,9 +51,7 @@ export async function startTestAction(
   revision: number,
   input: unknown,
 ): Promise<Outcome<string>> {
-  return asRole('editor', (actor) =>
-    startTestRun(actor, parseWith(testSchema, { workflowId, revision, input })),
-  )
+  return asRole('editor', (actor) => startTestRun(actor, { workflowId, revision, input }))
 }
 
 export async function cancelTestAction(runId: string): Promise<Outcome> {
@@ -69,5 +65,5 @@ export async function answerTestAction(questionId: string, values: unknown): Pro
 }
 
 export async function tryNodeAction(workflowId: string, trial: object): Promise<Outcome<Trial>> {
-  return asRole('editor', (actor) => tryNode(actor, parseWith(trialSchema, { ...trial, workflowId })))
+  return asRole('editor', (actor) => tryNode(actor, { ...trial, workflowId }))
 }

@@ -5,6 +5,7 @@ import { pageNumber, readQuery } from '@/app/api/_shared/query'
 import { route } from '@/app/api/_shared/route'
 import { requireRole } from '@/lib/accounts/roles'
 import { importWorkflow, WORKFLOW_FILE_BYTES } from '@/lib/library/files'
+import { importNotes } from '@/lib/library/import-notes'
 import { listWorkflows } from '@/lib/library/list'
 import { createWorkflow } from '@/lib/library/workflows'
 import { currentSetup } from '@/lib/tools/setup'
@@ -23,10 +24,10 @@ export const POST = route<object>(async ({ actor, request }) => {
   // Before the body is read, so that an analyst is told of the role and not of faults in the file.
   requireRole(actor, 'editor')
   const setup = await currentSetup()
-  if (!/^multipart\//i.test(request.headers.get('content-type') ?? '')) {
-    return createWorkflow(actor, await jsonBody(request), setup)
-  }
-  return withUpload(request, WORKFLOW_FILE_BYTES, async ({ path, name }) =>
-    importWorkflow(actor, { name, content: await readFile(path) }, setup),
-  )
+  const stored = /^multipart\//i.test(request.headers.get('content-type') ?? '')
+    ? await withUpload(request, WORKFLOW_FILE_BYTES, async ({ path, name }) =>
+        importWorkflow(actor, { name, content: await readFile(path) }, setup),
+      )
+    : await createWorkflow(actor, await jsonBody(request), setup)
+  return { ...stored, notes: await importNotes(stored.definition) }
 })

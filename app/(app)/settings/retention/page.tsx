@@ -1,0 +1,12 @@
+import type { ReactNode } from 'react'
+import { requireActor } from '@/app/_shared/session'
+import { RetentionForm } from '@/components/settings/retention-form'
+import { getRetention } from '@/lib/runs/retention'
+import { setRetentionAction } from './actions'
+
+export default async function RetentionPage(): Promise<ReactNode> {
+  const { role } = await requireActor('/settings/retention')
+  return (
+    <RetentionForm retention={await getRetention()} save={role === 'admin' ? setRetentionAction : null} />
+  )
+}

@@ -1,0 +1,37 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import type { Retention } from '@/lib/runs/retention'
+import { Checkbox, TextField } from '../ui/field'
+import type { Outcome } from '../ui/outcome'
+import { AdminForm } from './admin-form'
+
+export function RetentionForm({
+  retention,
+  save,
+}: {
+  retention: Retention
+  save: ((input: unknown) => Promise<Outcome>) | null
+}): ReactNode {
+  const t = useTranslations('retention')
+  return (
+    <AdminForm
+      save={
+        save && (({ days, triages }) => save({ days: days ? Number(days) : null, triages: Boolean(triages) }))
+      }
+    >
+      <p className="text-muted">{t('intro')}</p>
+      <TextField
+        label={t('days')}
+        hint={t('daysHint')}
+        name="days"
+        type="number"
+        min={1}
+        className="[&_input]:w-32"
+        defaultValue={retention.days ?? ''}
+      />
+      <Checkbox label={t('triages')} name="triages" defaultChecked={retention.triages} />
+    </AdminForm>
+  )
+}

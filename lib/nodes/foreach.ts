@@ -1,0 +1,32 @@
+import { AppError } from '@/lib/base/errors'
+import type { JsonObject } from '@/lib/base/json'
+import type { NodeOf } from '@/lib/workflow/node-types'
+import { getPath, pathParts } from '@/lib/workflow/path'
+import { childInput } from './subworkflow'
+import type { Work } from './work'
+
+const USUAL_CONCURRENCY = 4
+
+export function foreach(node: NodeOf<'foreach'>, inputs: JsonObject): Work {
+  const items = getPath(inputs, node.over)
+  // A missing list must not pass for an empty one, which would read as "nothing found".
+  if (!Array.isArray(items)) {
+    throw new AppError('invalid', items == null ? 'missing-value' : 'not-a-list', {
+      en: `“${node.over}” ${items == null ? 'has no value here' : 'is not a list'}.`,
+      zh: `“${node.over}”${items == null ? '在此处没有值' : '不是列表'}。`,
+    })
+  }
+  const shared = childInput(node, inputs)
+  const [root = ''] = pathParts(node.over)
+  // Stored once for each item, the list would take room in proportion to its length squared.
+  if (Object.keys(node.inputs_mapping ?? {}).length === 0 && shared[root] === inputs[root])
+    delete shared[root]
+  return {
+    kind: 'children',
+    workflowId: node.workflow_id,
+    count: items.length,
+    concurrency: node.concurrency ?? USUAL_CONCURRENCY,
+    inputOf: (index) => ({ ...shared, index, [node.as || 'item']: items[index] }),
+    outputsOf: (outputs) => ({ [node.output_key || 'results']: outputs }),
+  }
+}

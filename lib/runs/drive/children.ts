@@ -1,0 +1,218 @@
+import { AppError, isAppError } from '@/lib/base/errors'
+import type { JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { ENGINE } from '@/lib/db/audit'
+import { db } from '@/lib/db/client'
+import { fromJson } from '@/lib/db/json'
+import { lockRun, requireActive } from '@/lib/db/lock-run'
+import { definitionAt, getPublished } from '@/lib/library/workflows'
+import type { ChildrenWork } from '@/lib/nodes/work'
+import type { StepError } from '@/lib/scheduler/step'
+import type { Definition } from '@/lib/workflow/definition'
+import { checkInput } from '@/lib/workflow/run-input'
+import { reopenRun } from '../retry-run'
+import { storableInput } from '../start-run'
+import type { StepId } from './replay'
+
+/** The step cannot go on until a run below it is woken, or until `wakeAt`. */
+export class Suspension {
+  readonly wakeAt: Date | null
+
+  constructor(wakeAt: Date | null) {
+    this.wakeAt = wakeAt
+  }
+}
+
+export interface ParentStep extends StepId {
+  runId: string
+  /** Counts from 1. A later try retries the children that failed in an earlier one. */
+  try: number
+  /** Once aborted, no further child is started. */
+  signal: AbortSignal
+  /** Returns when the child waits or has ended, or when `signal` is aborted. */
+  driveToRest(runId: string, signal: AbortSignal): Promise<void>
+}
+
+const CHILD = {
+  id: true,
+  startKey: true,
+  status: true,
+  revision: true,
+  parentTry: true,
+  wakeAt: true,
+  outputJson: true,
+  errorJson: true,
+} as const
+
+/**
+ * Takes a step's child runs as far as they go. Calling it again picks up the same runs, so a crash
+ * repeats no item. A child that waits keeps its place among the `concurrency`.
+ */
+export async function runChildren(work: ChildrenWork, step: ParentStep): Promise<JsonObject | Suspension> {
+  const place = { parentId: step.runId, parentNodeId: step.nodeId, parentPass: step.pass }
+  const known = new Map(
+    (await db().run.findMany({ where: place, select: CHILD })).map((child) => [child.startKey, child]),
+  )
+  const keyOf = (index: number): string => `child:${step.runId}:${step.pass}:${index}:${step.nodeId}`
+  const [first] = known.values()
+  const create = work.count > known.size ? await creator(work, step, known.size, first?.revision) : null
+  const outputs: JsonObject[] = []
+  const waits: Date[] = []
+  const failures: unknown[] = []
+  let [next, done, length] = [0, 0, 0]
+
+  /** Returns false if the child has not finished. */
+  async function advance(index: number): Promise<boolean> {
+    const startKey = keyOf(index)
+    let child = known.get(startKey)
+    if (child?.status !== 'succeeded') {
+      const id = child?.id ?? (await create?.(startKey, work.inputOf(index))) ?? ''
+      if (child && hasFailed(child) && (child.parentTry ?? 0) < step.try) await retryChild(id, step)
+      await step.driveToRest(id, step.signal)
+      child = await db().run.findUniqueOrThrow({ where: { id }, select: CHILD })
+    }
+    if (hasFailed(child)) throw childFailure(fromJson<StepError>(child.errorJson))
+    if (child.wakeAt) waits.push(child.wakeAt)
+    if (child.status !== 'succeeded') return false
+    length += child.outputJson?.length ?? 0
+    if (length > LIMITS.stepOutputBytes) throw tooMuchOutput()
+    outputs[index] = fromJson(child.outputJson ?? '{}')
+    return true
+  }
+
+  async function lane(): Promise<void> {
+    while (next < work.count && failures.length === 0 && !step.signal.aborted) {
+      const index = next++
+      const finished = await advance(index).catch((error: unknown) => {
+        failures.push(isAppError(error) ? aboutItem(error, work, index) : error)
+      })
+      if (!finished) return
+      done++
+    }
+  }
+
+  await Promise.all(Array.from({ length: Math.min(work.concurrency, work.count) }, lane))
+  if (failures.length > 0) throw failures[0]
+  if (done === work.count) return work.outputsOf(outputs)
+  return new Suspension(waits.sort((a, b) => a.getTime() - b.getTime())[0] ?? null)
+}
+
+function hasFailed({ status }: { status: string }): boolean {
+  return status === 'failed' || status === 'cancelled'
+}
+
+/** All of a step's children run the revision that the first one got. */
+async function creator(
+  work: ChildrenWork,
+  step: ParentStep,
+  started: number,
+  pinned: number | undefined,
+): Promise<(startKey: string, input: JsonObject) => Promise<string>> {
+  const { workflowId } = work
+  const parent = await db().run.findUniqueOrThrow({
+    where: { id: step.runId },
+    select: { rootId: true, depth: true, purpose: true, startedByName: true },
+  })
+  const rootId = parent.rootId ?? step.runId
+  if (parent.depth >= LIMITS.childRunDepth) {
+    throw tooLarge('too-deep', {
+      en: `Workflows may call each other ${LIMITS.childRunDepth} levels deep, and no deeper.`,
+      zh: `工作流之间的调用最多嵌套 ${LIMITS.childRunDepth} 层。`,
+    })
+  }
+  const total = (await db().run.count({ where: { rootId } })) + work.count - started
+  if (total > LIMITS.childRuns) {
+    throw tooLarge('too-many-runs', {
+      en: `This would make ${total} child runs; the limit is ${LIMITS.childRuns}.`,
+      zh: `这将产生 ${total} 个子运行，上限为 ${LIMITS.childRuns} 个。`,
+    })
+  }
+  const { revision, definition }: { revision: number; definition: Definition } =
+    pinned === undefined
+      ? await getPublished(workflowId)
+      : { revision: pinned, definition: await definitionAt(workflowId, pinned) }
+  const shared = {
+    workflowId,
+    revision,
+    rootId,
+    depth: parent.depth + 1,
+    purpose: parent.purpose,
+    startedByName: parent.startedByName,
+  }
+  const place = {
+    parentId: step.runId,
+    parentNodeId: step.nodeId,
+    parentPass: step.pass,
+    parentTry: step.try,
+  }
+  return (startKey, input) => {
+    checkInput(definition, input)
+    const data = { ...shared, ...place, startKey, inputJson: storableInput(input) }
+    return db().$transaction(async (tx) => {
+      // Under the parent's lock, so that a cancel or "stop waiting" cannot miss the child.
+      requireActive(await lockRun(tx, step.runId))
+      const { questionsClosed } = await tx.run.findUniqueOrThrow({
+        where: { id: step.runId },
+        select: { questionsClosed: true },
+      })
+      return (
+        await tx.run.upsert({
+          where: { startKey },
+          create: { ...data, questionsClosed },
+          update: {},
+          select: { id: true },
+        })
+      ).id
+    })
+  }
+}
+
+function retryChild(id: string, step: ParentStep): Promise<void> {
+  return db().$transaction(async (tx) => {
+    requireActive(await lockRun(tx, step.runId))
+    const { count } = await tx.run.updateMany({
+      where: { id, parentTry: { lt: step.try } },
+      data: { parentTry: step.try },
+    })
+    if (count > 0) await reopenRun(tx, ENGINE, id)
+  })
+}
+
+function childFailure(error: StepError | null): AppError {
+  if (!error)
+    return new AppError('conflict', 'child-cancelled', {
+      en: 'Its run was cancelled.',
+      zh: '其运行已被取消。',
+    })
+  const {
+    code,
+    nodeId,
+    messageI18n: { en, zh },
+  } = error
+  return new AppError(
+    'invalid',
+    code,
+    nodeId ? { en: `“${nodeId}” failed: ${en}`, zh: `“${nodeId}”失败：${zh}` } : { en, zh },
+  )
+}
+
+function aboutItem({ kind, code, phrase }: AppError, { count }: ChildrenWork, index: number): AppError {
+  const place =
+    count > 1
+      ? { en: `In item ${index + 1} of ${count}`, zh: `第 ${index + 1} 项（共 ${count} 项）` }
+      : { en: 'In the child workflow', zh: '子工作流' }
+  return new AppError(kind, code, { en: `${place.en}: ${phrase.en}`, zh: `${place.zh}：${phrase.zh}` })
+}
+
+function tooMuchOutput(): AppError {
+  const limit = formatBytes(LIMITS.stepOutputBytes)
+  return tooLarge('output-too-large', {
+    en: `The results are over the limit of ${limit}.`,
+    zh: `结果超过 ${limit} 的上限。`,
+  })
+}
+
+function tooLarge(code: string, message: Phrase): AppError {
+  return new AppError('too-large', code, message)
+}

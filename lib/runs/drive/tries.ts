@@ -1,0 +1,21 @@
+import type { Step } from '@/lib/db/generated/client'
+import { fromJson } from '@/lib/db/json'
+import type { StepError } from '@/lib/scheduler/step'
+
+/** A try of a step that failed, and was followed by another. */
+export interface FailedTry {
+  error: StepError
+  log: string | null
+  /** When the next try may start. */
+  retryAt: string
+  /** Set if a person, or a retried parent, asked for the next try. The node's own retries then start afresh. */
+  requested?: true
+}
+
+export function triesOf(step: Pick<Step, 'triesJson'> | undefined): FailedTry[] {
+  return fromJson<FailedTry[]>(step?.triesJson ?? null) ?? []
+}
+
+export function retriesUsed(tries: FailedTry[]): number {
+  return tries.length - 1 - tries.findLastIndex(({ requested }) => requested)
+}

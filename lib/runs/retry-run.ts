@@ -1,0 +1,90 @@
+import { type Actor, requireRole } from '@/lib/accounts/roles'
+import { AppError } from '@/lib/base/errors'
+import { type Author, audit } from '@/lib/db/audit'
+import { db, type Transaction } from '@/lib/db/client'
+import type { Question, Step } from '@/lib/db/generated/client'
+import { fromJson } from '@/lib/db/json'
+import { lockRun } from '@/lib/db/lock-run'
+import { enqueue, queue } from '@/lib/db/queue'
+import { findWorkflow, requireUnarchived } from '@/lib/library/store'
+import { definitionAt } from '@/lib/library/workflows'
+import { arcsOnFailure } from '@/lib/scheduler/routing'
+import { buildGraph } from '@/lib/workflow/graph'
+import { type FailedTry, triesOf } from './drive/tries'
+
+/** Goes on from the step that failed, in the same run: what has succeeded or been answered stands. */
+export async function retryRun(actor: Actor, runId: string): Promise<void> {
+  requireRole(actor, 'analyst')
+  await queue()
+  await db().$transaction(async (tx) => {
+    const status = await lockRun(tx, runId)
+    const { parentId, purpose, workflowId } = await tx.run.findUniqueOrThrow({
+      where: { id: runId },
+      select: { parentId: true, purpose: true, workflowId: true },
+    })
+    if (status !== 'failed' || purpose === 'trial') {
+      throw new AppError('conflict', 'not-failed', {
+        en: `Only a failed run can be retried; this one is ${status}.`,
+        zh: '只有失败的运行才能重试。',
+      })
+    }
+    if (parentId) {
+      throw new AppError('conflict', 'child-run', {
+        en: `This is part of the run ${parentId}. Retry that one.`,
+        zh: `本次运行属于运行 ${parentId}，请重试后者。`,
+      })
+    }
+    requireUnarchived(await findWorkflow(workflowId, tx))
+    await reopenRun(tx, actor, runId)
+    await enqueue(tx, 'drive-run', { runId })
+  })
+}
+
+/** Takes back the ending of a failed or cancelled run whose lock the caller holds. */
+export async function reopenRun(tx: Transaction, author: Author, runId: string): Promise<void> {
+  const run = await tx.run.findUniqueOrThrow({
+    where: { id: runId },
+    include: { steps: { where: { status: 'failed' } }, questions: true },
+  })
+  const { vertices } = buildGraph(await definitionAt(run.workflowId, run.revision, tx))
+  for (const step of run.steps) {
+    const { nodeId, pass } = step
+    const vertex = vertices.get(nodeId)
+    // The run has gone on along that step's error edge.
+    if (step.resultOrder !== null && vertex && arcsOnFailure(vertex).length > 0) continue
+    const question = run.questions.find((each) => each.nodeId === nodeId && each.pass === pass)
+    const blank = { resultOrder: null, errorJson: null, logJson: null, finishedAt: null }
+    const data = question
+      ? { ...blank, status: 'waiting' as const }
+      : { ...blank, status: 'running' as const, triesJson: withTry(step) }
+    await tx.step.updateMany({ where: { runId, nodeId, pass }, data })
+    const closedByEnding =
+      question?.state === 'closed' && question.settledAt?.getTime() === run.finishedAt?.getTime()
+    if (question && closedByEnding) await reopenQuestion(tx, question)
+  }
+  await tx.run.updateMany({
+    where: { id: runId },
+    data: { status: 'queued', errorJson: null, finishedAt: null, takeovers: 0, version: { increment: 1 } },
+  })
+  await audit(tx, author, 'run.retried', runId, fromJson(run.errorJson) ?? undefined)
+}
+
+function withTry(step: Step): string {
+  const failed: FailedTry = {
+    error: fromJson(step.errorJson ?? 'null'),
+    log: fromJson(step.logJson),
+    retryAt: new Date().toISOString(),
+    requested: true,
+  }
+  return JSON.stringify([...triesOf(step), failed])
+}
+
+/** The time for which it was closed does not count towards its time-out. */
+async function reopenQuestion(
+  tx: Transaction,
+  { id, expiresAt: before, settledAt }: Question,
+): Promise<void> {
+  const expiresAt = before && settledAt && new Date(before.getTime() + Date.now() - settledAt.getTime())
+  await tx.question.updateMany({ where: { id }, data: { state: 'open', settledAt: null, expiresAt } })
+  if (expiresAt) await enqueue(tx, 'expire-question', { questionId: id }, expiresAt)
+}

@@ -1,0 +1,180 @@
+import { isObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
+import { languageOf, templatesOf } from './analysis/node-texts'
+import { type Definition, isRouter, runtimeOption, typeOf } from './definition'
+import { buildGraph, type Vertex } from './graph'
+import { isRunnable } from './node-types'
+
+export interface ImportNote {
+  code: string
+  /** Empty if it is about the whole workflow. */
+  nodeIds: string[]
+  message: string
+  messageI18n: Phrase
+}
+
+export function importNote(code: string, nodeIds: string[], message: Phrase): ImportNote {
+  return { code, nodeIds, message: message.en, messageI18n: message }
+}
+
+const IMPORT = /(?:^|[:;])[ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+import[ \t(]+|import[ \t]+)([\w., \t]*)/gm
+const LONG_STRING = /("""|''')[\s\S]*?\1/g
+const NETWORK =
+  /^(requests|httpx|aiohttp|urllib3|urllib\.request|http\.client|socket|smtplib|ftplib|paramiko)\b/
+const STAND_INS = /^flocks(\.(config|workspace)\b|$)/
+
+/** The dotted names that each Python node imports. `from a import b` gives `a.b`. */
+export function pythonImports({ nodes }: Definition): Map<string, string[]> {
+  const scripts = nodes.filter((node) => languageOf(node) === 'python' && typeof node.code === 'string')
+  return new Map(
+    scripts.map(({ id, code }) => [
+      id,
+      [...(code as string).replace(LONG_STRING, '').matchAll(IMPORT)].flatMap(([, from, list = '']) => {
+        const names = list.split(',').flatMap((each) => each.match(/[\w.]+/) ?? [])
+        if (!from) return names
+        return names.length > 0 ? names.map((name) => `${from}.${name}`) : from
+      }),
+    ]),
+  )
+}
+
+interface Difference extends Phrase {
+  code: string
+  appliesTo(vertex: Vertex, imports: string[]): boolean
+}
+
+const mentions = ({ node }: Vertex, pattern: RegExp): boolean => pattern.test(JSON.stringify(node))
+
+const DIFFERENCES: Difference[] = [
+  {
+    code: 'type-not-runnable',
+    appliesTo: ({ node }) => !isRunnable(typeOf(node)),
+    en: 'This release cannot run nodes of this type. They are kept, and a run that reaches one fails.',
+    zh: '当前版本无法运行此类节点。节点会保留，运行到该节点时将失败。',
+  },
+  {
+    code: 'no-network',
+    appliesTo: (_, imports) => imports.some((name) => NETWORK.test(name)),
+    en: 'Code has no network. Make the call in an HTTP request node.',
+    zh: '代码无法访问网络，请改用 HTTP 请求节点。',
+  },
+  {
+    code: 'own-folder',
+    appliesTo: (_, imports) =>
+      imports.some((name) => /^(os|pathlib|glob|shutil|subprocess|sqlite3|flocks)\b/.test(name)),
+    en: 'Code sees a folder of this workflow’s own, which starts empty, and none of the server’s data or environment variables.',
+    zh: '代码只能访问本工作流专属的文件夹（初始为空），无法访问服务器上的数据和环境变量。',
+  },
+  {
+    code: 'flocks-module-missing',
+    appliesTo: (_, imports) => imports.some((name) => /^flocks\b/.test(name) && !STAND_INS.test(name)),
+    en: 'Of Flocks’ own modules, only flocks.config and flocks.workspace can be imported.',
+    zh: 'Flocks 自身的模块中，只能导入 flocks.config 和 flocks.workspace。',
+  },
+  {
+    code: 'no-workflow-path',
+    appliesTo: (vertex) => mentions(vertex, /\b_workflow_(path|dir)\b/),
+    en: 'The inputs _workflow_path and _workflow_dir are not given, since a workflow is not a file here.',
+    zh: '工作流在这里不是文件，因此不提供 _workflow_path 和 _workflow_dir 输入。',
+  },
+  {
+    code: 'success-flag-unused',
+    appliesTo: (vertex) => mentions(vertex, /\bworkflow_success\b/),
+    en: 'workflow_success: false is an ordinary output. To fail the run, raise an error.',
+    zh: 'workflow_success: false 只是普通输出。要使运行失败，请抛出异常。',
+  },
+  {
+    code: 'runs-once',
+    appliesTo: ({ node, incoming }) => incoming.length > 1 && !node.join,
+    en: 'Where several edges meet, the node waits for them and runs once. Flocks runs it once for each.',
+    zh: '多条连线汇合时，节点等待它们全部到达后只运行一次；Flocks 则每到达一条运行一次。',
+  },
+  {
+    code: 'written-value-wins',
+    appliesTo: ({ node, incoming }) => incoming.length > 1 && Boolean(node.join),
+    en: 'At a join, a value that one arm wrote beats the older one that another arm only passed on.',
+    zh: '汇合时，某条支路新写入的值优先于其他支路原样传递的旧值。',
+  },
+  {
+    code: 'unmatched-branch-fails',
+    appliesTo: ({ node, outgoing }) => isRouter(node) && outgoing.every(({ edge }) => edge.label != null),
+    en: 'A value that is missing or matches no label fails the run. Flocks ends that path in silence; an edge without a label takes such values.',
+    zh: '取值缺失或与所有标签都不符时运行失败，而 Flocks 会静默结束该路径。可添加一条无标签的连线来处理。',
+  },
+  {
+    code: 'error-edge',
+    appliesTo: ({ node, outgoing }) => !isRouter(node) && outgoing.some(({ edge }) => edge.label === 'error'),
+    en: 'An edge labelled “error” is taken only when the node fails. Flocks always takes it.',
+    zh: '标签为“error”的连线仅在节点失败时才会走，而 Flocks 总是会走。',
+  },
+  {
+    code: 'strict-templates',
+    appliesTo: ({ node }) => templatesOf(node).length > 0,
+    en: 'A template that reads a missing value fails the node. Flocks prints nothing; “| default("")” does that here.',
+    zh: '模板读取缺失的值时节点失败，而 Flocks 输出空文本。可用“| default("")”达到同样效果。',
+  },
+  {
+    code: 'private-hosts-refused',
+    appliesTo: ({ node }) => typeOf(node) === 'http_request',
+    en: 'Requests to private addresses are refused until an admin allows the host under Settings, Network.',
+    zh: '管理员在“设置 → 网络”中放行之前，对内网地址的请求会被拒绝。',
+  },
+  {
+    code: 'schemas-unused',
+    appliesTo: ({ node }) =>
+      ['inputSchema', 'input_schema', 'outputSchema', 'output_schema'].some((key) => node[key] != null),
+    en: 'Input and output schemas are kept, and not checked.',
+    zh: '输入和输出的结构定义会保留，但不作校验。',
+  },
+  {
+    code: 'timeout-fails',
+    appliesTo: () => true,
+    en: 'A node that times out fails. Flocks goes on as if its output were empty.',
+    zh: '节点超时即失败，而 Flocks 会按输出为空继续运行。',
+  },
+]
+
+/** Where a Flocks file will behave differently here. One note for each difference, with the nodes that it concerns. */
+export function flocksDifferences(definition: Definition): ImportNote[] {
+  const vertices = [...buildGraph(definition).vertices.values()]
+  const imports = pythonImports(definition)
+  const notes = DIFFERENCES.flatMap(({ code, appliesTo, en, zh }) => {
+    const ids = vertices
+      .filter((vertex) => appliesTo(vertex, imports.get(vertex.id) ?? []))
+      .map(({ id }) => id)
+    return ids.length === 0 ? [] : importNote(code, code === 'timeout-fails' ? [] : ids, { en, zh })
+  })
+  return [...requirementsNote(definition), ...notes, ...outputNote(vertices), ...mappingNote(definition)]
+}
+
+function requirementsNote({ metadata }: Definition): ImportNote[] {
+  const given = isObject(metadata) ? metadata.requirements : null
+  const packages = isObject(given) ? given.packages : given
+  if (!Array.isArray(packages) || packages.length === 0) return []
+  const list = packages.join(', ')
+  return [
+    importNote('requirements-not-installed', [], {
+      en: `Requirements are not installed for a run (${list}). They must be in the interpreter that the admin has chosen.`,
+      zh: `运行前不会安装依赖（${list}），它们必须已安装在管理员所选的解释器中。`,
+    }),
+  ]
+}
+
+function outputNote(vertices: Vertex[]): ImportNote[] {
+  const last = vertices.filter(({ outgoing }) => outgoing.length === 0).map(({ id }) => id)
+  const message = {
+    en: 'The run’s output merges those of all last nodes that ran. Flocks gives only the one that ran last.',
+    zh: '运行输出是所有已运行的末端节点输出的合并，而 Flocks 只取最后运行的一个。',
+  }
+  return last.length > 1 ? [importNote('output-merged', last, message)] : []
+}
+
+function mappingNote(definition: Definition): ImportNote[] {
+  const unmapped = definition.edges.some(({ mapping }) => Object.keys(mapping ?? {}).length === 0)
+  const message = {
+    en: 'strict_edge_mapping is not applied: an edge without a mapping passes every value.',
+    zh: 'strict_edge_mapping 不生效：没有映射的连线会传递全部的值。',
+  }
+  const strict = runtimeOption(definition, 'strict_edge_mapping', 'strictEdgeMapping')
+  return strict && unmapped ? [importNote('strict-mapping-unused', [], message)] : []
+}
