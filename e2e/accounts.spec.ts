@@ -137,6 +137,23 @@ test('a token made on the page works until it is revoked', async ({ browser, req
   expect(await status()).toBe(401)
 })
 
+test('a webhook opens to its own key, and to no stranger or signed-in admin', async ({
+  browser,
+  request,
+}) => {
+  const admin = (await signIn(await openPage(browser, server.url))).request
+  const headers = { origin: server.url }
+  const data = { type: 'webhook', name: 'SIEM' }
+  const made = await admin.post('/api/v1/workflows/vuln-triage/triggers', { headers, data })
+  const { path, key } = await made.json()
+  const status = async (sender, sent) =>
+    (await sender.post(`${server.url}${path}`, { headers: sent, data: { text: 'CVE-2026-40887' } })).status()
+  expect(await status(request, {})).toBe(401)
+  expect(await status(request, { 'x-api-key': 'wrong' })).toBe(401)
+  expect(await status(admin, headers)).toBe(401)
+  expect(await status(request, { 'x-api-key': key })).toBe(200)
+})
+
 test('detection tools reach the guidance, and a broken import names its cause', async ({ browser }) => {
   const page = await signIn(await openPage(browser, server.url))
   await page.goto('/settings/detection')

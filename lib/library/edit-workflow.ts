@@ -23,7 +23,7 @@ export type { Held } from './freshness'
 
 const label = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, 'must be 1 to 200 printable characters')
 
-const editSchema = z.object({
+export const editSchema = z.object({
   baseRevision: z.int(),
   ops: z.unknown().optional(),
   editId: label.nullish(),

@@ -90,8 +90,10 @@ function labelOf(value: unknown): string | null {
 
 function keyOf(entry: unknown): string | null {
   const auth = objectAt(objectAt(entry).auth)
-  const key = KEY_FIELDS.map((field) => auth[field]).find((value) => value != null && value !== '')
-  return key === undefined ? null : String(key).trim() || null
+  const texts = KEY_FIELDS.map((field) => auth[field]).map((value) =>
+    typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '',
+  )
+  return texts.find(Boolean) ?? null
 }
 
 /** The same object when it holds no inline key. */
@@ -129,7 +131,9 @@ export function masked<Value>(value: Value, key: string): Value {
   }
   if (Array.isArray(value)) return value.map((item) => masked(item, key)) as Value
   if (!isObject(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, masked(each, key)])) as Value
+  return Object.fromEntries(
+    Object.entries(value).map(([name, each]) => [masked(name, key), masked(each, key)]),
+  ) as Value
 }
 
 /** History keeps an edit as it was sent, and everyone can read history. */

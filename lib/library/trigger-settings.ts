@@ -6,6 +6,7 @@ import type { Phrase } from '@/lib/base/language'
 import { parseWith, rule } from '@/lib/base/parse-with'
 import { isTimeZone } from '@/lib/base/time'
 import { readTemplate } from '@/lib/workflow/template/read-template'
+import { requestPathParts } from './webhook-request'
 
 export const MOST_TRIGGERS = 100
 const YEAR_IN_SECONDS = 366 * 24 * 3600
@@ -13,25 +14,19 @@ const YEAR_IN_SECONDS = 366 * 24 * 3600
 /** What a mapping or a filter can read of a request. */
 const REQUEST_PARTS = ['body', 'payload', 'raw', 'headers', 'query', 'pathParams', 'event']
 
-export const DEFAULT_HEADER = { key: 'x-api-key', hmac: 'x-flocks-signature' } as const
+/** `sloppyRanges` reads `0/15`, as the schedulers that such files come from do. */
+export function cronOf(text: string, timeZone: string): Cron {
+  return new Cron(text, { timezone: timeZone, sloppyRanges: true })
+}
 
 /** Five fields only: programs disagree on whether a sixth is the first or the last. */
 function isCron(text: string): boolean {
   if (!/^(@\w+|[^\s:]+(\s+[^\s:]+){4})$/.test(text)) return false
   try {
-    return new Cron(text, { timezone: 'UTC' }).nextRun(new Date(0)) !== null
+    return cronOf(text, 'UTC').nextRun(new Date(0)) !== null
   } catch {
     return false
   }
-}
-
-/** `$.body.hosts[0].ip` as its parts. */
-export function requestPathParts(path: string): string[] {
-  if (path === '$') return ['event']
-  return path
-    .replace(/^\$\./, '')
-    .replace(/\[(\d+)\]/g, '.$1')
-    .split('.')
 }
 
 function isRequestPath(path: string): boolean {
@@ -123,8 +118,4 @@ export function faultOf(type: string, settings: unknown): Phrase | null {
     if (isAppError(error)) return error.phrase
     throw error
   }
-}
-
-export function headerOf({ auth, headerName }: Pick<Webhook, 'auth' | 'headerName'>): string {
-  return (headerName ?? DEFAULT_HEADER[auth]).toLowerCase()
 }

@@ -1,6 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto'
 import { AppError } from '@/lib/base/errors'
-import { headerOf, type Webhook } from '@/lib/library/trigger-settings'
+import type { Webhook } from '@/lib/library/trigger-settings'
+import { headerOf } from '@/lib/library/webhook-request'
 
 export function checkKey(webhook: Webhook, key: string, request: Request): void {
   const [header, { queryParam }] = [headerOf(webhook), webhook]

@@ -15,6 +15,8 @@ import {
   withTimeZone,
 } from '@/lib/library/trigger-rows'
 import { faultOf, isSupported, readSettings, type Schedule } from '@/lib/library/trigger-settings'
+import { definitionAt } from '@/lib/library/workflows'
+import { checkInput } from '@/lib/workflow/run-input'
 import { newKeySchema, newTriggerSchema, type TriggerView, triggerChangeSchema } from './schemas'
 import { type LockedTrigger, lockTrigger } from './store'
 import { nextTime } from './times'
@@ -68,7 +70,7 @@ export async function replaceKey(actor: Actor, id: string, request: unknown = {}
     }
     const row = await tx.trigger.update({ where: { id }, data: { sealedKey: sealKey(id, key) } })
     await audit(tx, actor, 'trigger.key-set', id, { workflowId })
-    return { ...viewOf(row), key }
+    return { ...(await viewOf(row, tx)), key }
   })
 }
 
@@ -92,6 +94,9 @@ async function apply(
   const stored = fromJson<JsonObject>(trigger.settingsJson)
   const { name = trigger.name, enabled = trigger.enabled, settings: given = stored } = change
   const settings = enabled ? usableSettings(type, given) : given
+  if (enabled && type === 'schedule' && (change.enabled || change.settings)) {
+    await checkScheduleInput(tx, workflowId, settings as Schedule)
+  }
   const key = enabled && type === 'webhook' && trigger.sealedKey === null ? generateKey() : null
   const row = await tx.trigger.update({
     where: { id },
@@ -112,7 +117,13 @@ async function apply(
     await audit(tx, actor, enabled ? 'trigger.enabled' : 'trigger.disabled', id, { workflowId })
   }
   if (key) await audit(tx, actor, 'trigger.key-set', id, { workflowId })
-  return { ...viewOf(row), ...(key && { key }) }
+  return { ...(await viewOf(row, tx)), ...(key && { key }) }
+}
+
+/** A schedule's input is known now, so a mistake in it need not wait for the first firing. */
+async function checkScheduleInput(tx: Transaction, workflowId: string, { input }: Schedule): Promise<void> {
+  const { publishedRevision } = await findWorkflow(workflowId, tx)
+  if (publishedRevision !== null) checkInput(await definitionAt(workflowId, publishedRevision, tx), input)
 }
 
 /** A change that leaves the timing alone neither restarts an interval nor drops a firing that is due. */

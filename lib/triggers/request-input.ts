@@ -2,13 +2,8 @@ import { decodeText } from '@/lib/base/decode-text'
 import { AppError, isAppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import { masked } from '@/lib/library/file-triggers'
-import {
-  DEFAULT_HEADER,
-  filterTemplate,
-  headerOf,
-  requestPathParts,
-  type Webhook,
-} from '@/lib/library/trigger-settings'
+import { filterTemplate, type Webhook } from '@/lib/library/trigger-settings'
+import { DEFAULT_HEADER, headerOf, requestPathParts } from '@/lib/library/webhook-request'
 import { getPath } from '@/lib/workflow/path'
 import { renderValue } from '@/lib/workflow/template/render'
 import { fieldsOf, parseBody } from './request-body'
@@ -54,7 +49,7 @@ function eventOf({ webhook, key, request, bytes, pathParams }: Delivery): JsonOb
   const { searchParams } = new URL(request.url)
   for (const name of ['wait', 'api_key', webhook.queryParam]) if (name) searchParams.delete(name)
   // Proxies repeat the address, and so a key in it, in headers of their own.
-  const rest = masked({ headers, query: fieldsOf(searchParams) }, key)
+  const rest = masked(masked({ headers, query: fieldsOf(searchParams) }, key), encodeURIComponent(key))
   const event = { body, payload: body, raw, ...rest, pathParams }
   return { ...event, event }
 }

@@ -52,6 +52,8 @@ export const triggerSchema = z.object({
   key: z.string().optional(),
   nextTimes: z.array(time),
   lastFiredAt: time.nullable(),
+  /** The newest of its runs that is still kept. */
+  lastRun: z.object({ id: z.string(), status: z.enum(RunStatus) }).nullable(),
   /** Why it last started no run. The next run that it starts clears this. */
   lastError: z.object({ code: z.string(), message: phrase, at: time }).nullable(),
 })

@@ -1,11 +1,10 @@
-import { Cron } from 'croner'
-import type { Schedule } from '@/lib/library/trigger-settings'
+import { cronOf, type Schedule } from '@/lib/library/trigger-settings'
 
 type Timing = Pick<Schedule, 'cron' | 'timeZone' | 'intervalSeconds'>
 
 /** The first time after `now`. An interval keeps in step with `due`, however late that was acted on. */
 export function nextTime({ cron, timeZone, intervalSeconds }: Timing, now: Date, due = now): Date | null {
-  if (cron !== null) return new Cron(cron, { timezone: timeZone ?? 'UTC' }).nextRun(now)
+  if (cron !== null) return cronOf(cron, timeZone ?? 'UTC').nextRun(now)
   if (intervalSeconds === null) return null
   const step = intervalSeconds * 1000
   return new Date(due.getTime() + (Math.floor((now.getTime() - due.getTime()) / step) + 1) * step)

@@ -1,6 +1,6 @@
 import { lookupKey } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
-import { db } from '@/lib/db/client'
+import { db, type Transaction } from '@/lib/db/client'
 import type { Trigger } from '@/lib/db/generated/client'
 import { fromJson } from '@/lib/db/json'
 import { findWorkflow } from '@/lib/library/store'
@@ -14,7 +14,7 @@ const TIMES_SHOWN = 3
 
 export async function listTriggers(workflowId: string): Promise<TriggerView[]> {
   await findWorkflow(workflowId)
-  return (await triggerRows(workflowId)).map(viewOf)
+  return Promise.all((await triggerRows(workflowId)).map((row) => viewOf(row)))
 }
 
 export async function getTrigger(id: string): Promise<TriggerView> {
@@ -23,7 +23,7 @@ export async function getTrigger(id: string): Promise<TriggerView> {
   throw triggerNotFound(id)
 }
 
-export function viewOf(row: Trigger): TriggerView {
+export async function viewOf(row: Trigger, tx: Transaction = db()): Promise<TriggerView> {
   const { id, workflowId, type, name, enabled, nextFireAt } = row
   const settings = fromJson<JsonObject>(row.settingsJson)
   return {
@@ -38,6 +38,11 @@ export function viewOf(row: Trigger): TriggerView {
     hasKey: row.sealedKey !== null,
     nextTimes: timesFrom(settings as Schedule, nextFireAt, TIMES_SHOWN).map((time) => time.toISOString()),
     lastFiredAt: row.lastFiredAt?.toISOString() ?? null,
+    lastRun: await tx.run.findFirst({
+      where: { triggerId: id },
+      orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
+      select: { id: true, status: true },
+    }),
     lastError: fromJson(row.lastErrorJson),
   }
 }

@@ -1,0 +1,78 @@
+import { execFile } from 'node:child_process'
+import { promisify } from 'node:util'
+import { expect } from '@playwright/test'
+import { lacksPrograms } from '../test/programs'
+import { alertIn, answer, card, createFirstAccount, openPage, test } from './support/browser'
+import { type Server, startServer } from './support/server'
+
+let server: Server
+test.beforeAll(async () => {
+  server = await startServer()
+})
+test.afterAll(() => server.stop())
+
+async function inShell(commands: string) {
+  const env = { PATH: process.env.PATH, no_proxy: '127.0.0.1' }
+  return JSON.parse((await promisify(execFile)('sh', ['-c', commands], { env })).stdout)
+}
+
+test('an editor sets up alert triage, the copied example works, and a schedule fires', async ({
+  browser,
+}) => {
+  test.skip(lacksPrograms('curl', 'openssl'))
+  const page = await openPage(browser, server.url, { permissions: ['clipboard-read'] })
+  const dialog = page.getByRole('dialog')
+  const save = () => dialog.getByRole('button', { name: 'Save' }).click()
+  await createFirstAccount(page, server)
+  await page.goto('/workflows')
+  await page.getByRole('button', { name: 'New workflow' }).click()
+  await dialog.getByLabel('Name').fill('SOC')
+  await dialog.getByRole('radio', { name: 'Alert triage' }).check()
+  await dialog.getByRole('button', { name: 'Create' }).click()
+  await page.waitForURL(/\/workflows\/[\w-]+$/)
+  const path = new URL(page.url()).pathname
+  await page.goto(`${path}/triggers`)
+  await expect(page.getByText('This workflow is not published')).toBeVisible()
+  await page.request.post(`/api/v1${path}/publish`, { headers: { origin: server.url } })
+
+  const hook = card(page, 'Alerts')
+  const example = async () => {
+    await hook.getByRole('figure', { name: 'Example' }).getByRole('button').click()
+    return page.evaluate(() => navigator.clipboard.readText())
+  }
+  await hook.getByRole('button', { name: 'Enable' }).click()
+  const key = await hook.getByRole('figure', { name: 'New key' }).innerText()
+  const first = await inShell(await example())
+  await hook.getByRole('button', { name: 'Edit' }).click()
+  await dialog.getByLabel('Authentication').selectOption('hmac')
+  await save()
+  await expect(hook).toContainText('x-flocks-signature')
+  expect(await inShell(await example())).toMatchObject({ id: expect.any(String), repeated: false })
+  await page.reload()
+  await expect(hook).toContainText('YOUR_KEY')
+  expect(await page.content()).not.toContain(key.trim())
+
+  const schedule = card(page, 'Sweep')
+  await page.getByRole('button', { name: 'Add a schedule' }).click()
+  await dialog.getByLabel('Name').fill('Sweep')
+  await dialog.getByLabel('Fixed input').fill('{"title": "Sweep"}')
+  await dialog.getByLabel('Cron expression').fill('at nine')
+  await save()
+  await expect(alertIn(dialog)).toContainText('five cron fields')
+  await dialog.getByLabel('Cron expression').fill('0 9 1 1 *')
+  await dialog.getByLabel('Time zone').fill('Europe/Berlin')
+  await save()
+  await expect(schedule.getByRole('listitem')).toHaveText(Array(3).fill(/-01-01 09:00 Europe\/Berlin/))
+  await schedule.getByRole('button', { name: 'Edit' }).click()
+  await dialog.getByLabel('When').selectOption('interval')
+  await dialog.getByLabel('Seconds between runs').fill('1')
+  await save()
+  await expect(schedule.getByRole('link')).toBeVisible()
+  await schedule.getByRole('button', { name: 'Remove' }).click()
+  await dialog.getByRole('button', { name: 'Remove' }).click()
+  await expect(schedule).toBeHidden()
+
+  await page.goto(`/runs/${first.id}`)
+  await answer(page, /Is this a real threat/, 'Yes')
+  await expect(page.getByText('escalated').first()).toBeVisible()
+})
