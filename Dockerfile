@@ -10,6 +10,10 @@ RUN npm run build \
 
 FROM node:24-bookworm-slim
 ENV NODE_ENV=production PAICHA_HOME=/data PAICHA_HOST=0.0.0.0 PORT=3000
+# For Python nodes. Docker's defaults block their sandbox: see docs/code-nodes.md.
+RUN apt-get update \
+  && apt-get install --yes --no-install-recommends bubblewrap python3 python3-venv \
+  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /app /app
 RUN ln -s /app/bin/paicha.mjs /usr/local/bin/paicha && install -d -o node -g node -m 700 /data
 USER node

@@ -4,6 +4,7 @@ import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import { packageRoot } from '@/lib/config/package-root'
 import { inTemporaryFolder, type Place, run, userEnvironment } from './smoke/place'
+import { assertRunsCode } from './smoke/runs-code'
 import { assertServesApp } from './smoke/serves-app'
 
 const NOBODY = 65534
@@ -31,5 +32,6 @@ await inTemporaryFolder(async (folder) => {
     })
   }
   await assertServesApp(place, 'npm', 'start')
+  assertRunsCode(place, process.execPath, 'bin/paicha.mjs')
 })
 console.log(`A fresh clone starts on Node.js ${process.versions.node}.`)

@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url'
 import { strFromU8, unzipSync } from 'fflate'
 import { packageRoot } from '@/lib/config/package-root'
 import { inTemporaryFolder, type Place, run, userEnvironment } from './smoke/place'
+import { assertRunsCode } from './smoke/runs-code'
 import { assertServesApp } from './smoke/serves-app'
 
 const CVE = 'CVE-2026-40887'
@@ -36,6 +37,7 @@ async function installAndUse(
   const document = unzipSync(readFileSync(path.join(folder, 'reports', name)))['word/document.xml']
   assert(document && strFromU8(document).includes(CVE), `The report does not mention ${CVE}.`)
 
+  assertRunsCode(place, 'npx', '--no', 'paicha')
   await assertServesApp(place, 'npx', '--no', 'paicha', 'start')
 }
 

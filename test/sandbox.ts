@@ -31,7 +31,9 @@ export async function runCode(language, code, options = {}) {
   }
   const job = { code, inputs }
   try {
-    const outputs = await (language === 'python' ? runPython(job, workflowId, host) : runJavascript(job, host))
+    const outputs = await (language === 'python'
+      ? runPython(job, workflowId, host)
+      : runJavascript(job, host))
     return { outputs, log }
   } catch (error) {
     if (!isAppError(error)) throw error

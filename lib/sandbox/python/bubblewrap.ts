@@ -59,7 +59,10 @@ export function confine({ bwrap, setpriv, mounts: readOnly }: Sandbox, folder: F
     '--clear-groups',
     '--inh-caps=-all',
   ]
-  return [bwrap, ...staging, ...handOver, bwrap, ...sandboxArguments(staged)]
+  // --die-with-parent works only if the parent may signal the child. The first bubblewrap gives up the
+  // right to signal another user, so a shell that keeps it stays between the two.
+  const relay = ['/bin/sh', '-c', '"$@"; exit', 'sh']
+  return [bwrap, ...staging, ...relay, ...handOver, bwrap, ...sandboxArguments(staged)]
 }
 
 /** Within anyone's reach already; each mount that is spared saves time. */

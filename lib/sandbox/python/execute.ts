@@ -1,5 +1,6 @@
 import { constants, release } from 'node:os'
 import type { JsonObject } from '@/lib/base/json'
+import { verbatim } from '@/lib/base/language'
 import { crashed, folderLimit, memoryLimit, printLimit, processLimit, recursionLimit } from '../errors'
 import type { LimitErrors } from '../failure'
 import type { CodeJob, Host } from '../host'
@@ -56,7 +57,9 @@ export async function execute(
     const cause = complaint.trim() || how
     if (started) session.stop(crashed(how))
     else
-      session.stop(runtime.sandbox ? sandboxRefused(cause) : notPython(runtime.interpreter.executable, cause))
+      session.stop(
+        runtime.sandbox ? sandboxRefused(cause) : notPython(runtime.interpreter.executable, verbatim(cause)),
+      )
   })
 
   let ending: Ending

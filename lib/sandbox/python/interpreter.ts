@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { accessSync, constants } from 'node:fs'
 import { promisify } from 'node:util'
 import { z } from 'zod'
-import { messageOf } from '@/lib/base/errors'
+import { type Phrase, verbatim } from '@/lib/base/language'
 import { notPython, pythonMissing, tooOld } from './unavailable'
 
 const factsSchema = z.object({
@@ -36,12 +36,21 @@ export async function inspectInterpreter(chosen: string | null): Promise<Interpr
     })
     facts = factsSchema.parse(JSON.parse(stdout.trim().split('\n').at(-1) ?? ''))
   } catch (error) {
-    const { stderr, code } = error as { stderr?: string; code?: string | number }
-    throw notPython(program, (stderr?.trim() || String(code ?? messageOf(error))).slice(0, 300))
+    throw notPython(program, causeOf(error))
   }
   const [major, minor] = facts.version
   if (major < 3 || (major === 3 && minor < 8)) throw tooOld(program, facts.version.join('.'))
   return facts
+}
+
+function causeOf(error: unknown): Phrase {
+  const { stderr, code, killed } = error as { stderr?: string; code?: string | number; killed?: boolean }
+  if (code === 'ENOENT') return { en: 'there is no such file', zh: '文件不存在' }
+  if (code === 'EACCES')
+    return { en: 'it is not a program that the server may run', zh: '服务器无权执行该文件' }
+  if (killed) return { en: 'it did not answer in time', zh: '未在限定时间内响应' }
+  if (stderr?.trim()) return verbatim(stderr.trim().slice(-300))
+  return { en: 'it did not report a version', zh: '未返回版本信息' }
 }
 
 export function findProgram(name: string): string | null {

@@ -79,9 +79,8 @@ function readPid(info: Duplex | null | undefined): Promise<number | null> {
     info.on('data', (chunk) => {
       text += chunk
       const pid = /"child-pid": *(\d+)\D/.exec(text)?.[1]
-      if (!pid) return
-      resolve(Number(pid))
-      info.destroy()
+      // The pipe stays open: bubblewrap has more to write, and would die of SIGPIPE.
+      if (pid) resolve(Number(pid))
     })
   })
 }

@@ -1,4 +1,5 @@
 import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
 
 function unavailable(en: string, zh: string): AppError {
   return new AppError('unavailable', 'python-unavailable', { en, zh })
@@ -20,10 +21,10 @@ export function pythonMissing(): AppError {
   )
 }
 
-export function notPython(program: string, cause: string): AppError {
+export function notPython(program: string, cause: Phrase): AppError {
   return unavailable(
-    `${program} does not run as Python (${cause}). ${CHOOSE.en}`,
-    `${program} 无法作为 Python 运行（${cause}）。${CHOOSE.zh}`,
+    `${program} does not run as Python (${cause.en}). ${CHOOSE.en}`,
+    `${program} 无法作为 Python 运行（${cause.zh}）。${CHOOSE.zh}`,
   )
 }
 

@@ -83,7 +83,7 @@ function run(vm, api, code, inputs) {
     type: 'global',
   })
   const body = compiled.error ?? compiled.value
-  const text = vm.newString(inputs)
+  const text = vm.newString(compiled.error ? code : inputs)
   vm.callMethod(api, compiled.error ? 'refuse' : 'start', [body, text]).dispose()
   body.dispose()
   text.dispose()

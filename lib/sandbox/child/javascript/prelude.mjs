@@ -162,8 +162,17 @@ export function prelude(send, receive, valueLevels) {
         result = { error }
       }
     },
-    /** @param {unknown} error */
-    refuse(error) {
+    /**
+     * @param {any} error
+     * @param {string} code
+     */
+    refuse(error, code) {
+      const lines = code.split('\n').length
+      // Past the last line, the complaint is about the wrapper's closing brackets.
+      if (error?.lineNumber > lines) {
+        error.message = 'the code ends too early; a bracket or an expression is left open'
+        error.stack = `at code:${lines}`
+      }
       result = { error, fault: 'syntax' }
     },
     ending() {

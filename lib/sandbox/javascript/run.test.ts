@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest'
+import { AppError } from '@/lib/base/errors'
+import { runCode } from '@/test/sandbox'
+
+const javascript = (code, options?) => runCode('javascript', code, options)
+
+test('reads inputs and paths, and keeps what it logs', async () => {
+  const inputs = { hosts: [{ ip: '10.0.0.1' }], text: '排查\0\ud800😀' }
+  const result = await javascript(
+    `console.log('one', {a: [1]}, new Set([2])); console.error('二')
+outputs = {...inputs, paths: [get_path('$.hosts.0.ip'), get_path('hosts.1.ip'), get_path('a', {a: 1})]}
+outputs.rest = [cancelled(), new Date(0), await Promise.resolve(1)] // the end`,
+    { inputs },
+  )
+  expect(result).toEqual({
+    outputs: { ...inputs, paths: ['10.0.0.1', null, 1], rest: [false, '1970-01-01T00:00:00.000Z', 1] },
+    log: 'one {"a":[1]} [2]\n二\n',
+  })
+})
+
+test('outputs may be declared again, and return ends the code early', async () => {
+  expect((await javascript('const outputs = {a: 1}\nreturn\noutputs.b = 2')).outputs).toEqual({ a: 1 })
+})
+
+test('nothing carries over to the next step', async () => {
+  expect((await javascript('globalThis.left = 1; Array.prototype.left = 1')).outputs).toEqual({})
+  const { outputs } = await javascript('outputs.left = [typeof left, typeof [].left]')
+  expect(outputs.left).toEqual(['undefined', 'undefined'])
+})
+
+test('an error has the innermost line of the code', async () => {
+  const { error, log } = await javascript('console.log("so far")\nfunction f() {\n  inputs.a.b\n}\nf()')
+  expect(error).toEqual({ code: 'code-error', message: expect.stringMatching(/^Line 3: TypeError: /) })
+  expect(log).toMatch(/^so far\nTypeError.*\n {4}at line 3, in f\n {4}at line 5\n$/)
+})
+
+test.each([
+  ['let a = 1\nlet b = = 2', 'syntax-error', /^Line 2: SyntaxError/],
+  ['if (true) {\n  let a', 'syntax-error', /^Line 2: SyntaxError: the code ends too early/],
+  ['throw "no"', 'code-error', /Uncaught no/],
+  ['await new Promise(() => {})', 'code-error', /nothing can settle/],
+  [
+    'async function f() {\n  await 0\n  throw new Error("late")\n}\nawait f()',
+    'code-error',
+    /^Line 3: Error: late/,
+  ],
+  ['outputs.a = [{b: undefined}]', 'code-bad-outputs', /^outputs\["a"\]\[0\]\["b"\] .*\(undefined\)/],
+  ['outputs.a = 0 / 0', 'code-bad-outputs', /\(NaN\)/],
+  ['outputs.a = new Map()', 'code-bad-outputs', /\(Map\)/],
+  ['outputs = [1]', 'code-bad-outputs', /type Array/],
+  ['return {a: 1}', 'code-bad-outputs', /would be lost/],
+])('%j fails with its cause', async (code, errorCode, message) => {
+  expect((await javascript(code)).error).toEqual({ code: errorCode, message: expect.stringMatching(message) })
+})
+
+test('a failed tool throws with its own code, unless it is run safely', async () => {
+  const call = async ({ name, args }) => {
+    if (name === 'echo') return args
+    throw new AppError('unavailable', 'siem-down', 'The SIEM is down.')
+  }
+  const safe = await javascript('outputs.r = [tool.run_safe("echo", {a: "二"}), tool.run_safe("siem")]', {
+    call,
+  })
+  expect(safe.outputs.r).toEqual([
+    { success: true, text: '{"a":"二"}', obj: { a: '二' }, error: null },
+    { success: false, text: '', obj: null, error: 'The SIEM is down.' },
+  ])
+  const { error } = await javascript('\ntool.run("siem")', { call })
+  expect(error).toEqual({ code: 'siem-down', message: 'Line 2: The SIEM is down.' })
+})
