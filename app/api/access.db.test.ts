@@ -13,8 +13,9 @@ useDatabase()
 setUpApi()
 beforeAll(() => installBuiltIns())
 
+const WITHOUT_USER = ['/openapi.json', '/hooks/[id]']
 const CALLS: string[] = []
-for (const each of ROUTES) {
+for (const each of ROUTES.filter((route) => !WITHOUT_USER.includes(route))) {
   for (const method of Object.keys(await handlersOf(each))) {
     CALLS.push(`${method} ${each.replace(/\[[^\]]+\]/g, 'some-id')}`)
   }

@@ -56,9 +56,9 @@ const values = z
 const subjectSchema = z.string().nullish()
 
 /** Without a revision, the newest. */
-const testRunSchema = z.object({ workflowId: z.string(), revision: z.int().nullish(), input: values })
-const nodeTrialSchema = testRunSchema.extend({ nodeId: z.string(), subject: subjectSchema })
-const toolTrialSchema = z.object({ name: z.string(), args: values, subject: subjectSchema })
+export const testRunSchema = z.object({ workflowId: z.string(), revision: z.int().nullish(), input: values })
+export const nodeTrialSchema = testRunSchema.extend({ nodeId: z.string(), subject: subjectSchema })
+export const toolTrialSchema = z.object({ name: z.string(), args: values, subject: subjectSchema })
 
 interface Place {
   workflowId: string

@@ -59,7 +59,7 @@ const noticeSchema = z.strictObject({
   exploited: z.boolean().default(false),
 }) satisfies z.ZodType<Notice>
 
-const factsSchema = z.strictObject({
+export const factsSchema = z.strictObject({
   name: optionalText,
   alias: optionalText,
   product: optionalText,
@@ -76,7 +76,7 @@ const factsSchema = z.strictObject({
   fix: optionalText,
 }) satisfies z.ZodType<TypedFacts>
 
-const hostTableSchema = z.array(
+export const hostTableSchema = z.array(
   z.strictObject({
     host: z.string().trim().min(1, rule('a host needs a name', '主机须有名称')),
     ip: optionalText,

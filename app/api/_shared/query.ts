@@ -6,12 +6,13 @@ export const wholeNumber = z
   .string()
   .regex(/^\d{1,9}$/, 'must be a whole number')
   .transform(Number)
+  .pipe(z.int().min(0))
 
-export const pageNumber = wholeNumber.pipe(z.number().min(1)).default(1)
+export const pageNumber = wholeNumber.pipe(z.int().min(1)).default(1)
 
-export function readQuery<Shape extends z.ZodRawShape>(
+export function readQuery<Schema extends z.ZodObject>(
   query: URLSearchParams,
-  shape: Shape,
-): z.output<z.ZodObject<Shape>> {
-  return parseWith(z.object(shape), Object.fromEntries(query))
+  schema: Schema,
+): z.output<Schema> {
+  return parseWith(schema, Object.fromEntries(query))
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
-import { z } from 'zod'
 import { jsonBody, withUpload } from '@/app/api/_shared/body'
-import { pageNumber, readQuery } from '@/app/api/_shared/query'
+import { readQuery } from '@/app/api/_shared/query'
+import { QUERIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
 import { requireRole } from '@/lib/accounts/roles'
 import { importWorkflow, WORKFLOW_FILE_BYTES } from '@/lib/library/files'
@@ -10,15 +10,7 @@ import { listWorkflows } from '@/lib/library/list'
 import { createWorkflow } from '@/lib/library/workflows'
 import { currentSetup } from '@/lib/tools/setup'
 
-export const GET = route<object>(({ query }) =>
-  listWorkflows(
-    readQuery(query, {
-      search: z.string().optional(),
-      archived: z.stringbool().optional(),
-      page: pageNumber,
-    }),
-  ),
-)
+export const GET = route<object>(({ query }) => listWorkflows(readQuery(query, QUERIES.workflows)))
 
 export const POST = route<object>(async ({ actor, request }) => {
   // Before the body is read, so that an analyst is told of the role and not of faults in the file.

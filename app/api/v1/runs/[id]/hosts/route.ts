@@ -1,11 +1,9 @@
-import { z } from 'zod'
 import { jsonBody } from '@/app/api/_shared/body'
+import { BODIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
 import { parseWith } from '@/lib/base/parse-with'
 import { setHosts } from '@/lib/cases/change-case'
 import { loadCase } from '@/lib/cases/load-case'
-
-const bodySchema = z.object({ hosts: z.unknown(), version: z.int() })
 
 export const GET = route(async ({ params }) => {
   const { hosts, hostsVersion } = await loadCase(params.id)
@@ -13,6 +11,6 @@ export const GET = route(async ({ params }) => {
 })
 
 export const PUT = route(async ({ actor, params, request }) => {
-  const { hosts, version } = parseWith(bodySchema, await jsonBody(request))
+  const { hosts, version } = parseWith(BODIES.hosts, await jsonBody(request))
   return { version: await setHosts(actor, params.id, hosts, version) }
 })

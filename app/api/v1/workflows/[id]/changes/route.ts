@@ -1,7 +1,8 @@
-import { readQuery, wholeNumber } from '@/app/api/_shared/query'
+import { readQuery } from '@/app/api/_shared/query'
+import { QUERIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
 import { changesSince } from '@/lib/library/history'
 
 export const GET = route(({ params, query }) =>
-  changesSince(params.id, readQuery(query, { after: wholeNumber }).after),
+  changesSince(params.id, readQuery(query, QUERIES.changes).after),
 )

@@ -1,0 +1,137 @@
+import { z } from 'zod'
+import type { JsonObject } from '@/lib/base/json'
+import { DEFAULT_HEADER } from '@/lib/library/webhook-request'
+import { triggerSchema } from '@/lib/triggers/schemas'
+import manifest from '@/package.json'
+import type { Operation, Operations } from './operation'
+import { errorReply, runReply, secretReply, trialReply, workflowReply } from './replies'
+import { RUNS, TRIAGE } from './runs'
+import { INTELLIGENCE, SECRETS, SERVER } from './server'
+import { TRIGGERS } from './triggers'
+import { EDITING, TRIALS, WORKFLOWS } from './workflows'
+
+export const OPERATIONS_BY_TAG: Record<string, Operations> = {
+  Runs: RUNS,
+  Triage: TRIAGE,
+  Workflows: WORKFLOWS,
+  Editing: EDITING,
+  Trials: TRIALS,
+  Triggers: TRIGGERS,
+  Intelligence: INTELLIGENCE,
+  Secrets: SECRETS,
+  Server: SERVER,
+}
+
+const NAMED = new Map<z.ZodType, string>([
+  [errorReply, 'Error'],
+  [runReply, 'Run'],
+  [workflowReply, 'Workflow'],
+  [trialReply, 'Trial'],
+  [triggerSchema, 'Trigger'],
+  [secretReply, 'Secret'],
+])
+
+const SECURITY_SCHEMES = {
+  token: { type: 'http', scheme: 'bearer', description: 'From `paicha token create`.' },
+  webhookKey: {
+    type: 'apiKey',
+    in: 'header',
+    name: DEFAULT_HEADER.key,
+    description: 'A webhook may name another header.',
+  },
+  webhookSignature: {
+    type: 'apiKey',
+    in: 'header',
+    name: DEFAULT_HEADER.hmac,
+    description: 'The HMAC-SHA256 of the body, in hex. A webhook may name another header.',
+  },
+}
+
+const FILE = { type: 'string', format: 'binary' }
+const RAW_CONTENT = {
+  upload: {
+    'multipart/form-data': { schema: { type: 'object', properties: { file: FILE }, required: ['file'] } },
+  },
+  any: { 'application/json': { schema: {} }, '*/*': { schema: {} } },
+}
+
+export function openApiDocument(): JsonObject {
+  const paths: Record<string, JsonObject> = {}
+  for (const [tag, operations] of Object.entries(OPERATIONS_BY_TAG)) {
+    for (const [line, operation] of Object.entries(operations)) {
+      const [method = '', path = ''] = line.split(' ')
+      paths[path] = { ...paths[path], [method.toLowerCase()]: describe(tag, path, operation) }
+    }
+  }
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Paicha', version: manifest.version, description: manifest.description },
+    servers: [{ url: '/' }],
+    tags: Object.keys(OPERATIONS_BY_TAG).map((name) => ({ name })),
+    paths,
+    components: {
+      schemas: Object.fromEntries([...NAMED].map(([schema, name]) => [name, jsonSchema(schema)])),
+      securitySchemes: SECURITY_SCHEMES,
+    },
+  }
+}
+
+function describe(tag: string, path: string, operation: Operation): JsonObject {
+  const { id, summary, access, json, raw, reply } = operation
+  const content = {
+    ...(json && {
+      'application/json': { schema: jsonSchema(json.shown ?? json.schema), example: json.example },
+    }),
+    ...(raw && RAW_CONTENT[raw]),
+  }
+  return {
+    operationId: id,
+    tags: [tag],
+    summary,
+    ...describeAccess(access),
+    parameters: parametersOf(path, operation),
+    ...((json || raw) && { requestBody: { required: !json?.optional && raw !== 'any', content } }),
+    responses: {
+      200: { description: 'Done.', content: replyContent(reply) },
+      default: {
+        description: 'Refused or failed. Match on `error.code`.',
+        content: replyContent(errorReply),
+      },
+    },
+  }
+}
+
+function describeAccess(access: Operation['access']): JsonObject {
+  if (access === 'anyone') return { security: [] }
+  if (access === 'webhook-key') return { security: [{ webhookKey: [] }, { webhookSignature: [] }] }
+  return { description: `Least role: ${access}.`, security: [{ token: [] }] }
+}
+
+function parametersOf(path: string, { query, headers = {} }: Operation): JsonObject[] {
+  const schema = { type: 'string' }
+  return [
+    ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({ name, in: 'path', required: true, schema })),
+    ...Object.entries<z.ZodType>(query?.shape ?? {}).map(([name, field]) => ({
+      name,
+      in: 'query',
+      required: !field.safeParse(undefined).success,
+      // A query is all text; a client wants the type that the text stands for.
+      schema: jsonSchema(field, 'output'),
+    })),
+    ...Object.entries(headers).map(([name, description]) => ({ name, in: 'header', description, schema })),
+  ]
+}
+
+function replyContent(reply: Operation['reply']): JsonObject {
+  if (typeof reply === 'string') return { [reply]: { schema: FILE } }
+  const name = NAMED.get(reply)
+  return {
+    'application/json': { schema: name ? { $ref: `#/components/schemas/${name}` } : jsonSchema(reply) },
+  }
+}
+
+/** As `input`, an object allows more members unless it is strict, which also lets replies grow. */
+function jsonSchema(schema: z.ZodType, io: 'input' | 'output' = 'input'): JsonObject {
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: 'any' })
+  return rest
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod'
+import { plainLine } from '@/lib/base/fields'
+import { LANGUAGES } from '@/lib/base/language'
+import { RunStatus } from '@/lib/db/generated/enums'
+import { pageNumber, wholeNumber } from './query'
+
+// What routes parse themselves. The OpenAPI document needs these too, and a route file may export only handlers.
+
+const search = z.string().optional()
+
+export const QUERIES = {
+  wait: z.object({
+    wait: z.coerce
+      .number()
+      .min(0)
+      .max(3600)
+      .default(0)
+      .describe('Seconds to wait until the run is neither queued nor running.'),
+  }),
+  runs: z.object({
+    search,
+    status: z.enum(RunStatus).optional(),
+    workflowId: z.string().optional(),
+    triggerId: z.string().optional(),
+    page: pageNumber,
+  }),
+  step: z.object({ nodeId: z.string(), pass: z.coerce.number().int().default(1) }),
+  report: z.object({ lang: z.enum(LANGUAGES).default('zh') }),
+  workflows: z.object({ search, archived: z.stringbool().optional(), page: pageNumber }),
+  export: z.object({ revision: wholeNumber.optional() }),
+  changes: z.object({ after: wholeNumber }),
+  revisions: z.object({ page: pageNumber }),
+}
+
+export const BODIES = {
+  run: z.object({ workflowId: plainLine, input: z.record(z.string(), z.unknown()).nullish() }),
+  answer: z.object({ values: z.unknown() }),
+  hosts: z.object({ hosts: z.unknown(), version: z.int() }),
+  publish: z.object({ revision: z.int().nullish() }).nullable(),
+  duplicate: z.object({ name: z.string().nullish() }),
+  archive: z.strictObject({ archived: z.boolean().default(true) }),
+  restore: z.object({ revision: z.int(), baseRevision: z.int() }),
+}

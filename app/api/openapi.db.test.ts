@@ -1,0 +1,156 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { beforeAll, describe, expect, test, vi } from 'vitest'
+import { ROLES } from '@/lib/accounts/roles'
+import { cveJson } from '@/lib/intel/test-records'
+import { installBuiltIns } from '@/lib/library/built-ins'
+import { formWith, ok, openTriage, send, setUpApi } from '@/test/api-client'
+import { useDatabase } from '@/test/database'
+import { temporaryFolder } from '@/test/folders'
+import { workflow } from '@/test/workflows'
+import { OPERATIONS_BY_TAG, openApiDocument } from './_shared/openapi/document'
+
+/** Each query and body that is sent carries a mark, which shows the schema that it reaches. */
+const parsedWith = vi.hoisted(() => ({}))
+vi.mock('@/lib/base/parse-with', async (original) => {
+  const real = await original()
+  function parseWith(schema, input, code) {
+    if (!input?.mark) return real.parseWith(schema, input, code)
+    const { mark, ...rest } = input
+    parsedWith[mark] ??= schema
+    return real.parseWith(schema, rest, code)
+  }
+  return { ...real, parseWith }
+})
+
+useDatabase()
+setUpApi()
+beforeAll(() => installBuiltIns())
+
+const OPERATIONS = Object.assign({}, ...Object.values(OPERATIONS_BY_TAG))
+const DOCUMENTED = Object.entries(openApiDocument().paths).flatMap(([address, methods]) =>
+  Object.keys(methods).map((method) => `${method.toUpperCase()} ${address}`),
+)
+
+/** What Next.js would serve from a folder, as `GET /api/v1/runs/{id}`. */
+async function served(root) {
+  const lines = []
+  for (const file of readdirSync(root, { recursive: true, encoding: 'utf8' })) {
+    // That one answers 404 for everything else.
+    if (!/^route\.[jt]sx?$/.test(path.basename(file)) || file === 'v1/[...rest]/route.ts') continue
+    const address = path.join('/api', path.dirname(file)).replace(/\[(\w+)\]/g, '{$1}')
+    const methods = Object.keys(await import(path.join(root, file))).filter((name) => /^[A-Z]+$/.test(name))
+    lines.push(...methods.map((method) => `${method} ${address}`))
+  }
+  return lines.sort()
+}
+
+test('the document has every route and method under app/api, and no other', async () => {
+  expect(DOCUMENTED.toSorted(), 'Describe it in app/api/_shared/openapi').toEqual(
+    await served(import.meta.dirname),
+  )
+})
+
+test('a planted route and a planted method are seen to be missing', async () => {
+  const root = temporaryFolder({
+    'v1/tools/route.js': 'export function GET() {}; export function DELETE() {}',
+    'v2/[id]/route.js': 'export function GET() {}',
+  })
+  const missing = (await served(root)).filter((line) => !DOCUMENTED.includes(line))
+  expect(missing).toEqual(['DELETE /api/v1/tools', 'GET /api/v2/{id}'])
+})
+
+test('docs/api.md lists every route', () => {
+  const manual = readFileSync(path.join(import.meta.dirname, '../../docs/api.md'), 'utf8')
+  const listed = [...manual.matchAll(/`([A-Z]+ \/[^`?]+)/g)].map(([, line]) => line)
+  const lines = DOCUMENTED.map((line) => line.replace('/api/v1', '').replace(/\{(\w+)\}/g, ':$1'))
+  expect(lines.filter((line) => !listed.includes(line))).toEqual([])
+})
+
+test('it is served without a token, with the schemas’ own rules', async () => {
+  const { openapi, paths } = await ok('GET /openapi.json', { as: null })
+  expect(openapi).toBe('3.1.0')
+  expect(paths['/api/v1/runs'].post).toMatchObject({
+    parameters: [{ name: 'wait', in: 'query', required: false, schema: { type: 'number', maximum: 3600 } }],
+    requestBody: { content: { 'application/json': { schema: { required: ['workflowId'] } } } },
+  })
+  expect(paths['/api/v1/workflows/{id}/changes'].get.parameters).toMatchObject([
+    { name: 'id', in: 'path' },
+    { name: 'after', required: true, schema: { type: 'integer' } },
+  ])
+  const ids = Object.values(OPERATIONS).map(({ id }) => id)
+  expect(new Set(ids).size).toBe(DOCUMENTED.length)
+})
+
+describe('each operation does as described', () => {
+  const as = 'admin'
+  const start = async (nodes) => {
+    const { id } = await ok('POST /workflows', { json: workflow(nodes) })
+    await ok(`POST /workflows/${id}/publish`)
+    return id
+  }
+  const runOf = async (node) => ok('POST /runs?wait=60', { json: { workflowId: await start({ a: node }) } })
+  const newWorkflow = async () => ({ id: await start({ a: {} }), revision: 1 })
+  const webhook = async () =>
+    ok(`POST /workflows/${await start({ a: {} })}/triggers`, { json: { type: 'webhook', name: 'A' } })
+  const upload = () => formWith(JSON.stringify(cveJson('CVE-2099-0001')), 'record.json')
+  let triage: { id: string }
+  beforeAll(async () => {
+    triage = await openTriage()
+  })
+
+  /** What an address's parameters stand for, by the operation or else by the first part of its path. */
+  const SUBJECTS = {
+    runs: () => triage,
+    workflows: newWorkflow,
+    triggers: webhook,
+    hooks: webhook,
+    tools: async () => (await ok('GET /tools')).tools[0],
+    secrets: () => ok('PUT /secrets/KEY', { as, json: { value: 'a value' } }),
+    vulnerabilities: () => ({ id: 'CVE-2026-40887' }),
+    attachments: () => ok(`POST /runs/${triage.id}/attachments`, { body: upload() }),
+    questions: async () => (await openTriage()).questions[0],
+    reports: async () =>
+      (await ok(`POST /runs/${(await openTriage()).id}/close-questions?wait=60`)).reports[0],
+    getStep: () => runOf({}),
+    cancelRun: openTriage,
+    closeQuestions: openTriage,
+    retryRun: () => runOf({ values: { n: '{{ missing }}' } }),
+    async restoreRevision() {
+      const subject = await newWorkflow()
+      await ok(`POST /workflows/${subject.id}/edits`, {
+        json: OPERATIONS['POST /api/v1/workflows/{id}/edits'].json.example,
+      })
+      return subject
+    },
+  }
+  const REQUIRED_QUERY = { getStep: '&nodeId=a', getChanges: '&after=0' }
+
+  test.each(Object.entries(OPERATIONS).filter(([line]) => line.includes('/v1/')))(
+    '%s',
+    async (line, operation) => {
+      const { id, access, query, json, raw, reply } = operation
+      const subject = line.includes('{') ? await (SUBJECTS[id] ?? SUBJECTS[line.split('/')[3]])() : {}
+      const address = `${line.replace(/\{(\w+)\}/g, (_, name) => subject[name])}?mark=${id}.query${REQUIRED_QUERY[id] ?? ''}`
+      const call = (role) =>
+        send(address, {
+          as: role,
+          headers: access === 'webhook-key' ? { 'x-api-key': subject.key } : {},
+          ...(!line.startsWith('GET') &&
+            (raw === 'upload' && !json
+              ? { body: upload() }
+              : { json: raw === 'any' ? {} : { ...json?.example, mark: `${id}.body` } })),
+        })
+      const rank = ROLES.indexOf(access)
+      if (rank >= 0) expect((await call(ROLES[rank - 1] ?? null)).status).toBe(rank === 0 ? 401 : 403)
+      const response = await call(ROLES[rank] ?? null)
+      const text = await response.text()
+      expect(response.status, text.slice(0, 500)).toBe(200)
+      expect(parsedWith[`${id}.query`], 'the query’s schema').toBe(query)
+      expect(parsedWith[`${id}.body`], 'the body’s schema').toBe(json?.schema)
+      expect(json?.shown?.safeParse(json.example).error).toBeUndefined()
+      if (typeof reply === 'string') expect(response.headers.get('content-type')).toBe(reply)
+      else expect(reply.safeParse(JSON.parse(text)).error).toBeUndefined()
+    },
+  )
+})
