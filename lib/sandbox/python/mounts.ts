@@ -20,18 +20,25 @@ const TOP_FOLDERS = ['/bin', '/sbin', '/lib', '/lib64']
 
 /** The read-only part of the sandbox: the system's programs and libraries, and the interpreter's. */
 export function interpreterMounts({ executable, prefixes }: Interpreter): Mount[] {
-  const roots = ['/usr', '/usr/local', ...prefixes, ...prefixes.map((prefix) => realpathSync(prefix))]
-  const parts = roots.flatMap((root) => PREFIX_PARTS.map((part) => path.join(root, part)))
+  const roots = [
+    '/usr',
+    '/usr/local',
+    ...prefixes,
+    ...prefixes.map((prefix) => realpathSync(/* turbopackIgnore: true */ prefix)),
+  ]
+  const parts = roots.flatMap((root) =>
+    PREFIX_PARTS.map((part) => path.join(/* turbopackIgnore: true */ root, part)),
+  )
   const mounts: Mount[] = []
   for (const target of new Set([...TOP_FOLDERS, ...SYSTEM_PARTS, ...parts])) {
-    if (!existsSync(target)) continue
-    const source = realpathSync(target)
+    if (!existsSync(/* turbopackIgnore: true */ target)) continue
+    const source = realpathSync(/* turbopackIgnore: true */ target)
     const merged = TOP_FOLDERS.includes(target) && /^\/usr\/(s?bin|lib|lib64)$/.test(source)
     mounts.push({ kind: merged ? 'link' : 'read', source, target })
   }
   for (const target of linkChain(executable)) {
     if (mounts.some((mount) => isWithin(target, mount.target))) continue
-    const source = realpathSync(target)
+    const source = realpathSync(/* turbopackIgnore: true */ target)
     mounts.push({ kind: source === target ? 'read' : 'link', source, target })
   }
   // Code can write there, so it could swap a mount point for a link before the next call.
@@ -44,12 +51,16 @@ export function interpreterMounts({ executable, prefixes }: Interpreter): Mount[
 /** An empty folder over each private one that a mount would bring along. */
 function covers(mounts: Mount[]): Mount[] {
   const places = [environment().home, packageRoot(), ...homeDirectories()]
-  const secrets = places.filter((place) => existsSync(place)).map((place) => realpathSync(place))
+  const secrets = places
+    .filter((place) => existsSync(/* turbopackIgnore: true */ place))
+    .map((place) => realpathSync(/* turbopackIgnore: true */ place))
   const targets = mounts.flatMap((mount) =>
     mount.kind === 'read'
       ? secrets
           .filter((secret) => isWithin(secret, mount.source))
-          .map((secret) => path.join(mount.target, path.relative(mount.source, secret)))
+          .map((secret) =>
+            path.join(/* turbopackIgnore: true */ mount.target, path.relative(mount.source, secret)),
+          )
       : [],
   )
   return [...new Set(targets)].map((target) => ({ kind: 'hide', target }))
@@ -65,8 +76,16 @@ function homeDirectories(): string[] {
 }
 
 function linkChain(file: string): string[] {
-  if (!lstatSync(file).isSymbolicLink()) return [file]
-  return [file, ...linkChain(path.resolve(realpathSync(path.dirname(file)), readlinkSync(file)))]
+  if (!lstatSync(/* turbopackIgnore: true */ file).isSymbolicLink()) return [file]
+  return [
+    file,
+    ...linkChain(
+      path.resolve(
+        /* turbopackIgnore: true */ realpathSync(/* turbopackIgnore: true */ path.dirname(file)),
+        readlinkSync(/* turbopackIgnore: true */ file),
+      ),
+    ),
+  ]
 }
 
 function isWithin(file: string, folder: string): boolean {
