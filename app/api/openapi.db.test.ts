@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { beforeAll, describe, expect, test, vi } from 'vitest'
+import { z } from 'zod'
 import { ROLES } from '@/lib/accounts/roles'
 import { cveJson } from '@/lib/intel/test-records'
 import { installBuiltIns } from '@/lib/library/built-ins'
@@ -82,6 +83,17 @@ test('it is served without a token, with the schemas’ own rules', async () => 
   expect(new Set(ids).size).toBe(DOCUMENTED.length)
 })
 
+test('each example fits its published schema', () => {
+  const bodies = Object.values(openApiDocument().paths)
+    .flatMap(Object.values)
+    .map(({ requestBody }) => requestBody?.content['application/json'])
+    .filter((body) => body?.example)
+  expect(bodies.length).toBeGreaterThan(10)
+  for (const { schema, example } of bodies) {
+    expect(z.fromJSONSchema(schema).safeParse(example).error, JSON.stringify(example)).toBeUndefined()
+  }
+})
+
 describe('each operation does as described', () => {
   const as = 'admin'
   const start = async (nodes) => {
@@ -148,7 +160,6 @@ describe('each operation does as described', () => {
       expect(response.status, text.slice(0, 500)).toBe(200)
       expect(parsedWith[`${id}.query`], 'the query’s schema').toBe(query)
       expect(parsedWith[`${id}.body`], 'the body’s schema').toBe(json?.schema)
-      expect(json?.shown?.safeParse(json.example).error).toBeUndefined()
       if (typeof reply === 'string') expect(response.headers.get('content-type')).toBe(reply)
       else expect(reply.safeParse(JSON.parse(text)).error).toBeUndefined()
     },

@@ -52,7 +52,7 @@ test.each([
   ['A', { value: 'short' }, '6'],
   ['A', { value: VALUE.repeat(500) }, '8192'],
   ['A', { value: `${VALUE}\n` }, 'white space'],
-  ['A', { value: VALUE, hosts: ['https://siem.test'] }, 'must be a host'],
+  ['A', { value: VALUE, hosts: ['https://siem.test'] }, '“https://siem.test”: must be a host'],
   ['A', { value: VALUE, host: ['siem.test'] }, 'host'],
 ])('bad secret %# is refused with the cause, and without its value', async (name, json, cause) => {
   const { error } = await refused(send(`PUT /secrets/${name}`, { as: 'admin', json }), 422, 'invalid-input')

@@ -2,9 +2,9 @@ import { z } from 'zod'
 import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { readSetting, writeSetting } from '@/lib/settings/settings'
 import { hostsFromEnvironment } from './environment-hosts'
-import { hostPatternSchema } from './host-pattern'
+import { hostListSchema } from './host-pattern'
 
-export const networkSchema = z.object({ allowedHosts: z.array(hostPatternSchema).max(1000) })
+export const networkSchema = z.object({ allowedHosts: hostListSchema })
 
 export interface Network {
   allowedHosts: string[]

@@ -5,7 +5,7 @@ import { lookupKey } from '@/lib/base/fields'
 import { parseWith, rule } from '@/lib/base/parse-with'
 import { audit } from '@/lib/db/audit'
 import { db } from '@/lib/db/client'
-import { hostPatternSchema } from '@/lib/outbound/host-pattern'
+import { hostListSchema } from '@/lib/outbound/host-pattern'
 import { seal, unseal } from './seal'
 
 export const secretNameSchema = z
@@ -23,15 +23,15 @@ export const secretChangeSchema = z.strictObject({
   value: z
     .string()
     // Masking a shorter one would blot out ordinary text.
-    .min(6)
-    .max(8192)
+    .min(6, rule('must have at least 6 characters', '至少须有 6 个字符'))
+    .max(8192, rule('must have at most 8192 characters', '最多 8192 个字符'))
     .refine(
       (value) => value === value.trim(),
       rule('must not start or end with white space', '首尾不能有空白字符'),
     )
     .refine((value) => !/\p{Cs}/u.test(value), rule('must be valid Unicode', '须为有效的 Unicode 文本'))
     .optional(),
-  hosts: z.array(hostPatternSchema).max(100).optional(),
+  hosts: hostListSchema.optional(),
 })
 
 export interface SecretSummary {

@@ -114,7 +114,7 @@ function parametersOf(path: string, { query, headers = {} }: Operation): JsonObj
     ...Object.entries<z.ZodType>(query?.shape ?? {}).map(([name, field]) => ({
       name,
       in: 'query',
-      required: !field.safeParse(undefined).success,
+      required: isRequired(field),
       // A query is all text; a client wants the type that the text stands for.
       schema: jsonSchema(field, 'output'),
     })),
@@ -132,6 +132,25 @@ function replyContent(reply: Operation['reply']): JsonObject {
 
 /** As `input`, an object allows more members unless it is strict, which also lets replies grow. */
 function jsonSchema(schema: z.ZodType, io: 'input' | 'output' = 'input'): JsonObject {
-  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: 'any' })
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: 'any', override })
   return rest
+}
+
+function override({
+  zodSchema,
+  jsonSchema,
+}: {
+  zodSchema: unknown
+  jsonSchema: z.core.JSONSchema.BaseSchema
+}): void {
+  // Many clients' regular expressions have no Unicode classes, and would refuse good values.
+  if (jsonSchema.pattern?.includes('\\p{')) delete jsonSchema.pattern
+  // Zod calls a preprocessed member required, even one that may be left out.
+  if (zodSchema instanceof z.ZodObject) {
+    jsonSchema.required = jsonSchema.required?.filter((key) => isRequired(zodSchema.shape[key]))
+  }
+}
+
+function isRequired(field: z.ZodType): boolean {
+  return !field.safeParse(undefined).success
 }
