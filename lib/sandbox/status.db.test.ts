@@ -90,6 +90,12 @@ describe.skipIf(NO_PYTHON)('with Python installed', () => {
     })
   })
 
+  test('memory used up by small objects is still reported as the limit', async () => {
+    await choose({ memoryMb: 64 })
+    const { error } = await runCode('python', 'hog = []\nwhile True: hog.append({"n": str(len(hog))})')
+    expect(error).toEqual({ code: 'code-memory-limit', message: expect.stringContaining('64 MB') })
+  })
+
   test('a full folder fails the step, and a later step can empty it', async () => {
     await choose({ folderMb: 1 })
     const inFolder = (code) => runCode('python', code, { workflowId: 'full' })

@@ -22,6 +22,15 @@ test('outputs may be declared again, and return ends the code early', async () =
   expect((await javascript('const outputs = {a: 1}\nreturn\noutputs.b = 2')).outputs).toEqual({ a: 1 })
 })
 
+test('promises that nothing awaits still finish, and a handled rejection is no failure', async () => {
+  const { outputs } = await javascript(`const seen = outputs.seen = []
+async function fail() { throw new Error('handled') }
+fail().catch(({message}) => { seen.push(message) })
+;[1, 2].forEach(async (n) => { seen.push(await n) })
+if (false); else(seen?.push('first'))`)
+  expect(outputs.seen).toEqual(['first', 'handled', 1, 2])
+})
+
 test('nothing carries over to the next step', async () => {
   expect((await javascript('globalThis.left = 1; Array.prototype.left = 1')).outputs).toEqual({})
   const { outputs } = await javascript('outputs.left = [typeof left, typeof [].left]')
@@ -36,7 +45,10 @@ test('an error has the innermost line of the code', async () => {
 
 test.each([
   ['let a = 1\nlet b = = 2', 'syntax-error', /^Line 2: SyntaxError/],
-  ['if (true) {\n  let a', 'syntax-error', /^Line 2: SyntaxError: the code ends too early/],
+  ['if (true) {\n  let a', 'syntax-error', /^Line 2: SyntaxError: a bracket is unmatched/],
+  ['async function main() {\n  throw new Error("lost")\n}\nmain()', 'code-error', /^Line 2: Error: lost/],
+  ['[1].forEach(async () => {\n  inputs.a.b\n})', 'code-error', /^Line 2: TypeError/],
+  ['let text = "x"\nfor (;;) text += text', 'code-memory-limit', /^Line 2: .*256 MB/],
   ['throw "no"', 'code-error', /Uncaught no/],
   ['await new Promise(() => {})', 'code-error', /nothing can settle/],
   [

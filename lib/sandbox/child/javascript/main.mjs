@@ -4,6 +4,7 @@ import { Worker } from 'node:worker_threads'
 import variant from '@jitl/quickjs-wasmfile-release-sync'
 import { newQuickJSWASMModuleFromVariant, newVariant } from 'quickjs-emscripten-core'
 import { readLine, writeLine } from './channel.mjs'
+import { watchDroppedPromises } from './dropped-promises.mjs'
 import { prelude } from './prelude.mjs'
 
 const PAGE_BYTES = 64 * 1024
@@ -79,9 +80,8 @@ function serveOne() {
 function run(vm, api, code, inputs) {
   const strict = /^\s*(['"])use strict\1/.test(code) ? '"use strict";' : ''
   // On the code's first line, to keep its numbers. The closure also sees `outputs` if it is redeclared.
-  const compiled = vm.evalCode(`(async function(){${strict}arguments[0](()=>outputs);${code}\n})`, 'code', {
-    type: 'global',
-  })
+  const source = `(async function(){${strict}arguments[0](()=>outputs);${code}\n})`
+  const compiled = vm.evalCode(watchDroppedPromises(source), 'code', { type: 'global' })
   const body = compiled.error ?? compiled.value
   const text = vm.newString(compiled.error ? code : inputs)
   vm.callMethod(api, compiled.error ? 'refuse' : 'start', [body, text]).dispose()

@@ -13,6 +13,8 @@ export function prelude(send, receive, valueLevels) {
   let readOutputs = () => scope.outputs
   /** @type {{ returned: unknown } | { error: unknown, fault?: string } | undefined} */
   let result
+  /** @type {{ error: unknown } | undefined} */
+  let unhandled
 
   /**
    * Throws on whatever `JSON.stringify` would drop or change.
@@ -74,6 +76,17 @@ export function prelude(send, receive, valueLevels) {
   /** @param {unknown[]} values */
   const log = (...values) => send(stringify({ type: 'print', text: `${values.map(show).join(' ')}\n` }))
   scope.console = { log, info: log, warn: log, error: log, debug: log }
+  /** @param {unknown} value */
+  function dropped(value) {
+    if (value instanceof Promise) value.catch((error) => (unhandled ??= { error }))
+  }
+  /** @type {(callback: Function) => (...args: unknown[]) => void} */
+  const dropping = (callback) =>
+    /** @this {unknown} */
+    function (...args) {
+      dropped(callback.apply(this, args))
+    }
+  Object.defineProperty(scope, '__paicha', { value: { dropped, dropping } })
   scope.outputs = {}
   // Cancelling ends the process, so code that can still ask has not been cancelled.
   scope.cancelled = scope.is_cancelled = () => false
@@ -125,7 +138,7 @@ export function prelude(send, receive, valueLevels) {
       type: 'failed',
       fault: /^\w+Error: stack overflow$/.test(message)
         ? 'recursion'
-        : message === 'InternalError: out of memory'
+        : /^InternalError: (out of memory|string too long)$/.test(message)
           ? 'memory'
           : fault,
       message,
@@ -136,8 +149,9 @@ export function prelude(send, receive, valueLevels) {
   }
 
   function ending() {
+    if (result && 'error' in result) return failure(result.error, result.fault)
+    if (unhandled) return failure(unhandled.error)
     if (!result) return { type: 'failed', fault: 'never-settles' }
-    if ('error' in result) return failure(result.error, result.fault)
     const outputs = readOutputs() ?? {}
     const { returned } = result
     if (returned !== outputs && kindOf(returned) === 'Object') return { type: 'failed', fault: 'returned' }
@@ -170,7 +184,7 @@ export function prelude(send, receive, valueLevels) {
       const lines = code.split('\n').length
       // Past the last line, the complaint is about the wrapper's closing brackets.
       if (error?.lineNumber > lines) {
-        error.message = 'the code ends too early; a bracket or an expression is left open'
+        error.message = 'a bracket is unmatched, or the code ends too early'
         error.stack = `at code:${lines}`
       }
       result = { error, fault: 'syntax' }

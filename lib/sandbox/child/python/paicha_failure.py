@@ -23,7 +23,7 @@ def describe(error: BaseException, code: str, file_name: str, most_tasks: int) -
     _drop_our_frames(report)
     failure = {
         "type": "failed",
-        "fault": _fault(error, set(frames[-1][0].f_code.co_names), most_tasks),
+        "fault": _fault(error, set(frames[-1][0].f_code.co_names if frames else ()), most_tasks),
         "message": f"{type(error).__name__}: {report}" if str(report) else type(error).__name__,
         "line": lines[-1] if lines else None,
         "callId": error.call_id if isinstance(error, ToolError) else None,

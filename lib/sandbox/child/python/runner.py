@@ -20,7 +20,8 @@ from paicha_values import UnfitValue, check, encode
 
 FILE_NAME = "<code>"
 THREAD_STACK_BYTES = 2 * 1024 * 1024
-RESERVE_BYTES = 8 * 1024 * 1024
+RESERVE_BYTES = 16 * 1024 * 1024
+OUT_OF_MEMORY = encode({"type": "failed", "fault": "memory"})
 
 
 def restrict(limits: dict[str, int]) -> None:
@@ -71,6 +72,17 @@ def result_of(outputs: object, levels: int) -> dict[str, object]:
     return {"type": "done", "outputs": outputs}
 
 
+def failure_of(error: BaseException, names: dict[str, object], job: dict) -> bytes:
+    try:
+        if isinstance(error, MemoryError):
+            names.clear()
+        from paicha_failure import describe
+
+        return encode(describe(error, job["code"], FILE_NAME, job["tasks"]))
+    except MemoryError:
+        return OUT_OF_MEMORY
+
+
 def main() -> None:
     # One stream keeps prints and warnings in order.
     os.dup2(1, 2)
@@ -97,9 +109,7 @@ def main() -> None:
         del reserve
         if os.getpid() != channel.owner:
             os._exit(1)
-        from paicha_failure import describe
-
-        ending = encode(describe(error, job["code"], FILE_NAME, job["tasks"]))
+        ending = failure_of(error, names, job)
 
     # Flushes the files that the code left open.
     names.clear()
