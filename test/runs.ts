@@ -77,6 +77,19 @@ export async function expireLease(runId) {
   await db().run.update({ where: { id: runId }, data: { leaseUntil: new Date(0) } })
 }
 
+/** Brings forward whatever a run's steps are waiting for: a timer, or the pause before a retry. */
+export async function timePasses(runId) {
+  const wakeAt = new Date(0)
+  await db().run.update({ where: { id: runId }, data: { wakeAt } })
+  for (const { nodeId, pass, triesJson } of await db().step.findMany({
+    where: { runId, wakeAt: { not: null } },
+  })) {
+    const tries =
+      triesJson && JSON.stringify(JSON.parse(triesJson).map((each) => ({ ...each, retryAt: wakeAt })))
+    await db().step.updateMany({ where: { runId, nodeId, pass }, data: { wakeAt, triesJson: tries } })
+  }
+}
+
 /** Stores the next revision of a workflow, as an editor's change would. */
 export async function storeRevision(workflowId, definition) {
   const { revision } = await db().workflow.update({

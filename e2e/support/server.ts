@@ -20,6 +20,9 @@ export interface Server {
   /** The link that creates the first account; empty once there is one. */
   setupUrl: string
   home: string
+  pid: number
+  stderr(): string
+  signal(name: NodeJS.Signals): void
   cli(args: string[]): Promise<CliResult>
   /** Asks it to stop and waits. The data folder stays until the test process ends, for a restart. */
   stop(signal?: NodeJS.Signals): Promise<CliResult>
@@ -48,16 +51,16 @@ export function runCli(home: string, args: string[], env: Variables = {}): Promi
 
 /** Runs the built `paicha start`, or another role, and waits until it is ready. */
 export async function startServer(
-  options: { env?: Variables; home?: string; role?: 'start' | 'web' | 'worker' } = {},
+  options: { env?: Variables; home?: string; role?: 'start' | 'web' | 'worker'; quiet?: boolean } = {},
 ): Promise<Server> {
   const home = options.home ?? temporaryHome()
   const env = { PORT: String(await freePort()), ...options.env }
-  const { child, ended, firstLine } = launch(home, [options.role ?? 'start', '--json'], env)
+  const { child, output, ended, firstLine } = launch(home, [options.role ?? 'start', '--json'], env)
   const ready: { url?: string; setupUrl?: string; error?: unknown } = JSON.parse(
     (await firstLine) || '{"error":1}',
   )
   if (ready.error) throw new Error(`The server did not start:\n${(await ended).stderr}`)
-  child.stderr.pipe(process.stderr, { end: false })
+  if (!options.quiet) child.stderr.pipe(process.stderr, { end: false })
 
   function stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<CliResult> {
     child.stderr.unpipe(process.stderr).resume()
@@ -68,6 +71,9 @@ export async function startServer(
     url: ready.url ?? '',
     setupUrl: ready.setupUrl ?? '',
     home,
+    pid: child.pid ?? 0,
+    stderr: () => output.stderr,
+    signal: (name) => void child.kill(name),
     cli: (args) => runCli(home, args, env),
     stop,
     kill: () => stop('SIGKILL'),
@@ -106,5 +112,5 @@ function launch(home: string, args: string[], env: Variables) {
     child.stdout.on('data', () => output.stdout.includes('\n') && resolve(output.stdout.split('\n')[0] ?? ''))
     child.on('close', () => resolve(''))
   })
-  return { child, ended, firstLine }
+  return { child, output, ended, firstLine }
 }

@@ -1,19 +1,36 @@
 import { PrismaPg } from '@prisma/adapter-pg'
+import pg from 'pg'
 import { type Prisma, PrismaClient } from './generated/client'
 
 export type Transaction = Prisma.TransactionClient
 
 // On the global object because the web and worker bundles share one process, and so one pool.
-const shared = globalThis as { paichaDb?: PrismaClient }
+const shared = globalThis as { paichaDb?: PrismaClient; paichaLostConnections?: number }
 
 /** The process's client. The launcher sets `DATABASE_URL` first, also for the embedded server. */
 export function db(): PrismaClient {
   shared.paichaDb ??= new PrismaClient({
-    // The adapter reads and writes times as UTC, whatever the server's own zone is.
-    adapter: new PrismaPg({ connectionString: databaseUrl(), options: '-c timezone=UTC' }),
+    adapter: new PrismaPg(newPool(), { disposeExternalPool: true }),
     transactionOptions: { maxWait: 30_000, timeout: 60_000 },
   })
   return shared.paichaDb
+}
+
+function newPool(): pg.Pool {
+  // The adapter reads and writes times as UTC, whatever the server's own zone is.
+  const pool = new pg.Pool({ connectionString: databaseUrl(), options: '-c timezone=UTC' })
+  const lost = (): void => {
+    shared.paichaLostConnections = lostConnections() + 1
+  }
+  pool.on('connect', (client) => client.on('error', lost))
+  // A connection that is shut down during a query tells only that query.
+  pool.on('release', (error?: Error & { code?: string }) => /^(57P|08)/.test(error?.code ?? '') && lost())
+  return pool
+}
+
+/** Rises whenever the process loses a connection, so that an outage can be told from a step's own failure. */
+export function lostConnections(): number {
+  return shared.paichaLostConnections ?? 0
 }
 
 export function databaseUrl(): string {

@@ -61,10 +61,14 @@ it('leaves the run exactly as it was after a bad answer', async () => {
   expect(await getRun(id)).toEqual(before)
 })
 
-it('gives unknown on a time-out, which is no failure, and refuses a late answer', async () => {
+const timeIsUp = (runId) => db().question.updateMany({ where: { runId }, data: { expiresAt: new Date(0) } })
+
+it('gives unknown on a time-out, which is no failure, and refuses a late answer even with no worker', async () => {
   const fields = [...ASK.fields, { key: 'mitigated', type: 'flag' }]
   const id = await waiting({ ask: { ...ASK, fields, timeout_s: 3600 } })
   await expireQuestion(await questionId(id, 'ask'))
+  expect(openQuestions(await getRun(id))).toEqual(['ask'])
+  await timeIsUp(id)
   await expect(answer(id, 'ask', YES)).rejects.toThrow('timed out')
   const run = await drive(id)
   expect(run.status).toBe('succeeded')
@@ -80,6 +84,7 @@ it('gives unknown on a time-out, which is no failure, and refuses a late answer'
 it('keeps an answer that came before the time-out', async () => {
   const id = await waiting({ ask: { ...ASK, timeout_s: 3600 } })
   await answer(id, 'ask', YES)
+  await timeIsUp(id)
   await expireQuestion(await questionId(id, 'ask'))
   expect((await drive(id)).output.ask).toMatchObject({ state: 'answered', values: YES })
 })

@@ -103,7 +103,7 @@ describe('one tool', () => {
     const { id } = await openTriage(ID)
     const state = () => Promise.all([loadCase(id), listRuns(), listOpenTriages()])
     const before = await state()
-    const args = { text: ID, vulnerability_id: ID, runId: id, notice: { issuer: 'Trial' } }
+    const args = { key: ID, text: ID, vulnerability_id: ID, runId: id, notice: { issuer: 'Trial' } }
     for (const { name } of TOOLS) {
       expect(await tryTool(EDITOR, { name, args, subject: ID }), name).toMatchObject({ error: null })
     }

@@ -81,3 +81,11 @@ it('refuses an answer too large to store, and names the limit', () => {
 it('gives an unanswered question unknown findings and nothing else', () => {
   expect(unansweredValues(FORM)).toEqual({ finding: 'unknown' })
 })
+
+it.each(['N/A', '无', '未核查', '-'])('refuses %j as what a triage’s “no” rests on', (checked) => {
+  const values = { finding: 'no', checked }
+  expect(refusalOf(() => readAnswer({ ...FORM, topic: 'traces' }, values)).message).toContain(
+    'must say what was examined',
+  )
+  expect(readAnswer(FORM, values)).toEqual(values)
+})

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { renderText } from '@/lib/workflow/template/render'
 import { suggest } from './completion'
 
 const VALUES = [
@@ -31,4 +32,9 @@ test.each([
   ['json', '{{ te'],
 ])('%s offers nothing after %s', (syntax, before) => {
   expect(suggest(syntax, before, VALUES)).toBeNull()
+})
+
+test('spells a key that is no name so that a template can read it', () => {
+  const { values } = suggest('template', '{{ ', [{ path: 'ask-6.values.备份', from: 'ask-6' }])
+  expect(renderText(`{{ ${values[0].path} }}`, { 'ask-6': { values: { 备份: 'yes' } } })).toBe('yes')
 })

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import type { JsonObject } from '@/lib/base/json'
+import { lostConnections } from '@/lib/db/client'
 import type { Step } from '@/lib/db/generated/client'
 import { askOutputs } from '@/lib/nodes/ask'
 import { prepare } from '@/lib/nodes/prepare'
@@ -215,15 +216,19 @@ export class Driver {
     })
   }
 
-  private track<Outcome>(
+  private track<Outcome extends object>(
     attempt: Promise<Outcome>,
     lazy: boolean | undefined,
     follow: (outcome: Outcome) => void,
   ): void {
+    const lost = lostConnections()
     this.inFlight++
     if (lazy) this.lazyInFlight++
     void attempt.then((outcome) => {
       this.arrived.push(() => {
+        // Giving up the run makes another driver do the step again, as after a crash.
+        if ('error' in outcome && lostConnections() > lost)
+          throw new Error('A step failed while the database was away.')
         this.inFlight--
         if (lazy) this.lazyInFlight--
         follow(outcome)

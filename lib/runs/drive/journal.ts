@@ -105,12 +105,12 @@ export class Journal {
       if (!run) return null
       await this.writeSteps(tx)
       await this.writeQuestions(tx, run.questionsClosed)
+      for (const { nodeId, pass } of failedSteps)
+        await cancelChildren(tx, ENGINE, { parentId: runId, parentNodeId: nodeId, parentPass: pass })
       if (ending) {
         await endRun(tx, ENGINE, runId, ending)
         return null
       }
-      for (const { nodeId, pass } of failedSteps)
-        await cancelChildren(tx, ENGINE, { parentId: runId, parentNodeId: nodeId, parentPass: pass })
       const news = { questions: await this.settledQuestions(tx), nudged: run.nudged }
       if (leaving === 'hand-over') await handOver(tx, this.lease)
       else if (leaving && news.questions.length === 0 && !news.nudged)

@@ -119,3 +119,14 @@ it('fails a run that loses driver after driver', async () => {
   }
   expect(await drive(id)).toMatchObject({ status: 'failed', error: { code: 'worker-lost' } })
 })
+
+it('does a step again, and does not fail the run, when the database was away during it', async () => {
+  const id = await startWorkflow({ call: EFFECT })
+  const cutOff = () => db().$queryRaw`SELECT pg_terminate_backend(pg_backend_pid())`
+  await expect(drive(id, cutOff)).rejects.toThrow('database was away')
+  await expireLease(id)
+  expect(await drive(id, async () => 'back')).toMatchObject({
+    status: 'succeeded',
+    output: { result: 'back' },
+  })
+})

@@ -42,7 +42,7 @@ it.each([
   ])
 })
 
-it.each([{ type: 'python', code: 'pass' }, { type: 'gate' }])('only warns that it cannot run %j', (node) => {
+it.each([{ type: 'llm', prompt: 'Hello' }, { type: 'gate' }])('only warns that it cannot run %j', (node) => {
   expect(validate(workflow({ a: node }))).toMatchObject([
     { code: 'unsupported-node-type', severity: 'warning' },
   ])

@@ -1,0 +1,189 @@
+import { describe, expect, it } from 'vitest'
+import { COMMAND_LINE } from '@/lib/accounts/roles'
+import { LIMITS } from '@/lib/base/limits'
+import { db } from '@/lib/db/client'
+import { editWorkflow } from '@/lib/library/edit-workflow'
+import { createWorkflow, publishWorkflow } from '@/lib/library/workflows'
+import { useDatabase } from '@/test/database'
+import { ANALYST, ASK, drive, EFFECT, startWorkflow, timePasses } from '@/test/runs'
+import { workflow } from '@/test/workflows'
+import { cancelRun } from './cancel-run'
+import { getRun } from './get-run'
+import { getStep } from './get-step'
+import { listRuns } from './list-runs'
+import { answerQuestion, closeQuestions } from './questions'
+import { retryRun } from './retry-run'
+import { startRun } from './start-run'
+
+useDatabase()
+
+async function published(nodes, edges = []) {
+  const { id } = await createWorkflow(COMMAND_LINE, workflow(nodes, edges))
+  await publishWorkflow(COMMAND_LINE, id)
+  return id
+}
+
+async function republish(id, nodeId, set) {
+  await editWorkflow(COMMAND_LINE, id, { baseRevision: 1, ops: [{ op: 'update_node', id: nodeId, set }] })
+  await publishWorkflow(COMMAND_LINE, id)
+}
+
+const sub = (workflow_id, rest = {}) => ({ type: 'subworkflow', workflow_id, ...rest })
+const each = (workflow_id, rest = {}) => ({ type: 'foreach', over: 'list', workflow_id, ...rest })
+const open = ({ questions }) => questions.filter(({ state }) => state === 'open')
+const childStatuses = async (parentId) =>
+  (await db().run.findMany({ where: { parentId } })).map(({ status }) => status)
+
+describe('subworkflow', () => {
+  it('passes the mapped and fixed values, and takes the output', async () => {
+    const child = await published({ echo: { values: { seen: '{{ inputs }}' } } })
+    const call = sub(child, {
+      inputs_mapping: { ip: 'hosts.0', gone: 'nothing', n: 'hosts' },
+      inputs_const: { n: 1 },
+    })
+    const run = await drive(await startWorkflow({ call }, [], { hosts: ['a'], other: 2 }))
+    expect(run.output).toEqual({ output: { seen: { ip: 'a', gone: null, n: 1 } } })
+    expect((await listRuns(1, { workflowId: child })).total).toBe(0)
+  })
+
+  it('waits for a question two levels down, which the top run shows', async () => {
+    const middle = await published({ call: sub(await published({ ask: ASK })) })
+    const waiting = await drive(await startWorkflow({ call: sub(middle) }))
+    expect(waiting.status).toBe('waiting')
+    await answerQuestion(ANALYST, open(waiting)[0].id, { finding: 'yes' })
+    expect((await drive(waiting.id)).output.output.output.ask.values).toEqual({ finding: 'yes' })
+  })
+
+  it('wakes with its child’s timer', async () => {
+    const { id, status } = await drive(
+      await startWorkflow({ call: sub(await published({ pause: { type: 'wait', seconds: 600 } })) }),
+    )
+    const runs = await db().run.findMany({ where: { OR: [{ id }, { parentId: id }] } })
+    expect([status, runs[0].wakeAt]).toEqual(['waiting', runs[1].wakeAt])
+    for (const run of runs) await timePasses(run.id)
+    expect((await drive(id)).status).toBe('succeeded')
+  })
+
+  it('fails with the child’s cause', async () => {
+    const child = await published({ bad: { values: { x: '{{ absent }}' } } })
+    const { error } = await drive(await startWorkflow({ call: sub(child) }))
+    expect(error).toMatchObject({ nodeId: 'call', message: expect.stringMatching(/“bad” failed.*absent/) })
+  })
+
+  it('names a workflow that does not exist', async () => {
+    expect((await drive(await startWorkflow({ call: sub('nowhere') }))).error.message).toContain('nowhere')
+  })
+
+  it('stops a workflow that calls itself at the limit', async () => {
+    const id = await published({ call: sub('later') })
+    await republish(id, 'call', { workflow_id: id })
+    const { error } = await drive(await startRun(ANALYST, id, {}))
+    expect(error).toMatchObject({
+      code: 'too-deep',
+      message: expect.stringContaining(`${LIMITS.childRunDepth} levels`),
+    })
+  })
+
+  it('is cancelled with its parent, and fails a parent when cancelled alone', async () => {
+    const nodes = { call: sub(await published({ ask: ASK })) }
+    const [first, second] = [await drive(await startWorkflow(nodes)), await drive(await startWorkflow(nodes))]
+    await cancelRun(ANALYST, first.id)
+    expect([await childStatuses(first.id), open(await getRun(first.id))]).toEqual([['cancelled'], []])
+    await cancelRun(ANALYST, second.questions[0].runId)
+    expect((await drive(second.id)).error.code).toBe('child-cancelled')
+  })
+
+  it('times out while its child waits, and closes the child', async () => {
+    const call = sub(await published({ ask: ASK }), { timeout_s: 600 })
+    const { id } = await drive(
+      await startWorkflow({ call, rescue: { values: { why: '{{ error.code }}' } } }, ['call>rescue:error']),
+    )
+    await db().step.updateMany({ where: { runId: id }, data: { startedAt: new Date(0) } })
+    await timePasses(id)
+    expect((await drive(id)).output).toEqual({ why: 'timeout' })
+    expect(await childStatuses(id)).toEqual(['cancelled'])
+  })
+})
+
+describe('foreach', () => {
+  it('keeps the order of the list, with no more at once than allowed', async () => {
+    const child = await published({ work: EFFECT })
+    const held = []
+    let [active, most] = [0, 0]
+    // Each three finish last first.
+    const call = async (_name, { item, index, shared }) => {
+      most = Math.max(most, ++active)
+      await new Promise(
+        (resolve) =>
+          held.push(resolve) === 3 &&
+          held
+            .splice(0)
+            .reverse()
+            .map((finish) => finish()),
+      )
+      active--
+      return `${shared}${index}${item}`
+    }
+    const run = await drive(
+      await startWorkflow({ all: each(child, { concurrency: 3 }) }, [], { list: [...'abcdef'], shared: '#' }),
+      call,
+    )
+    expect(run.output.results.map(({ result }) => result)).toEqual(['#0a', '#1b', '#2c', '#3d', '#4e', '#5f'])
+    expect(most).toBe(3)
+    expect((await getStep(run.id, { nodeId: 'all', pass: 1 })).children).toHaveLength(6)
+  })
+
+  it('gives an empty list no results, and never takes a missing one for empty', async () => {
+    const nodes = { all: each(await published({ a: {} })) }
+    const outcome = async (input) => {
+      const { output, error } = await drive(await startWorkflow(nodes, [], input))
+      return error?.code ?? output
+    }
+    expect(await outcome({ list: [] })).toEqual({ results: [] })
+    expect(await outcome({})).toBe('missing-value')
+    expect(await outcome({ list: 'abc' })).toBe('not-a-list')
+    expect(await outcome({ list: Array(LIMITS.childRuns + 1).fill(0) })).toBe('too-many-runs')
+  })
+
+  it('asks for each item in turn, on the revision that the first one got', async () => {
+    const child = await published({ ask: { ...ASK, prompt: 'Is {{ item }} so?' } })
+    let run = await drive(
+      await startWorkflow({ all: each(child, { concurrency: 2 }) }, [], { list: [...'abc'] }),
+    )
+    const prompts = () =>
+      open(run)
+        .map(({ form }) => form.prompt.en)
+        .sort()
+    expect(prompts()).toEqual(['Is a so?', 'Is b so?'])
+    await republish(child, 'ask', { prompt: 'Changed' })
+    await answerQuestion(ANALYST, open(run).find(({ form }) => form.prompt.en === 'Is b so?').id, {
+      finding: 'no',
+    })
+    run = await drive(run.id)
+    expect(prompts()).toEqual(['Is a so?', 'Is c so?'])
+    await closeQuestions(ANALYST, run.id)
+    expect((await drive(run.id)).output.results.map(({ ask }) => ask.values.finding)).toEqual([
+      'unknown',
+      'no',
+      'unknown',
+    ])
+  })
+
+  it.each(['its own retry', 'a retry of the run'])('repeats only the failed item on %s', async (kind) => {
+    const items = []
+    const call = async (_name, { item }) => {
+      if (items.push(item) === 2) throw new Error('down')
+      return item
+    }
+    const retry = { max_retries: Number(kind === 'its own retry'), delay_s: 0 }
+    const all = each(await published({ work: EFFECT }), { concurrency: 1, retry })
+    let run = await drive(await startWorkflow({ all }, [], { list: [...'abc'] }), call)
+    if (!retry.max_retries) {
+      expect(run.error.message).toContain('In item 2 of 3')
+      await retryRun(ANALYST, run.id)
+      run = await drive(run.id, call)
+    }
+    expect(run.output.results).toEqual([{ result: 'a' }, { result: 'b' }, { result: 'c' }])
+    expect(items).toEqual([...'abbc'])
+  })
+})

@@ -1,0 +1,75 @@
+import { expect, it } from 'vitest'
+import { workflow } from '@/test/workflows'
+import { flocksDifferences, pythonImports } from './flocks-differences'
+
+const python = (code, rest = {}) => ({ type: 'python', code, ...rest })
+
+function differences(nodes, edges = [], rest = {}) {
+  const notes = flocksDifferences(workflow(nodes, edges, rest)).filter(({ code }) => code !== 'timeout-fails')
+  return Object.fromEntries(notes.map(({ code, nodeIds }) => [code, nodeIds]))
+}
+
+it('reads every form of import, and none from a docstring or a comment', () => {
+  const code = [
+    '"""',
+    'import prose',
+    '"""',
+    '# import remark',
+    'import json, os.path as p',
+    'try: import datasketch',
+    'except ImportError: pass',
+    'def f():',
+    '    from urllib import request, parse as q',
+    'from flocks.config import (',
+    '    Config)',
+  ].join('\r\n')
+  expect(pythonImports(workflow({ a: python(code) })).get('a')).toEqual([
+    'json',
+    'os.path',
+    'datasketch',
+    'urllib.request',
+    'urllib.parse',
+    'flocks.config',
+  ])
+})
+
+it('has nothing special to say of a plain chain', () => {
+  expect(
+    differences({ a: python('import json'), b: python('from urllib.parse import quote') }, ['a>b']),
+  ).toEqual({})
+})
+
+it('names the nodes whose code will find less than in Flocks', () => {
+  const nodes = {
+    a: python('import requests'),
+    b: python('from flocks.workspace.manager import WorkspaceManager'),
+    c: python('from flocks.tool import registry\nprint(inputs["_workflow_dir"])'),
+  }
+  expect(
+    differences(nodes, ['a>b', 'b>c'], { metadata: { requirements: { packages: ['requests'] } } }),
+  ).toEqual({
+    'requirements-not-installed': [],
+    'no-network': ['a'],
+    'own-folder': ['b', 'c'],
+    'flocks-module-missing': ['c'],
+    'no-workflow-path': ['c'],
+  })
+})
+
+it('names the nodes that route or join differently', () => {
+  const nodes = {
+    pick: { type: 'branch' },
+    a: python('1'),
+    b: python('1'),
+    meet: python('1'),
+    model: { type: 'llm', prompt: '{{ x }}' },
+  }
+  expect(differences(nodes, ['pick>a:x', 'pick>b:y', 'a>meet', 'b>meet', 'b>model:error'])).toEqual({
+    'type-not-runnable': ['model'],
+    'runs-once': ['meet'],
+    'unmatched-branch-fails': ['pick'],
+    'error-edge': ['b'],
+    'strict-templates': ['model'],
+    'output-merged': ['meet', 'model'],
+  })
+})
