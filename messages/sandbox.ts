@@ -19,8 +19,8 @@ export const sandbox = {
     ],
     interpreter: ['Interpreter', '解释器'],
     interpreterHint: [
-      'Leave it empty for the python3 on PATH. For extra packages, install them in a virtual environment and give the full path of its python.',
-      '留空则使用 PATH 中的 python3。如需第三方包，请将其安装到虚拟环境中，并填写该环境中 python 的完整路径。',
+      'Leave it empty for the python3 on PATH. For extra packages, install them in a virtual environment and give the full path of its python, such as /opt/venv/bin/python.',
+      '留空则使用 PATH 中的 python3。如需第三方包，请将其安装到虚拟环境中，并填写该环境中 python 的完整路径，如 /opt/venv/bin/python。',
     ],
     memory: ['Memory for each step (MB)', '每个步骤的内存（MB）'],
     memoryHint: ['A step that needs more fails.', '超出时该步骤失败。'],

@@ -31,7 +31,6 @@ export function CodeForm({
         hint={t('interpreterHint')}
         name="interpreter"
         defaultValue={settings.interpreter ?? ''}
-        placeholder="/opt/paicha-python/bin/python"
         autoComplete="off"
         spellCheck={false}
       />

@@ -66,6 +66,11 @@ test.skipIf(NO_PYTHON)('Python cannot start threads without end', async () => {
   expect((await runCode('python', code)).error).toMatchObject({ code: 'code-process-limit' })
 })
 
+test('code cannot call tools without end, even if it ignores their errors', async () => {
+  const { error } = await runCode('javascript', 'for (;;) tool.run_safe("echo")')
+  expect(error).toEqual({ code: 'code-call-limit', message: expect.stringContaining('10,000') })
+})
+
 test('with every slot taken a step waits its turn, and can be cancelled while it waits', async () => {
   const never = new AbortController().signal
   const releases = []
