@@ -39,7 +39,7 @@ const OPERATORS = names('if else and or not in is')
 const GLOBALS = names('range namespace')
 const FILTERS = names(
   'abs bool capitalize default dictsort first float get indent int items join keys last length list lower map ' +
-    'rejectattr replace reverse safe selectattr sort string title tojson trim unique upper values',
+    'rejectattr replace reverse safe selectattr sort string title tojson trim unique upper urlencode values',
 )
 const TESTS = names(
   'boolean callable defined eq equalto even false integer iterable lower mapping none number odd sequence ' +

@@ -60,3 +60,12 @@ it('reads any key through `inputs`, unless the payload has that name', () => {
   expect(renderText('{{ inputs["ask-6"] }}', { 'ask-6': 'yes' })).toBe('yes')
   expect(renderText('{{ inputs }}', { inputs: 'mine' })).toBe('mine')
 })
+
+it('encodes a value or a query for a URL, and no missing one', () => {
+  const inputs = { host: '../a b&c=财', query: { 'a b': 1, to: 'x&y' }, none: null }
+  expect(renderText('{{ host | urlencode }}?{{ query | urlencode }}', inputs)).toBe(
+    '..%2Fa%20b%26c%3D%E8%B4%A2?a%20b=1&to=x%26y',
+  )
+  expect(() => renderText('{{ absent | urlencode }}', inputs)).toThrow('“absent”')
+  expect(() => renderText('{{ none | urlencode }}', inputs)).toThrow('urlencode takes')
+})

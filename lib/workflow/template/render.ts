@@ -39,7 +39,7 @@ class StrictInterpreter extends Interpreter {
     if (!syntax) return super.evaluate(statement, environment)
     this.spend(1)
     this.prepare(syntax)
-    const value = super.evaluate(statement, environment)
+    const value = super.evaluate(this.withOwnFilter(syntax, environment), environment)
     if (this.operands.has(syntax)) this.operands.set(syntax, value)
     if (syntax.type === 'FilterExpression') this.checkAttribute(syntax, value)
     if (typeof value.value === 'string' || Array.isArray(value.value)) {
@@ -51,6 +51,13 @@ class StrictInterpreter extends Interpreter {
     if (value.type !== 'UndefinedValue' && !method) return value
     if (!this.mayBeMissing.has(syntax)) throw missing(spell(syntax))
     return super.evaluate(undefined, environment)
+  }
+
+  /** The library has no `urlencode` and takes no new filters, so it is handed the result as a literal. */
+  private withOwnFilter(syntax: Syntax, environment: Environment): Statement {
+    if (syntax.type !== 'FilterExpression' || filterName(syntax) !== 'urlencode') return syntax as Statement
+    const operand = toJson(this.evaluate(syntax.operand as Statement, environment))
+    return { type: 'StringLiteral', value: urlEncoded(operand) } as Statement
   }
 
   private spend(steps: number): void {
@@ -98,6 +105,18 @@ class StrictInterpreter extends Interpreter {
     const items = toJson(this.operands.get(syntax.operand as Syntax) as Value) as unknown[]
     if (items.some((item) => getPath(item, attribute) === undefined)) throw missing(attribute)
   }
+}
+
+function urlEncoded(value: unknown): string {
+  const encode = (part: unknown): string => {
+    if (typeof part === 'object') throw new Error('urlencode takes text, a number, or an object of them')
+    return encodeURIComponent(String(part).toWellFormed())
+  }
+  return isObject(value)
+    ? Object.entries(value)
+        .map((pair) => pair.map(encode).join('='))
+        .join('&')
+    : encode(value)
 }
 
 function missing(name: string): AppError {

@@ -84,3 +84,13 @@ it.each([
 ])('gets through %s with %s', (kind, _, text) => {
   expect(check(kind, text).filter(({ severity }) => severity === 'error')).toEqual([])
 })
+
+it('warns of a template in a JSON body that would be sent unfilled', () => {
+  const codes = (rest) =>
+    validate(
+      workflow({ a: { type: 'http_request', method: 'POST', url: 'https://example.test', ...rest } }),
+    ).map(({ code }) => code)
+  expect(codes({ body: { key: ['{{ secrets.KEY }}'] } })).toEqual(['template-not-filled'])
+  expect(codes({ body: { key: ['{{ secrets.KEY }}'] }, template_body: true })).toEqual([])
+  expect(codes({ body: { nested: { plain: {} } } })).toEqual([])
+})

@@ -3,13 +3,28 @@ import { codeOf, languageOf, templatesOf } from '../analysis/node-texts'
 import type { WorkflowNode } from '../definition'
 import { readTemplate } from '../template/read-template'
 import { lineAt } from '../template/source-text'
-import { error, type Problem, warning } from './problem'
+import { error, fixWith, type Problem, warning } from './problem'
 
 export function checkSyntax(node: WorkflowNode): Problem[] {
   return [
     ...checkCode(node),
+    ...checkLiteralBody(node),
     ...templatesOf(node).flatMap(({ text, field }) => checkTemplate(node.id, field, text)),
   ]
+}
+
+function checkLiteralBody(node: WorkflowNode): Problem[] {
+  const { id, type, body, template_body } = node
+  if (type !== 'http_request' || template_body || typeof body !== 'object') return []
+  if (!templatesOf({ ...node, template_body: true }).some(({ field }) => field === 'body')) return []
+  const message = {
+    en: `The JSON body of “${id}” holds a template, and is sent as it is written.`,
+    zh: `“${id}”的 JSON 请求体中含有模板，但会按原样发送。`,
+  }
+  const fix = fixWith({ en: 'Fill in its templates', zh: '替换其中的模板' }, [
+    { op: 'update_node', id, set: { template_body: true } },
+  ])
+  return [warning('template-not-filled', id, message, { field: 'body', fix })]
 }
 
 function checkCode(node: WorkflowNode): Problem[] {
