@@ -16,9 +16,26 @@ export function db(): PrismaClient {
   return shared.paichaDb
 }
 
+/** Prisma sends a transaction's relation queries all at once, which pg queues with a warning and will refuse. */
+class OrderlyClient extends pg.Client {
+  private last: Promise<unknown> = Promise.resolve()
+
+  override query(...args: unknown[]): never {
+    const send = (): unknown => Reflect.apply(super.query, this, args)
+    // The pool's own calls take a callback, and have the connection to themselves.
+    if (typeof args.at(-1) === 'function') return send() as never
+    this.last = this.last.then(send, send)
+    return this.last as never
+  }
+}
+
 function newPool(): pg.Pool {
   // The adapter reads and writes times as UTC, whatever the server's own zone is.
-  const pool = new pg.Pool({ connectionString: databaseUrl(), options: '-c timezone=UTC' })
+  const pool = new pg.Pool({
+    connectionString: databaseUrl(),
+    options: '-c timezone=UTC',
+    Client: OrderlyClient,
+  })
   const lost = (): void => {
     shared.paichaLostConnections = lostConnections() + 1
   }
