@@ -14,6 +14,8 @@ export interface AttachmentLink {
 }
 
 const select = { id: true, fileName: true, size: true }
+/** On its way through Prisma a value takes over ten times its size in memory, so files travel in pieces. */
+const PIECE_BYTES = 2 * 1024 * 1024
 
 /** Stores evidence for a run. An answer's `file` field then names it by id. */
 export async function addAttachment(
@@ -31,12 +33,30 @@ export async function addAttachment(
   }
   const fileName = file.name.toWellFormed().replace(/\p{Cc}/gu, '\uFFFD')
   return db().$transaction(async (tx) => {
+    const staged = await stage(tx, file.bytes)
     requireActive(await lockRun(tx, runId))
-    const data = { runId, fileName, size: file.bytes.length, bytes: file.bytes, uploadedByName: actor.name }
+    const data = {
+      runId,
+      fileName,
+      size: file.bytes.length,
+      bytes: new Uint8Array(),
+      uploadedByName: actor.name,
+    }
     const attachment = await tx.attachment.create({ data, select })
+    await tx.$executeRaw`UPDATE "Attachment" SET bytes = lo_get(${staged}::oid) WHERE id = ${attachment.id}`
+    await tx.$executeRaw`SELECT lo_unlink(${staged}::oid)`
     await audit(tx, actor, 'attachment.added', runId, attachment)
     return linkTo(attachment)
   })
+}
+
+/** Gathers the pieces in a large object, since appending to a column would rewrite it for each. Returns its id. */
+async function stage(tx: Transaction, bytes: Uint8Array): Promise<string> {
+  const [{ id }] = await tx.$queryRaw<[{ id: string }]>`SELECT lo_create(0)::text AS id`
+  for (let offset = 0; offset < bytes.length; offset += PIECE_BYTES) {
+    await tx.$executeRaw`SELECT lo_put(${id}::oid, ${offset}, ${bytes.subarray(offset, offset + PIECE_BYTES)})`
+  }
+  return id
 }
 
 export async function listAttachments(runId: string): Promise<AttachmentLink[]> {
@@ -44,15 +64,22 @@ export async function listAttachments(runId: string): Promise<AttachmentLink[]> 
 }
 
 export async function getAttachment(id: string): Promise<{ fileName: string; bytes: Uint8Array }> {
-  const attachment = await db().attachment.findUnique({
-    where: { id: lookupKey(id) },
-    select: { fileName: true, bytes: true },
-  })
-  if (attachment) return attachment
+  const attachment = await db().attachment.findUnique({ where: { id: lookupKey(id) }, select })
+  if (attachment) return { fileName: attachment.fileName, bytes: await bytesOf(attachment) }
   throw new AppError('not-found', 'attachment-not-found', {
     en: `There is no attachment “${id}”.`,
     zh: `附件“${id}”不存在。`,
   })
+}
+
+async function bytesOf({ id, size }: { id: string; size: number }): Promise<Uint8Array> {
+  const bytes = new Uint8Array(size)
+  for (let offset = 0; offset < size; offset += PIECE_BYTES) {
+    const [{ piece }] = await db().$queryRaw<[{ piece: Uint8Array }]>`
+      SELECT substr(bytes, ${offset + 1}, ${PIECE_BYTES}) AS piece FROM "Attachment" WHERE id = ${id}`
+    bytes.set(piece, offset)
+  }
+  return bytes
 }
 
 export async function requireAttachments(tx: Transaction, runId: string, ids: string[]): Promise<void> {
