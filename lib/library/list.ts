@@ -2,6 +2,7 @@ import { db } from '@/lib/db/client'
 import { fromJson } from '@/lib/db/json'
 import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
 import { type Card, cardColumns, searchable } from './card'
+import { inputsAt } from './published-inputs'
 import { definitionAt } from './workflows'
 
 export const WORKFLOWS_PER_PAGE = 25
@@ -75,13 +76,16 @@ export async function workflowChoices(): Promise<WorkflowSetup[]> {
     where: { archived: false, cardJson: { not: null } },
     select: { id: true, cardJson: true, publishedRevision: true },
   })
-  return rows
-    .map(({ id, cardJson, publishedRevision }) => ({
+  const choices: WorkflowSetup[] = []
+  for (const { id, cardJson, publishedRevision } of rows) {
+    choices.push({
       id,
       name: fromJson<Card>(cardJson as string).name,
       published: publishedRevision !== null,
-    }))
-    .sort((a, b) => a.name.en.localeCompare(b.name.en))
+      inputs: publishedRevision === null ? [] : await inputsAt(id, publishedRevision),
+    })
+  }
+  return choices.sort((a, b) => a.name.en.localeCompare(b.name.en))
 }
 
 /** For workflows stored before there were cards. A migration cannot do it: Postgres refuses some of their JSON. */

@@ -63,8 +63,14 @@ export type Position = z.infer<typeof positionSchema>
 
 /** Checks the outline of a workflow file. What is wrong inside it is for the validator to list. */
 export function readDefinition(file: unknown): Definition {
-  const filled = isObject(file) ? { ...file, nodes: file.nodes ?? [], edges: edgesOf(file.edges) } : file
-  if (isObject(filled) && Array.isArray(filled.nodes)) checkNodeCount(filled.nodes.length)
+  if (!isObject(file) || file.start === undefined) {
+    throw new AppError('invalid', 'invalid-definition', {
+      en: `A workflow is a JSON object with “start”, “nodes” and “edges”. This ${isObject(file) ? 'has no “start”' : 'is not an object'}.`,
+      zh: `工作流应是含有“start”“nodes”和“edges”的 JSON 对象，而此内容${isObject(file) ? '缺少“start”' : '不是对象'}。`,
+    })
+  }
+  const filled = { ...file, nodes: file.nodes ?? [], edges: edgesOf(file.edges) }
+  if (Array.isArray(filled.nodes)) checkNodeCount(filled.nodes.length)
   parseWith(definitionSchema, filled, 'invalid-definition')
   // The original, not the parser's copy, which would reorder the keys.
   const definition = filled as Definition

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { LANGUAGES, type Phrase } from '@/lib/base/language'
 import { TOPICS } from '@/lib/triage/case'
 import { retrySchema } from './retry'
+import { isTemplate } from './template/syntax'
 import { translationsSchema } from './translations'
 
 /** The schemas' own rules. An issue carries the English, by which the validator finds the Chinese. */
@@ -16,6 +17,14 @@ export const RULES = {
     zh: '中的条件有误：requiredWhen 和 showWhen 必须引用本问题的字段',
   },
   oneLength: { en: 'or until must be given, and not both', zh: '和 until 必须且只能填写一个' },
+  length: {
+    en: 'must be a number from 0 up to a year’s worth, or a template',
+    zh: '必须是 0 至一年之间的秒数，或模板',
+  },
+  time: {
+    en: 'must be a time such as 2026-04-23T17:00:00+08:00, or a template',
+    zh: '必须是带时区的时间（如 2026-04-23T17:00:00+08:00），或模板',
+  },
   printable: { en: 'must not hold control characters', zh: '不能包含控制字符' },
 } satisfies Record<string, Phrase>
 
@@ -87,6 +96,18 @@ const callSchema = commonSchema.extend({
   output_key: z.string().nullish(),
 })
 
+const lengthSchema = z.number().min(0).max(YEAR_IN_SECONDS)
+const timeSchema = z.iso.datetime({ offset: true })
+
+/** What a template gives is checked when the step runs. */
+function templateOr(accepts: (text: string) => boolean, rule: Phrase): z.ZodString {
+  return z.string().refine((text) => isTemplate(text) || (text.trim() !== '' && accepts(text)), rule.en)
+}
+
+export function sendsBody(method: string): boolean {
+  return !['GET', 'HEAD', 'DELETE'].includes(method.trim().toUpperCase())
+}
+
 /** One schema for each node type that this release knows. */
 export const NODE_SCHEMAS = {
   set: commonSchema.extend({ values: z.record(z.string(), z.unknown()) }),
@@ -141,8 +162,13 @@ export const NODE_SCHEMAS = {
   }),
   wait: commonSchema
     .extend({
-      seconds: z.union([z.number().min(0).max(YEAR_IN_SECONDS), filled]).nullish(),
-      until: filled.nullish(),
+      seconds: z
+        .union([
+          lengthSchema,
+          templateOr((text) => lengthSchema.safeParse(Number(text)).success, RULES.length),
+        ])
+        .nullish(),
+      until: templateOr((text) => timeSchema.safeParse(text).success, RULES.time).nullish(),
     })
     .refine(({ seconds, until }) => (seconds == null) !== (until == null), {
       path: ['seconds'],

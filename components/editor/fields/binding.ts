@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '@/lib/base/json'
+import { readJson } from '../../ui/read-json'
 
 /** Sets the given keys of some object. `undefined` takes a key away. */
 export type Patch = (values: JsonObject) => void
@@ -30,6 +31,12 @@ export function patched(owner: JsonObject, values: JsonObject): JsonObject {
 
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value)
+}
+
+/** Text that is no JSON becomes a list's only item, so that it is not lost. Blank text is `undefined`. */
+export function asJson(text: string): unknown {
+  const read = readJson(text, '')
+  return read.ok && typeof read.value !== 'string' ? read.value : [text]
 }
 
 export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {})

@@ -15,7 +15,7 @@ export const CodeScope = createContext<{ values: () => AvailableValue[]; readOnl
 })
 
 type CodeProps = Bound<string> &
-  Pick<CodeMirrorProps, 'label' | 'syntax' | 'placeholder' | 'prose'> & { tall?: boolean }
+  Pick<CodeMirrorProps, 'label' | 'syntax' | 'placeholder' | 'prose' | 'autoFocus'> & { tall?: boolean }
 
 export function CodeBox({ value, tall, ...props }: CodeProps): ReactNode {
   const scope = use(CodeScope)

@@ -34,6 +34,7 @@ export interface CodeMirrorProps {
   placeholder?: string
   /** For templates that are mostly words. */
   prose?: boolean
+  autoFocus?: boolean
 }
 
 const LOOK_BACK = 500
@@ -96,12 +97,14 @@ export default function CodeMirror({
   readOnly,
   placeholder = '',
   prose,
+  autoFocus,
 }: CodeMirrorProps): ReactNode {
   const parent = useRef<HTMLDivElement>(null)
   const view = useRef<EditorView>(null)
   const changed = useEffectEvent(onChange)
   const available = useEffectEvent(values)
   const current = useEffectEvent(() => value)
+  const wantsFocus = useEffectEvent(() => autoFocus)
 
   useEffect(() => {
     const complete: CompletionSource = ({ state, pos }) => {
@@ -141,6 +144,10 @@ export default function CodeMirror({
       ],
     })
     view.current = editor
+    if (wantsFocus()) {
+      editor.dispatch({ selection: { anchor: 0, head: editor.state.doc.length } })
+      editor.focus()
+    }
     return () => editor.destroy()
   }, [label, syntax, readOnly, placeholder])
 

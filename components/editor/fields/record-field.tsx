@@ -1,15 +1,21 @@
 import { Plus, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { JsonObject } from '@/lib/base/json'
 import { Button, IconButton } from '../../ui/button'
 import { type Labelling, Select } from '../../ui/field'
-import { readJson } from '../../ui/read-json'
 import { freeName } from '../canvas/gestures'
-import { asObject, asText, type Bound, patched } from './binding'
+import { asJson, asObject, asText, type Bound, patched } from './binding'
 import { CodeBox, Group } from './code-field'
 import { JsonBox } from './json-field'
 import { NameInput } from './plain-fields'
+
+/** A name that the receiver is known to take. */
+interface Expected {
+  key: string
+  required: boolean
+  type?: string
+}
 
 /** Named values. With `paths`, each is the path of a value; otherwise text, which may be a template, or JSON. */
 export function RecordField({
@@ -19,11 +25,22 @@ export function RecordField({
   literal,
   expected = [],
   ...labelling
-}: Bound<JsonObject> & Labelling & { paths?: boolean; literal?: boolean; expected?: string[] }): ReactNode {
+}: Bound<JsonObject> & Labelling & { paths?: boolean; literal?: boolean; expected?: Expected[] }): ReactNode {
   const t = useTranslations('inspector')
   const record = asObject(value)
   const entries = Object.entries(record)
   const set = (key: string, to: unknown): void => onChange(patched(record, { [key]: to }))
+  const [added, setAdded] = useState<{ key: string; focus: 'name' | 'value' } | null>(null)
+  const focusOf = (key: string): string | null => (added?.key === key ? added.focus : null)
+  // Where a number is wanted, one box takes digits and templates alike.
+  const isNumeric = (key: string): boolean =>
+    ['string', 'number'].includes(typeof record[key]) &&
+    expected.some((each) => each.key === key && (each.type === 'number' || each.type === 'integer'))
+
+  function add(key: string, focus: 'name' | 'value'): void {
+    setAdded({ key, focus })
+    set(key, paths && focus === 'value' ? key : '')
+  }
 
   function rename(from: string, to: string): string | undefined {
     if (!to || Object.hasOwn(record, to)) return t(to ? 'nameTaken' : 'nameBlank')
@@ -36,8 +53,16 @@ export function RecordField({
         // biome-ignore lint/suspicious/noArrayIndexKey: a row keeps its focus while its name changes.
         <div key={index} className="space-y-1 rounded-md border bg-page p-1.5 [&_.cm-editor]:bg-surface">
           <div className="flex items-start gap-1">
-            <NameInput aria-label={t('key')} value={key} onCommit={(to) => rename(key, to)} />
-            {!paths && <KindSelect name={key} value={each} onChange={(to) => set(key, to)} />}
+            <NameInput
+              aria-label={t('key')}
+              value={key}
+              autoFocus={focusOf(key) === 'name'}
+              onFocus={({ target }) => focusOf(key) === 'name' && target.select()}
+              onCommit={(to) => rename(key, to)}
+            />
+            {!paths && !isNumeric(key) && (
+              <KindSelect name={key} value={each} onChange={(to) => set(key, to)} />
+            )}
             <IconButton
               label={t('removeNamed', { name: key })}
               className="mt-1"
@@ -46,13 +71,18 @@ export function RecordField({
               <X />
             </IconButton>
           </div>
-          {paths || typeof each === 'string' ? (
+          {paths || typeof each === 'string' || isNumeric(key) ? (
             <CodeBox
               label={t('valueOf', { name: key })}
               syntax={paths ? 'path' : literal ? 'text' : 'template'}
-              placeholder={paths || literal ? undefined : t('templateExample')}
+              placeholder={
+                literal
+                  ? undefined
+                  : t(paths ? 'pathExample' : isNumeric(key) ? 'numberExample' : 'templateExample')
+              }
+              autoFocus={focusOf(key) === 'value'}
               value={each}
-              onChange={(to) => set(key, to)}
+              onChange={(to = '') => set(key, isNumeric(key) ? numberOrText(to) : to)}
             />
           ) : (
             <JsonBox label={t('valueOf', { name: key })} value={each} onChange={(to) => set(key, to)} />
@@ -61,17 +91,18 @@ export function RecordField({
       ))}
       <div className="flex flex-wrap gap-1">
         {expected
-          .filter((key) => !Object.hasOwn(record, key))
-          .map((key) => (
-            <Button key={key} size="small" className="font-mono" onClick={() => set(key, '')}>
+          .filter(({ key }) => !Object.hasOwn(record, key))
+          .map(({ key, required }) => (
+            <Button key={key} size="small" className="font-mono" onClick={() => add(key, 'value')}>
               <Plus />
               {key}
+              {required && <span className="font-normal font-sans text-muted text-xs">{t('required')}</span>}
             </Button>
           ))}
         <Button
           size="small"
           aria-label={t('addTo', { label: labelling.label })}
-          onClick={() => set(freeName('value', new Set(Object.keys(record))), '')}
+          onClick={() => add(freeName('value', new Set(Object.keys(record))), 'name')}
         >
           <Plus />
           {t('add')}
@@ -81,22 +112,19 @@ export function RecordField({
   )
 }
 
+/** Only text that a number spells the same way, so that “1.” stays in the box while “1.5” is typed. */
+function numberOrText(text: string): number | string {
+  return Number.isFinite(Number(text)) && String(Number(text)) === text ? Number(text) : text
+}
+
 function KindSelect({ name, value, onChange }: Bound & { name: string }): ReactNode {
   const t = useTranslations('inspector')
-
-  function convert(): unknown {
-    if (typeof value !== 'string') return asText(value)
-    const read = readJson(value, name)
-    // Text that is no JSON becomes a list's only item, so that it is not lost.
-    return read.ok && typeof read.value !== 'string' ? (read.value ?? null) : [value]
-  }
-
   return (
     <Select
       aria-label={t('kindOf', { name })}
       className="w-20"
       value={typeof value === 'string' ? 'text' : 'json'}
-      onChange={() => onChange(convert())}
+      onChange={() => onChange(typeof value === 'string' ? (asJson(value) ?? null) : asText(value))}
     >
       <option value="text">{t('text')}</option>
       <option value="json">JSON</option>

@@ -1,9 +1,11 @@
 import { ExternalLink } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import { type ReactNode, useId } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
+import type { WorkflowNode } from '@/lib/workflow/definition'
+import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
 import { useEditor } from '../editor-context'
-import { asText, bind } from '../fields/binding'
+import { asObject, asText, bind } from '../fields/binding'
 import { CodeField } from '../fields/code-field'
 import { ChoiceSetting, NumberSetting, TextSetting } from '../fields/plain-fields'
 import { RecordField } from '../fields/record-field'
@@ -20,16 +22,22 @@ export function SubworkflowForm(props: NodeFormProps): ReactNode {
 
 export function ForeachForm(props: NodeFormProps): ReactNode {
   const t = useTranslations('forms')
+  const list = useId()
   const at = bind(props.node, props.patch)
   return (
     <>
       <CodeField label={t('over')} hint={t('overHint')} syntax="path" {...at('over')} />
       <CalledWorkflow {...props} />
       <div className="grid grid-cols-2 gap-3">
-        <TextSetting label={t('itemName')} placeholder="item" {...at('as')} />
+        <TextSetting label={t('itemName')} placeholder="item" list={list} {...at('as')} />
         <NumberSetting label={t('concurrency')} placeholder="4" min={1} step={1} {...at('concurrency')} />
       </div>
-      <PassedValues {...props} usual="results" />
+      <datalist id={list}>
+        {useCalled(props.node)?.inputs?.map(({ key }) => (
+          <option key={key} value={key} />
+        ))}
+      </datalist>
+      <PassedValues {...props} usual="results" given={['index', asText(props.node.as) || 'item']} />
     </>
   )
 }
@@ -64,11 +72,15 @@ export function WaitForm({ node, patch }: NodeFormProps): ReactNode {
   )
 }
 
+function useCalled(node: WorkflowNode): WorkflowSetup | undefined {
+  return useEditor().setup.workflows?.find(({ id }) => id === node.workflow_id)
+}
+
 function CalledWorkflow({ node, patch }: NodeFormProps): ReactNode {
   const t = useTranslations('forms')
   const say = usePhrase()
   const { workflows = [] } = useEditor().setup
-  const chosen = workflows.find(({ id }) => id === node.workflow_id)
+  const chosen = useCalled(node)
   const link = chosen && (
     <a
       href={`/workflows/${encodeURIComponent(chosen.id)}`}
@@ -84,19 +96,35 @@ function CalledWorkflow({ node, patch }: NodeFormProps): ReactNode {
     <ChoiceSetting
       label={t('workflow')}
       hint={link ?? t('workflowHint')}
-      options={workflows.map(({ id, name }) => [id, say(name)])}
+      options={workflows.map(({ id, name, published }) => [
+        id,
+        published ? say(name) : t('unpublished', { name: say(name) }),
+      ])}
       value={asText(node.workflow_id)}
       onChange={(to = '') => patch({ workflow_id: to })}
     />
   )
 }
 
-function PassedValues({ node, patch, usual }: NodeFormProps & { usual: string }): ReactNode {
+function PassedValues({
+  node,
+  patch,
+  usual,
+  given = [],
+}: NodeFormProps & { usual: string; given?: string[] }): ReactNode {
   const t = useTranslations('forms')
+  const taken = [...given, ...Object.keys(asObject(node.inputs_const))]
+  const expected = useCalled(node)?.inputs?.filter(({ key }) => !taken.includes(key))
   const at = bind(node, patch)
   return (
     <>
-      <RecordField label={t('mapping')} hint={t('mappingHint')} paths {...at('inputs_mapping')} />
+      <RecordField
+        label={t('mapping')}
+        hint={t('mappingHint')}
+        paths
+        expected={expected}
+        {...at('inputs_mapping')}
+      />
       <RecordField label={t('constants')} literal {...at('inputs_const')} />
       <OutputKey usual={usual} {...at('output_key')} />
     </>

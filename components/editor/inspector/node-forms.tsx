@@ -1,10 +1,10 @@
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useId } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
-import type { NodeType } from '@/lib/workflow/node-types'
+import { type NodeType, sendsBody } from '@/lib/workflow/node-types'
 import { TextareaField } from '../../ui/field'
 import { useEditor } from '../editor-context'
-import { asObject, asText, bind } from '../fields/binding'
+import { asJson, asObject, asText, bind } from '../fields/binding'
 import { CodeField, Group } from '../fields/code-field'
 import { JsonBox } from '../fields/json-field'
 import { ChoiceSetting, FlagSetting, TextSetting } from '../fields/plain-fields'
@@ -65,12 +65,7 @@ function ToolForm({ node, patch }: NodeFormProps): ReactNode {
         options={tools.map(({ name }) => [name, name])}
         {...at('tool_name')}
       />
-      <RecordField
-        label={t('args')}
-        hint={t('argsHint')}
-        expected={tool?.args.map(({ key }) => key)}
-        {...at('args')}
-      />
+      <RecordField label={t('args')} hint={t('argsHint')} expected={tool?.args} {...at('args')} />
       {Object.keys(asObject(node.tool_args)).length > 0 && (
         <RecordField label={t('fallbackArgs')} hint={t('fallbackArgsHint')} literal {...at('tool_args')} />
       )}
@@ -153,21 +148,23 @@ function RequestForm({ node, patch }: NodeFormProps): ReactNode {
       />
       <CodeField label={t('url')} syntax="template" placeholder="https://" {...at('url')} />
       <RecordField label={t('headers')} hint={t('headersHint')} {...at('headers')} />
-      <ChoiceSetting
-        label={t('bodyKind')}
-        options={[
-          ['', t('noBody')],
-          ['json', 'JSON'],
-          ['text', t('textBody')],
-        ]}
-        value={kind}
-        onChange={(to) =>
-          patch({
-            body: to && (to === 'text' ? asText(body) : {}),
-            template_body: to === 'json' || undefined,
-          })
-        }
-      />
+      {(kind || sendsBody(asText(node.method))) && (
+        <ChoiceSetting
+          label={t('bodyKind')}
+          options={[
+            ['', t('noBody')],
+            ['json', 'JSON'],
+            ['text', t('textBody')],
+          ]}
+          value={kind}
+          onChange={(to) =>
+            patch({
+              body: to && (to === 'text' ? asText(body) : (asJson(asText(body)) ?? {})),
+              template_body: to === 'json' || undefined,
+            })
+          }
+        />
+      )}
       {kind === 'text' && <CodeField label={t('body')} syntax="template" {...at('body')} />}
       {kind === 'json' && (
         <Group label={t('body')}>

@@ -1,14 +1,19 @@
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
+import type { JsonObject } from '@/lib/base/json'
 import { asObject, type Bound, bind, patched } from '../fields/binding'
 import { NumberSetting } from '../fields/plain-fields'
 
 export function RetrySettings({ value, onChange }: Bound): ReactNode {
   const t = useTranslations('inspector')
   const policy = typeof value === 'number' ? { max_retries: value } : asObject(value)
+  // A blank count takes the whole setting away, also while it is only being retyped.
+  const [setAside, putAside] = useState<JsonObject>({})
   const at = bind(policy, (values) => {
-    const changed = patched(policy, values)
-    onChange(changed.max_retries === undefined ? undefined : changed)
+    const changed = patched({ ...setAside, ...policy }, values)
+    const blank = changed.max_retries === undefined
+    putAside(blank ? changed : {})
+    onChange(blank ? undefined : changed)
   })
   return (
     <>

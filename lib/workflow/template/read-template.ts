@@ -122,7 +122,10 @@ class Reader {
       case 'CallExpression': {
         // The last member of `answer.get(…)` is a method, not a value.
         const callee = node.callee as Syntax
-        if (callee.type !== 'Identifier') this.visit(callee.object ?? callee, bound, plain)
+        const [key] = node.args as Syntax[]
+        if (key?.type === 'StringLiteral' && this.isPayloadGet(callee))
+          this.read({ ...callee, computed: true, property: key }, bound, { ...mode, guarded: true })
+        else if (callee.type !== 'Identifier') this.visit(callee.object ?? callee, bound, plain)
         this.visit(node.args, bound, plain)
         break
       }
@@ -183,6 +186,14 @@ class Reader {
       default:
         this.visit(Object.values(node), bound, plain)
     }
+  }
+
+  private isPayloadGet({ object, property, computed }: Syntax): boolean {
+    const nameOf = (part: unknown): string | undefined =>
+      (part as Syntax | undefined)?.type === 'Identifier'
+        ? this.words.get((part as Syntax).value)?.text
+        : undefined
+    return !computed && nameOf(object) === WHOLE_PAYLOAD && nameOf(property) === 'get'
   }
 
   private read(node: Syntax, bound: Scope, mode: Mode): void {

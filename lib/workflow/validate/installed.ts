@@ -4,7 +4,8 @@ import { typeOf, type WorkflowNode } from '../definition'
 import { lineAt } from '../template/source-text'
 import type { Context } from './context'
 import { changeSetting } from './fixes'
-import { type Problem, warning } from './problem'
+import { hasMapping, inputsNotGiven } from './need'
+import { type Problem, quoted, warning } from './problem'
 import type { Setup } from './setup'
 
 /** Tools, models, secrets and other workflows differ between installations, so a missing one is never an error in the workflow. */
@@ -16,6 +17,7 @@ export function checkInstalled(context: Context): Problem[] {
     ...checkTools(node, tools, context),
     ...checkModel(node, setup.models, context),
     ...checkCall(node, setup),
+    ...checkPassed(node, setup),
     ...checkSecrets(node, setup),
   ])
 }
@@ -77,6 +79,17 @@ function checkCall(node: WorkflowNode, { workflows }: Setup): Problem[] {
     zh: `“${node.id}”调用的工作流“${found?.name.zh ?? wanted}”${found ? '尚未发布' : '不存在或已归档'}。`,
   }
   return [warning('workflow-not-set-up', node.id, message, { field: 'workflow_id' })]
+}
+
+function checkPassed(node: WorkflowNode, setup: Setup): Problem[] {
+  const missing = hasMapping(node) ? inputsNotGiven(node, setup) : []
+  if (missing.length === 0) return []
+  const names = quoted(missing)
+  const message = {
+    en: `The workflow that “${node.id}” runs needs ${names.en}, which the values to pass leave out.`,
+    zh: `“${node.id}”调用的工作流需要${names.zh}，但传递的值中没有。`,
+  }
+  return [warning('value-dropped', node.id, message, { field: 'inputs_mapping' })]
 }
 
 function checkSecrets(node: WorkflowNode, { secrets }: Setup): Problem[] {

@@ -1,9 +1,11 @@
 import { isObject } from '@/lib/base/json'
 import type { Origins } from '../analysis/flow'
-import { pathRead, type Read } from '../analysis/node-values'
-import { typeOf } from '../definition'
+import { isCall, pathRead, type Read, textOr } from '../analysis/node-values'
+import { typeOf, type WorkflowNode } from '../definition'
 import type { Vertex } from '../graph'
 import type { Context } from './context'
+import { isMiswrittenPath } from './literals'
+import type { Setup } from './setup'
 
 /** All of a node's reads of one key. */
 export interface Need {
@@ -16,7 +18,7 @@ export interface Need {
   guarded: boolean
   /** Without the key, the step fails for sure. */
   certain: boolean
-  /** It is read by a mapping or a tool, where a mistake is only ever a warning. */
+  /** It is read by a mapping, a tool or a child run, where a mistake is only ever a warning. */
   indirect: boolean
 }
 
@@ -34,6 +36,11 @@ export function needsOf(reader: Vertex, context: Context): Need[] {
   for (const key of argumentsWanted(reader, context)) {
     needs.set(key, newNeed(reader, pathRead(key, 'tool_args', false), flow.originsAt(reader, key), true))
   }
+  // With a mapping nothing else passes, which `checkInstalled` reports.
+  for (const key of hasMapping(reader.node) ? [] : inputsNotGiven(reader.node, context.setup)) {
+    if (!needs.has(key))
+      needs.set(key, newNeed(reader, pathRead(key, 'workflow_id', false), flow.originsAt(reader, key), true))
+  }
   for (const arc of reader.outgoing) {
     for (const path of arc.edge.mapping ? Object.values(arc.edge.mapping) : []) {
       const read = pathRead(path, '', false)
@@ -43,7 +50,20 @@ export function needsOf(reader: Vertex, context: Context): Need[] {
         needs.set(`\0${key}`, newNeed(reader, read, flow.originsAlong(arc, key, true), true))
     }
   }
-  return [...needs.values()]
+  return [...needs.values()].filter(({ key, read }) => read.source || !isMiswrittenPath(key))
+}
+
+export function hasMapping({ inputs_mapping: mapping }: WorkflowNode): boolean {
+  return isObject(mapping) && Object.keys(mapping).length > 0
+}
+
+/** The required inputs of the workflow that a node runs, but for those that the node itself sets. */
+export function inputsNotGiven(node: WorkflowNode, setup: Setup | undefined): string[] {
+  const called = isCall(node) && setup?.workflows?.find(({ id }) => id === node.workflow_id)
+  if (!called) return []
+  const given = [node.inputs_mapping, node.inputs_const].filter(isObject).flatMap(Object.keys)
+  if (typeOf(node) === 'foreach') given.push('index', textOr(node.as, 'item'))
+  return (called.inputs ?? []).flatMap(({ key, required }) => (required && !given.includes(key) ? key : []))
 }
 
 function newNeed(reader: Vertex, read: Read, origins: Origins, indirect: boolean): Need {

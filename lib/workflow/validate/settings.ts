@@ -55,6 +55,12 @@ function describe(node: WorkflowNode, issue: Issue, inChinese: Issue): Phrase {
   const own = OWN_RULES.get(issue.message)
   if (own) return { en: `${path} ${own.en}`, zh: `${path} ${own.zh}` }
   if (getPath(node, path) === undefined) return { en: `${path} is missing`, zh: `缺少 ${path}` }
+  if (issue.code === 'too_big' && issue.origin === 'number')
+    return { en: `${path} must be at most ${issue.maximum}`, zh: `${path} 不能大于 ${issue.maximum}` }
+  if (issue.code === 'too_small' && issue.origin === 'number') {
+    const [en, zh] = issue.inclusive ? ['at least', '不能小于'] : ['more than', '必须大于']
+    return { en: `${path} must be ${en} ${issue.minimum}`, zh: `${path} ${zh} ${issue.minimum}` }
+  }
   return { en: `${path}: ${issue.message}`, zh: `${path}：${inChinese.message}` }
 }
 

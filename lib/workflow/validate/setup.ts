@@ -14,6 +14,8 @@ export interface WorkflowSetup {
   id: string
   name: Phrase
   published: boolean
+  /** What its published revision declares. */
+  inputs?: { key: string; required: boolean }[]
 }
 
 /** What this installation offers to a workflow. Plain JSON, so that the browser can hold it. */

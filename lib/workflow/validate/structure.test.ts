@@ -27,6 +27,10 @@ it('lists every problem at once, and refuses with all of them', () => {
 it.each([
   [{ join: 'some' }, 'join'],
   [{ timeout_s: 0 }, 'timeout_s'],
+  [{ retry: { max_retries: 1, backoff: 20 } }, 'retry.backoff must be at most 10'],
+  [{ type: 'wait', seconds: 'ten' }, 'seconds must be a number'],
+  [{ type: 'wait', seconds: '' }, 'seconds must be a number'],
+  [{ type: 'wait', until: '2030-01-01 10:00' }, 'until must be a time such as'],
   [ask([]), 'at least one field'],
   [ask([FINDING, FINDING]), 'keys must differ'],
   [ask([{ ...FINDING, default: 'no' }]), 'no default answer'],
@@ -103,7 +107,8 @@ describe('reading a file', () => {
   })
 
   it.each([
-    [[], 'expected object'],
+    [[], 'is not an object'],
+    [{ nodes: [], connections: {} }, 'has no “start”'],
     [{ start: 'a', nodes: [{ id: 'a\0' }] }, 'nodes.0.id'],
     [{ start: 'a', formatVersion: 2 }, 'newer release'],
   ])('refuses %j', (file, cause) => {

@@ -5,6 +5,7 @@ import { checkConflicts } from './conflicts'
 import { Context } from './context'
 import { checkInstalled } from './installed'
 import { checkJoins } from './joins'
+import { checkLiterals } from './literals'
 import { checkLoops } from './loops'
 import type { Problem } from './problem'
 import { checkSettings } from './settings'
@@ -28,6 +29,7 @@ export function validate(definition: Definition, setup?: Setup): Problem[] {
     ...checkReach(context),
     ...checkBranches(context),
     ...checkConflicts(context),
+    ...checkLiterals(context),
     ...checkInstalled(context),
   ]
   return [

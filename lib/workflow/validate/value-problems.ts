@@ -16,6 +16,8 @@ const LONGEST_REWRITE = 20_000
 function reading({ reader: { id }, key, read }: Need): Phrase {
   if (read.field === 'tool_args')
     return { en: `The tool of “${id}” needs “${key}”`, zh: `“${id}”的工具需要“${key}”` }
+  if (read.field === 'workflow_id')
+    return { en: `The workflow that “${id}” runs needs “${key}”`, zh: `“${id}”调用的工作流需要“${key}”` }
   if (!read.field)
     return { en: `An edge from “${id}” maps “${key}”`, zh: `从“${id}”出发的连线映射了“${key}”` }
   return { en: `“${id}” reads “${key}”`, zh: `“${id}”读取“${key}”` }
