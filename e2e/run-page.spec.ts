@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { expect } from '@playwright/test'
 import {
   addPerson,
@@ -225,4 +226,37 @@ test('a question can be answered in Chinese on a phone, with nothing off the sid
 
   await page.getByRole('button', { name: 'English' }).click()
   await expect(page.getByText('Answered by 王敏')).toBeVisible()
+})
+
+test('a failed run is retried from its page, and its trace has both tries', async ({ browser }) => {
+  const page = await openPage(browser, server.url, session)
+  const post = async (path, data = {}) =>
+    (await page.request.post(`/api/v1${path}`, { data, headers: { origin: server.url } })).json()
+  const node = { id: 'call', name: 'Call it', type: 'subworkflow' }
+  const child = await post('/workflows', {
+    start: 'a',
+    nodes: [{ id: 'a', type: 'set', values: { geo: 'Hefei' } }],
+  })
+  const { id } = await post('/workflows', {
+    name: 'Enrich',
+    start: 'call',
+    nodes: [{ ...node, workflow_id: child.id }],
+  })
+  await post(`/workflows/${id}/publish`)
+  await page.goto(`/runs/${(await post('/runs?wait=60', { workflowId: id })).id}`)
+  await page.getByRole('link', { name: 'See the step “Call it”' }).click()
+  await expect(card(page, 'Steps')).toContainText('has not been published')
+
+  await post(`/workflows/${child.id}/publish`)
+  await confirm(page, 'Retry')
+  await expect(card(page, 'Steps')).toContainText('Hefei')
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('link', { name: 'Trace' }).click(),
+  ])
+  expect(download.suggestedFilename()).toMatch(/^\d{8}-\d{6}-Enrich-r01-trace\.json$/)
+  expect(JSON.parse(readFileSync(await download.path(), 'utf8'))).toMatchObject({
+    run: { status: 'succeeded' },
+    steps: [{ nodeId: 'call', failedTries: [{ error: { code: 'not-published' } }] }],
+  })
 })

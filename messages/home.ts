@@ -27,7 +27,7 @@ export const home = {
     title: ['Runs', '运行记录'],
     none: ['Nothing has run yet', '暂无运行记录'],
     noneHint: ['Every triage and workflow run is kept here.', '所有排查和工作流运行都会保留在此。'],
-    search: ['Search ids, names, inputs and errors', '搜索编号、名称、输入和错误'],
+    search: ['Search ids, names, data and errors', '搜索编号、名称、数据和错误'],
     noMatch: ['No run matches', '没有符合条件的运行记录'],
     workflow: ['Workflow', '工作流'],
     anyWorkflow: ['All workflows', '全部工作流'],

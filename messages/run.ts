@@ -3,20 +3,33 @@ export const run = {
     sections: ['Parts of the run', '运行详情'],
     tabs: {
       questions: ['Questions', '核查'],
+      overview: ['Overview', '概览'],
       hosts: ['Hosts', '主机'],
       report: ['Report', '报告'],
       workflow: ['Workflow', '流程'],
     },
     stopWaiting: ['Stop waiting', '不再等待'],
-    stopWaitingEffect: [
-      'Open and later questions will count as unanswered, and the run will finish. What is unanswered is rated at its worst, and the report says so. To keep the questions open, download an interim report instead.',
-      '当前及后续问题都将按未回答处理，运行随即结束。未回答的事项按最不利情形评估，并在报告中注明。如需保留问题，请改为下载阶段性报告。',
-    ],
+    stopWaitingEffect: {
+      triage: [
+        'Open and later questions will count as unanswered, and the run will finish. What is unanswered is rated at its worst, and the report says so. To keep the questions open, download an interim report instead.',
+        '当前及后续问题都将按未回答处理，运行随即结束。未回答的事项按最不利情形评估，并在报告中注明。如需保留问题，请改为下载阶段性报告。',
+      ],
+      plain: [
+        'Open and later questions will count as unanswered, and the run will go on without them.',
+        '当前及后续问题都将按未回答处理，运行随即继续。',
+      ],
+    },
     cancel: ['Cancel the run', '取消运行'],
-    cancelEffect: [
-      'Its questions close and no report is written. The answers given so far are kept.',
-      '所有问题将关闭，且不生成报告。已提交的回答会保留。',
-    ],
+    cancelEffect: {
+      triage: [
+        'Its questions close and no report is written. The answers given so far are kept.',
+        '所有问题将关闭，且不生成报告。已提交的回答会保留。',
+      ],
+      plain: [
+        'Its steps and child runs stop, and its questions close. What it has already done is not undone.',
+        '其步骤和子运行将停止，问题将关闭。已完成的操作不会撤销。',
+      ],
+    },
     retry: ['Retry', '重试'],
     retryEffect: [
       'The run goes on from the step that failed, on the same revision of the workflow. Finished steps and answers stand.',
@@ -26,6 +39,8 @@ export const run = {
     parent: ['Part of another run', '查看上级运行'],
     keep: ['Go back', '返回'],
     working: ['Working…', '正在处理…'],
+    waitsUntil: ['The run is waiting. It goes on at {when}.', '运行正在等待，将于 {when} 继续。'],
+    failedStep: ['See the step “{name}”', '查看步骤“{name}”'],
     offline: ['The server does not answer. Trying again…', '无法连接服务器，正在重试…'],
     failed: ['The run failed, so it has no conclusion.', '运行失败，未得出结论。'],
     cancelled: ['The run was cancelled, so it has no conclusion.', '运行已取消，未得出结论。'],

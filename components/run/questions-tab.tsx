@@ -24,9 +24,18 @@ export interface QuestionsTabProps {
   triage: TriageCase | null
   guidance: Record<Topic, Phrase[]> | null
   attachments: AttachmentLink[]
+  /** The name of the step that failed the run. */
+  failedStep: string | null
 }
 
-export function QuestionsTab({ actor, run, triage, guidance, attachments }: QuestionsTabProps): ReactNode {
+export function QuestionsTab({
+  actor,
+  run,
+  triage,
+  guidance,
+  attachments,
+  failedStep,
+}: QuestionsTabProps): ReactNode {
   const t = useTranslations('run')
   const say = usePhrase()
   const language = useLocale()
@@ -43,7 +52,7 @@ export function QuestionsTab({ actor, run, triage, guidance, attachments }: Ques
             {say(messageI18n)}
           </Callout>
         ))}
-        <RunOutcome run={run} />
+        <RunOutcome run={run} failedStep={failedStep} />
         {open.map((question) => {
           const own = question.runId === run.id
           const topic = own ? question.form.topic : null

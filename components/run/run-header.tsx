@@ -26,6 +26,8 @@ export function RunHeader({
 }): ReactNode {
   const t = useTranslations()
   const clock = useClock()
+  const kind = run.verdict ? 'triage' : 'plain'
+  const mayAsk = kind === 'triage' || run.questions.some(({ state }) => state === 'open')
   return (
     <div className="flex flex-wrap items-start gap-3">
       <div className="min-w-0 flex-1 basis-80 space-y-1.5">
@@ -66,17 +68,19 @@ export function RunHeader({
         )}
         {controls && (
           <>
-            <ConfirmButton
-              size="small"
-              label={t('run.stopWaiting')}
-              effect={t('run.stopWaitingEffect')}
-              action={controls.stopWaiting}
-            />
+            {mayAsk && (
+              <ConfirmButton
+                size="small"
+                label={t('run.stopWaiting')}
+                effect={t(`run.stopWaitingEffect.${kind}`)}
+                action={controls.stopWaiting}
+              />
+            )}
             <ConfirmButton
               size="small"
               variant="ghost"
               label={t('run.cancel')}
-              effect={t('run.cancelEffect')}
+              effect={t(`run.cancelEffect.${kind}`)}
               action={controls.cancel}
             />
           </>

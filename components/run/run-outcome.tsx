@@ -1,4 +1,4 @@
-import { Download, FileText, LoaderCircle } from 'lucide-react'
+import { Clock, Download, FileText, LoaderCircle } from 'lucide-react'
 import Link from 'next/link'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
@@ -8,16 +8,18 @@ import { buttonStyle } from '../ui/button'
 import { Callout } from '../ui/callout'
 import { CARD } from '../ui/card'
 import { JsonView } from '../ui/json-view'
+import { useClock } from '../ui/use-clock'
 
-/** How the run ended, or that it is at work. A run that waits shows its questions instead. */
-export function RunOutcome({ run }: { run: Run }): ReactNode {
+/** How the run ended, or that it is at work. A run that waits for people shows its questions instead. */
+export function RunOutcome({ run, failedStep }: { run: Run; failedStep: string | null }): ReactNode {
   const t = useTranslations('run')
   const say = usePhrase()
+  const clock = useClock()
   if (!run.finishedAt) {
     return run.questions.some(({ state }) => state === 'open') ? null : (
       <p role="status" className={`${CARD} flex items-center gap-2 p-4 text-muted`}>
-        <LoaderCircle className="size-4 animate-spin" />
-        {t('working')}
+        {run.wakeAt ? <Clock className="size-4" /> : <LoaderCircle className="size-4 animate-spin" />}
+        {run.wakeAt ? t('waitsUntil', { when: clock.moment(run.wakeAt) }) : t('working')}
       </p>
     )
   }
@@ -28,6 +30,14 @@ export function RunOutcome({ run }: { run: Run }): ReactNode {
         <Callout tone="danger">
           <p className="font-medium">{t('failed')}</p>
           <p>{say(run.error.messageI18n)}</p>
+          {failedStep !== null && (
+            <Link
+              href={`/runs/${run.id}?${new URLSearchParams({ tab: 'workflow', step: run.error.nodeId ?? '' })}`}
+              className="underline"
+            >
+              {t('failedStep', { name: failedStep })}
+            </Link>
+          )}
         </Callout>
       )}
       {run.reports.map(({ id, fileName, url }) => (

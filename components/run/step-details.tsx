@@ -12,7 +12,15 @@ import { useClock } from '../ui/use-clock'
 import { StatusBadge } from './badges'
 
 /** What went into and came out of one node. `passes` are its steps, one for each time round a loop. */
-export function StepDetails({ runId, passes }: { runId: string; passes: RunStep[] }): ReactNode {
+export function StepDetails({
+  runId,
+  version = 0,
+  passes,
+}: {
+  runId: string
+  version?: number
+  passes: RunStep[]
+}): ReactNode {
   const t = useTranslations('steps')
   const [chosen, setChosen] = useState<number | null>(null)
   const step = passes.find(({ pass }) => pass === chosen) ?? passes.at(-1)
@@ -35,22 +43,41 @@ export function StepDetails({ runId, passes }: { runId: string; passes: RunStep[
       {step.status === 'skipped' ? (
         <p className="text-muted">{t('skipped')}</p>
       ) : (
-        <Pass key={`${step.nodeId} ${step.pass} ${step.status}`} runId={runId} step={step} />
+        <Pass
+          key={`${step.nodeId} ${step.pass} ${step.status}`}
+          runId={runId}
+          step={step}
+          version={step.status === 'running' || step.status === 'waiting' ? version : 0}
+        />
       )}
     </>
   )
 }
 
-function Pass({ runId, step: { nodeId, pass } }: { runId: string; step: RunStep }): ReactNode {
+/** Loads again when `version` changes, since an unfinished step gains tries and child runs. */
+function Pass({
+  runId,
+  step: { nodeId, pass },
+  version,
+}: {
+  runId: string
+  step: RunStep
+  version: number
+}): ReactNode {
   const t = useTranslations()
   const say = usePhrase()
   const clock = useClock()
   const [loaded, setLoaded] = useState<Outcome<StepDetail> | null>(null)
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `version` is what asks for the new load.
   useEffect(() => {
+    let current = true
     void getJson<StepDetail>(
       `/api/v1/runs/${runId}/steps?${new URLSearchParams({ nodeId, pass: String(pass) })}`,
-    ).then(setLoaded)
-  }, [runId, nodeId, pass])
+    ).then((outcome) => current && setLoaded(outcome))
+    return () => {
+      current = false
+    }
+  }, [runId, nodeId, pass, version])
   if (!loaded) return <p className="text-muted">{t('run.working')}</p>
   if (!loaded.ok) return <FailureNote failure={loaded} />
   const { input, output, error, milliseconds, log, failedTries, children, wakeAt } = loaded.value

@@ -15,11 +15,20 @@ import { useHydrated } from '../ui/use-hydrated'
 import { nodeStatuses } from './node-statuses'
 import { StepDetails } from './step-details'
 
-export function WorkflowTab({ run, definition }: { run: Run; definition: Definition }): ReactNode {
+/** `first` is the node to start on, if any. */
+export function WorkflowTab({
+  run,
+  definition,
+  first,
+}: {
+  run: Run
+  definition: Definition
+  first?: string
+}): ReactNode {
   const t = useTranslations('steps')
   const say = usePhrase()
   const hydrated = useHydrated()
-  const [selected, setSelected] = useState<string | null>(null)
+  const [selected, setSelected] = useState(definition.nodes.find(({ id }) => id === first)?.id ?? null)
   const statuses = nodeStatuses(run)
   const titles = new Map(definition.nodes.map((node) => [node.id, say(titleOf(node, node.id))]))
   return (
@@ -69,6 +78,7 @@ export function WorkflowTab({ run, definition }: { run: Run; definition: Definit
             <StepDetails
               key={selected}
               runId={run.id}
+              version={run.version}
               passes={run.steps.filter(({ nodeId }) => nodeId === selected)}
             />
           </div>

@@ -16,11 +16,9 @@ export function foreach(node: NodeOf<'foreach'>, inputs: JsonObject): Work {
       zh: `“${node.over}”${items == null ? '在此处没有值' : '不是列表'}。`,
     })
   }
-  const shared = childInput(node, inputs)
-  const [root = ''] = pathParts(node.over)
+  const mapped = Object.keys(node.inputs_mapping ?? {}).length > 0
   // Stored once for each item, the list would take room in proportion to its length squared.
-  if (Object.keys(node.inputs_mapping ?? {}).length === 0 && shared[root] === inputs[root])
-    delete shared[root]
+  const shared = childInput(node, mapped ? inputs : (without(inputs, pathParts(node.over)) as JsonObject))
   return {
     kind: 'children',
     workflowId: node.workflow_id,
@@ -29,4 +27,12 @@ export function foreach(node: NodeOf<'foreach'>, inputs: JsonObject): Work {
     inputOf: (index) => ({ ...shared, index, [node.as || 'item']: items[index] }),
     outputsOf: (outputs) => ({ [node.output_key || 'results']: outputs }),
   }
+}
+
+/** A copy that lacks only what is at the path. In a list, `null` keeps its place. */
+function without(value: unknown, [part, ...below]: string[]): unknown {
+  if (part === undefined) return null
+  if (Array.isArray(value)) return value.with(Number(part), without(value[Number(part)], below))
+  const { [part]: inner, ...rest } = value as JsonObject
+  return below.length === 0 ? rest : { ...rest, [part]: without(inner, below) }
 }

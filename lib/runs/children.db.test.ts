@@ -5,10 +5,23 @@ import { db } from '@/lib/db/client'
 import { editWorkflow } from '@/lib/library/edit-workflow'
 import { createWorkflow, publishWorkflow } from '@/lib/library/workflows'
 import { useDatabase } from '@/test/database'
-import { ANALYST, ASK, drive, EFFECT, startWorkflow, timePasses } from '@/test/runs'
+import {
+  ANALYST,
+  ASK,
+  drive,
+  EFFECT,
+  EVENTUALLY,
+  expireLease,
+  heldTool,
+  startWorkflow,
+  timePasses,
+} from '@/test/runs'
 import { workflow } from '@/test/workflows'
 import { cancelRun } from './cancel-run'
-import { getRun } from './get-run'
+import { runChildren } from './drive/children'
+import { driveRun } from './drive/drive-run'
+import { claimRun } from './drive/lease'
+import { getProgress, getRun } from './get-run'
 import { getStep } from './get-step'
 import { listRuns } from './list-runs'
 import { answerQuestion, closeQuestions } from './questions'
@@ -17,8 +30,8 @@ import { startRun } from './start-run'
 
 useDatabase()
 
-async function published(nodes, edges = []) {
-  const { id } = await createWorkflow(COMMAND_LINE, workflow(nodes, edges))
+async function published(nodes, edges = [], rest = {}) {
+  const { id } = await createWorkflow(COMMAND_LINE, workflow(nodes, edges, rest))
   await publishWorkflow(COMMAND_LINE, id)
   return id
 }
@@ -72,6 +85,72 @@ describe('subworkflow', () => {
 
   it('names a workflow that does not exist', async () => {
     expect((await drive(await startWorkflow({ call: sub('nowhere') }))).error.message).toContain('nowhere')
+  })
+
+  it('finds a workflow by the id in its Flocks file, unless two have it', async () => {
+    await published({ enrich_ip: {} })
+    await published({ a: { values: { geo: 'CN' } } }, [], { id: 'enrich_ip' })
+    const call = async () => drive(await startWorkflow({ call: sub('enrich_ip') }))
+    expect((await call()).output).toEqual({ output: { geo: 'CN' } })
+    await published({ a: {} }, [], { id: 'enrich_ip' })
+    expect((await call()).error.code).toBe('ambiguous-workflow')
+  })
+
+  it('stays for a child that another worker has just claimed', async () => {
+    const workflowId = await published({ a: { values: { done: true } } })
+    const runId = await startWorkflow({ call: sub(workflowId) })
+    const work = { workflowId, count: 1, concurrency: 1, inputOf: () => ({}), outputsOf: ([only]) => only }
+    const lostOnce = async (id) => (await claimRun(id)) ?? expireLease(id).then(() => driveRun(id))
+    const step = { runId, nodeId: 'call', pass: 1, try: 1, signal: new AbortController().signal }
+    expect(await runChildren(work, { ...step, drive: lostOnce })).toEqual({ done: true })
+  })
+
+  it('does a child’s hung step again when it retries after a time-out', async () => {
+    const call = sub(await published({ work: EFFECT }), {
+      timeout_s: 600,
+      retry: { max_retries: 1, delay_s: 0 },
+    })
+    const hung = heldTool()
+    const id = await startWorkflow({ call })
+    const first = driveRun(id, hung.call)
+    await hung.started
+    // Another driver takes the parent over once its time is up, while the child still hangs.
+    await db().step.updateMany({ where: { runId: id }, data: { startedAt: new Date(0) } })
+    await expireLease(id)
+    expect((await drive(id, async () => 'up')).output).toEqual({ output: { result: 'up' } })
+    hung.finish('late')
+    await first
+  })
+
+  it('does not ask again in a retried child after "stop waiting"', async () => {
+    const child = await published({ start: {}, early: ASK, work: EFFECT, late: ASK }, [
+      'start>early',
+      'start>work',
+      'work>late',
+    ])
+    const call = sub(child, { retry: { max_retries: 1, delay_s: 600 } })
+    const { id } = await drive(await startWorkflow({ call }), () => Promise.reject(new Error('down')))
+    await closeQuestions(ANALYST, id)
+    await timePasses(id)
+    const run = await drive(id, async () => 'up')
+    expect([run.status, open(run)]).toEqual(['succeeded', []])
+  })
+
+  it('shows a question that a child asks while it is still at work', async () => {
+    const child = await published({ start: EFFECT, ask: ASK, work: EFFECT }, ['start>ask', 'start>work'])
+    const tools = [heldTool(), heldTool()]
+    const [before, after] = tools
+    const id = await startWorkflow({ call: sub(child) })
+    const driving = driveRun(id, (...call) => tools.shift().call(...call))
+    await before.started
+    const { version } = await getRun(id)
+    before.finish(1)
+    await after.started
+    await expect.poll(async () => (await getProgress(id)).version, EVENTUALLY).toBeGreaterThan(version)
+    expect((await getRun(id)).version).toBe((await getProgress(id)).version)
+    expect((await listRuns(1, { search: id })).items).toMatchObject([{ openQuestions: 1 }])
+    after.finish(2)
+    await driving
   })
 
   it('stops a workflow that calls itself at the limit', async () => {
@@ -133,6 +212,13 @@ describe('foreach', () => {
     expect((await getStep(run.id, { nodeId: 'all', pass: 1 })).children).toHaveLength(6)
   })
 
+  it('leaves out the list, and nothing that lies beside it', async () => {
+    const all = each(await published({ echo: { values: { seen: '{{ alert }}' } } }), { over: 'alert.hosts' })
+    const run = await drive(await startWorkflow({ all }, [], { alert: { id: 7, hosts: ['a'] } }))
+    expect(run.output).toEqual({ results: [{ seen: { id: 7 } }] })
+    expect((await getStep(run.id, { nodeId: 'all', pass: 1 })).input.alert.hosts).toEqual(['a'])
+  })
+
   it('gives an empty list no results, and never takes a missing one for empty', async () => {
     const nodes = { all: each(await published({ a: {} })) }
     const outcome = async (input) => {
@@ -185,5 +271,29 @@ describe('foreach', () => {
     }
     expect(run.output.results).toEqual([{ result: 'a' }, { result: 'b' }, { result: 'c' }])
     expect(items).toEqual([...'abbc'])
+  })
+})
+
+describe('a crowded worker', () => {
+  const flaky = { ...EFFECT, retry: { max_retries: 1, delay_s: 50 } }
+  const down = () => Promise.reject(new Error('down'))
+  const driveCrowded = (id) => driveRun(id, down, undefined, () => true)
+
+  it('leaves a run and its parent through a pause, as running, and they go on after it', async () => {
+    const id = await startWorkflow({ call: sub(await published({ flaky })) })
+    await driveCrowded(id)
+    const runs = await db().run.findMany({ where: { OR: [{ id }, { parentId: id }] } })
+    expect(runs).toMatchObject(Array(2).fill({ status: 'running', leaseId: null, wakeAt: expect.any(Date) }))
+    expect(await driveCrowded(id)).toBe(false)
+    for (const run of runs) await timePasses(run.id)
+    expect((await drive(id, async () => 'up')).output).toEqual({ output: { result: 'up' } })
+  })
+
+  it('still hears of an answer to a run that it has left', async () => {
+    const id = await startWorkflow({ start: {}, flaky, ask: ASK }, ['start>flaky', 'start>ask'])
+    await driveCrowded(id)
+    await answerQuestion(ANALYST, open(await getRun(id))[0].id, { finding: 'no' })
+    await driveCrowded(id)
+    expect((await getStep(id, { nodeId: 'ask', pass: 1 })).status).toBe('succeeded')
   })
 })

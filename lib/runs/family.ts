@@ -21,12 +21,12 @@ export async function lockLineage(tx: Transaction, runId: string): Promise<Linea
   return { status: await lockRun(tx, runId), ids: [...ancestors.map(({ id }) => id), runId] }
 }
 
-/** A run that is queued or running needs no job: its driver looks for news before it lets go. */
+/** A run that is queued or has a driver needs no job: its driver looks for news before it lets go. */
 export async function wake(tx: Transaction, { ids }: Pick<Lineage, 'ids'>): Promise<void> {
   if (ids.length > 1)
     await tx.run.updateMany({ where: { id: { in: ids.slice(0, -1) } }, data: { nudged: true } })
   const woken = await tx.run.updateManyAndReturn({
-    where: { id: { in: ids }, status: 'waiting' },
+    where: { id: { in: ids }, status: { in: ['waiting', 'running'] }, leaseId: null },
     data: { status: 'queued' },
     select: { id: true },
   })

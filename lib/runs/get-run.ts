@@ -44,6 +44,8 @@ export interface Run {
   startedBy: string
   createdAt: string
   finishedAt: string | null
+  /** When a run that waits goes on by itself. */
+  wakeAt: string | null
   input: JsonObject
   output: JsonObject | null
   error: StepError | null
@@ -57,6 +59,8 @@ export interface Run {
 }
 
 export async function getRun(id: string): Promise<Run> {
+  // Read first: a version that is too low only costs a page one more refresh.
+  const askedBelow = await countAskedBelow(id)
   const run = await db().$transaction(
     (tx) =>
       tx.run.findUnique({
@@ -80,11 +84,12 @@ export async function getRun(id: string): Promise<Run> {
     revision: run.revision,
     test: run.purpose !== 'real',
     parentId: run.parentId,
-    version: run.version,
+    version: run.version + askedBelow,
     status: run.status,
     startedBy: run.startedByName,
     createdAt: run.createdAt.toISOString(),
     finishedAt: run.finishedAt?.toISOString() ?? null,
+    wakeAt: (run.status === 'waiting' && run.wakeAt?.toISOString()) || null,
     input,
     output: fromJson(run.outputJson),
     error: fromJson(run.errorJson),
@@ -121,7 +126,22 @@ function toRunQuestion({ id, runId, nodeId, state, assignee, ...question }: Ques
   }
 }
 
-export async function getProgress(id: string): Promise<{ status: RunStatus; version: number }> {
+/** A child cannot raise the version of the runs above it, since locks are taken from the top down. */
+function countAskedBelow(id: string): Promise<number> {
+  return db().question.count({ where: { run: { rootId: lookupKey(id) } } })
+}
+
+interface Progress {
+  status: RunStatus
+  version: number
+}
+
+export async function getProgress(id: string): Promise<Progress> {
+  const { status, version } = await ownProgress(id)
+  return { status, version: version + (await countAskedBelow(id)) }
+}
+
+async function ownProgress(id: string): Promise<Progress> {
   const run = await db().run.findUnique({
     where: { id: lookupKey(id) },
     select: { status: true, version: true },
@@ -134,7 +154,7 @@ export async function getProgress(id: string): Promise<{ status: RunStatus; vers
 export async function waitForRun(id: string, seconds: number, signal?: AbortSignal): Promise<boolean> {
   const until = Date.now() + seconds * 1000
   for (let pause = 5; Date.now() < until && !signal?.aborted; pause = Math.min(pause * 1.3, 250)) {
-    const { status } = await getProgress(id)
+    const { status } = await ownProgress(id)
     if (status !== 'queued' && status !== 'running') return true
     await sleep(pause)
   }

@@ -47,7 +47,7 @@ export function listOpenTriages(page = 1): Promise<Page<RunSummary>> {
 }
 
 export interface RunFilter {
-  /** Words that must all be in the run's id, vulnerability, workflow, starter, input or error. */
+  /** Words that must all be in the run's id, vulnerability, workflow, starter, input, output or error. */
   search?: string
   status?: RunStatus
   workflowId?: string
@@ -74,6 +74,7 @@ function holding(word: string): Prisma.RunWhereInput {
       { triage: { vulnerabilityId: like(word.normalize('NFKC')) } },
       { definition: { workflow: { searchText: like(searchable(word)) } } },
       { inputJson: inJson },
+      { outputJson: inJson },
       { errorJson: inJson },
     ],
   }
@@ -92,12 +93,14 @@ async function list(
       skip: (page - 1) * PAGE_SIZE,
       take: PAGE_SIZE,
       omit: { inputJson: true, outputJson: true },
-      include: {
-        triage: { select: { deadline: true } },
-        questions: { where: { state: 'open' }, select: { id: true } },
-      },
+      include: { triage: { select: { deadline: true } } },
     }),
   ])
+  const ids = runs.map(({ id }) => id)
+  const open = await db().question.findMany({
+    where: { state: 'open', run: { OR: [{ id: { in: ids } }, { rootId: { in: ids } }] } },
+    select: { run: { select: { id: true, rootId: true } } },
+  })
   const items = runs.map(async (run): Promise<RunSummary> => {
     const triage = run.triage && (await findCase(run.id))
     return {
@@ -111,7 +114,7 @@ async function list(
         : titleOf(await definitionAt(run.workflowId, run.revision), run.workflowId),
       verdict: triage && assess(triage).verdict,
       deadline: run.triage?.deadline ?? null,
-      openQuestions: run.questions.length,
+      openQuestions: open.filter((asked) => asked.run.id === run.id || asked.run.rootId === run.id).length,
       startedBy: run.startedByName,
       createdAt: run.createdAt,
     }

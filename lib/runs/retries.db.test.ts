@@ -166,6 +166,14 @@ describe('a wait node', () => {
     expect(await drive(id)).toMatchObject({ status: 'succeeded', output: { done: true } })
   })
 
+  it('fails at its own time-out, and has no other', async () => {
+    const pause = { type: 'wait', seconds: 3600 }
+    const run = await drive(await startWorkflow({ pause: { ...pause, timeout_s: 0.05 } }))
+    expect(run.error).toMatchObject({ code: 'timeout', nodeId: 'pause' })
+    const { wakeAt, createdAt } = await drive(await startWorkflow({ pause }))
+    expect(Date.parse(wakeAt) - Date.parse(createdAt)).toBeGreaterThanOrEqual(3600_000)
+  })
+
   it('goes on at once if its time has passed', async () => {
     const run = await drive(
       await startWorkflow({ pause: { type: 'wait', until: '2020-01-01T00:00:00+08:00' } }),

@@ -60,7 +60,7 @@ export async function reopenRun(tx: Transaction, author: Author, runId: string):
     await tx.step.updateMany({ where: { runId, nodeId, pass }, data })
     const closedByEnding =
       question?.state === 'closed' && question.settledAt?.getTime() === run.finishedAt?.getTime()
-    if (question && closedByEnding) await reopenQuestion(tx, question)
+    if (question && closedByEnding && !run.questionsClosed) await reopenQuestion(tx, question)
   }
   await tx.run.updateMany({
     where: { id: runId },

@@ -21,7 +21,7 @@ import { isRunnable, NODE_SCHEMAS } from '@/lib/workflow/node-types'
 import { refuseErrors } from '@/lib/workflow/validate/problem'
 import { validate } from '@/lib/workflow/validate/validate'
 import { runChildren, Suspension } from './drive/children'
-import { driveToRest } from './drive/drive-run'
+import { driveRun } from './drive/drive-run'
 import type { StoredResult } from './drive/journal'
 import {
   DEFAULT_TIMEOUT_SECONDS,
@@ -188,7 +188,7 @@ function performAlone(
 
 function childrenAlone(work: ChildrenWork, nodeId: string): (context: EffectContext) => Promise<JsonObject> {
   return async ({ runId, signal }) => {
-    const outcome = await runChildren(work, { runId, nodeId, pass: 1, try: 1, signal, driveToRest })
+    const outcome = await runChildren(work, { runId, nodeId, pass: 1, try: 1, signal, drive: driveRun })
     if (!(outcome instanceof Suspension)) return outcome
     throw new AppError('invalid', 'trial-cannot-wait', {
       en: 'The other workflow waits for an answer or a timer. Use a test run for this node.',

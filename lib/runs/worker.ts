@@ -20,6 +20,8 @@ export async function startWorker(): Promise<{ stop(): Promise<void> }> {
   const { signal } = stopping
   setMaxListeners(0, signal)
   const drivers = new Set<Promise<void>>()
+  // Runs that pause between tries of a service that is down must not keep all the others out.
+  const crowded = (): boolean => drivers.size > MOST_DRIVERS / 2
 
   /** Returns once the run is claimed. From there its lease, not the job, makes sure that it is finished. */
   async function take(runId: string): Promise<void> {
@@ -27,7 +29,7 @@ export async function startWorker(): Promise<{ stop(): Promise<void> }> {
     if (signal.aborted) return
     const claim = claimRun(runId)
     const driver: Promise<void> = claim
-      .then((lease) => (lease ? driveClaimed(lease, callTool, signal) : undefined))
+      .then((lease) => (lease ? driveClaimed(lease, callTool, signal, crowded) : undefined))
       .catch((error: unknown) => console.error(`run ${runId}: ${messageOf(error)}`))
       .finally(() => drivers.delete(driver))
     drivers.add(driver)

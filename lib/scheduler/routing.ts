@@ -8,8 +8,12 @@ export function arcsOnSuccess(vertex: Vertex, values: JsonObject): Arc[] {
   const arcs = vertex.outgoing.filter((arc) => !isErrorEdge(arc.edge, vertex.node))
   if (!isRouter(vertex.node)) return arcs
   const label = selectedLabel(vertex, values)
-  const matching = arcs.filter(({ edge }) => label !== null && edge.label === label)
-  return matching.length > 0 ? matching : arcs.filter(({ edge }) => edge.label == null).slice(0, 1)
+  // Python's 2.0, which Flocks matches to the label "2.0", is 2 once it has been stored.
+  const spellings = Number.isInteger(getPath(values, selectKey(vertex))) ? [label, `${label}.0`] : [label]
+  const matching = spellings
+    .map((spelling) => arcs.filter(({ edge }) => spelling !== null && edge.label === spelling))
+    .find((found) => found.length > 0)
+  return matching ?? arcs.filter(({ edge }) => edge.label == null).slice(0, 1)
 }
 
 export function arcsOnFailure(vertex: Vertex): Arc[] {

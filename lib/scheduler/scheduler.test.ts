@@ -22,6 +22,14 @@ const fork = (left, right, merge = {}) =>
     'b>merge',
   ])
 
+it('matches a whole number to a label written as Python prints a float', () => {
+  const ran = (score, edges) =>
+    simulate(workflow({ pick: branch('score'), a: {}, b: {} }, edges), { input: { score } }).ran
+  expect(ran(2, ['pick>a:2.0', 'pick>b'])).toEqual(['pick', 'a'])
+  expect(ran(2, ['pick>a:2.0', 'pick>b:2'])).toEqual(['pick', 'b'])
+  expect(ran('2', ['pick>a:2.0', 'pick>b'])).toEqual(['pick', 'b'])
+})
+
 describe('joins', () => {
   it('runs a join after a branch once, and skips the other arm all the way down', () => {
     const { ran, skipped, ending } = simulate(diamond({ values: { done: 1 } }), { input: { found: true } })

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { COMMAND_LINE } from '@/lib/accounts/roles'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
@@ -6,13 +5,11 @@ import type { Language } from '@/lib/base/language'
 import { loadGuidance } from '@/lib/cases/guidance'
 import { findCase } from '@/lib/cases/load-case'
 import { cancelRun } from '@/lib/runs/cancel-run'
-import { driveToRest } from '@/lib/runs/drive/drive-run'
-import { getRun, type Run, type RunQuestion } from '@/lib/runs/get-run'
+import type { Run, RunQuestion } from '@/lib/runs/get-run'
 import { answerQuestion, closeQuestion } from '@/lib/runs/questions'
+import { driveToQuestion } from '../drive-to-question'
 import { printProgress } from '../output'
 import { askOnTerminal, type Terminal } from './terminal'
-
-const TIMER_POLL_MS = 500
 
 interface Options {
   /** Values by node id. */
@@ -26,16 +23,13 @@ interface Options {
 export async function carryThrough(runId: string, options: Options): Promise<Run> {
   const warned = new Set<string>()
   while (true) {
-    await driveToRest(runId)
-    const run = await getRun(runId)
+    const run = await driveToQuestion(runId)
     for (const { message } of run.warnings ?? []) {
       if (!warned.has(message)) printProgress(`Warning: ${message}`)
       warned.add(message)
     }
     if (run.finishedAt) return run
     const open = run.questions.filter(({ state }) => state === 'open')
-    // Only a timer is left to wait for.
-    if (open.length === 0) await sleep(TIMER_POLL_MS)
     for (const question of open) {
       // Someone may answer in the browser meanwhile, and theirs then stands.
       await settle(runId, question, options).catch((error: unknown) => {

@@ -47,14 +47,9 @@ async function runFile(path: string, options: { input?: string }): Promise<void>
   const file = await readJsonFile(path)
   const input = options.input === undefined ? {} : await readJsonFile(options.input)
   const { startFile } = await import('@/lib/runs/start-run')
-  const { driveToRest } = await import('@/lib/runs/drive/drive-run')
-  const { getRun } = await import('@/lib/runs/get-run')
+  const { driveToQuestion } = await import('../drive-to-question')
   const { withDatabase } = await import('../with-database')
-  const run = await withDatabase(async () => {
-    const runId = await startFile(COMMAND_LINE, file, input)
-    await driveToRest(runId)
-    return getRun(runId)
-  })
+  const run = await withDatabase(async () => driveToQuestion(await startFile(COMMAND_LINE, file, input)))
   printResult(run, `Run ${run.id}: ${run.status}\n${outcomeOf(run)}`.trim())
   if (run.status === 'failed' || run.status === 'cancelled') process.exitCode = EXIT.problems
 }

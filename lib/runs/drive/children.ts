@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { ENGINE } from '@/lib/db/audit'
-import { db } from '@/lib/db/client'
+import { db, type Transaction } from '@/lib/db/client'
+import type { Prisma } from '@/lib/db/generated/client'
 import { fromJson } from '@/lib/db/json'
 import { lockRun, requireActive } from '@/lib/db/lock-run'
 import { definitionAt, getPublished } from '@/lib/library/workflows'
@@ -11,6 +13,7 @@ import type { ChildrenWork } from '@/lib/nodes/work'
 import type { StepError } from '@/lib/scheduler/step'
 import type { Definition } from '@/lib/workflow/definition'
 import { checkInput } from '@/lib/workflow/run-input'
+import { calledWorkflowId } from '../called-workflow'
 import { reopenRun } from '../retry-run'
 import { storableInput } from '../start-run'
 import type { StepId } from './replay'
@@ -18,9 +21,15 @@ import type { StepId } from './replay'
 /** The step cannot go on until a run below it is woken, or until `wakeAt`. */
 export class Suspension {
   readonly wakeAt: Date | null
+  /** A child only pauses, and so still counts as running. */
+  readonly brief: boolean
 
-  constructor(wakeAt: Date | null) {
-    this.wakeAt = wakeAt
+  constructor(unfinished: Child[]) {
+    const earliest = Math.min(
+      ...unfinished.map(({ wakeAt }) => wakeAt?.getTime() ?? Number.POSITIVE_INFINITY),
+    )
+    this.wakeAt = Number.isFinite(earliest) ? new Date(earliest) : null
+    this.brief = unfinished.some(({ status }) => status === 'running')
   }
 }
 
@@ -30,20 +39,25 @@ export interface ParentStep extends StepId {
   try: number
   /** Once aborted, no further child is started. */
   signal: AbortSignal
-  /** Returns when the child waits or has ended, or when `signal` is aborted. */
-  driveToRest(runId: string, signal: AbortSignal): Promise<void>
+  /** Takes a child as far as it goes, unless another driver has it. */
+  drive(runId: string): Promise<unknown>
+  /** Whether to leave a child that pauses, instead of waiting for it. */
+  crowded?(): boolean
 }
 
 const CHILD = {
   id: true,
   startKey: true,
   status: true,
+  workflowId: true,
   revision: true,
   parentTry: true,
+  leaseId: true,
   wakeAt: true,
   outputJson: true,
   errorJson: true,
 } as const
+type Child = Prisma.RunGetPayload<{ select: typeof CHILD }>
 
 /**
  * Takes a step's child runs as far as they go. Calling it again picks up the same runs, so a crash
@@ -56,9 +70,9 @@ export async function runChildren(work: ChildrenWork, step: ParentStep): Promise
   )
   const keyOf = (index: number): string => `child:${step.runId}:${step.pass}:${index}:${step.nodeId}`
   const [first] = known.values()
-  const create = work.count > known.size ? await creator(work, step, known.size, first?.revision) : null
+  const create = work.count > known.size ? await creator(work, step, known.size, first) : null
   const outputs: JsonObject[] = []
-  const waits: Date[] = []
+  const unfinished: Child[] = []
   const failures: unknown[] = []
   let [next, done, length] = [0, 0, 0]
 
@@ -69,12 +83,13 @@ export async function runChildren(work: ChildrenWork, step: ParentStep): Promise
     if (child?.status !== 'succeeded') {
       const id = child?.id ?? (await create?.(startKey, work.inputOf(index))) ?? ''
       if (child && hasFailed(child) && (child.parentTry ?? 0) < step.try) await retryChild(id, step)
-      await step.driveToRest(id, step.signal)
-      child = await db().run.findUniqueOrThrow({ where: { id }, select: CHILD })
+      child = await atRest(id, step)
     }
     if (hasFailed(child)) throw childFailure(fromJson<StepError>(child.errorJson))
-    if (child.wakeAt) waits.push(child.wakeAt)
-    if (child.status !== 'succeeded') return false
+    if (child.status !== 'succeeded') {
+      unfinished.push(child)
+      return false
+    }
     length += child.outputJson?.length ?? 0
     if (length > LIMITS.stepOutputBytes) throw tooMuchOutput()
     outputs[index] = fromJson(child.outputJson ?? '{}')
@@ -95,7 +110,22 @@ export async function runChildren(work: ChildrenWork, step: ParentStep): Promise
   await Promise.all(Array.from({ length: Math.min(work.concurrency, work.count) }, lane))
   if (failures.length > 0) throw failures[0]
   if (done === work.count) return work.outputsOf(outputs)
-  return new Suspension(waits.sort((a, b) => a.getTime() - b.getTime())[0] ?? null)
+  return new Suspension(unfinished)
+}
+
+/**
+ * The child once it waits or has ended. One read says both that and when it wakes: any worker may claim
+ * it at any moment, and a parent that left a running child behind would never hear of its end.
+ */
+async function atRest(id: string, { drive, crowded, signal }: ParentStep): Promise<Child> {
+  for (let pause = 5; ; pause = Math.min(pause * 1.3, 250)) {
+    await drive(id)
+    const child = await db().run.findUniqueOrThrow({ where: { id }, select: CHILD })
+    const leftToPause = child.leaseId === null && crowded?.()
+    const busy = child.status === 'queued' || (child.status === 'running' && !leftToPause)
+    if (!busy || signal.aborted) return child
+    await sleep(pause)
+  }
 }
 
 function hasFailed({ status }: { status: string }): boolean {
@@ -107,9 +137,10 @@ async function creator(
   work: ChildrenWork,
   step: ParentStep,
   started: number,
-  pinned: number | undefined,
+  first: Child | undefined,
 ): Promise<(startKey: string, input: JsonObject) => Promise<string>> {
-  const { workflowId } = work
+  const workflowId = first?.workflowId ?? (await calledWorkflowId(work.workflowId))
+  const pinned = first?.revision
   const parent = await db().run.findUniqueOrThrow({
     where: { id: step.runId },
     select: { rootId: true, depth: true, purpose: true, startedByName: true },
@@ -150,12 +181,7 @@ async function creator(
     checkInput(definition, input)
     const data = { ...shared, ...place, startKey, inputJson: storableInput(input) }
     return db().$transaction(async (tx) => {
-      // Under the parent's lock, so that a cancel or "stop waiting" cannot miss the child.
-      requireActive(await lockRun(tx, step.runId))
-      const { questionsClosed } = await tx.run.findUniqueOrThrow({
-        where: { id: step.runId },
-        select: { questionsClosed: true },
-      })
+      const { questionsClosed } = await lockParent(tx, step)
       return (
         await tx.run.upsert({
           where: { startKey },
@@ -168,12 +194,18 @@ async function creator(
   }
 }
 
+/** A child is started or retried under its parent's lock, so that a cancel or "stop waiting" cannot miss it. */
+async function lockParent(tx: Transaction, { runId }: ParentStep): Promise<{ questionsClosed: boolean }> {
+  requireActive(await lockRun(tx, runId))
+  return tx.run.findUniqueOrThrow({ where: { id: runId }, select: { questionsClosed: true } })
+}
+
 function retryChild(id: string, step: ParentStep): Promise<void> {
   return db().$transaction(async (tx) => {
-    requireActive(await lockRun(tx, step.runId))
+    const { questionsClosed } = await lockParent(tx, step)
     const { count } = await tx.run.updateMany({
       where: { id, parentTry: { lt: step.try } },
-      data: { parentTry: step.try },
+      data: { parentTry: step.try, ...(questionsClosed && { questionsClosed }) },
     })
     if (count > 0) await reopenRun(tx, ENGINE, id)
   })

@@ -16,15 +16,10 @@ const NEVER = new AbortController().signal
 setMaxListeners(0, NEVER)
 
 /** For whoever needs a run's result: with no worker, or beside one that gets to the run first. */
-export async function driveToRest(
-  runId: string,
-  giveUp = NEVER,
-  callTool = callRegisteredTool,
-  drain = NEVER,
-): Promise<void> {
+export async function driveToRest(runId: string): Promise<void> {
   // Having driven is not enough: the lease may have passed to another driver on the way.
-  do await driveRun(runId, callTool, drain)
-  while (!(await waitForRun(runId, 1, giveUp)) && !giveUp.aborted)
+  do await driveRun(runId)
+  while (!(await waitForRun(runId, 1)))
 }
 
 /** Drives a run until it waits or ends. Returns false if it had no work, or another driver has it. */
@@ -32,14 +27,20 @@ export async function driveRun(
   runId: string,
   callTool: CallTool = callRegisteredTool,
   drain = NEVER,
+  crowded = (): boolean => false,
 ): Promise<boolean> {
   await queue()
   const lease = await claimRun(runId)
-  if (lease) await driveClaimed(lease, callTool, drain)
+  if (lease) await driveClaimed(lease, callTool, drain, crowded)
   return lease !== null
 }
 
-export async function driveClaimed(lease: ClaimedRun, callTool: CallTool, drain: AbortSignal): Promise<void> {
+export async function driveClaimed(
+  lease: ClaimedRun,
+  callTool: CallTool,
+  drain: AbortSignal,
+  crowded: () => boolean,
+): Promise<void> {
   if (lease.takeovers > MOST_TAKEOVERS) {
     const error = stepError('worker-lost', {
       en: `${lease.takeovers} workers in a row stopped while on this run. The server's log has the cause.`,
@@ -59,6 +60,7 @@ export async function driveClaimed(lease: ClaimedRun, callTool: CallTool, drain:
     steps,
     callTool,
     drain,
-    driveChild: (runId, giveUp) => driveToRest(runId, giveUp, callTool, drain),
+    crowded,
+    driveChild: (runId) => driveRun(runId, callTool, drain, crowded),
   }).drive()
 }

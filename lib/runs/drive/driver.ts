@@ -16,8 +16,8 @@ import { Journal, type Leaving, type StoredResult } from './journal'
 import type { ClaimedRun } from './lease'
 import { ParkedSteps, type ParkReason } from './parked'
 import { replay } from './replay'
-import { failed, resultWithin, succeeded, timeoutSecondsOf, withLog } from './results'
-import { retriesUsed, triesOf } from './tries'
+import { failed, resultWithin, succeeded, timedOutAfter, timeoutSecondsOf, withLog } from './results'
+import { retriesUsed, retryPauseOf, triesOf, tryStartOf } from './tries'
 
 /** Pure steps run for this long between commits, which also lets the process serve other work. */
 const BATCH_MS = 100
@@ -32,9 +32,11 @@ export interface DriverOptions {
   input: JsonObject
   steps: Step[]
   callTool: CallTool
-  driveChild: ParentStep['driveToRest']
+  driveChild: ParentStep['drive']
   /** Aborts when the process is asked to stop. */
   drain: AbortSignal
+  /** Whether the process is short of room for other runs. */
+  crowded(): boolean
 }
 
 /** Takes one run as far as it can go, under a lease. */
@@ -108,9 +110,7 @@ export class Driver {
   private leaving(): Leaving | null {
     const busy = this.toStart.length + this.inFlight > 0
     if (this.options.drain.aborted) return busy && performance.now() < this.drainBy ? null : 'hand-over'
-    return busy || this.decisions.length > 0 || this.parked.holdsDriver()
-      ? null
-      : { wakeAt: this.parked.wakeAt() }
+    return busy || this.decisions.length > 0 ? null : this.parked.rest(this.options.crowded())
   }
 
   private followDecisions(): void {
@@ -129,20 +129,16 @@ export class Driver {
 
   private begin(step: StepToRun): void {
     const stored = this.journal.stepOf(step)
-    const retryAt = new Date(triesOf(stored).at(-1)?.retryAt ?? 0)
+    const retryAt = retryPauseOf(stored)
     let result: StoredResult | null = step.refusal && { error: step.refusal }
     try {
       const work = result ? null : prepare(this.nodeOf(step.nodeId), step.inputs)
-      if (retryAt.getTime() > Date.now()) this.park(step, 'retry', retryAt)
+      if (retryAt) this.park(step, 'retry', retryAt)
       else if (work?.kind === 'pure') result = succeeded(work.outputs)
       else if (work?.kind === 'question') this.journal.ask(step, work)
       else if (work?.kind === 'effect') this.beginEffect(step, work)
       else if (work?.kind === 'children') this.beginChildren(step, work)
-      else if (work?.kind === 'timer') {
-        const until = stored?.wakeAt ?? work.until
-        if (until.getTime() > Date.now()) this.park(step, 'timer', until)
-        else result = succeeded({})
-      }
+      else if (work?.kind === 'timer') result = this.beginTimer(step, stored?.wakeAt ?? work.until)
     } catch (error) {
       result = failed(error)
     }
@@ -180,20 +176,32 @@ export class Driver {
     else this.toStart.push(start)
   }
 
-  /** Only the node's own time-out applies, since children may wait for people. It also runs while they wait. */
-  private beginChildren(step: StepToRun, work: ChildrenWork): void {
-    const { lease, driveChild, drain } = this.options
-    const stored = this.journal.mark(step, 'running')
-    const tries = triesOf(stored)
-    const limit = this.nodeOf(step.nodeId).timeout_s
+  /** For a step that is meant to wait, only the node's own time-out applies, and also while it waits. */
+  private ownLimitOf(stored: Step): { seconds: number; deadline: number } {
+    const limit = this.nodeOf(stored.nodeId).timeout_s
     const seconds = typeof limit === 'number' ? limit : Number.POSITIVE_INFINITY
-    const deadline = new Date(tries.at(-1)?.retryAt ?? stored.startedAt).getTime() + seconds * 1000
+    return { seconds, deadline: tryStartOf(stored) + seconds * 1000 }
+  }
+
+  private beginTimer(step: StepToRun, until: Date): StoredResult | null {
+    const { seconds, deadline } = this.ownLimitOf(this.journal.mark(step, 'running'))
+    const due = Math.min(until.getTime(), deadline)
+    if (due <= Date.now()) return until.getTime() <= deadline ? succeeded({}) : timedOutAfter(seconds)
+    this.journal.mark(step, this.parked.add(step, 'timer', new Date(due)) ? 'running' : 'waiting', until)
+    return null
+  }
+
+  private beginChildren(step: StepToRun, work: ChildrenWork): void {
+    const { lease, driveChild, drain, crowded } = this.options
+    const stored = this.journal.mark(step, 'running')
+    const { seconds, deadline } = this.ownLimitOf(stored)
     const place = {
       runId: lease.runId,
       nodeId: step.nodeId,
       pass: step.pass,
-      try: tries.length + 1,
-      driveToRest: driveChild,
+      try: triesOf(stored).length + 1,
+      drive: driveChild,
+      crowded,
     }
     this.toStart.push(() => {
       const nudges = this.nudges
@@ -209,7 +217,11 @@ export class Driver {
       this.track(attempt, false, (outcome) => {
         if (!(outcome instanceof Suspension)) return this.finishOrRetry(step, outcome)
         const wakeAt = Math.min(outcome.wakeAt?.getTime() ?? deadline, deadline)
-        this.park(step, 'children', Number.isFinite(wakeAt) ? new Date(wakeAt) : null)
+        this.park(
+          step,
+          outcome.brief ? 'pausing-children' : 'children',
+          Number.isFinite(wakeAt) ? new Date(wakeAt) : null,
+        )
         // A child was woken after it had been looked at.
         if (this.nudges !== nudges) this.parked.nudge()
       })
@@ -254,8 +266,8 @@ export class Driver {
   }
 
   private park(step: StepToRun, reason: ParkReason, wakeAt: Date | null): void {
-    const held = this.parked.add(step, reason, wakeAt)
-    this.journal.mark(step, held ? 'running' : 'waiting', wakeAt)
+    const brief = this.parked.add(step, reason, wakeAt)
+    this.journal.mark(step, brief ? 'running' : 'waiting', wakeAt)
   }
 
   private finish(step: Pick<StepToRun, 'nodeId' | 'pass'>, result: StoredResult): void {

@@ -5,14 +5,14 @@ import { enqueue } from '@/lib/db/queue'
 import type { QuestionWork } from '@/lib/nodes/work'
 import type { Ending, StepError } from '@/lib/scheduler/step'
 import { cancelChildren, endRun } from '../end-run'
-import { handOver, type Lease, releaseLease, renewLease } from './lease'
+import { handOver, type Lease, type Rest, releaseLease, renewLease } from './lease'
 import { type StepId, stepKey } from './replay'
 import { type FailedTry, triesOf } from './tries'
 
 export type StoredResult = ({ outputJson: string } | { error: StepError }) & { log?: string }
 
 /** Why a driver lets go: the run can only wait, or the process is stopping. */
-export type Leaving = { wakeAt: Date | null } | 'hand-over'
+export type Leaving = Rest | 'hand-over'
 
 /** What has happened to a run outside its driver. */
 export interface News {
@@ -28,6 +28,8 @@ export class Journal {
   private readonly changed = new Set<Step>()
   private readonly waiting = new Map<string, StepId>()
   private questions: [StepId, QuestionWork][] = []
+  /** Steps whose child runs must not go on. */
+  private readonly givenUp: StepId[] = []
   private results: number
   private progressed = false
 
@@ -73,6 +75,8 @@ export class Journal {
   addTry(id: StepId, failed: FailedTry): void {
     const step = this.mark(id, 'running')
     step.triesJson = JSON.stringify([...triesOf(step), failed])
+    // Otherwise the next try would only wait longer for a child that hangs.
+    if (failed.error.code === 'timeout') this.givenUp.push(id)
   }
 
   finish(id: StepId, result: StoredResult): void {
@@ -99,13 +103,16 @@ export class Journal {
   }): Promise<News | null> {
     const { runId } = this.lease
     const changed = this.added.size + this.changed.size > 0 || ending !== null
-    const failedSteps = [...this.changed].filter(({ status }) => status === 'failed')
+    const givenUp = [
+      ...this.givenUp.splice(0),
+      ...[...this.changed].filter(({ status }) => status === 'failed'),
+    ]
     return db().$transaction(async (tx) => {
       const run = await renewLease(tx, this.lease, { changed, progressed: this.progressed })
       if (!run) return null
       await this.writeSteps(tx)
       await this.writeQuestions(tx, run.questionsClosed)
-      for (const { nodeId, pass } of failedSteps)
+      for (const { nodeId, pass } of givenUp)
         await cancelChildren(tx, ENGINE, { parentId: runId, parentNodeId: nodeId, parentPass: pass })
       if (ending) {
         await endRun(tx, ENGINE, runId, ending)
@@ -114,7 +121,7 @@ export class Journal {
       const news = { questions: await this.settledQuestions(tx), nudged: run.nudged }
       if (leaving === 'hand-over') await handOver(tx, this.lease)
       else if (leaving && news.questions.length === 0 && !news.nudged)
-        await releaseLease(tx, this.lease, leaving.wakeAt)
+        await releaseLease(tx, this.lease, leaving)
       else return news
       return null
     })

@@ -65,9 +65,20 @@ export async function renewLease(
 
 const LET_GO = { leaseId: null, leaseUntil: null, takeovers: 0, version: { increment: 1 } }
 
+export interface Rest {
+  wakeAt: Date | null
+  /** A short pause, through which the run stays `running`, though it has no driver. */
+  brief: boolean
+}
+
 /** Lets go of a run that can only wait. From here on it is rows and nothing else. */
-export async function releaseLease(tx: Transaction, { runId }: Lease, wakeAt: Date | null): Promise<void> {
-  await tx.run.updateMany({ where: { id: runId }, data: { ...LET_GO, status: 'waiting', wakeAt } })
+export async function releaseLease(
+  tx: Transaction,
+  { runId }: Lease,
+  { wakeAt, brief }: Rest,
+): Promise<void> {
+  const status = brief ? 'running' : 'waiting'
+  await tx.run.updateMany({ where: { id: runId }, data: { ...LET_GO, status, wakeAt } })
 }
 
 /** Leaves a run to another worker, which then need not wait for the lease to lapse. */

@@ -1,42 +1,45 @@
 import type { StepToRun } from '@/lib/scheduler/step'
+import type { Rest } from './lease'
 
 /**
- * A pause up to this long is sat out by the driver, and the run stays `running`. Retries get longer,
- * so that whoever waits for the run's result is not told "waiting" between two tries.
+ * Through a pause up to this long the run stays `running`. Retries get longer, so that whoever waits
+ * for the run's result is not told "waiting" between two tries.
  */
-const HELD_MS = { timer: 5_000, retry: 60_000, children: 0 }
+const BRIEF_MS = { timer: 5_000, retry: 60_000, children: 0, 'pausing-children': 60_000 }
 /** Keeps a driver whose clock is ahead of the database's from asking after a child without pause. */
 const LEAST_SUSPENSION_MS = 100
+const WORTH_LEAVING_MS = 500
 
-export type ParkReason = keyof typeof HELD_MS
+export type ParkReason = keyof typeof BRIEF_MS
 
 interface Parked {
   step: StepToRun
-  reason: ParkReason
+  forChildren: boolean
   due: number
-  held: boolean
+  brief: boolean
 }
 
 /** The steps of a run that wait for a time, or for the runs below them. */
 export class ParkedSteps {
   private steps: Parked[] = []
 
-  /** Returns whether the driver stays for it. */
+  /** Returns whether the pause is brief. */
   add(step: StepToRun, reason: ParkReason, wakeAt: Date | null): boolean {
     const wanted = wakeAt?.getTime() ?? Number.POSITIVE_INFINITY
-    const due = reason === 'children' ? Math.max(wanted, Date.now() + LEAST_SUSPENSION_MS) : wanted
-    const held = due - Date.now() <= HELD_MS[reason]
-    this.steps.push({ step, reason, due, held })
-    return held
+    const forChildren = reason === 'children' || reason === 'pausing-children'
+    const due = forChildren ? Math.max(wanted, Date.now() + LEAST_SUSPENSION_MS) : wanted
+    const brief = due - Date.now() <= BRIEF_MS[reason]
+    this.steps.push({ step, forChildren, due, brief })
+    return brief
   }
 
   get hasSuspended(): boolean {
-    return this.steps.some(({ reason }) => reason === 'children')
+    return this.steps.some(({ forChildren }) => forChildren)
   }
 
   /** A run below has news. */
   nudge(): void {
-    for (const parked of this.steps) if (parked.reason === 'children') parked.due = 0
+    for (const parked of this.steps) if (parked.forChildren) parked.due = 0
   }
 
   takeDue(): StepToRun[] {
@@ -46,16 +49,16 @@ export class ParkedSteps {
     return due.map(({ step }) => step)
   }
 
-  holdsDriver(): boolean {
-    return this.steps.some(({ held }) => held) || this.millisecondsLeft() === 0
+  /** How to leave the run, or `null` to stay. A brief pause is sat out, unless other runs need the place. */
+  rest(crowded: boolean): Rest | null {
+    const brief = this.steps.some((parked) => parked.brief)
+    const left = this.millisecondsLeft()
+    if (left === 0 || (brief && (!crowded || left < WORTH_LEAVING_MS))) return null
+    return { brief, wakeAt: Number.isFinite(left) ? new Date(this.earliest()) : null }
   }
 
   millisecondsLeft(): number {
     return Math.max(this.earliest() - Date.now(), 0)
-  }
-
-  wakeAt(): Date | null {
-    return Number.isFinite(this.earliest()) ? new Date(this.earliest()) : null
   }
 
   private earliest(): number {

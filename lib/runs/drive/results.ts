@@ -35,6 +35,15 @@ export function timeoutSecondsOf(node: WorkflowNode, definition: Definition): nu
   return typeof seconds === 'number' && seconds > 0 ? seconds : DEFAULT_TIMEOUT_SECONDS
 }
 
+export function timedOutAfter(seconds: number): { error: StepError } {
+  return {
+    error: stepError('timeout', {
+      en: `The step took longer than ${seconds} s.`,
+      zh: `步骤运行超过 ${seconds} 秒。`,
+    }),
+  }
+}
+
 /** Never rejects. A time-out is a failure, not an empty output. `left` is for a step that has used some of its time. */
 export async function resultWithin<Outcome>(
   seconds: number,
@@ -42,10 +51,7 @@ export async function resultWithin<Outcome>(
   perform: (signal: AbortSignal) => Promise<Outcome>,
   left = seconds * 1000,
 ): Promise<Outcome | { error: StepError }> {
-  const error = stepError('timeout', {
-    en: `The step took longer than ${seconds} s.`,
-    zh: `步骤运行超过 ${seconds} 秒。`,
-  })
+  const { error } = timedOutAfter(seconds)
   if (left <= 0) return { error }
   const step = new AbortController()
   const abort = (): void => step.abort()

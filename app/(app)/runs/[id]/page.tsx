@@ -20,8 +20,8 @@ import { loadGuidance } from '@/lib/cases/guidance'
 import { findCase } from '@/lib/cases/load-case'
 import { definitionAt } from '@/lib/library/workflows'
 import { viewReport } from '@/lib/reports/view'
-import { listAttachments } from '@/lib/runs/attachments'
-import { getRun } from '@/lib/runs/get-run'
+import { type AttachmentLink, listAttachments } from '@/lib/runs/attachments'
+import { getRun, type Run } from '@/lib/runs/get-run'
 import { vulnerabilityName } from '@/lib/triage/wording/name'
 import { titleOf } from '@/lib/workflow/translations'
 import * as actions from './actions'
@@ -58,6 +58,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
   }
   const deadline = triage?.notice.deadline
   const language = [textParam(query.lang), run.input.lang].find(isLanguage) ?? 'zh'
+  const failedNode = definition.nodes.find((node) => node.id === run.error?.nodeId)
   const controls = {
     stopWaiting: actions.stopWaitingAction.bind(null, id),
     cancel: actions.cancelAction.bind(null, id),
@@ -76,7 +77,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
         label={t('sections')}
         tabs={tabs.map((name) => ({
           href: name === 'questions' ? `/runs/${id}` : `/runs/${id}?tab=${name}`,
-          label: t(`tabs.${name}`),
+          label: t(`tabs.${name === 'questions' && !triage ? 'overview' : name}`),
           current: name === tab,
           count: counts[name],
         }))}
@@ -88,7 +89,8 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
             run={run}
             triage={triage}
             guidance={triage && (await loadGuidance(triage))}
-            attachments={await listAttachments(id)}
+            attachments={await attachmentsOf(run)}
+            failedStep={failedNode ? titleOf(failedNode, failedNode.id)[await getLocale()] : null}
           />
         )}
         {tab === 'hosts' && triage && (
@@ -97,10 +99,19 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
         {tab === 'report' && triage && (
           <ReportTab runId={id} report={await viewReport(id, triage, language)} />
         )}
-        {tab === 'workflow' && <WorkflowTab run={run} definition={definition} />}
+        {tab === 'workflow' && (
+          <WorkflowTab run={run} definition={definition} first={textParam(query.step)} />
+        )}
       </RunActionsProvider>
     </PageFrame>
   )
+}
+
+/** A child run's question keeps its files with that run. */
+async function attachmentsOf({ id, questions }: Run): Promise<AttachmentLink[]> {
+  const withFiles = questions.filter(({ form }) => form.fields.some(({ type }) => type === 'file'))
+  const runIds = new Set([id, ...withFiles.map(({ runId }) => runId)])
+  return (await Promise.all([...runIds].map((runId) => listAttachments(runId)))).flat()
 }
 
 function actionsFor(actor: Actor, runId: string): RunActions {

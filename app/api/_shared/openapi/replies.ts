@@ -22,6 +22,7 @@ export const runReply = z.object({
   startedBy: text,
   createdAt: time,
   finishedAt: time.nullable(),
+  wakeAt: time.nullable(),
   input: anyObject,
   output: anyObject.nullable(),
   error: failure.nullable(),
