@@ -240,7 +240,11 @@ test('a failed run is retried from its page, and its trace has both tries', asyn
   const { id } = await post('/workflows', {
     name: 'Enrich',
     start: 'call',
-    nodes: [{ ...node, workflow_id: child.id }],
+    nodes: [
+      { ...node, workflow_id: child.id },
+      { id: 'pause', type: 'wait', seconds: 600 },
+    ],
+    edges: [{ from: 'call', to: 'pause' }],
   })
   await post(`/workflows/${id}/publish`)
   await page.goto(`/runs/${(await post('/runs?wait=60', { workflowId: id })).id}`)
@@ -250,13 +254,16 @@ test('a failed run is retried from its page, and its trace has both tries', asyn
   await post(`/workflows/${child.id}/publish`)
   await confirm(page, 'Retry')
   await expect(card(page, 'Steps')).toContainText('Hefei')
+  await page.getByRole('link', { name: 'Overview' }).click()
+  await expect(page.getByText(/It goes on at \d/)).toBeVisible()
+  await expect(page.getByText('Waiting', { exact: true })).toBeVisible()
   const [download] = await Promise.all([
     page.waitForEvent('download'),
     page.getByRole('link', { name: 'Trace' }).click(),
   ])
   expect(download.suggestedFilename()).toMatch(/^\d{8}-\d{6}-Enrich-r01-trace\.json$/)
   expect(JSON.parse(readFileSync(await download.path(), 'utf8'))).toMatchObject({
-    run: { status: 'succeeded' },
-    steps: [{ nodeId: 'call', failedTries: [{ error: { code: 'not-published' } }] }],
+    run: { status: 'waiting' },
+    steps: [{ nodeId: 'call', failedTries: [{ error: { code: 'not-published' } }] }, { nodeId: 'pause' }],
   })
 })

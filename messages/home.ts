@@ -33,6 +33,7 @@ export const home = {
     anyWorkflow: ['All workflows', '全部工作流'],
     status: ['Status', '状态'],
     anyStatus: ['Any status', '全部状态'],
+    waiting: ['Waiting', '等待中'],
     ofTrigger: ['These are the runs of one trigger.', '以下是单个触发器发起的运行。'],
     showAll: ['Show all runs', '显示全部运行'],
     started: ['Started by {name}', '由 {name} 发起'],

@@ -38,6 +38,14 @@ it('finds runs by workflow, status and any word', async () => {
   await refused(send('GET /runs?status=done'), 422, 'invalid-input')
 })
 
+it('finds a run by its output, and names it as the list of workflows does', async () => {
+  const nodes = { a: { values: { outcome: 'escalated' } } }
+  await run(await publish(nodes, [], { id: 'dedupe_alerts', nameCn: '告警去重' }))
+  expect(await ok('GET /runs?search=escalated')).toMatchObject({
+    items: [{ title: { en: 'dedupe_alerts', zh: '告警去重' } }],
+  })
+})
+
 it('retries a failed run, and no other', async () => {
   const { id: child } = await ok('POST /workflows', { json: workflow({ a: { values: { n: 1 } } }) })
   const { id, status } = await run(await publish({ call: { type: 'subworkflow', workflow_id: child } }))
@@ -104,6 +112,6 @@ describe('retention', () => {
     await expect(setRetention(person('editor'), { days: 5, triages: false })).rejects.toMatchObject({
       kind: 'forbidden',
     })
-    await expect(setRetention(COMMAND_LINE, { days: 0, triages: false })).rejects.toThrow(/days/)
+    await expect(setRetention(COMMAND_LINE, { days: 0, triages: false })).rejects.toThrow(/days.*1 to 36,500/)
   })
 })

@@ -27,8 +27,11 @@ const TRIAGE_TONES: Record<Verdict['status'], Tone> = {
   not_affected: 'good',
 }
 
-export function StatusBadge({ status }: { status: ShownStatus }): ReactNode {
-  return <Badge tone={STATUS_TONES[status]}>{useTranslations('status')(status)}</Badge>
+/** A run may also wait for a timer, so the badge speaks of answers only when told that it is `asking`. */
+export function StatusBadge({ status, asking }: { status: ShownStatus; asking?: boolean }): ReactNode {
+  const t = useTranslations()
+  const label = t(status === 'waiting' && !asking ? 'runs.waiting' : `status.${status}`)
+  return <Badge tone={STATUS_TONES[status]}>{label}</Badge>
 }
 
 export function VerdictBadges({ verdict, className }: { verdict: Verdict; className?: string }): ReactNode {

@@ -47,7 +47,7 @@ export function RunFilters({
         <option value="">{t('runs.anyStatus')}</option>
         {statuses.map((status) => (
           <option key={status} value={status}>
-            {t(`status.${status}`)}
+            {t(status === 'waiting' ? 'runs.waiting' : `status.${status}`)}
           </option>
         ))}
       </Select>

@@ -27,7 +27,7 @@ export function RunHeader({
   const t = useTranslations()
   const clock = useClock()
   const kind = run.verdict ? 'triage' : 'plain'
-  const mayAsk = kind === 'triage' || run.questions.some(({ state }) => state === 'open')
+  const asking = run.questions.some(({ state }) => state === 'open')
   return (
     <div className="flex flex-wrap items-start gap-3">
       <div className="min-w-0 flex-1 basis-80 space-y-1.5">
@@ -39,7 +39,7 @@ export function RunHeader({
         </h1>
         <p className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
           {run.test && <Badge tone="warning">{t('test.badge')}</Badge>}
-          <StatusBadge status={run.status} />
+          <StatusBadge status={run.status} asking={asking} />
           {deadline && <Deadline deadline={deadline} open={!run.finishedAt} />}
           <span>
             {t('runs.started', { name: run.startedBy })} · {clock.moment(run.createdAt)}
@@ -68,7 +68,7 @@ export function RunHeader({
         )}
         {controls && (
           <>
-            {mayAsk && (
+            {(asking || kind === 'triage') && (
               <ConfirmButton
                 size="small"
                 label={t('run.stopWaiting')}

@@ -49,7 +49,9 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
       <div className="flex flex-wrap gap-1.5">
         {run.test && <Badge tone="warning">{test}</Badge>}
         {run.verdict && <VerdictBadges verdict={run.verdict} />}
-        {!(run.verdict && run.status === 'waiting') && <StatusBadge status={run.status} />}
+        {!(run.verdict && run.status === 'waiting') && (
+          <StatusBadge status={run.status} asking={run.openQuestions > 0} />
+        )}
       </div>
     </Link>
   )

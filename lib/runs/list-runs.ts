@@ -6,12 +6,11 @@ import type { Prisma, RunStatus } from '@/lib/db/generated/client'
 import { fromJson } from '@/lib/db/json'
 import { ACTIVE } from '@/lib/db/lock-run'
 import { VULN_TRIAGE } from '@/lib/library/built-ins'
-import { searchable } from '@/lib/library/card'
+import { nameOf, searchable } from '@/lib/library/card'
 import { definitionAt } from '@/lib/library/workflows'
 import { assess, type Verdict } from '@/lib/triage/verdict'
 import { vulnerabilityName } from '@/lib/triage/wording/name'
 import type { Form } from '@/lib/workflow/form'
-import { titleOf } from '@/lib/workflow/translations'
 import { mayAnswer } from './questions'
 
 export const PAGE_SIZE = 25
@@ -109,9 +108,7 @@ async function list(
       status: run.status,
       test: run.purpose === 'test',
       vulnerabilityId: triage?.id ?? null,
-      title: triage
-        ? vulnerabilityName(triage)
-        : titleOf(await definitionAt(run.workflowId, run.revision), run.workflowId),
+      title: triage ? vulnerabilityName(triage) : nameOf(await definitionAt(run.workflowId, run.revision)),
       verdict: triage && assess(triage).verdict,
       deadline: run.triage?.deadline ?? null,
       openQuestions: open.filter((asked) => asked.run.id === run.id || asked.run.rootId === run.id).length,

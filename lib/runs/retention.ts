@@ -1,14 +1,16 @@
 import { z } from 'zod'
 import type { Actor } from '@/lib/accounts/roles'
+import { rule } from '@/lib/base/parse-with'
 import { audit, ENGINE } from '@/lib/db/audit'
 import { db } from '@/lib/db/client'
 import { readSetting, writeSetting } from '@/lib/settings/settings'
 
 const BATCH = 200
+const DAYS_RULE = rule('must be a whole number from 1 to 36,500', '保留天数必须是 1 至 36,500 的整数')
 
 const retentionSchema = z.object({
   /** For how long a finished run is kept. `null`: for ever. */
-  days: z.int().min(1).max(36_500).nullable(),
+  days: z.int(DAYS_RULE).min(1, DAYS_RULE).max(36_500, DAYS_RULE).nullable(),
   /** Triages hold reports and evidence, so they go only if the admin says so. */
   triages: z.boolean(),
 })

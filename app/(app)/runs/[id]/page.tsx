@@ -18,6 +18,7 @@ import { isLanguage } from '@/lib/base/language'
 import { instantOf } from '@/lib/base/time'
 import { loadGuidance } from '@/lib/cases/guidance'
 import { findCase } from '@/lib/cases/load-case'
+import { nameOf } from '@/lib/library/card'
 import { definitionAt } from '@/lib/library/workflows'
 import { viewReport } from '@/lib/reports/view'
 import { type AttachmentLink, listAttachments } from '@/lib/runs/attachments'
@@ -37,7 +38,7 @@ const load = cache(async (id: string) => {
   const actor = await requireActor(`/runs/${id}`)
   const run = await orNotFound(getRun(id))
   const [triage, definition] = await Promise.all([findCase(id), definitionAt(run.workflowId, run.revision)])
-  const name = triage ? vulnerabilityName(triage) : titleOf(definition, run.workflowId)
+  const name = triage ? vulnerabilityName(triage) : nameOf(definition)
   return { actor, run, triage, definition, title: name[await getLocale()] }
 })
 
