@@ -171,6 +171,52 @@ test('the question builder writes fields, options and conditions, and the previe
   await expect(problems(page)).toHaveText('No problems')
 })
 
+test('a workflow with code, a loop over a list and a wait is built in the forms and tested', async ({
+  browser,
+}) => {
+  const child = await api('POST', '/workflows', {
+    name: 'Double it',
+    start: 'double',
+    inputs: [{ key: 'n', type: 'number', required: true }],
+    nodes: [{ id: 'double', type: 'set', values: { twice: '{{ n * 2 }}' } }],
+  })
+  const { page, stored } = await open(browser, {
+    start: 'a',
+    inputs: [],
+    nodes: [{ id: 'a', type: 'set', values: {} }],
+  })
+  const form = inspector(page)
+  await nodeAt(page, 'a').click()
+  await block(page, 'JavaScript').click()
+  await box(page, 'Code').fill('outputs.sizes = [1, 20]')
+
+  await block(page, 'For each').click()
+  await box(page, 'List').fill('sizes')
+  await form.getByLabel('Workflow to run').selectOption({ label: 'Double it (not published)' })
+  await api('POST', `/workflows/${child.id}/publish`)
+  await page.evaluate(() => window.dispatchEvent(new Event('focus')))
+  await expect(form).toContainText('needs “n”')
+  await form.getByLabel('Pass each item as').fill('n')
+  await form.getByText('More settings').click()
+  await form.getByLabel('Retries after a failure').fill('1')
+  await form.getByLabel('First pause in seconds').fill('7')
+  await form.getByLabel('Retries after a failure').clear()
+  await form.getByLabel('Retries after a failure').fill('2')
+
+  await block(page, 'Wait').click()
+  await form.getByLabel('Seconds', { exact: true }).fill('0.05')
+  await block(page, 'Set values').click()
+  await form.getByRole('button', { name: 'Add to Values' }).click()
+  await page.keyboard.type('all\n')
+  await box(page, 'Value of all').fill('{{ results | map(attribute="twice") | join("+") }}')
+  await expect(problems(page)).toHaveText('No problems')
+  expect((await stored()).nodes[2].retry).toEqual({ max_retries: 2, delay_s: 7 })
+
+  await page.getByRole('button', { name: 'Test', exact: true }).click()
+  await page.getByRole('button', { name: 'Start the test' }).click()
+  await expect(page.getByRole('figure', { name: 'Output' })).toContainText('"all": "2+40"')
+})
+
 test('errors are marked, block publishing, and go with one click', async ({ browser }) => {
   const set = (id) => ({ id, type: 'set', values: {} })
   const { page, stored } = await open(browser, {
@@ -312,6 +358,9 @@ test('workflows are created, imported, exported, duplicated, found, run and arch
     extra: [1],
   }
   await choose(`\uFEFF${JSON.stringify(strange, null, 2).replaceAll('\n', '\r\n')}`)
+  const report = page.getByRole('dialog', { name: 'Imported as a draft' })
+  await expect(report).toContainText(/unknown type “teleport”.*Flocks/)
+  await report.getByRole('link', { name: 'Open in the editor' }).click()
   await nodeAt(page, 'a').click()
   await expect(inspector(page)).toContainText('does not know the type “teleport”')
   await expect(box(page, 'All settings as JSON')).toContainText('Mars')

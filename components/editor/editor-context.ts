@@ -13,6 +13,7 @@ import type { DraftStore, Transport } from './sync/draft-store'
 /** The server actions of one workflow. The page hands them down, since components do not import from it. */
 export interface EditorActions extends Pick<AnswerActions, 'answer' | 'readHosts'> {
   edit(editJson: string): ReturnType<Transport['send']>
+  readSetup(): Promise<Outcome<Setup>>
   publish(revision: number): Promise<Outcome>
   startTest(revision: number, input: JsonObject): Promise<Outcome<string>>
   cancelTest(runId: string): Promise<Outcome>

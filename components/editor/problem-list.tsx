@@ -1,9 +1,10 @@
-import { CircleAlert, TriangleAlert, WandSparkles } from 'lucide-react'
+import { WandSparkles } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Problem } from '@/lib/workflow/validate/problem'
 import { Button } from '../ui/button'
+import { SeverityIcon } from '../workflows/severity-icon'
 import { useEditor } from './editor-context'
 
 const SHOWN_AT_FIRST = 50
@@ -25,22 +26,10 @@ export function ProblemList({
     <ul className="divide-y">
       {sorted
         .slice(0, all ? undefined : SHOWN_AT_FIRST)
-        .map(({ severity, nodeId, messageI18n, fix }, index) => (
+        .map(({ severity, nodeIds, nodeId = nodeIds?.[0], messageI18n, fix }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: problems have no identity, and rows no state.
           <li key={index} className="flex gap-2 px-3 py-2 text-[13px]">
-            {severity === 'error' ? (
-              <CircleAlert
-                role="img"
-                aria-label={t('error')}
-                className="mt-0.5 size-4 shrink-0 text-danger"
-              />
-            ) : (
-              <TriangleAlert
-                role="img"
-                aria-label={t('warning')}
-                className="mt-0.5 size-4 shrink-0 text-warning"
-              />
-            )}
+            <SeverityIcon severity={severity} />
             <div className="flex min-w-0 flex-1 flex-wrap items-start gap-x-3 gap-y-1.5">
               <p className="min-w-0 flex-1 basis-64">
                 {onReveal && nodeId !== undefined && (

@@ -15,6 +15,7 @@ import type { EditorActions, EditorState } from './editor-context'
 import { following, NOTHING, ofNodes } from './selection'
 import { type DraftState, DraftStore } from './sync/draft-store'
 import { browserQueueStorage } from './sync/queue-storage'
+import { useSetup } from './use-setup'
 
 export interface EditorProps {
   workflowId: string
@@ -41,9 +42,10 @@ const UNSAVED: Failure = {
 }
 
 export function useEditorState(
-  { workflowId, userId, storedJson, setup, mayEdit, actions }: EditorProps,
+  { workflowId, userId, storedJson, setup: firstSetup, mayEdit, actions }: EditorProps,
   notify: (refusal: Phrase | null) => void,
 ): [EditorState, DraftState] {
+  const setup = useSetup(firstSetup, actions.readSetup)
   const [store] = useState(() => {
     const newsAfter = (revision: number) =>
       getJson<News>(`/api/v1/workflows/${encodeURIComponent(workflowId)}/changes?after=${revision}`)

@@ -1,3 +1,4 @@
+import { Info } from 'lucide-react'
 import Link from 'next/link'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
@@ -7,6 +8,7 @@ import type { ImportNote } from '@/lib/workflow/flocks-differences'
 import type { Problem } from '@/lib/workflow/validate/problem'
 import { buttonStyle } from '../ui/button'
 import { Dialog } from '../ui/dialog'
+import { SeverityIcon } from './severity-icon'
 
 export interface Imported {
   id: string
@@ -43,21 +45,28 @@ function Remarks({
   remarks,
 }: {
   title: string
-  remarks: { messageI18n: Phrase; nodeIds?: string[] }[]
+  remarks: { messageI18n: Phrase; nodeIds?: string[]; severity?: Problem['severity'] }[]
 }): ReactNode {
   const say = usePhrase()
   if (remarks.length === 0) return null
   return (
     <section>
-      <h3 className="font-medium">{title}</h3>
-      <ul className="mt-1.5 list-disc space-y-1.5 pl-5">
-        {remarks.map(({ messageI18n, nodeIds = [] }, index) => (
+      <h3 className="font-semibold">{title}</h3>
+      <ul className="mt-1.5 space-y-1.5">
+        {remarks.map(({ messageI18n, nodeIds = [], severity }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes, and texts may repeat.
-          <li key={index}>
-            {say(messageI18n)}
-            {nodeIds.length > 0 && (
-              <span className="block font-mono text-muted text-xs">{nodeIds.join(', ')}</span>
+          <li key={index} className="flex gap-2">
+            {severity ? (
+              <SeverityIcon severity={severity} />
+            ) : (
+              <Info className="mt-0.5 size-4 shrink-0 text-muted" />
             )}
+            <p className="min-w-0 break-words">
+              {say(messageI18n)}
+              {!severity && nodeIds.length > 0 && (
+                <span className="block font-mono text-muted text-xs">{nodeIds.join(', ')}</span>
+              )}
+            </p>
           </li>
         ))}
       </ul>

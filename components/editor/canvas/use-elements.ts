@@ -1,5 +1,6 @@
 import { useLocale } from 'next-intl'
 import { useMemo, useRef } from 'react'
+import { nodesOf } from '@/lib/workflow/validate/problem'
 import { type Elements, elementsOf, type NodeMarks, reusing } from '../../canvas/elements'
 import { lookInRun } from '../../canvas/run-graph'
 import type { NodeStatus } from '../../canvas/status-icon'
@@ -10,10 +11,11 @@ export function useElements(statuses: ReadonlyMap<string, NodeStatus> | null): E
   const { definition, positions, problems, selection, editable } = useEditor()
   const language = useLocale()
   const plain = useMemo(() => {
-    const counts = new Map<string | undefined, NodeMarks>()
-    for (const { nodeId, severity } of problems) {
-      const [marks, key] = [counts.get(nodeId), severity === 'error' ? 'errors' : 'warnings'] as const
-      counts.set(nodeId, { ...marks, [key]: (marks?.[key] ?? 0) + 1 })
+    const counts = new Map<string, NodeMarks>()
+    for (const problem of problems) {
+      const key = problem.severity === 'error' ? 'errors' : 'warnings'
+      for (const id of nodesOf(problem))
+        counts.set(id, { ...counts.get(id), [key]: (counts.get(id)?.[key] ?? 0) + 1 })
     }
     return elementsOf(definition, {
       positions,

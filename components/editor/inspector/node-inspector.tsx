@@ -5,6 +5,7 @@ import type { JsonObject } from '@/lib/base/json'
 import { valuesAt } from '@/lib/workflow/analysis/values-at'
 import { joinModeOf, typeOf, type WorkflowNode } from '@/lib/workflow/definition'
 import { isNodeType } from '@/lib/workflow/node-types'
+import { nodesOf } from '@/lib/workflow/validate/problem'
 import { NodeIcon } from '../../canvas/node-icon'
 import { Button } from '../../ui/button'
 import { Callout } from '../../ui/callout'
@@ -41,7 +42,7 @@ export function NodeInspector({
   const { id, position, ...settings } = node
   const type = typeOf(node)
   const Form = isNodeType(type) ? NODE_FORMS[type] : null
-  const own = problems.filter(({ nodeId }) => nodeId === id)
+  const own = problems.filter((problem) => nodesOf(problem).includes(id))
   const patch: Patch = (values) =>
     edit([{ op: 'update_node', id, ...changeOf(values) }], `${id} ${Object.keys(values)}`)
   // Worked out on the first completion after each edit, not on each edit.

@@ -50,6 +50,7 @@ function neverEnds(loop: Loop, members: Vertex[]): Problem {
       zh: `经过${names.zh}的循环永远不会结束：每一轮都会回到“${id}”。请添加一个能跳出循环的分支。`,
     },
     {
+      nodeIds: members.map((member) => member.id),
       fix: fixWith(
         { en: `Stop going back to “${id}”`, zh: `删除回到“${id}”的连线` },
         backEdges.map(({ edge }) => removeEdge(edge)),

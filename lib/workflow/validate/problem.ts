@@ -12,6 +12,8 @@ export interface Problem {
   code: string
   severity: 'error' | 'warning'
   nodeId?: string
+  /** For a problem that is no one node's: those on which to show it. */
+  nodeIds?: string[]
   message: string
   messageI18n: Phrase
   /** The node's top-level key at fault. */
@@ -21,18 +23,19 @@ export interface Problem {
   fix?: Fix
 }
 
-type Details = Pick<Problem, 'field' | 'line' | 'fix'>
+type Details = Pick<Problem, 'nodeIds' | 'field' | 'line' | 'fix'>
 
 export function error(
   code: string,
   nodeId: string | undefined,
   message: Phrase,
-  { field, line, fix }: Details = {},
+  { nodeIds, field, line, fix }: Details = {},
 ): Problem {
   return {
     code,
     severity: 'error',
     ...(nodeId && { nodeId }),
+    ...(nodeIds && { nodeIds }),
     message: message.en,
     messageI18n: message,
     ...(field && { field }),
@@ -48,6 +51,10 @@ export function warning(
   details?: Details,
 ): Problem {
   return { ...error(code, nodeId, message, details), severity: 'warning' }
+}
+
+export function nodesOf({ nodeId, nodeIds = [] }: Problem): string[] {
+  return nodeId === undefined ? nodeIds : [nodeId]
 }
 
 export function fixWith(label: Phrase, ops: Op[]): Fix {

@@ -3,7 +3,7 @@ import { LIMITS } from '@/lib/base/limits'
 import { refusalOf } from '@/test/errors'
 import { workflow } from '@/test/workflows'
 import { readDefinition } from '../definition'
-import { refuseErrors } from './problem'
+import { nodesOf, refuseErrors } from './problem'
 import { validate } from './validate'
 
 const BRANCH = { type: 'branch' }
@@ -61,6 +61,11 @@ it('refuses a node type that it has never heard of', () => {
       message: expect.stringContaining('“teleport”'),
     },
   ])
+})
+
+it('names the nodes to mark for a loose edge and an endless cycle', () => {
+  const problems = validate(workflow({ a: {}, b: {}, c: {} }, ['a>b', 'b>c', 'c>b', 'a>gone']))
+  expect(problems.map(nodesOf)).toEqual([['a'], ['b', 'c']])
 })
 
 describe('cycles', () => {

@@ -73,7 +73,8 @@ function checkEdge(
       en: `The edge from “${from}” to “${to}” names “${absent}”, which does not exist.`,
       zh: `从“${from}”到“${to}”的连线引用了不存在的节点“${absent}”。`,
     }
-    return error('unknown-node', undefined, message, { fix: mendEdge(edge, context, pairs) })
+    const nodeIds = [from, to].filter((id) => ids.has(id))
+    return error('unknown-node', undefined, message, { nodeIds, fix: mendEdge(edge, context, pairs) })
   }
   if (!notes.has(from) && !notes.has(to)) return null
   const note = notes.has(from) ? from : to

@@ -1,7 +1,7 @@
 'use server'
 
 import { z } from 'zod'
-import { asRole } from '@/app/_shared/action'
+import { asRole, asUser } from '@/app/_shared/action'
 import { pinningOps } from '@/components/canvas/layout'
 import type { Hold } from '@/components/editor/sync/draft-store'
 import type { Outcome } from '@/components/ui/outcome'
@@ -15,6 +15,8 @@ import { cancelRun } from '@/lib/runs/cancel-run'
 import { waitForRun } from '@/lib/runs/get-run'
 import { answerQuestion } from '@/lib/runs/questions'
 import { startTestRun, type Trial, tryNode } from '@/lib/runs/trials'
+import { currentSetup } from '@/lib/tools/setup'
+import type { Setup } from '@/lib/workflow/validate/setup'
 
 // None of these draws the page again, which would send the whole workflow back.
 
@@ -38,6 +40,10 @@ export async function editAction(
       throw error
     }
   })
+}
+
+export async function readSetupAction(): Promise<Outcome<Setup>> {
+  return asUser(currentSetup)
 }
 
 export async function publishAction(workflowId: string, revision: number): Promise<Outcome> {

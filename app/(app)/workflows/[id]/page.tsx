@@ -9,6 +9,7 @@ import {
   cancelTestAction,
   editAction,
   publishAction,
+  readSetupAction,
   startTestAction,
   tryNodeAction,
 } from './actions'
@@ -40,6 +41,7 @@ export default async function EditorPage({ params }: Props): Promise<ReactNode> 
         publish: publishAction.bind(null, id),
         startTest: startTestAction.bind(null, id),
         tryNode: tryNodeAction.bind(null, id),
+        readSetup: readSetupAction,
         cancelTest: cancelTestAction,
         answer: answerTestAction,
         readHosts: readHostsAction,
