@@ -7,7 +7,7 @@ import config from '../playwright.config'
 import { largeWorkflow } from './workflows'
 
 const COUNT = Number(process.argv[2] ?? 1000)
-const OPENINGS = 5
+const ROUNDS = 5
 const DRAG_STEPS = 180
 
 /** From asking for the page to a node that answers a click. */
@@ -58,11 +58,17 @@ try {
     ['without', unplaced],
   ] as const) {
     const times: number[] = []
-    for (let round = 0; round < OPENINGS; round++) times.push(Math.round(await opening(page, id)))
+    for (let round = 0; round < ROUNDS; round++) times.push(Math.round(await opening(page, id)))
     console.log(`Open ${COUNT} nodes, ${label}: ${times.join(', ')} ms`)
   }
   await opening(page, large)
-  console.log(`Drag: ${(await dragging(page)).toFixed(0)} frames a second`)
+  const rates: number[] = []
+  for (let round = 0; round < ROUNDS; round++) {
+    rates.push(Math.round(await dragging(page)))
+    await page.keyboard.press('Control+z')
+    await saved(page)
+  }
+  console.log(`Drag: ${rates.join(', ')} frames a second`)
   console.log(
     `One edit: ${await requestBytes(page, small)} bytes on 10 nodes, ${await requestBytes(page, large)} on ${COUNT}`,
   )

@@ -85,7 +85,7 @@ test('an editor adds a sixth question, tests and publishes it, while a colleague
   await page.getByLabel('A vulnerability id').fill('CVE-2026-40887')
   await page.getByRole('button', { name: 'Start the test' }).click()
   await answer(page, PROMPTS.asset, 'Yes')
-  await expect(nodeAt(page, 'ask_backups').getByRole('img', { name: 'Waiting for answers' })).toBeVisible()
+  await expect(nodeAt(page, 'ask_backups').getByRole('img', { name: 'Waiting' })).toBeVisible()
   await answer(page, BACKUPS, 'No')
   await expect(nodeAt(page, 'ask_backups').getByRole('img', { name: 'Finished' })).toBeVisible()
 

@@ -161,7 +161,7 @@ test('the graph follows the run as it goes, and shows each step’s input and ou
   const watcher = await page.context().newPage()
   await watcher.goto(`${page.url()}?tab=workflow`)
   const stateOf = (id) => watcher.locator(`.react-flow__node[data-id=${id}]`).getByRole('img')
-  await expect(stateOf('ask_asset_check')).toHaveAccessibleName('Waiting for answers')
+  await expect(stateOf('ask_asset_check')).toHaveAccessibleName('Waiting')
   await expect(stateOf('ask_exposure')).toHaveAccessibleName('Not reached')
 
   await answer(page, PROMPTS.asset, 'No')

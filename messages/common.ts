@@ -68,6 +68,7 @@ export const common = {
     queued: ['Queued', '排队中'],
     running: ['Running', '运行中'],
     waiting: ['Waiting for answers', '等待回答'],
+    stepWaiting: ['Waiting', '等待中'],
     succeeded: ['Finished', '已完成'],
     failed: ['Failed', '失败'],
     cancelled: ['Cancelled', '已取消'],

@@ -56,3 +56,9 @@ it.skipIf(lacksPrograms('python3', 'bwrap'))(
 it('says nothing about Flocks for a file of our own', async () => {
   expect((await store({ a: {} }, [], { formatVersion: 1 })).notes).toEqual([])
 })
+
+it('knows a published workflow by the id in its file', async () => {
+  const { id } = await store({ a: {} }, [], { id: 'enrich_ip' })
+  await ok(`POST /workflows/${id}/publish`)
+  expect((await store({ call: { type: 'subworkflow', workflow_id: 'enrich_ip' } })).problems).toEqual([])
+})

@@ -14,7 +14,7 @@ async function runOf(definition, input = {}) {
 
 test('a workflow comes back as it was sent, unknown keys included', async () => {
   const definition = workflow({ a: { colour: '红\u0000' } }, [], { vendor: { z: 1, a: [null] } })
-  const created = await ok('POST /workflows', { json: definition })
+  const { notes: _, ...created } = await ok('POST /workflows', { json: definition })
   expect(created).toMatchObject({ id: expect.any(String), revision: 1, problems: [] })
   const stored = await ok(`GET /workflows/${created.id}`, { as: 'viewer' })
   expect(stored).toEqual(created)

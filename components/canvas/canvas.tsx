@@ -1,11 +1,12 @@
 import '@xyflow/react/style.css'
-import { Background, Controls, MiniMap, ReactFlow, type ReactFlowProps } from '@xyflow/react'
+import { Background, Controls, ReactFlow, type ReactFlowProps } from '@xyflow/react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, type Ref, useMemo } from 'react'
 import type { CardNode, LinkEdge } from './elements'
 import { Link } from './link'
 import { NodeCard } from './node-card'
 import { NoteCard } from './note-card'
+import { Overview } from './overview'
 
 const NODE_TYPES = { card: NodeCard, note: NoteCard }
 const EDGE_TYPES = { link: Link }
@@ -46,15 +47,7 @@ export function Canvas({
     >
       <Background gap={16} size={1.5} />
       <Controls showInteractive={false} />
-      {minimap && (
-        <MiniMap
-          pannable
-          zoomable
-          width={120}
-          height={140}
-          className="overflow-hidden rounded-md border max-sm:hidden"
-        />
-      )}
+      {minimap && <Overview />}
       {children}
     </ReactFlow>
   )

@@ -26,7 +26,8 @@ const LOOKS: Record<NodeStatus, [LucideIcon, string]> = {
 }
 
 export function StatusIcon({ status }: { status: NodeStatus }): ReactNode {
-  const label = useTranslations('status')(status)
+  // A step may be waiting for a time, and not for an answer.
+  const label = useTranslations('status')(status === 'waiting' ? 'stepWaiting' : status)
   const [Icon, look] = LOOKS[status]
   return (
     <span role="img" aria-label={label} title={label} className="shrink-0">

@@ -1,8 +1,8 @@
 import { db } from '@/lib/db/client'
 import { fromJson } from '@/lib/db/json'
 import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
+import { calleeAt } from './callee'
 import { type Card, cardColumns, searchable } from './card'
-import { inputsAt } from './published-inputs'
 import { definitionAt } from './workflows'
 
 export const WORKFLOWS_PER_PAGE = 25
@@ -82,7 +82,7 @@ export async function workflowChoices(): Promise<WorkflowSetup[]> {
       id,
       name: fromJson<Card>(cardJson as string).name,
       published: publishedRevision !== null,
-      inputs: publishedRevision === null ? [] : await inputsAt(id, publishedRevision),
+      ...(publishedRevision !== null && (await calleeAt(id, publishedRevision))),
     })
   }
   return choices.sort((a, b) => a.name.en.localeCompare(b.name.en))

@@ -8,7 +8,7 @@ import { confineSecrets } from '@/lib/secrets/confine'
 import { Mask } from '@/lib/secrets/mask'
 import { Placeholders } from '@/lib/secrets/placeholders'
 import { type OpenSecret, openSecrets } from '@/lib/secrets/secrets'
-import type { NodeOf } from '@/lib/workflow/node-types'
+import { type NodeOf, sendsBody } from '@/lib/workflow/node-types'
 import { renderText, renderValue } from '@/lib/workflow/template/render'
 import type { Work } from './work'
 
@@ -19,7 +19,6 @@ interface Draft extends Required<OutboundRequest> {
   bodyFormat: 'json' | 'form' | 'text'
 }
 
-const WITHOUT_BODY = ['GET', 'HEAD', 'DELETE']
 const EXCERPT_LENGTH = 300
 
 export function httpRequest(node: HttpNode, inputs: JsonObject): Work {
@@ -63,7 +62,7 @@ function render(
       ? Object.fromEntries(Object.entries(part).map(([key, each]) => [key, json(each)]))
       : part
   }
-  const given = WITHOUT_BODY.includes(node.method.trim().toUpperCase()) ? null : (node.body ?? null)
+  const given = sendsBody(node.method) ? (node.body ?? null) : null
   const asJson = given !== null && typeof given !== 'string'
   const headers: Record<string, string> = {
     'idempotency-key': headerSafe(idempotencyKey),

@@ -5,7 +5,9 @@ import { flocksDifferences, pythonImports } from './flocks-differences'
 const python = (code, rest = {}) => ({ type: 'python', code, ...rest })
 
 function differences(nodes, edges = [], rest = {}) {
-  const notes = flocksDifferences(workflow(nodes, edges, rest)).filter(({ code }) => code !== 'timeout-fails')
+  const notes = flocksDifferences(workflow(nodes, edges, rest)).filter(
+    ({ code }) => !['timeout-fails', 'outputs-are-json'].includes(code),
+  )
   return Object.fromEntries(notes.map(({ code, nodeIds }) => [code, nodeIds]))
 }
 
@@ -52,7 +54,7 @@ it('names the nodes whose code will find less than in Flocks', () => {
     'no-network': ['a'],
     'own-folder': ['b', 'c'],
     'flocks-module-missing': ['c'],
-    'no-workflow-path': ['c'],
+    'no-workflow-files': ['c'],
   })
 })
 

@@ -40,6 +40,8 @@ export function pythonImports({ nodes }: Definition): Map<string, string[]> {
 
 interface Difference extends Phrase {
   code: string
+  /** Naming the nodes would say nothing. */
+  general?: boolean
   appliesTo(vertex: Vertex, imports: string[]): boolean
 }
 
@@ -72,10 +74,10 @@ const DIFFERENCES: Difference[] = [
     zh: 'Flocks 自身的模块中，只能导入 flocks.config 和 flocks.workspace。',
   },
   {
-    code: 'no-workflow-path',
+    code: 'no-workflow-files',
     appliesTo: (vertex) => mentions(vertex, /\b_workflow_(path|dir)\b/),
-    en: 'The inputs _workflow_path and _workflow_dir are not given, since a workflow is not a file here.',
-    zh: '工作流在这里不是文件，因此不提供 _workflow_path 和 _workflow_dir 输入。',
+    en: '_workflow_dir is this workflow’s own folder. Neither the workflow file nor any file that lay beside it is there.',
+    zh: '_workflow_dir 指向本工作流专属的文件夹，其中没有工作流文件，也没有原先与它放在一起的文件。',
   },
   {
     code: 'success-flag-unused',
@@ -127,7 +129,15 @@ const DIFFERENCES: Difference[] = [
     zh: '输入和输出的结构定义会保留，但不作校验。',
   },
   {
+    code: 'outputs-are-json',
+    general: true,
+    appliesTo: ({ node }) => languageOf(node) === 'python',
+    en: 'Outputs must be JSON. A set or an object of a class fails the node, where Flocks passes it on.',
+    zh: '输出必须能表示为 JSON。输出集合或类的实例时节点失败，而 Flocks 会原样传递。',
+  },
+  {
     code: 'timeout-fails',
+    general: true,
     appliesTo: () => true,
     en: 'A node that times out fails. Flocks goes on as if its output were empty.',
     zh: '节点超时即失败，而 Flocks 会按输出为空继续运行。',
@@ -138,11 +148,11 @@ const DIFFERENCES: Difference[] = [
 export function flocksDifferences(definition: Definition): ImportNote[] {
   const vertices = [...buildGraph(definition).vertices.values()]
   const imports = pythonImports(definition)
-  const notes = DIFFERENCES.flatMap(({ code, appliesTo, en, zh }) => {
+  const notes = DIFFERENCES.flatMap(({ code, general, appliesTo, en, zh }) => {
     const ids = vertices
       .filter((vertex) => appliesTo(vertex, imports.get(vertex.id) ?? []))
       .map(({ id }) => id)
-    return ids.length === 0 ? [] : importNote(code, code === 'timeout-fails' ? [] : ids, { en, zh })
+    return ids.length === 0 ? [] : importNote(code, general ? [] : ids, { en, zh })
   })
   return [...requirementsNote(definition), ...notes, ...outputNote(vertices), ...mappingNote(definition)]
 }

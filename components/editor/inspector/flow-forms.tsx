@@ -3,7 +3,7 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useId } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { WorkflowNode } from '@/lib/workflow/definition'
-import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
+import { calledWorkflow, type WorkflowSetup } from '@/lib/workflow/validate/setup'
 import { useEditor } from '../editor-context'
 import { asObject, asText, bind } from '../fields/binding'
 import { CodeField } from '../fields/code-field'
@@ -73,7 +73,7 @@ export function WaitForm({ node, patch }: NodeFormProps): ReactNode {
 }
 
 function useCalled(node: WorkflowNode): WorkflowSetup | undefined {
-  return useEditor().setup.workflows?.find(({ id }) => id === node.workflow_id)
+  return calledWorkflow(useEditor().setup, node.workflow_id)
 }
 
 function CalledWorkflow({ node, patch }: NodeFormProps): ReactNode {
@@ -100,7 +100,7 @@ function CalledWorkflow({ node, patch }: NodeFormProps): ReactNode {
         id,
         published ? say(name) : t('unpublished', { name: say(name) }),
       ])}
-      value={asText(node.workflow_id)}
+      value={chosen?.id ?? asText(node.workflow_id)}
       onChange={(to = '') => patch({ workflow_id: to })}
     />
   )

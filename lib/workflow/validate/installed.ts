@@ -6,7 +6,7 @@ import type { Context } from './context'
 import { changeSetting } from './fixes'
 import { hasMapping, inputsNotGiven } from './need'
 import { type Problem, quoted, warning } from './problem'
-import type { Setup } from './setup'
+import { calledWorkflow, type Setup } from './setup'
 
 /** Tools, models, secrets and other workflows differ between installations, so a missing one is never an error in the workflow. */
 export function checkInstalled(context: Context): Problem[] {
@@ -70,13 +70,13 @@ function checkModel(node: WorkflowNode, models: string[], context: Context): Pro
   ]
 }
 
-function checkCall(node: WorkflowNode, { workflows }: Setup): Problem[] {
+function checkCall(node: WorkflowNode, setup: Setup): Problem[] {
   const wanted = isCall(node) ? textOr(node.workflow_id, '') : ''
-  const found = workflows?.find(({ id }) => id === wanted)
-  if (!workflows || !wanted.trim() || found?.published) return []
+  const found = calledWorkflow(setup, wanted)
+  if (!setup.workflows || !wanted.trim() || found?.published) return []
   const message = {
-    en: `“${node.id}” runs the workflow “${found?.name.en ?? wanted}”, which ${found ? 'has not been published' : 'does not exist here, or is archived'}.`,
-    zh: `“${node.id}”调用的工作流“${found?.name.zh ?? wanted}”${found ? '尚未发布' : '不存在或已归档'}。`,
+    en: `“${node.id}” runs the workflow “${found?.name.en ?? wanted}”, which ${found ? 'has not been published' : 'is not among the published workflows here'}.`,
+    zh: `“${node.id}”调用的工作流“${found?.name.zh ?? wanted}”${found ? '尚未发布' : '不在已发布的工作流之中'}。`,
   }
   return [warning('workflow-not-set-up', node.id, message, { field: 'workflow_id' })]
 }

@@ -5,7 +5,7 @@ import { typeOf, type WorkflowNode } from '../definition'
 import type { Vertex } from '../graph'
 import type { Context } from './context'
 import { isMiswrittenPath } from './literals'
-import type { Setup } from './setup'
+import { calledWorkflow, type Setup } from './setup'
 
 /** All of a node's reads of one key. */
 export interface Need {
@@ -59,7 +59,7 @@ export function hasMapping({ inputs_mapping: mapping }: WorkflowNode): boolean {
 
 /** The required inputs of the workflow that a node runs, but for those that the node itself sets. */
 export function inputsNotGiven(node: WorkflowNode, setup: Setup | undefined): string[] {
-  const called = isCall(node) && setup?.workflows?.find(({ id }) => id === node.workflow_id)
+  const called = isCall(node) && setup && calledWorkflow(setup, node.workflow_id)
   if (!called) return []
   const given = [node.inputs_mapping, node.inputs_const].filter(isObject).flatMap(Object.keys)
   if (typeOf(node) === 'foreach') given.push('index', textOr(node.as, 'item'))

@@ -14,6 +14,8 @@ export interface WorkflowSetup {
   id: string
   name: Phrase
   published: boolean
+  /** The `id` in its published file, by which Flocks files call it. */
+  fileId?: string
   /** What its published revision declares. */
   inputs?: { key: string; required: boolean }[]
 }
@@ -26,4 +28,11 @@ export interface Setup {
   /** These two are left out where there is no database to ask, and are then not checked. */
   workflows?: WorkflowSetup[]
   secrets?: string[]
+}
+
+export function calledWorkflow({ workflows }: Setup, named: unknown): WorkflowSetup | undefined {
+  return (
+    workflows?.find(({ id }) => id === named) ??
+    workflows?.find(({ fileId }) => fileId !== undefined && fileId === named)
+  )
 }
