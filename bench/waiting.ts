@@ -11,7 +11,8 @@ import { startFile, startRun } from '@/lib/runs/start-run'
 import { startServer, temporaryHome } from '../e2e/support/server'
 
 const RUNS = Number(process.argv[2] ?? 10_000)
-const SECONDS = Number(process.argv[3] ?? 30)
+const SECONDS = Number(process.argv[3] ?? 20)
+const WINDOWS = 3
 const TICKS_A_SECOND = 100
 
 const ASK = { type: 'ask', prompt: 'Is it so?', fields: [{ key: 'finding', type: 'finding' }] }
@@ -54,12 +55,18 @@ async function idleLoad(label: string): Promise<void> {
   worker = await startServer(options)
   await sleep(SECONDS * 500)
   const pids = [worker.pid, postgres]
-  const before = pids.map(ticks)
-  await sleep(SECONDS * 1000)
-  const [own, database] = pids.map((pid, index) =>
-    (((ticks(pid) - (before[index] ?? 0)) / TICKS_A_SECOND / SECONDS) * 100).toFixed(1),
-  )
-  console.log(`${label}: worker ${own}% of a core, Postgres ${database}%`)
+  const windows: string[][] = []
+  while (windows.length < WINDOWS) {
+    const before = pids.map(ticks)
+    await sleep(SECONDS * 1000)
+    windows.push(
+      pids.map((pid, index) =>
+        (((ticks(pid) - (before[index] ?? 0)) / TICKS_A_SECOND / SECONDS) * 100).toFixed(1),
+      ),
+    )
+  }
+  const [own, database] = pids.map((_, index) => windows.map((each) => each[index]).join(', '))
+  console.log(`${label}, in % of a core: worker ${own}; Postgres ${database}`)
 }
 
 try {

@@ -4,21 +4,14 @@ import { databaseUrl, type Transaction } from './client'
 /** Jobs carry ids only; the state is in our own tables. */
 export interface Jobs {
   'drive-run': { runId: string }
-  'expire-question': { questionId: string }
 }
-
-const DAY = 24 * 3600
 
 const QUEUE_OPTIONS = {
   notify: true,
-  // The least that pg-boss allows. Without it a dead worker's job waits for its expiry.
-  heartbeatSeconds: 10,
-  expireInSeconds: DAY - 1,
-  retentionSeconds: 3650 * DAY,
+  expireInSeconds: 3600,
   deleteAfterSeconds: 3600,
-  // A crash uses up a retry. The driver, not the queue, decides when to give up on a run.
-  retryLimit: 1000,
-  retryDelay: 1,
+  // A job only brings a worker sooner. If it is lost, the workers' sweep finds the run.
+  retryLimit: 0,
 }
 
 const shared = globalThis as { paichaQueue?: Promise<PgBoss> }
@@ -38,15 +31,10 @@ async function connect(): Promise<PgBoss> {
     max: 4,
     schedule: false,
     useListenNotify: true,
-    superviseIntervalSeconds: 2,
-    monitorIntervalSeconds: 2,
   })
   boss.on('error', (error) => console.error(`queue: ${error.message}`))
   await boss.start()
-  // Time-outs have their own queue, since every fetch has to skip past jobs that lie in the future.
-  for (const name of ['drive-run', 'expire-question'] satisfies (keyof Jobs)[]) {
-    await boss.createQueue(name, QUEUE_OPTIONS)
-  }
+  await boss.createQueue('drive-run', QUEUE_OPTIONS)
   return boss
 }
 
@@ -55,9 +43,8 @@ export async function enqueue<Name extends keyof Jobs>(
   tx: Transaction,
   name: Name,
   job: Jobs[Name],
-  startAfter?: Date,
 ): Promise<void> {
-  await (await queue()).send(name, job, { db: fromPrisma(tx), ...(startAfter && { startAfter }) })
+  await (await queue()).send(name, job, { db: fromPrisma(tx) })
 }
 
 export async function closeQueue(): Promise<void> {

@@ -69,6 +69,12 @@ export async function expireQuestion(questionId: string): Promise<void> {
   if (due) await leaveUnanswered(ENGINE, questionId, 'timed_out')
 }
 
+export async function expireQuestions(stop: AbortSignal): Promise<void> {
+  const due = await db().$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Question" WHERE state = 'open' AND "expiresAt" <= now() ORDER BY "expiresAt"`
+  for (const { id } of due) if (!stop.aborted) await expireQuestion(id)
+}
+
 /** Stops waiting: open and later questions count as unanswered. */
 export async function closeQuestions(actor: Actor, runId: string): Promise<void> {
   requireRole(actor, 'analyst')

@@ -86,5 +86,4 @@ async function reopenQuestion(
 ): Promise<void> {
   const expiresAt = before && settledAt && new Date(before.getTime() + Date.now() - settledAt.getTime())
   await tx.question.updateMany({ where: { id }, data: { state: 'open', settledAt: null, expiresAt } })
-  if (expiresAt) await enqueue(tx, 'expire-question', { questionId: id }, expiresAt)
 }

@@ -5,7 +5,7 @@ import { type Jobs, queue } from '@/lib/db/queue'
 import { callTool } from '@/lib/tools/registry'
 import { driveClaimed } from './drive/drive-run'
 import { claimRun, neglectedRuns } from './drive/lease'
-import { expireQuestion } from './questions'
+import { expireQuestions } from './questions'
 import { removeOldRuns } from './retention'
 
 /** Most of a driver's time is spent waiting for something outside. */
@@ -36,24 +36,6 @@ export async function startWorker(): Promise<{ stop(): Promise<void> }> {
     await claim
   }
 
-  async function work<Name extends keyof Jobs>(
-    name: Name,
-    handle: (job: Jobs[Name]) => Promise<void>,
-  ): Promise<void> {
-    const options = { batchSize: JOBS_AT_ONCE, pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 1 }
-    const id: string = await boss.work<Jobs[Name]>(name, options, async (jobs) => {
-      try {
-        await Promise.all(jobs.map(({ data }) => handle(data)))
-      } catch (error) {
-        console.error(`${name}: ${messageOf(error)}`)
-        throw error
-      } finally {
-        // Without this it sleeps after each batch, even with a backlog.
-        boss.notifyWorker(id)
-      }
-    })
-  }
-
   async function repeat(name: string, milliseconds: number, chore: () => Promise<unknown>): Promise<void> {
     while (!signal.aborted) {
       await chore().catch((error: unknown) => console.error(`${name}: ${messageOf(error)}`))
@@ -61,22 +43,25 @@ export async function startWorker(): Promise<{ stop(): Promise<void> }> {
     }
   }
 
-  await work('expire-question', ({ questionId }) => expireQuestion(questionId))
-  await work('drive-run', ({ runId }) => take(runId))
+  const polling = { batchSize: JOBS_AT_ONCE, pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 1 }
+  const workerId: string = await boss.work<Jobs['drive-run']>('drive-run', polling, async (jobs) => {
+    await Promise.all(jobs.map(({ data }) => take(data.runId))).catch((error: unknown) =>
+      console.error(`drive-run: ${messageOf(error)}`),
+    )
+    // Without this it sleeps after each batch, even with a backlog.
+    boss.notifyWorker(workerId)
+  })
   const chores = [
     repeat('sweep', SWEEP_MS, async () =>
       Promise.all((await neglectedRuns(MOST_DRIVERS - drivers.size)).map(take)),
     ),
+    repeat('time-outs', SWEEP_MS, () => expireQuestions(signal)),
     repeat('retention', RETENTION_MS, () => removeOldRuns(signal)),
   ]
   return {
     async stop() {
       stopping.abort()
-      await Promise.all([
-        boss.offWork('drive-run', { wait: true }),
-        boss.offWork('expire-question', { wait: true }),
-        ...chores,
-      ])
+      await Promise.all([boss.offWork('drive-run', { wait: true }), ...chores])
       await Promise.all(drivers)
     },
   }

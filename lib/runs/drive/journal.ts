@@ -1,7 +1,6 @@
 import { audit, ENGINE } from '@/lib/db/audit'
 import { db, type Transaction } from '@/lib/db/client'
 import type { Question, Step, StepStatus } from '@/lib/db/generated/client'
-import { enqueue } from '@/lib/db/queue'
 import type { QuestionWork } from '@/lib/nodes/work'
 import type { Ending, StepError } from '@/lib/scheduler/step'
 import { cancelChildren, endRun } from '../end-run'
@@ -176,7 +175,6 @@ export class Journal {
         },
         select: { id: true },
       })
-      if (expiresAt) await enqueue(tx, 'expire-question', { questionId: id }, expiresAt)
       await audit(tx, ENGINE, 'question.asked', this.lease.runId, { questionId: id, nodeId })
     }
     this.questions = []
