@@ -20,7 +20,8 @@ export default defineConfig({
   reporter: 'list',
   use: {
     actionTimeout: 30_000,
-    trace: 'retain-on-failure',
+    // Recording costs much of the time of a run on two cores.
+    trace: process.env.CI === 'true' ? 'off' : 'retain-on-failure',
     launchOptions: {
       executablePath: chromium ?? undefined,
       args: [

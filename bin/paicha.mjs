@@ -13,7 +13,5 @@ if (!existsSync(bundle)) {
   process.exit(3)
 }
 
-// Prisma trips a deprecation warning in pg, which no user can act on. Tests and `npm run dev` still show it.
-process.noDeprecation ||= true
 Object.assign(process.env, { NODE_ENV: 'production', PAICHA_PACKAGE_ROOT: root })
 import(bundle.href).then(({ main }) => main(process.argv.slice(2)))

@@ -1,7 +1,7 @@
 'use server'
 
 import { z } from 'zod'
-import { asRole, asUser } from '@/app/_shared/action'
+import { asRole } from '@/app/_shared/action'
 import { pinningOps } from '@/components/canvas/layout'
 import type { Hold } from '@/components/editor/sync/draft-store'
 import type { Outcome } from '@/components/ui/outcome'
@@ -43,7 +43,7 @@ export async function editAction(
 }
 
 export async function readSetupAction(): Promise<Outcome<Setup>> {
-  return asUser(currentSetup)
+  return asRole('editor', currentSetup)
 }
 
 export async function publishAction(workflowId: string, revision: number): Promise<Outcome> {
