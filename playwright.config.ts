@@ -13,6 +13,8 @@ const NO_BROWSER = ['**/launcher*.spec.ts', '**/cli.spec.ts', '**/faults.spec.ts
 export default defineConfig({
   testDir: 'e2e',
   workers: 1,
+  // A test that needs its second try is listed as flaky.
+  retries: process.env.CI === 'true' ? 1 : 0,
   forbidOnly: process.env.CI === 'true',
   // Only to end a hang. No test asserts on time.
   timeout: 180_000,

@@ -111,6 +111,7 @@ test('hosts are pasted, edited in bulk and restored, and the verdict follows the
   await page.getByRole('button', { name: 'Edit 120 hosts' }).click()
   await page.getByRole('dialog').getByLabel('Status').selectOption('affected')
   await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click()
+  await expect(page.getByRole('dialog')).toBeHidden()
   await expect(page.getByLabel('Status')).toContainText('Affected (120)')
   await expect(page.getByRole('row', { name: /web-0 / })).toContainText('10.0.0.1')
 
