@@ -1,5 +1,6 @@
 import { db } from '@/lib/db/client'
 import { fromJson } from '@/lib/db/json'
+import { escapeLike } from '@/lib/db/like'
 import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
 import { calleeAt } from './callee'
 import { type Card, cardColumns, searchable } from './card'
@@ -33,8 +34,7 @@ export async function listWorkflows({
   page = 1,
 }: WorkflowQuery = {}): Promise<{ items: WorkflowSummary[]; total: number }> {
   await fillCards()
-  // Prisma hands the text to LIKE as it is.
-  const words = (searchable(search).match(/\S+/g) ?? []).map((word) => word.replace(/[\\%_]/g, '\\$&'))
+  const words = (searchable(search).match(/\S+/g) ?? []).map(escapeLike)
   const where = {
     archived,
     cardJson: { not: null },

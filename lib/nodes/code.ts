@@ -19,25 +19,17 @@ export function javascript({ code }: NodeOf<'javascript'>, inputs: JsonObject): 
   return {
     kind: 'effect',
     lazy: true,
-    perform: (context) => {
-      const host = hostFor(context)
-      let recorded: Promise<void> | undefined
-      const call: Host['call'] = async (request) => {
-        recorded ??= context.recorded()
-        await recorded
-        return host.call(request)
-      }
-      return runJavascript({ code, inputs }, { ...host, call })
-    },
+    perform: (context) => runJavascript({ code, inputs }, hostFor(context)),
   }
 }
 
 function hostFor(context: EffectContext): Host {
-  const { callTool, log: _log, recorded: _recorded, ...step } = context
+  const { callTool, log: _log, recorded, ...step } = context
   return {
     signal: step.signal,
     log: (text) => context.log(text),
     call: async ({ method, name, args, key, signal }) => {
+      await recorded()
       signal.throwIfAborted()
       const own = { ...step, idempotencyKey: `${step.idempotencyKey}:${key}`, signal }
       return method === 'tool'

@@ -4,6 +4,7 @@ import { findCase } from '@/lib/cases/load-case'
 import { db } from '@/lib/db/client'
 import type { Prisma, RunStatus } from '@/lib/db/generated/client'
 import { fromJson } from '@/lib/db/json'
+import { escapeLike } from '@/lib/db/like'
 import { ACTIVE } from '@/lib/db/lock-run'
 import { VULN_TRIAGE } from '@/lib/library/built-ins'
 import { nameOf, searchable } from '@/lib/library/card'
@@ -60,9 +61,8 @@ export function listRuns(page = 1, { search = '', ...exact }: RunFilter = {}): P
 }
 
 function holding(word: string): Prisma.RunWhereInput {
-  // Prisma hands the text to LIKE as it is.
   const like = (text: string): { contains: string; mode: 'insensitive' } => ({
-    contains: text.replace(/[\\%_]/g, '\\$&'),
+    contains: escapeLike(text),
     mode: 'insensitive',
   })
   const inJson = like(JSON.stringify(word).slice(1, -1))

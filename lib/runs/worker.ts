@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '@/lib/base/errors'
 import { type Jobs, queue } from '@/lib/db/queue'
 import { callTool } from '@/lib/tools/registry'
 import { driveClaimed } from './drive/drive-run'
 import { claimRun, neglectedRuns } from './drive/lease'
 import { expireQuestions } from './questions'
+import { repeat } from './repeat'
 import { removeOldRuns } from './retention'
 
 /** Most of a driver's time is spent waiting for something outside. */
@@ -36,13 +36,6 @@ export async function startWorker(): Promise<{ stop(): Promise<void> }> {
     await claim
   }
 
-  async function repeat(name: string, milliseconds: number, chore: () => Promise<unknown>): Promise<void> {
-    while (!signal.aborted) {
-      await chore().catch((error: unknown) => console.error(`${name}: ${messageOf(error)}`))
-      await sleep(milliseconds, null, { signal }).catch(() => {})
-    }
-  }
-
   const polling = { batchSize: JOBS_AT_ONCE, pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 1 }
   const workerId: string = await boss.work<Jobs['drive-run']>('drive-run', polling, async (jobs) => {
     await Promise.all(jobs.map(({ data }) => take(data.runId))).catch((error: unknown) =>
@@ -52,11 +45,11 @@ export async function startWorker(): Promise<{ stop(): Promise<void> }> {
     boss.notifyWorker(workerId)
   })
   const chores = [
-    repeat('sweep', SWEEP_MS, async () =>
+    repeat('sweep', SWEEP_MS, signal, async () =>
       Promise.all((await neglectedRuns(MOST_DRIVERS - drivers.size)).map(take)),
     ),
-    repeat('time-outs', SWEEP_MS, () => expireQuestions(signal)),
-    repeat('retention', RETENTION_MS, () => removeOldRuns(signal)),
+    repeat('time-outs', SWEEP_MS, signal, () => expireQuestions(signal)),
+    repeat('retention', RETENTION_MS, signal, () => removeOldRuns(signal)),
   ]
   return {
     async stop() {

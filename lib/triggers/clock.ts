@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { AppError, isAppError, messageOf } from '@/lib/base/errors'
 import { db, type Transaction } from '@/lib/db/client'
 import { fromJson } from '@/lib/db/json'
 import { queue } from '@/lib/db/queue'
 import type { Schedule } from '@/lib/library/trigger-settings'
+import { repeat } from '@/lib/runs/repeat'
 import { errorColumn, fire } from './fire'
 import { lockIfDue } from './store'
 import { nextTime } from './times'
@@ -14,27 +14,14 @@ const RETRY_SECONDS = 30
 /** Every worker has one. They share nothing but the triggers' rows. */
 export function startClock(tickMilliseconds = TICK_MILLISECONDS): { stop(): Promise<void> } {
   const stopping = new AbortController()
-  const ticking = keepTicking(tickMilliseconds, stopping.signal)
+  const ticking = repeat('schedules', tickMilliseconds, stopping.signal, () =>
+    fireDueSchedules(stopping.signal),
+  )
   return {
     stop() {
       stopping.abort()
       return ticking
     },
-  }
-}
-
-async function keepTicking(milliseconds: number, signal: AbortSignal): Promise<void> {
-  let failing = false
-  while (!signal.aborted) {
-    try {
-      await fireDueSchedules(signal)
-      failing = false
-    } catch (error) {
-      // Once for each outage of the database, not once a second.
-      if (!failing) console.error(`schedules: ${messageOf(error)}`)
-      failing = true
-    }
-    await sleep(milliseconds, undefined, { signal }).catch(() => {})
   }
 }
 

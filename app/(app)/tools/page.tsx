@@ -9,7 +9,7 @@ import { ToolTrial } from '@/components/tools/tool-trial'
 import { Callout } from '@/components/ui/callout'
 import { CARD, Card } from '@/components/ui/card'
 import { hasRole } from '@/lib/accounts/roles'
-import { currentSetup } from '@/lib/tools/setup'
+import { builtInSetup } from '@/lib/tools/setup'
 import { tryToolAction } from './actions'
 
 export async function generateMetadata(): Promise<Metadata> {
@@ -22,12 +22,8 @@ export default async function ToolsPage({
   searchParams: SearchParams
 }): Promise<ReactNode> {
   const actor = await requireActor('/tools')
-  const [t, language, { tools }, query] = await Promise.all([
-    getTranslations(),
-    getLocale(),
-    currentSetup(),
-    searchParams,
-  ])
+  const [t, language, query] = await Promise.all([getTranslations(), getLocale(), searchParams])
+  const { tools } = builtInSetup()
   const chosen = tools.find(({ name }) => name === query.tool) ?? tools[0]
   return (
     <PageFrame>

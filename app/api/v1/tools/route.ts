@@ -1,4 +1,4 @@
 import { route } from '@/app/api/_shared/route'
-import { currentSetup } from '@/lib/tools/setup'
+import { builtInSetup } from '@/lib/tools/setup'
 
-export const GET = route<object>(async () => ({ tools: (await currentSetup()).tools }))
+export const GET = route<object>(async () => ({ tools: builtInSetup().tools }))

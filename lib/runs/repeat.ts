@@ -1,0 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '@/lib/base/errors'
+
+/** Does a chore at intervals until `signal` aborts. Never rejects. */
+export async function repeat(
+  name: string,
+  milliseconds: number,
+  signal: AbortSignal,
+  chore: () => Promise<unknown>,
+): Promise<void> {
+  let failing = false
+  while (!signal.aborted) {
+    try {
+      await chore()
+      failing = false
+    } catch (error) {
+      // Once for each outage of the database, not once a second.
+      if (!failing) console.error(`${name}: ${messageOf(error)}`)
+      failing = true
+    }
+    await sleep(milliseconds, undefined, { signal }).catch(() => {})
+  }
+}
