@@ -114,6 +114,21 @@ test('nodes are added, inserted, connected, moved and deleted with the mouse, an
   expect(arrows(await stored())).toEqual(['ask>branch'])
 })
 
+test('tidying puts a node under the one before it, and the minimap follows', async ({ browser }) => {
+  const [ask, say] = SMALL.nodes
+  const { page, stored } = await open(browser, {
+    ...SMALL,
+    nodes: [ask, { ...say, position: { x: 400, y: -200 } }],
+  })
+  const boxes = page.locator('.react-flow__minimap path.fill-edge')
+  await expect(boxes).toHaveAttribute('d', /^M0 0h.*zM400 -200h.*z$/)
+  await page.getByRole('button', { name: 'Tidy the layout' }).click()
+  await expect(boxes).not.toHaveAttribute('d', /M400 -200h/)
+  const [above, below] = (await stored()).nodes.map(({ position }) => position)
+  expect([below.x, below.y > above.y]).toEqual([above.x, true])
+  await expect(boxes).toHaveAttribute('d', new RegExp(`zM${below.x} ${below.y}h`))
+})
+
 test('a new id reaches what refers to it, and copies paste into another workflow', async ({ browser }) => {
   const { page, stored } = await open(browser)
   await nodeAt(page, 'ask').click()
