@@ -31,7 +31,15 @@ async function pythonNotes(definition: Definition): Promise<ImportNote[]> {
   const wanted = new Set(
     roots([...imports.values()].flat()).filter((name) => !WINDOWS_MODULES.includes(name)),
   )
-  const missing = (await pythonModulesMissing([...wanted])) ?? []
+  const missing = await pythonModulesMissing([...wanted])
+  if (missing === null) {
+    return [
+      importNote('python-modules-not-checked', [], {
+        en: 'Whether this server’s Python has the modules that the code imports could not be checked.',
+        zh: '未能检查本服务器的 Python 是否具备代码所导入的模块。',
+      }),
+    ]
+  }
   if (missing.length === 0) return []
   const names = quoted(missing)
   const nodeIds = [...imports].flatMap(([id, modules]) =>

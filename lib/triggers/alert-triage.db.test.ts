@@ -81,6 +81,15 @@ test('a burst of one alert asks once, and the repeats point to that run', async 
   expect((await alert({ ...ALERT, host: 'web-02' })).status).toBe('waiting')
 })
 
+test('alerts whose hosts cannot be read are not taken for the same one', async () => {
+  const on = async (asset) => (await alert({ title: ALERT.title, asset })).output?.outcome ?? 'asked'
+  expect([await on({ name: 'db-1' }), await on({ name: 'db-2' }), await on({ name: 'db-1' })]).toEqual([
+    'asked',
+    'asked',
+    'duplicate',
+  ])
+})
+
 test('an alert is asked about again after the window, or when its first run was cancelled', async () => {
   await alert()
   await db().seenKey.updateMany({ where: { workflowId: hook.workflowId }, data: { expiresAt: new Date(0) } })

@@ -75,3 +75,12 @@ it('names the nodes that route or join differently', () => {
     'output-merged': ['meet', 'model'],
   })
 })
+
+it('names the code that exits with a failure', () => {
+  const nodes = {
+    a: python('sys.exit()\nsys.exit( 0 )'),
+    b: python('sys.exit(1)'),
+    c: python('raise SystemExit("no")'),
+  }
+  expect(differences(nodes, ['a>b', 'b>c'])).toEqual({ 'exit-status-fails': ['b', 'c'] })
+})

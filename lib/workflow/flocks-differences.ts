@@ -86,6 +86,13 @@ const DIFFERENCES: Difference[] = [
     zh: 'workflow_success: false 只是普通输出。要使运行失败，请抛出异常。',
   },
   {
+    code: 'exit-status-fails',
+    appliesTo: ({ node }) =>
+      languageOf(node) === 'python' && /\b(exit|SystemExit)\((?!\s*(0|None)?\s*\))/.test(String(node.code)),
+    en: 'sys.exit() with a message, or a status other than 0, fails the node. Flocks counts it as a success.',
+    zh: 'sys.exit() 带有消息或非 0 状态码时节点失败，而 Flocks 视为成功。',
+  },
+  {
     code: 'runs-once',
     appliesTo: ({ node, incoming }) => incoming.length > 1 && !node.join,
     en: 'Where several edges meet, the node waits for them and runs once. Flocks runs it once for each.',

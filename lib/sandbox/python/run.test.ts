@@ -27,6 +27,7 @@ outputs["cancelled"] = [cancelled(), is_cancelled()]`,
   test('sys.exit() ends the node with what it has, as in Flocks', async () => {
     const { outputs } = await python('import sys\noutputs["a"] = 1\nsys.exit()\noutputs["b"] = 2')
     expect(outputs).toEqual({ a: 1 })
+    expect((await python('outputs["a"] = 1\nraise SystemExit(0)')).outputs).toEqual({ a: 1 })
   })
 
   test('an error has the innermost line of the code, and a traceback without the runner', async () => {
@@ -44,6 +45,8 @@ outputs["cancelled"] = [cancelled(), is_cancelled()]`,
     ['outputs["a"] = float("nan")', 'code-bad-outputs', /\(nan\)/],
     ['outputs["a"] = 2 ** 53', 'code-bad-outputs', /int beyond/],
     ['outputs = [1]', 'code-bad-outputs', /type list/],
+    ['import sys\nsys.exit(1)', 'code-error', /^Line 2: SystemExit: 1/],
+    ['raise SystemExit("scan failed")', 'code-error', /^Line 1: SystemExit: scan failed/],
     ['import os\nos._exit(3)', 'code-crashed', /exit 3/],
   ])('%j fails with its cause', async (code, errorCode, message) => {
     expect((await python(code)).error).toEqual({ code: errorCode, message: expect.stringMatching(message) })

@@ -53,8 +53,9 @@ def execute(code: str, names: dict[str, object], owner: int) -> None:
     try:
         exec(compile(code, FILE_NAME, "exec", dont_inherit=True), names)
     except SystemExit as request:
+        # A check that gave up must not go on as one that found nothing.
         if request.code not in (None, 0):
-            print(f"sys.exit({request.code!r})")
+            raise
     if os.getpid() == owner:
         # As at the end of any script: waits for threads and executors.
         threading._shutdown()
