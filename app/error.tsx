@@ -3,8 +3,8 @@
 import { TriangleAlert } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { DeadEnd } from '@/components/shell/dead-end'
 import { Button, buttonStyle } from '@/components/ui/button'
+import { DeadEnd } from '@/components/ui/shell/dead-end'
 
 export default function ErrorPage(): ReactNode {
   const t = useTranslations('shell')

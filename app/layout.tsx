@@ -3,7 +3,7 @@ import { cookies } from 'next/headers'
 import { NextIntlClientProvider } from 'next-intl'
 import { getLocale, getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { THEME_COOKIE, themeOf } from '@/components/shell/theme'
+import { THEME_COOKIE, themeOf } from '@/components/ui/shell/theme'
 import './globals.css'
 
 export async function generateMetadata(): Promise<Metadata> {

@@ -2,9 +2,9 @@ import { FileQuestion } from 'lucide-react'
 import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { DeadEnd } from '@/components/shell/dead-end'
 import { buttonStyle } from '@/components/ui/button'
 import { Link } from '@/components/ui/link'
+import { DeadEnd } from '@/components/ui/shell/dead-end'
 
 export async function generateMetadata(): Promise<Metadata> {
   return { title: (await getTranslations('shell'))('notFound') }

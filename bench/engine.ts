@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
-import { withConnection } from '@/lib/db/connect'
-import { prepareCluster, startCluster, stopCluster } from '@/lib/db/embedded/cluster'
+import { withConnection } from '@/lib/platform/db/connect'
+import { prepareCluster, startCluster, stopCluster } from '@/lib/platform/db/embedded/cluster'
 import { runCli, type Server, startServer, temporaryHome } from '../e2e/support/server'
 import { freePort } from '../test/free-port'
 import {

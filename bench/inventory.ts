@@ -1,9 +1,9 @@
 // How long an inventory takes to import, and to match against one CVE straight afterwards.
 // npx tsx bench/inventory.ts [COMPONENTS] [--tiny]
 import assert from 'node:assert/strict'
-import { COMMAND_LINE } from '@/lib/accounts/roles'
-import { checkInventory } from '@/lib/inventory/check-inventory'
-import { importInventory } from '@/lib/inventory/inventories'
+import { checkInventory } from '@/lib/evidence/inventory/check-inventory'
+import { importInventory } from '@/lib/evidence/inventory/inventories'
+import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { withPostgres } from './support/postgres'
 import { against, sizeArgument, timed } from './support/script'
 

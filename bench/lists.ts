@@ -1,8 +1,8 @@
 // Every list as a whole page and through the API with many runs stored, and what the idle server then uses.
 // npx tsx bench/lists.ts [RUNS] [--tiny]
 import assert from 'node:assert/strict'
-import { db } from '@/lib/db/client'
-import { currentStamp, rememberSwept } from '@/lib/watch/stamp'
+import { db } from '@/lib/platform/db/client'
+import { currentStamp, rememberSwept } from '@/lib/triage/watch/stamp'
 import { type ListCase, listCases } from './support/list-cases'
 import { multiply } from './support/multiply'
 import { makeOriginals } from './support/originals'

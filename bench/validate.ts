@@ -1,5 +1,5 @@
 /** Times the validator: `npx tsx bench/validate.ts [NODES] [--tiny]`. */
-import { builtInSetup } from '@/lib/tools/setup'
+import { builtInSetup } from '@/lib/engine/tools/setup'
 import type { Definition } from '@/lib/workflow/definition'
 import { applyOps } from '@/lib/workflow/edits/apply'
 import { validate } from '@/lib/workflow/validate/validate'

@@ -1,8 +1,8 @@
 import { readdirSync, writeFileSync } from 'node:fs'
 import { expect, test } from '@playwright/test'
-import { withConnection } from '../lib/db/connect'
-import { attachEmbedded } from '../lib/db/embedded/attach'
-import { scratchDatabase } from '../lib/db/scratch'
+import { withConnection } from '../lib/platform/db/connect'
+import { attachEmbedded } from '../lib/platform/db/embedded/attach'
+import { scratchDatabase } from '../lib/platform/db/scratch'
 import { runCli, startServer, temporaryHome } from './support/server'
 
 const ASKING = {

@@ -3,8 +3,8 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from '@playwright/test'
-import { withConnection } from '../lib/db/connect'
-import { prepareCluster, startCluster, stopCluster } from '../lib/db/embedded/cluster'
+import { withConnection } from '../lib/platform/db/connect'
+import { prepareCluster, startCluster, stopCluster } from '../lib/platform/db/embedded/cluster'
 import { type Server, startServer, temporaryHome } from './support/server'
 
 const RUNS = 200

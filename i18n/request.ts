@@ -1,7 +1,7 @@
 import { cookies, headers } from 'next/headers'
 import { getRequestConfig } from 'next-intl/server'
 import type { Language } from '@/lib/base/language'
-import { getLetterhead } from '@/lib/settings/settings'
+import { getLetterhead } from '@/lib/platform/settings/settings'
 import { type Messages, messagesIn } from '@/messages'
 import { chooseLanguage, LANGUAGE_COOKIE } from './choose-language'
 

@@ -2,9 +2,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { messageOf } from '@/lib/base/errors'
-import { missingSql } from '@/lib/db/migrations/drift'
-import { prismaFolder } from '@/lib/db/migrations/files'
-import { scratchServer } from '@/lib/db/scratch'
+import { missingSql } from '@/lib/platform/db/migrations/drift'
+import { prismaFolder } from '@/lib/platform/db/migrations/files'
+import { scratchServer } from '@/lib/platform/db/scratch'
 import { checkMigrations } from './checks/migrations'
 
 async function create(serverUrl: string, name: string): Promise<number> {

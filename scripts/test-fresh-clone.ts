@@ -3,7 +3,7 @@
 import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
-import { packageRoot } from '@/lib/config/package-root'
+import { packageRoot } from '@/lib/platform/config/package-root'
 import { handToOrdinaryUser, inTemporaryFolder, type Place, run, userEnvironment } from './smoke/place'
 import { assertRunsCode } from './smoke/runs-code'
 import { assertServesApp } from './smoke/serves-app'

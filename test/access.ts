@@ -1,4 +1,4 @@
-import type { Role } from '@/lib/accounts/roles'
+import type { Role } from '@/lib/platform/accounts/roles'
 
 /**
  * The least role that may call each server action, by its file under app/ and its name.

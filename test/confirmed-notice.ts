@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
-import { proposalOf, readConfirmation, typeInFlaw } from '@/lib/notices/confirmation'
-import { readNoticeFile } from '@/lib/notices/read-file'
-import { readFacts } from '@/lib/triage/entered'
+import { readNoticeFile } from '@/lib/evidence/notices/read-file'
+import { proposalOf, readConfirmation, typeInFlaw } from '@/lib/triage/notices/confirmation'
+import { readFacts } from '@/lib/triage/rules/entered'
 import { component, matcherOf } from './matching'
 
 const SIGNS = { affected: '+', not_affected: '-', unknown: '?', left_out: '∅' }

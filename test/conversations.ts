@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest'
-import { COMMAND_LINE, type Role } from '@/lib/accounts/roles'
-import { db } from '@/lib/db/client'
-import { addModel, chooseModels, deleteModel } from '@/lib/models/manage'
+import { COMMAND_LINE, type Role } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
+import { addModel, chooseModels, deleteModel } from '@/lib/platform/models/manage'
 import { ok } from './api-client'
 import { startMockModel } from './mock-model'
 

@@ -2,10 +2,10 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { afterAll, beforeAll, inject } from 'vitest'
-import { closeDb } from '@/lib/db/client'
-import type { OpenDatabase } from '@/lib/db/embedded/attach'
-import { closeQueue } from '@/lib/db/queue'
-import { scratchDatabase } from '@/lib/db/scratch'
+import { closeDb } from '@/lib/platform/db/client'
+import type { OpenDatabase } from '@/lib/platform/db/embedded/attach'
+import { closeQueue } from '@/lib/platform/db/queue'
+import { scratchDatabase } from '@/lib/platform/db/scratch'
 
 /** Gives this test file its own migrated database and data folder. */
 export function useDatabase(): void {

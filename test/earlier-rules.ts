@@ -1,4 +1,4 @@
-import { db } from '@/lib/db/client'
+import { db } from '@/lib/platform/db/client'
 
 /** Takes from a triage all that release 0.1.0 did not store, and makes today's rules new to the watch. */
 export async function asFromEarlierRelease(runId: string): Promise<void> {

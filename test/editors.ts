@@ -1,8 +1,8 @@
-import { DraftStore } from '@/components/editor/sync/draft-store'
-import { readQueues } from '@/components/editor/sync/queue-storage'
-import { editWorkflow } from '@/lib/library/edit-workflow'
-import { changesSince, getRevision } from '@/lib/library/history'
-import { createWorkflow, getDraft } from '@/lib/library/workflows'
+import { DraftStore } from '@/components/workflow/editor/sync/draft-store'
+import { readQueues } from '@/components/workflow/editor/sync/queue-storage'
+import { editWorkflow } from '@/lib/engine/library/edit-workflow'
+import { changesSince, getRevision } from '@/lib/engine/library/history'
+import { createWorkflow, getDraft } from '@/lib/engine/library/workflows'
 import { person } from './runs'
 
 export interface Browser {

@@ -1,6 +1,6 @@
-import { cveRowOf, saveCves } from '@/lib/intel/cve/store'
-import { cveJson } from '@/lib/intel/test-records'
-import { importInventory } from '@/lib/inventory/inventories'
+import { cveRowOf, saveCves } from '@/lib/evidence/intel/cve/store'
+import { cveJson } from '@/lib/evidence/intel/test-records'
+import { importInventory } from '@/lib/evidence/inventory/inventories'
 import { ANALYST } from './runs'
 
 let revision = 0

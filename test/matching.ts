@@ -1,10 +1,10 @@
 import { expect } from 'vitest'
-import { keysOf } from '@/lib/matching/keys'
-import { createMatcher, type Matcher } from '@/lib/matching/matcher'
-import { NO_FACTS, type TypedFacts } from '@/lib/triage/case'
-import type { Claim } from '@/lib/triage/claim'
-import type { Component, MatchStatus } from '@/lib/triage/component'
-import type { VulnerabilityRecord } from '@/lib/triage/vulnerability'
+import { keysOf } from '@/lib/evidence/matching/keys'
+import { createMatcher, type Matcher } from '@/lib/evidence/matching/matcher'
+import type { Claim } from '@/lib/evidence/model/claim'
+import type { Component, MatchStatus } from '@/lib/evidence/model/component'
+import type { VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
+import { NO_FACTS, type TypedFacts } from '@/lib/triage/rules/case'
 
 export const TEST_ID = 'CVE-2099-0001'
 

@@ -1,10 +1,10 @@
 import { isAppError } from '@/lib/base/errors'
-import { getJson } from '@/lib/intel/service'
-import { fetchProvider } from '@/lib/models/providers/http'
-import { sendMail } from '@/lib/notify/email'
-import { sendHook } from '@/lib/notify/hook'
-import { sendGuarded } from '@/lib/outbound/client'
-import { listRemoteTools } from '@/lib/tools/mcp/client'
+import { listRemoteTools } from '@/lib/engine/tools/mcp/client'
+import { getJson } from '@/lib/evidence/intel/service'
+import { fetchProvider } from '@/lib/platform/models/providers/http'
+import { sendMail } from '@/lib/platform/notify/email'
+import { sendHook } from '@/lib/platform/notify/hook'
+import { sendGuarded } from '@/lib/platform/outbound/client'
 
 export interface Call {
   caller: keyof typeof CALLERS

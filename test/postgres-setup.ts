@@ -1,6 +1,6 @@
 import type { TestProject } from 'vitest/node'
-import { migrate } from '../lib/db/migrations/migrate'
-import { scratchDatabase, scratchServer } from '../lib/db/scratch'
+import { migrate } from '../lib/platform/db/migrations/migrate'
+import { scratchDatabase, scratchServer } from '../lib/platform/db/scratch'
 
 declare module 'vitest' {
   interface ProvidedContext {

@@ -1,4 +1,4 @@
-import { findProgram } from '../lib/config/find-program'
+import { findProgram } from '../lib/platform/config/find-program'
 
 export { findProgram }
 

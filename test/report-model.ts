@@ -1,5 +1,5 @@
-import type { Attachment, Block, ReportModel } from '@/lib/document/model'
-import { BLANK_LETTERHEAD } from '@/lib/triage/letterhead'
+import type { Attachment, Block, ReportModel } from '@/lib/report/document/model'
+import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
 
 export function paragraph(text: string): Block {
   return { kind: 'paragraph', spans: [{ style: 'plain', text }] }

@@ -1,10 +1,10 @@
-import { COMMAND_LINE } from '@/lib/accounts/roles'
-import { db } from '@/lib/db/client'
-import { driveRun } from '@/lib/runs/drive/drive-run'
-import { getRun } from '@/lib/runs/get-run'
-import { localWorker } from '@/lib/runs/hand-off'
-import { answerQuestion } from '@/lib/runs/questions'
-import { startFile, startTriage } from '@/lib/runs/start-run'
+import { driveRun } from '@/lib/engine/runs/drive/drive-run'
+import { getRun } from '@/lib/engine/runs/get-run'
+import { localWorker } from '@/lib/engine/runs/hand-off'
+import { answerQuestion } from '@/lib/engine/runs/questions'
+import { startFile, startTriage } from '@/lib/engine/runs/start-run'
+import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
 import { workflow } from './workflows'
 
 export function person(role, name = role) {

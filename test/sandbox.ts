@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { afterAll, beforeAll } from 'vitest'
 import { isAppError } from '@/lib/base/errors'
-import { runJavascript } from '@/lib/sandbox/javascript/run'
-import { runPython } from '@/lib/sandbox/python/run'
+import { runJavascript } from '@/lib/platform/sandbox/javascript/run'
+import { runPython } from '@/lib/platform/sandbox/python/run'
 import { lacksPrograms } from './programs'
 
 export const NO_PYTHON = lacksPrograms('python3', 'bwrap')

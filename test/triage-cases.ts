@@ -1,4 +1,10 @@
 import { verbatim } from '@/lib/base/language'
+import type {
+  AffectedProduct,
+  Intelligence,
+  VersionRange,
+  VulnerabilityRecord,
+} from '@/lib/evidence/model/vulnerability'
 import {
   type Finding,
   type FindingAnswer,
@@ -12,14 +18,8 @@ import {
   TOPICS,
   type Topic,
   type TriageCase,
-} from '@/lib/triage/case'
-import { BLANK_LETTERHEAD, type Letterhead } from '@/lib/triage/letterhead'
-import type {
-  AffectedProduct,
-  Intelligence,
-  VersionRange,
-  VulnerabilityRecord,
-} from '@/lib/triage/vulnerability'
+} from '@/lib/triage/rules/case'
+import { BLANK_LETTERHEAD, type Letterhead } from '@/lib/triage/rules/letterhead'
 
 // Invented data for tests of the wording and the report.
 

@@ -1,7 +1,7 @@
-import { COMMAND_LINE } from '@/lib/accounts/roles'
-import { db } from '@/lib/db/client'
-import { createWorkflow, publishWorkflow } from '@/lib/library/workflows'
-import { createTrigger } from '@/lib/triggers/manage'
+import { createWorkflow, publishWorkflow } from '@/lib/engine/library/workflows'
+import { createTrigger } from '@/lib/engine/triggers/manage'
+import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
 import { send } from './api-client'
 import { workflow } from './workflows'
 

@@ -1,4 +1,4 @@
-import type { Host, UnitCase } from '@/lib/triage/case'
+import type { Host, UnitCase } from '@/lib/triage/rules/case'
 import { type Replies, triageCase } from './triage-cases'
 
 /** A unit with the five built-in questions, silent unless `replies` says otherwise. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
-import { Scheduler } from '@/lib/scheduler/scheduler'
 import { readDefinition } from '@/lib/workflow/definition'
 import { buildGraph } from '@/lib/workflow/graph'
+import { Scheduler } from '@/lib/workflow/scheduler/scheduler'
 
 /** `workflow({a: {}, b: {type: 'branch'}}, ['a>b', 'b>c:label'])`. Nodes are empty `set` nodes unless told. */
 export function workflow(nodes, edges = [], rest = {}) {

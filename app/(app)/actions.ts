@@ -5,12 +5,12 @@ import { redirect } from 'next/navigation'
 import { z } from 'zod'
 import { asAnyone, asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
-import { signOut } from '@/lib/accounts/sessions'
 import { parseWith } from '@/lib/base/parse-with'
-import { addNotice, type NewNotice } from '@/lib/notices/notices'
-import { waitForRun } from '@/lib/runs/get-run'
-import { startNotice } from '@/lib/runs/start-notice'
-import { startTriage } from '@/lib/runs/start-run'
+import { waitForRun } from '@/lib/engine/runs/get-run'
+import { startTriage } from '@/lib/engine/runs/start-run'
+import { signOut } from '@/lib/platform/accounts/sessions'
+import { addNotice, type NewNotice } from '@/lib/triage/notices/notices'
+import { startNotice } from '@/lib/triage/notices/start-notice'
 
 const triageSchema = z.object({
   text: z.string(),

@@ -1,8 +1,8 @@
 import { cookies } from 'next/headers'
 import type { ReactNode } from 'react'
 import { currentActor } from '@/app/_shared/session'
-import { Header } from '@/components/shell/header'
-import { THEME_COOKIE, themeOf } from '@/components/shell/theme'
+import { Header } from '@/components/ui/shell/header'
+import { THEME_COOKIE, themeOf } from '@/components/ui/shell/theme'
 import { DraftsOf } from '@/components/ui/use-draft'
 import { signOutAction } from './actions'
 

@@ -6,8 +6,8 @@ import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { waitForRun } from '@/lib/runs/get-run'
-import { dismissFlag, startFromFlag } from '@/lib/watch/flags'
+import { waitForRun } from '@/lib/engine/runs/get-run'
+import { dismissFlag, startFromFlag } from '@/lib/triage/watch/flags'
 
 export async function startFromFlagAction(id: string): Promise<Outcome> {
   return asRole('analyst', async (actor) => {

@@ -6,10 +6,10 @@ import { z } from 'zod'
 import { asAnyone } from '@/app/_shared/action'
 import { localPath } from '@/app/_shared/search-params'
 import type { Outcome } from '@/components/ui/outcome'
-import { clientOf } from '@/lib/accounts/client-address'
-import { signIn } from '@/lib/accounts/sessions'
-import { createFirstAdmin } from '@/lib/accounts/setup'
 import { parseWith } from '@/lib/base/parse-with'
+import { clientOf } from '@/lib/platform/accounts/client-address'
+import { signIn } from '@/lib/platform/accounts/sessions'
+import { createFirstAdmin } from '@/lib/platform/accounts/setup'
 
 const credentials = z.object({ email: z.string(), password: z.string() })
 

@@ -1,9 +1,9 @@
 import { cookies } from 'next/headers'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { Logo } from '@/components/shell/logo'
-import { Preferences } from '@/components/shell/preferences'
-import { THEME_COOKIE, themeOf } from '@/components/shell/theme'
+import { Logo } from '@/components/ui/shell/logo'
+import { Preferences } from '@/components/ui/shell/preferences'
+import { THEME_COOKIE, themeOf } from '@/components/ui/shell/theme'
 
 export default async function EntryLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   return (

@@ -2,10 +2,10 @@ import { refresh } from 'next/cache'
 import { unstable_rethrow } from 'next/navigation'
 import { isSame } from '@/components/ui/edit'
 import { CHANGED_SINCE, type Outcome } from '@/components/ui/outcome'
-import { type Actor, type Role, requireRole } from '@/lib/accounts/roles'
 import { AppError, isAppError } from '@/lib/base/errors'
 import { shortened } from '@/lib/base/problems'
-import { log } from '@/lib/config/log'
+import { type Actor, type Role, requireRole } from '@/lib/platform/accounts/roles'
+import { log } from '@/lib/platform/config/log'
 import { currentActor } from './session'
 
 /** Every server action goes through here: it finds the user, and turns what is thrown into a value. */

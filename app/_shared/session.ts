@@ -1,8 +1,8 @@
 import { cookies } from 'next/headers'
 import { redirect } from 'next/navigation'
 import { cache } from 'react'
-import type { Actor } from '@/lib/accounts/roles'
-import { actorOfSession } from '@/lib/accounts/sessions'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { actorOfSession } from '@/lib/platform/accounts/sessions'
 
 /** Not from the request's header: an action that changes the password replaces the cookie before the page is drawn. */
 export const currentActor = cache(

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest'
-import { db } from '@/lib/db/client'
-import { installBuiltIns } from '@/lib/library/built-ins'
+import { installBuiltIns } from '@/lib/engine/library/built-ins'
+import { db } from '@/lib/platform/db/client'
 import { formWith, ok, refused, send, setUpApi } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 import { workflow } from '@/test/workflows'

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { db } from '@/lib/db/client'
-import { listHosts } from '@/lib/inventory/match-inventory'
-import { KEYS_VERSION } from '@/lib/matching/keys'
+import { listHosts } from '@/lib/evidence/inventory/match-inventory'
+import { KEYS_VERSION } from '@/lib/evidence/matching/keys'
+import { db } from '@/lib/platform/db/client'
 import { formWith, ok, refused, send, setUpApi } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 

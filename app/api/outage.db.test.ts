@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { closeDb } from '@/lib/db/client'
+import { closeDb } from '@/lib/platform/db/client'
 import { send } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 import { freePort } from '@/test/free-port'

@@ -1,6 +1,6 @@
 import { strFromU8, unzipSync } from 'fflate'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { installBuiltIns } from '@/lib/library/built-ins'
+import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { answerRoute, ok, openTriage, refused, send, setUpApi } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 import { DOCX } from './_shared/download'

@@ -1,4 +1,4 @@
-import { withConnection } from '@/lib/db/connect'
+import { withConnection } from '@/lib/platform/db/connect'
 import { MARKER, type Original } from './originals'
 
 const DAYS = 1000

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
-import { closeDb } from '@/lib/db/client'
-import { prepareCluster, startCluster, stopCluster } from '@/lib/db/embedded/cluster'
-import { migrate } from '@/lib/db/migrations/migrate'
-import { closePool } from '@/lib/pool/pool'
+import { closeDb } from '@/lib/platform/db/client'
+import { prepareCluster, startCluster, stopCluster } from '@/lib/platform/db/embedded/cluster'
+import { migrate } from '@/lib/platform/db/migrations/migrate'
+import { closePool } from '@/lib/platform/pool/pool'
 import { temporaryHome } from '../../e2e/support/server'
 
 export interface Postgres {

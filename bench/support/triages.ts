@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { z } from 'zod'
-import { COMMAND_LINE } from '@/lib/accounts/roles'
-import type { EditionView } from '@/lib/editions/view'
-import type { Run } from '@/lib/runs/get-run'
-import { setLetterhead, writeSetting } from '@/lib/settings/settings'
+import type { Run } from '@/lib/engine/runs/get-run'
+import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
+import { setLetterhead, writeSetting } from '@/lib/platform/settings/settings'
+import type { EditionView } from '@/lib/report/editions/view'
 import { CHOICES, LETTERHEAD, NOTICE } from '@/test/triage-cases'
 import type { Visitor } from './site'
 

@@ -1,14 +1,14 @@
 import { useLocale, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { DifferenceList } from '@/components/workflow/history/difference-list'
+import { rowsOf } from '@/components/workflow/history/differences'
+import { SeverityIcon } from '@/components/workflow/library/severity-icon'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { ProposalView } from '@/lib/assistant/conversation/view'
-import { DifferenceList } from '../history/difference-list'
-import { rowsOf } from '../history/differences'
 import { Badge, type Tone } from '../ui/badge'
 import { Button } from '../ui/button'
 import { Callout, FailureNote } from '../ui/callout'
 import { useAction } from '../ui/use-action'
-import { SeverityIcon } from '../workflows/severity-icon'
 import type { Chat } from './use-conversation'
 
 const TONES: Record<ProposalView['status'], Tone> = {

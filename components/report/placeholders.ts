@@ -1,4 +1,4 @@
-import type { Placeholder } from '@/lib/reports/compose'
+import type { Placeholder } from '@/lib/report/compose'
 
 const FROM_LETTERHEAD: Placeholder[] = ['organisation', 'numberPrefix', 'signer', 'contact']
 

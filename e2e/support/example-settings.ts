@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import type { SessionApi } from './session-api'
 
-const ALERT_TRIAGE = new URL('../../lib/library/built-in/alert-triage.json', import.meta.url)
+const ALERT_TRIAGE = new URL('../../lib/engine/library/built-in/alert-triage.json', import.meta.url)
 const SKILL = '---\nname: backups\ndescription: Checks backups\n---\nSee the [list](list.md).'
 
 export interface ExampleSettings {

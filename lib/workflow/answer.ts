@@ -6,9 +6,9 @@ import { isHugeInteger, isObject, type JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { firstProblems, shortened } from '@/lib/base/problems'
-import { FINDINGS } from '@/lib/triage/case'
-import { namesScope } from '@/lib/triage/checked'
-import { readHosts } from '@/lib/triage/host-input'
+import { FINDINGS } from '@/lib/triage/rules/case'
+import { namesScope } from '@/lib/triage/rules/checked'
+import { readHosts } from '@/lib/triage/rules/host-input/read-hosts'
 import { type Form, type FormField, holds } from './form'
 
 /** Checks an answer against its form and returns it without blanks. The error lists its faults. */

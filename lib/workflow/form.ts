@@ -1,7 +1,7 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import type { Topic } from '@/lib/triage/case'
+import type { Topic } from '@/lib/triage/rules/case'
 import { type AskField, type FieldCondition, type FieldType, type NodeOf, optionsSchema } from './node-types'
 import { renderText, renderValue } from './template/render'
 import { phraseOf, type Translations } from './translations'

@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { TOPICS } from '@/lib/triage/case'
+import { TOPICS } from '@/lib/triage/rules/case'
 import type { Form } from './form'
 import type { AskField } from './node-types'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { LANGUAGES, type Phrase } from '@/lib/base/language'
-import { TOPICS } from '@/lib/triage/case'
+import { TOPICS } from '@/lib/triage/rules/case'
 import { schemaSlips } from './reply-schema'
 import { retrySchema } from './retry'
 import { isTemplate } from './template/syntax'

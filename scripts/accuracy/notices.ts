@@ -3,12 +3,18 @@ import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { z } from 'zod'
 import { isAppError } from '@/lib/base/errors'
-import { readInventory } from '@/lib/inventory/read-inventory'
-import { createMatcher } from '@/lib/matching/matcher'
-import { type Flaw, labelOf, proposalOf, readConfirmation, typeInFlaw } from '@/lib/notices/confirmation'
-import { readNoticeFile } from '@/lib/notices/read-file'
-import { MATCH_STATUSES, type Match, type TypedFacts } from '@/lib/triage/case'
-import { readFacts } from '@/lib/triage/entered'
+import { readInventory } from '@/lib/evidence/inventory/read-inventory'
+import { createMatcher } from '@/lib/evidence/matching/matcher'
+import { readNoticeFile } from '@/lib/evidence/notices/read-file'
+import {
+  type Flaw,
+  labelOf,
+  proposalOf,
+  readConfirmation,
+  typeInFlaw,
+} from '@/lib/triage/notices/confirmation'
+import { MATCH_STATUSES, type Match, type TypedFacts } from '@/lib/triage/rules/case'
+import { readFacts } from '@/lib/triage/rules/entered'
 import * as mirror from './article-text'
 
 const hostsSchema = z.array(z.tuple([z.string(), z.string()]))

@@ -57,7 +57,7 @@ function install() {
 
 /** @returns {Promise<void>} */
 function generateClient() {
-  return whenChanged('lib/db/generated/.stamp', ['prisma/schema.prisma', 'package-lock.json'], () =>
+  return whenChanged('lib/platform/db/generated/.stamp', ['prisma/schema.prisma', 'package-lock.json'], () =>
     run(
       'Generating the database client',
       process.execPath,
@@ -79,7 +79,7 @@ function bundleCli() {
     const { build } = await import('esbuild')
     rmSync('dist', { recursive: true, force: true })
     await build({
-      entryPoints: ['lib/cli/main.ts', 'lib/cli/pool-process.ts'],
+      entryPoints: ['lib/ops/cli/main.ts', 'lib/ops/cli/pool-process.ts'],
       outdir: 'dist',
       bundle: true,
       // Keeps each command's lazy imports lazy.

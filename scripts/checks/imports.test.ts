@@ -6,52 +6,73 @@ const problemsIn = (files: Record<string, string>) => checkImports(temporaryFold
 
 test('imports that point down or sideways pass', () => {
   const files = {
-    'app/page.tsx': `import '@/lib/intel/a'; export default () => <p>{Date.now()}</p>`,
-    'lib/intel/a.ts': `import 'node:fs'; import '../settings/b'; import '@/lib/base/c'`,
-    'lib/settings/b.ts': '',
+    'app/page.tsx': `import '@/lib/platform/outbound/a'; export default () => <p>{Date.now()}</p>`,
+    'lib/platform/outbound/a.ts': `import 'node:fs'; import '../settings/b'; import '@/lib/base/c'`,
+    'lib/platform/settings/b.ts': '',
     'lib/base/c.ts': `import 'zod'; new Date(0); source.fetch(); // import 'react'; Date.now()`,
   }
   expect(checkImports(temporaryFolder(files))).toEqual({ checked: 4, problems: [] })
 })
 
 test.each([
-  `import { a } from '@/lib/runs/a'`,
-  `import type { A } from '../runs/a'`,
-  `export * from '../runs/a'`,
-  `export type { A } from '../runs/a'`,
-  `await import('../runs/a')`,
-  `type A = import('../runs/a').A`,
-  `require('../runs/a')`,
+  `import { a } from '@/lib/engine/runs/a'`,
+  `import type { A } from '../../engine/runs/a'`,
+  `export * from '../../engine/runs/a'`,
+  `export type { A } from '../../engine/runs/a'`,
+  `await import('../../engine/runs/a')`,
+  `type A = import('../../engine/runs/a').A`,
+  `require('../../engine/runs/a')`,
 ])('catches an upward import: %s', (source) => {
-  expect(problemsIn({ 'lib/db/b.ts': source, 'lib/runs/a.ts': '' })).toEqual([
-    'lib/db/b.ts: imports lib/runs/a.ts, but lib/runs is above lib/db',
+  expect(problemsIn({ 'lib/platform/db/b.ts': source, 'lib/engine/runs/a.ts': '' })).toEqual([
+    'lib/platform/db/b.ts: imports lib/engine/runs/a.ts, but lib/engine is above lib/platform',
   ])
 })
 
 test.each([
   ['lib/assistant/a.ts', `import { streamText } from 'ai'`],
-  ['lib/models/a.ts', `import type { A } from '@ai-sdk/anthropic/internal'`],
+  ['lib/platform/models/a.ts', `import type { A } from '@ai-sdk/anthropic/internal'`],
   ['app/a.ts', `await import('@ai-sdk/openai-compatible')`],
-  ['lib/nodes/a.ts', `import '../models/providers/send'`],
+  ['lib/engine/nodes/a.ts', `import '../../platform/models/providers/send'`],
 ])('catches a way round the gateway in %s: %s', (file, source) => {
-  expect(problemsIn({ 'lib/models/providers/send.ts': `import 'ai'`, [file]: source })).toEqual([
-    expect.stringMatching(`^${file}: .*through lib/models/gateway.ts`),
+  expect(problemsIn({ 'lib/platform/models/providers/send.ts': `import 'ai'`, [file]: source })).toEqual([
+    expect.stringMatching(`^${file}: .*through lib/platform/models/gateway.ts`),
   ])
+})
+
+test.each(['engine', 'workflow'].flatMap((from) => ['triage', 'evidence', 'report'].map((to) => [from, to])))(
+  'lib/%s may not import lib/%s',
+  (from, to) => {
+    const files = {
+      [`lib/${from}/a/a.ts`]: `import type { B } from '@/lib/${to}/b/b'`,
+      [`lib/${to}/b/b.ts`]: '',
+    }
+    expect(problemsIn(files)).toEqual([expect.stringContaining(`lib/${to} is above lib/${from}`)])
+  },
+)
+
+test('the plain components know no subject', () => {
+  const files = { 'components/ui/a.tsx': `import '../triage/b'`, 'components/triage/b.tsx': '' }
+  expect(problemsIn(files)).toEqual([expect.stringContaining('components/triage is above components/ui')])
 })
 
 test('catches a cycle between files', () => {
   expect(
-    problemsIn({ 'lib/db/a.ts': `import './b'`, 'lib/db/b.ts': `import type { A } from './a'` }),
-  ).toEqual(['Cycle: lib/db/a.ts → lib/db/b.ts → lib/db/a.ts'])
+    problemsIn({
+      'lib/platform/db/a.ts': `import './b'`,
+      'lib/platform/db/b.ts': `import type { A } from './a'`,
+    }),
+  ).toEqual(['Cycle: lib/platform/db/a.ts → lib/platform/db/b.ts → lib/platform/db/a.ts'])
 })
 
 test('catches a cycle between modules whose files form none', () => {
   const files = {
-    'lib/intel/a.ts': `import '../models/b'`,
-    'lib/models/b.ts': `import '../intel/c'`,
-    'lib/intel/c.ts': '',
+    'lib/platform/outbound/a.ts': `import '../models/b'`,
+    'lib/platform/models/b.ts': `import '../outbound/c'`,
+    'lib/platform/outbound/c.ts': '',
   }
-  expect(problemsIn(files)).toEqual(['Cycle: lib/intel → lib/models → lib/intel'])
+  expect(problemsIn(files)).toEqual([
+    'Cycle: lib/platform/models → lib/platform/outbound → lib/platform/models',
+  ])
 })
 
 test.each([
@@ -60,6 +81,7 @@ test.each([
   `import type { A } from '@prisma/client'`,
   `import 'node:fs/promises'`,
   `import 'https'`,
+  `import '@/lib/platform/db/b'`,
   'Date.now()',
   'const clock = globalThis.Date.now',
   'new Date()',
@@ -67,7 +89,7 @@ test.each([
   `fetch('/')`,
   'setTimeout(run, 1)',
 ])('catches impurity: %s', (source) => {
-  expect(problemsIn({ 'lib/scheduler/a.ts': source })).toEqual([
+  expect(problemsIn({ 'lib/workflow/scheduler/a.ts': source, 'lib/platform/db/b.ts': '' })).toEqual([
     expect.stringContaining('a pure module may not'),
   ])
 })
@@ -75,10 +97,11 @@ test.each([
 test.each([
   [{}, 'no source files'],
   [{ 'lib/misc/a.ts': '' }, 'not in the layout'],
-  [{ 'lib/db/a.ts': 'import {' }, 'cannot be checked'],
-  [{ 'lib/db/a.ts': 'import(name)' }, 'computed name'],
-  [{ 'lib/db/a.ts': `import './gone'` }, 'cannot find ./gone'],
-  [{ 'lib/db/a.ts': `import '@/test/b'`, 'test/b.ts': '' }, 'outside the layout'],
+  [{ 'components/misc/a.ts': '' }, 'not in the layout'],
+  [{ 'lib/platform/db/a.ts': 'import {' }, 'cannot be checked'],
+  [{ 'lib/platform/db/a.ts': 'import(name)' }, 'computed name'],
+  [{ 'lib/platform/db/a.ts': `import './gone'` }, 'cannot find ./gone'],
+  [{ 'lib/platform/db/a.ts': `import '@/test/b'`, 'test/b.ts': '' }, 'outside the layout'],
 ])('what cannot be checked does not pass: %j', (files, problem) => {
   expect(problemsIn(files)).toEqual([expect.stringContaining(problem)])
 })

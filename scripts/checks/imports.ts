@@ -1,14 +1,22 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
-import { isProviderPackage, isPure, isPurePackage, layerOf, moduleOf, PROVIDER_FOLDER } from './layers'
+import {
+  isProviderPackage,
+  isPure,
+  isPurePackage,
+  layerOf,
+  moduleOf,
+  PROVIDER_FOLDER,
+  partOf,
+} from './layers'
 import { sourceFacts } from './source-facts'
 
 type Graph = Map<string, Set<string>>
 
 const ROOTS = ['app', 'components', 'i18n', 'messages', 'lib']
 const SUFFIXES = ['', '.ts', '.tsx', '/index.ts', '/index.tsx']
-const GENERATED = 'lib/db/generated/'
-const USE_GATEWAY = 'ask a model through lib/models/gateway.ts'
+const GENERATED = 'lib/platform/db/generated/'
+const USE_GATEWAY = 'ask a model through lib/platform/models/gateway.ts'
 
 /** Checks the product's sources under `root` against the layout in layers.ts. */
 export function checkImports(root: string): { checked: number; problems: string[] } {
@@ -19,15 +27,15 @@ export function checkImports(root: string): { checked: number; problems: string[
 
   for (const file of files) {
     const report = (problem: string): void => void problems.push(`${file}: ${problem}`)
-    const from = moduleOf(file)
+    const from = partOf(file)
     const { imports, effects, faults } = sourceFacts(file, readFileSync(path.join(root, file), 'utf8'))
     for (const fault of faults) report(`cannot be checked: ${fault}`)
     if (layerOf(from) < 0) report(`${from} is not in the layout; add it to scripts/checks/layers.ts`)
-    if (isPure(from)) for (const effect of effects) report(`a pure module may not use ${effect}`)
+    if (isPure(file)) for (const effect of effects) report(`a pure module may not use ${effect}`)
 
     for (const name of imports) {
       if (!/^(\.|@\/)/.test(name)) {
-        if (isPure(from) && !isPurePackage(name)) report(`a pure module may not import ${name}`)
+        if (isPure(file) && !isPurePackage(name)) report(`a pure module may not import ${name}`)
         else if (isProviderPackage(name) && !file.startsWith(PROVIDER_FOLDER))
           report(`imports ${name}; ${USE_GATEWAY}`)
         continue
@@ -38,12 +46,14 @@ export function checkImports(root: string): { checked: number; problems: string[
         report(`cannot find ${name}`)
         continue
       }
-      const to = moduleOf(target)
-      if (target.startsWith(PROVIDER_FOLDER) && from !== to) report(`imports ${target}; ${USE_GATEWAY}`)
+      const to = partOf(target)
+      const isSameModule = moduleOf(file) === moduleOf(target)
+      if (target.startsWith(PROVIDER_FOLDER) && !isSameModule) report(`imports ${target}; ${USE_GATEWAY}`)
       if (layerOf(to) < 0) report(`imports ${target}, which is outside the layout`)
       else if (layerOf(to) < layerOf(from)) report(`imports ${target}, but ${to} is above ${from}`)
-      else if (to === from) addEdge(fileGraph, file, target)
-      else addEdge(moduleGraph, from, to)
+      else if (isPure(file) && !isPure(target)) report(`a pure module may not import ${target}`)
+      else if (isSameModule) addEdge(fileGraph, file, target)
+      else addEdge(moduleGraph, moduleOf(file), moduleOf(target))
     }
   }
   for (const cycle of [...cycles(moduleGraph), ...cycles(fileGraph)])

@@ -1,41 +1,32 @@
 import { isBuiltin } from 'node:module'
 
-const lib = (...names: string[]): string[] => names.map((name) => `lib/${name}`)
-
-const PURE_LAYERS = [
-  lib('scheduler', 'planner', 'gates', 'document', 'matching'),
-  lib('workflow', 'triage'),
-  lib('base'),
-]
-
-/** Imports point down this list. Modules on one line may import each other, without cycles. */
+/** Imports point down this list. Inside a part, folders may import each other, without cycles. */
 const LAYERS = [
   ['app'],
-  ['components'],
+  ['admin', 'assistant', 'report', 'triage', 'workflow'].map((name) => `components/${name}`),
+  ['components/ui'],
   ['i18n', 'messages'],
-  lib('cli'),
-  lib('assistant', 'health', 'inbox', 'backup', 'metrics'),
-  lib('runs', 'triggers', 'watch', 'units', 'editions'),
-  lib('nodes'),
-  lib('tools'),
-  lib(
-    'library',
-    'intel',
-    'inventory',
-    'notices',
-    'audit',
-    'reports',
-    'models',
-    'sandbox',
-    'notify',
-    'accounts',
-    'settings',
-    'cases',
-    'secrets',
-    'outbound',
-  ),
-  lib('db', 'config', 'pool'),
-  ...PURE_LAYERS,
+  ['lib/ops'],
+  ['lib/assistant'],
+  ['lib/report'],
+  ['lib/triage'],
+  ['lib/evidence'],
+  ['lib/engine'],
+  ['lib/workflow'],
+  ['lib/platform'],
+  ['lib/base'],
+]
+
+/** These use no React, Next.js, Prisma, file, network or clock, and import only each other. */
+const PURE_FOLDERS = [
+  'lib/assistant/planner',
+  'lib/report/document',
+  'lib/report/gates',
+  'lib/triage/rules',
+  'lib/evidence/matching',
+  'lib/evidence/model',
+  'lib/workflow',
+  'lib/base',
 ]
 
 const IMPURE_PACKAGES =
@@ -43,27 +34,31 @@ const IMPURE_PACKAGES =
 const PURE_BUILTINS = /^(node:)?(assert|buffer|crypto|path|string_decoder|url|util|zlib)(\/|$)/
 
 /** Only here may a model's SDK be imported, so that no call escapes the gateway and its ledger. */
-export const PROVIDER_FOLDER = 'lib/models/providers/'
+export const PROVIDER_FOLDER = 'lib/platform/models/providers/'
 
 export function isProviderPackage(name: string): boolean {
   return /^(ai|@ai-sdk|openai|@anthropic-ai)(\/|$)/.test(name)
 }
 
-/** The module that a path from the repository's root belongs to, such as "app" or "lib/db". */
+/** The part that a path from the repository's root belongs to, such as "app" or "lib/engine". */
+export function partOf(file: string): string {
+  return file.split('/', /^(lib|components)\//.test(file) ? 2 : 1).join('/')
+}
+
+/** The folder of a part that a file is in, such as "lib/engine/runs". A pure part, and any outside lib/, is one. */
 export function moduleOf(file: string): string {
-  return file
-    .split('/')
-    .slice(0, file.startsWith('lib/') ? 2 : 1)
-    .join('/')
+  const part = partOf(file)
+  if (!file.startsWith('lib/')) return file.split('/', 1).join()
+  return PURE_FOLDERS.includes(part) ? part : file.split('/', 3).join('/')
 }
 
-/** Counted from the top; -1 for a module that the layout does not have. */
-export function layerOf(module: string): number {
-  return LAYERS.findIndex((layer) => layer.includes(module))
+/** Counted from the top; -1 for a part that the layout does not have. */
+export function layerOf(part: string): number {
+  return LAYERS.findIndex((layer) => layer.includes(part))
 }
 
-export function isPure(module: string): boolean {
-  return PURE_LAYERS.flat().includes(module)
+export function isPure(file: string): boolean {
+  return PURE_FOLDERS.some((folder) => file.startsWith(`${folder}/`))
 }
 
 export function isPurePackage(name: string): boolean {

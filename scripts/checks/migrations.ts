@@ -1,5 +1,5 @@
-import { missingSql } from '@/lib/db/migrations/drift'
-import { readMigrations } from '@/lib/db/migrations/files'
+import { missingSql } from '@/lib/platform/db/migrations/drift'
+import { readMigrations } from '@/lib/platform/db/migrations/files'
 
 /** Problems with the migrations in a folder laid out like prisma/; none if they add up to its schema. */
 export async function checkMigrations(serverUrl: string, folder: string): Promise<string[]> {

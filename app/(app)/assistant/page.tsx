@@ -3,10 +3,10 @@ import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
 import { AssistantPage } from '@/components/assistant/assistant-page'
-import { PAGE_TITLE, PageFrame } from '@/components/shell/page-frame'
 import { Callout } from '@/components/ui/callout'
-import { hasRole } from '@/lib/accounts/roles'
-import { modelFor } from '@/lib/models/models'
+import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
+import { hasRole } from '@/lib/platform/accounts/roles'
+import { modelFor } from '@/lib/platform/models/models'
 
 export async function generateMetadata(): Promise<Metadata> {
   return { title: (await getTranslations('assistant'))('title') }

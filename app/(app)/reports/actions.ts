@@ -4,12 +4,12 @@ import { refresh } from 'next/cache'
 import { redirect } from 'next/navigation'
 import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
-import type { Actor } from '@/lib/accounts/roles'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { discardEdition, prepareEdition, writeEdition } from '@/lib/editions/draft'
-import { issueEdition } from '@/lib/editions/issue'
-import { decideEdition, submitEdition } from '@/lib/editions/review'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { discardEdition, prepareEdition, writeEdition } from '@/lib/report/editions/draft'
+import { issueEdition } from '@/lib/report/editions/issue'
+import { decideEdition, submitEdition } from '@/lib/report/editions/review'
 
 function step(
   work: (actor: Actor, id: string, input: unknown) => Promise<void>,

@@ -5,13 +5,18 @@ import { headers } from 'next/headers'
 import { z } from 'zod'
 import { asRole, asUser, requireShown } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
-import type { Actor, Role } from '@/lib/accounts/roles'
-import { changePassword } from '@/lib/accounts/sessions'
-import { createOwnToken, revokeToken } from '@/lib/accounts/tokens'
-import { createUser, resetPassword, setRole } from '@/lib/accounts/users'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { getDetectionTools, getLetterhead, setDetectionTools, setLetterhead } from '@/lib/settings/settings'
+import type { Actor, Role } from '@/lib/platform/accounts/roles'
+import { changePassword } from '@/lib/platform/accounts/sessions'
+import { createOwnToken, revokeToken } from '@/lib/platform/accounts/tokens'
+import { createUser, resetPassword, setRole } from '@/lib/platform/accounts/users'
+import {
+  getDetectionTools,
+  getLetterhead,
+  setDetectionTools,
+  setLetterhead,
+} from '@/lib/platform/settings/settings'
 
 const passwordSchema = z.object({ password: z.string() })
 

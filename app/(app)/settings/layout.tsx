@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { currentActor } from '@/app/_shared/session'
-import { SettingsHeading } from '@/components/settings/settings-heading'
-import { SettingsMenu } from '@/components/settings/settings-menu'
-import { PageFrame } from '@/components/shell/page-frame'
+import { SettingsHeading } from '@/components/admin/settings/settings-heading'
+import { SettingsMenu } from '@/components/admin/settings/settings-menu'
+import { PageFrame } from '@/components/ui/shell/page-frame'
 
 export default async function SettingsLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const actor = await currentActor()

@@ -1,7 +1,7 @@
 import { redirect } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
-import { FirstSteps } from '@/components/settings/first-steps'
+import { FirstSteps } from '@/components/admin/settings/first-steps'
 import { stepsTaken } from './steps-taken'
 import { titleOf } from './title'
 

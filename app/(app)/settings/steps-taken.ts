@@ -1,10 +1,10 @@
-import type { StepsTaken } from '@/components/settings/first-steps'
-import type { Actor } from '@/lib/accounts/roles'
-import { listUsers } from '@/lib/accounts/users'
-import { listStock } from '@/lib/intel/overview'
-import { modelNames } from '@/lib/models/models'
-import { listChannels } from '@/lib/notify/channels'
-import { getDetectionTools, getLetterhead } from '@/lib/settings/settings'
+import type { StepsTaken } from '@/components/admin/settings/first-steps'
+import { listStock } from '@/lib/evidence/intel/overview'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { listUsers } from '@/lib/platform/accounts/users'
+import { modelNames } from '@/lib/platform/models/models'
+import { listChannels } from '@/lib/platform/notify/channels'
+import { getDetectionTools, getLetterhead } from '@/lib/platform/settings/settings'
 
 export async function stepsTaken(actor: Actor): Promise<StepsTaken> {
   const [letterhead, users, channels, tools, models, stock] = await Promise.all([

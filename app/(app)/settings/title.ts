@@ -1,6 +1,6 @@
 import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
-import type { SettingsPage } from '@/components/settings/settings-pages'
+import type { SettingsPage } from '@/components/admin/settings/settings-pages'
 
 /** A settings page's `generateMetadata`. */
 export function titleOf(page: SettingsPage): () => Promise<Metadata> {

@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { parseWith } from '@/lib/base/parse-with'
-import { type Trial, tryTool } from '@/lib/runs/trials'
+import { type Trial, tryTool } from '@/lib/engine/runs/trials'
 
 const trialSchema = z.object({
   name: z.string(),

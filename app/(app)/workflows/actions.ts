@@ -8,10 +8,10 @@ import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
-import { restoreRevision } from '@/lib/library/history'
-import { duplicateWorkflow, setArchived } from '@/lib/library/manage'
-import { createFromTemplate } from '@/lib/library/templates'
-import { startRun } from '@/lib/runs/start-run'
+import { restoreRevision } from '@/lib/engine/library/history'
+import { duplicateWorkflow, setArchived } from '@/lib/engine/library/manage'
+import { createFromTemplate } from '@/lib/engine/library/templates'
+import { startRun } from '@/lib/engine/runs/start-run'
 
 const choiceSchema = z.object({ template: z.string(), name: z.string() })
 const open = (id: string): never => redirect(`/workflows/${encodeURIComponent(id)}`)

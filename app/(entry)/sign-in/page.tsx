@@ -4,10 +4,10 @@ import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { localPath, type SearchParams } from '@/app/_shared/search-params'
 import { currentActor } from '@/app/_shared/session'
-import { PAGE_TITLE } from '@/components/shell/page-frame'
 import { ActionForm } from '@/components/ui/action-form'
 import { TextField } from '@/components/ui/field'
-import { needsSetup } from '@/lib/accounts/setup'
+import { PAGE_TITLE } from '@/components/ui/shell/page-frame'
+import { needsSetup } from '@/lib/platform/accounts/setup'
 import { signInAction } from '../actions'
 
 export async function generateMetadata(): Promise<Metadata> {

@@ -12,8 +12,8 @@ import { checkJsonSize } from '@/lib/base/json-size'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { readUpTo } from '@/lib/base/read-up-to'
 import { parseStrictJson } from '@/lib/base/strict-json'
-import { WORKFLOW_FILE_BYTES } from '@/lib/library/files'
-import { inPool } from '@/lib/pool/pool'
+import { WORKFLOW_FILE_BYTES } from '@/lib/engine/library/files'
+import { inPool } from '@/lib/platform/pool/pool'
 
 /** A workflow file is the largest body. */
 const JSON_BYTES = WORKFLOW_FILE_BYTES

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises'
 import { z } from 'zod'
 import { LIMITS } from '@/lib/base/limits'
-import type { ImportRequest } from '@/lib/inventory/inventories'
-import { readMapping } from '@/lib/inventory/model'
+import type { ImportRequest } from '@/lib/evidence/inventory/inventories'
+import { readMapping } from '@/lib/evidence/inventory/model'
 import { withUpload } from './body'
 import { pageNumber } from './query'
 

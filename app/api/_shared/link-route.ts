@@ -1,4 +1,4 @@
-import { requireLiveLink } from '@/lib/inbox/through-link'
+import { requireLiveLink } from '@/lib/triage/inbox/through-link'
 import { failureReply, NO_STORE } from './route'
 
 /** For the holder of an answer link, who is no user. The token is checked before the body is read. */

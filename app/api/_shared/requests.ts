@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { plainLine } from '@/lib/base/fields'
 import { LANGUAGES } from '@/lib/base/language'
-import { EditionState, RunStatus } from '@/lib/db/generated/enums'
-import { SCOPES } from '@/lib/inbox/scopes'
+import { EditionState, RunStatus } from '@/lib/platform/db/generated/enums'
+import { SCOPES } from '@/lib/triage/inbox/scopes'
 import { pageNumber, wholeNumber } from './query'
 
 // What routes parse themselves. The OpenAPI document needs these too, and a route file may export only handlers.

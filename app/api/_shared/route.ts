@@ -1,11 +1,11 @@
-import { type Actor, requireRole } from '@/lib/accounts/roles'
-import { actorOfSession } from '@/lib/accounts/sessions'
-import { actorOfToken } from '@/lib/accounts/tokens'
 import { AppError, type ErrorKind, isAppError } from '@/lib/base/errors'
 import { shortened } from '@/lib/base/problems'
-import { environment } from '@/lib/config/environment'
-import { log } from '@/lib/config/log'
-import { healthReply } from '@/lib/metrics/probes'
+import { healthReply } from '@/lib/ops/metrics/probes'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { actorOfSession } from '@/lib/platform/accounts/sessions'
+import { actorOfToken } from '@/lib/platform/accounts/tokens'
+import { environment } from '@/lib/platform/config/environment'
+import { log } from '@/lib/platform/config/log'
 
 const STATUS: Record<ErrorKind, number> = {
   malformed: 400,

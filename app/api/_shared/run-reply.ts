@@ -1,5 +1,5 @@
-import { getRunAtRest, type Run } from '@/lib/runs/get-run'
-import { runFor } from '@/lib/runs/shown'
+import { getRunAtRest, type Run } from '@/lib/engine/runs/get-run'
+import { runFor } from '@/lib/engine/runs/shown'
 import { readQuery } from './query'
 import { QUERIES } from './requests'
 import type { Call } from './route'

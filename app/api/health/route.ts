@@ -1,4 +1,4 @@
-import { healthReply } from '@/lib/metrics/probes'
+import { healthReply } from '@/lib/ops/metrics/probes'
 
 export const dynamic = 'force-dynamic'
 

@@ -1,4 +1,4 @@
-import { metricsReply } from '@/lib/metrics/probes'
+import { metricsReply } from '@/lib/ops/metrics/probes'
 
 export const dynamic = 'force-dynamic'
 

@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/base/json'
-import { getDraft } from '@/lib/library/workflows'
-import { TOOLS } from '@/lib/tools/registry'
+import { getDraft } from '@/lib/engine/library/workflows'
+import { TOOLS } from '@/lib/engine/tools/registry'
 import { typeOf, type WorkflowNode } from '@/lib/workflow/definition'
 import type { AgentTool } from '../tools'
 

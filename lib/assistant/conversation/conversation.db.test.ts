@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest'
-import { COMMAND_LINE } from '@/lib/accounts/roles'
-import { setActive } from '@/lib/accounts/users'
-import { db } from '@/lib/db/client'
-import { installBuiltIns } from '@/lib/library/built-ins'
-import { editWorkflow } from '@/lib/library/edit-workflow'
-import { createWorkflow, getDraft } from '@/lib/library/workflows'
-import { addModel, changeModel } from '@/lib/models/manage'
-import { startWorker } from '@/lib/runs/worker'
+import { installBuiltIns } from '@/lib/engine/library/built-ins'
+import { editWorkflow } from '@/lib/engine/library/edit-workflow'
+import { createWorkflow, getDraft } from '@/lib/engine/library/workflows'
+import { startWorker } from '@/lib/engine/runs/worker'
+import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
+import { setActive } from '@/lib/platform/accounts/users'
+import { db } from '@/lib/platform/db/client'
+import { addModel, changeModel } from '@/lib/platform/models/manage'
 import { useDatabase } from '@/test/database'
 import { freePort } from '@/test/free-port'
 import { startMockModel } from '@/test/mock-model'
@@ -24,7 +24,7 @@ import { getConversation } from './view'
 import { watchConversation } from './watch'
 
 const outside = vi.hoisted(() => vi.fn(async () => ({ text: 'Blocked.', data: null, files: [] })))
-vi.mock('@/lib/tools/mcp/tools', async (original) => {
+vi.mock('@/lib/engine/tools/mcp/tools', async (original) => {
   const tool = (name, hints) => ({
     name,
     hints,

@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import type { Reasoning, ToolCall } from '@/lib/models/types'
+import type { Reasoning, ToolCall } from '@/lib/platform/models/types'
 
 export interface Fault {
   code: string

@@ -1,4 +1,4 @@
-import type { Message, Reasoning, ToolCall } from '@/lib/models/types'
+import type { Message, Reasoning, ToolCall } from '@/lib/platform/models/types'
 import type { ReplyEntry, Stored } from './entries'
 import { fence } from './fence'
 

@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
-import { db } from '@/lib/db/client'
-import { fromJson } from '@/lib/db/json'
+import { db } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
 import { describeOps } from '@/lib/workflow/edits/describe'
 import type { Form } from '@/lib/workflow/form'
 import type { Entry } from './entries'

@@ -1,4 +1,4 @@
-import { estimateText } from '@/lib/models/tokens'
+import { estimateText } from '@/lib/platform/models/tokens'
 
 const MOST_TOKENS_AT_ONCE = 25_000
 const MOST_CHARACTERS_A_TOKEN = 8

@@ -1,8 +1,8 @@
 import { decodeText } from '@/lib/base/decode-text'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
-import { extractText } from '@/lib/notices/text/extract'
-import { NOTICE_LIMITS } from '@/lib/notices/text/refusals'
+import { extractText } from '@/lib/evidence/notices/text/extract'
+import { NOTICE_LIMITS } from '@/lib/evidence/notices/text/refusals'
 
 /** Plain text stays as it was written: the reader of notices would join its lines, and refuse a table. */
 export async function readUpload(bytes: Uint8Array): Promise<{ text: string; notes: Phrase[] }> {

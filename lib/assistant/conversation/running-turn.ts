@@ -1,4 +1,4 @@
-import { db, type Transaction } from '@/lib/db/client'
+import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Entry, Stored } from './entries'
 import { appendEntries, type Conversation, withConversation } from './store'
 import { renewLease, type TurnKey } from './turn-state'

@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { audit } from '@/lib/db/audit'
-import { db, type Transaction } from '@/lib/db/client'
-import { fromJson } from '@/lib/db/json'
-import { findWorkflow } from '@/lib/library/store'
+import { findWorkflow } from '@/lib/engine/library/store'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { audit } from '@/lib/platform/db/audit'
+import { db, type Transaction } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
 import type { Entry, Stored } from './entries'
 
 export interface Conversation {

@@ -1,4 +1,4 @@
-import { db, type Transaction } from '@/lib/db/client'
+import { db, type Transaction } from '@/lib/platform/db/client'
 import { failedResult } from './calls'
 import { type Fault, type TurnStatus, unansweredCalls } from './entries'
 import { appendEntries, loadEntries, withConversation } from './store'

@@ -1,10 +1,10 @@
-import type { Actor } from '@/lib/accounts/roles'
 import type { Phrase } from '@/lib/base/language'
-import { db } from '@/lib/db/client'
-import { fromJson } from '@/lib/db/json'
-import type { Held } from '@/lib/library/edit-workflow'
-import { modelFor } from '@/lib/models/models'
-import type { ToolCall } from '@/lib/models/types'
+import type { Held } from '@/lib/engine/library/edit-workflow'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { modelFor } from '@/lib/platform/models/models'
+import type { ToolCall } from '@/lib/platform/models/types'
 import type { Op } from '@/lib/workflow/edits/ops'
 import {
   type Entry,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Actor } from '@/lib/accounts/roles'
-import { db } from '@/lib/db/client'
-import { fromJson } from '@/lib/db/json'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
 import { settledLastTurn } from './turn-state'
 import { type ConversationView, getConversation } from './view'
 

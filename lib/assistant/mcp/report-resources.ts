@@ -1,8 +1,8 @@
 import type { ContentBlock, ReadResourceResult, ResourceTemplate } from '@modelcontextprotocol/sdk/types.js'
 import { AppError } from '@/lib/base/errors'
 import type { Language } from '@/lib/base/language'
-import { editionFile } from '@/lib/editions/view'
-import { getReportFile, type ReportFile, renderCurrent } from '@/lib/reports/reports'
+import { editionFile } from '@/lib/report/editions/view'
+import { getReportFile, type ReportFile, renderCurrent } from '@/lib/report/files/reports'
 
 const mimeType = 'application/vnd.openxmlformats-officedocument.wordprocessingml.document'
 const ADDRESS =

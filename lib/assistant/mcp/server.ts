@@ -13,9 +13,9 @@ import {
   ReadResourceRequestSchema,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js'
-import type { Actor } from '@/lib/accounts/roles'
 import { isAppError } from '@/lib/base/errors'
-import { log } from '@/lib/config/log'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { log } from '@/lib/platform/config/log'
 import manifest from '@/package.json'
 import { currentRules } from '../rules/rules'
 import { listSkills } from '../skills/skills'

@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/base/json'
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
-import type { Condition, Task, TaskType } from '@/lib/planner/model'
+import type { Condition, Task, TaskType } from '../planner/model'
 
 const labelled = (en: string, zh: string): JsonObject => ({ label: en, labelI18n: { zh } })
 

@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { parseWith, rule } from '@/lib/base/parse-with'
-import { db } from '@/lib/db/client'
-import { withName } from '@/lib/library/manage'
-import { createWorkflow, type StoredWorkflow } from '@/lib/library/workflows'
-import { TASK_TYPES, type Task } from '@/lib/planner/model'
-import { currentSetup } from '@/lib/tools/setup'
+import { withName } from '@/lib/engine/library/manage'
+import { createWorkflow, type StoredWorkflow } from '@/lib/engine/library/workflows'
+import { currentSetup } from '@/lib/engine/tools/setup'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
 import { checkNodeCount, readDefinition } from '@/lib/workflow/definition'
+import { TASK_TYPES, type Task } from '../planner/model'
 import { draftOf } from './draft'
 
 export const taskSchema = z.object({

@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { planText } from '@/lib/planner/plan'
 import { readDefinition } from '@/lib/workflow/definition'
 import { renderText } from '@/lib/workflow/template/render'
 import { validate } from '@/lib/workflow/validate/validate'
+import { planText } from '../planner/plan'
 import { asLiteral } from './ask-node'
 import { draftOf } from './draft'
 

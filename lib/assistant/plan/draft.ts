@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/base/json'
-import type { Plan, Task } from '@/lib/planner/model'
 import { FORMAT_VERSION } from '@/lib/workflow/definition'
+import type { Plan, Task } from '../planner/model'
 import { askToRead } from './ask-node'
 import { Flow } from './flow'
 import { idsIn, type Job, jobOf } from './known-tools'

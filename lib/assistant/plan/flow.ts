@@ -1,9 +1,9 @@
 import type { JsonObject } from '@/lib/base/json'
-import { inStretches, isLastArm, type Stretch, tasksIn } from '@/lib/planner/arms'
-import { fold } from '@/lib/planner/fold'
-import type { Plan, Task } from '@/lib/planner/model'
-import { TRAILING_IF } from '@/lib/planner/words/conditions'
-import { ONLY_STOPS } from '@/lib/planner/words/routes'
+import { inStretches, isLastArm, type Stretch, tasksIn } from '../planner/arms'
+import { fold } from '../planner/fold'
+import type { Plan, Task } from '../planner/model'
+import { TRAILING_IF } from '../planner/words/conditions'
+import { ONLY_STOPS } from '../planner/words/routes'
 import { type Arms, askFor, askToFindOut, askWhether, onArm, type Said } from './ask-node'
 
 const NAME_LENGTH = 60

@@ -1,8 +1,8 @@
 import { isAppError } from '@/lib/base/errors'
-import { fold } from '@/lib/planner/fold'
-import type { Task, TaskType } from '@/lib/planner/model'
-import { cue } from '@/lib/planner/words/lists'
-import { readSubject } from '@/lib/triage/ids'
+import { readSubject } from '@/lib/evidence/model/ids'
+import { fold } from '../planner/fold'
+import type { Task, TaskType } from '../planner/model'
+import { cue } from '../planner/words/lists'
 
 export type Job = 'look_up' | 'match' | 'verdict' | 'report'
 

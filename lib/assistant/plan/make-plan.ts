@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { LANGUAGES } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
-import type { Plan } from '@/lib/planner/model'
-import { planText } from '@/lib/planner/plan'
-import { inPool, SHORT_TEXT } from '@/lib/pool/pool'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { inPool, SHORT_TEXT } from '@/lib/platform/pool/pool'
+import type { Plan } from '../planner/model'
+import { planText } from '../planner/plan'
 import { type ModelPlan, planWithModel } from './with-model'
 
 export const planRequestSchema = z.object({

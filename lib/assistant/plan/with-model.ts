@@ -1,14 +1,14 @@
 import { z } from 'zod'
-import { type Actor, requireRole } from '@/lib/accounts/roles'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { Language, Phrase } from '@/lib/base/language'
-import { askForJson } from '@/lib/models/gateway'
-import { pickModel } from '@/lib/models/models'
-import { fold } from '@/lib/planner/fold'
-import { type Plan, TASK_TYPES, type Task } from '@/lib/planner/model'
-import { withCautions } from '@/lib/planner/notes'
-import { planText } from '@/lib/planner/plan'
-import { CAUTION } from '@/lib/planner/words/conditions'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { askForJson } from '@/lib/platform/models/gateway'
+import { pickModel } from '@/lib/platform/models/models'
+import { fold } from '../planner/fold'
+import { type Plan, TASK_TYPES, type Task } from '../planner/model'
+import { withCautions } from '../planner/notes'
+import { planText } from '../planner/plan'
+import { CAUTION } from '../planner/words/conditions'
 
 export interface ModelPlan extends Plan {
   /** The model that had a part in the plan. */

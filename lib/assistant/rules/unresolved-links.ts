@@ -1,4 +1,4 @@
-import { inPool, SHORT_TEXT } from '@/lib/pool/pool'
+import { inPool, SHORT_TEXT } from '@/lib/platform/pool/pool'
 import { type Link, linksOf, resolves } from '../skills/links'
 import { skillSummaries } from '../skills/skills'
 import { currentRules, RULES_FILE } from './rules'

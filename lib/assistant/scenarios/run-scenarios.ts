@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto'
-import { actorOf } from '@/lib/accounts/users'
 import { messageOf } from '@/lib/base/errors'
-import { db } from '@/lib/db/client'
-import type { LanguageModel, Setting } from '@/lib/db/generated/client'
-import { pickModel } from '@/lib/models/models'
-import type { Usage } from '@/lib/models/types'
-import { startWorker } from '@/lib/runs/worker'
+import { startWorker } from '@/lib/engine/runs/worker'
+import { actorOf } from '@/lib/platform/accounts/users'
+import { db } from '@/lib/platform/db/client'
+import type { LanguageModel, Setting } from '@/lib/platform/db/generated/client'
+import { pickModel } from '@/lib/platform/models/models'
+import type { Usage } from '@/lib/platform/models/types'
 import { SCENARIOS } from './scenarios'
 
 export interface ScenarioResult {

@@ -1,4 +1,4 @@
-import type { Actor } from '@/lib/accounts/roles'
+import type { Actor } from '@/lib/platform/accounts/roles'
 import { createConversation } from '../conversation/store'
 import { startTurn } from '../conversation/turns'
 import { type ConversationView, getConversation, type TurnView } from '../conversation/view'

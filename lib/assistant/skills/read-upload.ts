@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { buffer } from 'node:stream/consumers'
 import { isAppError, messageOf } from '@/lib/base/errors'
 import { LIMITS } from '@/lib/base/limits'
-import { zipEntries } from '@/lib/intel/import/read-zip'
+import { zipEntries } from '@/lib/evidence/intel/import/read-zip'
 import { checkFileCount, checkPath, fold, invalidSkill, SKILL_FILE, type SkillFile } from './skill-files'
 import { checkBytes, textOfFile } from './text-file'
 

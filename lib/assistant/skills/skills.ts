@@ -1,8 +1,8 @@
 import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
-import { db } from '@/lib/db/client'
-import { fromJson } from '@/lib/db/json'
-import { inPool } from '@/lib/pool/pool'
+import { db } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { inPool } from '@/lib/platform/pool/pool'
 import type { Link } from './links'
 import { fold, type SkillFile } from './skill-files'
 

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
-import { type Actor, type Role, requireRole } from '@/lib/accounts/roles'
 import { isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
-import { invalidArguments } from '@/lib/tools/tool'
+import { invalidArguments } from '@/lib/engine/tools/tool'
+import { type Actor, type Role, requireRole } from '@/lib/platform/accounts/roles'
 
 export interface AgentContext {
   actor: Actor

@@ -1,5 +1,5 @@
-import { type Actor, hasRole } from '@/lib/accounts/roles'
-import { mcpTools } from '@/lib/tools/mcp/tools'
+import { mcpTools } from '@/lib/engine/tools/mcp/tools'
+import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import type { AgentTool } from './agent-tool'
 import { INTEL_TOOLS } from './intel-tools'
 import { NODE_TYPES_TOOL } from './node-types-tool'

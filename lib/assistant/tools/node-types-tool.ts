@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { hasRole } from '@/lib/accounts/roles'
 import { isObject, type JsonObject } from '@/lib/base/json'
-import { currentSetup } from '@/lib/tools/setup'
+import { currentSetup } from '@/lib/engine/tools/setup'
+import { hasRole } from '@/lib/platform/accounts/roles'
 import { commonSchema, NODE_SCHEMAS, type NodeType } from '@/lib/workflow/node-types'
 import { type AgentTool, defineAgentTool, schemaForModel } from './agent-tool'
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { builtInSetup } from '@/lib/tools/setup'
+import { builtInSetup } from '@/lib/engine/tools/setup'
 import { readDefinition } from '../definition'
 import { applyOps } from '../edits/apply'
 import { validate } from './validate'

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { builtInSetup } from '@/lib/tools/setup'
+import { builtInSetup } from '@/lib/engine/tools/setup'
 import { workflow } from '@/test/workflows'
 import { applyOps } from '../edits/apply'
 import { validate } from './validate'

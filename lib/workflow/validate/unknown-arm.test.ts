@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { builtInSetup } from '@/lib/tools/setup'
+import { builtInSetup } from '@/lib/engine/tools/setup'
 import { simulate, workflow } from '@/test/workflows'
 import { readDefinition } from '../definition'
 import { applyOps } from '../edits/apply'
@@ -107,7 +107,7 @@ it.each([
   expect([endings(fixed), check(fixed)]).toEqual([['act', 'close', 'b_unknown'], []])
 })
 
-it.each(readdirSync('lib/library/built-in'))('the built-in %s does not take unknown as no', (name) => {
-  const file = JSON.parse(readFileSync(`lib/library/built-in/${name}`, 'utf8'))
+it.each(readdirSync('lib/engine/library/built-in'))('the built-in %s does not take unknown as no', (name) => {
+  const file = JSON.parse(readFileSync(`lib/engine/library/built-in/${name}`, 'utf8'))
   expect(codes(readDefinition(file))).not.toContain('unknown-as-no')
 })

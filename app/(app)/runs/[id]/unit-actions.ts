@@ -6,8 +6,8 @@ import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { setHosts } from '@/lib/cases/change-case'
-import { removeUnit, sendToUnits, setUnitDue } from '@/lib/units/send'
+import { setHosts } from '@/lib/triage/cases/change-case'
+import { removeUnit, sendToUnits, setUnitDue } from '@/lib/triage/units/send'
 
 const idOf = (id: unknown): string => parseWith(plainLine, id)
 

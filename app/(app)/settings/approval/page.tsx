@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
-import { ApprovalForm } from '@/components/settings/approval-form'
-import { allowsSelfApproval } from '@/lib/editions/review'
+import { ApprovalForm } from '@/components/admin/settings/approval-form'
+import { allowsSelfApproval } from '@/lib/report/editions/review'
 import { titleOf } from '../title'
 import { setSelfApprovalAction } from './actions'
 

@@ -3,8 +3,8 @@
 import { refresh } from 'next/cache'
 import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
-import { setPythonSettings } from '@/lib/sandbox/settings'
-import { pythonStatus } from '@/lib/sandbox/status'
+import { setPythonSettings } from '@/lib/platform/sandbox/settings'
+import { pythonStatus } from '@/lib/platform/sandbox/status'
 
 export async function setPythonAction(input: unknown): Promise<Outcome> {
   return asRole('admin', async (actor) => {

@@ -1,10 +1,10 @@
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
-import { Groups } from '@/components/settings/groups'
+import { Groups } from '@/components/admin/settings/groups'
 import { Callout } from '@/components/ui/callout'
-import { listGroups } from '@/lib/accounts/groups'
-import { listUsers } from '@/lib/accounts/users'
+import { listGroups } from '@/lib/platform/accounts/groups'
+import { listUsers } from '@/lib/platform/accounts/users'
 import { titleOf } from '../title'
 import { deleteGroupAction, saveGroupAction } from './actions'
 

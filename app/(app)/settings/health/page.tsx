@@ -1,9 +1,9 @@
 import { getTranslations } from 'next-intl/server'
 import { type ReactNode, Suspense } from 'react'
 import { requireActor } from '@/app/_shared/session'
-import { HealthReport } from '@/components/settings/health-report'
+import { HealthReport } from '@/components/admin/settings/health-report'
 import { Callout } from '@/components/ui/callout'
-import { checkHealth } from '@/lib/health/doctor'
+import { checkHealth } from '@/lib/ops/health/doctor'
 import { titleOf } from '../title'
 
 export const generateMetadata = titleOf('health')

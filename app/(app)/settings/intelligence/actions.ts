@@ -3,9 +3,9 @@
 import { refresh } from 'next/cache'
 import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
-import { listUnfinishedImports, type UnfinishedImport } from '@/lib/intel/import/checkpoints'
-import { type SourceTest, testSource } from '@/lib/intel/probe-source'
-import { setSource } from '@/lib/intel/sources'
+import { listUnfinishedImports, type UnfinishedImport } from '@/lib/evidence/intel/import/checkpoints'
+import { type SourceTest, testSource } from '@/lib/evidence/intel/probe-source'
+import { setSource } from '@/lib/evidence/intel/sources'
 
 export async function setSourceAction(source: string, input: unknown): Promise<Outcome> {
   return asRole('admin', async (actor) => {

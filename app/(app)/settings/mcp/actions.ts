@@ -5,7 +5,7 @@ import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { deleteMcpServer, saveMcpServer, testMcpServer } from '@/lib/tools/mcp/servers'
+import { deleteMcpServer, saveMcpServer, testMcpServer } from '@/lib/engine/tools/mcp/servers'
 
 export async function saveMcpServerAction(name: unknown, change: unknown): Promise<Outcome> {
   return asRole('admin', async (actor) => {

@@ -1,8 +1,8 @@
-import type { Actor } from '@/lib/accounts/roles'
 import { AppError } from '@/lib/base/errors'
 import { parseWith } from '@/lib/base/parse-with'
-import { listModels } from '@/lib/models/manage'
-import { modelChangeSchema } from '@/lib/models/model-input'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { listModels } from '@/lib/platform/models/manage'
+import { modelChangeSchema } from '@/lib/platform/models/model-input'
 
 /** Two rows of one name and address cannot be told apart on the page. The API takes them, since scripts go by id. */
 export async function refuseTwin(actor: Actor, id: string | null, input: unknown): Promise<void> {

@@ -1,9 +1,9 @@
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
-import { NetworkForm } from '@/components/settings/network-form'
+import { NetworkForm } from '@/components/admin/settings/network-form'
 import { Callout } from '@/components/ui/callout'
-import { getNetwork } from '@/lib/outbound/allowed-hosts'
+import { getNetwork } from '@/lib/platform/outbound/allowed-hosts'
 import { titleOf } from '../title'
 import { setNetworkAction } from './actions'
 

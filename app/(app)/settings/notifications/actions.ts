@@ -3,12 +3,12 @@
 import { refresh } from 'next/cache'
 import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
-import type { Actor } from '@/lib/accounts/roles'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { setTiming } from '@/lib/inbox/timing'
-import { deleteChannel, saveChannel, testChannel } from '@/lib/notify/channels'
-import { retryAllDeliveries } from '@/lib/notify/deliveries'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { deleteChannel, saveChannel, testChannel } from '@/lib/platform/notify/channels'
+import { retryAllDeliveries } from '@/lib/platform/notify/deliveries'
+import { setTiming } from '@/lib/triage/inbox/timing'
 
 function change(work: (actor: Actor) => Promise<unknown>): Promise<Outcome> {
   return asRole('admin', async (actor) => {

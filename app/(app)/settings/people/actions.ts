@@ -4,9 +4,9 @@ import { refresh } from 'next/cache'
 import { z } from 'zod'
 import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
-import { renameUser, setActive } from '@/lib/accounts/users'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
+import { renameUser, setActive } from '@/lib/platform/accounts/users'
 
 export async function renameUserAction(userId: unknown, input: unknown): Promise<Outcome> {
   return asRole('admin', async (actor) => {

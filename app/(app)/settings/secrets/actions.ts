@@ -5,7 +5,7 @@ import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { deleteSecret, setSecret } from '@/lib/secrets/secrets'
+import { deleteSecret, setSecret } from '@/lib/platform/secrets/secrets'
 
 export async function setSecretAction(name: unknown, change: unknown): Promise<Outcome> {
   return asRole('admin', async (actor) => {

@@ -1,10 +1,10 @@
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
-import { SecretList } from '@/components/settings/secret-list'
+import { SecretList } from '@/components/admin/settings/secret-list'
 import { Callout } from '@/components/ui/callout'
-import { hasRole } from '@/lib/accounts/roles'
-import { listSecrets } from '@/lib/secrets/secrets'
+import { hasRole } from '@/lib/platform/accounts/roles'
+import { listSecrets } from '@/lib/platform/secrets/secrets'
 import { titleOf } from '../title'
 import { deleteSecretAction, setSecretAction } from './actions'
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
-import { SkillList } from '@/components/rules/skill-list'
+import { SkillList } from '@/components/assistant/rules/skill-list'
 import { unresolvedLinks } from '@/lib/assistant/rules/unresolved-links'
 import { skillSummaries } from '@/lib/assistant/skills/skills'
 import { titleOf } from '../title'

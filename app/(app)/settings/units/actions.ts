@@ -5,7 +5,7 @@ import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { addUnits, deleteUnit, updateUnit } from '@/lib/units/units'
+import { addUnits, deleteUnit, updateUnit } from '@/lib/triage/units/units'
 
 export async function addUnitsAction(input: unknown): Promise<Outcome<{ added: number; known: number }>> {
   return asRole('analyst', (actor) => addUnits(actor, input).finally(refresh))

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
-import { UnitList } from '@/components/units/unit-list'
-import { assigneeChoices } from '@/lib/accounts/assignees'
-import { hasRole } from '@/lib/accounts/roles'
-import { listUnits } from '@/lib/units/units'
+import { UnitList } from '@/components/triage/units/unit-list'
+import { assigneeChoices } from '@/lib/platform/accounts/assignees'
+import { hasRole } from '@/lib/platform/accounts/roles'
+import { listUnits } from '@/lib/triage/units/units'
 import { titleOf } from '../title'
 import { addUnitsAction, deleteUnitAction, updateUnitAction } from './actions'
 

@@ -1,9 +1,9 @@
 import type { Metadata } from 'next'
 import type { ReactNode } from 'react'
-import { Editor } from '@/components/editor/editor'
-import { hasRole } from '@/lib/accounts/roles'
-import { modelFor } from '@/lib/models/models'
-import { currentSetup } from '@/lib/tools/setup'
+import { Editor } from '@/components/workflow/editor/editor'
+import { currentSetup } from '@/lib/engine/tools/setup'
+import { hasRole } from '@/lib/platform/accounts/roles'
+import { modelFor } from '@/lib/platform/models/models'
 import { readHostsAction } from '../../runs/[id]/actions'
 import {
   answerTestAction,

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { EditionKind, EditionState } from '@/lib/db/generated/enums'
-import { STEPS } from '@/lib/editions/edition'
+import { EditionKind, EditionState } from '@/lib/platform/db/generated/enums'
+import { STEPS } from '@/lib/report/editions/edition'
 import { DOCX, PDF } from '../download'
 import { QUERIES } from '../requests'
 import type { Operations } from './operation'

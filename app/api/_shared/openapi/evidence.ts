@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { decisionSchema } from '@/lib/cases/compare'
+import { decisionSchema } from '@/lib/triage/cases/compare'
 import { XLSX } from '../download'
 import { BODIES, QUERIES } from '../requests'
 import type { Operations } from './operation'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { FIELDS, FORMATS } from '@/lib/inventory/model'
-import { MATCH_STATUSES } from '@/lib/triage/component'
+import { FIELDS, FORMATS } from '@/lib/evidence/inventory/model'
+import { MATCH_STATUSES } from '@/lib/evidence/model/component'
 import { componentsQuery, importQuery, matchesQuery, previewQuery } from '../inventory-requests'
 import type { Operations } from './operation'
 import { anyObject } from './replies'

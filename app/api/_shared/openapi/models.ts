@@ -1,7 +1,12 @@
 import { z } from 'zod'
-import { refreshSchema } from '@/lib/models/catalog/refresh'
-import { choicesSchema, endpointSchema, modelChangeSchema, newModelSchema } from '@/lib/models/model-input'
-import { PROVIDERS } from '@/lib/models/types'
+import { refreshSchema } from '@/lib/platform/models/catalog/refresh'
+import {
+  choicesSchema,
+  endpointSchema,
+  modelChangeSchema,
+  newModelSchema,
+} from '@/lib/platform/models/model-input'
+import { PROVIDERS } from '@/lib/platform/models/types'
 import { pageNumber, wholeNumber } from '../query'
 import type { Operations } from './operation'
 import { anyObject } from './replies'

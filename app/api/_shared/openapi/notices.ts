@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { confirmationSchema } from '@/lib/notices/confirmation'
+import { confirmationSchema } from '@/lib/triage/notices/confirmation'
 import { DOCX } from '../download'
 import { QUERIES } from '../requests'
 import type { Operations } from './operation'

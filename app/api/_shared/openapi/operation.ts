@@ -1,5 +1,5 @@
 import type { z } from 'zod'
-import type { Role } from '@/lib/accounts/roles'
+import type { Role } from '@/lib/platform/accounts/roles'
 
 export interface JsonBody {
   /** The very schema that the body is parsed with. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { conditionSchema, taskSchema } from '@/lib/assistant/plan/create-draft'
 import { planRequestSchema } from '@/lib/assistant/plan/make-plan'
-import { DOUBT_KINDS } from '@/lib/planner/model'
+import { DOUBT_KINDS } from '@/lib/assistant/planner/model'
 import type { Operations } from './operation'
 
 export const PLANS: Operations = {

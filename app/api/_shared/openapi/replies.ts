@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { QuestionState, RunStatus, StepStatus } from '@/lib/db/generated/enums'
+import { QuestionState, RunStatus, StepStatus } from '@/lib/platform/db/generated/enums'
 import { definitionSchema } from '@/lib/workflow/definition'
 
 // The members that scripts rely on. A reply may have more.

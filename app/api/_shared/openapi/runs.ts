@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { RunStatus } from '@/lib/db/generated/enums'
-import { factsSchema, hostTableSchema } from '@/lib/triage/entered'
+import { RunStatus } from '@/lib/platform/db/generated/enums'
+import { factsSchema, hostTableSchema } from '@/lib/triage/rules/entered'
 import { DOCX } from '../download'
 import { BODIES, QUERIES } from '../requests'
 import type { Operations } from './operation'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { secretChangeSchema } from '@/lib/secrets/secrets'
+import { secretChangeSchema } from '@/lib/platform/secrets/secrets'
 import type { Operations } from './operation'
 import { anyObject, secretReply } from './replies'
 

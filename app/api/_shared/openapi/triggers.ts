@@ -7,7 +7,7 @@ import {
   triggerChangeSchema,
   triggerListSchema,
   triggerSchema,
-} from '@/lib/triggers/schemas'
+} from '@/lib/engine/triggers/schemas'
 import type { Operations } from './operation'
 
 export const TRIGGERS: Operations = {

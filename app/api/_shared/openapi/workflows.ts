@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { editSchema } from '@/lib/library/edit-workflow'
-import { nodeTrialSchema, testRunSchema, toolTrialSchema } from '@/lib/runs/trials'
+import { editSchema } from '@/lib/engine/library/edit-workflow'
+import { nodeTrialSchema, testRunSchema, toolTrialSchema } from '@/lib/engine/runs/trials'
 import { definitionSchema } from '@/lib/workflow/definition'
 import { opSchema } from '@/lib/workflow/edits/ops'
 import { BODIES, QUERIES } from '../requests'

@@ -1,8 +1,8 @@
 import { jsonBody } from '@/app/api/_shared/body'
 import { bearerToken, failureReply } from '@/app/api/_shared/route'
-import { actorOfToken } from '@/lib/accounts/tokens'
 import { AppError } from '@/lib/base/errors'
-import { environment } from '@/lib/config/environment'
+import { actorOfToken } from '@/lib/platform/accounts/tokens'
+import { environment } from '@/lib/platform/config/environment'
 
 /** Not through `route`: a session cookie must not count here, and a viewer reads by POST. */
 export async function POST(request: Request): Promise<Response> {

@@ -1,6 +1,6 @@
 import { jsonBody } from '@/app/api/_shared/body'
 import { route } from '@/app/api/_shared/route'
-import { addUnits, listUnits } from '@/lib/units/units'
+import { addUnits, listUnits } from '@/lib/triage/units/units'
 
 export const GET = route<object>(async () => ({ units: await listUnits() }))
 

@@ -3,12 +3,12 @@ import { jsonBody, withUpload } from '@/app/api/_shared/body'
 import { readQuery } from '@/app/api/_shared/query'
 import { QUERIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
-import { requireRole } from '@/lib/accounts/roles'
-import { importWorkflow, WORKFLOW_FILE_BYTES } from '@/lib/library/files'
-import { importNotes } from '@/lib/library/import-notes'
-import { listWorkflows } from '@/lib/library/list'
-import { createWorkflow } from '@/lib/library/workflows'
-import { currentSetup } from '@/lib/tools/setup'
+import { importWorkflow, WORKFLOW_FILE_BYTES } from '@/lib/engine/library/files'
+import { importNotes } from '@/lib/engine/library/import-notes'
+import { listWorkflows } from '@/lib/engine/library/list'
+import { createWorkflow } from '@/lib/engine/library/workflows'
+import { currentSetup } from '@/lib/engine/tools/setup'
+import { requireRole } from '@/lib/platform/accounts/roles'
 
 export const GET = route<object>(({ query }) => listWorkflows(readQuery(query, QUERIES.workflows)))
 

@@ -3,11 +3,11 @@
 import { refresh } from 'next/cache'
 import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
-import type { Actor } from '@/lib/accounts/roles'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { changeTrigger, createTrigger, deleteTrigger, replaceKey } from '@/lib/triggers/manage'
-import type { TriggerView } from '@/lib/triggers/schemas'
+import { changeTrigger, createTrigger, deleteTrigger, replaceKey } from '@/lib/engine/triggers/manage'
+import type { TriggerView } from '@/lib/engine/triggers/schemas'
+import type { Actor } from '@/lib/platform/accounts/roles'
 
 export async function createTriggerAction(
   workflowId: unknown,

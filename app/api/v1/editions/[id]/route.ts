@@ -1,7 +1,7 @@
 import { jsonBody } from '@/app/api/_shared/body'
 import { route } from '@/app/api/_shared/route'
-import { writeEdition } from '@/lib/editions/draft'
-import { viewEdition } from '@/lib/editions/view'
+import { writeEdition } from '@/lib/report/editions/draft'
+import { viewEdition } from '@/lib/report/editions/view'
 
 export const GET = route(({ params }) => viewEdition(params.id))
 

@@ -1,5 +1,5 @@
 import { failureReply, NO_STORE } from '@/app/api/_shared/route'
-import { receiveWebhook } from '@/lib/triggers/webhook'
+import { receiveWebhook } from '@/lib/engine/triggers/webhook'
 
 /** Not through `route`: the sender is no user, and shows the webhook's own key. */
 export async function POST(

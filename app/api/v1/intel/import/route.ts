@@ -2,9 +2,9 @@ import { withUpload } from '@/app/api/_shared/body'
 import { route } from '@/app/api/_shared/route'
 import { AppError } from '@/lib/base/errors'
 import { LIMITS } from '@/lib/base/limits'
-import { databaseUrl } from '@/lib/db/client'
-import { foundAnything, importAs } from '@/lib/intel/import'
-import { inPool } from '@/lib/pool/pool'
+import { foundAnything, importAs } from '@/lib/evidence/intel/import'
+import { databaseUrl } from '@/lib/platform/db/client'
+import { inPool } from '@/lib/platform/pool/pool'
 
 export const POST = route<object>(async ({ actor, request }) => {
   // Archives are read as a stream, so they have no size limit.

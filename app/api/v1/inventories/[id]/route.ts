@@ -1,6 +1,6 @@
 import { route } from '@/app/api/_shared/route'
-import { deleteInventory, getInventory, listUnreadRows } from '@/lib/inventory/inventories'
-import { withPlainWarnings } from '@/lib/inventory/model'
+import { deleteInventory, getInventory, listUnreadRows } from '@/lib/evidence/inventory/inventories'
+import { withPlainWarnings } from '@/lib/evidence/inventory/model'
 
 export const GET = route(async ({ params: { id } }) => ({
   ...withPlainWarnings(await getInventory(id)),

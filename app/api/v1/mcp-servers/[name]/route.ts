@@ -1,6 +1,6 @@
 import { jsonBody } from '@/app/api/_shared/body'
 import { route } from '@/app/api/_shared/route'
-import { deleteMcpServer, saveMcpServer } from '@/lib/tools/mcp/servers'
+import { deleteMcpServer, saveMcpServer } from '@/lib/engine/tools/mcp/servers'
 
 export const PUT = route<{ name: string }>(async ({ actor, params, request }) =>
   saveMcpServer(actor, params.name, await jsonBody(request)),

@@ -1,6 +1,6 @@
 import { jsonBody } from '@/app/api/_shared/body'
 import { route } from '@/app/api/_shared/route'
-import { changeModel, deleteModel, getModel } from '@/lib/models/manage'
+import { changeModel, deleteModel, getModel } from '@/lib/platform/models/manage'
 
 export const GET = route(({ actor, params }) => getModel(actor, params.id))
 

@@ -1,6 +1,6 @@
 import { route } from '@/app/api/_shared/route'
-import { getNotice } from '@/lib/notices/notices'
-import { verdictOf } from '@/lib/reports/combined/parts'
+import { verdictOf } from '@/lib/report/combined/parts'
+import { getNotice } from '@/lib/triage/notices/notices'
 
 export const GET = route(async ({ params }) => {
   const { items, ...notice } = await getNotice(params.id)

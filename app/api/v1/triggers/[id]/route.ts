@@ -1,8 +1,8 @@
 import { jsonBody } from '@/app/api/_shared/body'
 import { route } from '@/app/api/_shared/route'
-import { triggerFor } from '@/lib/library/fixed-input'
-import { changeTrigger, deleteTrigger } from '@/lib/triggers/manage'
-import { getTrigger } from '@/lib/triggers/view'
+import { triggerFor } from '@/lib/engine/library/fixed-input'
+import { changeTrigger, deleteTrigger } from '@/lib/engine/triggers/manage'
+import { getTrigger } from '@/lib/engine/triggers/view'
 
 export const GET = route(async ({ actor, params }) => triggerFor(actor, await getTrigger(params.id)))
 

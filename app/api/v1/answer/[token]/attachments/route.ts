@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { withUpload } from '@/app/api/_shared/body'
 import { linkRoute } from '@/app/api/_shared/link-route'
-import { uploadThroughLink } from '@/lib/inbox/through-link'
+import { uploadThroughLink } from '@/lib/triage/inbox/through-link'
 
 export const POST = linkRoute((token, request) =>
   uploadThroughLink(token, (limit) =>

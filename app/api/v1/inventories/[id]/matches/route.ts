@@ -1,7 +1,7 @@
 import { matchesQuery } from '@/app/api/_shared/inventory-requests'
 import { readQuery } from '@/app/api/_shared/query'
 import { route } from '@/app/api/_shared/route'
-import { checkInventory } from '@/lib/inventory/check-inventory'
+import { checkInventory } from '@/lib/evidence/inventory/check-inventory'
 
 export const GET = route(async ({ params, query }) => {
   const { matches, caveat, ...rest } = await checkInventory(

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { withUpload } from '@/app/api/_shared/body'
 import { route } from '@/app/api/_shared/route'
 import { LIMITS } from '@/lib/base/limits'
-import { importCatalog } from '@/lib/models/catalog/refresh'
+import { importCatalog } from '@/lib/platform/models/catalog/refresh'
 
 export const POST = route<object>(({ actor, request }) =>
   withUpload(request, LIMITS.uploadBytes, async ({ name, path }) =>

@@ -1,7 +1,7 @@
 import { jsonBody } from '@/app/api/_shared/body'
 import { route } from '@/app/api/_shared/route'
-import { addComment } from '@/lib/inbox/comments'
-import { getThread } from '@/lib/inbox/threads'
+import { addComment } from '@/lib/triage/inbox/comments'
+import { getThread } from '@/lib/triage/inbox/threads'
 
 export const GET = route(({ actor, params }) => getThread(actor, params.id))
 

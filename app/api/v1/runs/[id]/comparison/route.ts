@@ -2,8 +2,8 @@ import { jsonBody } from '@/app/api/_shared/body'
 import { BODIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
 import { parseWith } from '@/lib/base/parse-with'
-import { compareInventories } from '@/lib/cases/compare'
-import { loadCase } from '@/lib/cases/load-case'
+import { compareInventories } from '@/lib/triage/cases/compare'
+import { loadCase } from '@/lib/triage/cases/load-case'
 
 export const GET = route(async ({ params }) => ({ comparison: (await loadCase(params.id)).comparison }))
 

@@ -3,8 +3,8 @@ import { readQuery } from '@/app/api/_shared/query'
 import { BODIES, QUERIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
 import { parseWith } from '@/lib/base/parse-with'
-import { setHosts } from '@/lib/cases/change-case'
-import { loadCase } from '@/lib/cases/load-case'
+import { setHosts } from '@/lib/triage/cases/change-case'
+import { loadCase } from '@/lib/triage/cases/load-case'
 
 export const GET = route(async ({ params }) => {
   const { hosts, hostsVersion } = await loadCase(params.id)

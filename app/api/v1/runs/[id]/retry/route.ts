@@ -1,6 +1,6 @@
 import { route } from '@/app/api/_shared/route'
 import { runReply } from '@/app/api/_shared/run-reply'
-import { retryRun } from '@/lib/runs/retry-run'
+import { retryRun } from '@/lib/engine/runs/retry-run'
 
 export const POST = route((call) =>
   runReply(call, async () => {

@@ -1,7 +1,7 @@
 import { jsonBody } from '@/app/api/_shared/body'
 import { route } from '@/app/api/_shared/route'
-import { getBoard } from '@/lib/units/board'
-import { sendToUnits } from '@/lib/units/send'
+import { getBoard } from '@/lib/triage/units/board'
+import { sendToUnits } from '@/lib/triage/units/send'
 
 export const GET = route(({ params }) => getBoard(params.id))
 

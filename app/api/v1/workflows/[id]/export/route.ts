@@ -2,7 +2,7 @@ import { download } from '@/app/api/_shared/download'
 import { readQuery } from '@/app/api/_shared/query'
 import { QUERIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
-import { exportWorkflow } from '@/lib/library/files'
+import { exportWorkflow } from '@/lib/engine/library/files'
 
 export const GET = route(async ({ actor, params, query }) => {
   const { revision } = readQuery(query, QUERIES.export)

@@ -5,7 +5,7 @@ import { readQuery } from '@/app/api/_shared/query'
 import { QUERIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
 import { LIMITS } from '@/lib/base/limits'
-import { exportHostSheet, importHostSheet } from '@/lib/cases/exchange'
+import { exportHostSheet, importHostSheet } from '@/lib/triage/cases/exchange'
 
 export const GET = route(async ({ params, query }) =>
   download(await exportHostSheet(params.id, readQuery(query, QUERIES.report).lang), XLSX),

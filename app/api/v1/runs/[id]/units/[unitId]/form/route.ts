@@ -5,8 +5,8 @@ import { readQuery } from '@/app/api/_shared/query'
 import { QUERIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
 import { LIMITS } from '@/lib/base/limits'
-import { importUnitForm } from '@/lib/units/form-in'
-import { exportUnitForm } from '@/lib/units/form-out'
+import { importUnitForm } from '@/lib/triage/units/form-in'
+import { exportUnitForm } from '@/lib/triage/units/form-out'
 
 export const GET = route<{ id: string; unitId: string }>(async ({ params, query }) =>
   download(await exportUnitForm(params.id, params.unitId, readQuery(query, QUERIES.report).lang), XLSX),

@@ -1,0 +1,107 @@
+'use client'
+
+import { Plus, Users } from 'lucide-react'
+import { useLocale, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { ActionForm, type FormValues } from '@/components/ui/action-form'
+import { Card } from '@/components/ui/card'
+import { DialogButton } from '@/components/ui/dialog'
+import { EmptyState } from '@/components/ui/empty-state'
+import { Checkbox, TextField } from '@/components/ui/field'
+import type { Outcome } from '@/components/ui/outcome'
+import { RemoveButton } from '@/components/ui/remove-button'
+import type { Group } from '@/lib/platform/accounts/groups'
+import type { UserSummary } from '@/lib/platform/accounts/users'
+
+interface Choices {
+  users: UserSummary[]
+  actions: {
+    save(id: string | null, input: unknown): Promise<Outcome>
+    delete(id: string): Promise<Outcome>
+  }
+}
+
+export function Groups({ groups, ...choices }: Choices & { groups: Group[] }): ReactNode {
+  const t = useTranslations()
+  const comma = useLocale() === 'zh' ? '、' : ', '
+  const add = (
+    <DialogButton size="small" variant="primary" icon={<Plus />} label={t('groups.add')}>
+      {(close) => <GroupForm {...choices} onDone={close} />}
+    </DialogButton>
+  )
+  return (
+    <>
+      <p className="text-muted">{t('groups.intro')}</p>
+      <Card title={t('settings.lists.groups')} actions={add} flush>
+        {groups.length === 0 && <EmptyState icon={Users} title={t('groups.none')} />}
+        <ul className="divide-y">
+          {groups.map((group) => (
+            <li
+              key={group.id}
+              id={group.id}
+              className="flex flex-wrap items-center gap-2 px-4 py-2.5 target:bg-subtle"
+            >
+              <p className="min-w-0 flex-1 basis-48 font-medium">
+                {group.name}
+                <span className="block font-normal text-muted text-xs">
+                  {group.members.map(({ name }) => name).join(comma) || t('groups.noMembers')}
+                </span>
+              </p>
+              <DialogButton size="small" label={t('groups.edit')} title={group.name}>
+                {(close) => <GroupForm {...choices} group={group} onDone={close} />}
+              </DialogButton>
+              <RemoveButton
+                effect={t('groups.deleteEffect', { name: group.name })}
+                action={() => choices.actions.delete(group.id)}
+              />
+            </li>
+          ))}
+        </ul>
+      </Card>
+    </>
+  )
+}
+
+function GroupForm({
+  group,
+  users,
+  actions,
+  onDone,
+}: Choices & { group?: Group; onDone(): void }): ReactNode {
+  const t = useTranslations()
+  const save = ({ name, ...ticked }: FormValues): Promise<Outcome> =>
+    actions.save(group?.id ?? null, { name, memberIds: Object.keys(ticked) })
+  return (
+    <ActionForm action={save} submit={t('common.save')} onDone={onDone}>
+      <TextField
+        label={t('groups.name')}
+        hint={group && t('groups.renameHint')}
+        name="name"
+        defaultValue={group?.name}
+        autoComplete="off"
+        required
+      />
+      <fieldset>
+        <legend className="mb-1 font-medium">{t('groups.members')}</legend>
+        <div className="max-h-72 space-y-1.5 overflow-y-auto p-1">
+          {users.map(({ id, name, email, role }) => (
+            <Checkbox
+              key={id}
+              name={id}
+              defaultChecked={group?.members.some((member) => member.id === id)}
+              label={
+                <span>
+                  {name}{' '}
+                  <span className="text-muted text-xs">
+                    {email}
+                    {role === 'viewer' && ` · ${t('groups.viewer')}`}
+                  </span>
+                </span>
+              }
+            />
+          ))}
+        </div>
+      </fieldset>
+    </ActionForm>
+  )
+}

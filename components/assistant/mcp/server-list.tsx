@@ -1,0 +1,124 @@
+'use client'
+
+import { Plug, Plus } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Badge } from '@/components/ui/badge'
+import { Button } from '@/components/ui/button'
+import { FailureNote } from '@/components/ui/callout'
+import { Card } from '@/components/ui/card'
+import { DialogButton } from '@/components/ui/dialog'
+import { EmptyState } from '@/components/ui/empty-state'
+import { Link } from '@/components/ui/link'
+import type { Outcome } from '@/components/ui/outcome'
+import { RemoveButton } from '@/components/ui/remove-button'
+import { useAction } from '@/components/ui/use-action'
+import { useClock } from '@/components/ui/use-clock'
+import type { McpServerSummary } from '@/lib/engine/tools/mcp/servers'
+import { type SaveServer, ServerForm } from './server-form'
+
+interface Controls {
+  allowsStdio: boolean
+  actions: { save: SaveServer } & Record<'test' | 'remove', (name: string) => Promise<Outcome>>
+}
+
+export function ServerList({ servers, ...controls }: Controls & { servers: McpServerSummary[] }): ReactNode {
+  const t = useTranslations('mcp')
+  const add = (
+    <DialogButton size="small" variant="primary" label={t('add')} icon={<Plus />}>
+      {(close) => (
+        <ServerForm
+          takenNames={servers.map(({ name }) => name)}
+          allowsStdio={controls.allowsStdio}
+          save={controls.actions.save}
+          onDone={close}
+        />
+      )}
+    </DialogButton>
+  )
+  return (
+    <>
+      <p className="text-muted">{t('intro')}</p>
+      <Card title={t('servers')} actions={add} flush>
+        {servers.length === 0 && <EmptyState icon={Plug} title={t('none')} hint={t('noneHint')} />}
+        <ul className="divide-y">
+          {servers.map((server) => (
+            <ServerRow key={server.name} server={server} {...controls} />
+          ))}
+        </ul>
+      </Card>
+    </>
+  )
+}
+
+function ServerRow({ server, allowsStdio, actions }: Controls & { server: McpServerSummary }): ReactNode {
+  const t = useTranslations()
+  const clock = useClock()
+  const testing = useAction()
+  const { name, target, role, testedAt, failure } = server
+  return (
+    <li className="space-y-2 px-4 py-3">
+      <div className="flex flex-wrap items-start gap-2">
+        <div className="wrap-anywhere min-w-56 flex-1">
+          <p className="flex items-center gap-2 font-medium">
+            {name}
+            {testedAt ? (
+              <Badge tone={failure ? 'danger' : 'good'}>{t(failure ? 'mcp.failed' : 'mcp.passed')}</Badge>
+            ) : (
+              <Badge>{t('mcp.untested')}</Badge>
+            )}
+          </p>
+          <p className="text-muted text-xs">
+            {target} · {t('mcp.leastRole', { role: t(`role.${role}`) })}
+            {testedAt && ` · ${t('mcp.testedAt', { when: clock.moment(testedAt) })}`}
+          </p>
+        </div>
+        <Button size="small" busy={testing.pending} onClick={() => testing.run(() => actions.test(name))}>
+          {t('mcp.test')}
+        </Button>
+        <DialogButton size="small" label={t('common.edit')} title={name}>
+          {(close) => (
+            <ServerForm server={server} allowsStdio={allowsStdio} save={actions.save} onDone={close} />
+          )}
+        </DialogButton>
+        <RemoveButton effect={t('mcp.removeEffect', { name })} action={() => actions.remove(name)} />
+      </div>
+      <FailureNote failure={testing.failure ?? (failure && { ok: false, ...failure })} />
+      <ServerTools server={server} />
+    </li>
+  )
+}
+
+function ServerTools({ server: { name: server, tools } }: { server: McpServerSummary }): ReactNode {
+  const t = useTranslations('mcp')
+  if (tools.length === 0) return <p className="text-muted">{t('noTools')}</p>
+  return (
+    <details>
+      <summary className="cursor-pointer text-muted">{t('tools', { count: tools.length })}</summary>
+      <ul className="wrap-anywhere mt-2 space-y-2">
+        {tools.map(({ name, description, hints, unusable }) => {
+          const tool = `mcp.${server}.${name}`
+          return (
+            <li key={name}>
+              <p className="flex flex-wrap items-center gap-2">
+                {unusable ? (
+                  <span className="font-mono text-[13px]">{tool}</span>
+                ) : (
+                  <Link
+                    href={`/tools?${new URLSearchParams({ tool })}`}
+                    className="font-mono text-[13px] text-accent"
+                  >
+                    {tool}
+                  </Link>
+                )}
+                {hints.readOnlyHint && <Badge>{t('readOnly')}</Badge>}
+                {unusable && <Badge tone="warning">{t('unusable')}</Badge>}
+              </p>
+              <p className="line-clamp-2 text-muted text-xs">{description}</p>
+            </li>
+          )
+        })}
+      </ul>
+    </details>
+  )
+}

@@ -1,0 +1,66 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Callout } from '@/components/ui/callout'
+import { Card } from '@/components/ui/card'
+import { DetailsList } from '@/components/ui/details-list'
+import { Link } from '@/components/ui/link'
+import { useClock } from '@/components/ui/use-clock'
+import { GateList } from '@/components/workflow/gates/gate-list'
+import { usePhrase } from '@/i18n/use-phrase'
+import { capitalise } from '@/lib/base/text'
+import type { EditionView } from '@/lib/report/editions/view'
+
+export function EditionDetails({ edition }: { edition: Omit<EditionView, 'model'> }): ReactNode {
+  const t = useTranslations('editions')
+  const say = usePhrase()
+  const clock = useClock()
+  const { state, changedSince, gates, workflow, sources, sha256 } = edition
+  if (state === 'draft') return null
+  const signed = (name: string | null, at: string | null): string | null =>
+    at && `${name} · ${clock.moment(at)}`
+  return (
+    <>
+      {changedSince.length > 0 && (
+        <Callout tone="warning">
+          {t('changedSince')}
+          <ul className="list-disc pl-5">
+            {changedSince.map((change) => (
+              <li key={change.en}>{capitalise(say(change))}</li>
+            ))}
+          </ul>
+        </Callout>
+      )}
+      <Card title={t('record')}>
+        <DetailsList
+          rows={[
+            [t('submittedBy'), signed(edition.authorName, edition.asOf)],
+            [t('approvedBy'), signed(edition.approverName, edition.approvedAt)],
+            [t('issuedBy'), signed(edition.issuedByName, edition.issuedAt)],
+            ['SHA-256', sha256 && <code className="break-all text-xs">{sha256}</code>],
+            [
+              t('workflow'),
+              <Link
+                key="workflow"
+                href={`/workflows/${workflow.id}/history`}
+                className="text-accent hover:underline"
+              >
+                {t('revision', workflow)}
+              </Link>,
+            ],
+            [
+              t('sources'),
+              sources
+                .map(
+                  ({ source, date }) => `${source.toUpperCase()} · ${date ? clock.day(date) : t('noDate')}`,
+                )
+                .join('\n'),
+            ],
+          ]}
+        />
+      </Card>
+      <Card title={t('gates')} flush>
+        <GateList gates={gates} />
+      </Card>
+    </>
+  )
+}

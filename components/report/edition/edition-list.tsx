@@ -1,0 +1,56 @@
+import { useLocale, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { flawLabel } from '@/components/triage/case/flaw-label'
+import { Badge, type Tone } from '@/components/ui/badge'
+import { Link } from '@/components/ui/link'
+import { useClock } from '@/components/ui/use-clock'
+import type { Phrase } from '@/lib/base/language'
+import type { EditionState } from '@/lib/platform/db/generated/client'
+import type { EditionSummary } from '@/lib/report/editions/list'
+
+// Issued is not green: it says nothing about whether anyone is affected.
+const TONES: Record<EditionState, Tone> = {
+  draft: 'warning',
+  review: 'accent',
+  approved: 'accent',
+  issued: 'neutral',
+}
+
+export function EditionStateBadge({ state }: { state: EditionState }): ReactNode {
+  return <Badge tone={TONES[state]}>{useTranslations('editions.states')(state)}</Badge>
+}
+
+/** `names` are those of the flaws, by run. */
+export function EditionList({
+  editions,
+  names,
+}: {
+  editions: EditionSummary[]
+  names?: ReadonlyMap<string, Phrase>
+}): ReactNode {
+  const t = useTranslations('editions')
+  const language = useLocale()
+  const clock = useClock()
+  return (
+    <ul className="divide-y">
+      {editions.map(({ id, runId, kind, state, vulnerabilityId, number, authorName, updatedAt }) => (
+        <li key={id}>
+          <Link href={`/reports/${id}`} className="flex items-center gap-3 px-4 py-2.5 hover:bg-subtle/60">
+            <div className="min-w-0 flex-1">
+              <p className="font-medium">
+                {t(`kinds.${kind}`)}{' '}
+                <span className="font-normal text-muted">
+                  {flawLabel(names?.get(runId)?.[language], vulnerabilityId)}
+                </span>
+              </p>
+              <p className="text-muted text-xs">
+                {[number, authorName, clock.moment(updatedAt)].filter(Boolean).join(' · ')}
+              </p>
+            </div>
+            <EditionStateBadge state={state} />
+          </Link>
+        </li>
+      ))}
+    </ul>
+  )
+}

@@ -1,0 +1,71 @@
+'use client'
+
+import { BookOpen, Download, Text } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useEffect, useState } from 'react'
+import { Button, buttonStyle } from '@/components/ui/button'
+import { FailureNote } from '@/components/ui/callout'
+import { type Outcome, outcomeOfReply } from '@/components/ui/outcome'
+import { useAction } from '@/components/ui/use-action'
+import { useHydrated } from '@/components/ui/use-hydrated'
+
+/** The wording, or on request the real pages. They take LibreOffice some seconds, so they are not the default. */
+export function EditionPages({
+  id,
+  hasPdf,
+  children,
+}: {
+  id: string
+  hasPdf: boolean
+  children: ReactNode
+}): ReactNode {
+  const t = useTranslations('editions')
+  const { pending, failure, run } = useAction()
+  const hydrated = useHydrated()
+  const [pages, setPages] = useState<string | null>(null)
+  useEffect(() => (pages ? () => URL.revokeObjectURL(pages) : undefined), [pages])
+  const base = `/api/v1/editions/${id}`
+
+  async function fetchPages(): Promise<Outcome<string>> {
+    const reply = await fetch(`${base}/pdf`)
+    if (!reply.ok) return outcomeOfReply(reply.status, await reply.json())
+    return { ok: true, value: URL.createObjectURL(await reply.blob()) }
+  }
+
+  return (
+    <div className="min-w-0 space-y-3">
+      <div className="flex flex-wrap items-center gap-2">
+        <a href={`${base}/file`} className={buttonStyle({ size: 'small' })}>
+          <Download />
+          {t('docx')}
+        </a>
+        {hasPdf ? (
+          <>
+            <a href={`${base}/pdf`} className={buttonStyle({ size: 'small' })}>
+              <Download />
+              {t('pdf')}
+            </a>
+            <Button
+              size="small"
+              className="ml-auto"
+              busy={pending}
+              disabled={!hydrated}
+              onClick={() => (pages ? setPages(null) : run(fetchPages, setPages))}
+            >
+              {pages ? <Text /> : <BookOpen />}
+              {t(pages ? 'showText' : 'showPages')}
+            </Button>
+          </>
+        ) : (
+          <span className="text-muted text-xs">{t('noPdf')}</span>
+        )}
+      </div>
+      <FailureNote failure={failure} />
+      {pages ? (
+        <iframe title={t('showPages')} src={pages} className="h-[85dvh] w-full rounded-lg border" />
+      ) : (
+        children
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,19 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Badge, type Tone } from '@/components/ui/badge'
+import type { Level, Verdict } from '@/lib/triage/rules/verdict'
+
+const LEVEL_TONES: Record<Level, Tone> = { none: 'good', low: 'neutral', medium: 'warning', high: 'danger' }
+
+export function LevelBadge({
+  level,
+  bestCase,
+  className,
+}: Pick<Verdict, 'level' | 'bestCase'> & { className?: string }): ReactNode {
+  const t = useTranslations('level')
+  return (
+    <Badge tone={LEVEL_TONES[level]} className={className}>
+      {level === bestCase ? t(level) : t('provisional', { level: t(level) })}
+    </Badge>
+  )
+}

@@ -1,0 +1,62 @@
+'use client'
+
+import { Pencil } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { ActionForm, type FormValues } from '@/components/ui/action-form'
+import { DialogButton } from '@/components/ui/dialog'
+import { Checkbox, SelectField, TextareaField, TextField } from '@/components/ui/field'
+import { useRunActions } from '@/components/workflow/run/run-actions'
+import type { TypedFacts } from '@/lib/triage/rules/case'
+
+export function TypeInFacts({
+  facts,
+  takesAlias,
+  weaknesses,
+}: {
+  facts: TypedFacts
+  takesAlias: boolean
+  weaknesses: [id: string, label: string][]
+}): ReactNode {
+  const t = useTranslations()
+  const { setFacts, drafts } = useRunActions()
+  const text = (name: Exclude<keyof TypedFacts, 'exploited' | 'unread'>) => ({
+    name,
+    label: t(`facts.${name}`),
+    defaultValue: facts[name] ?? '',
+  })
+  const unlisted = facts.weakness && !weaknesses.some(([id]) => id === facts.weakness) ? [facts.weakness] : []
+  return (
+    <DialogButton size="small" icon={<Pencil />} label={t('intel.typeIn')}>
+      {(close) => (
+        <ActionForm
+          draft={`${drafts}.facts`}
+          action={(values) => setFacts(factsOf(values))}
+          submit={t('common.save')}
+          onDone={close}
+        >
+          <p className="text-muted">{t('facts.intro')}</p>
+          <div className="grid gap-3 sm:grid-cols-2">
+            <TextField {...text('name')} className={takesAlias ? undefined : 'col-span-full'} />
+            {takesAlias && <TextField {...text('alias')} />}
+            <TextareaField {...text('product')} className="col-span-full [&_textarea]:min-h-9" />
+            <TextareaField {...text('versions')} />
+            <TextareaField {...text('unaffected')} />
+            <SelectField
+              {...text('weakness')}
+              options={[['', t('notice.unrated')], ...unlisted.map((id) => [id, id] as const), ...weaknesses]}
+            />
+            <TextField {...text('score')} type="number" min={0} max={10} step={0.1} />
+          </div>
+          <Checkbox label={t('facts.exploited')} name="exploited" defaultChecked={facts.exploited} />
+          <TextareaField {...text('indicators')} />
+          <TextareaField {...text('fix')} />
+        </ActionForm>
+      )}
+    </DialogButton>
+  )
+}
+
+function factsOf({ score, exploited, ...texts }: FormValues): unknown {
+  return { ...texts, score: score ? Number(score) : null, exploited: exploited !== undefined }
+}

@@ -1,0 +1,45 @@
+import { CircleCheck } from 'lucide-react'
+import { useLocale, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { flawLabel } from '@/components/triage/case/flaw-label'
+import { Card } from '@/components/ui/card'
+import { EmptyState } from '@/components/ui/empty-state'
+import { Link } from '@/components/ui/link'
+import { splitPrompt } from '@/components/workflow/question/prompt'
+import type { Phrase } from '@/lib/base/language'
+import type { OpenQuestion, Page } from '@/lib/engine/runs/list-runs'
+
+/** `names` are those of the flaws, by run. */
+export function MyQuestions({
+  items,
+  total,
+  names,
+}: Page<OpenQuestion> & { names?: ReadonlyMap<string, Phrase> }): ReactNode {
+  const t = useTranslations('home')
+  const language = useLocale()
+  return (
+    <Card title={t('mine')} flush>
+      {total === 0 && <EmptyState icon={CircleCheck} title={t('noQuestions')} />}
+      <ul className="divide-y">
+        {items.map(({ id, runId, prompt, vulnerabilityId, unit }) => (
+          <li key={id}>
+            <Link
+              href={`/runs/${runId}${unit ? `?tab=units&unit=${unit.id}` : ''}#${id}`}
+              className="block px-4 py-2.5 hover:bg-subtle/60"
+            >
+              <span className="line-clamp-2">{splitPrompt(prompt[language])[0]}</span>
+              <span className="text-muted text-xs">
+                {flawLabel(names?.get(runId)?.[language], vulnerabilityId, unit?.name)}
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+      {total > items.length && (
+        <Link href="/inbox" className="block border-t px-4 py-2 text-accent hover:underline">
+          {t('moreQuestions', { count: total - items.length })}
+        </Link>
+      )}
+    </Card>
+  )
+}

@@ -1,0 +1,138 @@
+'use client'
+
+import { useRouter } from 'next/navigation'
+import { useTranslations } from 'next-intl'
+import { type DragEvent, type ReactNode, useState } from 'react'
+import { noticeOf } from '@/components/triage/case/notice-fields'
+import { UploadInventory } from '@/components/triage/inventory/upload-inventory'
+import { OpenReview } from '@/components/triage/notice/open-review'
+import { useReview } from '@/components/triage/notice/use-review'
+import type { FormValues } from '@/components/ui/action-form'
+import { Callout, FailureNote } from '@/components/ui/callout'
+import { CARD } from '@/components/ui/card'
+import { cn } from '@/components/ui/cn'
+import { FileButton } from '@/components/ui/file-button'
+import type { Outcome } from '@/components/ui/outcome'
+import { useDraft } from '@/components/ui/use-draft'
+import type { InventorySummary } from '@/lib/evidence/inventory/model'
+import type { NewNotice } from '@/lib/triage/notices/notices'
+import { InventoryChoice } from './inventory-choice'
+import { SubjectForm } from './subject-form'
+import { useDroppedFiles } from './use-dropped-files'
+
+interface Actions {
+  start: (input: unknown) => Promise<Outcome>
+  readPasted: (text: string) => Promise<Outcome<NewNotice>>
+  confirm: (noticeId: string, confirmation: unknown) => Promise<Outcome>
+}
+
+/** Longer than a flaw's name may be, or laid out in lines. */
+function isNotice(text: string): boolean {
+  return text.length > 120 || text.trim().split('\n').length > 2
+}
+
+export function StartTriage({
+  actions,
+  inventories: stored,
+  samples,
+}: {
+  actions: Actions
+  inventories: InventorySummary[]
+  samples: string[]
+}): ReactNode {
+  const t = useTranslations('home')
+  const router = useRouter()
+  const review = useReview()
+  const [added, setAdded] = useState<InventorySummary[]>([])
+  const choice = useDraft<string[]>('triage.unticked')
+  const unticked = choice.value ?? []
+  const [dragging, setDragging] = useState(false)
+  const files = useDroppedFiles((notice) => review.open(notice, {}))
+  // One that was just imported counts at once, before the page has been drawn again.
+  const inventories = [...added.filter(({ id }) => !stored.some((each) => each.id === id)), ...stored]
+  const inventoryIds = inventories.map(({ id }) => id).filter((id) => !unticked.includes(id))
+
+  async function start(values: FormValues): Promise<Outcome> {
+    const { text = '' } = values
+    if (!isNotice(text))
+      return choice.save(() =>
+        actions.start({
+          text,
+          notice: noticeOf(values),
+          ...(inventoryIds.length > 0 && { inventoryIds }),
+        }),
+      )
+    const outcome = await actions.readPasted(text)
+    if (outcome.ok) review.open(outcome.value, values)
+    return outcome
+  }
+
+  function drag(event: DragEvent): void {
+    if (!event.dataTransfer.types.includes('Files')) return
+    event.preventDefault()
+    setDragging(event.type === 'dragover')
+    if (event.type === 'drop') void files.take([...event.dataTransfer.files])
+  }
+
+  const evidence = (
+    <div className="space-y-3">
+      <div className="flex flex-wrap items-center gap-2 text-muted">
+        <FileButton size="small" label={t('choose')} disabled={files.reading !== null} onFiles={files.take} />
+        <span role="status">{files.reading ? t('reading', { name: files.reading }) : t('drop')}</span>
+      </div>
+      {files.failures.map(({ name, failure }) => (
+        <FailureNote key={name} about={name} failure={failure} />
+      ))}
+      {files.surplus.map((name) => (
+        <Callout key={name} tone="warning">
+          {t('oneNotice', { name })}
+        </Callout>
+      ))}
+      <InventoryChoice
+        inventories={inventories}
+        ticked={inventoryIds}
+        onTick={(id, on) =>
+          choice.update(() => (on ? unticked.filter((each) => each !== id) : [...unticked, id]))
+        }
+      />
+    </div>
+  )
+  return (
+    <>
+      <section
+        aria-label={t('title')}
+        className={cn(CARD, 'p-4', dragging && 'outline-dashed outline-2 outline-accent')}
+        onDragOver={drag}
+        onDragLeave={drag}
+        onDrop={drag}
+      >
+        {review.current ? (
+          <OpenReview
+            review={review}
+            onConfirm={(id, confirmation) =>
+              choice.save(() => actions.confirm(id, { ...confirmation, inventoryIds }))
+            }
+          >
+            {evidence}
+          </OpenReview>
+        ) : (
+          <SubjectForm start={start} samples={samples}>
+            {evidence}
+          </SubjectForm>
+        )}
+      </section>
+      {files.asset && (
+        <UploadInventory
+          key={`${files.asset.name} ${files.asset.lastModified}`}
+          file={files.asset}
+          onClose={files.nextAsset}
+          onDone={(inventory) => {
+            setAdded((all) => [inventory, ...all])
+            files.nextAsset()
+            router.refresh()
+          }}
+        />
+      )}
+    </>
+  )
+}

@@ -1,0 +1,72 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { ActionForm } from '@/components/ui/action-form'
+import { Dialog } from '@/components/ui/dialog'
+import { SelectField, TextField } from '@/components/ui/field'
+import type { Outcome } from '@/components/ui/outcome'
+import { useRunActions } from '@/components/workflow/run/run-actions'
+import { CRITICALITIES, FINDINGS, HOST_STATUSES, type Host, type HostCell } from '@/lib/triage/rules/case'
+
+/** For one host every cell is set as shown. For several, only the cells that are filled in. */
+export function EditHosts({
+  hosts,
+  apply,
+  onClose,
+}: {
+  hosts: Host[]
+  apply: (cells: Partial<Host>) => Promise<Outcome>
+  onClose: () => void
+}): ReactNode {
+  const t = useTranslations()
+  const { drafts } = useRunActions()
+  const only = hosts.length === 1 ? hosts[0] : undefined
+  const cell = (name: HostCell) => ({ name, label: t(`hosts.${name}`), defaultValue: only?.[name] ?? '' })
+  const text = (name: HostCell) => ({ ...cell(name), placeholder: only ? undefined : t('hosts.unchanged') })
+  const unchanged = only ? [] : [['', t('hosts.unchanged')] as const]
+  return (
+    <Dialog
+      title={only ? t('hosts.editOne', { host: only.host }) : t('hosts.editMany', { count: hosts.length })}
+      onClose={onClose}
+    >
+      <ActionForm
+        draft={`${drafts}.hosts.${hosts.map(({ host, product }) => `${host} ${product}`)}`}
+        action={(values) =>
+          apply(Object.fromEntries(Object.entries(values).filter(([, value]) => only || value?.trim())))
+        }
+        submit={t('common.save')}
+        onDone={onClose}
+      >
+        <div className="grid grid-cols-2 gap-3">
+          {only && <TextField {...text('host')} required />}
+          {only && <TextField {...text('ip')} />}
+          <SelectField
+            {...cell('status')}
+            options={[
+              ...unchanged,
+              ...HOST_STATUSES.map((status) => [status, t(`hosts.statuses.${status}`)] as const),
+            ]}
+          />
+          <SelectField
+            {...cell('exposure')}
+            options={[
+              ...unchanged,
+              ...FINDINGS.map((finding) => [finding, t(`finding.${finding}`)] as const),
+            ]}
+          />
+          <TextField {...text('product')} />
+          <TextField {...text('version')} />
+          <TextField {...text('owner')} />
+          <TextField {...cell('date')} type="date" />
+          <SelectField
+            {...cell('criticality')}
+            options={[
+              ['', t(only ? 'hosts.unstated' : 'hosts.unchanged')],
+              ...CRITICALITIES.map((each) => [each, t(`hosts.criticalities.${each}`)] as const),
+            ]}
+          />
+          <TextField {...text('justification')} className="col-span-2" hint={t('hosts.justificationHint')} />
+        </div>
+      </ActionForm>
+    </Dialog>
+  )
+}

@@ -1,0 +1,129 @@
+import { ClockAlert, Pencil } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { LevelBadge } from '@/components/triage/case/level-badge'
+import { IconButton } from '@/components/ui/button'
+import { ScrollBox } from '@/components/ui/scroll-box'
+import type { HostRow } from '@/lib/triage/cases/host-view'
+import { ExposureBadge, HostStatusBadge } from './host-badges'
+
+/** What decides the work comes first, where a narrow screen shows it. */
+const COLUMNS = [
+  'host',
+  'status',
+  'risk',
+  'due',
+  'exposure',
+  'product',
+  'version',
+  'ip',
+  'criticality',
+  'owner',
+  'date',
+] as const
+
+export interface RowControls {
+  selected: ReadonlySet<number>
+  select(indexes: number[], on: boolean): void
+  edit(index: number): void
+}
+
+/** `rows` are one page of the table. */
+export function HostRows({ rows, controls }: { rows: HostRow[]; controls: RowControls | null }): ReactNode {
+  const t = useTranslations('hosts')
+  return (
+    <ScrollBox className="@container">
+      <table className="w-full whitespace-nowrap text-left [&_tr>*]:px-2 [&_tr>:first-child]:pl-4">
+        <thead className="text-muted text-xs">
+          <tr className="h-8">
+            {controls && <td className="w-0" />}
+            {COLUMNS.map((column) => (
+              <th key={column} className="font-medium">
+                {t(column)}
+              </th>
+            ))}
+            {controls && <td className="w-0" />}
+          </tr>
+        </thead>
+        {rows.map(({ index, host, risk, due, overdue, reason }) => (
+          <tbody key={index} className="border-t hover:bg-subtle/50 has-checked:bg-accent/5">
+            <tr className="h-10">
+              {controls && (
+                <td className="pr-0!">
+                  <input
+                    type="checkbox"
+                    className="block size-4"
+                    aria-label={t('select', { host: host.host })}
+                    checked={controls.selected.has(index)}
+                    onChange={({ target }) => controls.select([index], target.checked)}
+                  />
+                </td>
+              )}
+              <th scope="row" className="max-w-72 truncate font-medium" title={host.host}>
+                {host.host}
+              </th>
+              <td>
+                <HostStatusBadge status={host.status} />
+              </td>
+              <td>{risk && <LevelBadge {...risk} />}</td>
+              <td className={overdue ? 'font-medium text-danger' : undefined}>
+                {due}
+                {overdue && (
+                  <ClockAlert
+                    role="img"
+                    aria-label={t('overdue')}
+                    className="ml-1 inline size-3.5 align-[-2px]"
+                  />
+                )}
+              </td>
+              <td>
+                <ExposureBadge exposure={host.exposure} />
+              </td>
+              <Cell text={host.product} />
+              <Cell text={host.version} />
+              <Cell text={host.ip} />
+              <Cell text={host.criticality ? t(`criticalities.${host.criticality}`) : null} />
+              <Cell text={host.owner} />
+              <Cell text={host.date} />
+              {controls && (
+                <td className="sticky right-0">
+                  <IconButton
+                    label={t('editOne', { host: host.host })}
+                    className="border-line bg-surface"
+                    onClick={() => controls.edit(index)}
+                  >
+                    <Pencil />
+                  </IconButton>
+                </td>
+              )}
+            </tr>
+            {(reason || host.justification) && (
+              <tr>
+                {controls && <td />}
+                <td colSpan={COLUMNS.length + 1} className="whitespace-normal pb-2 text-muted text-xs">
+                  {/* No wider than the box, so that it can be read without scrolling sideways. */}
+                  <p className="sticky left-4 max-w-[calc(100cqw-3.5rem)]">
+                    {reason}{' '}
+                    {host.justification && (
+                      <span className="text-ink">
+                        {t('justified', { justification: host.justification })}
+                      </span>
+                    )}
+                  </p>
+                </td>
+              </tr>
+            )}
+          </tbody>
+        ))}
+      </table>
+    </ScrollBox>
+  )
+}
+
+function Cell({ text }: { text: string | null }): ReactNode {
+  return (
+    <td className="max-w-48 truncate" title={text ?? undefined}>
+      {text}
+    </td>
+  )
+}

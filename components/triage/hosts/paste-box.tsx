@@ -1,0 +1,54 @@
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import { FailureNote } from '@/components/ui/callout'
+import { Textarea } from '@/components/ui/field'
+import { failureOfAction, type Outcome } from '@/components/ui/outcome'
+import { type ReadHosts, useAnswerActions } from '@/components/workflow/question/answer-actions'
+
+const PAUSE_MS = 400
+const NAMES_SHOWN = 5
+
+/** Shows how the text will be read before anything is saved. */
+export function PasteBox({ text, onChange }: { text: string; onChange: (text: string) => void }): ReactNode {
+  const t = useTranslations('hosts')
+  const readHosts = useEffectEvent(useAnswerActions().readHosts)
+  const [reading, setReading] = useState<Outcome<ReadHosts> | null>(null)
+  useEffect(() => {
+    let current = true
+    const timer = setTimeout(async () => {
+      const outcome = text.trim() ? await readHosts(text).catch(failureOfAction) : null
+      if (current) setReading(outcome)
+    }, PAUSE_MS)
+    return () => {
+      current = false
+      clearTimeout(timer)
+    }
+  }, [text])
+  const read = reading?.ok ? reading.value : null
+  const names = read?.hosts.slice(0, NAMES_SHOWN).map(({ host }) => host) ?? []
+  return (
+    <div className="space-y-1.5">
+      <Textarea
+        aria-label={t('paste')}
+        placeholder={`${t('pasteHint')}\n${t('example')}`}
+        value={text}
+        onChange={({ target }) => onChange(target.value)}
+        spellCheck={false}
+      />
+      {read && (
+        <p role="status" className="text-xs">
+          {t('read', {
+            count: read.hosts.length,
+            names: names.join(', ') + (read.hosts.length > NAMES_SHOWN ? '…' : ''),
+          })}
+          {read.ignoredColumns.length > 0 && (
+            <span className="block text-warning">
+              {t('ignored', { columns: read.ignoredColumns.join(', ') })}
+            </span>
+          )}
+        </p>
+      )}
+      {reading && !reading.ok && <FailureNote failure={reading} />}
+    </div>
+  )
+}

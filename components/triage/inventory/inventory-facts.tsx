@@ -1,0 +1,75 @@
+import { TriangleAlert } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Badge } from '@/components/ui/badge'
+import { Callout } from '@/components/ui/callout'
+import { useClock } from '@/components/ui/use-clock'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { Phrase } from '@/lib/base/language'
+import type { Format, InventorySummary } from '@/lib/evidence/inventory/model'
+
+const DAY = 86_400_000
+const OLD_AFTER_DAYS = 30
+const VERY_OLD_AFTER_DAYS = 90
+
+export const FORMAT_NAMES: Record<Format, string> = {
+  csv: 'CSV',
+  xlsx: 'Excel',
+  cyclonedx: 'CycloneDX',
+  spdx: 'SPDX',
+  trivy: 'Trivy',
+  grype: 'Grype',
+  nessus: 'Nessus',
+  openvas: 'OpenVAS',
+  nmap: 'nmap',
+}
+
+export function InventoryFacts({ inventory }: { inventory: InventorySummary }): ReactNode {
+  const t = useTranslations('inventory')
+  const clock = useClock()
+  const { format, components, hosts, takenAt, uploadedAt, uploadedBy } = inventory
+  return (
+    <p className="flex flex-wrap gap-x-3 text-muted text-xs">
+      <span>
+        {FORMAT_NAMES[format]} · {t('counts', { components, hosts })}
+      </span>
+      {takenAt && <span>{t('taken', { day: clock.day(takenAt) })}</span>}
+      <span>{t('uploaded', { name: uploadedBy, time: clock.moment(uploadedAt) })}</span>
+    </p>
+  )
+}
+
+/** The age counts from when the file says that it was made, so that uploading an old scan does not renew it. */
+export function InventoryBadges({ inventory }: { inventory: InventorySummary }): ReactNode {
+  const t = useTranslations('inventory')
+  const days = Math.max(
+    0,
+    Math.floor((Date.now() - Date.parse(inventory.takenAt ?? inventory.uploadedAt)) / DAY),
+  )
+  const isOld = days > OLD_AFTER_DAYS
+  return (
+    <div className="flex flex-wrap gap-1.5">
+      {inventory.unread > 0 && <Badge tone="unknown">{t('unread', { count: inventory.unread })}</Badge>}
+      <span className="flex" title={isOld ? t('old') : undefined}>
+        <Badge tone={days > VERY_OLD_AFTER_DAYS ? 'danger' : isOld ? 'warning' : 'neutral'}>
+          {isOld && <TriangleAlert />}
+          {t('age', { days })}
+        </Badge>
+      </span>
+    </div>
+  )
+}
+
+export function Warnings({ warnings }: { warnings: Phrase[] }): ReactNode {
+  const say = usePhrase()
+  if (warnings.length === 0) return null
+  return (
+    <Callout tone="warning">
+      <ul className="space-y-1 break-words">
+        {warnings.map((warning) => (
+          <li key={warning.en}>{say(warning)}</li>
+        ))}
+      </ul>
+    </Callout>
+  )
+}

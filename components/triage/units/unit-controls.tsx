@@ -1,0 +1,117 @@
+'use client'
+
+import { Download, Upload } from 'lucide-react'
+import { useRouter } from 'next/navigation'
+import { useLocale, useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { ActionForm } from '@/components/ui/action-form'
+import { Button, buttonStyle } from '@/components/ui/button'
+import { Callout, FailureNote } from '@/components/ui/callout'
+import { DialogButton } from '@/components/ui/dialog'
+import { TextareaField, TextField } from '@/components/ui/field'
+import { FileButton } from '@/components/ui/file-button'
+import type { Outcome } from '@/components/ui/outcome'
+import { upload } from '@/components/ui/upload'
+import { useAction } from '@/components/ui/use-action'
+import type { FormResult } from '@/lib/triage/units/form-in'
+
+export interface UnitActions {
+  setDue(input: unknown): Promise<Outcome>
+  remove(input: unknown): Promise<Outcome>
+}
+
+/** For a wrapping row. */
+export function UnitControls({
+  formUrl,
+  actions,
+}: {
+  formUrl: string
+  actions: UnitActions | null
+}): ReactNode {
+  const t = useTranslations('units')
+  const common = useTranslations('common')
+  const language = useLocale()
+  const router = useRouter()
+  const { pending, failure, run } = useAction()
+  const [result, setResult] = useState<FormResult | null>(null)
+
+  const [file, setFile] = useState<File | null>(null)
+
+  function send(chosen: File | undefined, reason = ''): void {
+    if (!chosen) return
+    setResult(null)
+    setFile(chosen)
+    const url = reason ? `${formUrl}?${new URLSearchParams({ reason })}` : formUrl
+    run(
+      () => upload<FormResult>(url, chosen, () => {}),
+      (value) => {
+        setResult(value)
+        router.refresh()
+      },
+    )
+  }
+
+  return (
+    <>
+      <a href={`${formUrl}?lang=${language}`} download className={buttonStyle({ size: 'small' }, 'ml-auto')}>
+        <Download />
+        {t('exportForm')}
+      </a>
+      {actions && (
+        <>
+          <FileButton
+            size="small"
+            label={t('importForm')}
+            icon={<Upload />}
+            accept=".xlsx"
+            multiple={false}
+            disabled={pending}
+            onFiles={([chosen]) => send(chosen)}
+          />
+          <DialogButton size="small" label={t('changeDue')}>
+            {(close) => (
+              <ActionForm action={actions.setDue} submit={common('save')} onDone={close}>
+                <TextField label={t('due')} name="due" type="datetime-local" required className="max-w-64" />
+              </ActionForm>
+            )}
+          </DialogButton>
+          <DialogButton size="small" variant="danger" label={t('remove')}>
+            {(close) => (
+              <ActionForm
+                draft={`removal.${formUrl}`}
+                action={actions.remove}
+                submit={t('remove')}
+                onDone={close}
+              >
+                <TextareaField label={t('reason')} hint={t('reasonHint')} name="reason" required />
+              </ActionForm>
+            )}
+          </DialogButton>
+        </>
+      )}
+      {(failure || result) && (
+        <div className="w-full whitespace-pre-line">
+          <FailureNote failure={failure} />
+          {file && failure?.code === 'form-withdraws-risk' && (
+            <form
+              className="mt-3 flex flex-wrap items-end gap-2"
+              action={(values) => send(file, String(values.get('reason')))}
+            >
+              <TextField
+                label={t('withdrawalReason')}
+                name="reason"
+                required
+                maxLength={500}
+                className="min-w-64 flex-1"
+              />
+              <Button type="submit" variant="danger" busy={pending}>
+                {t('withdraw')}
+              </Button>
+            </form>
+          )}
+          {result && <Callout tone="good">{t('formTaken', { ...result })}</Callout>}
+        </div>
+      )}
+    </>
+  )
+}

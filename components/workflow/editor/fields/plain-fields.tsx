@@ -1,0 +1,116 @@
+import { useTranslations } from 'next-intl'
+import { type ComponentProps, type ReactNode, useState } from 'react'
+import { Checkbox, Input, type Labelling, SelectField, TextareaField, TextField } from '@/components/ui/field'
+import { asText, type Bound } from './binding'
+
+/** Blank takes the key away. */
+export function TextSetting({
+  value,
+  onChange,
+  long,
+  ...props
+}: Bound<string> & Labelling & { placeholder?: string; list?: string; long?: boolean }): ReactNode {
+  const Control = long ? TextareaField : TextField
+  return (
+    <Control
+      {...props}
+      value={asText(value)}
+      onChange={({ target }: { target: { value: string } }) => onChange(target.value || undefined)}
+    />
+  )
+}
+
+export function NumberSetting({
+  value,
+  onChange,
+  ...props
+}: Bound<number> & Labelling & { min?: number; step?: number; placeholder?: string }): ReactNode {
+  return (
+    <TextField
+      step="any"
+      {...props}
+      type="number"
+      value={typeof value === 'number' ? value : ''}
+      onChange={({ target: { valueAsNumber } }) =>
+        onChange(Number.isFinite(valueAsNumber) ? valueAsNumber : undefined)
+      }
+    />
+  )
+}
+
+/** The option `''` takes the key away. A value that is not on offer is shown too, and so kept. */
+export function ChoiceSetting({
+  value,
+  onChange,
+  options,
+  ...labelling
+}: Bound<string> & Labelling & { options: (readonly [string, string])[] }): ReactNode {
+  const t = useTranslations('inspector')
+  const text = asText(value)
+  const offered = options.some(([each]) => each === text)
+    ? options
+    : [[text, text || t('choose')] as const, ...options]
+  return (
+    <SelectField
+      {...labelling}
+      options={offered}
+      value={text}
+      onChange={({ target }) => onChange(target.value || undefined)}
+    />
+  )
+}
+
+export function FlagSetting({ label, value, onChange }: Bound<true> & { label: string }): ReactNode {
+  return (
+    <Checkbox
+      label={label}
+      checked={value === true}
+      onChange={({ target }) => onChange(target.checked || undefined)}
+    />
+  )
+}
+
+/**
+ * For names that other things refer to: taken on Enter or on leaving, since a half-typed one could
+ * collide with another. `onCommit` returns why it refuses the text, which then stays in the box.
+ */
+export function NameInput({
+  value,
+  onCommit,
+  ...props
+}: { value: string; onCommit: (text: string) => string | undefined } & Omit<
+  ComponentProps<'input'>,
+  'value'
+>): ReactNode {
+  const [typed, setTyped] = useState<{ text: string; fault?: string } | null>(null)
+
+  function commit(): void {
+    if (!typed) return
+    const text = typed.text.trim()
+    const fault = text === value ? undefined : onCommit(text)
+    setTyped(fault ? { text, fault } : null)
+  }
+
+  return (
+    <div className="min-w-0 flex-1">
+      <Input
+        spellCheck={false}
+        className="font-mono sm:text-[13px]"
+        {...props}
+        value={typed?.text ?? value}
+        aria-invalid={typed?.fault !== undefined}
+        onChange={({ target }) => setTyped({ text: target.value })}
+        onBlur={commit}
+        onKeyDown={({ key, nativeEvent }) => {
+          if (key === 'Enter' && !nativeEvent.isComposing) commit()
+          if (key === 'Escape') setTyped(null)
+        }}
+      />
+      {typed?.fault && (
+        <p role="alert" className="mt-1 text-danger text-xs">
+          {typed.fault}
+        </p>
+      )}
+    </div>
+  )
+}

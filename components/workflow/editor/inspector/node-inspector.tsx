@@ -1,0 +1,178 @@
+import { Flag } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useMemo } from 'react'
+import { Button } from '@/components/ui/button'
+import { Callout } from '@/components/ui/callout'
+import { Field } from '@/components/ui/field'
+import { NodeIcon } from '@/components/workflow/canvas/node-icon'
+import type { JsonObject } from '@/lib/base/json'
+import { valuesAt } from '@/lib/workflow/analysis/values-at'
+import { joinModeOf, typeOf, type WorkflowNode } from '@/lib/workflow/definition'
+import { isNodeType } from '@/lib/workflow/node-types'
+import { nodesOf } from '@/lib/workflow/validate/problem'
+import type { Commands } from '../canvas/use-commands'
+import { useEditor } from '../editor-context'
+import { asObject, bind, changeOf, type Patch } from '../fields/binding'
+import { JsonBox } from '../fields/json-field'
+import { ChoiceSetting, NameInput, NumberSetting, TextSetting } from '../fields/plain-fields'
+import { Section } from '../fields/section'
+import { TranslatedField } from '../fields/translated-field'
+import { ProblemList } from '../problem-list'
+import { FormPreview } from './form-preview'
+import { InspectorFrame } from './inspector-frame'
+import { NextSteps } from './next-steps'
+import { NODE_FORMS } from './node-forms'
+import { RetrySettings } from './retry-settings'
+import { SelectionActions } from './selection-actions'
+
+/** With the same input they would fail the same way. */
+const NEVER_RETRIED = ['set', 'branch', 'loop', 'ask', 'wait']
+
+/** The name of the box that holds all settings. */
+const WHOLE = '*'
+
+export function NodeInspector({
+  node,
+  commands,
+  onAddNext,
+}: {
+  node: WorkflowNode
+  commands: Commands
+  onAddNext: () => void
+}): ReactNode {
+  const t = useTranslations()
+  const { definition, setup, problems, edit, unsavedJson } = useEditor()
+  const { id, position, ...settings } = node
+  const type = typeOf(node)
+  const Form = isNodeType(type) ? NODE_FORMS[type] : null
+  const own = problems.filter((problem) => nodesOf(problem).includes(id))
+  const patch: Patch = (values) =>
+    edit([{ op: 'update_node', id, ...changeOf(values) }], `${id} ${Object.keys(values)}`)
+  // Worked out on the first completion after each edit, not on each edit.
+  const values = useMemo(() => once(() => valuesAt(definition, id, setup)), [definition, id, setup])
+
+  function rename(to: string): string | undefined {
+    if (!to || definition.nodes.some((other) => other.id === to))
+      return t(to ? 'inspector.nameTaken' : 'inspector.nameBlank')
+    edit([{ op: 'rename_node', id, to }])
+  }
+
+  function replace(whole: JsonObject): void {
+    const keys = [...new Set([...Object.keys(settings), ...Object.keys(whole)])].filter((key) => key !== 'id')
+    const changed = keys.filter((key) => JSON.stringify(whole[key]) !== JSON.stringify(settings[key]))
+    if (changed.length > 0) patch(Object.fromEntries(changed.map((key) => [key, whole[key]])))
+  }
+
+  return (
+    <InspectorFrame
+      icon={<NodeIcon type={type} />}
+      title={isNodeType(type) ? t(`nodeTypes.${type}.name`) : type}
+      actions={<SelectionActions commands={commands} copies />}
+      subject={[id]}
+      values={values}
+      footer={
+        <>
+          {own.length > 0 && (
+            <div className="max-h-36 shrink-0 overflow-y-auto border-t bg-page">
+              <ProblemList problems={own} />
+            </div>
+          )}
+          {type === 'ask' && <FormPreview node={node} />}
+        </>
+      }
+    >
+      {isNodeType(type) && type !== 'tool' && (
+        <p className="text-muted text-xs">{t(`nodeTypes.${type}.hint`)}</p>
+      )}
+      {type !== 'note' && (
+        <div className="grid grid-cols-2 gap-3">
+          <TranslatedField label={t('inspector.name')} owner={node} name="name" patch={patch} />
+          <Field label={t('inspector.id')}>
+            {(ids) => <NameInput {...ids} title={t('inspector.idHint')} value={id} onCommit={rename} />}
+          </Field>
+        </div>
+      )}
+      {Form ? (
+        <Form node={node} patch={patch} />
+      ) : (
+        <Callout tone="warning">{t('inspector.unknownType', { type })}</Callout>
+      )}
+      {type !== 'note' && (
+        <>
+          <Section title={t('inspector.next')}>
+            <NextSteps node={node} commands={commands} onAddNext={onAddNext} />
+          </Section>
+          <Section title={t('inspector.more')}>
+            <CommonSettings node={node} patch={patch} />
+          </Section>
+          <Section
+            title={t('inspector.json')}
+            open={!Form || unsavedJson.at({ ids: [id], name: WHOLE }) !== undefined}
+          >
+            <JsonBox
+              name={WHOLE}
+              label={t('inspector.json')}
+              objectOnly
+              tall
+              value={settings}
+              onChange={(whole) => replace(asObject(whole))}
+            />
+          </Section>
+        </>
+      )}
+    </InspectorFrame>
+  )
+}
+
+function CommonSettings({ node, patch }: { node: WorkflowNode; patch: Patch }): ReactNode {
+  const t = useTranslations('inspector')
+  const { definition, edit } = useEditor()
+  const at = bind(node, patch)
+  const join = joinModeOf(node)
+  return (
+    <>
+      {node.type !== 'logic' && <TextSetting label={t('description')} long {...at('description')} />}
+      <NumberSetting
+        label={t('timeout')}
+        hint={t(node.type === 'ask' ? 'askTimeoutHint' : 'timeoutHint')}
+        min={0}
+        {...at('timeout_s')}
+      />
+      {!NEVER_RETRIED.includes(typeOf(node)) && <RetrySettings {...at('retry')} />}
+      <ChoiceSetting
+        label={t('join')}
+        hint={t(`joinHint.${join}`)}
+        {...at('join')}
+        value={join === 'auto' ? '' : join}
+        options={[
+          ['', t('joins.auto')],
+          ['any', t('joins.any')],
+          ['all', t('joins.all')],
+        ]}
+      />
+      <ChoiceSetting
+        label={t('conflict')}
+        {...at('join_conflict')}
+        value={node.join_conflict === 'overwrite' ? '' : node.join_conflict}
+        options={[
+          ['', t('conflicts.overwrite')],
+          ['error', t('conflicts.error')],
+        ]}
+      />
+      {definition.start !== node.id && (
+        <Button size="small" onClick={() => edit([{ op: 'update_workflow', set: { start: node.id } }])}>
+          <Flag />
+          {t('makeStart')}
+        </Button>
+      )}
+    </>
+  )
+}
+
+function once<Value>(compute: () => Value): () => Value {
+  let kept: Value | undefined
+  return () => {
+    kept ??= compute()
+    return kept
+  }
+}

@@ -1,0 +1,67 @@
+import { Check, Copy } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useId, useState } from 'react'
+import { Button } from '@/components/ui/button'
+import { ScrollBox } from '@/components/ui/scroll-box'
+
+/** Not a modal dialog: it may appear during typing, and a key press must not answer it. */
+export function NoticeCard({
+  title,
+  aside,
+  copy,
+  actions,
+  children,
+}: {
+  title: string
+  aside?: ReactNode
+  /** The person's unsaved text, to take elsewhere. */
+  copy?: string
+  actions: ReactNode
+  children: ReactNode
+}): ReactNode {
+  const id = useId()
+  return (
+    <section
+      role="alert"
+      aria-labelledby={id}
+      className="space-y-3 rounded-lg border border-warning bg-surface p-4 shadow-lg"
+    >
+      <div className="flex items-baseline gap-3">
+        <h2 id={id} className="mr-auto font-semibold">
+          {title}
+        </h2>
+        <span className="shrink-0 text-muted text-xs">{aside}</span>
+      </div>
+      <ScrollBox className="max-h-64 space-y-2">{children}</ScrollBox>
+      <div className="flex flex-wrap justify-end gap-2">
+        {copy && <CopyButton text={copy} />}
+        {actions}
+      </div>
+    </section>
+  )
+}
+
+function CopyButton({ text }: { text: string }): ReactNode {
+  const t = useTranslations('held')
+  const [copied, setCopied] = useState<string | null>(null)
+
+  // Through the event, because `navigator.clipboard` is missing on plain HTTP.
+  function copy(): void {
+    const fill = (event: ClipboardEvent): void => {
+      event.preventDefault()
+      event.stopPropagation()
+      event.clipboardData?.setData('text/plain', text)
+      setCopied(text)
+    }
+    addEventListener('copy', fill, true)
+    document.execCommand('copy')
+    removeEventListener('copy', fill, true)
+  }
+
+  return (
+    <Button size="small" variant="ghost" className="mr-auto" onClick={copy} onBlur={() => setCopied(null)}>
+      {copied === text ? <Check /> : <Copy />}
+      {t(copied === text ? 'copied' : 'copy')}
+    </Button>
+  )
+}

@@ -1,0 +1,55 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { DetailsList } from '@/components/ui/details-list'
+import { ScrollBox } from '@/components/ui/scroll-box'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { JsonObject } from '@/lib/base/json'
+import type { AttachmentLink } from '@/lib/engine/runs/attachments'
+import type { Finding } from '@/lib/triage/rules/case'
+import type { HostInput } from '@/lib/triage/rules/host-input/read-hosts'
+import type { Form, FormField } from '@/lib/workflow/form'
+import type { HostsDraft } from './draft'
+
+/** Shows an answer, or a draft of one. */
+export function AnswerSummary({
+  form,
+  values,
+  attachments,
+}: {
+  form: Form
+  values: JsonObject
+  attachments: AttachmentLink[]
+}): ReactNode {
+  const t = useTranslations()
+  const say = usePhrase()
+
+  function shown({ type, options }: FormField, value: unknown): ReactNode {
+    if (type === 'finding') return t(`finding.${value as Finding}`)
+    if (type === 'flag') return t(value ? 'common.yes' : 'common.no')
+    if (type === 'hosts') return hostNames(value as HostInput[] | HostsDraft)
+    if (type === 'file') return fileLinks(value as (string | AttachmentLink)[], attachments)
+    const option = options.find((each) => each.value === value)
+    return option ? say(option.label) : String(value)
+  }
+
+  const given = form.fields.filter(({ key }) => Object.hasOwn(values, key))
+  return <DetailsList rows={given.map((field) => [say(field.label), shown(field, values[field.key])])} />
+}
+
+function hostNames(value: HostInput[] | HostsDraft): ReactNode {
+  const { picked, text } = Array.isArray(value) ? { picked: value, text: '' } : value
+  const lines = [picked.map(({ host }) => host).join(', '), text].filter(Boolean).join('\n')
+  return lines && <ScrollBox className="max-h-40">{lines}</ScrollBox>
+}
+
+function fileLinks(files: (string | AttachmentLink)[], attachments: AttachmentLink[]): ReactNode {
+  const links = files.flatMap((file) =>
+    typeof file === 'string' ? attachments.filter(({ id }) => id === file) : file,
+  )
+  if (links.length === 0) return null
+  return links.map(({ id, url, fileName }) => (
+    <a key={id} href={url} className="block w-fit text-accent hover:underline">
+      {fileName}
+    </a>
+  ))
+}

@@ -1,0 +1,155 @@
+import { useLocale, useTimeZone, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Conflicts } from '@/components/triage/case/conflicts'
+import { IntelligenceCard } from '@/components/triage/case/intelligence-card'
+import { IntelligenceControls } from '@/components/triage/case/intelligence-controls'
+import { ModelSummaryCard } from '@/components/triage/case/model-summary-card'
+import { NoticeCard } from '@/components/triage/case/notice-card'
+import { TypeInFacts } from '@/components/triage/case/type-in-facts'
+import { VerdictCard } from '@/components/triage/case/verdict-card'
+import { MatchCard } from '@/components/triage/hosts/match-card'
+import { Callout } from '@/components/ui/callout'
+import { Link } from '@/components/ui/link'
+import { RunGates } from '@/components/workflow/gates/run-gates'
+import { QuestionCard } from '@/components/workflow/question/question-card'
+import { SettledQuestions } from '@/components/workflow/question/settled-questions'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { Phrase } from '@/lib/base/language'
+import type { AttachmentLink } from '@/lib/engine/runs/attachments'
+import { withCurrentSummary } from '@/lib/engine/runs/current-summary'
+import type { Run } from '@/lib/engine/runs/get-run'
+import { mayAnswer } from '@/lib/engine/runs/questions'
+import { isCveId } from '@/lib/evidence/model/ids'
+import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
+import type { StoredCase } from '@/lib/triage/cases/load-case'
+import type { Topic } from '@/lib/triage/rules/case'
+import { pickCells } from '@/lib/triage/rules/host-table'
+import { ownPart, stateOf } from '@/lib/triage/rules/units'
+import { assess } from '@/lib/triage/rules/verdict'
+import { WEAKNESSES } from '@/lib/triage/rules/wording/weaknesses'
+import { RunOutcome } from './run-outcome'
+
+/** The warnings that tell the analyst to type in what is known. */
+const ASK_FOR_FACTS = ['not-found', 'no-intelligence']
+
+export interface QuestionsTabProps {
+  actor: Actor
+  run: Run
+  triage: StoredCase | null
+  guidance: Record<Topic, Phrase[]> | null
+  attachments: AttachmentLink[]
+  /** The name of the step that failed the run. */
+  failedStep: string | null
+}
+
+export function QuestionsTab({
+  actor,
+  run,
+  triage,
+  guidance,
+  attachments,
+  failedStep,
+}: QuestionsTabProps): ReactNode {
+  const t = useTranslations('run')
+  const tWatch = useTranslations('watch')
+  const tRoot = useTranslations()
+  const timeZone = useTimeZone() ?? 'UTC'
+  const say = usePhrase()
+  const hosts = triage?.hosts.map(pickCells) ?? []
+  const language = useLocale()
+  const editable = hasRole(actor, 'analyst') && !run.finishedAt
+  const questions = run.questions.filter(({ runId, unitId }) => !unitId || runId !== run.id)
+  const open = questions.filter(({ state }) => state === 'open')
+  const settled = questions.filter(({ state }) => state !== 'open')
+  const decisive = triage ? assess(ownPart(triage)).verdict.decisive : []
+  const awaited = triage?.units?.filter((unit) => stateOf(unit) !== 'answered').length ?? 0
+  const correctable = settled.filter(
+    ({ runId, nodeId, assignee }) =>
+      runId === run.id &&
+      (editable || run.status === 'succeeded') &&
+      triage?.questions.some((question) => question.nodeId === nodeId) &&
+      mayAnswer(actor, assignee, run.test),
+  )
+  // A block of green at the top would read as an all-clear, so gates lead only when one needs attention.
+  const gatesPassed = run.gates.every(({ verdict }) => verdict === 'green' || verdict === 'not_applicable')
+  const weaknesses = Object.entries(WEAKNESSES)
+    .map(([id, { name }]): [string, string] => [id, `${say(name)} (${id})`])
+    .sort(([, a], [, b]) => a.localeCompare(b, language))
+  const typing = triage && editable && { facts: triage.facts, takesAlias: !isCveId(triage.id), weaknesses }
+  return (
+    <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_23rem]">
+      <div className="min-w-0 space-y-4">
+        {triage && <Conflicts runId={run.id} triage={triage} />}
+        {run.warnings
+          ?.filter(({ code }) => code !== 'conflict')
+          .map(({ code, message, messageI18n }) => (
+            <Callout key={message} tone="warning">
+              {say(messageI18n)}
+              {typing && ASK_FOR_FACTS.includes(code) && (
+                <div className="mt-2">
+                  <TypeInFacts {...typing} />
+                </div>
+              )}
+            </Callout>
+          ))}
+        <RunOutcome run={run} failedStep={failedStep} />
+        {!gatesPassed && <RunGates gates={run.gates} />}
+        {triage?.amended && <Callout tone="warning">{tRoot('correction.amended')}</Callout>}
+        {awaited > 0 && (
+          <Callout tone="unknown">
+            <Link href={`/runs/${run.id}?tab=units`} className="hover:underline">
+              {tRoot('units.awaited', { count: awaited })}
+            </Link>
+          </Callout>
+        )}
+        {triage?.earlierRunId && (
+          <Callout>
+            {tWatch('earlier')}{' '}
+            <Link href={`/runs/${triage.earlierRunId}`} className="text-accent hover:underline">
+              {tWatch('openEarlier')}
+            </Link>
+          </Callout>
+        )}
+        {triage && <MatchCard runId={run.id} triage={triage} editable={editable} />}
+        {open.map((question) => {
+          const own = question.runId === run.id
+          const topic = own ? question.form.topic : null
+          return (
+            <QuestionCard
+              key={question.id}
+              question={
+                topic === 'report' && triage ? withCurrentSummary(question, triage, run, timeZone) : question
+              }
+              guidance={(topic && topic !== 'report' && guidance?.[topic]) || []}
+              decisive={
+                own &&
+                decisive.includes(question.nodeId) &&
+                (run.verdict?.decisive.includes(question.nodeId) ?? false)
+              }
+              mayAnswer={mayAnswer(actor, question.assignee, run.test)}
+              hosts={own ? hosts : []}
+              note={topic === 'asset' && !triage?.comparison ? t('noInventory') : null}
+            />
+          )
+        })}
+        <SettledQuestions
+          questions={settled}
+          correctable={correctable.map(({ id }) => id)}
+          hosts={hosts}
+          attachments={attachments}
+        />
+        {gatesPassed && <RunGates gates={run.gates} />}
+      </div>
+      {triage && (
+        <div className="min-w-0 space-y-4">
+          <VerdictCard triage={triage} final={run.status === 'succeeded' && open.length + awaited === 0} />
+          <ModelSummaryCard triage={triage} />
+          <IntelligenceCard triage={triage}>
+            {typing && <IntelligenceControls {...typing} />}
+          </IntelligenceCard>
+          <NoticeCard notice={triage.notice} editable={editable} />
+        </div>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,152 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { ActionForm } from '@/components/ui/action-form'
+import { Badge } from '@/components/ui/badge'
+import { Button } from '@/components/ui/button'
+import { Callout, FailureNote } from '@/components/ui/callout'
+import { Card } from '@/components/ui/card'
+import { DialogButton } from '@/components/ui/dialog'
+import { TextField } from '@/components/ui/field'
+import { Link } from '@/components/ui/link'
+import { RemoveButton } from '@/components/ui/remove-button'
+import { useAction } from '@/components/ui/use-action'
+import { useClock } from '@/components/ui/use-clock'
+import { useHydrated } from '@/components/ui/use-hydrated'
+import { StatusBadge } from '@/components/workflow/run/badges'
+import { usePhrase } from '@/i18n/use-phrase'
+import type { TriggerView } from '@/lib/engine/triggers/schemas'
+import { Row } from './row'
+import { ScheduleDetails } from './schedule-details'
+import type { TriggerActions } from './trigger-actions'
+import { TriggerForm } from './trigger-form'
+
+interface Props {
+  trigger: TriggerView
+  actions: TriggerActions
+  onSaved: (saved: TriggerView) => void
+}
+
+export function TriggerCard({
+  trigger,
+  actions,
+  onSaved,
+  children,
+}: Omit<Props, 'actions'> & { actions: TriggerActions | null; children: ReactNode }): ReactNode {
+  const t = useTranslations('triggers')
+  const say = usePhrase()
+  const clock = useClock()
+  const { type, name, enabled, problem, lastError } = trigger
+  const kind = kindOf(type)
+  return (
+    <Card
+      title={<span className="wrap-anywhere">{name}</span>}
+      actions={
+        <>
+          {kind && <Badge>{t(`kind.${kind}`)}</Badge>}
+          <Badge tone={enabled ? 'accent' : 'neutral'}>
+            {t(enabled ? 'enabled' : kind ? 'disabled' : 'unsupported')}
+          </Badge>
+        </>
+      }
+    >
+      {problem && (
+        <Callout tone="warning">{kind ? t('faulty', { problem: say(problem) }) : say(problem)}</Callout>
+      )}
+      {lastError && (
+        <Callout tone="warning" className="wrap-anywhere">
+          {t('lastError', { when: clock.moment(lastError.at), cause: say(lastError.message) })}
+        </Callout>
+      )}
+      {type === 'schedule' && !problem && <ScheduleDetails trigger={trigger} />}
+      {children}
+      {kind && <LastRun trigger={trigger} />}
+      {actions && <Controls trigger={trigger} actions={actions} onSaved={onSaved} />}
+    </Card>
+  )
+}
+
+function kindOf(type: string): 'schedule' | 'webhook' | null {
+  return type === 'schedule' || type === 'webhook' ? type : null
+}
+
+function LastRun({ trigger: { lastFiredAt, lastRun } }: { trigger: TriggerView }): ReactNode {
+  const t = useTranslations('triggers')
+  const clock = useClock()
+  const when = lastFiredAt ? clock.moment(lastFiredAt) : t('never')
+  return (
+    <Row label={t('lastRun')}>
+      {lastRun ? (
+        <Link href={`/runs/${lastRun.id}`} className="inline-flex items-center gap-2">
+          <span className="text-accent hover:underline">{when}</span>
+          <StatusBadge status={lastRun.status} />
+        </Link>
+      ) : (
+        <span className="text-muted">{when}</span>
+      )}
+    </Row>
+  )
+}
+
+function Controls({ trigger, actions, onSaved }: Props): ReactNode {
+  const t = useTranslations()
+  const { pending, failure, run } = useAction()
+  const hydrated = useHydrated()
+  const { id, type, name, enabled, problem } = trigger
+  const kind = kindOf(type)
+  const closing = (close: () => void) => (saved: TriggerView) => {
+    onSaved(saved)
+    close()
+  }
+  return (
+    <>
+      <FailureNote failure={failure} />
+      <div className="flex flex-wrap gap-2 border-t pt-3">
+        {(enabled || !problem) && (
+          <Button
+            size="small"
+            variant={enabled ? 'default' : 'primary'}
+            busy={pending}
+            disabled={!hydrated}
+            onClick={() => run(() => actions.change(id, { enabled: !enabled }), onSaved)}
+          >
+            {t(enabled ? 'triggers.disable' : 'triggers.enable')}
+          </Button>
+        )}
+        {kind && (
+          <DialogButton size="small" label={t('common.edit')} title={t('triggers.editTitle', { name })}>
+            {(close) => (
+              <TriggerForm
+                type={kind}
+                trigger={trigger}
+                save={(values) => actions.change(id, values)}
+                onDone={closing(close)}
+              />
+            )}
+          </DialogButton>
+        )}
+        {kind === 'webhook' && !problem && (
+          <DialogButton size="small" label={t(trigger.hasKey ? 'triggers.replaceKey' : 'triggers.setKey')}>
+            {(close) => (
+              <ActionForm
+                action={({ key }) => actions.replaceKey(id, key ? { key } : {})}
+                submit={t('common.save')}
+                onDone={closing(close)}
+              >
+                {trigger.hasKey && <p>{t('triggers.replaceKeyEffect')}</p>}
+                <TextField
+                  label={t('triggers.ownKey')}
+                  note={t('common.optional')}
+                  hint={t('triggers.ownKeyHint')}
+                  name="key"
+                  type="password"
+                  autoComplete="new-password"
+                />
+              </ActionForm>
+            )}
+          </DialogButton>
+        )}
+        <RemoveButton effect={t('triggers.removeEffect', { name })} action={() => actions.remove(id)} />
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,100 @@
+import type { Phrase } from './language'
+
+/** Chinese first: the report is drafted in it, and the English follows. */
+export function say(zh: string, en: string): Phrase {
+  return { zh, en }
+}
+
+/** Typed text on one line, so that no part of it can pose as a heading. */
+export function fold(text: string): string {
+  return text
+    .split(/[\t\n\v\f\r\u0085\u2028\u2029]/)
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** Folded text, or `null` when there is nothing in it to read. */
+export function typed(text: string | null | undefined): string | null {
+  return fold(text ?? '') || null
+}
+
+/** Typed text, whole, after a lead-in and closed as a sentence. */
+export function quoted(lead: Phrase, text: string | null | undefined): Phrase | null {
+  const body = typed(text)
+  if (body === null) return null
+  const closed = /[。！？.!?…][”’"'）)]?$/.test(body)
+  return say(`${lead.zh}：${body}${closed ? '' : '。'}`, `${lead.en}: ${body}${closed ? '' : '.'}`)
+}
+
+/** Typed text that holds one item a line. */
+export function linesOf(text: string | null): Phrase[] {
+  return present((text ?? '').split('\n').map(typed)).map((line) => say(line, line))
+}
+
+/** As `quoted`, keeping the items apart. */
+export function quotedLines(lead: Phrase, text: string | null): Phrase | null {
+  const { zh, en } = join(linesOf(text), '；', '; ')
+  const [chinese, english] = [quoted(lead, zh), quoted(lead, en)]
+  return chinese && english && say(chinese.zh, english.en)
+}
+
+export type Maybe<Value> = Value | null | undefined | false
+
+export function present<Value>(items: Maybe<Value>[]): Value[] {
+  return items.filter((item): item is Value => item !== null && item !== undefined && item !== false)
+}
+
+export function distinct(phrases: Phrase[]): Phrase[] {
+  return [...new Map(phrases.map((phrase) => [phrase.zh, phrase])).values()]
+}
+
+export function join(parts: Maybe<Phrase>[], zh: string, en: string): Phrase {
+  const kept = present(parts)
+  return say(kept.map((part) => part.zh).join(zh), kept.map((part) => part.en).join(en))
+}
+
+export function sentences(...parts: Maybe<Phrase>[]): Phrase {
+  return join(parts, '', ' ')
+}
+
+/** 甲、乙、丙 and "a, b and c". */
+export function listOf(items: Phrase[]): Phrase {
+  const [rest, last] = [join(items.slice(0, -1), '、', ', '), items.at(-1) ?? say('', '')]
+  return items.length > 1 ? say(`${rest.zh}、${last.zh}`, `${rest.en} and ${last.en}`) : last
+}
+
+/** A clause closed as a sentence. */
+export function stop(clause: Phrase): Phrase {
+  return say(`${clause.zh}。`, `${capitalise(clause.en)}.`)
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1)
+}
+
+/** Chinese needs no space at a joint, unless Latin text meets Latin text. */
+export function abut(left: string, right: string): string {
+  return /[!-~]$/.test(left) && /^[!-~]/.test(right) ? `${left} ${right}` : left + right
+}
+
+/** 一, 十二, 二十一; digits from a hundred on. */
+export function chineseNumeral(value: number): string {
+  if (value >= 100) return String(value)
+  const digit = (each: number): string => (each === 0 ? '' : '一二三四五六七八九'.charAt(each - 1))
+  const tens = Math.floor(value / 10)
+  return `${tens > 1 ? digit(tens) : ''}${tens > 0 ? '十' : ''}${digit(value % 10)}`
+}
+
+/** 一是…, 二是… and (1) …, (2) …; a single item stays bare. */
+export function numbered(items: Phrase[]): Phrase[] {
+  if (items.length === 1) return items
+  return items.map(({ zh, en }, index) =>
+    // Quoted, or 一是是否 would stutter.
+    say(`${chineseNumeral(index + 1)}是${zh.startsWith('是') ? `“${zh}”` : zh}`, `(${index + 1}) ${en}`),
+  )
+}
+
+export function hostCount(count: number): Phrase {
+  return say(`${count}台主机`, `${count} ${count === 1 ? 'host' : 'hosts'}`)
+}

@@ -1,0 +1,97 @@
+import { db } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { escapeLike } from '@/lib/platform/db/like'
+import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
+import { calleeAt } from './callee'
+import { type Card, cardColumns, searchable } from './card'
+import { definitionAt } from './workflows'
+
+export const WORKFLOWS_PER_PAGE = 25
+
+export interface WorkflowSummary extends Card {
+  id: string
+  revision: number
+  publishedRevision: number | null
+  archived: boolean
+  builtIn: boolean
+  /** Who wrote the newest revision, and when. */
+  updatedBy: string
+  updatedAt: string
+}
+
+export interface WorkflowQuery {
+  /** Words that must all be in the id, name or description. */
+  search?: string
+  /** Lists the archive instead. */
+  archived?: boolean
+  page?: number
+}
+
+/** Built-in workflows first, then the most recently changed. */
+export async function listWorkflows({
+  search = '',
+  archived = false,
+  page = 1,
+}: WorkflowQuery = {}): Promise<{ items: WorkflowSummary[]; total: number }> {
+  await fillCards()
+  const words = (searchable(search).match(/\S+/g) ?? []).map(escapeLike)
+  const where = {
+    archived,
+    cardJson: { not: null },
+    AND: words.map((contains) => ({ searchText: { contains } })),
+  }
+  const total = await db().workflow.count({ where })
+  const skip = (Math.max(page, 1) - 1) * WORKFLOWS_PER_PAGE
+  if (skip >= total) return { items: [], total }
+  const rows = await db().workflow.findMany({
+    where,
+    orderBy: [{ shippedRevision: { sort: 'asc', nulls: 'last' } }, { updatedAt: 'desc' }, { id: 'desc' }],
+    skip,
+    take: WORKFLOWS_PER_PAGE,
+    omit: { searchText: true },
+  })
+  const newest = await db().workflowRevision.findMany({
+    where: { OR: rows.map(({ id, revision }) => ({ workflowId: id, revision })) },
+    select: { workflowId: true, authorName: true, createdAt: true },
+  })
+  const items = rows.map(({ id, revision, publishedRevision, shippedRevision, cardJson, updatedAt }) => {
+    const change = newest.find(({ workflowId }) => workflowId === id)
+    return {
+      id,
+      ...fromJson<Card>(cardJson as string),
+      revision,
+      publishedRevision,
+      archived,
+      builtIn: shippedRevision !== null,
+      updatedBy: change?.authorName ?? '',
+      updatedAt: (change?.createdAt ?? updatedAt).toISOString(),
+    }
+  })
+  return { items, total }
+}
+
+/** Every workflow that is not archived, for a list to choose from. */
+export async function workflowChoices(): Promise<WorkflowSetup[]> {
+  const rows = await db().workflow.findMany({
+    where: { archived: false, cardJson: { not: null } },
+    select: { id: true, cardJson: true, publishedRevision: true },
+  })
+  const choices: WorkflowSetup[] = []
+  for (const { id, cardJson, publishedRevision } of rows) {
+    choices.push({
+      id,
+      name: fromJson<Card>(cardJson as string).name,
+      published: publishedRevision !== null,
+      ...(publishedRevision !== null && (await calleeAt(id, publishedRevision))),
+    })
+  }
+  return choices.sort((a, b) => a.name.en.localeCompare(b.name.en))
+}
+
+/** For workflows stored before there were cards. A migration cannot do it: Postgres refuses some of their JSON. */
+async function fillCards(): Promise<void> {
+  for (const { id, revision, updatedAt } of await db().workflow.findMany({ where: { cardJson: null } })) {
+    const data = { ...cardColumns(id, await definitionAt(id, revision)), updatedAt }
+    await db().workflow.updateMany({ where: { id, cardJson: null }, data })
+  }
+}

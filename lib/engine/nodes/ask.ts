@@ -1,0 +1,28 @@
+import type { JsonObject } from '@/lib/base/json'
+import type { Question } from '@/lib/platform/db/generated/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { buildForm, unansweredValues } from '@/lib/workflow/form'
+import type { NodeOf } from '@/lib/workflow/node-types'
+import type { Work } from './work'
+
+export function ask(node: NodeOf<'ask'>, inputs: JsonObject): Work {
+  return {
+    kind: 'question',
+    form: buildForm(node, inputs),
+    assignee: node.assignee?.trim().toLowerCase() || null,
+    timeoutSeconds: node.timeout_s ?? null,
+  }
+}
+
+/** The node's outputs, once its question is no longer open. */
+export function askOutputs(question: Question): JsonObject {
+  return {
+    [question.nodeId]: {
+      state: question.state,
+      responded: question.state === 'answered',
+      values: fromJson(question.valuesJson) ?? unansweredValues(fromJson(question.formJson)),
+      by: question.answeredByName,
+      at: question.settledAt?.toISOString() ?? null,
+    },
+  }
+}

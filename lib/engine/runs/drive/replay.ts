@@ -1,0 +1,26 @@
+import type { JsonObject } from '@/lib/base/json'
+import type { Step } from '@/lib/platform/db/generated/client'
+import { fromJson } from '@/lib/platform/db/json'
+import type { Scheduler } from '@/lib/workflow/scheduler/scheduler'
+import type { Decision } from '@/lib/workflow/scheduler/step'
+
+export interface StepId {
+  nodeId: string
+  pass: number
+}
+
+export function stepKey({ nodeId, pass }: StepId): string {
+  return `${pass}:${nodeId}`
+}
+
+/** Feeds stored results to a new scheduler, and yields every decision that it made the first time. */
+export function* replay(scheduler: Scheduler, input: JsonObject, steps: Step[]): Generator<Decision> {
+  yield* scheduler.start(input)
+  const finished = steps.filter(({ resultOrder }) => resultOrder !== null)
+  for (const step of finished.sort((a, b) => (a.resultOrder ?? 0) - (b.resultOrder ?? 0))) {
+    yield* scheduler.finish(
+      step.nodeId,
+      step.errorJson ? { error: fromJson(step.errorJson) } : { outputs: fromJson(step.outputJson ?? '{}') },
+    )
+  }
+}

@@ -1,0 +1,82 @@
+import { lookupKey } from '@/lib/base/fields'
+import { searchable } from '@/lib/engine/library/card'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
+import type { RunStatus } from '@/lib/platform/db/generated/client'
+import { escapeLike } from '@/lib/platform/db/like'
+import { runsHoldingSecrets } from './holding-secrets'
+import { CREDENTIAL } from './issued-tokens'
+import { seesFixedInput } from './veil'
+
+export interface RunFilter {
+  /** Words that must all be in the run's id, vulnerability, workflow, starter, input, output or error. */
+  search?: string
+  status?: RunStatus
+  workflowId?: string
+  triggerId?: string
+}
+
+export interface FoundRuns {
+  /** Of one page, in order. */
+  ids: string[]
+  total: number
+}
+
+const NO_FIXED_INPUT = `coalesce("fixedKeysJson" = '[]', strpos("inputJson", '"_flocks":{"trigger"') = 0)`
+
+/** Adds a value to the query, and returns its placeholder. */
+type Bind = (value: string | number | string[]) => string
+
+/** The newest first. A child run is reached through its parent. */
+export async function findRuns(
+  filter: RunFilter,
+  skip: number,
+  take: number,
+  reader: Actor,
+): Promise<FoundRuns> {
+  const values: unknown[] = []
+  const bind: Bind = (value) => `$${values.push(value)}`
+  const words = [...new Set(filter.search?.match(/[^\s\0]+/g))]
+  const mayReadData = words.length > 0 ? await searchableBy(reader, bind) : ''
+  const conditions = [
+    `"parentId" IS NULL AND purpose <> 'trial'`,
+    ...(['status', 'workflowId', 'triggerId'] as const).flatMap((column) => {
+      const value = filter[column]
+      return value === undefined ? [] : `"${column}" = ${bind(lookupKey(value))}`
+    }),
+    ...words.map((word) => holding(word, bind, mayReadData)),
+  ]
+  // A search reads every run, so the count and the page share one pass. Without one, both read an index.
+  const [found] = await db().$queryRawUnsafe<[FoundRuns]>(
+    `WITH found AS ${words.length > 0 ? '' : 'NOT'} MATERIALIZED (
+      SELECT id, "createdAt" FROM "Run" WHERE ${conditions.join(' AND ')})
+    SELECT (SELECT count(*)::int FROM found) AS total, ARRAY(
+      SELECT id FROM found ORDER BY "createdAt" DESC, id DESC OFFSET ${bind(skip)} LIMIT ${bind(take)}) AS ids`,
+    ...values,
+  )
+  return found
+}
+
+/** Whether a search finds a run would spell out what is hidden in it, letter by letter. */
+async function searchableBy(reader: Actor, bind: Bind): Promise<string> {
+  const noSecret = `id <> ALL(${bind(await runsHoldingSecrets())}::text[])`
+  if (seesFixedInput(reader)) return noSecret
+  const noIssuedToken = `NOT EXISTS (SELECT FROM "Step" step
+    WHERE step."runId" = ANY("Run".id || ARRAY(SELECT below.id FROM "Run" below WHERE below."rootId" = "Run".id))
+      AND step."outputJson" ~* ${bind(CREDENTIAL)})`
+  return `${noSecret} AND ${NO_FIXED_INPUT} AND ${noIssuedToken}`
+}
+
+function holding(word: string, bind: Bind, mayReadData: string): string {
+  const anywhere = (text: string): string => bind(`%${escapeLike(text)}%`)
+  // Folding the case of every run's text is most of the cost, and addresses or Chinese have no case.
+  const like = word.toLowerCase() === word.toUpperCase() ? 'LIKE' : 'ILIKE'
+  const inJson = anywhere(JSON.stringify(word).slice(1, -1))
+  // The cast hides the planner's guess that most runs match, on which it would read them with one core.
+  return `(id = ${bind(word)}
+    OR "workflowId" IN (SELECT id FROM "Workflow" WHERE "searchText" ILIKE ${anywhere(searchable(word))})
+    OR id IN (SELECT "runId" FROM "Triage" WHERE "vulnerabilityId" ILIKE ${anywhere(word.normalize('NFKC'))})
+    OR "startedByName" ${like} ${anywhere(word)}
+    OR (("inputJson" ${like} ${inJson} OR "outputJson" ${like} ${inJson} OR "errorJson" ${like} ${inJson})
+      AND ${mayReadData}))::int = 1`
+}

@@ -1,0 +1,115 @@
+import type { Phrase } from '@/lib/base/language'
+import { runnableName } from '@/lib/engine/library/runnable'
+import { assigneesOf } from '@/lib/platform/accounts/assignees'
+import { type Actor, COMMAND_LINE } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
+import type { Run, RunStatus } from '@/lib/platform/db/generated/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { findCases } from '@/lib/triage/cases/load-case'
+import { IS_TRIAGE, OPEN_TRIAGES } from '@/lib/triage/overview/open-triages'
+import { assess, type Verdict } from '@/lib/triage/rules/verdict'
+import { vulnerabilityName } from '@/lib/triage/rules/wording/name'
+import type { Form } from '@/lib/workflow/form'
+import { type FoundRuns, findRuns, type RunFilter } from './find-runs'
+import { mayAnswer } from './questions'
+import { withSubject } from './subject'
+
+export type { RunFilter }
+
+export const PAGE_SIZE = 25
+
+export interface RunSummary {
+  id: string
+  workflowId: string
+  status: RunStatus
+  test: boolean
+  vulnerabilityId: string | null
+  title: Phrase
+  verdict: Verdict | null
+  deadline: Date | null
+  openQuestions: number
+  startedBy: string
+  createdAt: Date
+}
+
+export interface Page<Item> {
+  items: Item[]
+  total: number
+}
+
+/** The nearest deadline first, then those with none, oldest first. */
+export async function listOpenTriages(page = 1): Promise<Page<RunSummary>> {
+  const [found] = await db().$queryRawUnsafe<[FoundRuns]>(
+    `WITH found AS (SELECT r.id, r."createdAt", t.deadline FROM ${OPEN_TRIAGES} WHERE ${IS_TRIAGE})
+    SELECT (SELECT count(*)::int FROM found) AS total,
+      ARRAY(SELECT id FROM found ORDER BY deadline NULLS LAST, "createdAt", id OFFSET $1 LIMIT $2) AS ids`,
+    (page - 1) * PAGE_SIZE,
+    PAGE_SIZE,
+  )
+  return summarise(found)
+}
+
+/** The newest first. A child run is reached through its parent. */
+export async function listRuns(
+  page = 1,
+  filter: RunFilter = {},
+  reader: Actor = COMMAND_LINE,
+): Promise<Page<RunSummary>> {
+  return summarise(await findRuns(filter, (page - 1) * PAGE_SIZE, PAGE_SIZE, reader))
+}
+
+type ListedRun = Pick<Run, 'revision' | 'subject'> & Omit<RunSummary, 'vulnerabilityId' | 'title' | 'verdict'>
+
+async function summarise({ ids, total }: FoundRuns): Promise<Page<RunSummary>> {
+  const [runs, cases] = await Promise.all([
+    db().$queryRaw<ListedRun[]>`
+      SELECT r.id, r."workflowId", r.revision, r.subject, r.status::text, r.purpose = 'test' AS test, t.deadline,
+        r."startedByName" AS "startedBy", r."createdAt",
+        (SELECT count(*) FILTER (WHERE state = 'open')::int FROM "Question"
+          WHERE "runId" = ANY(r.id || ARRAY(SELECT id FROM "Run" WHERE "rootId" = r.id))) AS "openQuestions"
+      FROM "Run" r LEFT JOIN "Triage" t ON t."runId" = r.id
+      WHERE r.id = ANY(${ids}::text[]) ORDER BY array_position(${ids}::text[], r.id)`,
+    findCases(ids),
+  ])
+  const items: RunSummary[] = []
+  for (const { revision, subject, ...run } of runs) {
+    const triage = cases.get(run.id) ?? null
+    items.push({
+      ...run,
+      vulnerabilityId: triage?.id ?? null,
+      title: triage
+        ? vulnerabilityName(triage)
+        : withSubject(await runnableName(run.workflowId, revision), subject),
+      verdict: triage && assess(triage).verdict,
+    })
+  }
+  return { total, items }
+}
+
+export interface OpenQuestion {
+  id: string
+  runId: string
+  prompt: Phrase
+  vulnerabilityId: string | null
+  unit: { id: string; name: string } | null
+}
+
+/** The questions that are this person's or anyone's, the nearest deadline first. */
+export async function listOpenQuestions(actor: Actor): Promise<Page<OpenQuestion>> {
+  if (!mayAnswer(actor, null)) return { items: [], total: 0 }
+  const rows = await db().$queryRaw<(Omit<OpenQuestion, 'prompt'> & { formJson: string; total: number })[]>`
+    SELECT q.id, q."runId", q."formJson", first."vulnerabilityId", first.total,
+      (SELECT json_build_object('id', id, 'name', name) FROM "Unit" WHERE id = q."unitId") AS unit
+    FROM (
+      SELECT q.id, t.deadline, t."vulnerabilityId", (count(*) OVER ())::int AS total
+      FROM "Question" q LEFT JOIN "Triage" t ON t."runId" = q."runId"
+      WHERE q.state = 'open' AND (q.assignee IS NULL OR q.assignee = ANY(${assigneesOf(actor)}::text[]))
+        AND NOT EXISTS (SELECT FROM "Run" WHERE id = q."runId" AND purpose IN ('test', 'trial'))
+      ORDER BY t.deadline NULLS LAST, q.id LIMIT ${PAGE_SIZE}
+    ) first JOIN "Question" q ON q.id = first.id ORDER BY first.deadline NULLS LAST, q.id`
+  const items = rows.map(({ formJson, total: _, ...row }) => ({
+    ...row,
+    prompt: fromJson<Form>(formJson).prompt,
+  }))
+  return { total: rows[0]?.total ?? 0, items }
+}

@@ -1,0 +1,130 @@
+import { AppError } from '@/lib/base/errors'
+import type { JsonObject } from '@/lib/base/json'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { runnableAt } from '@/lib/engine/library/runnable'
+import { createWorkflow, publishedRevisionOf, publishWorkflow } from '@/lib/engine/library/workflows'
+import { getInventory } from '@/lib/evidence/inventory/inventories'
+import { readSubject } from '@/lib/evidence/model/ids'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { type Author, audit } from '@/lib/platform/db/audit'
+import type { Transaction } from '@/lib/platform/db/client'
+import { storedMask } from '@/lib/platform/secrets/stored-mask'
+import { readFacts, readNotice } from '@/lib/triage/rules/entered'
+import { type Definition, readDefinition } from '@/lib/workflow/definition'
+import { checkInput } from '@/lib/workflow/run-input'
+import { refuseErrors } from '@/lib/workflow/validate/problem'
+import { validate } from '@/lib/workflow/validate/validate'
+import { callDriver, withHandOff } from './hand-off'
+import { subjectOf } from './subject'
+
+/** Queues a run of the published revision, which it keeps to its end. Returns the run's id. */
+export async function startRun(
+  actor: Actor,
+  workflowId: string,
+  input: JsonObject,
+  startKey?: string,
+): Promise<string> {
+  requireRole(actor, 'analyst')
+  const revision = await publishedRevisionOf(workflowId)
+  const { definition } = await runnableAt(workflowId, revision)
+  return queueRun(actor, { workflowId, revision, definition, input, purpose: 'real', startKey })
+}
+
+export interface NewRun {
+  workflowId: string
+  revision: number
+  definition: Definition
+  input: JsonObject
+  purpose: 'real' | 'test'
+  triggerId?: string
+  /** The members of `input` that the trigger fixed. */
+  fixedKeys?: string[]
+  /** Asked again with the same key, no second run is made. */
+  startKey?: string
+}
+
+export async function queueRun(author: Author, run: NewRun): Promise<string> {
+  return (await withHandOff((tx) => queueRunIn(tx, author, run))).id
+}
+
+/** As part of the caller's transaction, before which `queue()` must have been awaited. */
+export async function queueRunIn(
+  tx: Transaction,
+  author: Author,
+  run: NewRun,
+): Promise<{ id: string; repeated: boolean }> {
+  const { workflowId, revision, purpose, triggerId, startKey, fixedKeys } = run
+  const input = await withoutSecrets(tx, run)
+  const inputJson = storableInput(input)
+  const fixedKeysJson = fixedKeys && JSON.stringify(fixedKeys)
+  checkInput(run.definition, run.input)
+  const [created] = await tx.run.createManyAndReturn({
+    data: {
+      workflowId,
+      revision,
+      purpose,
+      triggerId,
+      startKey,
+      inputJson,
+      fixedKeysJson,
+      subject: subjectOf(input, fixedKeys),
+      startedByName: author.name,
+    },
+    skipDuplicates: true,
+    select: { id: true },
+  })
+  if (!created)
+    return {
+      ...(await tx.run.findUniqueOrThrow({ where: { startKey }, select: { id: true } })),
+      repeated: true,
+    }
+  await audit(tx, author, 'run.started', created.id, {
+    workflowId,
+    revision,
+    triggerId,
+    ...(purpose === 'test' && { test: true }),
+  })
+  await callDriver(tx, created.id)
+  return { id: created.id, repeated: false }
+}
+
+/** A service may quote a secret in the request that it sends back. What an editor fixed is meant as it is. */
+async function withoutSecrets(tx: Transaction, { input, fixedKeys = [] }: NewRun): Promise<JsonObject> {
+  const masked = (await storedMask(tx)).json(input) as JsonObject
+  return { ...masked, ...Object.fromEntries(fixedKeys.map((key) => [key, input[key]])) }
+}
+
+/** The input as JSON, unless it is too large. */
+export function storableInput(input: JsonObject): string {
+  const inputJson = JSON.stringify(input)
+  if (Buffer.byteLength(inputJson) <= LIMITS.stepOutputBytes) return inputJson
+  const limit = formatBytes(LIMITS.stepOutputBytes)
+  throw new AppError('too-large', 'input-too-large', {
+    en: `The input is over the limit of ${limit}.`,
+    zh: `输入超过 ${limit} 的上限。`,
+  })
+}
+
+/** For a person at a form or a terminal: a typing mistake is refused here, not left as a failed run. */
+export async function startTriage(
+  actor: Actor,
+  input: { text: string; notice?: unknown; facts?: unknown; inventoryIds?: string[]; lang?: string },
+  startKey?: string,
+): Promise<string> {
+  readSubject(input.text)
+  readNotice(input.notice)
+  readFacts(input.facts ?? {})
+  await Promise.all((input.inventoryIds ?? []).map((id) => getInventory(id)))
+  return startRun(actor, VULN_TRIAGE, input, startKey)
+}
+
+/** Stores a workflow file, publishes it and starts it. One with errors is refused before it is stored. */
+export async function startFile(actor: Actor, file: unknown, input: JsonObject): Promise<string> {
+  const definition = readDefinition(file)
+  refuseErrors(validate(definition))
+  checkInput(definition, input)
+  const { id } = await createWorkflow(actor, definition)
+  await publishWorkflow(actor, id)
+  return startRun(actor, id, input)
+}

@@ -1,0 +1,124 @@
+import { lookupKey } from '@/lib/base/fields'
+import { isObject, type JsonObject, jsonEqual } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
+import { HIDDEN } from '@/lib/engine/library/fixed-input'
+import { definitionAt } from '@/lib/engine/library/workflows'
+import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
+import type { Mask } from '@/lib/platform/secrets/mask'
+import { storedMask } from '@/lib/platform/secrets/stored-mask'
+import { issuedTokenHider } from './issued-tokens'
+
+/** What stands between a run's data and one reader. */
+export interface Veil {
+  data(data: JsonObject): JsonObject
+  text(text: string): string
+  phrase(phrase: Phrase): Phrase
+}
+
+const WITHHELD: Phrase = {
+  en: 'Hidden from viewers, since it may hold the trigger’s fixed input.',
+  zh: '可能含有触发器的固定输入，不向查看者显示。',
+}
+
+export function seesFixedInput(actor: Actor): boolean {
+  return hasRole(actor, 'analyst')
+}
+
+/** Secrets are hidden here too, for a run that was stored before its secret was, or by release 0.1.0. */
+export async function veilFor(actor: Actor, runId: string, secrets?: Mask): Promise<Veil> {
+  const mask = secrets ?? (await storedMask())
+  const own = seesFixedInput(actor) ? null : ((await fixedInputVeil(runId)) ?? (await issuedTokenVeil(runId)))
+  return {
+    data: (data) => mask.json(own?.data(data) ?? data) as JsonObject,
+    text: (text) => mask.text(own?.text(text) ?? text),
+    phrase: (phrase) => mask.phrase(own?.phrase(phrase) ?? phrase),
+  }
+}
+
+async function issuedTokenVeil(runId: string): Promise<Veil | null> {
+  const hide = await issuedTokenHider(runId)
+  return (
+    hide && {
+      data: (data) =>
+        JSON.parse(JSON.stringify(data, (_, each) => (typeof each === 'string' ? hide(each) : each))),
+      text: hide,
+      phrase: ({ en, zh }) => ({ en: hide(en), zh: hide(zh) }),
+    }
+  )
+}
+
+/**
+ * A step can turn a value into anything, so searching for the fixed input would miss some of it. Instead a value is
+ * shown only if it is known from elsewhere: the sender sent it, or a workflow spells it out.
+ */
+async function fixedInputVeil(runId: string): Promise<Veil | null> {
+  const run = await db().run.findUnique({
+    where: { id: lookupKey(runId) },
+    select: { id: true, rootId: true },
+  })
+  if (!run) return null
+  const rootId = run.rootId ?? run.id
+  const root = await db().run.findUniqueOrThrow({
+    where: { id: rootId },
+    select: { inputJson: true, fixedKeysJson: true },
+  })
+  const input = fromJson<JsonObject>(root.inputJson)
+  const fixedKeys = new Set(fromJson<string[]>(root.fixedKeysJson) ?? (await unrecordedFixedKeys(input)))
+  if (fixedKeys.size === 0) return null
+  const sent = new Map(Object.entries(input).filter(([key]) => !fixedKeys.has(key)))
+  const fixed = new Set(atomsOf([...fixedKeys].map((key) => input[key])))
+  const known = new Set(atomsOf([true, false, null, [...sent.values()], await wordingOfFamily(rootId)]))
+  const isKnown = (value: unknown): boolean =>
+    atomsOf(value).every((atom) => known.has(atom) && !fixed.has(atom))
+  return {
+    data: (data) =>
+      Object.fromEntries(
+        Object.entries(data).map(([key, value]) => {
+          if (sent.has(key) && jsonEqual(sent.get(key), value)) return [key, value]
+          return [fixed.has(key) ? HIDDEN : key, !fixedKeys.has(key) && isKnown(value) ? value : HIDDEN]
+        }),
+      ),
+    text: (text) => (isKnown(text) ? text : HIDDEN),
+    phrase: (phrase) => (isKnown([phrase.en, phrase.zh]) ? phrase : WITHHELD),
+  }
+}
+
+/** For a run of release 0.1.0, or one that the watch started on another's input. In doubt, all of it is fixed. */
+async function unrecordedFixedKeys({ _trigger, _flocks, ...input }: JsonObject): Promise<string[]> {
+  const mark = isObject(_flocks) && isObject(_flocks.trigger) ? _flocks.trigger : null
+  if (!mark) return []
+  const [id, firedAt] = [lookupKey(String(mark.id)), new Date(String(mark.at))]
+  const trigger = await db().trigger.findUnique({ where: { id }, select: { settingsJson: true } })
+  const change = await db().auditEvent.findFirst({
+    where: { subjectId: id, action: 'trigger.changed' },
+    orderBy: { id: 'desc' },
+    select: { at: true },
+  })
+  const isAsThen = trigger && (!change || change.at < firedAt)
+  return Object.keys(isAsThen ? (fromJson<{ input?: JsonObject }>(trigger.settingsJson).input ?? {}) : input)
+}
+
+/** The nodes and edges of every workflow in the run, which a viewer can read anyway. */
+async function wordingOfFamily(rootId: string): Promise<unknown[]> {
+  const used = await db().run.groupBy({
+    by: ['workflowId', 'revision'],
+    where: { OR: [{ id: rootId }, { rootId }] },
+  })
+  const definitions = await Promise.all(
+    used.map(({ workflowId, revision }) => definitionAt(workflowId, revision)),
+  )
+  return definitions.map(({ nodes, edges }) => [nodes, edges])
+}
+
+/** Every key and plain value inside. */
+function atomsOf(root: unknown): unknown[] {
+  const [atoms, pending]: [unknown[], unknown[]] = [[], [root]]
+  for (const value of pending) {
+    if (Array.isArray(value)) for (const item of value) pending.push(item)
+    else if (isObject(value)) for (const [key, item] of Object.entries(value)) pending.push(key, item)
+    else atoms.push(value)
+  }
+  return atoms
+}

@@ -1,0 +1,73 @@
+import { AppError, isAppError } from '@/lib/base/errors'
+import type { Schedule } from '@/lib/engine/library/trigger-settings'
+import { repeat } from '@/lib/engine/runs/repeat'
+import { log } from '@/lib/platform/config/log'
+import { db, type Transaction } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { queue } from '@/lib/platform/db/queue'
+import { errorColumn, fire } from './fire'
+import { lockIfDue } from './store'
+import { nextTime } from './times'
+
+const TICK_MILLISECONDS = 1000
+const RETRY_SECONDS = 30
+
+/** Every worker has one. They share nothing but the triggers' rows. */
+export function startClock(tickMilliseconds = TICK_MILLISECONDS): { stop(): Promise<void> } {
+  const stopping = new AbortController()
+  const ticking = repeat('schedules', tickMilliseconds, stopping.signal, () =>
+    fireDueSchedules(stopping.signal),
+  )
+  return {
+    stop() {
+      stopping.abort()
+      return ticking
+    },
+  }
+}
+
+export async function fireDueSchedules(signal?: AbortSignal): Promise<void> {
+  const due = await db().$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Trigger" WHERE "nextFireAt" <= now() ORDER BY "nextFireAt"`
+  for (const { id } of due) {
+    if (signal?.aborted) return
+    await queue()
+    await db()
+      .$transaction((tx) => fireIfDue(tx, id))
+      .catch((error: unknown) => putOff(id, error))
+  }
+}
+
+/** The run and the next time commit together. However many times were missed, they make one run. */
+async function fireIfDue(tx: Transaction, id: string): Promise<void> {
+  const trigger = await lockIfDue(tx, id)
+  if (!trigger?.nextFireAt) return
+  const { nextFireAt: due, now } = trigger
+  const schedule = fromJson<Schedule>(trigger.settingsJson)
+  const refusal = await fire(tx, trigger, { ...schedule, fixed: schedule.input, at: due }).then(
+    () => null,
+    (error: unknown) => {
+      if (isAppError(error)) return errorColumn(error, now)
+      throw error
+    },
+  )
+  await tx.trigger.updateMany({
+    where: { id },
+    data: { nextFireAt: nextTime(schedule, now, due), ...refusal },
+  })
+}
+
+/** After an unexpected failure the firing is still owed. If the database is down, it simply stays due. */
+async function putOff(id: string, cause: unknown): Promise<void> {
+  log.error('A trigger could not start its run', { triggerId: id, error: cause })
+  const failure = new AppError('unavailable', 'internal', {
+    en: `The run could not be started, and is tried again in ${RETRY_SECONDS} seconds. The worker’s log has the cause.`,
+    zh: `未能发起运行，将在 ${RETRY_SECONDS} 秒后重试。原因见工作进程的日志。`,
+  })
+  await db().$transaction(async (tx) => {
+    const trigger = await lockIfDue(tx, id)
+    if (!trigger) return
+    const nextFireAt = new Date(trigger.now.getTime() + RETRY_SECONDS * 1000)
+    await tx.trigger.updateMany({ where: { id }, data: { nextFireAt, ...errorColumn(failure, trigger.now) } })
+  })
+}

@@ -1,0 +1,131 @@
+import { AppError } from '@/lib/base/errors'
+import { isObject, type JsonObject } from '@/lib/base/json'
+import { isCveId } from '@/lib/evidence/model/ids'
+import type { CvssScore, Origin, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
+import { distinct, linksOf, numberUpTo, objectOf, objectsOf, textOf, timeOf } from '../loose-json'
+import { readProducts } from './read-products'
+
+export type CveHeader = Pick<VulnerabilityRecord, 'id' | 'state' | 'publishedAt' | 'updatedAt'>
+
+const STATES = ['PUBLISHED', 'REJECTED', 'RESERVED'] as const
+const CVSS_KEYS = { cvssV4_0: '4.0', cvssV3_1: '3.1', cvssV3_0: '3.0', cvssV2_0: '2.0' } as const
+const GHSA = /GHSA(-[23456789cfghjmpqrvwx]{4}){3}/i
+
+/** Reads a record in CVE JSON 5.x. */
+export function readCveRecord(json: unknown, origin: Origin): VulnerabilityRecord {
+  const header = readCveHeader(json)
+  const { cna, adp } = containersOf(json)
+  // A rejected record may still carry what was once claimed, and nothing may rest on that.
+  const [publisher, others] = header.state === 'PUBLISHED' ? [cna, adp] : [{}, []]
+  const all = [publisher, ...others]
+  return {
+    ...header,
+    origin,
+    title: textOf(publisher.title),
+    description: inEnglish(publisher.descriptions),
+    rejectedReason: header.state === 'REJECTED' ? inEnglish(cna.rejectedReasons) : null,
+    weaknesses: distinct(all.flatMap(weaknessesOf)),
+    scores: distinct([...scoresOf([publisher], 'cna'), ...scoresOf(others, 'adp')]),
+    // Others restate the publisher's products under other names, so theirs serve only when it names none.
+    products: [publisher.affected, others.flatMap((container) => objectsOf(container.affected))]
+      .map(readProducts)
+      .reduce((own, added) => (own.length > 0 ? own : added)),
+    references: distinct(all.flatMap(referencesOf)),
+    aliases: aliasesOf(publisher),
+    notesExploitation: all.some(notesExploitation),
+  }
+}
+
+/** Checks what a record cannot do without, and reads what is needed to store it. */
+export function readCveHeader(json: unknown): CveHeader {
+  const metadata = objectOf(json).cveMetadata
+  if (!isObject(metadata)) throw invalid('it has no "cveMetadata"', '缺少 cveMetadata')
+  const id = textOf(metadata.cveId)?.toUpperCase() ?? ''
+  if (!isCveId(id)) {
+    const written = JSON.stringify(metadata.cveId ?? null)
+    throw invalid(`its "cveId" is ${written}, not a CVE id`, `cveId 为 ${written}，不是 CVE 编号`)
+  }
+  const state = STATES.find((each) => each === textOf(metadata.state)?.toUpperCase())
+  if (!state) {
+    const written = JSON.stringify(metadata.state ?? null)
+    throw invalid(`the "state" of ${id} is ${written}`, `${id} 的 state 为 ${written}`)
+  }
+  const { cna, adp } = containersOf(json)
+  if (state === 'PUBLISHED' && Object.keys(cna).length === 0) {
+    throw invalid(`${id} has no "containers.cna"`, `${id} 缺少 containers.cna`)
+  }
+  const edits = [cna, ...adp].flatMap((each) => timeOf(objectOf(each.providerMetadata).dateUpdated) ?? [])
+  const publishedAt = timeOf(metadata.datePublished)
+  const updatedAt = timeOf(metadata.dateUpdated) ?? timeOf(metadata.dateRejected) ?? edits.sort().at(-1)
+  return { id, state, publishedAt, updatedAt: updatedAt ?? publishedAt }
+}
+
+export function readCveAliases(json: unknown): string[] {
+  return aliasesOf(containersOf(json).cna)
+}
+
+function invalid(en: string, zh: string): AppError {
+  return new AppError('invalid', 'invalid-cve-record', {
+    en: `Not a usable CVE record: ${en}.`,
+    zh: `不是可用的 CVE 记录：${zh}。`,
+  })
+}
+
+function containersOf(json: unknown): { cna: JsonObject; adp: JsonObject[] } {
+  const containers = objectOf(objectOf(json).containers)
+  return { cna: objectOf(containers.cna), adp: objectsOf(containers.adp) }
+}
+
+export function inEnglish(list: unknown): string | null {
+  const texts = objectsOf(list).filter((each) => textOf(each.value) !== null)
+  return textOf((texts.find((each) => /^en/i.test(textOf(each.lang) ?? '')) ?? texts[0])?.value)
+}
+
+function weaknessesOf(container: JsonObject): string[] {
+  return objectsOf(container.problemTypes)
+    .flatMap((type) => objectsOf(type.descriptions))
+    .flatMap((each) => `${textOf(each.cweId)} ${textOf(each.description)}`.match(/CWE-\d+/gi) ?? [])
+    .map((id) => id.toUpperCase())
+}
+
+function scoresOf(containers: JsonObject[], source: CvssScore['source']): CvssScore[] {
+  const metrics = containers.flatMap((container) => objectsOf(container.metrics))
+  return Object.entries(CVSS_KEYS).flatMap(([key, version]) =>
+    metrics
+      .flatMap((metric): CvssScore[] => {
+        const { baseScore, vectorString } = objectOf(metric[key])
+        const score = numberUpTo(10, baseScore)
+        return score !== null ? [{ source, version, score, vector: textOf(vectorString) }] : []
+      })
+      // Several scores of one version are for different set-ups; the worst speaks for the flaw.
+      .sort((a, b) => b.score - a.score),
+  )
+}
+
+function referencesOf(container: JsonObject): string[] {
+  return linksOf(objectsOf(container.references).map((reference) => reference.url))
+}
+
+/** Among several linked advisories some are about other flaws, so a link counts only when it is the only one. */
+function aliasesOf(cna: JsonObject): string[] {
+  const idIn = (text: string | null): string[] => {
+    const id = GHSA.exec(text ?? '')?.[0]
+    return id ? [`GHSA${id.slice(4).toLowerCase()}`] : []
+  }
+  const declared = idIn(textOf(objectOf(cna.source).advisory))
+  const linked = distinct(referencesOf(cna).flatMap(idIn))
+  return declared.length === 0 && linked.length === 1 ? linked : declared
+}
+
+function notesExploitation(container: JsonObject): boolean {
+  return objectsOf(container.metrics).some((metric) => {
+    const { type, content } = objectOf(metric.other)
+    return isActiveInSsvc(content) || textOf(type)?.toLowerCase() === 'kev'
+  })
+}
+
+export function isActiveInSsvc(decision: unknown): boolean {
+  return objectsOf(objectOf(decision).options).some((each) =>
+    /^active$/i.test(textOf(each.Exploitation ?? each.exploitation) ?? ''),
+  )
+}

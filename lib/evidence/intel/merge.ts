@@ -1,0 +1,117 @@
+import { isCveId } from '@/lib/evidence/model/ids'
+import type {
+  Citation,
+  CvssScore,
+  RecordSource,
+  VulnerabilityRecord,
+} from '@/lib/evidence/model/vulnerability'
+import { productsOfClaims } from './claims'
+import { distinct } from './loose-json'
+import type { Reading } from './reading'
+import { cvesOf } from './record-ids'
+
+export interface Merged {
+  record: VulnerabilityRecord | null
+  /** The readings that a finding may rest on. */
+  standing: Reading[]
+  aliases: string[]
+}
+
+const RECORD_ORDER: RecordSource[] = ['cve', 'nvd', 'osv', 'cnvd', 'threatbook']
+const SCORE_ORDER: CvssScore['source'][] = ['cna', 'adp', 'nvd', 'osv']
+
+const cite = ({ source, record }: Reading): Citation => ({ source, id: record.id })
+/** A record of several CVEs has one title and one score for them all. */
+const isSpecific = ({ record }: Reading): boolean => cvesOf(record).length <= 1
+
+/** One record for `id` from all that were found. `cveId` is the one CVE that it is or leads to. */
+export function merge(id: string, cveId: string | null, found: Reading[]): Merged {
+  const rank = (reading: Reading): number =>
+    4 * RECORD_ORDER.indexOf(reading.source) +
+    (reading.record.id === id && !isCveId(id)
+      ? 0
+      : !isSpecific(reading)
+        ? 3
+        : /^GHSA/.test(reading.record.id)
+          ? 1
+          : 2)
+  const readings = found.toSorted((a, b) => rank(a) - rank(b))
+  const named = readings.flatMap((each) =>
+    isSpecific(each) || each.record.id === id ? [each.record.id, ...each.record.aliases] : [each.record.id],
+  )
+  const aliases = distinct([...(cveId ? [cveId] : []), ...named]).filter((each) => each !== id)
+  const rejection = rejectionOf(id, readings)
+  const standing = rejection ? [] : readings.filter(({ record }) => record.state === 'PUBLISHED')
+  const base = rejection ?? standing[0] ?? readings.find(({ record }) => record.state === 'RESERVED')
+  if (!base) return { record: null, standing, aliases }
+  const record = { ...base.record, id, aliases, cites: { record: cite(base) } }
+  if (standing.length === 0) return { record, standing, aliases }
+  return {
+    record: filledIn(
+      record,
+      standing,
+      standing.filter((each) => each === base || isSpecific(each)),
+    ),
+    standing,
+    aliases,
+  }
+}
+
+/** Only an id's own publisher can reject it. NVD repeats the CVE list, and speaks for it in its absence. */
+function rejectionOf(id: string, readings: Reading[]): Reading | undefined {
+  const own = readings.find(
+    ({ source, record }) =>
+      record.id === id &&
+      record.state !== 'RESERVED' &&
+      (!isCveId(id) || source === 'cve' || source === 'nvd'),
+  )
+  return own?.record.state === 'REJECTED' ? own : undefined
+}
+
+function filledIn(
+  record: VulnerabilityRecord & { cites: { record: Citation } },
+  standing: Reading[],
+  specific: Reading[],
+): VulnerabilityRecord {
+  const productsIn = (each: Reading): VulnerabilityRecord['products'] =>
+    each.source === 'cve' ? each.record.products : productsOfClaims(each.claims)
+  const products = standing.find((each) => productsIn(each).length > 0)
+  const weaknesses = specific.find((each) => each.record.weaknesses.length > 0)
+  const exploitation = specific.find((each) => each.record.notesExploitation)
+  const fillers = Object.entries({ products, weaknesses, exploitation }).flatMap(([part, reading]) =>
+    reading && reading !== standing[0] ? [[part, cite(reading)]] : [],
+  )
+  return {
+    ...record,
+    products: products ? productsIn(products) : [],
+    weaknesses: weaknesses?.record.weaknesses ?? [],
+    notesExploitation: exploitation !== undefined,
+    scores: orderScores(specific.flatMap((each) => each.record.scores)),
+    references: distinct(specific.flatMap((each) => each.record.references)),
+    cites: { ...record.cites, ...Object.fromEntries(fillers) },
+  }
+}
+
+/** NVD's copy of another's score, and an OSV vector that repeats one, are no opinions of their own. */
+function orderScores(scores: CvssScore[]): CvssScore[] {
+  const isRepeat = (score: CvssScore, index: number): boolean => {
+    if (score.source !== 'osv' && !score.via) return false
+    return scores
+      .slice(0, index)
+      .some(
+        (other) =>
+          (!score.via || other.source !== 'nvd') &&
+          other.version === score.version &&
+          other.score === score.score,
+      )
+  }
+  return scores
+    .filter((score, index) => !isRepeat(score, index))
+    .sort(
+      (a, b) =>
+        SCORE_ORDER.indexOf(a.source) - SCORE_ORDER.indexOf(b.source) ||
+        Number(!!a.via) - Number(!!b.via) ||
+        b.version.localeCompare(a.version) ||
+        b.score - a.score,
+    )
+}

@@ -1,0 +1,107 @@
+import type pg from 'pg'
+import type { Origin, SourceName } from '@/lib/evidence/model/vulnerability'
+import { db, type Transaction } from '@/lib/platform/db/client'
+
+/** KEV is stored as a whole catalog, the rest record by record. */
+export type RowSource = Exclude<SourceName, 'kev'>
+
+/** Records are kept as published, so that a better reader improves those already stored. */
+export interface Row {
+  source: RowSource
+  id: string
+  updatedAt: string | null
+  aliases: string[]
+  bodyJson: string
+}
+
+export interface StoredRow extends Omit<Row, 'updatedAt'> {
+  origin: Origin
+  updatedAt: Date | null
+  fetchedAt: Date
+}
+
+export const CHANGED_KEY = 'intel-changed'
+
+/** One row, always moved forward and written last, so that the times are in the order of the commits. */
+const markChangedIf = (condition: string): string => `
+  INSERT INTO "Setting" AS mark (key, "valueJson", "updatedAt")
+  SELECT '${CHANGED_KEY}', 'null', clock_timestamp() WHERE ${condition}
+  ON CONFLICT (key) DO UPDATE
+  SET "updatedAt" = greatest(clock_timestamp(), mark."updatedAt" + interval '1 millisecond')`
+
+// A column comes as lines of one text, which need no escaping. Rows are locked in id order, so that two
+// imports cannot deadlock.
+const SAVE_ROWS = `
+  WITH written AS (
+    INSERT INTO "IntelRecord" AS stored (source, id, "bodyJson", aliases, origin, "updatedAt", "fetchedAt")
+    SELECT source, id, body, string_to_array(coalesce(aliases, ''), ' '), $6::text,
+           nullif(updated, '')::timestamptz, $7::text::timestamptz
+    FROM unnest(
+      string_to_array($1, chr(10)), string_to_array($2, chr(10)), string_to_array($3, chr(10)),
+      string_to_array($4, chr(10)), string_to_array($5, chr(10))
+    ) AS incoming (source, id, body, aliases, updated)
+    ORDER BY source, id
+    ON CONFLICT (source, id) DO UPDATE
+    SET "bodyJson" = excluded."bodyJson", aliases = excluded.aliases, origin = excluded.origin,
+        "updatedAt" = excluded."updatedAt", "fetchedAt" = excluded."fetchedAt"
+    WHERE coalesce(excluded."updatedAt", '-infinity') >= coalesce(stored."updatedAt", '-infinity')
+      AND (excluded."bodyJson" <> stored."bodyJson" OR excluded.aliases IS DISTINCT FROM stored.aliases)
+    RETURNING source),
+  marked AS (${markChangedIf('(SELECT count(*) FROM written) > 0')})
+  SELECT source, count(*)::int AS count FROM written GROUP BY source`
+
+/**
+ * Stores each row unless the same or a newer copy is there, and counts by source those that it wrote.
+ * No two may share both source and id. An import brings its own `connection`, because Prisma copies a raw
+ * query's values several times and holds on to them.
+ */
+export async function saveRows(
+  rows: Row[],
+  origin: 'live' | 'import',
+  connection?: pg.Client,
+): Promise<Map<RowSource, number>> {
+  const columns = [
+    rows.map((row) => row.source),
+    rows.map((row) => row.id),
+    rows.map((row) => row.bodyJson),
+    rows.map((row) => row.aliases.join(' ')),
+    rows.map((row) => row.updatedAt ?? ''),
+  ]
+  const values = [...columns.map((cells) => cells.join('\n')), origin, new Date().toISOString()]
+  const written: { source: RowSource; count: number }[] = connection
+    ? (await connection.query(SAVE_ROWS, values)).rows
+    : await db().$queryRawUnsafe(SAVE_ROWS, ...values)
+  return new Map(written.map(({ source, count }) => [source, count]))
+}
+
+/** Stores a service's reply, or renews the copy that it repeats. False when the stored copy is newer. */
+export async function saveReply(row: Row): Promise<boolean> {
+  const { source, id, bodyJson } = row
+  if ((await saveRows([row], 'live')).size > 0) return true
+  const data = { origin: 'live', fetchedAt: new Date() }
+  return (await db().intelRecord.updateMany({ where: { source, id, bodyJson }, data })).count > 0
+}
+
+export async function markChanged(tx: Transaction): Promise<void> {
+  await tx.$executeRawUnsafe(markChangedIf('true'))
+}
+
+/** The records of `source` that have one of `ids`, or give it as an alias. */
+export async function loadRows(source: RowSource, ids: string[]): Promise<StoredRow[]> {
+  // Materialized, or a table without statistics has all of the source's rows read in place of the index.
+  return db().$queryRaw<StoredRow[]>`
+    WITH naming AS MATERIALIZED (SELECT * FROM "IntelRecord" WHERE aliases && ${ids}::text[])
+    SELECT * FROM naming WHERE source = ${source} AND id <> ALL(${ids}::text[])
+    UNION ALL
+    SELECT * FROM "IntelRecord" WHERE source = ${source} AND id = ANY(${ids}::text[])
+    ORDER BY id`
+}
+
+export async function holdsAny(source: RowSource): Promise<boolean> {
+  const first = db().intelRecord.findFirst({
+    where: { source },
+    orderBy: { id: 'asc' },
+    select: { id: true },
+  })
+  return (await first) !== null
+}

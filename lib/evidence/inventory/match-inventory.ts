@@ -1,0 +1,80 @@
+import type { Library } from '@/lib/evidence/matching/contained/table'
+import { isLibrary, isSystemPackage, packageNamed } from '@/lib/evidence/matching/identity/package'
+import { KEYS_VERSION } from '@/lib/evidence/matching/keys'
+import type { Matcher } from '@/lib/evidence/matching/matcher'
+import type { Component, Match } from '@/lib/evidence/model/component'
+import { db } from '@/lib/platform/db/client'
+import { componentsOf, renewKeys } from './component-rows'
+import { getInventory } from './inventories'
+import { type InventorySummary, isSbom } from './model'
+import { storable, storedKeys } from './packed-rows'
+
+const WINDOWS = /^(microsoft |微软)?win(dows)? ?(server|\d|xp|$)/i
+
+/** A sheet may give a product's own purl, which is no list of what is inside it. */
+const FEWEST_IN_SHEET = 10
+
+export interface InventoryHost {
+  host: string
+  ip: string | null
+  hasSoftware: boolean
+  /** The layers for which it has packages, and so is listed in more depth than by its products. */
+  layers: Library['layer'][]
+  isWindows: boolean
+}
+
+/** The components that the vulnerability may concern, in the file's order. */
+export async function matchInventory(
+  { id, format }: InventorySummary,
+  matcher: Matcher,
+): Promise<(Component & Match)[]> {
+  return matcher.matchAll(await findCandidates(id, matcher), () => isSbom(format))
+}
+
+/** Those that share a key with the matcher. */
+export async function findCandidates(id: string, matcher: Matcher): Promise<Component[]> {
+  const isCurrent = await db().inventory.count({ where: { id: storable(id), keysVersion: KEYS_VERSION } })
+  if (!isCurrent) await renewKeys((await getInventory(id)).id)
+  const rows = await db().$queryRaw<{ bodyJson: string }[]>`
+    SELECT "bodyJson" FROM "InventoryComponent"
+    WHERE "inventoryId" = ${id} AND keys && ${storedKeys(matcher.keys)}::text[]
+    ORDER BY position`
+  // Deleted since the first look, it must not pass for an inventory with no match.
+  if (rows.length === 0) await getInventory(id)
+  return componentsOf(rows)
+}
+
+/** One for each name and address, in the file's order. */
+export async function listHosts(id: string): Promise<InventoryHost[]> {
+  const { format } = await getInventory(id)
+  const rows = await db().$queryRaw<{ bodyJson: string }[]>`
+    SELECT "bodyJson" FROM "InventoryComponent" WHERE "inventoryId" = ${id} ORDER BY position`
+  const hosts = new Map<string, InventoryHost>()
+  const counts = new Map<string, number>()
+  const fewest = format === 'csv' || format === 'xlsx' ? FEWEST_IN_SHEET : 1
+  for (const component of componentsOf(rows)) {
+    const { host, ip, product } = component
+    const key = `${host}\n${ip}`
+    const known = hosts.get(key) ?? { host, ip, hasSoftware: false, layers: [], isWindows: false }
+    // A scanner's report may list only the packages in which it found something.
+    const isListed = isSbom(format) || (format !== 'grype' && component.findings.length === 0)
+    const layer = isListed ? findLayer(component) : null
+    if (layer) {
+      const count = (counts.get(`${key}\n${layer}`) ?? 0) + 1
+      counts.set(`${key}\n${layer}`, count)
+      if (count === fewest) known.layers.push(layer)
+    }
+    known.hasSoftware ||= product !== null
+    known.isWindows ||= WINDOWS.test(product ?? '')
+    hosts.set(key, known)
+  }
+  return [...hosts.values()]
+}
+
+function findLayer({ purl, product }: Component): Library['layer'] | null {
+  const ecosystem = purl
+    ? purl.slice('pkg:'.length, purl.indexOf('/'))
+    : packageNamed(product ?? '')?.ecosystem
+  if (isSystemPackage(ecosystem)) return 'system'
+  return isLibrary(ecosystem) ? 'application' : null
+}

@@ -1,0 +1,112 @@
+import { z } from 'zod'
+import type { Phrase } from '@/lib/base/language'
+import { parseWith, rule } from '@/lib/base/parse-with'
+import { parseStrictJson } from '@/lib/base/strict-json'
+import type { Component } from '@/lib/evidence/model/component'
+
+export const FORMATS = [
+  'csv',
+  'xlsx',
+  'cyclonedx',
+  'spdx',
+  'trivy',
+  'grype',
+  'nessus',
+  'nmap',
+  'openvas',
+] as const
+export type Format = (typeof FORMATS)[number]
+
+/** An SBOM lists what is inside its products too. */
+export const isSbom = (format: Format): boolean => format === 'cyclonedx' || format === 'spdx'
+
+/** What a sheet's column can be read as. */
+export const FIELDS = [
+  'ignore',
+  'host',
+  'ip',
+  'product',
+  'version',
+  'vendor',
+  'purl',
+  'cpe',
+  'findings',
+  'exposure',
+  'criticality',
+  'owner',
+] as const
+export type Field = (typeof FIELDS)[number]
+
+const ordinal = z.string().regex(/^[1-9]\d{0,3}$/, rule('must be a number from 1', '须为从 1 开始的序号'))
+
+/** Corrections to what the headings suggest. Tables and columns are numbered from 1, as in the preview. */
+export const mappingSchema = z.record(
+  ordinal,
+  z.strictObject({ skip: z.boolean().optional(), columns: z.record(ordinal, z.enum(FIELDS)).optional() }),
+)
+export type Mapping = z.infer<typeof mappingSchema>
+
+export function readMapping(json: string | undefined): Mapping | undefined {
+  return json === undefined
+    ? undefined
+    : parseWith(mappingSchema, parseStrictJson(json, 'The mapping'), 'invalid-mapping')
+}
+
+export interface ColumnPreview {
+  heading: string
+  field: Field
+  /** It holds passwords or keys, so it has no samples and cannot be mapped. */
+  secret: boolean
+  samples: string[]
+}
+
+/** A header and the rows under it. Most sheets hold one. */
+export interface TablePreview {
+  sheet: string
+  headerRow: number
+  rows: number
+  skip: boolean
+  columns: ColumnPreview[]
+}
+
+/** Never quotes the rows: in a broken one, any cell may be a password. */
+export interface UnreadRows {
+  reason: Phrase
+  places: string[]
+}
+
+export interface InventorySummary {
+  id: string
+  name: string
+  revision: number
+  fileName: string
+  format: Format
+  components: number
+  hosts: number
+  unread: number
+  warnings: Phrase[]
+  /** When the file says that it was made. */
+  takenAt: string | null
+  uploadedAt: string
+  uploadedBy: string
+}
+
+export interface InventoryPreview
+  extends Pick<InventorySummary, 'format' | 'components' | 'hosts' | 'unread' | 'warnings' | 'takenAt'> {
+  tables: TablePreview[]
+  sample: Component[]
+  /** Why it cannot be imported until the mapping is corrected. */
+  problem: Phrase | null
+}
+
+/** As the API and the command print it: each warning is a string, with both languages beside it. */
+export type WithPlainWarnings<Value> = Omit<Value, 'warnings'> & {
+  warnings: string[]
+  warningsI18n: Phrase[]
+}
+
+export function withPlainWarnings<Value extends { warnings: Phrase[] }>(
+  value: Value,
+): WithPlainWarnings<Value> {
+  return { ...value, warnings: value.warnings.map(({ en }) => en), warningsI18n: value.warnings }
+}

@@ -1,0 +1,125 @@
+import type { Phrase } from '@/lib/base/language'
+import { fold, say } from '@/lib/base/text'
+import type { Claim } from '@/lib/evidence/model/claim'
+import type { Passage } from '@/lib/evidence/model/passage'
+import type { Intelligence, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
+import type { TypedFacts } from '@/lib/triage/rules/case'
+import { type Mentions, readMentions } from './mentions'
+import { findUnsettled } from './text/unsettled'
+import { claimsOfTyped } from './typed-claims'
+
+const QUOTED = 160
+
+/** Everything that components are held against. */
+export interface Evidence {
+  claims: Claim[]
+  /** Products that these name are unknown, for `reason`. */
+  hints: { mentions: Mentions; reason: Phrase }[]
+  /** What the notice says beyond the claims. */
+  unsettled: Passage[]
+  isRejected: boolean
+  caveat: Phrase | null
+}
+
+export function gatherEvidence(intelligence: Intelligence | null, facts: TypedFacts): Evidence {
+  const record = intelligence?.record ?? null
+  const isRejected = record?.state === 'REJECTED'
+  const stored = intelligence?.claims?.length ? intelligence.claims : claimsOfStored(record)
+  const sourced = stored.filter((claim) => !isRejected || claim.record !== record.id)
+  const own = sourced.filter(
+    (claim) => claim.source === sourced[0]?.source && !claim.within && !claim.distribution,
+  )
+  const typed = claimsOfTyped(facts, [...new Set(own.map((claim) => claim.name))])
+  const whole = [...new Map([...sourced, ...typed].map((claim) => [JSON.stringify(claim), claim])).values()]
+  const unsettled = findUnsettled(
+    facts.unread ?? [],
+    whole.filter((claim) => !claim.distribution && !claim.within),
+  )
+  const claims = unsettled.length > 0 ? whole.map((claim) => withDoubt(claim, unsettled)) : whole
+
+  const hints: Evidence['hints'] = []
+  const hint = (text: string | null | undefined, isFlawName: boolean, reason: Phrase): void => {
+    if (text) hints.push({ mentions: readMentions(text, isFlawName), reason })
+  }
+  // A listing may cite the wrong CVE, and an enricher or a distribution may name only what it ships.
+  const isNamed = sourced.some(
+    (claim) =>
+      claim.source === 'cna' ||
+      (claim.source !== 'adp' && claim.record === record?.id) ||
+      (claim.source === 'osv' && !claim.distribution),
+  )
+  if (record && !isRejected && !isNamed) {
+    const reason = say(
+      `${record.id}的记录未列出产品，但其描述提到了该产品，需对照厂商公告核对版本。`,
+      `The record ${record.id} names no product, but its description mentions this one. Check the version against the vendor's advisory.`,
+    )
+    hint([record.title, record.description].filter(Boolean).join(' '), false, reason)
+  }
+  const kev = intelligence?.kevEntry
+  if (kev && !isRejected && !isNamed) {
+    const name = fold(`${kev.vendor} ${kev.product}`)
+    hint(
+      name,
+      true,
+      say(
+        `KEV目录列出了${name}，但未给出版本，需核对。`,
+        `The KEV catalog names ${name} but no versions. Check them.`,
+      ),
+    )
+  }
+  if (claims.length === 0) {
+    const reason = say(
+      '漏洞名称提到了该产品，但没有可比对的受影响版本，需核对。',
+      "The flaw's name mentions this product, but there are no affected versions to compare. Check with the vendor.",
+    )
+    hint(facts.name, true, reason)
+  }
+  return { claims, hints, unsettled, isRejected, caveat: caveatOf(record, claims) }
+}
+
+/** A distribution's word on its own build does not depend on the notice. */
+function withDoubt(claim: Claim, [first, ...rest]: Passage[]): Claim {
+  if (claim.distribution || !first) return claim
+  const start = Math.max((first.marks[0]?.at ?? 0) - QUOTED / 2, 0)
+  const words = fold(first.text.slice(start, start + QUOTED))
+  const more = rest.length > 0 ? say(`（另有${rest.length}处）`, ` (and ${rest.length} more)`) : say('', '')
+  const incomplete = say(
+    `通知未能完整读取，核对前不能排除该主机${more.zh}：${first.note?.zh ?? `“${words}”`}`,
+    `The notice was not read whole, so this host cannot be ruled out until this is settled${more.en}: ${first.note?.en ?? `“${words}”`}`,
+  )
+  // Every version that is not affected then has this one reason.
+  return claim.source === 'typed'
+    ? { ...claim, undecided: [], others: 'unaffected', incomplete }
+    : { incomplete, ...claim }
+}
+
+/** Triages from before claims were stored have only the record's products. */
+function claimsOfStored(record: VulnerabilityRecord | null): Claim[] {
+  return (record?.products ?? []).map(({ vendor, name, ranges, unaffected, othersAffected }) => ({
+    source: 'cna',
+    record: record?.id ?? '',
+    vendor,
+    name,
+    affected: ranges,
+    unaffected,
+    others: othersAffected ? 'affected' : 'unknown',
+  }))
+}
+
+function caveatOf(record: VulnerabilityRecord | null, claims: Claim[]): Phrase | null {
+  if (record?.state === 'REJECTED') {
+    return say(
+      `${record.id}已被撤销，不以该记录判定任何主机。`,
+      `${record.id} was rejected or withdrawn, so no finding rests on it.`,
+    )
+  }
+  if (claims.length > 0) return null
+  const lead =
+    record?.state === 'PUBLISHED'
+      ? say(`${record.id}的记录未列出产品`, `The record ${record.id} names no product`)
+      : say('没有可用的漏洞记录', 'There is no record to match against')
+  return say(
+    `${lead.zh}，未匹配到主机不代表不受影响。请填写受影响的产品和版本。`,
+    `${lead.en}, so a host that is not listed may still be affected. Enter the affected product and versions.`,
+  )
+}

@@ -1,0 +1,176 @@
+import type { Claim } from '@/lib/evidence/model/claim'
+import type { VersionRange } from '@/lib/evidence/model/vulnerability'
+import type { TypedFacts } from '@/lib/triage/rules/case'
+import { isHotfix } from './hotfixes'
+import {
+  compareWritten,
+  findUnlisted,
+  shareBranch,
+  toSpans,
+  widenFixes,
+  withoutFixedBranches,
+} from './text/branches'
+import { isSameProduct, isSimilarProduct, mayStandFor, splitNames } from './text/product-names'
+import { type Line, readLine, readNoticeLine } from './text/read-line'
+import { splitLine } from './text/split-line'
+
+/** Only ranges that were read from a notice have `unread`, be it empty. */
+export type TypedRanges = Pick<TypedFacts, 'product' | 'versions' | 'unaffected'> & { unread?: unknown }
+
+/** What the analyst entered. Versions with no product at all are about `recordProducts`. */
+export function claimsOfTyped(
+  { product, versions, unaffected = null, unread }: TypedRanges,
+  recordProducts: string[],
+): Claim[] {
+  const entered = linesOf(product, /[\n\r;；]|[、，](?=\s*[^\s\d<>vV])/)
+    .map(readLine)
+    .flatMap((line) => (line.name === '' ? [] : splitNames(line.name).map((name) => ({ ...line, name }))))
+  const names = entered.length > 0 ? entered.map((line) => line.name) : recordProducts
+  const lines = sortByProduct(versions, names)
+  // A number in the product's own line counts only when no versions were entered for it.
+  for (const line of entered) if (!lines.get(line.name)?.length) lines.set(line.name, [line])
+  const safeLines = sortByProduct(unaffected, [...lines.keys()])
+
+  return [...lines].flatMap(([name, written]) => {
+    const own = written.map((line) => (line.isOlder ? belowLowest(line, written) : line))
+    const others = [...lines].filter(([other]) => !isSameProduct(name, other))
+    const hasRanges = own.some(({ ranges }) => ranges.length > 0)
+    // With no range of its own, a product goes by those under a name like its own, which clear nobody.
+    const borrowed = hasRanges
+      ? []
+      : others
+          .filter(([other]) => isSimilarProduct(name, other))
+          .flatMap(([, each]) => each.filter(({ ranges }) => ranges.length > 0))
+    const claims = claimsOfLines({ source: 'typed', record: '', vendor: null, name }, [...own, ...borrowed])
+    if (borrowed.length > 0)
+      return claims.map((claim): Claim => ({ ...claim, others: 'unknown', undecided: [ANY] }))
+    const perhapsOurs = others.filter(([other]) => mayStandFor(name, other)).flatMap(([, each]) => each)
+    // Among several products, a fix with no name belongs to the one that has its branch.
+    const safe = (safeLines.get(name) ?? []).filter(
+      (line) => line.name !== '' || others.length === 0 || isOnBranchOf(own, line),
+    )
+    // A ledger may keep a name such as "Acme Wiki Server and Data Center" whole.
+    const aliases = [...new Set(own.map((line) => line.name))].filter((each) =>
+      /\S \S.* (and|&) \S/i.test(each),
+    )
+    return claims.map((claim) => {
+      const alike = (each: Line[]): Line[] =>
+        each.filter((line) => line.isPatchLevel === !!claim.isPatchLevel)
+      return withBranches(
+        aliases.length > 0 ? { ...claim, aliases } : claim,
+        alike(own),
+        alike(safe),
+        hasRanges ? alike(perhapsOurs) : [],
+        unread !== undefined,
+      )
+    })
+  })
+}
+
+const EDITION_WORDS =
+  /..版|\b(ce|ee|community|enterprise|standard|datacenter|open source|oss|mac(os)?|win(dows)?|linux)\b/g
+const ANY: VersionRange = { kind: 'between', from: null, to: null }
+
+/** A line with no name is about the product above it, or about all of `names`. */
+function sortByProduct(text: string | null, names: string[]): Map<string, Line[]> {
+  const lines = new Map<string, Line[]>()
+  const add = (name: string, line: Line): void => void lines.set(name, [...(lines.get(name) ?? []), line])
+  let current = names
+  for (const written of linesOf(text, /[\n\r;；]/).flatMap(splitLine)) {
+    const line = readNoticeLine(written)
+    if (line.name !== '') {
+      const known = [...new Set([...names, ...lines.keys()])]
+      const named = splitNames(line.name).map((name) => ({
+        name,
+        same: known.filter((each) => isSameProduct(each, name)),
+      }))
+      if (line.ranges.length === 0 && named.some(({ same }) => same.length === 0)) {
+        // It is another product, or words about these ones that were not understood.
+        for (const name of names) add(name, { ...line, ranges: [{ kind: 'unreadable', text: written }] })
+        continue
+      }
+      current = [...new Set(named.flatMap(({ name, same }) => (same.length > 0 ? same : name)))]
+    }
+    for (const name of current) add(name, line)
+  }
+  return lines
+}
+
+function withBranches(
+  claim: Claim,
+  own: Line[],
+  safeLines: Line[],
+  perhapsOurs: Line[],
+  isFromNotice: boolean,
+): Claim {
+  const rangesIn = (lines: Line[]): VersionRange[] => lines.flatMap(({ ranges }) => ranges)
+  const understood = safeLines.filter(({ ranges }) => ranges.every(({ kind }) => kind !== 'unreadable'))
+  const unaffected = widenFixes(rangesIn(understood), claim.affected)
+  // One edition's fix says nothing of another's, but a long-term line is a branch of the same product.
+  const editions = [...new Set(own.map(nameEdition))]
+  const affected = editions.flatMap((edition) => {
+    const ranges = rangesIn(own.filter((line) => nameEdition(line) === edition))
+    return ranges.flatMap((range) => withoutFixedBranches(range, ranges, unaffected))
+  })
+  const starts = toSpans(rangesIn(understood)).flatMap(({ from }) => (from?.inclusive ? from.version : []))
+  const hotfixes = editions.length === 1 ? starts.filter(isHotfix) : []
+  const doubtful = rangesIn(perhapsOurs)
+  const undecided = [
+    ...(claim.others === 'unaffected' ? findUnlisted(claim.affected, unaffected, isFromNotice) : []),
+    ...toSpans(doubtful),
+    ...(editions.length > 1 ? toSpans(affected) : []),
+    ...own.flatMap((line) => line.undecided ?? []),
+    ...(doubtful.some(({ kind }) => kind === 'unreadable') ? [ANY] : []),
+  ]
+  return {
+    ...claim,
+    affected,
+    ...(unaffected.length > 0 && { unaffected }),
+    ...(hotfixes.length > 0 && { hotfixes }),
+    ...(undecided.length > 0 && { undecided }),
+  }
+}
+
+function nameEdition({ name, edition = '' }: Line): string {
+  const words = `${name} ${edition}`.toLowerCase().match(EDITION_WORDS) ?? []
+  return words.join(' ')
+}
+
+function belowLowest(line: Line, lines: Line[]): Line {
+  const spans = toSpans(lines.flatMap(({ ranges }) => ranges))
+  if (spans.some(({ from }) => !from)) return { ...line, ranges: [] }
+  const starts = spans.flatMap(({ from }) => from ?? [])
+  const [lowest] = starts.sort((a, b) => compareWritten(a.version, b.version) ?? 0)
+  return lowest
+    ? { ...line, ranges: [{ kind: 'between', from: null, to: { ...lowest, inclusive: !lowest.inclusive } }] }
+    : line
+}
+
+function isOnBranchOf(lines: Line[], { ranges }: Line): boolean {
+  const ends = toSpans(lines.flatMap((line) => line.ranges)).flatMap(({ to }) => to?.version ?? [])
+  return toSpans(ranges).some(({ from }) => from && ends.some((end) => shareBranch(end, from.version)))
+}
+
+function linesOf(text: string | null, separator: RegExp): string[] {
+  return (text ?? '')
+    .split(separator)
+    .map((line) => line.trim())
+    .filter(Boolean)
+}
+
+/** Patch levels make a claim of their own, since they are not compared with versions. */
+export function claimsOfLines(
+  about: Pick<Claim, 'source' | 'record' | 'vendor' | 'name'>,
+  lines: Line[],
+): Claim[] {
+  const rangesOf = (isPatchLevel: boolean): VersionRange[] =>
+    lines.filter((line) => line.isPatchLevel === isPatchLevel).flatMap((line) => line.ranges)
+  const claimOf = (affected: VersionRange[]): Claim => {
+    // A list of single versions is usually what was tested, and says nothing of the others.
+    const isWhole = about.source === 'typed' && affected.some((range) => range.kind === 'between')
+    return { ...about, affected, others: isWhole ? 'unaffected' : 'unknown' }
+  }
+  const [versions, patches] = [rangesOf(false), rangesOf(true)]
+  if (patches.length === 0) return [claimOf(versions)]
+  return [...(versions.length > 0 ? [claimOf(versions)] : []), { ...claimOf(patches), isPatchLevel: true }]
+}

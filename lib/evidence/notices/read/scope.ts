@@ -1,0 +1,220 @@
+import { toSpans } from '@/lib/evidence/matching/text/branches'
+import {
+  areRelated,
+  isSameProduct,
+  isTellingName,
+  splitNames,
+} from '@/lib/evidence/matching/text/product-names'
+import { readLine } from '@/lib/evidence/matching/text/read-line'
+import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
+import { listingOf } from './entries'
+import type { Gathered, Statement } from './gather'
+import { keyOf } from './mentions'
+import type { FlawReading, Found } from './reading'
+import { isProduct, productOfRange, type Ranges, readRanges } from './versions'
+
+type Scope = Pick<FlawReading, 'products' | 'versions' | 'unaffected'>
+
+interface Names {
+  name: Gathered['name']
+  title: Gathered['name']
+  /** It is the notice's only flaw, so the title is about it. */
+  isAlone: boolean
+}
+
+/** A ledger does not say which processor a product was built for. */
+const BUILT_FOR = / for (?:32-bit|64-bit|x64|x86|ARM64|Itanium).*$| ?\((?:(?:32|64)-bit|Server Core)[^()]*\)/i
+const OTHER_PRODUCTS = /^其[他它]/
+
+/** A flaw's products and versions. `shared` is what the notice says of no flaw in particular. */
+export function readScope({ name, title, isAlone }: Names, own: Statement[], shared: Statement[]): Scope {
+  const isMain = ({ entry }: Statement): boolean => !OTHER_PRODUCTS.test(entry.heading)
+  const [labelled = []] = [own, shared]
+    .map((each) => listProducts(each.filter(isMain)))
+    .filter(({ length }) => length > 0)
+  const [fromName = [], fromTitle = []] = [name, title].map((each) =>
+    toProducts(each?.product ?? '', each?.passage ?? ''),
+  )
+  const known = [...labelled, ...fromName, ...fromTitle].map(({ value }) => value)
+  const [ours, theirs] = [collectRanges(own, known), collectRanges(shared, known)]
+  const limit = NOTICE_LIMITS.ranges
+  if (distinct([labelled, ...Object.values(ours), ...Object.values(theirs)].flat()).length > limit)
+    throw tooLarge(
+      `The notice gives more than ${limit} ranges and products for one vulnerability.`,
+      `通知为一个漏洞列出的版本范围和产品超过 ${limit} 项。`,
+    )
+  const hasList = ours.listed.length > 0
+  const listed = hasList ? ours.listed : theirs.listed
+  const stated = [...ours.stated, ...(hasList ? [] : theirs.stated)]
+  // A sentence often sums a list up loosely, so it counts only for what the list lacks.
+  const bounds = new Set(listed.flatMap(({ value }) => listBounds(value)))
+  const isOpen = (range: string): boolean =>
+    toSpans(readLine(range).ranges).some(({ from, to }) => from && !to)
+  const added = stated.filter(
+    ({ value }) =>
+      !listBounds(value).some((bound) => bounds.has(bound)) && !(listed.length > 0 && isOpen(value)),
+  )
+  // Words before a fix, as in "发布安全补丁2.1", are not always a product's name.
+  const isOurs = (each: string): boolean =>
+    /^$|[A-Za-z]/.test(each) || known.some((one) => isSameProduct(one, each))
+  const unaffected = namelessFirst(
+    [...ours.safe, ...theirs.safe].filter(({ value }) => isOurs(readLine(value).name)),
+  )
+  const versions = namelessFirst(withBranches([...listed, ...added], unaffected))
+
+  const fromRanges = versions.flatMap(({ value, passage }) =>
+    toProducts(productOfRange(value) ?? '', passage),
+  )
+  // "e-office10" beside version 10.0 is e-office.
+  const majors = versions.flatMap(({ value }) => listBounds(value)).map((bound) => bound.split('.')[0])
+  const withoutMajor = (product: Found): Found => ({
+    ...product,
+    value: product.value.replace(/(?<=[a-z]{3})\d\d$/i, (number) => (majors.includes(number) ? '' : number)),
+  })
+  const named = [...labelled, ...fromRanges]
+  // A name goes on to the part that the flaw is in: "Google Chrome V8".
+  const inNames = [
+    ...fromName,
+    ...(isAlone || fromName.length + labelled.length === 0 ? fromTitle : []),
+  ].filter(
+    ({ value }, _, all) =>
+      ![...named, ...all].some(
+        (other) =>
+          other.value !== value &&
+          isTellingName(other.value) &&
+          keyOf(value).includes(keyOf(other.value)) &&
+          areRelated(value, other.value) &&
+          (named.includes(other) || keyOf(value) !== keyOf(other.value)),
+      ),
+  )
+  const main = onePerProduct([...named, ...inNames].map(withoutMajor))
+  const products = onePerProduct([
+    ...main,
+    ...listProducts([...own, ...shared].filter((each) => !isMain(each))),
+    // A sentence that repeats the list's numbers may give them to a further product.
+    ...stated
+      .flatMap(({ value, passage }) => toProducts(productOfRange(value) ?? '', passage))
+      .filter(
+        ({ value }) => /^[A-Z][ -~]+$/.test(value) && !main.some((each) => areRelated(value, each.value)),
+      ),
+    ...unaffected.flatMap(({ value, passage }) => toProducts(readLine(value).name, passage)),
+    ...[...ours.products, ...(hasList ? [] : theirs.products)].flatMap(({ value, passage }) =>
+      toProducts(value, passage),
+    ),
+  ])
+  // A range with no name must not clear a product that is only said to be affected too, in its own numbering.
+  const owners = products.length > main.length ? main.map(({ value }) => value).join('、') : ''
+  const withOwners = (range: Found): Found =>
+    owners && readLine(range.value).name === '' && !readLine(range.value).isOlder
+      ? { ...range, value: `${owners} ${range.value}` }
+      : range
+  return { products, versions: versions.map(withOwners), unaffected }
+}
+
+function toProducts(written: string, passage: string): Found[] {
+  const names = splitNames(written.replace(BUILT_FOR, '')).filter(isProduct)
+  return names.filter((each) => each.includes(' ') || !/版$/.test(each)).map((value) => ({ value, passage }))
+}
+
+function onePerProduct(products: Found[]): Found[] {
+  return products.filter(
+    (one, index) => products.findIndex((other) => isSameProduct(one.value, other.value)) === index,
+  )
+}
+
+function collectRanges(statements: Statement[], products: string[]): Record<keyof Ranges, Found[]> {
+  const all: Record<keyof Ranges, Found[]> = { listed: [], stated: [], safe: [], products: [] }
+  const rowProducts = new Map(
+    statements.flatMap(({ entry }) =>
+      entry.row !== null && entry.label === 'product' ? [[entry.line, entry.text]] : [],
+    ),
+  )
+  const rangedRows = new Set(
+    statements.flatMap(({ entry }) => (entry.label === 'versions' ? entry.line : [])),
+  )
+  let above = ''
+  for (const statement of statements) {
+    const { entry, text } = statement
+    const listing = listingOf(entry)
+    const cell = rowProducts.get(entry.line)
+    const isBranchCell = cell === entry.text && rangedRows.has(entry.line)
+    if (entry.field === 'references' || entry.field === 'indicators' || isBranchCell) continue
+    const ranges = readRanges(text, listing, products)
+    // A list may name its product once, in a line or a cell of its own.
+    if (entry.label !== null || !listing) above = ''
+    if (listing && !/[，。]/.test(text)) above = ranges.products.at(-1) ?? above
+    all.products.push(...ranges.products.map((value) => ({ ...quote(statement), value })))
+    for (const kind of ['listed', 'stated', 'safe'] as const) {
+      for (const range of ranges[kind]) {
+        const product = productOfRange(range)
+        const value =
+          readLine(range).name !== '' || readLine(range).isOlder || !(cell ?? above)
+            ? range
+            : withProduct(range, cell ?? above)
+        if (listing && product) above = product
+        all[kind].push({ ...quote(statement), value })
+      }
+    }
+  }
+  return all
+}
+
+/** "PAN-OS 11.2" beside "< 11.2.3" gives the range its product and its start. */
+function withProduct(range: string, cell: string): string {
+  const [, product = cell, branch] = /^(.*?) ?v?(\d+\.\d+|\d+\.x)(?:\.x)?$/i.exec(cell) ?? []
+  const isOwn = branch && new RegExp(`^[<≤]=? ?v?${branch.replace(/x$/i, '')}`).test(range)
+  const name = product.replaceAll('；', '、')
+  return isProduct(name) ? [name, isOwn && branch, range].filter(Boolean).join(' ') : range
+}
+
+/** A range with no name would be taken for that of the product above it. */
+function namelessFirst(ranges: Found[]): Found[] {
+  const isNamed = ({ value }: Found): number => Number(readLine(value).name !== '')
+  if (new Set(ranges.map(({ value }) => readLine(value).name).filter(Boolean)).size < 2)
+    return distinct(ranges)
+  return distinct(ranges).sort((a, b) => isNamed(a) - isNamed(b))
+}
+
+/** Beside ranges that end at 13.1.4, a lone "12.1" is a branch, unless one of its patches is a fix. */
+function withBranches(ranges: Found[], safe: Found[]): Found[] {
+  const spans = ranges.flatMap(({ value }) => readLine(value).ranges)
+  if (!spans.some((each) => each.kind === 'between' && /^\d+\.\d+[.-]\d/.test(each.to?.version ?? '')))
+    return ranges
+  const widen = (version: string): string =>
+    safe.some(({ value }) => value.includes(`${version}.`)) ? version : `${version}.x`
+  return ranges.map((range) =>
+    readLine(range.value).ranges.every(({ kind }) => kind === 'exact')
+      ? { ...range, value: range.value.replace(/(?<![\d.])\d+\.\d+(?![\w.-]| ?[A-Za-z])/g, widen) }
+      : range,
+  )
+}
+
+function listBounds(range: string): string[] {
+  return toSpans(readLine(range).ranges).flatMap(({ to }) => to?.version ?? [])
+}
+
+function listProducts(statements: Statement[]): Found[] {
+  return statements
+    .filter(
+      ({ entry, text }) =>
+        entry.field === 'product' && text.length < 200 && !/是|，|。.|[<≤]|版本|提供|使得/.test(text),
+    )
+    .flatMap((statement) =>
+      statement.text
+        .split(/[、；;。]|, ?/)
+        .map((each) => readLine(each.replace(/^.*公司-/, '')).name)
+        .flatMap((each) => toProducts(each, quote(statement).passage)),
+    )
+}
+
+export function found(value: string | null | undefined, passage: string): Found[] {
+  return value ? [{ value, passage }] : []
+}
+
+export function quote({ text, entry }: Statement): Found {
+  return { value: text, passage: entry.passage.length > 200 ? text : entry.passage }
+}
+
+export function distinct(list: Found[]): Found[] {
+  return [...new Map(list.map((each) => [each.value.toLowerCase().replaceAll(' ', ''), each])).values()]
+}

@@ -1,0 +1,238 @@
+import { readLine, readNoticeLine } from '@/lib/evidence/matching/text/read-line'
+import { partGlued, splitLine } from '@/lib/evidence/matching/text/split-line'
+import { withoutIds } from './mentions'
+
+/** What a heading or a column says of the versions under it. `fixed` lists only what to upgrade to. */
+export type Listing = 'affected' | 'unaffected' | 'fixed' | null
+
+export interface Ranges {
+  /** Under a heading for them. These are kept also when they are not understood. */
+  listed: string[]
+  /** In a sentence that says that they are affected. */
+  stated: string[]
+  safe: string[]
+  /** Named as affected, with no version that could be read. */
+  products: string[]
+}
+
+/** As 企业版 or R10: it cannot be compared, but must not be dropped from the list. */
+const EDITION = /^.{0,20}(系列|版|版本)$|^[A-Z]{1,2}\d{1,3}([、,/ ]+[A-Z]{1,2}\d{1,3})*$/
+/** The closing request follows the last list with no heading between. */
+const REQUEST = /^(请|please\b|reply\b|respond\b|report\b)/i
+/** "7.0之前称为…" says which versions have which name. */
+const RENAMING = /\d\.\d.*(?:被称为|[更改]名为)/
+const DOTTED = /\d\.[\dxX*]|\b[vV]\d|[<≤] ?\d|[全所]有?版本|all versions/
+const UNAFFECTED =
+  /(?:均|都|则|并)?(?:[不未]会?受.{0,6}影响|不在.{0,4}范围|不存在|不涉及|无影响)|(?:\b(?:is|are) )?\b(?:not (?:affected|vulnerable|impacted)|unaffected)\b/i
+const FIX_FOLLOWS =
+  /(?<![未不法])(?:升级|更新|升)(?:[\w -]{0,30}(?:版本|软件|补丁包)?|安全补丁包?)[至到为]|(?:修复|安全|最新)的?版本?(?:[为是：:]|(?= ?v?\d))|发布了?(?=.{0,40}\d\.\d)|\b(?:(?:fixed|patched|resolved|addressed) in|(?:upgrade|update) to)\b/i
+const FIX_PRECEDES =
+  /(?<![未不没])(?:已经?|中已?|得到|予以)修[复补]|修复?了|\b(?:fixes|(?<!un)(?:fixed|patched|resolved|addressed))\b/i
+const AFFECTS =
+  /受到?.{0,20}影响|\d ?[均都]?有问题|影响.{0,30}(版本|\d)|存在.{0,30}(漏洞|问题|缺陷|风险)|版本.{0,12}存在|易受.{0,40}攻击|漏洞存在于|发现了.{0,20}漏洞|\b(affects?|affected|vulnerable|impacts)\b/i
+const INTRODUCTION =
+  /^(?:注意?|备注|说明|note)[：:] ?|^[该此本]漏洞存?在于?|^.{0,60}?(?:(?:受?影响|涉及)的?(?:产品)?(?:版本|范围)+(?:主要)?(?:为|是|包括|包含|有|如下|[：:])+|(?<!受到?(?:[该此本]|上述)?)漏洞(?:主要)?影响(?:到|了)?|\b(?:affects?|impacts|affected versions (?:are|include))\b:?)|^(?:其中|目前|经核实|经分析|(?:主要)?影响[到了]?)/i
+const ENDING =
+  /(?:均|都|也|同样)*会?(?:受.{0,6}影响|中?存在.{0,24}(?:漏洞|问题|缺陷)|有问题).*$|中?[均都]?存在[。；]?$| (?:is|are) (?:also )?(?:affected|vulnerable).*$|[。；;，,. ]+$/i
+const CLAUSE_END =
+  /，(?! ?[<≤]|不?包?[含括]|除)|,(?=\p{sc=Han})|但是?|,? (?:but|while|whereas) |,? and (?=(?:is|was|has been) )|, (?=(?:and )?(?:fixed|patched|upgrade|version|[\w.]+ (?:and later )?(?:is|are) (?:not|un|fixed)))/u
+/** The versions of a scanner's or a firewall's rules, which publishers advertise beside the fix. */
+export const DETECTION =
+  /规则|[特补漏情毒][征丁洞报]?库|引擎版本|升级包|插件包|策略包?版本|检测能力|支持.{0,12}(检测|防护)|探针|管理平台|防护包/
+
+/** The first version or sign, and all that follows it in the words that ranges are written in. */
+const RANGE =
+  /(?:(?:[<>≤≥=[(（]|[低小早高大]于|等于|介于|[从自]|版本|\b(?:before|prior to|from|through|up to|versions?)\b) ?)*(?<![\w.])v?\d+(?:\.[\dx*]|u\d)(?:[!-~ ≤≥（）、，～–—至到及或和与其]|版本?|系列|分支|[之以更][前后上下早低高间]的?|以及|开始|从|早期|先前|所有|全部|不?包?含|补丁)*/i
+const BEFORE_A_RANGE = /[ ：:]{0,3}(?:的|在|等)?(?:版本号?[为是]?)?[ ：:]{0,3}$/
+const FUNCTION_WORDS =
+  /^.*(?:[的在于即了将对从，。：:、,“”（(]|另外|此外|其中|目前|包括|影响|使用|运行|发现|以及|用户|官方|厂商|建议|所有|(?<=\p{sc=Han})[和及与])/u
+
+/** The ranges in a sentence. `products` are the names that the notice is known to use. */
+export function readRanges(sentence: string, listing: Listing, products: string[]): Ranges {
+  const found: Ranges = { listed: [], stated: [], safe: [], products: [] }
+  const text = withoutIds(
+    sentence.replace(/https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为：: of]{0,4}[\d.]+/gi, ''),
+  ).replace(/[（(][^（()）]{0,80}[）)]/g, (aside) => (isSafe(aside) ? '' : aside))
+  if ((REQUEST.test(text) && !DOTTED.test(text)) || (RENAMING.test(text) && !AFFECTS.test(text))) return found
+  const inProse = (clause: string): string[] => cutRanges(clause, products)
+  const safeIn = (clause: string): string[] => cutRanges(clause, products, true)
+  // In "A；B；C均受影响" the last clause speaks for the others.
+  let waiting: string[] = []
+  let carried: Listing = null
+  for (const clause of text.split(/[；;]/).flatMap((part) => part.split(CLAUSE_END))) {
+    const said = readClause(clause)
+    const before = found.listed.length + found.stated.length
+    if (said === 'unaffected') found.safe.push(...waiting, ...safeIn(clause.replace(UNAFFECTED, '，')))
+    else if (said === 'fixed' || (said === null && (carried ?? listing) === 'fixed')) {
+      const after = FIX_FOLLOWS.exec(clause)
+      const fixes = safeIn(after ? clause.slice(after.index + after[0].length) : clause)
+      if (!DETECTION.test(text) && (said || endsInRange(clause))) found.safe.push(...fixes.filter(isFix))
+    } else if (listing === 'affected') addListed(clause, !/[，。]./.test(text), found, inProse)
+    else if ((said ?? carried) === 'affected') found.stated.push(...waiting, ...inProse(clause))
+    else if (listing === 'unaffected' && endsInRange(clause)) found.safe.push(...safeIn(clause))
+    // Whatever its heading, a product's name and a `<` give affected versions.
+    else if (/[<≤]|-∞/.test(clause))
+      found.stated.push(
+        ...inProse(clause).filter((range) => productOfRange(range) || text.length < range.length + 20),
+      )
+    if (said === 'affected' && found.listed.length + found.stated.length === before)
+      found.products.push(...namesIn(clause, products))
+    const bare = said === null && !carried && !listing ? inProse(clause) : []
+    waiting = bare.length > 0 ? [...waiting, ...bare] : []
+    carried = DOTTED.test(clause) ? (said ?? carried) : null
+  }
+  return found
+}
+
+/** Under a heading for safe versions, a line that goes on after its versions is a remark and no item. */
+function endsInRange(clause: string): boolean {
+  return (
+    /(?:[\w*+)）]|版本?|系列|以上|[之以]?[前后]|更高)[。.,\s]*$/.test(clause) &&
+    !/\b(is|are|has|have)\b/.test(clause)
+  )
+}
+
+function isSafe(text: string): boolean {
+  return ['unaffected', 'fixed'].includes(readClause(text) ?? '') || /修复版本|安全版本/.test(text)
+}
+
+function readClause(clause: string): Listing {
+  if (UNAFFECTED.test(clause)) return /除|except/i.test(clause) ? null : 'unaffected'
+  if (/[低早小]于(?:安全|修复)版本|未(?:升级|更新)|\b(?:before|below|prior to) the fixed/i.test(clause))
+    return 'affected'
+  if (FIX_FOLLOWS.test(clause) || FIX_PRECEDES.test(clause)) return 'fixed'
+  return AFFECTS.test(clause) ? 'affected' : null
+}
+
+/** Under a heading for affected versions a clause is a range, a product's name alone, or a sentence. */
+function addListed(
+  clause: string,
+  isAlone: boolean,
+  found: Ranges,
+  inProse: (clause: string) => string[],
+): void {
+  const text = clause
+    .replace(INTRODUCTION, '')
+    .replace(ENDING, '')
+    .replace(/^(?:[•·●-] |\d{1,2}[、.] ?(?=\D)(?!\*|x\b))/i, '')
+    .trim()
+  if (text === '' || /^(暂?无|未知|[百千万十亿]+级|[广大中小高低]泛?)$|[：:] ?\d{5,}$/.test(text)) return
+  const pieces = splitLine(
+    /^1、/.test(clause) ? text.replace(/(?<=\.\d+[\w ]{0,12})[2-9]、(?=[A-Z][A-Za-z]{2})/g, '\n') : text,
+  )
+  // What a sentence leaves out is found by the accounting.
+  const isSentence =
+    /[，。]|的(?![版vV\d所全])|[是了]|可能|用户|环境|现已/.test(text) ||
+    AFFECTS.test(clause) ||
+    text.length > 200
+  if (readLine(text).isOlder) found.listed.push(text)
+  else if (pieces.every(isUnderstood))
+    for (const [index, piece] of pieces.entries())
+      found[followsOn(pieces[index - 1], piece) ? 'safe' : 'listed'].push(piece)
+  else if (isSentence) found.listed.push(...inProse(clause))
+  else if (DOTTED.test(text) || /[<>≤≥]/.test(text) || EDITION.test(text.replace(/^[\w .-]+版本$/, '')))
+    found.listed.push(...pieces)
+  else if (isAlone && text.length <= 100) found.products.push(...[readLine(text).name].filter(isProduct))
+}
+
+/** In a row that lost its cells, "<= 0.1.45" is followed by its fix, ">= 0.1.46". */
+function followsOn(previous: string | undefined, piece: string): boolean {
+  const [[before], [after]] = [readLine(previous ?? '').ranges, readLine(piece).ranges]
+  if (before?.kind !== 'between' || after?.kind !== 'between' || !before.to || after.to) return false
+  const { version, inclusive } = before.to
+  return after.from?.version === version.replace(/\d+$/, (last) => String(Number(last) + Number(inclusive)))
+}
+
+/** Each range in running text, with the name that stands before it, if the matcher understands it. */
+function cutRanges(clause: string, products: string[], isSafe = false): string[] {
+  return splitLine(partGlued(clause)).flatMap((piece) => {
+    const range = RANGE.exec(piece)
+    if (!range) return []
+    const lead = piece.slice(0, range.index).replace(BEFORE_A_RANGE, '')
+    const written = range[0]
+      .replace(ENDING, '')
+      .replace(/(?:以及|[ ,.:;、，（(的及或和与至到从]|\b(?:and|or)\b)+$/, '')
+    const name = nameBefore(lead, products)
+    // English goes on in the same letters, so words are dropped from the end until the rest is a range.
+    const words = written.split(' ').slice(0, 40)
+    const whole = words.map((_, dropped) =>
+      `${name} ${words.slice(0, words.length - dropped).join(' ')}`.trim(),
+    )
+    const place = whole.findIndex(isUnderstood)
+    // Of "6.7 (6.7U3u)", the part that is understood is not the fix. Nor is the day that a patch came out.
+    const isCutShort =
+      /\d/.test(words.slice(words.length - place).join('')) ||
+      /[（(][^)）]*$|\b20\d\d\.\d\d\.\d\d$/.test(whole[place] ?? '')
+    return isSafe && isCutShort ? [] : (whole[place] ?? [])
+  })
+}
+
+/** "该漏洞还影响A、B和C", "A、B均受影响", and the name before a version that was not understood. */
+function namesIn(clause: string, products: string[]): string[] {
+  const list =
+    /(?:(?<!受.{0,8})影响[到了]?|涉及|波及|存在于|\b(?:affects|impacts))(?:的?(?:产品|组件|软件))?(?:包括|有|[：:])? ?([^。]{2,200})/.exec(
+      clause,
+    )?.[1] ??
+    /^(.{2,200}?)(?:等\S{0,6}?)?(?:[均都也]|同样)+(?:会?受|存在)/.exec(clause)?.[1] ??
+    /^([A-Z][\w +-]{1,60}(?:[、和及与] ?[A-Z][\w +-]{1,60}){1,9})\p{sc=Han}{0,10}存在/u.exec(clause)?.[1]
+  const listed = (list?.split(/、|, |以及| and |(?<=[\w ])[和及与]/) ?? []).flatMap((item) => {
+    const latin = /\b[A-Z][\w.+-]*(?: [A-Z][\w.+-]*)*/.exec(item)?.[0]
+    const chinese = /^\p{sc=Han}{2,12}(?:系统|平台|网关|软件|门户|防火墙|OA)/u.exec(
+      item.replace(FUNCTION_WORDS, ''),
+    )?.[0]
+    return chinese ?? latin ?? []
+  })
+  const range = RANGE.exec(clause)
+  const lead = range ? nameBefore(clause.slice(0, range.index).replace(BEFORE_A_RANGE, ''), products) : ''
+  const unnumbered = /存在漏洞的 ?([A-Z][\w+-]*(?: [A-Z][\w+-]*)*) ?版本/.exec(clause)?.[1] ?? ''
+  return [...listed, lead, unnumbered].filter(
+    (name) => isProduct(name) && !/^v?\d|^(Windows|Linux|Mac|macOS|Unix|Android|[A-Z]{2,4}v?\d*)$/.test(name),
+  )
+}
+
+function nameBefore(lead: string, products: string[]): string {
+  const known = products.filter((product) => lead.toLowerCase().endsWith(product.toLowerCase()))
+  const latin = /(?:\b[A-Za-z\d][\w.+/:-]* ?){1,5}$/.exec(lead.slice(-80))?.[0] ?? ''
+  const names = [
+    ...known,
+    latin.replace(
+      /^.*\b(?:in|of|affects?|impacts|are|is|that|for|to|the|all|using|running|on|with)\b ?/i,
+      '',
+    ),
+  ]
+  const [longest = ''] = names.sort((a, b) => b.length - a.length)
+  return (longest || lead.replace(FUNCTION_WORDS, '').replace(/^[ -~]*$/, '')).trim()
+}
+
+function isUnderstood(range: string): boolean {
+  const { name, ranges } = readNoticeLine(range)
+  return (
+    ranges.length > 0 &&
+    ranges.every(({ kind }) => kind !== 'unreadable') &&
+    (name === '' || isProduct(name.replace(/的$/, '')))
+  )
+}
+
+/** What to upgrade to has no end, so "升级到…之前" and a list of affected versions are not it. */
+function isFix(range: string): boolean {
+  return readLine(range).ranges.every(
+    (each) => each.kind === 'exact' || (each.kind === 'between' && !each.to),
+  )
+}
+
+export function isProduct(name: string): boolean {
+  return (
+    name.length >= 2 &&
+    name.length <= 80 &&
+    /\p{L}/u.test(name) &&
+    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤]|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无)$|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/i.test(
+      name,
+    )
+  )
+}
+
+/** The product that a range starts with, or that stands between its bounds. */
+export function productOfRange(range: string): string | null {
+  const { name, ranges } = readLine(range)
+  return ranges.length > 0 && isProduct(name) ? name : null
+}

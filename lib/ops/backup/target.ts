@@ -1,0 +1,52 @@
+import { statSync } from 'node:fs'
+import pg from 'pg'
+import { AppError } from '@/lib/base/errors'
+import { readMigrations } from '@/lib/platform/db/migrations/files'
+import { appliedChecksums } from '@/lib/platform/db/migrations/migrate'
+import { requireFitDatabase } from '@/lib/platform/db/migrations/require-fit'
+import { listTables } from './catalog'
+import { keyFile } from './key'
+import { hasWorkflowFiles } from './restore-files'
+import { workflowsFolder } from './save-files'
+
+/** A first start writes to these, and a person can only with an account, which does count as data. */
+const WRITTEN_BY_A_START = ['AuditEvent', 'Setting', 'SignInTry', 'WorkerBeat', 'WorkflowRevision']
+
+/** Refuses another program's database always, and Paicha's own data unless `replace`. Says whether there is any. */
+export async function checkTarget(client: pg.Client, replace: boolean): Promise<boolean> {
+  requireOwnFolder()
+  await requireFitDatabase(client)
+  const tables = (await listTables(client)).map(({ name }) => name)
+  const applied = await appliedChecksums(client)
+  const isOurs = readMigrations().some(({ name }) => applied.has(name))
+  if (!isOurs && tables.length > 0) {
+    const message = `The database holds tables that are not Paicha's, such as ${tables[0]}. Restore into an empty database. Nothing was changed.`
+    throw new AppError('conflict', 'database-not-ours', message)
+  }
+  const filled: string[] = []
+  for (const name of tables.filter((each) => !WRITTEN_BY_A_START.includes(each))) {
+    const condition = name === 'Workflow' ? '"shippedRevision" IS DISTINCT FROM revision' : 'true'
+    const { rowCount } = await client.query(
+      `SELECT FROM ${pg.escapeIdentifier(name)} WHERE ${condition} LIMIT 1`,
+    )
+    if (rowCount) filled.push(name)
+  }
+  const found = [
+    ...(filled.length > 0 ? [`rows in ${filled.join(', ')}`] : []),
+    ...(hasWorkflowFiles() ? [`files in ${workflowsFolder()}`] : []),
+  ]
+  if (found.length === 0 || replace) return found.length > 0
+  const message = `This installation already holds data: ${found.join('; ')}. Restore into an empty one, or back this one up and add --replace to delete its data. Nothing was changed.`
+  throw new AppError('conflict', 'database-not-empty', message)
+}
+
+/** Root's default data folder is also the sample service's, whose user could not read what root restores. */
+function requireOwnFolder(): void {
+  if (process.getuid?.() !== 0) return
+  for (const file of [keyFile(), workflowsFolder()]) {
+    const owner = statSync(file, { throwIfNoEntry: false })?.uid
+    if (!owner) continue
+    const message = `${file} belongs to user ${owner}, who would lose access to it. Restore as that user, not as root. Nothing was changed.`
+    throw new AppError('malformed', 'unusable-home', message)
+  }
+}

@@ -1,0 +1,36 @@
+// What each process of the pool runs. A task's code is loaded when it is first asked for.
+import workerpool from 'workerpool'
+import { replyOf } from '@/lib/platform/pool/reply'
+
+const TASKS = {
+  parseJson: async () => (await import('@/lib/base/strict-json')).parseStrictJson,
+  readNotice: async () => (await import('@/lib/evidence/notices/read-file')).readNoticeFile,
+  readNoticeAgain: async () => (await import('@/lib/evidence/notices/read-file')).readAgain,
+  readInventory: async () => (await import('@/lib/evidence/inventory/digest')).digestInventory,
+  readHostText: async () => (await import('@/lib/triage/rules/host-input/read-hosts')).readHostText,
+  readAnswer: async () => (await import('@/lib/workflow/answer')).readAnswer,
+  readHostSheet: async () => (await import('@/lib/triage/cases/read-host-sheet')).readHostSheet,
+  readUnitForm: async () => (await import('@/lib/triage/units/form-read')).readFormFile,
+  readChatFile: async () => (await import('@/lib/assistant/conversation/read-upload')).readUpload,
+  readSkillUpload: async () => (await import('@/lib/assistant/skills/read-upload')).readUpload,
+  findLinks: async () => (await import('@/lib/assistant/skills/links')).linksOfFiles,
+  planText: async () => (await import('@/lib/assistant/planner/plan')).planText,
+  readCatalog: async () => (await import('@/lib/platform/models/catalog/read-catalog')).readCatalog,
+  importIntel: async () => (await import('@/lib/evidence/intel/import')).importUpload,
+  composeReport: async () => (await import('@/lib/report/compose')).composeReport,
+  writeDocx: async () => (await import('@/lib/report/document/render')).renderDocx,
+  checkReport: async () => (await import('@/lib/report/gates/registry')).checkWritten,
+  writeHostSheet: async () => (await import('@/lib/triage/cases/workbook')).writeHostSheet,
+  writeZip: async () => (await import('fflate')).zipSync,
+}
+
+type Listed = { [Name in keyof typeof TASKS]: Awaited<ReturnType<(typeof TASKS)[Name]>> }
+
+declare module '@/lib/platform/pool/pool' {
+  interface Tasks extends Listed {}
+}
+
+workerpool.worker({
+  task: (name: keyof Listed, args: unknown[]) =>
+    replyOf(async () => Reflect.apply(await TASKS[name](), undefined, args)),
+})

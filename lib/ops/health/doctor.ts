@@ -1,0 +1,53 @@
+import { GATES } from '@/lib/report/gates/registry'
+import { causeOf, type Gate } from '@/lib/workflow/gate-result'
+import type { GateLabel } from '@/lib/workflow/gates'
+import { type Build, readBuild } from './build'
+import { type CheckResult, couldNotRun, runCheck } from './check'
+import { gateCheck, REPORT_CHECK } from './gate-checks'
+import { LINKS_CHECK, RULES_CHECK } from './rules-checks'
+import { JAVASCRIPT_CHECK, PYTHON_CHECK } from './sandbox-checks'
+import { SECRETS_CHECK } from './secrets-check'
+import { CHAT_CHECK, MAIL_CHECK, MCP_CHECK, MODELS_CHECK } from './service-checks'
+import { DATABASE_CHECK, DISK_CHECK, QUEUE_CHECK, WORKERS_CHECK } from './system-checks'
+import { WORKFLOWS_CHECK } from './workflow-check'
+
+export interface Health {
+  /** `fault` wins over `red`: with a check that could not run, the list of problems is not whole. */
+  verdict: GateLabel
+  build: Build
+  checks: CheckResult[]
+}
+
+interface DoctorOptions {
+  gates?: Gate[]
+  /** Why the database could not be opened. */
+  databaseError?: unknown
+}
+
+const CHECKS = [
+  DISK_CHECK,
+  QUEUE_CHECK,
+  WORKERS_CHECK,
+  JAVASCRIPT_CHECK,
+  PYTHON_CHECK,
+  MAIL_CHECK,
+  CHAT_CHECK,
+  MODELS_CHECK,
+  MCP_CHECK,
+  WORKFLOWS_CHECK,
+  SECRETS_CHECK,
+  RULES_CHECK,
+  LINKS_CHECK,
+]
+
+/** Runs every check, whatever the others find. */
+export async function checkHealth({ gates = GATES, databaseError }: DoctorOptions = {}): Promise<Health> {
+  const database = databaseError
+    ? couldNotRun(DATABASE_CHECK, causeOf(databaseError))
+    : await runCheck(DATABASE_CHECK, true)
+  const others = [...CHECKS, ...gates.map(gateCheck), REPORT_CHECK]
+  const hasDatabase = database.verdict !== 'fault'
+  const checks = [database, ...(await Promise.all(others.map((check) => runCheck(check, hasDatabase))))]
+  const worst = (['fault', 'red'] as const).find((label) => checks.some(({ verdict }) => verdict === label))
+  return { verdict: worst ?? 'green', build: await readBuild(), checks }
+}

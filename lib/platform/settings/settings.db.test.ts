@@ -1,0 +1,41 @@
+import { expect, it } from 'vitest'
+import { db } from '@/lib/platform/db/client'
+import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
+import { useDatabase } from '@/test/database'
+import { person } from '@/test/runs'
+import { LETTERHEAD } from '@/test/triage-cases'
+import { getDetectionTools, getLetterhead, setDetectionTools, setLetterhead } from './settings'
+
+useDatabase()
+
+const ADMIN = person('admin')
+
+it('starts blank, keeps a blank as unset, and records who changed what', async () => {
+  expect(await getLetterhead()).toEqual(BLANK_LETTERHEAD)
+  await setLetterhead(ADMIN, { ...LETTERHEAD, name: ` ${LETTERHEAD.name} `, signer: ' ' })
+  expect(await getLetterhead()).toEqual({ ...LETTERHEAD, signer: null })
+  expect(await db().auditEvent.findMany()).toMatchObject([{ actorName: ADMIN.name, subjectId: 'letterhead' }])
+})
+
+it.each([
+  [{ timeZone: 'Beijing' }, 'timeZone'],
+  [{ numberPrefix: '示数〔2026〕' }, 'numberPrefix'],
+  [{ name: 'a\0b' }, 'name'],
+  [{ copies: [''] }, 'copies.0'],
+])('refuses %j by name, and keeps what was stored', async (wrong, field) => {
+  const before = await getLetterhead()
+  await expect(setLetterhead(ADMIN, { ...LETTERHEAD, ...wrong })).rejects.toThrow(`${field}: `)
+  expect(await getLetterhead()).toEqual(before)
+})
+
+it('stores detection tools of a known kind', async () => {
+  expect(await getDetectionTools()).toEqual([])
+  await setDetectionTools(ADMIN, [{ name: 'Edge WAF', kind: 'waf' }])
+  await expect(setDetectionTools(ADMIN, [{ name: 'Edge', kind: 'moat' }])).rejects.toThrow('0.kind')
+  expect(await getDetectionTools()).toEqual([{ name: 'Edge WAF', kind: 'waf', where: null }])
+})
+
+it('is changed only by an admin', async () => {
+  await expect(setLetterhead(person('editor'), LETTERHEAD)).rejects.toMatchObject({ code: 'forbidden' })
+  await expect(setDetectionTools(person('editor'), [])).rejects.toMatchObject({ code: 'forbidden' })
+})

@@ -1,0 +1,230 @@
+import type { Phrase } from '@/lib/base/language'
+import { capitalise, distinct, hostCount, join, listOf, quoted, say, sentences } from '@/lib/base/text'
+import {
+  type FindingAnswer,
+  type FindingQuestion,
+  type Host,
+  type TriageCase,
+  wasAffected,
+} from '@/lib/triage/rules/case'
+import { namesScope } from '@/lib/triage/rules/checked'
+import { listAnswers, presumesAffected } from '@/lib/triage/rules/conflicts'
+import { describeRisk } from '@/lib/triage/rules/wording/conflicts'
+import { describeDay } from '@/lib/triage/rules/wording/dates'
+import { isOutsideRange } from '@/lib/triage/rules/wording/host-evidence'
+import { REMAINDERS, subjectOf, TOPIC_SUBJECTS } from '@/lib/triage/rules/wording/open-items'
+import {
+  askedOn,
+  breakdown,
+  confirmed,
+  describeAnswer,
+  isRuledOut,
+  latest,
+  NOT_APPLICABLE,
+  overruled,
+  particulars,
+  unverified,
+} from './answers'
+import type { Context, Passage, Section } from './context'
+import { grounds } from './grounds'
+
+export const CHECKED = ['asset', 'exposure', 'traces', 'compromise'] as const
+type Checked = (typeof CHECKED)[number]
+
+interface Wording {
+  lead: Phrase
+  fact: 'affected' | 'exposed' | 'attacked' | 'compromised'
+  yes: Phrase
+  no: Phrase
+  /** "None found", which may be said only beside what was examined. */
+  noneFound?: Phrase
+}
+
+export const WORDING: Record<Checked, Wording> = {
+  asset: {
+    lead: say('资产情况', 'Assets'),
+    fact: 'affected',
+    yes: say('确有资产运行过受影响版本', 'assets have run an affected version'),
+    no: say('没有资产运行过受影响版本', 'no asset has run an affected version'),
+    noneFound: say(
+      '在所查范围内未发现运行过受影响版本的资产',
+      'the assets examined include none that ran an affected version',
+    ),
+  },
+  exposure: {
+    lead: say('暴露情况', 'Exposure'),
+    fact: 'exposed',
+    yes: say(
+      '有受影响主机现在或曾经可从互联网或共用网络访问',
+      'an affected host is or was reachable from the internet or a shared network',
+    ),
+    no: say(
+      '相关主机未曾暴露于互联网或共用网络',
+      'the hosts concerned have not been exposed to the internet or a shared network',
+    ),
+  },
+  traces: {
+    lead: say('攻击痕迹', 'Traces of attack'),
+    fact: 'attacked',
+    yes: say('已发现利用该漏洞的攻击痕迹', 'there are traces of attacks on this vulnerability'),
+    no: say(
+      '答复为没有攻击痕迹，但未注明核查范围',
+      'there were no traces of attack, without saying what was examined',
+    ),
+    noneFound: say(
+      '在所查范围内未发现利用该漏洞的攻击痕迹',
+      'the records examined show no trace of an attack on this vulnerability',
+    ),
+  },
+  compromise: {
+    lead: say('入侵情况', 'Compromise'),
+    fact: 'compromised',
+    yes: say('确认攻击已经得手，有主机被入侵', 'an attack succeeded and a host was compromised'),
+    no: say(
+      '答复为没有入侵迹象，但未注明核查范围',
+      'there was no sign of compromise, without saying what was examined',
+    ),
+    noneFound: say('在所查范围内未发现入侵迹象', 'the records examined show no sign of compromise'),
+  },
+}
+
+export function results(context: Context): Section {
+  const added = context.triage.questions.filter((question) => question.topic === null)
+  return {
+    heading: say('排查结果', 'Findings'),
+    passages: [
+      ...CHECKED.map((topic) => topicPassage(context, topic)),
+      ...added.map((question) => addedPassage(context, question)),
+      { lead: say('风险研判', 'Risk assessment'), text: grounds(context) },
+    ],
+  }
+}
+
+export function topicPassage(context: Context, topic: Checked): Passage {
+  const { lead } = WORDING[topic]
+  if (isRuledOut(context, topic)) return { lead, text: NOT_APPLICABLE }
+  const questions = askedOn(context, topic)
+  const text = sentences(
+    finding(context, topic, questions),
+    topic === 'asset' && assetCounts(context),
+    topic === 'exposure' && exposureCounts(context),
+    particulars(context, questions),
+  )
+  return { lead, text }
+}
+
+function finding(context: Context, topic: Checked, questions: FindingQuestion[]): Phrase {
+  const wording = WORDING[topic]
+  const fact = context.facts[wording.fact]
+  const [yes, no] = [latest(questions, 'yes'), latest(questions, 'no')]
+  if (yes) return confirmed(context, yes, wording.yes)
+  if (no && fact === 'no') {
+    const scoped = questions.every(({ answer }) => namesScope(answer?.checked))
+    return confirmed(context, no, (scoped && wording.noneFound) || wording.no)
+  }
+  const allNo = questions.every(({ answer }) => answer?.finding === 'no')
+  const contradiction = no && allNo && doubted(context, topic, no)
+  const open = unverified(TOPIC_SUBJECTS[topic])
+  // The answer's own reason is printed next, and must not read as the reason why it is in doubt.
+  if (fact !== 'yes')
+    return no?.justification ? sentences(open, contradiction) : sentences(contradiction, open)
+  if (contradiction) return contradiction
+  const remainder = questions.length === 1 && REMAINDERS[topic]
+  return sentences(
+    say(`据主机清单，${wording.yes.zh}。`, `The host list shows that ${wording.yes.en}.`),
+    remainder && unverified(remainder),
+  )
+}
+
+function doubted(context: Context, topic: Checked, no: FindingAnswer): Phrase {
+  const [claim, { hit, unknown }] = [WORDING[topic].no, context.counts]
+  if (topic !== 'asset' || hit + unknown > 0)
+    return overruled(context, no, claim, contraryRows(context, topic))
+  const day = describeDay(no.at, context.timeZone)
+  const risks = listAnswers(context.triage)
+    .filter(presumesAffected)
+    .map((answer) => describeRisk(answer.topic))
+  const others = listOf(distinct(risks))
+  const doubt =
+    risks.length > 0
+      ? say(`另有答复称${others.zh}，二者不符`, `other answers say that ${others.en}`)
+      : say('本次排查已中止，该答复未经最终确认', 'the triage was broken off before that was confirmed')
+  return say(
+    `${day.zh}的答复为${claim.zh}，但${doubt.zh}。`,
+    `The answer of ${day.en} was that ${claim.en}, but ${doubt.en}.`,
+  )
+}
+
+/** Only the asset and exposure answers can be overruled by rows. */
+function contraryRows({ counts, triage }: Context, topic: Checked): Phrase {
+  const some = (count: number, zh: string, en: string): Phrase =>
+    say(`有${hostCount(count).zh}${zh}`, `${hostCount(count).en} ${en}`)
+  if (topic === 'asset') {
+    return counts.hit > 0
+      ? some(counts.hit, '受影响', 'as affected')
+      : some(counts.unknown, '状态不明', 'of unknown status')
+  }
+  if (counts.exposed > 0) return some(counts.exposed, '对外暴露', 'as exposed')
+  const inDoubt = triage.hosts.filter((host) => host.status !== 'not_affected' && host.exposure !== 'no')
+  return some(inDoubt.length, '未排除对外暴露', 'whose exposure is not ruled out')
+}
+
+function assetCounts({ counts, facts, see, triage }: Context): Phrase | null {
+  const uncounted = facts.affected === 'yes' && counts.hit === 0
+  const missing =
+    uncounted &&
+    say('受影响主机的数量和明细未登记。', 'The number and names of the affected hosts are not recorded.')
+  if (!see.hosts) return missing || null
+  const { hit, unknown } = counts
+  const justified = triage.hosts.filter((host) => host.status === 'not_affected' && host.justification)
+  const clear = triage.hosts.filter((host) => host.status === 'not_affected' && isOutsideRange(host)).length
+  const onWord = counts.not_affected - justified.length - clear
+  const parts = join(
+    [
+      hit > 0 && say(`${hit}台受影响`, `${hit} affected`),
+      clear > 0 && say(`${clear}台不在影响范围内`, `${clear} outside the affected range`),
+      onWord > 0 && say(`${onWord}台经人工排除`, `${onWord} ruled out by hand`),
+      justified.length > 0 &&
+        say(`${justified.length}台经人工判定不受影响`, `${justified.length} cleared by an analyst`),
+      unknown > 0 &&
+        say(
+          `${unknown}台状态尚未核实，暂按受影响对待`,
+          `${unknown} not yet verified and treated as affected for now`,
+        ),
+    ],
+    '；',
+    '; ',
+  )
+  const total = hostCount(counts.total)
+  return sentences(
+    say(
+      `主机清单共登记${total.zh}（见${see.hosts.zh}）：${parts.zh}。`,
+      `The host list has ${total.en} (see ${see.hosts.en}): ${parts.en}.`,
+    ),
+    ...reasonsOf(justified, triage),
+    missing,
+  )
+}
+
+/** An answer's own justification is printed with the answer. */
+function reasonsOf(justified: Host[], { questions }: TriageCase): (Phrase | null)[] {
+  const reasons = new Set(justified.map(({ justification }) => justification))
+  for (const { answer } of questions) reasons.delete(answer?.justification?.trim())
+  return [...reasons].map((reason) => quoted(say('人工判定理由', 'Reason for clearing'), reason))
+}
+
+function exposureCounts(context: Context): Phrase | null {
+  const { counts, triage } = context
+  if (counts.exposed === 0) return null
+  const closed = triage.hosts.filter((host) => wasAffected(host) && host.exposure === 'no').length
+  return breakdown(context, [
+    [counts.exposed, say('对外暴露', 'exposed')],
+    [closed, say('未暴露', 'not exposed')],
+    [counts.hit - counts.exposed - closed, say('未登记暴露情况', 'without a record of exposure')],
+  ])
+}
+
+function addedPassage(context: Context, question: FindingQuestion): Passage {
+  const subject = subjectOf(question)
+  return { lead: say(subject.zh, capitalise(subject.en)), text: describeAnswer(context, question) }
+}

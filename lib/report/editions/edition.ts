@@ -1,0 +1,84 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { lookupKey, optionalText } from '@/lib/base/fields'
+import { LANGUAGES, type Language } from '@/lib/base/language'
+import { notFound } from '@/lib/base/not-found'
+import { db, type Transaction } from '@/lib/platform/db/client'
+import type { Edition } from '@/lib/platform/db/generated/client'
+import { EditionKind } from '@/lib/platform/db/generated/enums'
+import { fromJson } from '@/lib/platform/db/json'
+import type { TriageCase } from '@/lib/triage/rules/case'
+import type { Letterhead } from '@/lib/triage/rules/letterhead'
+
+export const wordingSchema = z.object({
+  scope: optionalText,
+  summary: optionalText,
+  nextSteps: optionalText,
+  recipient: optionalText,
+})
+export type Wording = z.infer<typeof wordingSchema>
+
+/** Each step names the version that the person saw. */
+const seen = z.object({ version: z.int() })
+
+export const STEPS = {
+  write: seen.extend({ kind: z.enum(EditionKind), language: z.enum(LANGUAGES), ...wordingSchema.shape }),
+  submit: seen,
+  decide: seen.extend({ approve: z.boolean(), comment: optionalText }),
+  issue: seen.extend({ serial: z.int().min(1).max(99_999) }),
+}
+
+/** Everything that an edition is written from. It is frozen on submission. */
+export interface Basis {
+  /** The cut-off time. */
+  asOf: string
+  workflow: { id: string; revision: number }
+  /** With the answers, who gave them and when, and each source's date. */
+  triage: TriageCase
+  letterhead: Letterhead
+}
+
+export interface Returned {
+  by: string
+  comment: string
+}
+
+export interface StoredEdition extends Omit<Edition, 'bytes' | 'modelJson' | 'language'> {
+  language: Language
+  wording: Wording
+}
+
+export async function getEdition(id: string, tx: Transaction = db()): Promise<StoredEdition> {
+  const row = await tx.edition.findUnique({
+    where: { id: lookupKey(id) },
+    omit: { bytes: true, modelJson: true },
+  })
+  if (row) return { ...row, language: row.language as Language, wording: fromJson(row.wordingJson) }
+  throw notFound('edition-not-found', { en: 'report edition', zh: '报告' }, id)
+}
+
+export function requireSeen(edition: StoredEdition, version: number, ...states: Edition['state'][]): void {
+  if (edition.state === 'issued') {
+    throw new AppError('conflict', 'already-issued', {
+      en: `${edition.issuedByName} has issued this report, so it can no longer change. Prepare another edition.`,
+      zh: `该报告已由 ${edition.issuedByName} 印发，不能再修改。请另拟一份。`,
+    })
+  }
+  if (edition.version !== version) {
+    throw new AppError('conflict', 'edition-changed', {
+      en: 'Someone changed this report after you opened it, so nothing was done. Reload it and read it again.',
+      zh: '您打开之后，该报告已被他人修改，本次操作未执行。请刷新后重新阅读。',
+    })
+  }
+  if (states.includes(edition.state)) return
+  throw new AppError('conflict', 'wrong-state', {
+    en: `A report is drafted, submitted, approved and then issued. This one is ${STATE_NAMES[edition.state].en}.`,
+    zh: `报告须依次起草、送审、审批、印发。该报告当前${STATE_NAMES[edition.state].zh}。`,
+  })
+}
+
+const STATE_NAMES = {
+  draft: { en: 'a draft', zh: '为草稿' },
+  review: { en: 'in review', zh: '待审批' },
+  approved: { en: 'approved', zh: '已批准' },
+}

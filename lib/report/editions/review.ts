@@ -1,0 +1,68 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { parseWith } from '@/lib/base/parse-with'
+import { authorKeyOf } from '@/lib/engine/library/revisions'
+import { type Actor, hasRole, requireRole } from '@/lib/platform/accounts/roles'
+import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
+import { currentBasis } from './compose'
+import { AS_DRAFT, advance, byAuthor } from './draft'
+import { getEdition, type Returned, requireSeen, STEPS, type StoredEdition } from './edition'
+import { nextSerial } from './numbers'
+import { renderChecked } from './render-checked'
+
+export async function allowsSelfApproval(): Promise<boolean> {
+  return (await readSetting<boolean>('self-approval')) ?? false
+}
+
+export async function setSelfApproval(actor: Actor, allowed: unknown): Promise<void> {
+  await writeSetting(actor, 'self-approval', z.boolean(), allowed)
+}
+
+export function mayApprove(
+  actor: Actor,
+  { authorKeys }: Pick<StoredEdition, 'authorKeys'>,
+  ownToo: boolean,
+): boolean {
+  return hasRole(actor, 'analyst') && (ownToo || !authorKeys.includes(authorKeyOf(actor)))
+}
+
+/** Freezes the draft for review. One that could not be issued is refused now, not after its approval. */
+export async function submitEdition(actor: Actor, id: string, input: unknown): Promise<void> {
+  requireRole(actor, 'analyst')
+  const { version } = parseWith(STEPS.submit, input)
+  const edition = await getEdition(id)
+  requireSeen(edition, version, 'draft')
+  const basis = await currentBasis(edition.runId)
+  const serial = await nextSerial(basis.letterhead)
+  const { gates } = await renderChecked(actor, edition, basis, { serial, at: basis.asOf })
+  await advance(actor, { id, version, from: ['draft'], action: 'edition.submitted' }, async () => ({
+    ...byAuthor(actor, edition),
+    state: 'review',
+    basisJson: JSON.stringify(basis),
+    gatesJson: JSON.stringify(gates),
+    returnedJson: null,
+  }))
+}
+
+/** Approves, or sends the edition back with a comment. Sending it back asks nothing of anyone by itself. */
+export async function decideEdition(actor: Actor, id: string, input: unknown): Promise<void> {
+  requireRole(actor, 'analyst')
+  const { version, approve, comment } = parseWith(STEPS.decide, input)
+  const ownToo = await allowsSelfApproval()
+  const action = approve ? 'edition.approved' : 'edition.returned'
+  await advance(actor, { id, version, from: ['review'], action, detail: { comment } }, async (edition) => {
+    if (!mayApprove(actor, edition, ownToo)) {
+      throw new AppError('forbidden', 'own-report', {
+        en: 'You wrote or submitted this report, so a second person must decide on it. An admin can lift that for a one-person team.',
+        zh: '该报告由您起草或送审，须由他人审批。单人团队可由管理员放开此限制。',
+      })
+    }
+    if (approve) return { state: 'approved', approverName: actor.name, approvedAt: new Date() }
+    if (comment)
+      return { ...AS_DRAFT, returnedJson: JSON.stringify({ by: actor.name, comment } satisfies Returned) }
+    throw new AppError('invalid', 'comment-needed', {
+      en: 'Say what should change before you send the report back.',
+      zh: '退回时请填写修改意见。',
+    })
+  })
+}

@@ -1,0 +1,177 @@
+import { createHash } from 'node:crypto'
+import { lookupKey } from '@/lib/base/fields'
+import type { Language, Phrase } from '@/lib/base/language'
+import { notFound } from '@/lib/base/not-found'
+import { audit, ENGINE } from '@/lib/platform/db/audit'
+import { db } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
+import { inPool } from '@/lib/platform/pool/pool'
+import { getLetterhead } from '@/lib/platform/settings/settings'
+import { type ComposedReport, composeReport } from '@/lib/report/compose'
+import type { Block, ReportModel } from '@/lib/report/document/model'
+import { findCase, loadCase, type StoredCase } from '@/lib/triage/cases/load-case'
+import { summarizeFindings } from '@/lib/triage/cases/recorded-findings'
+import { partsOf } from '@/lib/triage/rules/units'
+import { dayOf } from '@/lib/triage/rules/wording/dates'
+import { fileStem } from '@/lib/triage/rules/wording/name'
+import { isOutdated, type WrittenFile } from './outdated'
+import { checkReport, recordReportGates } from './report-gates'
+
+/** With more hosts, composing would hold up other requests. */
+const LONG_TABLE = 2_000
+const TEST_MARK: Phrase = { en: '[TEST] ', zh: '【测试】' }
+const TEST_WARNING: Phrase = {
+  en: 'This report comes from a test of a workflow. It is not the result of a triage, and must not be sent.',
+  zh: '本报告由工作流测试生成，不是正式排查结果，请勿报送。',
+}
+
+export interface ReportLink {
+  id: string
+  fileName: string
+  url: string
+  /** The findings have changed since the file was written. */
+  outdated: boolean
+}
+
+/** A file that a run wrote. */
+export interface RunReport extends ReportLink {
+  /** Beside an outdated one: the report as things stand, in the same language. */
+  current?: ReportLink
+}
+
+export interface ReportRow extends WrittenFile {
+  fileName: string
+  language: string
+}
+
+/** After a stored report's id, it names the report that now stands in for it. */
+const CURRENT = '-current'
+
+export interface ReportFile {
+  fileName: string
+  bytes: Uint8Array
+}
+
+function reportLink({ id, fileName }: { id: string; fileName: string }): ReportLink {
+  return { id, fileName, url: `/api/v1/reports/${id}`, outdated: false }
+}
+
+export async function describeReport(row: ReportRow, triage: StoredCase | null): Promise<RunReport> {
+  if (!triage || !(await isOutdated(row, triage))) return reportLink(row)
+  const day = dayOf(triage.closedAt ?? new Date().toISOString(), (await getLetterhead()).timeZone)
+  const current = {
+    id: row.id + CURRENT,
+    fileName: `${triage.test ? 'TEST_' : ''}vul_triage_${fileStem(triage.id, day)}.docx`,
+    url: `/api/v1/runs/${row.runId}/report?lang=${row.language}`,
+    outdated: false,
+  }
+  return { ...reportLink(row), outdated: true, current }
+}
+
+/** The report as the triage stands, or as it stood when its run ended. Nothing is stored. */
+export async function composeCurrent(
+  triage: StoredCase,
+  language: Language,
+): Promise<ReturnType<typeof composeReport>> {
+  const asOf = triage.closedAt ?? new Date().toISOString()
+  const input = { triage, letterhead: await getLetterhead(), language, asOf }
+  const isLong = partsOf(triage).flatMap((part) => part.triage.hosts).length > LONG_TABLE
+  const report = isLong ? await inPool('composeReport', [input]) : composeReport(input)
+  return triage.test ? markedAsTest(report, language) : report
+}
+
+/** In its name, its title and its first line, so that it cannot be sent on by mistake. */
+function markedAsTest(report: ComposedReport, language: Language): ComposedReport {
+  const { model, fileName } = report
+  const warning: Block = { kind: 'paragraph', spans: [{ style: 'strong', text: TEST_WARNING[language] }] }
+  return {
+    ...report,
+    fileName: `TEST_${fileName}`,
+    model: { ...model, title: TEST_MARK[language] + model.title, body: [warning, ...model.body] },
+  }
+}
+
+export async function renderCurrent(
+  runId: string,
+  language: Language,
+): Promise<ReportFile & { model: ReportModel; triage: StoredCase }> {
+  const triage = await loadCase(runId)
+  const { model, fileName } = await composeCurrent(triage, language)
+  return { fileName, model, triage, bytes: await inPool('writeDocx', [model]) }
+}
+
+/** Writes and stores a run's report. A repeat with the same key returns the first. */
+export async function storeReport(
+  runId: string,
+  language: Language,
+  idempotencyKey: string,
+): Promise<ReportLink> {
+  const { fileName, model, triage, bytes } = await renderCurrent(runId, language)
+  // Recorded, not enforced: the file is a draft, and the gates stop it when it is to be issued.
+  const gates = await checkReport(runId, { triage, model, bytes })
+  const sha256 = createHash('sha256').update(bytes).digest('hex')
+  const select = { id: true, fileName: true }
+  const link = await db().$transaction(async (tx) => {
+    requireActive(await lockRun(tx, runId))
+    const earlier = await tx.report.findUnique({ where: { idempotencyKey }, select })
+    if (earlier) return reportLink(earlier)
+    const { changedAt } = await tx.triage.findUniqueOrThrow({ where: { runId }, select: { changedAt: true } })
+    if ((changedAt?.toISOString() ?? null) !== triage.changedAt) return null
+    const modelJson = JSON.stringify(model)
+    const data = {
+      runId,
+      idempotencyKey,
+      fileName,
+      language,
+      modelJson,
+      findingsJson: JSON.stringify(summarizeFindings(triage)),
+      sha256,
+      bytes: new Uint8Array(bytes),
+    }
+    const report = await tx.report.create({ data, select })
+    await recordReportGates(tx, ENGINE, runId, gates)
+    await audit(tx, ENGINE, 'report.written', runId, { ...report, sha256 })
+    return reportLink(report)
+  })
+  // An answer came in while the file was being written.
+  return link ?? storeReport(runId, language, idempotencyKey)
+}
+
+/** A stored file's bytes never change. Once it is out of date, its name says so. */
+export async function getReportFile(id: string): Promise<ReportFile> {
+  const storedId = id.endsWith(CURRENT) ? id.slice(0, -CURRENT.length) : id
+  const report = await db().report.findUnique({
+    where: { id: lookupKey(storedId) },
+    omit: { modelJson: true },
+  })
+  if (!report) {
+    throw notFound('report-not-found', { en: 'report', zh: '报告' }, id)
+  }
+  const { runId, language, fileName, bytes, createdAt } = report
+  if (storedId !== id) return renderCurrent(runId, language as Language)
+  const triage = await findCase(runId)
+  const outdated = triage && (await isOutdated({ ...report, createdAt: createdAt.toISOString() }, triage))
+  return { fileName: outdated ? `OUTDATED_${fileName}` : fileName, bytes }
+}
+
+/** The newest stored report of a run in one language, for a preview of exactly what was written. */
+export async function findStoredReport(
+  runId: string,
+  language: Language,
+): Promise<(Omit<ReportLink, 'outdated'> & WrittenFile & { model: ReportModel }) | null> {
+  const report = await db().report.findFirst({
+    where: { runId, language },
+    orderBy: { id: 'desc' },
+    omit: { bytes: true },
+  })
+  return (
+    report && {
+      ...reportLink(report),
+      runId,
+      findingsJson: report.findingsJson,
+      model: fromJson(report.modelJson),
+      createdAt: report.createdAt.toISOString(),
+    }
+  )
+}

@@ -1,0 +1,41 @@
+import { blockText, type ReportModel } from '@/lib/report/document/model'
+import type { TriageCase } from '@/lib/triage/rules/case'
+
+// The gates read a report as its recipient does. They share no wording with the composer, so that a
+// mistake there is not repeated here.
+
+export interface ReportSubject {
+  triage: TriageCase
+  model: ReportModel
+}
+
+/** The paragraphs before the first heading. */
+export function openingOf({ body }: ReportModel): string[] {
+  const end = body.findIndex(({ kind }) => kind === 'heading')
+  return body.slice(0, end < 0 ? undefined : end).map(blockText)
+}
+
+/** The text under a heading; `null` if there is no such heading. */
+export function sectionOf({ body }: ReportModel, heading: RegExp): string | null {
+  const start = body.findIndex((block) => block.kind === 'heading' && heading.test(block.text))
+  if (start < 0) return null
+  const end = body.findIndex(({ kind }, index) => index > start && kind === 'heading')
+  return body
+    .slice(start + 1, end < 0 ? undefined : end)
+    .map(blockText)
+    .join('\n')
+}
+
+/** The text after a run-in subheading; `null` if there is none. */
+export function passageOf({ body }: ReportModel, lead: RegExp): string | null {
+  for (const block of body) {
+    const [first, ...rest] = block.kind === 'paragraph' ? block.spans : []
+    if (first?.style === 'lead' && lead.test(first.text)) return rest.map(({ text }) => text).join('')
+  }
+  return null
+}
+
+/** Letters and digits only, so that spacing, punctuation and case make no difference. */
+export function squeezed(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase()
+}

@@ -1,0 +1,69 @@
+import type { Phrase } from '@/lib/base/language'
+import type { Finding, TriageCase } from '@/lib/triage/rules/case'
+import { allHosts } from '@/lib/triage/rules/units'
+import { assess } from '@/lib/triage/rules/verdict'
+import { LEVEL_NAMES } from '@/lib/triage/rules/wording/summary'
+import { type Statement, statementsOf } from './statements'
+
+const STATUSES = {
+  affected: { en: 'assets are affected and not all fixed', zh: '有资产受影响且尚未全部修复' },
+  fixed: { en: 'assets were affected and are all fixed', zh: '有资产受影响，已全部修复' },
+  not_affected: { en: 'no asset is affected', zh: '没有资产受影响' },
+  under_investigation: { en: 'it is not yet known whether assets are affected', zh: '是否受影响尚未核实' },
+}
+
+/** Each clause of a summary that the triage does not bear out, with what it does show. */
+export function contradictions(summary: string, triage: TriageCase): Phrase[] {
+  const assessment = assess(triage)
+  const names = [...(triage.units ?? []).map(({ name }) => name), ...allHosts(triage).map(({ host }) => host)]
+  return statementsOf(summary, names).flatMap((statement) => {
+    const truth = objection(statement, assessment)
+    if (!truth) return []
+    return {
+      en: `The summary says “${statement.clause}”, but ${truth.en}.`,
+      zh: `摘要称“${statement.clause}”，但${truth.zh}。`,
+    }
+  })
+}
+
+function objection(
+  { claim, whole, counted, soFar, clause }: Statement,
+  { verdict, facts }: ReturnType<typeof assess>,
+): Phrase | false {
+  const { status, level, incident } = verdict
+  // Unknown is never safe: a denial needs a confirmed "no".
+  const denies = (fact: Finding, en: string, zh: string): Phrase | false => {
+    if (!whole || fact === 'no' || (fact === 'unknown' && soFar)) return false
+    return fact === 'yes'
+      ? { en: `${en} is confirmed`, zh: `已确认存在${zh}` }
+      : { en: `${en} has not been ruled out`, zh: `尚未排除${zh}` }
+  }
+  switch (claim) {
+    case 'unaffected': {
+      const anyMore = status === 'fixed' && /已|现|目前|\b(?:now|any ?more|currently)\b/i.test(clause)
+      const excused = status === 'not_affected' || anyMore || (status === 'under_investigation' && soFar)
+      return whole && !excused && STATUSES[status]
+    }
+    case 'affected':
+      return (whole || counted) && status === 'not_affected' && STATUSES[status]
+    case 'settled':
+    case 'fixed':
+      return whole && (status === 'affected' || status === 'under_investigation') && STATUSES[status]
+    case 'unfixed':
+      return (whole || counted) && status === 'fixed' && STATUSES[status]
+    case 'compromised':
+      return (whole || counted) && !incident && { en: 'no compromise is confirmed', zh: '并未确认发生入侵' }
+    case 'uncompromised':
+      return denies(facts.compromised, 'a compromise', '入侵')
+    case 'unattacked':
+      return denies(facts.attacked, 'an attack', '攻击')
+    case 'unexposed':
+      return denies(facts.exposed, 'exposure', '对外暴露')
+    default: {
+      const { en, zh } = LEVEL_NAMES[level]
+      // "The risk is low" is a fair way to speak of none.
+      const agrees = claim === level || (claim === 'low' && level === 'none')
+      return whole && !agrees && { en: `the risk level is ${en}`, zh: `研判的风险等级为${zh}` }
+    }
+  }
+}

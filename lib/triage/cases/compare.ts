@@ -1,0 +1,82 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { optionalText, plainLine } from '@/lib/base/fields'
+import { parseWith, rule } from '@/lib/base/parse-with'
+import { getInventory, listInventories } from '@/lib/evidence/inventory/inventories'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { rulesVersion } from '@/lib/platform/config/rules-version'
+import { fromJson } from '@/lib/platform/db/json'
+import type { Comparison, Proposal } from '@/lib/triage/rules/case'
+import { applyProposals, reconcile, withOpenRegressions } from '@/lib/triage/rules/reconcile'
+import { surveyInventories } from './findings'
+import { loadCase } from './load-case'
+import { updateTable } from './parts'
+import { change } from './write-case'
+
+const inventoryIdsSchema = z
+  .array(plainLine)
+  .min(1, rule('choose at least one inventory', '请至少选择一份资产台账'))
+
+/** `at` names the comparison, and `accepted` the places of its proposals. The others are declined. */
+export const decisionSchema = z.object({
+  at: z.string(),
+  accepted: z.array(z.int().min(0)),
+  reason: optionalText.describe(
+    'Why the fixes stand that an inventory disputes. Without it those hosts stay affected.',
+  ),
+})
+
+/** Matches inventories into the host table. What would improve a host at risk is left as a proposal. */
+export async function compareInventories(actor: Actor, runId: string, input: unknown): Promise<void> {
+  requireRole(actor, 'analyst')
+  const latestIds = [...new Set(parseWith(inventoryIdsSchema, input))]
+  const inventories = await Promise.all(latestIds.map((id) => getInventory(id)))
+  const { matched, caveat, listed, compared } = await surveyInventories(await loadCase(runId), inventories)
+  await change(actor, runId, 'triage.compared', compared, async (stored, tx) => {
+    const earlier = fromJson<Comparison>(stored.comparisonJson)
+    let proposals: Proposal[] = []
+    await updateTable(tx, { runId, unitId: null }, (table) => {
+      const reconciled = reconcile(table, { matched, listed })
+      proposals = withOpenRegressions(reconciled, earlier?.proposals ?? [])
+      return reconciled.hosts
+    })
+    const comparison: Comparison = {
+      at: new Date().toISOString(),
+      inventories: [...(earlier?.inventories ?? []).filter(({ id }) => !latestIds.includes(id)), ...compared],
+      latestIds,
+      caveat,
+      proposals,
+      rules: rulesVersion(),
+    }
+    return { comparisonJson: JSON.stringify(comparison) }
+  })
+}
+
+/** After the intelligence or the typed facts have changed. */
+export async function compareAgain(actor: Actor, runId: string): Promise<void> {
+  const latestIds = (await loadCase(runId)).comparison?.latestIds ?? []
+  if (latestIds.length === 0) return
+  const stored = (await listInventories()).map(({ id }) => id).filter((id) => latestIds.includes(id))
+  if (stored.length > 0) await compareInventories(actor, runId, stored)
+}
+
+export async function decideProposals(actor: Actor, runId: string, input: unknown): Promise<void> {
+  requireRole(actor, 'analyst')
+  const { at, accepted, reason } = parseWith(decisionSchema, input)
+  const detail = { accepted: [] as unknown[], reason }
+  await change(actor, runId, 'triage.proposals-decided', detail, async (stored, tx) => {
+    const comparison = fromJson<Comparison>(stored.comparisonJson)
+    if (comparison?.at !== at || accepted.some((position) => position >= comparison.proposals.length)) {
+      throw new AppError('conflict', 'proposals-changed', {
+        en: 'These proposals have been decided or replaced meanwhile. Nothing was changed.',
+        zh: '这些建议已被处理或已更新，本次未作修改。',
+      })
+    }
+    const chosen = accepted.flatMap((position) => comparison.proposals[position] ?? [])
+    detail.accepted = chosen.map(({ kind, before }) => ({ kind, ...before }))
+    await updateTable(tx, { runId, unitId: null }, (table) =>
+      applyProposals(table, comparison.proposals, accepted, reason),
+    )
+    return { comparisonJson: JSON.stringify({ ...comparison, proposals: [] }) }
+  })
+}

@@ -1,0 +1,86 @@
+import type { JsonObject } from '@/lib/base/json'
+import type { Transaction } from '@/lib/platform/db/client'
+import type { Question } from '@/lib/platform/db/generated/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { affectedIn, judgedAlone } from '@/lib/triage/rules/facts'
+import type { Form } from '@/lib/workflow/form'
+import { buildGraph } from '@/lib/workflow/graph'
+import { nodeIdsOf, openQuestion, readPart, type StoredPart, withdrawQuestions } from './part-questions'
+import type { PartKey } from './parts'
+import { standingRow } from './questions'
+
+/**
+ * Opens the questions that now apply to a part, and withdraws the unanswered ones that no longer do.
+ * Only a caller that `wakes` the run afterwards may have one withdrawn that a step waits for.
+ */
+export async function followUp(tx: Transaction, key: PartKey, { wakes = false } = {}): Promise<void> {
+  const part = await readPart(tx, key)
+  if (affectedIn(part) === 'no') {
+    const moot = mootRows(part).filter(({ state, sequence }) => wakes || sequence > 0 || state !== 'open')
+    return withdrawQuestions(tx, moot)
+  }
+  for (const nodeId of part.unitId === null ? noLongerSkipped(part) : dueFromUnit(part)) {
+    await openQuestion(tx, part, nodeId)
+  }
+}
+
+/** The engine may skip by an answer that has been corrected since it was given. */
+export async function followUpSkips(tx: Transaction, runId: string): Promise<void> {
+  const changed = await tx.triage.count({ where: { runId, changedAt: { not: null } } })
+  if (changed > 0) await followUp(tx, { runId, unitId: null })
+}
+
+/** Assets first, and the rest once they have not ruled the unit out. */
+function dueFromUnit(part: StoredPart): string[] {
+  const unasked = part.questions.filter(({ nodeId }) => !standingRow(part.rows, nodeId))
+  const assets = part.questions.filter(({ topic }) => topic === 'asset')
+  const isSettled = assets.every(({ nodeId }) => standingRow(part.rows, nodeId)?.settledAt)
+  const isPastAssets = isSettled || affectedIn(part) === 'yes'
+  return nodeIdsOf(unasked.filter(({ topic }) => isPastAssets || topic === 'asset'))
+}
+
+/** A workflow has its own reasons to skip, so only what lies behind an overtaken answer is opened. */
+function noLongerSkipped(part: StoredPart): string[] {
+  const { questions, rows } = part
+  const overtaken = nodeIdsOf(questions).filter((nodeId) => {
+    const asked = questions.filter((question) => question.nodeId === nodeId)
+    const routedBy = findingsOf(rows.findLast((row) => row.nodeId === nodeId && row.sequence === 0))
+    return asked.some((question, at) => {
+      if (!question.answer) return false
+      const { finding } = question.answer
+      if (finding !== 'no') return finding !== (routedBy[at] ?? 'unknown')
+      return question.topic === 'asset' && affectedIn(judgedAlone(part, question)) !== 'no'
+    })
+  })
+  const behind = downstreamOf(part, overtaken)
+  const wasWithdrawn = (nodeId: string): boolean => rows.some((row) => row.nodeId === nodeId)
+  return nodeIdsOf(
+    questions.filter(({ nodeId, skipped }) => skipped && (behind.has(nodeId) || wasWithdrawn(nodeId))),
+  )
+}
+
+/** What the engine asked stands, unless a "no" that came too late for it would have spared the question. */
+function mootRows(part: StoredPart): Question[] {
+  const assets = nodeIdsOf(part.questions.filter(({ topic }) => topic === 'asset'))
+  const tooLate = assets.filter((nodeId) => (standingRow(part.rows, nodeId)?.sequence ?? 0) > 0)
+  const spared = downstreamOf(part, tooLate)
+  return nodeIdsOf(part.questions)
+    .flatMap((nodeId) => standingRow(part.rows, nodeId) ?? [])
+    .filter(({ state, sequence, nodeId }) => state !== 'answered' && (sequence > 0 || spared.has(nodeId)))
+}
+
+function findingsOf(row: Question | undefined): unknown[] {
+  if (!row) return []
+  const values = fromJson<JsonObject>(row.valuesJson)
+  const fields = fromJson<Form>(row.formJson).fields.filter(({ type }) => type === 'finding')
+  return fields.map(({ key }) => values?.[key])
+}
+
+function downstreamOf({ definition }: StoredPart, nodeIds: string[]): Set<string> {
+  if (nodeIds.length === 0) return new Set()
+  const { vertices } = buildGraph(definition)
+  const next = (id: string): string[] => vertices.get(id)?.outgoing.map(({ to }) => to.id) ?? []
+  const reached = new Set(nodeIds.flatMap(next))
+  for (const id of reached) for (const each of next(id)) reached.add(each)
+  return reached
+}

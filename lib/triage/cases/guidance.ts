@@ -1,0 +1,10 @@
+import type { Phrase } from '@/lib/base/language'
+import { getDetectionTools, getLetterhead } from '@/lib/platform/settings/settings'
+import type { Topic, TriageCase } from '@/lib/triage/rules/case'
+import { buildGuidance } from '@/lib/triage/rules/guidance'
+
+/** Built afresh for each reader, so that facts typed in after a question was put still reach it. */
+export async function loadGuidance(triage: TriageCase): Promise<Record<Topic, Phrase[]>> {
+  const [tools, { timeZone }] = await Promise.all([getDetectionTools(), getLetterhead()])
+  return buildGuidance(triage, tools, timeZone)
+}

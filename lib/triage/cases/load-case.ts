@@ -1,0 +1,144 @@
+import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
+import { runnableAt } from '@/lib/engine/library/runnable'
+import { definitionAt } from '@/lib/engine/library/workflows'
+import { rulesVersion } from '@/lib/platform/config/rules-version'
+import { db, type Transaction } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
+import type { Host, RemovedUnit, ReportChoices, TriageCase, UnitCase } from '@/lib/triage/rules/case'
+import { weighHosts } from '@/lib/triage/rules/host-checks'
+import type { Definition } from '@/lib/workflow/definition'
+import { type CaseQuestion, type CaseRow, type CaseUnit, readCaseRows } from './case-rows'
+import type { Flaw } from './findings'
+import { createJudge } from './host-judge'
+import { findingQuestions, reportChoices, unitQuestions } from './questions'
+import { isOverturned } from './recorded-findings'
+
+export interface StoredUnit extends UnitCase {
+  hostsVersion: number
+}
+
+export interface StoredCase extends TriageCase {
+  units?: StoredUnit[]
+  hostsVersion: number
+  /** The finished run whose triage this one takes up again. */
+  earlierRunId: string | null
+  /** It belongs to a test run or a trial. */
+  test: boolean
+  /** When the run ended, or the last change since. */
+  closedAt: string | null
+  /** It has changed since the run ended, so a report that the run stored is out of date. */
+  amended?: boolean
+  /** When an answer, a host or a fact last changed. */
+  changedAt?: string | null
+  /** The version of the rules at that change. */
+  changedUnder?: string | null
+  /** How many rows count as affected, against the status that is stored for them. */
+  reweighed?: number
+}
+
+/** A run's triage as it stands, or `null` if the run has not opened one. `locked` holds the run's lock. */
+export async function findCase(runId: string, locked?: Transaction): Promise<StoredCase | null> {
+  const triage = (await findCases([runId], locked)).get(runId) ?? null
+  if (!triage || locked || triage.changedUnder === rulesVersion()) return triage
+  // Words that were typed about one verdict must not be printed beside another that new rules give.
+  const { summary, nextSteps, serial } = triage.report ?? {}
+  const isWorded = [summary, nextSteps, serial].some((value) => value != null)
+  return isWorded && (await isOverturned(runId, triage))
+    ? { ...triage, report: withoutFindings(triage.report) }
+    : triage
+}
+
+/** By run. A run with no triage is left out. */
+export async function findCases(runIds: string[], locked?: Transaction): Promise<Map<string, StoredCase>> {
+  const cases = new Map<string, StoredCase>()
+  for (const row of await readCaseRows(locked ?? db(), runIds.map(lookupKey))) {
+    const { workflowId, revision } = row
+    // A lock's holder must not wait for the pool, as the shared copy may.
+    const definition = locked
+      ? await definitionAt(workflowId, revision, locked)
+      : (await runnableAt(workflowId, revision)).definition
+    cases.set(row.runId, caseOf(row, definition))
+  }
+  return cases
+}
+
+function caseOf(row: CaseRow, definition: Definition): StoredCase {
+  const own = row.questions.filter(({ unitId }) => unitId === null)
+  const amendedAt = row.finishedAt && row.changedAt && row.changedAt > row.finishedAt && row.changedAt
+  const flaw: Flaw = {
+    id: row.vulnerabilityId,
+    intelligence: fromJson(row.intelligenceJson),
+    facts: fromJson(row.factsJson),
+  }
+  const judge = createJudge(flaw)
+  let reweighed = 0
+  const weigh = (hostsJson: string): Host[] => {
+    const stored = fromJson<Host[]>(hostsJson)
+    const hosts = weighHosts(stored, judge)
+    reweighed += hosts.filter(({ status }, at) => status !== stored[at]?.status).length
+    return hosts
+  }
+  const hosts = weigh(row.hostsJson)
+  const units = row.units.length > 0 && unitsOf(row.units, definition, row.questions, weigh)
+  const abandoned = row.status === 'cancelled' || row.status === 'failed'
+  return {
+    ...flaw,
+    startedAt: row.createdAt.toISOString(),
+    closedAt: (amendedAt || row.finishedAt)?.toISOString() ?? null,
+    amended: Boolean(amendedAt),
+    changedAt: row.changedAt?.toISOString() ?? null,
+    changedUnder: row.changedUnder,
+    notice: fromJson(row.noticeJson),
+    hosts,
+    reweighed,
+    hostsVersion: row.hostsVersion,
+    comparison: fromJson(row.comparisonJson),
+    modelSummary: fromJson(row.modelSummaryJson),
+    earlierRunId: row.earlierRunId,
+    test: row.test,
+    ...(abandoned && { abandoned }),
+    questions: findingQuestions(definition, own, row.steps),
+    ...units,
+    report: amendedAt || abandoned ? withoutFindings(reportChoices(own)) : reportChoices(own),
+  }
+}
+
+/** The summary and the next steps were true of the earlier findings, and the number went to their report. */
+function withoutFindings(choices: ReportChoices | null): ReportChoices | null {
+  return choices && { ...choices, summary: null, nextSteps: null, serial: null }
+}
+
+function unitsOf(
+  rows: CaseUnit[],
+  definition: Definition,
+  questions: CaseQuestion[],
+  weigh: (hostsJson: string) => Host[],
+): { units: StoredUnit[]; removedUnits: RemovedUnit[] } {
+  const [units, removedUnits]: [StoredUnit[], RemovedUnit[]] = [[], []]
+  for (const { id, name, dueAt, hostsJson, hostsVersion, removalJson } of rows) {
+    const hosts = weigh(hostsJson)
+    const asked = unitQuestions(
+      definition,
+      questions.filter(({ unitId }) => unitId === id),
+      hosts,
+    )
+    const unit = { id, name, dueAt: dueAt?.toISOString() ?? null, hosts, questions: asked }
+    if (removalJson) removedUnits.push({ ...unit, removal: fromJson(removalJson) })
+    else units.push({ ...unit, hostsVersion })
+  }
+  return { units, removedUnits }
+}
+
+export async function loadCase(runId: string, locked?: Transaction): Promise<StoredCase> {
+  const triage = await findCase(runId, locked)
+  if (triage) return triage
+  throw noTriage()
+}
+
+export function noTriage(): AppError {
+  return new AppError('not-found', 'no-triage', {
+    en: 'This run has no triage. A workflow opens one with the triage.open tool.',
+    zh: '本次运行没有建立排查。工作流须先调用 triage.open 工具。',
+  })
+}

@@ -1,0 +1,115 @@
+import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
+import { jsonEqual } from '@/lib/base/json'
+import { rulesVersion } from '@/lib/platform/config/rules-version'
+import type { Transaction } from '@/lib/platform/db/client'
+import type { RunStatus, TriageUnit } from '@/lib/platform/db/generated/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { requireActive } from '@/lib/platform/db/lock-run'
+import { getLetterhead } from '@/lib/platform/settings/settings'
+import type { Host } from '@/lib/triage/rules/case'
+import { admitHosts, type HostRules, type Judge, weighHosts } from '@/lib/triage/rules/host-checks'
+import { dayOf } from '@/lib/triage/rules/wording/dates'
+import { createJudge } from './host-judge'
+import { noTriage } from './load-case'
+import { noteChange } from './note-change'
+
+// What is stored for each part of a triage. The caller holds the run's lock.
+
+export interface PartKey {
+  runId: string
+  /** `null` for the organisation itself. */
+  unitId: string | null
+}
+
+/** Answers, hosts and units can still change after a success, but not after a failure or a cancel. */
+export function requireAmendable(status: RunStatus): void {
+  if (status !== 'succeeded') requireActive(status)
+}
+
+export async function requireUnit(tx: Transaction, runId: string, unitId: string): Promise<TriageUnit> {
+  const where = { runId: lookupKey(runId), unitId: lookupKey(unitId), removalJson: null }
+  const found = await tx.triageUnit.findFirst({ where })
+  if (found) return found
+  throw unitNotInTriage(unitId)
+}
+
+export function unitNotInTriage(unitId: string): AppError {
+  return new AppError(
+    'not-found',
+    'unit-not-in-triage',
+    {
+      en: `This triage was not sent to that unit, or the unit was taken off it.`,
+      zh: `本次排查未下发给该单位，或该单位已被移出。`,
+    },
+    { details: { missingId: unitId } },
+  )
+}
+
+export interface Table {
+  /** As they count: each typed version is weighed against the ranges. */
+  hosts: Host[]
+  version: number
+  judge: Judge
+}
+
+export async function weighTable(tx: Transaction, { runId, unitId }: PartKey): Promise<Table> {
+  const triage = await tx.triage.findUnique({
+    where: { runId },
+    select: {
+      vulnerabilityId: true,
+      factsJson: true,
+      intelligenceJson: true,
+      hostsJson: unitId === null,
+      hostsVersion: true,
+    },
+  })
+  if (!triage) throw noTriage()
+  const { hostsJson, hostsVersion } = unitId === null ? triage : await requireUnit(tx, runId, unitId)
+  const judge = createJudge({
+    id: triage.vulnerabilityId,
+    intelligence: fromJson(triage.intelligenceJson),
+    facts: fromJson(triage.factsJson),
+  })
+  return { hosts: weighHosts(fromJson(hostsJson), judge), version: hostsVersion, judge }
+}
+
+/** A table with the rules that a change to it has to pass. */
+export async function readTable(tx: Transaction, part: PartKey): Promise<Table & { rules: HostRules }> {
+  const table = await weighTable(tx, part)
+  const now = new Date().toISOString()
+  return {
+    ...table,
+    rules: { judge: table.judge, now, today: dayOf(now, (await getLetterhead(tx)).timeZone) },
+  }
+}
+
+export async function writeTable(tx: Transaction, part: PartKey, hosts: Host[]): Promise<void> {
+  const table = await readTable(tx, part)
+  await storeRows(tx, part, admitHosts(table.hosts, hosts, table.rules))
+}
+
+/** Writes nothing if `update` changes nothing. */
+export async function updateTable(
+  tx: Transaction,
+  part: PartKey,
+  update: (hosts: Host[], judge: Judge) => Host[],
+): Promise<void> {
+  const { hosts, rules } = await readTable(tx, part)
+  const after = update(hosts, rules.judge)
+  if (!jsonEqual(hosts, after)) await storeRows(tx, part, admitHosts(hosts, after, rules))
+}
+
+async function storeRows(tx: Transaction, { runId, unitId }: PartKey, hosts: Host[]): Promise<void> {
+  const data = { hostsJson: JSON.stringify(hosts), hostsVersion: { increment: 1 } }
+  if (unitId === null) await tx.triage.updateMany({ where: { runId }, data })
+  else await tx.triageUnit.updateMany({ where: { runId, unitId }, data })
+}
+
+export async function markChanged(tx: Transaction, runId: string): Promise<void> {
+  await tx.triage.updateMany({
+    where: { runId },
+    data: { changedAt: new Date(), changedUnder: rulesVersion(), digested: false },
+  })
+  await noteChange(tx, runId)
+}

@@ -1,0 +1,119 @@
+import { mayAnswer } from '@/lib/engine/runs/questions'
+import { assigneesOf } from '@/lib/platform/accounts/assignees'
+import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
+import { db, type Transaction } from '@/lib/platform/db/client'
+import type { Edition, Prisma } from '@/lib/platform/db/generated/client'
+import { MAIL_ID } from '@/lib/platform/notify/channels'
+import type { NoticeEvent } from '@/lib/platform/notify/deliveries'
+import { mayApprove } from '@/lib/report/editions/review'
+import type { Asked } from './asked'
+import { getTiming, type Timing } from './timing'
+
+// Who hears of what.
+
+export interface Audience {
+  channelIds: string[]
+  people: (Actor & { email: string })[]
+  timing: Timing
+}
+
+/** Read before a transaction, which must not wait for a second connection. */
+export async function loadAudience(): Promise<Audience> {
+  const [channels, timing] = await Promise.all([db().channel.findMany({ select: { id: true } }), getTiming()])
+  const channelIds = channels.map(({ id }) => id)
+  const users = channelIds.includes(MAIL_ID)
+    ? await db().user.findMany({ where: { deactivatedAt: null }, include: { memberships: true } })
+    : []
+  const people = users.map(({ id, name, email, role, memberships }) => ({
+    id,
+    name,
+    email,
+    role,
+    groupIds: memberships.map(({ groupId }) => groupId),
+  }))
+  return { channelIds, people, timing }
+}
+
+/** The addresses of the people with an account who are told. */
+export function toldOf({ people, timing }: Audience, event: NoticeEvent, question: Asked): string[] {
+  const escalated = event === 'escalated'
+  const assignee = escalated ? timing.escalateTo : question.assignee
+  // A unit's question is the unit's to answer, not everybody's.
+  if (assignee === null && (escalated || question.unitId !== null)) return []
+  const named = people
+    .filter((person) => escalated || hasRole(person, 'analyst'))
+    .filter((person) => assignee === null || assigneesOf(person).includes(assignee))
+  // Someone who has left, an empty group or a role that nobody holds must not swallow the message.
+  const told = named.length > 0 ? named : people.filter((person) => mayAnswer(person, assignee))
+  return told.map(({ email }) => email)
+}
+
+export function approversOf({ people }: Audience, edition: Pick<Edition, 'authorKeys'>): string[] {
+  return people.filter((person) => mayApprove(person, edition, false)).map(({ email }) => email)
+}
+
+type Addressee = Pick<Prisma.DeliveryCreateManyInput, 'channelId' | 'recipient' | 'contactOf'>
+
+function addressees({ channelIds }: Audience, emails: string[]): Addressee[] {
+  return channelIds.flatMap((channelId): Addressee[] =>
+    channelId === MAIL_ID ? emails.map((recipient) => ({ channelId, recipient })) : [{ channelId }],
+  )
+}
+
+/** Queues one message for each run and addressee, however many questions it is about. Returns how many. */
+export async function announceQuestions(
+  tx: Transaction,
+  audience: Audience,
+  event: NoticeEvent,
+  questions: Asked[],
+  { except, now }: { except?: string | null; now?: Date } = {},
+): Promise<number> {
+  const reachesContacts =
+    audience.channelIds.includes(MAIL_ID) && event !== 'assigned' && event !== 'escalated'
+  const rows = new Map<string, Addressee & { runId: string; about: Asked[] }>()
+  for (const question of questions.filter(({ test }) => !test)) {
+    const { runId, unit } = question
+    const contact =
+      reachesContacts && unit?.email
+        ? [{ channelId: MAIL_ID, recipient: unit.email, contactOf: unit.id }]
+        : []
+    const people = toldOf(audience, event, question).filter(
+      (email) => email !== except && email !== contact[0]?.recipient,
+    )
+    for (const addressee of [...contact, ...addressees(audience, people)]) {
+      const key = JSON.stringify([runId, addressee])
+      const row = rows.get(key) ?? { ...addressee, runId, about: [] }
+      row.about.push(question)
+      rows.set(key, row)
+    }
+  }
+  const data = [...rows.values()].map(({ about, ...row }) => ({
+    ...row,
+    event,
+    createdAt: now,
+    questionIds: about.map(({ id }) => id),
+    unitIds: [...new Set(about.flatMap(({ unitId }) => unitId ?? []))],
+  }))
+  return data.length === 0 ? 0 : (await tx.delivery.createMany({ data })).count
+}
+
+export async function announceApproval(
+  tx: Transaction,
+  audience: Audience,
+  edition: Pick<Edition, 'id' | 'runId' | 'version' | 'authorKeys'>,
+): Promise<void> {
+  const about = {
+    event: 'approval',
+    runId: edition.runId,
+    editionId: edition.id,
+    editionVersion: edition.version,
+  }
+  await tx.delivery.createMany({
+    data: addressees(audience, approversOf(audience, edition)).map((addressee) => ({
+      ...addressee,
+      ...about,
+      questionIds: [],
+      unitIds: [],
+    })),
+  })
+}

@@ -1,0 +1,106 @@
+import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
+import { type Phrase, verbatim } from '@/lib/base/language'
+import { notFound } from '@/lib/base/not-found'
+import { authorKeyOf } from '@/lib/engine/library/revisions'
+import { runnableName } from '@/lib/engine/library/runnable'
+import { mayAnswer } from '@/lib/engine/runs/questions'
+import { withSubject } from '@/lib/engine/runs/subject'
+import { nameOfAssignee } from '@/lib/platform/accounts/assignees'
+import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
+import { db, type Transaction } from '@/lib/platform/db/client'
+import type { Prisma, Question } from '@/lib/platform/db/generated/client'
+import { isOpen } from './tasks'
+
+// A question with what the inbox and its messages say about it.
+
+/** Open questions `q` of real runs. Plain text, since the shared client does not know another bundle's `Prisma.sql`. */
+export const OPEN_QUESTIONS = `"Question" q
+  JOIN "Run" r ON r.id = q."runId" AND r.purpose = 'real' AND q.state = 'open'
+  LEFT JOIN "Triage" t ON t."runId" = r.id LEFT JOIN "Triage" root ON root."runId" = r."rootId"`
+
+/** A question with no due date of its own is due with the notice. */
+export const DUE = 'coalesce(q."dueAt", t.deadline, root.deadline)'
+
+export interface Asked extends Question {
+  due: Date | null
+  test: boolean
+  unit: { id: string; name: string; email: string | null } | null
+}
+
+export async function findAsked(where: Prisma.QuestionWhereInput, tx: Transaction = db()): Promise<Asked[]> {
+  const rows = await tx.question.findMany({
+    where,
+    orderBy: { id: 'asc' },
+    include: {
+      unit: { select: { id: true, name: true, email: true } },
+      run: { select: { purpose: true, rootId: true } },
+    },
+  })
+  const runIds = new Set(rows.flatMap(({ runId, run }) => [runId, run.rootId ?? runId]))
+  const triages = await tx.triage.findMany({
+    where: { runId: { in: [...runIds] } },
+    select: { runId: true, deadline: true },
+  })
+  const deadlines = new Map<string | null, Date | null>(triages.map((each) => [each.runId, each.deadline]))
+  return rows.map(({ run, ...question }) => ({
+    ...question,
+    due: question.dueAt ?? deadlines.get(question.runId) ?? deadlines.get(run.rootId) ?? null,
+    test: run.purpose !== 'real',
+  }))
+}
+
+export async function getAsked(id: string, tx: Transaction = db()): Promise<Asked> {
+  const [question] = await findAsked({ id: lookupKey(id) }, tx)
+  if (question) return question
+  throw notFound('question-not-found', { en: 'question', zh: '问题' }, id)
+}
+
+export function requireOpen(question: Asked): void {
+  if (isOpen(question)) return
+  throw new AppError('conflict', 'question-closed', {
+    en: 'This question is no longer open.',
+    zh: '此问题已不在待答状态。',
+  })
+}
+
+/** Handing a question on must not be a way round its assignee. */
+export function mayHandOn(actor: Actor, { assignee, assignedByKey, unitId, test }: Asked): boolean {
+  if (mayAnswer(actor, unitId === null ? assignee : null, test)) return true
+  return hasRole(actor, 'analyst') && assignedByKey === authorKeyOf(actor)
+}
+
+export function requireHandingOn(actor: Actor, question: Asked): void {
+  if (mayHandOn(actor, question)) return
+  throw new AppError('forbidden', 'not-assignee', {
+    en: 'Only its assignee, whoever assigned it, or an admin may hand this question on.',
+    zh: '只有该问题的负责人、指派人或管理员才能转交。',
+  })
+}
+
+export async function assigneeNames(questions: Asked[]): Promise<Map<string | null, Phrase>> {
+  const assignees = [...new Set(questions.flatMap(({ assignee }) => assignee ?? []))]
+  return new Map(
+    await Promise.all(assignees.map(async (each) => [each, await nameOfAssignee(each)] as const)),
+  )
+}
+
+/** A triage's vulnerability, or else the workflow's name. Only pages behind the sign-in add the run's subject. */
+export async function titleOfRun(id: string, { inside = false } = {}): Promise<Phrase> {
+  const { triage, workflowId, revision, subject } = await db().run.findUniqueOrThrow({
+    where: { id },
+    select: {
+      workflowId: true,
+      revision: true,
+      subject: true,
+      triage: { select: { vulnerabilityId: true } },
+    },
+  })
+  return triage
+    ? verbatim(triage.vulnerabilityId)
+    : withSubject(await runnableName(workflowId, revision), inside ? subject : null)
+}
+
+export function pathOf({ id, runId, unitId }: Pick<Question, 'id' | 'runId' | 'unitId'>): string {
+  return `/runs/${runId}${unitId === null ? '' : `?tab=units&unit=${unitId}`}#${id}`
+}

@@ -1,0 +1,162 @@
+import { messageOf } from '@/lib/base/errors'
+import { type Phrase, verbatim } from '@/lib/base/language'
+import { DAY_MS, HOUR_MS } from '@/lib/base/time'
+import { addressOf } from '@/lib/platform/config/address'
+import { environment } from '@/lib/platform/config/environment'
+import { log } from '@/lib/platform/config/log'
+import { audit, ENGINE } from '@/lib/platform/db/audit'
+import { db } from '@/lib/platform/db/client'
+import type { Channel, Delivery } from '@/lib/platform/db/generated/client'
+import { listed, sendThrough } from '@/lib/platform/notify/channels'
+import {
+  claimDelivery,
+  failAbandoned,
+  type NoticeEvent,
+  settleDelivery,
+} from '@/lib/platform/notify/deliveries'
+import { hiding, type Message, type SendFailure } from '@/lib/platform/notify/message'
+import { getLetterhead } from '@/lib/platform/settings/settings'
+import { type Audience, approversOf, loadAudience, toldOf } from './announce'
+import { type Asked, assigneeNames, findAsked, pathOf, titleOfRun } from './asked'
+import { mintLink } from './links'
+import { isOpen, STATE_OF } from './tasks'
+import { approvalLine, linkLines, promptOf, questionLines, type Style, subjectOf } from './wording'
+
+/** After this a channel lets the others, and the sweep, have their turn. */
+const TURN_MS = 5000
+
+type Outcome = 'delivered' | 'dropped' | SendFailure
+
+interface Sending {
+  delivery: Delivery
+  event: NoticeEvent
+  title: Phrase
+  channel: Channel
+  audience: Audience
+  style: Style & { organisation: string | null }
+}
+
+/** Sends what is due, the channels side by side. */
+export async function deliverDue(signal?: AbortSignal): Promise<void> {
+  const channels = await db().channel.findMany({
+    where: { deliveries: { some: { state: { in: ['pending', 'sending'] }, at: { lte: new Date() } } } },
+  })
+  if (channels.length === 0) return
+  await failAbandoned()
+  const [audience, { timeZone, name }] = await Promise.all([loadAudience(), getLetterhead()])
+  const until = Date.now() + TURN_MS
+  const turns = channels.map(async (channel) => {
+    const style = { language: listed(channel).language, timeZone, organisation: name }
+    do {
+      const delivery = await claimDelivery(channel)
+      if (!delivery) return
+      await settleDelivery(delivery, await attempt(delivery, { channel, audience, style }))
+    } while (Date.now() < until && !signal?.aborted)
+  })
+  for (const turn of await Promise.allSettled(turns)) if (turn.status === 'rejected') throw turn.reason
+}
+
+async function attempt(
+  delivery: Delivery,
+  way: Pick<Sending, 'channel' | 'audience' | 'style'>,
+): Promise<Outcome> {
+  try {
+    const title = await titleOfRun(delivery.runId)
+    const sending = { ...way, delivery, event: delivery.event as NoticeEvent, title }
+    return await (delivery.editionId ? sendApproval(sending) : sendQuestions(sending))
+  } catch (error) {
+    // Only what comes before sending throws, so another try repeats nothing.
+    return { kind: 'passing', reason: verbatim(messageOf(error)) }
+  }
+}
+
+async function sendApproval(sending: Sending): Promise<Outcome> {
+  const { delivery, audience, style } = sending
+  const edition = await db().edition.findUnique({
+    where: { id: delivery.editionId ?? '' },
+    select: { id: true, state: true, version: true, returnedJson: true, authorName: true, authorKeys: true },
+  })
+  if (!edition || STATE_OF.approval(edition, delivery.editionVersion ?? 0) !== 'open') return 'dropped'
+  if (delivery.recipient && !approversOf(audience, edition).includes(delivery.recipient)) return 'dropped'
+  return send(sending, delivery.recipient, {
+    lines: [approvalLine(edition.authorName, style.language)],
+    url: ownUrl(`/reports/${edition.id}`),
+    data: { editionId: edition.id },
+  })
+}
+
+/** Speaks only of what is still open, and still the recipient's. */
+async function sendQuestions(sending: Sending): Promise<Outcome> {
+  const { delivery, event, audience, style } = sending
+  const { runId, recipient, contactOf, questionIds, unitIds } = delivery
+  const about = [{ id: { in: questionIds } }, ...(event === 'assigned' ? [] : [{ unitId: { in: unitIds } }])]
+  const questions = (await findAsked({ runId, OR: about }))
+    .filter((each) => isOpen(each) && isTimely(sending, each))
+    .filter((each) => !recipient || contactOf || toldOf(audience, event, each).includes(recipient))
+  const [first] = questions
+  if (!first) return 'dropped'
+  if (contactOf) return sendToContact(sending, first, questions)
+  const oneUnit = questions.every(({ unitId }) => unitId === first.unitId)
+  return send(sending, recipient, {
+    lines: questionLines(questions, await assigneeNames(questions), style),
+    url: ownUrl(oneUnit ? pathOf(first) : `/runs/${runId}?tab=units`),
+    data: {
+      questions: questions.map((each) => ({
+        id: each.id,
+        prompt: promptOf(each)[style.language],
+        unit: each.unit?.name ?? null,
+        assignee: each.assignee,
+        dueAt: each.due,
+      })),
+    },
+  })
+}
+
+/** While a message waits for a server that is down, its due date may be put off, lifted or passed. */
+function isTimely({ event, delivery, audience }: Sending, { due }: Asked): boolean {
+  if (event !== 'due-soon' && event !== 'due' && event !== 'escalated') return true
+  if (due === null) return false
+  const leftWhenQueued = due.getTime() - delivery.createdAt.getTime()
+  if (event !== 'due-soon') return leftWhenQueued <= 0
+  return leftWhenQueued <= audience.timing.remindHoursBefore * HOUR_MS && due > new Date()
+}
+
+/** The only message with a secret link. The link is made now, since only its hash can be kept. */
+async function sendToContact(
+  sending: Sending,
+  { runId, unit, due }: Asked,
+  questions: Asked[],
+): Promise<Outcome> {
+  const { delivery, audience, style } = sending
+  // The address as it is now, so that correcting it mends a failed delivery.
+  if (!unit?.email) return 'dropped'
+  await db().delivery.updateMany({ where: { id: delivery.id }, data: { recipient: unit.email } })
+  const expiresAt = new Date(Math.max(Date.now(), due?.getTime() ?? 0) + audience.timing.linkDays * DAY_MS)
+  const { id, token, url } = await mintLink(db(), { runId, unitId: unit.id, label: unit.email, expiresAt })
+  const lines = [
+    ...questionLines(questions, new Map(), style),
+    ...linkLines(style.organisation, expiresAt, style),
+  ]
+  const outcome = await send(sending, unit.email, { lines, url })
+  const mayHaveIt = outcome === 'delivered' || outcome.kind === 'uncertain'
+  const noted: Promise<unknown> = mayHaveIt
+    ? audit(db(), ENGINE, 'link.created', runId, { linkId: id, unitId: unit.id, to: unit.email, expiresAt })
+    : db().answerLink.deleteMany({ where: { id } })
+  // A fault here must not turn a mail that has gone into one to send again.
+  await noted.catch((error: unknown) => log.error('A mailed link could not be recorded', { error, runId }))
+  return outcome === 'delivered' ? outcome : hiding([token], outcome)
+}
+
+async function send(
+  { delivery: { id, runId }, event, title, channel, style }: Sending,
+  recipient: string | null,
+  { data, ...body }: Pick<Message, 'lines' | 'url' | 'data'>,
+): Promise<'delivered' | SendFailure> {
+  const subject = subjectOf(event, title, style.language)
+  const message = { id, event, subject, ...body, data: { runId, ...data } }
+  return (await sendThrough(channel, recipient, message)) ?? 'delivered'
+}
+
+function ownUrl(path: string): string {
+  return addressOf(environment()) + path
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { plainLine } from '@/lib/base/fields'
+import { parseWith } from '@/lib/base/parse-with'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { audit } from '@/lib/platform/db/audit'
+import { db } from '@/lib/platform/db/client'
+import type { Delivery, Prisma } from '@/lib/platform/db/generated/client'
+import { lockRun } from '@/lib/platform/db/lock-run'
+import { announceQuestions, loadAudience, toldOf } from './announce'
+import { type Asked, findAsked, getAsked } from './asked'
+import { isOpen, STATE_OF } from './tasks'
+
+/** A second click within this time sends nothing. */
+const QUIET_MS = 10 * 60_000
+
+/** Without `unitIds`, every unit that has an open question. */
+export const remindUnitsSchema = z.object({ unitIds: z.array(plainLine).optional() })
+
+export interface Reminded {
+  queued: number
+  /** The units that have neither a contact address nor an assignee who can be mailed. */
+  unreached: string[]
+}
+
+export async function remindOfQuestion(actor: Actor, questionId: string): Promise<Reminded> {
+  requireRole(actor, 'analyst')
+  return remind(actor, (await getAsked(questionId)).runId, { id: questionId })
+}
+
+export async function remindUnits(actor: Actor, runId: string, input: unknown): Promise<Reminded> {
+  requireRole(actor, 'analyst')
+  const { unitIds } = parseWith(remindUnitsSchema, input)
+  return remind(actor, runId, { unitId: unitIds ? { in: unitIds } : { not: null } })
+}
+
+async function remind(actor: Actor, runId: string, which: Prisma.QuestionWhereInput): Promise<Reminded> {
+  const audience = await loadAudience()
+  return db().$transaction(async (tx) => {
+    await lockRun(tx, runId)
+    const open = (await findAsked({ runId, ...which }, tx)).filter(isOpen)
+    if (open.length === 0)
+      throw refusal('nothing-open', 'Nothing is waiting for an answer.', '没有待回答的问题。')
+    if (open[0]?.test) throw refusal('test-run', 'A test run notifies nobody.', '测试运行不发送通知。')
+    if (audience.channelIds.length === 0) {
+      throw refusal(
+        'no-channel',
+        'No way to notify is set up. An admin can add one under Settings → Notifications.',
+        '尚未配置通知渠道。管理员可在“设置 → 通知”中添加。',
+      )
+    }
+    const earlier = (await tx.delivery.findMany({ where: { runId, event: 'reminded' } })).filter(stillServes)
+    const covered = new Set(earlier.flatMap(({ questionIds, unitIds }) => [...questionIds, ...unitIds]))
+    const wanted = open.filter(({ id, unitId }) => !covered.has(unitId ?? id))
+    const queued = await announceQuestions(tx, audience, 'reminded', wanted)
+    if (wanted.length > 0 && queued === 0) {
+      throw refusal(
+        'nobody-to-remind',
+        'There is nobody to mail. Assign the question, or give the unit a contact address.',
+        '没有可以发送邮件的对象。请指派负责人，或填写单位的联系邮箱。',
+      )
+    }
+    if (queued > 0)
+      await audit(tx, actor, 'question.reminded', runId, { questionIds: wanted.map(({ id }) => id) })
+    const isUnreached = (each: Asked): boolean =>
+      !each.unit?.email && toldOf(audience, 'reminded', each).length === 0
+    return {
+      queued,
+      unreached: [...new Set(wanted.filter(isUnreached).flatMap(({ unit }) => unit?.name ?? []))],
+    }
+  })
+}
+
+/** A chat group that is down must not hold back the next mail, so only a queued mail counts for longer. */
+function stillServes(reminder: Delivery): boolean {
+  if (reminder.state === 'failed') return false
+  const isQueuedMail = STATE_OF.reminder(reminder) === 'open' && reminder.recipient !== null
+  return isQueuedMail || Date.now() - reminder.createdAt.getTime() < QUIET_MS
+}
+
+function refusal(code: string, en: string, zh: string): AppError {
+  return new AppError('conflict', code, { en, zh })
+}

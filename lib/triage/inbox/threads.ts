@@ -1,0 +1,108 @@
+import type { Phrase } from '@/lib/base/language'
+import { type AttachmentLink, listAttachments } from '@/lib/engine/runs/attachments'
+import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { type ListedDelivery, listDeliveries } from '@/lib/platform/notify/deliveries'
+import { type Asked, assigneeNames, findAsked, getAsked, mayHandOn } from './asked'
+import { takesLink } from './links'
+import { isOpen } from './tasks'
+
+/** All that has gathered around a question. */
+export interface Thread {
+  id: string
+  runId: string
+  open: boolean
+  unit: { id: string; name: string } | null
+  assignee: string | null
+  assigneeName: Phrase | null
+  /** Its own due date, or else the notice's deadline. */
+  dueAt: string | null
+  overdue: boolean
+  may: { comment: boolean; remind: boolean; assign: boolean; link: boolean }
+  comments: { id: string; by: string; at: string; text: string; files: AttachmentLink[] }[]
+  /** Those that still work. */
+  links: { id: string; label: string; wholeUnit: boolean; expiresAt: string }[]
+  deliveries: Omit<ListedDelivery, 'questionIds' | 'unitIds'>[]
+}
+
+export async function getThread(actor: Actor, questionId: string): Promise<Thread> {
+  const [thread] = await threadsOf(actor, [await getAsked(questionId)])
+  return thread as Thread
+}
+
+export async function findThreads(actor: Actor, questionIds: string[]): Promise<Thread[]> {
+  return questionIds.length === 0 ? [] : threadsOf(actor, await findAsked({ id: { in: questionIds } }))
+}
+
+/** In the order of `questions`. */
+export async function threadsOf(actor: Actor, questions: Asked[]): Promise<Thread[]> {
+  const now = new Date()
+  const ids = questions.map(({ id }) => id)
+  const unitIds = questions.flatMap(({ unitId }) => unitId ?? [])
+  const runId = { in: [...new Set(questions.map((each) => each.runId))] }
+  const [names, comments, links, deliveries] = await Promise.all([
+    assigneeNames(questions),
+    db().questionComment.findMany({ where: { questionId: { in: ids } }, orderBy: { id: 'asc' } }),
+    db().answerLink.findMany({
+      where: { runId, revokedAt: null, expiresAt: { gt: now } },
+      orderBy: { id: 'asc' },
+    }),
+    listDeliveries({
+      where: { runId, OR: [{ questionIds: { hasSome: ids } }, { unitIds: { hasSome: unitIds } }] },
+    }),
+  ])
+  const withFiles = questions.filter(({ id }) =>
+    comments.some(({ questionId, attachmentIds }) => questionId === id && attachmentIds.length > 0),
+  )
+  const files = (
+    await Promise.all([...new Set(withFiles.map((each) => each.runId))].map(listAttachments))
+  ).flat()
+  const isAnalyst = hasRole(actor, 'analyst')
+  return questions.map((question) => {
+    const { id, runId, unit, assignee, due } = question
+    const open = isOpen(question)
+    const assign = open && mayHandOn(actor, question)
+    return {
+      id,
+      runId,
+      open,
+      unit: unit && { id: unit.id, name: unit.name },
+      assignee,
+      assigneeName: names.get(assignee) ?? null,
+      dueAt: due?.toISOString() ?? null,
+      overdue: open && due !== null && due < now,
+      may: {
+        comment: isAnalyst,
+        remind: isAnalyst && open && !question.test,
+        assign,
+        link: assign && takesLink(question),
+      },
+      comments: comments
+        .filter(({ questionId }) => questionId === id)
+        .map((each) => ({
+          id: each.id,
+          by: each.authorName,
+          at: each.createdAt.toISOString(),
+          text: fromJson<string>(each.textJson),
+          files: files.filter((file) => each.attachmentIds.includes(file.id)),
+        })),
+      links: links
+        .filter(
+          (each) => open && each.runId === runId && (each.questionId === id || each.unitId === unit?.id),
+        )
+        .map((each) => ({
+          id: each.id,
+          label: each.label,
+          wholeUnit: each.unitId !== null,
+          expiresAt: each.expiresAt.toISOString(),
+        })),
+      deliveries: deliveries
+        .filter(
+          (each) =>
+            each.runId === runId && (each.questionIds.includes(id) || each.unitIds.includes(unit?.id ?? '')),
+        )
+        .map(({ questionIds: _, unitIds: __, ...each }) => each),
+    }
+  })
+}

@@ -1,0 +1,158 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { optional, optionalText } from '@/lib/base/fields'
+import type { JsonObject } from '@/lib/base/json'
+import { LANGUAGES, type Language } from '@/lib/base/language'
+import { parseWith } from '@/lib/base/parse-with'
+import { findUnsettled } from '@/lib/evidence/matching/text/unsettled'
+import { claimsOfTyped } from '@/lib/evidence/matching/typed-claims'
+import { canonicalId, readSubject } from '@/lib/evidence/model/ids'
+import type { Passage } from '@/lib/evidence/model/passage'
+import type { FlawReading, Found, NoticeReading } from '@/lib/evidence/notices/read/reading'
+import { NOTICE_LIMITS } from '@/lib/evidence/notices/text/refusals'
+import { type Notice, RATINGS } from '@/lib/triage/rules/case'
+import { readNotice } from '@/lib/triage/rules/entered'
+
+const flawSchema = z.strictObject({
+  /** Its triage goes by the first. */
+  ids: z.array(z.string()).max(10).default([]),
+  name: optionalText,
+  rating: optional(z.enum(RATINGS)),
+  exploited: z.boolean().default(false),
+  product: optionalText,
+  versions: optionalText,
+  /** Left out, it is as it was read. */
+  unaffected: optionalText.optional(),
+  unread: z.unknown().optional().describe('What `versions` leaves out. It is ignored when sent.'),
+  settled: z
+    .array(z.string())
+    .optional()
+    .describe('The `text` of each passage that adds no affected version.'),
+  fix: optionalText,
+  indicators: optionalText,
+  start: z.boolean().default(true),
+})
+export type Flaw = z.infer<typeof flawSchema>
+
+export const confirmationSchema = z.strictObject({
+  notice: z.unknown().optional(),
+  flaws: z.array(flawSchema).max(NOTICE_LIMITS.flaws),
+  inventoryIds: z.array(z.string()).default([]),
+  lang: z.enum(LANGUAGES).optional(),
+})
+
+/** What the triages of a notice share. Its rating stands in where a flaw has none, and `exploited` holds for all. */
+export interface Terms {
+  notice: Notice
+  inventoryIds: string[]
+  lang?: Language
+}
+
+export interface Proposal {
+  notice: Pick<Notice, 'issuer' | 'title' | 'number' | 'deadline'>
+  flaws: Flaw[]
+}
+
+/** The confirmation that accepts a reading as it is. */
+export function proposalOf(reading: NoticeReading): Proposal {
+  const { issuer, title, number, deadline, flaws } = reading
+  const value = (found: Found | null): string | null => found?.value ?? null
+  return {
+    notice: { issuer: value(issuer), title: value(title), number: value(number), deadline: value(deadline) },
+    flaws: flaws
+      .filter(({ background }) => !background)
+      .map(flawOf)
+      .map((flaw) => ({ ...flaw, unread: findUnread(flaw, reading) })),
+  }
+}
+
+export function flawOf(flaw: FlawReading): Flaw {
+  const lines = (list: Found[]): string | null => list.map(({ value }) => value).join('\n') || null
+  return {
+    ids: flaw.ids.map(({ value }) => value),
+    name: flaw.name?.value ?? null,
+    rating: flaw.rating?.value ?? null,
+    exploited: flaw.exploited?.value ?? false,
+    product: lines(flaw.products),
+    versions: lines(flaw.versions),
+    unaffected: lines(flaw.unaffected),
+    fix: lines(flaw.fix),
+    indicators: lines(flaw.indicators),
+    start: !flaw.background,
+  }
+}
+
+/** The typed facts that its triage starts with. */
+export function typeInFlaw(flaw: Flaw, reading: NoticeReading): JsonObject {
+  const { name, product, versions, fix, indicators } = flaw
+  const unread = findUnread(flaw, reading)
+  return { name, product, versions, unaffected: resolveUnaffected(flaw, reading), fix, indicators, unread }
+}
+
+/** The passages of the notice that may be about a flaw, and that neither its ranges nor an analyst has settled. */
+export function findUnread(flaw: Flaw, reading: NoticeReading): Passage[] {
+  const places = locateFlaw(flaw, reading)
+  // Of a flaw that was added or renamed, any passage may speak.
+  const isKnown = places.some((place) => !reading.flaws[place]?.background)
+  const passages = reading.passages
+    .filter(({ text }) => !flaw.settled?.includes(text))
+    .filter(({ flaws }) => !flaws || !isKnown || flaws.some((place) => places.includes(place)))
+    .map(({ flaws: _, ...passage }) => passage)
+  const claims = claimsOfTyped({ ...flaw, unaffected: resolveUnaffected(flaw, reading) }, [''])
+  return [...new Map(findUnsettled(passages, claims).map((each) => [each.text, each])).values()]
+}
+
+function resolveUnaffected(flaw: Flaw, reading: NoticeReading): string | null {
+  if (flaw.unaffected !== undefined) return flaw.unaffected
+  const read = reading.flaws[locateFlaw(flaw, reading)[0] ?? -1]
+  // Whoever changed the ranges without knowing of this member has not checked it against them.
+  const { versions, unaffected = null } = read ? flawOf(read) : { versions: undefined }
+  return versions === flaw.versions ? unaffected : null
+}
+
+/** The places in the reading of the flaws that this one stands for. */
+function locateFlaw({ ids, name }: Flaw, { flaws }: NoticeReading): number[] {
+  return flaws.flatMap((read, place) => {
+    const isSame =
+      read.ids.length > 0 ? read.ids.some(({ value }) => ids.includes(value)) : read.name?.value === name
+    return isSame ? place : []
+  })
+}
+
+/** Its id, or else its name. */
+export function labelOf({ ids, name }: Pick<Flaw, 'ids' | 'name'>): string {
+  return ids[0] ?? name ?? ''
+}
+
+export function readConfirmation(input: unknown): { terms: Terms; flaws: Flaw[] } {
+  const { notice, flaws: given, ...rest } = parseWith(confirmationSchema, input, 'invalid-notice')
+  const flaws = given.map(checked)
+  const keys = flaws.flatMap((flaw) => (flaw.ids.length > 0 ? flaw.ids : [labelOf(flaw)]))
+  const twice = keys.find((key, index) => keys.indexOf(key) !== index)
+  if (twice)
+    throw refusal(
+      `${twice} is listed twice. Remove one, or give them different names.`,
+      `${twice} 重复出现。请删除其一，或改用不同名称。`,
+    )
+  if (!flaws.some(({ start }) => start))
+    throw refusal('Choose at least one vulnerability to triage.', '请至少选择一个要排查的漏洞。')
+  return { terms: { ...rest, notice: readNotice(notice) }, flaws }
+}
+
+function checked({ unread: _, ...flaw }: Flaw, index: number): Flaw {
+  const place = index + 1
+  const written = flaw.ids.length > 0 ? flaw.ids.map(canonicalId) : flaw.name && readSubject(flaw.name).ids
+  if (!written)
+    throw refusal(`Vulnerability ${place} needs an id or a name.`, `漏洞 ${place} 须填写编号或名称。`)
+  const ids = [...new Set(written)]
+  // Only the first id is triaged, so a second CVE would go unchecked.
+  if (new Set(ids.map((id) => id.split('-')[0])).size === ids.length) return { ...flaw, ids }
+  throw refusal(
+    `${ids.join(', ')} are different vulnerabilities. Add each by itself.`,
+    `${ids.join('、')} 是不同的漏洞，请分别添加。`,
+  )
+}
+
+function refusal(en: string, zh: string): AppError {
+  return new AppError('invalid', 'invalid-notice', { en, zh })
+}

@@ -1,0 +1,135 @@
+import type { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
+import { storableFileName } from '@/lib/base/file-name'
+import { notFound } from '@/lib/base/not-found'
+import { DAY_MS } from '@/lib/base/time'
+import type { ReadNotice } from '@/lib/evidence/notices/read-file'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { audit } from '@/lib/platform/db/audit'
+import { db } from '@/lib/platform/db/client'
+import type { RunStatus } from '@/lib/platform/db/generated/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { gatherPieces, withStaged } from '@/lib/platform/db/large-bytes'
+import { inPool } from '@/lib/platform/pool/pool'
+import { findCase, type StoredCase } from '@/lib/triage/cases/load-case'
+import { type Flaw, type Proposal, proposalOf, type Terms } from './confirmation'
+
+const UNCONFIRMED_MS = 7 * DAY_MS
+
+export interface NewNotice extends ReadNotice {
+  id: string
+  /** `null` for pasted text. */
+  fileName: string | null
+  proposal: Proposal
+}
+
+export interface NoticeItem {
+  flaw: Flaw
+  /** Both `null` if no triage was started, or its run has been removed. */
+  runId: string | null
+  status: RunStatus | null
+  triage: StoredCase | null
+}
+
+export interface StoredNotice extends NewNotice {
+  confirmed: Terms | null
+  items: NoticeItem[]
+}
+
+/** Reads a notice and keeps it, for an analyst to confirm. `read` spares reading it a second time. */
+export async function addNotice(
+  actor: Actor,
+  file: { fileName: string | null; bytes: Uint8Array },
+  read?: ReadNotice,
+): Promise<NewNotice> {
+  requireRole(actor, 'analyst')
+  const found = read ?? (await inPool('readNotice', [file.bytes]))
+  const fileName = file.fileName && storableFileName(file.fileName)
+  const data = {
+    fileName,
+    bytes: new Uint8Array(),
+    readingJson: JSON.stringify(found),
+    uploadedByName: actor.name,
+  }
+  return db().$transaction(async (tx) => {
+    await tx.notice.deleteMany({
+      where: { confirmedJson: null, createdAt: { lt: new Date(Date.now() - UNCONFIRMED_MS) } },
+    })
+    const { id } = await tx.notice.create({ data, select: { id: true } })
+    await withStaged(
+      tx,
+      file.bytes,
+      (oid) => tx.$executeRaw`UPDATE "Notice" SET bytes = lo_get(${oid}::oid) WHERE id = ${id}`,
+    )
+    await audit(tx, actor, 'notice.added', id, { fileName })
+    return { id, fileName, ...found, proposal: proposalOf(found.reading) }
+  })
+}
+
+export async function getNotice(id: string): Promise<StoredNotice> {
+  const row = await db().notice.findUnique({
+    where: { id: lookupKey(id) },
+    omit: { bytes: true },
+    include: { flaws: { orderBy: { position: 'asc' } } },
+  })
+  if (!row) throw noticeNotFound(id)
+  const found = await withPassages(id, fromJson(row.readingJson))
+  const items: NoticeItem[] = []
+  for (const { flawJson, runId } of row.flaws) items.push(await itemOf(fromJson(flawJson), runId))
+  return {
+    id,
+    fileName: row.fileName,
+    ...found,
+    proposal: proposalOf(found.reading),
+    confirmed: fromJson(row.confirmedJson),
+    items,
+  }
+}
+
+/** A notice that release 0.1.0 stored has no account of its versions, so its file is read again, once. */
+async function withPassages(id: string, stored: ReadNotice): Promise<ReadNotice> {
+  if (stored.reading.passages) return stored
+  const found = await inPool('readNoticeAgain', [(await getNoticeFile(id)).bytes, stored])
+  await db().notice.updateMany({ where: { id }, data: { readingJson: JSON.stringify(found) } })
+  return found
+}
+
+/** A triage that was reopened speaks through its newest run. */
+async function itemOf(flaw: Flaw, runId: string | null): Promise<NoticeItem> {
+  const later =
+    runId &&
+    (await db().triage.findFirst({
+      where: { earlierRunId: runId },
+      orderBy: { serial: 'desc' },
+      select: { runId: true },
+    }))
+  if (later) return itemOf(flaw, later.runId)
+  const run = runId && (await db().run.findUnique({ where: { id: runId }, select: { status: true } }))
+  if (!run) return { flaw, runId: null, status: null, triage: null }
+  return { flaw, runId, status: run.status, triage: await findCase(runId) }
+}
+
+export async function getNoticeFile(id: string): Promise<{ fileName: string; bytes: Uint8Array }> {
+  const [row] = await db().$queryRaw<{ fileName: string | null; size: number }[]>`
+    SELECT "fileName", length(bytes) AS size FROM "Notice" WHERE id = ${lookupKey(id)}`
+  if (!row) throw noticeNotFound(id)
+  const bytes = await gatherPieces(
+    row.size,
+    (from, length) =>
+      db().$queryRaw`SELECT substr(bytes, ${from}, ${length}) AS piece FROM "Notice" WHERE id = ${id}`,
+  )
+  return { fileName: row.fileName ?? 'notice.txt', bytes }
+}
+
+/** The stored notice that a run was started from, and how many flaws it lists. */
+export async function noticeOfRun(runId: string): Promise<{ id: string; flaws: number } | null> {
+  const where = { runId: lookupKey(runId) }
+  const link = await db().noticeFlaw.findUnique({ where, select: { noticeId: true } })
+  if (link) return { id: link.noticeId, flaws: await db().noticeFlaw.count({ where: link }) }
+  const triage = await db().triage.findUnique({ where, select: { earlierRunId: true } })
+  return triage?.earlierRunId ? noticeOfRun(triage.earlierRunId) : null
+}
+
+export function noticeNotFound(id: string): AppError {
+  return notFound('notice-not-found', { en: 'notice', zh: '通知' }, id)
+}

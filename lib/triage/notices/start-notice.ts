@@ -1,0 +1,119 @@
+import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
+import type { JsonObject } from '@/lib/base/json'
+import { VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { getPublished } from '@/lib/engine/library/workflows'
+import { type NewRun, queueRunIn } from '@/lib/engine/runs/start-run'
+import { getInventory } from '@/lib/evidence/inventory/inventories'
+import type { NoticeReading } from '@/lib/evidence/notices/read/reading'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { audit } from '@/lib/platform/db/audit'
+import { db } from '@/lib/platform/db/client'
+import { queue } from '@/lib/platform/db/queue'
+import { type Flaw, labelOf, readConfirmation, type Terms, typeInFlaw } from './confirmation'
+import { getNotice, noticeNotFound } from './notices'
+
+export interface StartedNotice {
+  id: string
+  /** One for each flaw, in order; `null` where none was wanted. */
+  runIds: (string | null)[]
+  /** The notice had been confirmed before, and these are the runs from then. */
+  repeated: boolean
+}
+
+/** Starts one triage for each chosen flaw, all or none. `text` is the input of a single one, in place of its id. */
+export async function startNotice(
+  actor: Actor,
+  noticeId: string,
+  confirmation: unknown,
+  text?: string,
+): Promise<StartedNotice> {
+  requireRole(actor, 'analyst')
+  const id = lookupKey(noticeId)
+  const { terms, flaws } = readConfirmation(confirmation)
+  const [workflow, { reading }] = await Promise.all([prepare(terms), getNotice(id)])
+  return db().$transaction(async (tx) => {
+    // A second confirmation waits here for the first, and then matches no row.
+    const { count } = await tx.notice.updateMany({
+      where: { id, confirmedJson: null },
+      data: { confirmedJson: JSON.stringify(terms) },
+    })
+    if (count === 0) {
+      const earlier = await tx.noticeFlaw.findMany({ where: { noticeId: id }, orderBy: { position: 'asc' } })
+      if (earlier.length === 0) throw noticeNotFound(id)
+      return { id, runIds: earlier.map(({ runId }) => runId), repeated: true }
+    }
+    const runIds: (string | null)[] = []
+    for (const flaw of flaws) {
+      runIds.push(
+        flaw.start
+          ? (await queueRunIn(tx, actor, { ...workflow, input: inputOf(flaw, reading, terms, text) })).id
+          : null,
+      )
+    }
+    await tx.noticeFlaw.createMany({
+      data: flaws.map((flaw, position) => ({
+        noticeId: id,
+        position,
+        flawJson: JSON.stringify(flaw),
+        runId: runIds[position],
+      })),
+    })
+    await audit(tx, actor, 'notice.confirmed', id, { runIds })
+    return { id, runIds, repeated: false }
+  })
+}
+
+/** For a flaw that was left out at first, or whose triage was cancelled. Returns the run's id. */
+export async function startFlaw(actor: Actor, noticeId: string, position: number): Promise<string> {
+  requireRole(actor, 'analyst')
+  const { confirmed, items, reading } = await getNotice(noticeId)
+  const item = items[position]
+  if (!confirmed || !item) {
+    throw new AppError('not-found', 'flaw-not-found', {
+      en: 'The notice has no such vulnerability.',
+      zh: '该通知中没有此漏洞。',
+    })
+  }
+  if (item.runId && item.status !== 'cancelled') return item.runId
+  // An inventory may have been deleted since.
+  const left = await db().inventory.findMany({
+    where: { id: { in: confirmed.inventoryIds } },
+    select: { id: true },
+  })
+  const terms = { ...confirmed, inventoryIds: left.map(({ id }) => id) }
+  const run = {
+    ...(await prepare(terms)),
+    input: inputOf(item.flaw, reading, terms),
+    startKey: `notice:${noticeId}:${position}:${item.runId}`,
+  }
+  return db().$transaction(async (tx) => {
+    const { id } = await queueRunIn(tx, actor, run)
+    await tx.noticeFlaw.update({ where: { noticeId_position: { noticeId, position } }, data: { runId: id } })
+    return id
+  })
+}
+
+async function prepare({ inventoryIds }: Terms): Promise<Omit<NewRun, 'input'>> {
+  await Promise.all([queue(), ...inventoryIds.map((id) => getInventory(id))])
+  return { workflowId: VULN_TRIAGE, ...(await getPublished(VULN_TRIAGE)), purpose: 'real' }
+}
+
+function inputOf(
+  flaw: Flaw,
+  reading: NoticeReading,
+  { notice, inventoryIds, lang }: Terms,
+  text = labelOf(flaw),
+): JsonObject {
+  return {
+    text,
+    notice: {
+      ...notice,
+      rating: flaw.rating ?? notice.rating,
+      exploited: flaw.exploited || notice.exploited,
+    },
+    facts: typeInFlaw(flaw, reading),
+    ...(inventoryIds.length > 0 && { inventoryIds }),
+    ...(lang && { lang }),
+  }
+}

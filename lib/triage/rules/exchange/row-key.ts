@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto'
+import type { Host } from '../case'
+import { cleanCell } from '../host-input/cells'
+
+/** What an owner may change in the sheet. */
+export const RETURNED = [
+  'version',
+  'status',
+  'exposure',
+  'criticality',
+  'owner',
+  'date',
+  'justification',
+] as const
+export type Returned = (typeof RETURNED)[number]
+
+export const KEY_HEADING = { en: 'Row key (do not change)', zh: '行标识（请勿修改）' }
+
+const DIGEST_LENGTH = 8
+
+/** Of a cell as it reads back, so that one which nobody touched does not count as changed. */
+export function digestOf(value: string | null | undefined): string {
+  return createHash('sha256')
+    .update(cleanCell(value ?? ''))
+    .digest('hex')
+    .slice(0, DIGEST_LENGTH)
+}
+
+export interface RowKey {
+  vulnerability: string
+  cells: Record<Returned, string>
+  /** Of the host's name and address. The keys that release 0.1.0 wrote have none. */
+  identity: Identity | null
+}
+
+export type Identity = Record<'host' | 'ip', string>
+
+export function digestIdentity({ host, ip }: Partial<Pick<Host, 'host' | 'ip'>>): Identity {
+  return { host: digestOf(host?.toLowerCase()), ip: digestOf(ip) }
+}
+
+/**
+ * Records which row this is and what it said when it went out. Several owners return copies of one sheet,
+ * and only what each of them changed may be taken, or one would undo another.
+ */
+export function writeRowKey(vulnerabilityId: string, host: Host): string {
+  const cells = [vulnerabilityId, ...RETURNED.map((name) => host[name])].map(digestOf)
+  const identity = digestIdentity(host)
+  return `k${cells.join('')}${identity.host}${identity.ip}`
+}
+
+export function readRowKey(cell: string): RowKey | null {
+  const [vulnerability, ...digests] = /^k[\da-f]+$/.test(cell) ? (cell.slice(1).match(/.{1,8}/g) ?? []) : []
+  if (!vulnerability || ![0, 2].includes(digests.length - RETURNED.length)) return null
+  const [host, ip] = digests.slice(RETURNED.length)
+  return {
+    vulnerability,
+    cells: Object.fromEntries(RETURNED.map((name, at) => [name, digests[at]])) as RowKey['cells'],
+    identity: host && ip ? { host, ip } : null,
+  }
+}

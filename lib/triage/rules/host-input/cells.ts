@@ -1,0 +1,158 @@
+import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
+import type { Finding, HostStatus } from '../case'
+
+// Every word list is written as `wordOf` leaves it.
+
+const BLANK = /^(|na|n\/a|#n\/a|null|nil|none|\/|无|暂无|不适用)$/
+const UNKNOWN =
+  /^(\?+|unknown|unsure|notsure|tbd|unchecked|notchecked|unconfirmed|underinvestigation|未知|不详|不确定|不清楚|待(确认|核实|排查|定|查)|尚?未(确认|核实|排查)|排查中)$/
+const YES = /^(yes|y|true|是|是的|有|√|✓|✔|✅)$/
+const NO = /^(no|n|false|否|不是|没有)$/
+
+const STATUS_WORDS: [HostStatus, RegExp][] = [
+  [
+    'affected',
+    /^(affected|vulnerable|impacted|(un|not)(patched|fixed)|受到?影响|[有已]受?影响|存在漏洞|涉及|(尚?未|待)(修复|整改|升级)|(修复|整改)中)$/,
+  ],
+  [
+    'mitigated',
+    /^(mitigated|workaround|stopgap|已?(临时)?缓解|已?临时(处置|防护)|已采取(临时|缓解|临时缓解)措施)$/,
+  ],
+  ['fixed', /^(fixed|patched|remediated|upgraded|已(修复|整改|升级|打补丁)|(修复|整改)完成)$/],
+  [
+    'not_affected',
+    /^(not(affected|vulnerable|impacted)|unaffected|[不未]受到?影响|无影响|不涉及|不存在漏洞)$/,
+  ],
+  ['unknown', UNKNOWN],
+]
+
+// A network shared with other organisations counts as exposure, as it does in the question.
+const EXPOSURE_WORDS: [Finding, RegExp][] = [
+  [
+    'yes',
+    /^(exposed|public|external|internet(facing)?|已?暴露|互联网(暴露|可达)?|公网|(政务)?外网|专网|对外(开放)?)$/,
+  ],
+  ['no', /^(notexposed|unexposed|internal(only)?|intranet|private|[不未]暴露|仅?内网|不对外(开放)?)$/],
+  ['unknown', UNKNOWN],
+]
+
+const MONTH =
+  /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b/i
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ')
+const TIME = /(T|,? )(上午|下午)? ?\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?( ?(Z|UTC|[+-]\d\d:?\d\d))?$/i
+const IPV4 = /^((25[0-5]|2[0-4]\d|[01]?\d?\d)\.){3}(25[0-5]|2[0-4]\d|[01]?\d?\d)(:\d{1,5}|\/\d\d?)?$/
+
+/** Full-width letters and digits as plain ones, and the guards that Excel puts round text removed. */
+export function cleanCell(text: string): string {
+  return text
+    .replace(/[０-９Ａ-Ｚａ-ｚ．－＿／]/g, (wide) => wide.normalize('NFKC'))
+    .replace(/\p{Cf}/gu, '')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+    .replace(/^(?:=?"([^"]*)"|“([^“”]*)”|'([^']*)'|`([^`]*)`|\*\*(.+)\*\*|'(\d.*))$/, '$1$2$3$4$5$6')
+    .trim()
+}
+
+export function wordOf(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_.。\p{Pd}]|\uFE0F/gu, '')
+}
+
+export function isBlank(cell: string): boolean {
+  return BLANK.test(wordOf(cell))
+}
+
+export function isUnknown(cell: string): boolean {
+  return UNKNOWN.test(wordOf(cell))
+}
+
+/** `1` and `0` are answers only under a heading that asks a question. */
+export function yesOrNo(cell: string, digits = true): Finding | undefined {
+  const word = wordOf(cell)
+  if (YES.test(word) || (digits && cell === '1')) return 'yes'
+  if (NO.test(word) || (digits && cell === '0')) return 'no'
+  return undefined
+}
+
+export function statusOf(cell: string): HostStatus | undefined {
+  const word = wordOf(cell)
+  return STATUS_WORDS.find(([, words]) => words.test(word))?.[0]
+}
+
+export function exposureOf(cell: string): Finding | undefined {
+  const word = wordOf(cell)
+  return EXPOSURE_WORDS.find(([, words]) => words.test(word))?.[0]
+}
+
+export function isIp(cell: string): boolean {
+  return (
+    IPV4.test(cell) || (/^[\da-f:.]+$/i.test(cell) && cell.includes(':') && URL.canParse(`http://[${cell}]`))
+  )
+}
+
+export function looksLikeVersion(cell: string): boolean {
+  return /^(v?\d+(\.\d+)+[\w.+~-]*|v\d+)$/i.test(cell) && !/\.(com|cn|net|org|local)$/i.test(cell)
+}
+
+/** With dots only a year of this century counts, and `2024.1.3` is left to be a version. */
+export function looksLikeDate(cell: string): boolean {
+  const day = cell.replace(TIME, '')
+  const numeric =
+    /^(\d{4}[-/年]\d\d?[-/月]\d\d?日?|\d\d?[-/]\d\d?[-/](\d\d){1,2}|20\d\d\.[01]\d\.\d\d|\d\d\.\d\d\.20\d\d)$/
+  return (
+    numeric.test(day) ||
+    (MONTH.test(day) && /^[\s\d,./-]+$/.test(day.replace(MONTH, '')) && /\d{4}/.test(day))
+  )
+}
+
+/** As `YYYY-MM-DD`. A date that could be read two ways is refused. */
+export function dateOf(cell: string, place: Phrase): string {
+  const [first, second] = new Set(readingsOf(cell.replace(TIME, '')).flatMap(calendarDay))
+  if (first && !second) return first
+  if (first) {
+    throw badCell('ambiguous-date', place, {
+      en: `the date "${cell}" could be ${first} or ${second}. Write it as YYYY-MM-DD.`,
+      zh: `日期“${cell}”可能是 ${first}，也可能是 ${second}。请按 YYYY-MM-DD 填写。`,
+    })
+  }
+  throw badCell('invalid-date', place, {
+    en: `"${cell}" is not a date with a four-digit year. Write it as YYYY-MM-DD.`,
+    zh: `“${cell}”不是带四位年份的有效日期。请按 YYYY-MM-DD 填写。`,
+  })
+}
+
+/** Each way to take the text as year, month and day. */
+function readingsOf(text: string): string[][] {
+  const compact = /^(\d{4})(\d\d)(\d\d)$/.exec(text)
+  if (compact) return [compact.slice(1)]
+  const numbers = text.match(/\d+/g) ?? []
+  const name = MONTH.exec(text)?.[1]?.toLowerCase()
+  if (name) {
+    const [day = '', year = ''] = numbers.toSorted((a, b) => a.length - b.length)
+    return numbers.length === 2 ? [[year, String(MONTHS.indexOf(name) + 1), day]] : []
+  }
+  const [a = '', b = '', c = ''] = numbers
+  if (numbers.length !== 3 || !/^[\d\s./年月日号\p{Pd}]+$/u.test(text)) return []
+  if (a.length === 4) return [[a, b, c]]
+  return [
+    [c, a, b],
+    [c, b, a],
+  ]
+}
+
+function calendarDay([year = '', month = '', day = '']: string[]): string[] {
+  const iso = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`
+  const time = new Date(`${iso}T00:00Z`)
+  return /^(19|20)\d\d$/.test(year) && time.toJSON()?.startsWith(iso) ? [iso] : []
+}
+
+export function badCell(code: string, place: Phrase, problem: Phrase): AppError {
+  return new AppError('invalid', code, { en: `${place.en}: ${problem.en}`, zh: `${place.zh}：${problem.zh}` })
+}
+
+export function linePlace(line: number): Phrase {
+  return { en: `Line ${line}`, zh: `第 ${line} 行` }
+}

@@ -1,0 +1,96 @@
+import type { Phrase } from '@/lib/base/language'
+import { distinct, fold, hostCount, join, listOf, present, say, sentences } from '@/lib/base/text'
+import type { Comparison, Evidence, Host, HostMatch } from '../case'
+import { describeDay } from './dates'
+
+/** Why a host has its status, with the inventory row that it came from. */
+export function describeMatch(match: HostMatch, { places = true } = {}): Phrase {
+  const told = ({ reason, source }: Evidence): Phrase =>
+    places ? say(`${reason.zh}（${source}）`, `${reason.en} (${source})`) : reason
+  const since = match.since && told(match.since)
+  return sentences(told(match), since && say(`其后：${since.zh}`, `Later: ${since.en}`))
+}
+
+/** The inventories that were compared, each with its date and size. */
+export function describeInventories({ inventories }: Comparison, timeZone: string): Phrase {
+  return listOf(
+    inventories.map(({ name, date, hosts }) => {
+      const [day, count] = [describeDay(date, timeZone), hostCount(hosts)]
+      return say(`“${fold(name)}”（${day.zh}，${count.zh}）`, `“${fold(name)}” (${day.en}, ${count.en})`)
+    }),
+  )
+}
+
+const MOST_HOLDERS = 5
+
+/** Commonest first. A host's row lists its products with commas, and it counts for each. */
+export function countProducts(hosts: Host[]): [product: string, hosts: number][] {
+  const counts = new Map<string, number>()
+  for (const { product } of hosts)
+    for (const each of fold(product ?? '').split(', ')) counts.set(each, (counts.get(each) ?? 0) + 1)
+  return [...counts].sort((a, b) => b[1] - a[1])
+}
+
+/** Why hosts that do not list the flawed library are in the table, with their commonest products. */
+export function describeHolders(hosts: Host[]): Phrase | null {
+  const holders = hosts.filter(({ status, match }) => status === 'unknown' && match?.holds)
+  if (holders.length === 0) return null
+  const counts = countProducts(holders)
+  const products = join(
+    counts
+      .slice(0, MOST_HOLDERS)
+      .map(([product, count]) => say(`${product}（${count}台）`, `${product} (${count})`)),
+    '、',
+    '; ',
+  )
+  const more = counts.length > MOST_HOLDERS ? say('等', '; and others') : say('', '')
+  const library = listOf(distinct(present(holders.map(({ match }) => match?.holds))))
+  const count = hostCount(holders.length)
+  return say(
+    `有${count.zh}因所运行的软件可能含有${library.zh}而列为尚未核实：${products.zh}${more.zh}。`,
+    `${count.en} ${holders.length === 1 ? 'is' : 'are'} not verified because of software that may hold ${library.en}: ${products.en}${more.en}.`,
+  )
+}
+
+/** For a flaw in a library: the hosts with no row, whose inventories do not show what is inside their software. */
+export function countWithoutLibraries(comparison: Comparison | null | undefined): number {
+  return (comparison?.inventories ?? []).reduce((sum, { withoutLibraries = 0 }) => sum + withoutLibraries, 0)
+}
+
+/** What is open about those hosts, as a clause. */
+export function libraryGap(comparison: Comparison | null | undefined): Phrase | null {
+  const count = countWithoutLibraries(comparison)
+  if (count === 0) return null
+  const hosts = hostCount(count)
+  return say(
+    `台账未登记内含组件的${hosts.zh}是否含有该漏洞所在组件`,
+    `whether the flawed component is on the ${hosts.en} for which the inventory lists no libraries`,
+  )
+}
+
+/** What the comparison could not see. */
+export function comparisonGaps(comparison: Comparison): Phrase[] {
+  const { inventories, caveat } = comparison
+  const shallow = countWithoutLibraries(comparison)
+  const total = (key: 'unread' | 'withoutSoftware'): number =>
+    inventories.reduce((sum, inventory) => sum + inventory[key], 0)
+  const [unread, bare] = [total('unread'), total('withoutSoftware')]
+  return present([
+    caveat,
+    shallow > 0 &&
+      say(
+        `该漏洞所在组件可能内含于其他软件。有${hostCount(shallow).zh}的台账只登记了软件、未登记内含组件，未逐台列出，不能据此排除。`,
+        `The flaw is in a component that other software may hold. For ${hostCount(shallow).en} the inventory lists software but no libraries, so ${shallow === 1 ? 'it is' : 'they are'} neither listed nor ruled out.`,
+      ),
+    bare > 0 &&
+      say(
+        `台账中有${hostCount(bare).zh}未登记软件，无法比对。`,
+        `The inventory gives no software for ${hostCount(bare).en}, which could not be compared.`,
+      ),
+    unread > 0 &&
+      say(
+        `台账中有${unread}行未能读取，未纳入比对。`,
+        `${unread} ${unread === 1 ? 'row' : 'rows'} of the inventory could not be read, and so not compared.`,
+      ),
+  ])
+}

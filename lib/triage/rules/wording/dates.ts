@@ -1,0 +1,25 @@
+import type { Phrase } from '@/lib/base/language'
+import { say } from '@/lib/base/text'
+import { wallClock } from '@/lib/base/time'
+
+const MONTHS = 'January February March April May June July August September October November December'.split(
+  ' ',
+)
+
+/** `YYYY-MM-DD`. A bare date names a day, not an instant, so no zone moves it. */
+export function dayOf(iso: string, timeZone: string): string {
+  return /^\d{4}-\d\d-\d\d$/.test(iso) ? iso : wallClock(new Date(iso), timeZone).slice(0, 10)
+}
+
+/** 2026年5月6日, unpadded as GB/T 9704 requires. */
+export function describeDay(iso: string, timeZone: string): Phrase {
+  const [year, month = 1, day] = dayOf(iso, timeZone).split('-').map(Number)
+  return say(`${year}年${month}月${day}日`, `${day} ${MONTHS[month - 1]} ${year}`)
+}
+
+export function describeMoment(iso: string, timeZone: string): Phrase {
+  const day = describeDay(iso, timeZone)
+  const time = wallClock(new Date(iso), timeZone).slice(11, 16)
+  const [hour, minute] = time.split(':')
+  return say(`${day.zh}${Number(hour)}时${minute === '00' ? '' : `${minute}分`}`, `${time} on ${day.en}`)
+}

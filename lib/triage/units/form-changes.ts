@@ -1,0 +1,123 @@
+import { type JsonObject, jsonEqual } from '@/lib/base/json'
+import { present, say } from '@/lib/base/text'
+import { fromJson } from '@/lib/platform/db/json'
+import type { StoredPart } from '@/lib/triage/cases/part-questions'
+import { hostAnswer, standingRow } from '@/lib/triage/cases/questions'
+import { findWithdrawnRisk, listReasonFields } from '@/lib/triage/cases/withdrawals'
+import { type Host, wasAffected } from '@/lib/triage/rules/case'
+import { HostIndex } from '@/lib/triage/rules/host-index'
+import type { HostInput } from '@/lib/triage/rules/host-input/read-hosts'
+import { describeRisk } from '@/lib/triage/rules/wording/conflicts'
+import { someNames } from '@/lib/triage/rules/wording/host-counts'
+import { type Form, unansweredValues } from '@/lib/workflow/form'
+import type { Fault } from './form-faults'
+import type { ReturnedAnswer } from './form-read'
+
+// What a returned form changes. A blank cell changes nothing: a later form may hold only the news.
+
+export interface FormChange extends ReturnedAnswer {
+  standing: JsonObject | null
+  /** The answer with the form's cells in it. `null` if the form leaves the question blank. */
+  merged: JsonObject | null
+  isChanged: boolean
+}
+
+/** `last` has what the forms before this one said, which is not taken a second time. */
+export function listFormChanges(
+  part: StoredPart,
+  answers: ReturnedAnswer[],
+  last: Map<string, JsonObject | null>,
+): FormChange[] {
+  const saysAnything = answers.some(({ values }) => values)
+  return answers.map((answer) => {
+    const { nodeId, form, values, faulty } = answer
+    const standing = fromJson<JsonObject>(standingRow(part.rows, nodeId)?.valuesJson ?? null)
+    // The other questions open only once assets have been answered, be it with "unknown".
+    if (!values && !standing && !faulty && form.topic === 'asset' && saysAnything)
+      return { ...answer, standing, merged: unansweredValues(form), isChanged: true }
+    const merged = values && (standing ? mergeAnswers(answer, values, standing) : values)
+    const isChanged = merged !== null && !jsonEqual(values, last.get(nodeId)) && !jsonEqual(merged, standing)
+    return { ...answer, standing, merged, isChanged }
+  })
+}
+
+/** Another finding starts afresh, since the earlier details were about the earlier one. */
+function mergeAnswers(
+  { form, blankFindings }: ReturnedAnswer,
+  values: JsonObject,
+  standing: JsonObject,
+): JsonObject {
+  const listsRisk = hostAnswer(form, values).rows.some(({ status }) => status !== 'not_affected')
+  const holds = (key: string): boolean => !(form.topic === 'asset' && standing[key] === 'no' && listsRisk)
+  const given = {
+    ...values,
+    ...Object.fromEntries(blankFindings.filter(holds).map((key) => [key, standing[key] ?? 'unknown'])),
+  }
+  if (form.fields.some(({ type, key }) => type === 'finding' && given[key] !== standing[key])) return given
+  const lists = form.fields
+    .filter(({ type, key }) => type === 'hosts' && given[key] && standing[key])
+    .map(({ key }) => [key, joinRows(standing[key] as HostInput[], given[key] as HostInput[])])
+  return { ...standing, ...given, ...Object.fromEntries(lists) }
+}
+
+function joinRows(earlier: HostInput[], later: HostInput[]): HostInput[] {
+  const names = new Set(later.map(({ host }) => host.toLowerCase()))
+  return [...earlier.filter(({ host }) => !names.has(host.toLowerCase())), ...later]
+}
+
+/** The answer with only the rows that are on this form. One with no status keeps what the table knows. */
+export function withReturnedRows(
+  { form, values }: FormChange,
+  merged: JsonObject,
+  table: Host[],
+): JsonObject {
+  const index = new HostIndex(table)
+  const keepKnown = (row: HostInput): HostInput => {
+    const known = index.find({ host: row.host, ip: row.ip ?? null })
+    const { status, exposure, ...rest } = row
+    return {
+      ...rest,
+      ...(!(status === 'unknown' && known.some(wasAffected)) && { status }),
+      ...(!(exposure === 'unknown' && known.some((host) => host.exposure === 'yes')) && { exposure }),
+    }
+  }
+  const lists = form.fields
+    .filter(({ type }) => type === 'hosts')
+    .map(({ key }) => [key, ((values?.[key] as HostInput[]) ?? []).map(keepKnown)])
+  return { ...merged, ...Object.fromEntries(lists) }
+}
+
+/** The changes that take back an answer which told of a risk. */
+export function findWithdrawals(changes: FormChange[]): (Fault & { nodeId: string })[] {
+  const deniesAssets = changes.some(({ form, merged, standing, isChanged }) => {
+    const values = isChanged ? merged : standing
+    return form.topic === 'asset' && values !== null && hostAnswer(form, values).finding === 'no'
+  })
+  return changes.flatMap(({ nodeId, form, cell, standing, merged, isChanged }) => {
+    const topic = isChanged && standing && merged && findWithdrawnRisk(form, standing, merged, deniesAssets)
+    if (!topic) return []
+    const { zh, en } = describeRisk(topic)
+    return { nodeId, cell, message: say(`撤回了“${zh}”的报告`, `takes back the report that ${en}`) }
+  })
+}
+
+/** The rows that were at risk, and that the form clears. */
+export function findClearedHosts(before: Host[], after: Host[], cell: string): Fault[] {
+  // An answer changes rows in their places, and adds at the end.
+  const cleared = before.filter((host, at) => wasAffected(host) && after[at]?.status === 'not_affected')
+  const closed = before.filter((host, at) => host.exposure === 'yes' && after[at]?.exposure === 'no')
+  const told = (hosts: Host[], zh: string, en: string): Fault | false => {
+    const names = someNames(hosts)
+    return hosts.length > 0 && { cell, message: say(`将 ${names.zh}${zh}`, `changes ${names.en} ${en}`) }
+  }
+  return present([
+    told(cleared, '由受影响改为不受影响', 'from affected to not affected'),
+    told(closed, '由对外暴露改为未暴露', 'from exposed to not exposed'),
+  ])
+}
+
+/** The reason goes with the answer, so that the report prints it. */
+export function withReason(form: Form, values: JsonObject, reason: string): JsonObject {
+  const [field] = listReasonFields(form)
+  return field ? { ...values, [field.key]: present([values[field.key], reason]).join('\n') } : values
+}

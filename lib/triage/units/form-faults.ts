@@ -1,0 +1,64 @@
+import { AppError, isAppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
+import { LIMITS } from '@/lib/base/limits'
+import { firstProblems, shortened } from '@/lib/base/problems'
+import { join, say } from '@/lib/base/text'
+import type { Sheet, SheetRow } from '@/lib/evidence/inventory/sheets/sheet'
+
+export interface Fault {
+  /** As `Questions!B12`. */
+  cell: string
+  message: Phrase
+}
+
+/** Whether it went through. A refusal becomes a fault of that cell. */
+export function attempt(faults: Fault[], cell: string, label: Phrase | null, read: () => unknown): boolean {
+  try {
+    read()
+    return true
+  } catch (error) {
+    if (!isAppError(error)) throw error
+    const bare = say(
+      error.phrase.zh.replace(/^(：|回答未保存。)/, ''),
+      error.phrase.en.replace(/^(: |The answer was not saved\. )/, ''),
+    )
+    faults.push({ cell, message: join([label, bare], '：', ': ') })
+    return false
+  }
+}
+
+export function refuseForm(faults: Fault[], unlisted: number): AppError {
+  const lead = say('反馈表未导入。请改正以下各处：', 'The form was not imported. Put these right:')
+  return refuseWith('invalid-form', lead, faults, unlisted)
+}
+
+export function refuseWithdrawals(found: Fault[]): AppError {
+  const lead = say(
+    '反馈表未导入：其中撤回了该单位此前报告的风险。请向该单位核实，写明理由后再导入。',
+    'The form was not imported, as it takes back a risk that the unit reported. Check with the unit, then import it with the reason.',
+  )
+  return refuseWith('form-withdraws-risk', lead, found)
+}
+
+function refuseWith(code: string, lead: Phrase, found: Fault[], unlisted = 0): AppError {
+  const faults = found
+    .slice(0, LIMITS.problemsListed)
+    .map(({ cell, message }) => ({ cell, message: shortened(message, 400) }))
+  const lines = faults.map(({ cell, message }) => say(`${cell} ${message.zh}`, `${cell} ${message.en}`))
+  const listed = firstProblems(lines, unlisted + found.length - faults.length)
+  return new AppError('invalid', code, join([lead, ...listed], '\n', '\n'), { details: { faults } })
+}
+
+export function cellOf({ name }: Sheet, { line }: SheetRow, column: number): string {
+  const letters = (index: number): string =>
+    (index >= 26 ? letters(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26))
+  return `${name}!${letters(column)}${line}`
+}
+
+export function noResult(): AppError {
+  return refusal('这是没有计算结果的公式', 'this is a formula with no result')
+}
+
+export function refusal(zh: string, en: string): AppError {
+  return new AppError('invalid', 'invalid-form', { zh, en })
+}

@@ -1,0 +1,158 @@
+import { AppError } from '@/lib/base/errors'
+import type { JsonObject } from '@/lib/base/json'
+import { LIMITS } from '@/lib/base/limits'
+import { say } from '@/lib/base/text'
+import { checkHostRows, openFile } from '@/lib/evidence/inventory/sheets/read-sheets'
+import type { Sheet, SheetRow } from '@/lib/evidence/inventory/sheets/sheet'
+import { cleanCell, dateOf, isBlank, isUnknown, wordOf, yesOrNo } from '@/lib/triage/rules/host-input/cells'
+import { readField } from '@/lib/workflow/answer'
+import type { FormField } from '@/lib/workflow/form'
+import { attempt, cellOf, type Fault, noResult, refusal } from './form-faults'
+import { hostsOf } from './form-hosts'
+import {
+  ANSWER_COLUMN,
+  type AskedForm,
+  cellFields,
+  FORM_MARK,
+  fieldKey,
+  KEY_COLUMN,
+  tableField,
+} from './form-layout'
+
+export interface ReturnedAnswer extends AskedForm {
+  /** Where its finding is. */
+  cell: string
+  /** `null` if all of it was left blank, or it has a fault. */
+  values: JsonObject | null
+  /** The keys of the findings that are `unknown` in `values` only because their cells are blank. */
+  blankFindings: string[]
+  faulty: boolean
+}
+
+/** `readForm` on a file. `unlisted` counts the faults that are left out. */
+export async function readFormFile(
+  bytes: Uint8Array,
+  identity: string,
+  asked: AskedForm[],
+): Promise<ReturnType<typeof readForm> & { unlisted: number; hostSheet: string }> {
+  const content = await openFile(bytes)
+  const sheets = typeof content === 'string' ? [] : content
+  checkHostRows(sheets, LIMITS.hostsPerTriage)
+  const { answers, faults } = readForm(sheets, identity, asked)
+  const unlisted = faults.splice(LIMITS.problemsListed).length
+  return { answers, faults, unlisted, hostSheet: sheets.at(-1)?.name ?? '' }
+}
+
+/** Reads every answer on a returned form, with the checks of a typed one. Faults are gathered, not thrown. */
+function readForm(
+  sheets: Sheet[],
+  identity: string,
+  asked: AskedForm[],
+): { answers: ReturnedAnswer[]; faults: Fault[] } {
+  const sheet = questionSheet(sheets, identity)
+  const faults: Fault[] = []
+  const table = tableField(asked)
+  const hosts = sheets.filter((each) => each !== sheet).flatMap((each) => hostsOf(each, faults))
+  const hostsAreFaulty = faults.length > 0
+  const answers = asked.map((each): ReturnedAnswer => {
+    const { nodeId, form } = each
+    const before = faults.length
+    const [input, places] = [{} as JsonObject, new Map<FormField, string>()]
+    const unread = new Set<FormField>()
+    for (const field of cellFields(each, table)) {
+      const rows = sheet.rows.filter(({ cells }) => cells[KEY_COLUMN] === fieldKey(nodeId, field))
+      const row = rows.at(-1)
+      places.set(field, row ? cellOf(sheet, row, ANSWER_COLUMN) : sheet.name)
+      const isRead = attempt(faults, places.get(field) ?? '', field.label, () => {
+        const value = row && cellValue(field, answerIn(row, rows.length))
+        if (value !== undefined) input[field.key] = value
+      })
+      if (!isRead) unread.add(field)
+    }
+    const listed = form.fields.find((field) => fieldKey(nodeId, field) === table)
+    if (listed && hosts.length > 0) input[listed.key] = hosts
+    const findings = form.fields.filter(({ type }) => type === 'finding')
+    const cell = (findings[0] && places.get(findings[0])) ?? sheet.name
+    const isFilled = Object.keys(input).length > 0
+    const blankFindings = findings.map(({ key }) => key).filter((key) => input[key] === undefined)
+    const values: JsonObject = {}
+    if (isFilled) {
+      for (const key of blankFindings) input[key] = 'unknown'
+      for (const field of form.fields.filter((candidate) => !unread.has(candidate))) {
+        attempt(faults, places.get(field) ?? cell, field.label, () => {
+          const value = readField(form, field, input)
+          if (value !== undefined) values[field.key] = value
+        })
+      }
+    }
+    const faulty = faults.length > before || (listed !== undefined && hostsAreFaulty)
+    return { ...each, cell, blankFindings, faulty, values: isFilled && !faulty ? values : null }
+  })
+  const keys = new Set(
+    asked.flatMap((each) => cellFields(each, table).map((field) => fieldKey(each.nodeId, field))),
+  )
+  for (const row of sheet.rows) {
+    if (!row.cells[ANSWER_COLUMN]?.trim() || keys.has(row.cells[KEY_COLUMN] ?? '')) continue
+    const message = say(
+      '该单元格不属于任何问题，请移入浅黄色单元格',
+      'this belongs to no question; move it into a yellow cell',
+    )
+    faults.push({ cell: cellOf(sheet, row, ANSWER_COLUMN), message })
+  }
+  if (table === null && hosts.length > 0) {
+    faults.push({
+      cell: sheet.name,
+      message: say('该工作流的问题不登记主机', 'this workflow’s questions take no hosts'),
+    })
+  }
+  return { answers, faults }
+}
+
+function questionSheet(sheets: Sheet[], identity: string): Sheet {
+  const markIn = ({ rows }: Sheet): string | undefined =>
+    rows.map(({ cells }) => cells[KEY_COLUMN]).find((cell) => cell?.startsWith(`${FORM_MARK}/`))
+  const [sheet, another] = sheets.filter(markIn)
+  if (!sheet || another) {
+    throw new AppError('invalid', 'not-a-form', {
+      en: 'This is not one unit’s form: it needs exactly one sheet of questions, with column D as it went out.',
+      zh: '这不是一份单位反馈表：文件中须有且仅有一张问题表，且 D 列保持下发时的内容。',
+    })
+  }
+  if (markIn(sheet) === identity) return sheet
+  const [, runId] = markIn(sheet)?.split('/') ?? []
+  const [code, other] =
+    identity.split('/')[1] === runId
+      ? ['form-of-another-unit', say('另一个单位', 'another unit')]
+      : ['form-of-another-triage', say('另一次排查', 'another triage')]
+  throw new AppError('invalid', code, {
+    en: `This form was made for ${other.en}. Nothing was changed.`,
+    zh: `该反馈表是为${other.zh}生成的，本次未作修改。`,
+  })
+}
+
+function answerIn({ cells, uncalculated }: SheetRow, copies: number): string {
+  if (copies > 1)
+    throw refusal('该行出现了不止一次，请只保留一行', 'this row is there more than once; keep one')
+  if (uncalculated?.includes(ANSWER_COLUMN)) throw noResult()
+  return cells[ANSWER_COLUMN] ?? ''
+}
+
+/** A cell as the value that the page would send. Text is kept as written. */
+function cellValue({ type, options }: FormField, text: string): unknown {
+  const cell = cleanCell(text)
+  if (type === 'text') return text.trim() ? text : undefined
+  const option = options.find(({ value, label }) =>
+    [value, label.en, label.zh].some((each) => cleanCell(each) === cell),
+  )
+  if (option) return option.value
+  // 无 may be meant as "no" or as "nothing to say", so for a finding it is refused below.
+  if (isBlank(cell) && !(type === 'finding' && /^(无|none)$/.test(wordOf(cell)))) return undefined
+  if (type === 'hosts') return text
+  if (type === 'date') return dateOf(cell, say('', ''))
+  if (type === 'number') return Number(cell)
+  if (type === 'choice') return cell
+  if (isUnknown(cell)) return type === 'finding' ? 'unknown' : undefined
+  const said = yesOrNo(cell, false)
+  if (said) return type === 'flag' ? said === 'yes' : said
+  throw refusal(`无法识别“${cell}”，请填：是、否或不确定`, `“${cell}” is not yes, no or unknown`)
+}

@@ -1,0 +1,113 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { plainLine } from '@/lib/base/fields'
+import { parseWith, rule } from '@/lib/base/parse-with'
+import { instantOf } from '@/lib/base/time'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { audit } from '@/lib/platform/db/audit'
+import { db, type Transaction } from '@/lib/platform/db/client'
+import { lockRun } from '@/lib/platform/db/lock-run'
+import { getLetterhead } from '@/lib/platform/settings/settings'
+import { followUp } from '@/lib/triage/cases/follow-up'
+import { readPart, withdrawQuestions } from '@/lib/triage/cases/part-questions'
+import { markChanged, requireAmendable, requireUnit } from '@/lib/triage/cases/parts'
+import { deadline } from '@/lib/triage/rules/entered'
+import { hasBadNews } from '@/lib/triage/rules/units'
+import { unitNotFound } from './units'
+
+export const dueSchema = z.object({ due: deadline })
+
+export const sendingSchema = dueSchema.extend({
+  unitIds: z.array(plainLine).min(1, rule('choose at least one unit', '请至少选择一个单位')),
+})
+
+export const removalSchema = z.object({
+  reason: z
+    .string()
+    .trim()
+    .min(1, rule('a reason is needed, and the report prints it', '须填写理由，理由将写入报告')),
+})
+
+/** Returns how many were new to the triage. One that was taken off comes back with its answers. */
+export async function sendToUnits(actor: Actor, runId: string, input: unknown): Promise<{ sent: number }> {
+  requireRole(actor, 'analyst')
+  const { unitIds, due } = parseWith(sendingSchema, input)
+  const dueAt = instantOf(due, (await getLetterhead()).timeZone)
+  return amending(runId, async (tx) => {
+    if ((await readPart(tx, { runId, unitId: null })).questions.length === 0) {
+      throw new AppError('conflict', 'nothing-to-ask', {
+        en: 'This workflow has no question with a finding, so there is nothing to send.',
+        zh: '该工作流没有含核查结论的问题，无法下发。',
+      })
+    }
+    const present = await tx.triageUnit.findMany({
+      where: { runId, removalJson: null },
+      select: { unitId: true },
+    })
+    const wanted = [...new Set(unitIds)].filter((id) => !present.some(({ unitId }) => unitId === id))
+    const units = await tx.unit.findMany({
+      where: { id: { in: wanted }, archived: false },
+      select: { id: true, name: true },
+      orderBy: { id: 'asc' },
+    })
+    const absent = wanted.find((id) => !units.some((unit) => unit.id === id))
+    if (absent) throw unitNotFound(absent)
+    if (units.length === 0) return { sent: 0 }
+    await audit(tx, actor, 'units.sent', runId, { units, dueAt })
+    for (const { id: unitId } of units) {
+      await tx.triageUnit.upsert({
+        where: { runId_unitId: { runId, unitId } },
+        create: { runId, unitId, dueAt },
+        update: { dueAt, removalJson: null },
+      })
+      await followUp(tx, { runId, unitId })
+    }
+    await markChanged(tx, runId)
+    return { sent: units.length }
+  })
+}
+
+export async function setUnitDue(actor: Actor, runId: string, unitId: string, input: unknown): Promise<void> {
+  requireRole(actor, 'analyst')
+  const dueAt = instantOf(parseWith(dueSchema, input).due, (await getLetterhead()).timeZone)
+  await amending(runId, async (tx) => {
+    const before = await requireUnit(tx, runId, unitId)
+    await tx.triageUnit.updateMany({ where: { runId, unitId }, data: { dueAt } })
+    await tx.question.updateMany({ where: { runId, unitId, state: 'open' }, data: { dueAt } })
+    await audit(tx, actor, 'unit.due-set', runId, { unitId, before: before.dueAt, dueAt })
+  })
+}
+
+/** It stops counting towards the verdict, so one with bad news cannot go. The report names it, with the reason. */
+export async function removeUnit(actor: Actor, runId: string, unitId: string, input: unknown): Promise<void> {
+  requireRole(actor, 'analyst')
+  const { reason } = parseWith(removalSchema, input)
+  await amending(runId, async (tx) => {
+    const { rows, ...part } = await readPart(tx, { runId, unitId })
+    const { name } = await tx.unit.findUniqueOrThrow({ where: { id: unitId } })
+    if (hasBadNews(part)) {
+      throw new AppError('conflict', 'unit-has-findings', {
+        en: `${name} has reported a risk, or lists hosts that are not cleared, so it cannot be taken off. If that was a mistake, correct its answers and its hosts first.`,
+        zh: `${name}已报告风险，或登记有尚未排除的主机，不能移出。如系填报有误，请先更正其回答和主机表。`,
+      })
+    }
+    await withdrawQuestions(
+      tx,
+      rows.filter(({ state, supersededAt }) => state !== 'answered' && !supersededAt),
+    )
+    const removalJson = JSON.stringify({ at: new Date().toISOString(), reason })
+    await tx.triageUnit.updateMany({ where: { runId, unitId }, data: { removalJson } })
+    await audit(tx, actor, 'unit.removed', runId, { unitId, name, reason })
+    await markChanged(tx, runId)
+  })
+}
+
+export function amending<Result>(
+  runId: string,
+  change: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  return db().$transaction(async (tx) => {
+    requireAmendable(await lockRun(tx, runId))
+    return change(tx)
+  })
+}

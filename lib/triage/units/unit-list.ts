@@ -1,0 +1,96 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { optional, plainLine } from '@/lib/base/fields'
+import type { Phrase } from '@/lib/base/language'
+import { LIMITS } from '@/lib/base/limits'
+import { rule } from '@/lib/base/parse-with'
+import { firstProblems } from '@/lib/base/problems'
+import { join, say } from '@/lib/base/text'
+
+const emailSchema = z.email(rule('must be an email address', '须为电子邮箱地址')).max(200)
+
+export const unitSchema = z.strictObject({
+  name: plainLine,
+  assignee: optional(plainLine),
+  email: optional(emailSchema),
+})
+
+export interface PastedUnit {
+  name: string
+  email: string | null
+}
+
+const HEADING = /^((下属)?单位(名称)?|名称|units?|unit ?name|name)$/i
+const ADDRESS = /(?<![^\s,;，；<>])[^\s,;，；<>]*@[^\s,;，；<>]*/g
+/** Room for blank lines and repeats. */
+const MOST_LINES = 4 * LIMITS.units
+const LONGEST_LINE = 1_000
+
+export function unitKey(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s\p{Cf}]/gu, '')
+}
+
+/** One unit a line, with or without a contact's email address. The error names the bad lines. */
+export function readUnitList(text: string): PastedUnit[] {
+  const units = new Map<string, PastedUnit>()
+  const faults: Phrase[] = []
+  for (const [at, line] of linesOf(text).entries()) {
+    if (line.length > LONGEST_LINE) {
+      faults.push(
+        say(`第 ${at + 1} 行超过 ${LONGEST_LINE} 字`, `line ${at + 1} has over ${LONGEST_LINE} characters`),
+      )
+      continue
+    }
+    const addresses = line.match(ADDRESS) ?? []
+    const cells = line
+      .replace(ADDRESS, '')
+      .split('\t')
+      .map((cell) => cell.replace(/^[\s,;，；<>]+|[\s,;，；<>]+$/g, ''))
+      .filter(Boolean)
+    if (cells.length + addresses.length === 0) continue
+    if (units.size + faults.length === 0 && cells.some((cell) => HEADING.test(cell))) continue
+    // A sheet's first column often numbers its rows.
+    const names = cells.length > 1 && /^\d+$/.test(cells[0] ?? '') ? cells.slice(1) : cells
+    const [name = '', email = null] = [names[0], addresses[0]]
+    const known = units.get(unitKey(name))
+    const fault = faultOf(names, addresses, known)
+    if (fault) faults.push(say(`第 ${at + 1} 行${fault.zh}`, `line ${at + 1} ${fault.en}`))
+    else units.set(unitKey(name), { name: known?.name ?? name, email: email ?? known?.email ?? null })
+  }
+  if (units.size + faults.length === 0) faults.push(say('没有单位名称', 'there is no name'))
+  if (faults.length === 0) return [...units.values()]
+  const { en, zh } = join(firstProblems(faults), '；', '; ')
+  throw new AppError('invalid', 'invalid-units', {
+    en: `No unit was added: ${en}.`,
+    zh: `未添加任何单位：${zh}。`,
+  })
+}
+
+function linesOf(text: string): string[] {
+  const lines = text.trimEnd().split(/\r\n?|\n/, MOST_LINES + 1)
+  if (lines.length <= MOST_LINES) return lines.map((line) => line.trimEnd())
+  throw new AppError('too-large', 'too-many-units', {
+    en: `The text has over ${MOST_LINES} lines; the limit is ${LIMITS.units} units.`,
+    zh: `文本超过 ${MOST_LINES} 行，单位上限为 ${LIMITS.units} 个。`,
+  })
+}
+
+function faultOf([name, ...more]: string[], [email, other]: string[], known?: PastedUnit): Phrase | null {
+  if (!name || !unitKey(name)) return say('缺少单位名称', 'has no name')
+  if (more.length > 0)
+    return say('除名称和邮箱外还有其他列', 'has columns besides a name and an email address')
+  if (!plainLine.safeParse(name).success) {
+    return say(
+      '的名称超过 200 字或含控制字符',
+      'has a name of over 200 characters, or with control characters',
+    )
+  }
+  if (other || (email && known?.email && known.email !== email)) {
+    return say('为同一单位给出了第二个邮箱', 'gives a second email address for one unit')
+  }
+  const isBad = email !== undefined && !emailSchema.safeParse(email).success
+  return isBad ? say(`的“${email}”不是邮箱地址`, `has “${email}”, which is no email address`) : null
+}

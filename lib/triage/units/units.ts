@@ -1,0 +1,104 @@
+import { z } from 'zod'
+import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
+import { LIMITS } from '@/lib/base/limits'
+import { notFound } from '@/lib/base/not-found'
+import { parseWith } from '@/lib/base/parse-with'
+import { assigneeChoices, requireChoice } from '@/lib/platform/accounts/assignees'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { audit } from '@/lib/platform/db/audit'
+import { db, type Transaction } from '@/lib/platform/db/client'
+import { changeContact } from './change-contact'
+import { readUnitList, unitKey, unitSchema } from './unit-list'
+
+export interface ListedUnit {
+  id: string
+  name: string
+  /** Who gets its questions. `null`: anyone who may answer. */
+  assignee: string | null
+  /** A contact, who needs no account. */
+  email: string | null
+}
+
+export const pastedSchema = z.object({ text: z.string() })
+
+const select = { id: true, name: true, assignee: true, email: true }
+
+/** In the order in which they were added, which is often an order of precedence. */
+export function listUnits(): Promise<ListedUnit[]> {
+  return db().unit.findMany({ where: { archived: false }, select, orderBy: { id: 'asc' } })
+}
+
+/** Takes one unit a line. A name that is listed already stays, and takes the line's email address if it has one. */
+export async function addUnits(actor: Actor, input: unknown): Promise<{ added: number; known: number }> {
+  requireRole(actor, 'analyst')
+  const entries = readUnitList(parseWith(pastedSchema, input).text)
+  return inTurn(async (tx) => {
+    const stored = new Map((await tx.unit.findMany()).map((unit) => [unit.key, unit]))
+    const listed = new Set([...stored.values()].filter(({ archived }) => !archived).map(({ key }) => key))
+    const added = entries.filter(({ name }) => !listed.has(unitKey(name))).length
+    if (listed.size + added > LIMITS.units) {
+      throw new AppError('too-large', 'too-many-units', {
+        en: `The list would have ${listed.size + added} units; the limit is ${LIMITS.units}.`,
+        zh: `单位名录将有 ${listed.size + added} 个单位，上限为 ${LIMITS.units} 个。`,
+      })
+    }
+    for (const { name, email } of entries) {
+      const key = unitKey(name)
+      const update = { archived: false, ...(email && { email }) }
+      await tx.unit.upsert({ where: { key }, create: { key, name, email }, update })
+      const before = stored.get(key)
+      if (before && email) await changeContact(tx, actor, before, email)
+    }
+    await audit(tx, actor, 'units.added', 'units', entries)
+    return { added, known: entries.length - added }
+  })
+}
+
+/** Questions that are open already keep their assignee. */
+export async function updateUnit(actor: Actor, id: string, input: unknown): Promise<ListedUnit> {
+  requireRole(actor, 'analyst')
+  const unit = parseWith(unitSchema, input)
+  const choices = await assigneeChoices()
+  return inTurn(async (tx) => {
+    const before = await getUnit(tx, id)
+    if (unit.assignee !== before.assignee) requireChoice(choices, unit.assignee)
+    const key = unitKey(unit.name)
+    if (await tx.unit.findFirst({ where: { key, id: { not: id } } })) {
+      throw new AppError('conflict', 'unit-name-taken', {
+        en: `Another unit is or was called “${unit.name}”.`,
+        zh: `已有或曾有其他单位名为“${unit.name}”。`,
+      })
+    }
+    await audit(tx, actor, 'unit.changed', id, { before, after: unit })
+    await changeContact(tx, actor, before, unit.email)
+    return tx.unit.update({ where: { id }, data: { ...unit, key }, select })
+  })
+}
+
+/** Takes it off the list. The triages that it was sent keep it. */
+export async function deleteUnit(actor: Actor, id: string): Promise<void> {
+  requireRole(actor, 'analyst')
+  await inTurn(async (tx) => {
+    const { name } = await getUnit(tx, id)
+    await tx.unit.update({ where: { id }, data: { archived: true } })
+    await audit(tx, actor, 'unit.deleted', id, { name })
+  })
+}
+
+async function getUnit(tx: Transaction, id: string): Promise<ListedUnit> {
+  const unit = await tx.unit.findFirst({ where: { id: lookupKey(id), archived: false }, select })
+  if (unit) return unit
+  throw unitNotFound(id)
+}
+
+export function unitNotFound(id: string): AppError {
+  return notFound('unit-not-found', { en: 'unit', zh: '单位' }, id)
+}
+
+function inTurn<Result>(change: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return db().$transaction(async (tx) => {
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('units'))`
+    return change(tx)
+  })
+}

@@ -1,0 +1,164 @@
+import { createHash } from 'node:crypto'
+import { AppError } from '@/lib/base/errors'
+import { lookupKey } from '@/lib/base/fields'
+import type { JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
+import { VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { getPublished } from '@/lib/engine/library/workflows'
+import { queueRunIn } from '@/lib/engine/runs/start-run'
+import { listInventories } from '@/lib/evidence/inventory/inventories'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { audit } from '@/lib/platform/db/audit'
+import { db } from '@/lib/platform/db/client'
+import type { Prisma, WatchFlag } from '@/lib/platform/db/generated/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { ACTIVE } from '@/lib/platform/db/lock-run'
+import { queue } from '@/lib/platform/db/queue'
+import { refreshIntelligence } from '@/lib/triage/cases/change-case'
+import { compareInventories } from '@/lib/triage/cases/compare'
+import { loadCase } from '@/lib/triage/cases/load-case'
+import type { TypedFacts } from '@/lib/triage/rules/case'
+
+export interface News {
+  title: Phrase
+  lines: Phrase[]
+  /** What a new triage starts with, when the sources name no product. */
+  facts?: TypedFacts
+}
+
+export interface Flag extends Pick<News, 'title' | 'lines'> {
+  id: string
+  vulnerabilityId: string
+  /** The triage, or `null` for a KEV entry that nobody has triaged. */
+  runId: string | null
+  /** The triage has not ended, so it is checked again in place. */
+  open: boolean
+  createdAt: string
+}
+
+export interface FoundFlag {
+  vulnerabilityId: string
+  runId: string | null
+  news: News
+  /** Tells this news from other news in the same words, such as one more host on another day. */
+  about: unknown
+  inventoryIds: string[]
+}
+
+/**
+ * Makes the open flags those that were found: of all runs, or of the `checked` ones, where `null` stands for
+ * the KEV entries that have no run. One that was dismissed stays so until its news changes.
+ */
+export async function storeFlags(found: FoundFlag[], checked?: string[] | null): Promise<void> {
+  const rows = found.map(({ news, about, ...flag }) => ({
+    ...flag,
+    newsJson: JSON.stringify(news),
+    key: createHash('sha256')
+      .update(JSON.stringify([flag.vulnerabilityId, flag.runId, news.lines, about]))
+      .digest('hex'),
+  }))
+  await db().$transaction(async (tx) => {
+    await tx.watchFlag.deleteMany({
+      where: {
+        settledAt: null,
+        runId: checked && { in: checked },
+        key: { notIn: rows.map(({ key }) => key) },
+      },
+    })
+    for (const row of rows) {
+      await tx.watchFlag.upsert({
+        where: { key: row.key },
+        create: row,
+        update: { inventoryIds: row.inventoryIds },
+      })
+    }
+  })
+}
+
+export async function dropFlagsExceptOn(runIds: string[]): Promise<void> {
+  await db().$executeRaw`
+    DELETE FROM "WatchFlag" WHERE "settledAt" IS NULL AND "runId" IS NOT NULL AND "runId" <> ALL(${runIds}::text[])`
+}
+
+export async function listFlags(only?: { runId: string }): Promise<Flag[]> {
+  const rows = await db().watchFlag.findMany({ where: { settledAt: null, ...only }, orderBy: { id: 'desc' } })
+  const open = await findOpenRuns(rows)
+  return rows.map(({ id, vulnerabilityId, runId, newsJson, createdAt }) => {
+    const { title, lines } = fromJson<News>(newsJson)
+    const isOpen = runId !== null && open.has(runId)
+    return { id, vulnerabilityId, runId, open: isOpen, title, lines, createdAt: createdAt.toISOString() }
+  })
+}
+
+async function findOpenRuns(flags: WatchFlag[]): Promise<Set<string>> {
+  if (flags.length === 0) return new Set()
+  const where = { id: { in: flags.flatMap(({ runId }) => runId ?? []) }, status: { in: ACTIVE } }
+  return new Set((await db().run.findMany({ where, select: { id: true } })).map(({ id }) => id))
+}
+
+export async function dismissFlag(actor: Actor, id: string): Promise<void> {
+  requireRole(actor, 'analyst')
+  const flag = await getFlag(id)
+  await db().$transaction(async (tx) => {
+    if (await settle(tx, flag))
+      await audit(tx, actor, 'watch.dismissed', flag.runId ?? flag.vulnerabilityId, fromJson(flag.newsJson))
+  })
+}
+
+/**
+ * Reopens the flagged triage as a new run, or starts one. One that is still open is looked up and matched
+ * again instead. A second click gets the same run.
+ */
+export async function startFromFlag(actor: Actor, id: string): Promise<string> {
+  requireRole(actor, 'analyst')
+  const flag = await getFlag(id)
+  const stored = new Set((await listInventories()).map((inventory) => inventory.id))
+  const inventoryIds = flag.inventoryIds.filter((each) => stored.has(each))
+  if (flag.runId && (await findOpenRuns([flag])).size > 0) {
+    await refreshIntelligence(actor, flag.runId)
+    if (inventoryIds.length > 0) await compareInventories(actor, flag.runId, inventoryIds)
+    await settle(db(), flag)
+    return flag.runId
+  }
+  const { workflowId, input } = await startOf(flag)
+  const [published] = await Promise.all([getPublished(workflowId), queue()])
+  return db().$transaction(async (tx) => {
+    await settle(tx, flag)
+    const run = { workflowId, ...published, input: { ...input, inventoryIds }, startKey: `watch:${flag.id}` }
+    return (await queueRunIn(tx, actor, { ...run, purpose: 'real' })).id
+  })
+}
+
+async function startOf({
+  runId,
+  vulnerabilityId,
+  newsJson,
+}: WatchFlag): Promise<{ workflowId: string; input: JsonObject }> {
+  if (!runId)
+    return {
+      workflowId: VULN_TRIAGE,
+      input: { text: vulnerabilityId, facts: fromJson<News>(newsJson).facts },
+    }
+  const { notice } = await loadCase(runId)
+  const { workflowId, inputJson } = await db().run.findUniqueOrThrow({ where: { id: runId } })
+  const { inventoryId: _, ...input } = fromJson<JsonObject>(inputJson)
+  // The first text may have named several flaws, and the notice's deadline was for the first report.
+  const text = vulnerabilityId.startsWith('LOCAL-') ? input.text : vulnerabilityId
+  return { workflowId, input: { ...input, text, notice: { ...notice, deadline: null }, earlierRunId: runId } }
+}
+
+async function settle(tx: Prisma.TransactionClient, { id }: WatchFlag): Promise<boolean> {
+  return (
+    (await tx.watchFlag.updateMany({ where: { id, settledAt: null }, data: { settledAt: new Date() } }))
+      .count > 0
+  )
+}
+
+async function getFlag(id: string): Promise<WatchFlag> {
+  const flag = await db().watchFlag.findUnique({ where: { id: lookupKey(id) } })
+  if (flag) return flag
+  throw new AppError('not-found', 'flag-not-found', {
+    en: 'This flag has been replaced by newer news, or no longer applies. Reload the page.',
+    zh: '该提醒已被更新的情况取代或不再适用，请刷新页面。',
+  })
+}

@@ -1,0 +1,52 @@
+import { intelChangedAt } from '@/lib/evidence/intel/changes'
+import { rulesVersion } from '@/lib/platform/config/rules-version'
+import { db } from '@/lib/platform/db/client'
+import { readSetting } from '@/lib/platform/settings/settings'
+
+/** Changes whenever a flag could come or go. */
+export interface Stamp {
+  /** Intelligence, inventories and the day, which bear on every triage. */
+  evidence: string
+  /** The version of the rules, which bears on every triage too, open or finished. */
+  rules: string
+  /** The last change to a finished or flagged triage, and the last end among the newest 200. */
+  triages: string
+  /** When it was taken, by the database's clock. */
+  at: number
+}
+
+/** Reads few rows, however many runs have ended. */
+export async function currentStamp(): Promise<Stamp> {
+  const [changedAt, [stamp]] = await Promise.all([
+    intelChangedAt(),
+    db().$queryRaw<[Omit<Stamp, 'rules'>]>`
+      SELECT (SELECT concat(count(*), max("uploadedAt"), current_date) FROM "Inventory") AS evidence,
+        concat(
+          (SELECT concat(max(serial), max((SELECT "finishedAt" FROM "Run" WHERE id = "runId")))
+            FROM (SELECT serial, "runId" FROM "Triage" ORDER BY serial DESC LIMIT 200) recent),
+          (SELECT "changedAt" FROM "Triage" WHERE "changedAt" IS NOT NULL
+            AND (SELECT "finishedAt" FROM "Run" WHERE id = "runId") IS NOT NULL ORDER BY "changedAt" DESC LIMIT 1),
+          (SELECT max((SELECT "changedAt" FROM "Triage" WHERE "runId" = flag."runId"))
+            FROM "WatchFlag" flag WHERE "settledAt" IS NULL)
+        ) AS triages,
+        (extract(epoch FROM now()) * 1000)::float8 AS at`,
+  ])
+  return { ...stamp, rules: rulesVersion(), evidence: `${changedAt?.toISOString()} ${stamp.evidence}` }
+}
+
+export function sameStamp(stamp: Stamp, other: Stamp | null): boolean {
+  return stamp.evidence === other?.evidence && stamp.rules === other.rules && stamp.triages === other.triages
+}
+
+export function lastSwept(): Promise<Stamp | null> {
+  return readSetting<Stamp>('watch-swept')
+}
+
+export function rememberSwept(stamp: Stamp): Promise<void> {
+  return remember('watch-swept', stamp)
+}
+
+export async function remember(key: string, value: unknown): Promise<void> {
+  const valueJson = JSON.stringify(value)
+  await db().setting.upsert({ where: { key }, create: { key, valueJson }, update: { valueJson } })
+}

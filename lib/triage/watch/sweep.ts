@@ -1,0 +1,149 @@
+import { isAppError } from '@/lib/base/errors'
+import { verbatim } from '@/lib/base/language'
+import { present, say } from '@/lib/base/text'
+import { DAY_MS, HOUR_MS } from '@/lib/base/time'
+import { pause, repeat } from '@/lib/engine/runs/repeat'
+import { listKev, refreshKev } from '@/lib/evidence/intel/changes'
+import { lookUp } from '@/lib/evidence/intel/look-up'
+import { listInventories } from '@/lib/evidence/inventory/inventories'
+import { db } from '@/lib/platform/db/client'
+import { readSetting } from '@/lib/platform/settings/settings'
+import { loadCase } from '@/lib/triage/cases/load-case'
+import { dropOldDigests, refreshDigests } from '@/lib/triage/overview/digests'
+import { dropFlagsExceptOn, type FoundFlag, storeFlags } from './flags'
+import { checkListing, newEntries } from './new-kev'
+import { currentStamp, lastSwept, remember, rememberSwept, type Stamp, sameStamp } from './stamp'
+import { checkTriage, listWatchedTriages, type WatchedTriage } from './stored-triages'
+
+const LOOK_MS = 2000
+/** However many triages there are to watch, sweeping takes a fifth of the time at most. */
+const REST_FACTOR = 4
+const TRIAGES_AT_ONCE = 20
+/** A run's end is timed by its worker's clock, and before it is committed. */
+const CLOCK_MARGIN_MS = 60_000
+/** Leaves most of NVD's quota to the analysts. */
+const BETWEEN_LOOK_UPS_MS = 15_000
+const REFRESHED_FOR_MS = 90 * DAY_MS
+
+export function startWatch(): { stop(): Promise<void> } {
+  const stopping = new AbortController()
+  const { signal } = stopping
+  let seen: Stamp | null = null
+  const chores = Promise.all([
+    repeat('watch', LOOK_MS, signal, async () => {
+      const before = seen
+      seen = await currentStamp()
+      // An import that is still going on is left to finish.
+      if (sameStamp(seen, before) && !sameStamp(seen, await lastSwept())) await sweep(signal)
+    }),
+    repeat('watch-refresh', HOUR_MS, signal, () => refreshSources(signal)),
+  ])
+  return {
+    async stop() {
+      stopping.abort()
+      await chores
+    },
+  }
+}
+
+/**
+ * Flags what stored intelligence and inventories, or a new release's rules, would change. While those are as
+ * at the last sweep, only the triages that ended or were amended since are checked. Several workers may do
+ * it at once. With a `signal` it is a background chore, and rests as it goes.
+ */
+export async function sweep(signal?: AbortSignal): Promise<void> {
+  const rest = restsBetween(signal)
+  const [stamp, last] = await Promise.all([currentStamp(), lastSwept()])
+  const [inventories, watched] = await Promise.all([listInventories(), listWatchedTriages()])
+  await dropFlagsExceptOn(watched.map(({ runId }) => runId))
+  const { fresh, since } = await newInKev()
+  const listed: (FoundFlag | null)[] = []
+  for (const listing of inventories.length > 0 ? fresh : []) {
+    if (signal?.aborted) return
+    listed.push(await checkListing(listing, inventories).catch((error) => unchecked(listing.id, null, error)))
+  }
+  await storeFlags(present(listed), null)
+  await remember('watch-kev', since)
+  const due = listDue(watched, stamp, last)
+  for (let at = 0; at < due.length; at += TRIAGES_AT_ONCE) {
+    if (at > 0) await rest()
+    const [batch, found] = [due.slice(at, at + TRIAGES_AT_ONCE), [] as (FoundFlag | null)[]]
+    for (const { runId, ...watch } of batch) {
+      if (signal?.aborted) return
+      const failed = (error: unknown): Promise<FoundFlag> =>
+        loadCase(runId).then(({ id }) => unchecked(id, runId, error))
+      found.push(await checkTriage(runId, inventories, watch).catch(failed))
+    }
+    await storeFlags(
+      present(found),
+      batch.map(({ runId }) => runId),
+    )
+  }
+  // Digests are also what the next release's verdicts will be held against.
+  await dropOldDigests()
+  while ((await refreshDigests(TRIAGES_AT_ONCE)) > 0) {
+    await rest()
+    if (signal?.aborted) return
+  }
+  await rememberSwept(stamp)
+  await rest()
+}
+
+function listDue(
+  watched: WatchedTriage[],
+  stamp: Stamp,
+  last: Stamp | null,
+): { runId: string; evidence: boolean; rules: boolean }[] {
+  const [hasNewRules, hasNewEvidence] = [stamp.rules !== last?.rules, stamp.evidence !== last?.evidence]
+  return watched.flatMap(({ runId, isNewest, wasFlagged, touchedAt }) => {
+    const isTouched = touchedAt !== null && +touchedAt >= (last?.at ?? 0) - CLOCK_MARGIN_MS
+    const isDue = hasNewRules || (isTouched && (isNewest || wasFlagged)) || (hasNewEvidence && isNewest)
+    // Rules that found nothing once are not tried again with each import.
+    return isDue ? { runId, evidence: isNewest, rules: hasNewRules || wasFlagged || isTouched } : []
+  })
+}
+
+/** Each call rests in proportion to the work since the one before. */
+function restsBetween(signal: AbortSignal | undefined): () => Promise<void> {
+  let started = performance.now()
+  return async () => {
+    if (signal) await pause(REST_FACTOR * (performance.now() - started), signal)
+    started = performance.now()
+  }
+}
+
+/** A check that could not run is itself news: silence would read as "nothing has changed". */
+function unchecked(vulnerabilityId: string, runId: string | null, error: unknown): FoundFlag {
+  if (!isAppError(error)) throw error
+  const lines = [say('未能检查是否有新情况。', 'It could not be checked for news.'), error.phrase]
+  return {
+    vulnerabilityId,
+    runId,
+    news: { title: verbatim(vulnerabilityId), lines },
+    about: null,
+    inventoryIds: [],
+  }
+}
+
+/** Once a day, asks the live sources about KEV, its new entries and the triages that finished lately. */
+async function refreshSources(signal: AbortSignal): Promise<void> {
+  if (((await readSetting<number>('watch-refreshed')) ?? 0) > Date.now() - DAY_MS) return
+  const recent = (await listWatchedTriages()).filter(
+    ({ isNewest, finishedAt }) => isNewest && Number(finishedAt) > Date.now() - REFRESHED_FOR_MS,
+  )
+  const hasAssets = (await db().inventory.count()) > 0
+  if (recent.length === 0 && !hasAssets) return
+  await refreshKev()
+  const ids = hasAssets ? (await newInKev()).fresh.map(({ id }) => id) : []
+  for (const { runId } of recent) ids.push(await loadCase(runId).then(({ id, facts }) => facts.alias ?? id))
+  for (const id of ids) {
+    await pause(BETWEEN_LOOK_UPS_MS, signal)
+    if (signal.aborted) return
+    await lookUp(id)
+  }
+  await remember('watch-refreshed', Date.now())
+}
+
+async function newInKev(): Promise<ReturnType<typeof newEntries>> {
+  return newEntries(await listKev(), (await readSetting('watch-kev')) ?? {}, Date.now())
+}
