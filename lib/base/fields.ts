@@ -15,9 +15,9 @@ export const optionalText = optional(z.string())
 export const plainLine = z
   .string()
   .trim()
-  .min(1, rule('must not be blank', '不能为空'))
+  .min(1, rule({ en: 'must not be blank', zh: '不能为空' }))
   .max(200)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, rule('must not hold control characters', '不能包含控制字符'))
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, rule({ en: 'must not hold control characters', zh: '不能包含控制字符' }))
 
 /** An id from outside, fit to look up: Postgres fails on U+0000, where it should find nothing. */
 export function lookupKey(id: string): string {

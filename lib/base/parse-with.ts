@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { zhCN } from 'zod/locales'
 import { AppError } from './errors'
 import { isObject } from './json'
+import type { Phrase } from './language'
 import { LIMITS } from './limits'
 import { plainIssue } from './plain-issue'
 import { firstProblems, shortened } from './problems'
@@ -14,7 +15,7 @@ const UNTIL_FIRST_FAULT = { abortEarly: true } as z.core.ParseContext<z.core.$Zo
 const CHINESE_RULES = new Map<string, string>()
 
 /** A schema's own message. Zod holds one string, so `parseWith` looks the Chinese up by the English. */
-export function rule(en: string, zh: string): string {
+export function rule({ en, zh }: Phrase): string {
   CHINESE_RULES.set(en, zh)
   return en
 }

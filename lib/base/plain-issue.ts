@@ -21,13 +21,17 @@ export function plainIssue(issue: z.core.$ZodIssue): Phrase | null {
       return bound(
         issue.origin,
         issue.minimum,
-        issue.inclusive ? ['at least', '不能少于', '不能小于'] : ['more than', '须多于', '须大于'],
+        issue.inclusive
+          ? { en: 'at least', ofCount: '不能少于', ofNumber: '不能小于' }
+          : { en: 'more than', ofCount: '须多于', ofNumber: '须大于' },
       )
     case 'too_big':
       return bound(
         issue.origin,
         issue.maximum,
-        issue.inclusive ? ['at most', '不能超过', '不能大于'] : ['less than', '须少于', '须小于'],
+        issue.inclusive
+          ? { en: 'at most', ofCount: '不能超过', ofNumber: '不能大于' }
+          : { en: 'less than', ofCount: '须少于', ofNumber: '须小于' },
       )
     case 'invalid_format':
       return FORMATS[issue.format] ?? { en: 'is not written as it should be', zh: '格式不正确' }
@@ -38,7 +42,9 @@ export function plainIssue(issue: z.core.$ZodIssue): Phrase | null {
   }
 }
 
-function bound(origin: string, limit: number | bigint, [en, ofCount, ofNumber]: string[]): Phrase {
+type Comparison = Record<'en' | 'ofCount' | 'ofNumber', string>
+
+function bound(origin: string, limit: number | bigint, { en, ofCount, ofNumber }: Comparison): Phrase {
   const count = limit.toLocaleString('en')
   if (origin === 'string')
     return { en: `must have ${en} ${count} characters`, zh: `${ofCount} ${count} 个字符` }

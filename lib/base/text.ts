@@ -1,9 +1,7 @@
-import type { Phrase } from './language'
+import { type Phrase, verbatim } from './language'
 
-/** Chinese first: the report is drafted in it, and the English follows. */
-export function say(zh: string, en: string): Phrase {
-  return { zh, en }
-}
+export const COMMA: Phrase = { en: ', ', zh: '，' }
+export const SEMICOLON: Phrase = { en: '; ', zh: '；' }
 
 /** Typed text on one line, so that no part of it can pose as a heading. */
 export function fold(text: string): string {
@@ -24,19 +22,19 @@ export function quoted(lead: Phrase, text: string | null | undefined): Phrase | 
   const body = typed(text)
   if (body === null) return null
   const closed = /[。！？.!?…][”’"'）)]?$/.test(body)
-  return say(`${lead.zh}：${body}${closed ? '' : '。'}`, `${lead.en}: ${body}${closed ? '' : '.'}`)
+  return { en: `${lead.en}: ${body}${closed ? '' : '.'}`, zh: `${lead.zh}：${body}${closed ? '' : '。'}` }
 }
 
 /** Typed text that holds one item a line. */
 export function linesOf(text: string | null): Phrase[] {
-  return present((text ?? '').split('\n').map(typed)).map((line) => say(line, line))
+  return present((text ?? '').split('\n').map(typed)).map(verbatim)
 }
 
 /** As `quoted`, keeping the items apart. */
 export function quotedLines(lead: Phrase, text: string | null): Phrase | null {
-  const { zh, en } = join(linesOf(text), '；', '; ')
+  const { zh, en } = join(linesOf(text), SEMICOLON)
   const [chinese, english] = [quoted(lead, zh), quoted(lead, en)]
-  return chinese && english && say(chinese.zh, english.en)
+  return chinese && english && { en: english.en, zh: chinese.zh }
 }
 
 export type Maybe<Value> = Value | null | undefined | false
@@ -49,24 +47,24 @@ export function distinct(phrases: Phrase[]): Phrase[] {
   return [...new Map(phrases.map((phrase) => [phrase.zh, phrase])).values()]
 }
 
-export function join(parts: Maybe<Phrase>[], zh: string, en: string): Phrase {
+export function join(parts: Maybe<Phrase>[], { en, zh }: Phrase): Phrase {
   const kept = present(parts)
-  return say(kept.map((part) => part.zh).join(zh), kept.map((part) => part.en).join(en))
+  return { en: kept.map((part) => part.en).join(en), zh: kept.map((part) => part.zh).join(zh) }
 }
 
 export function sentences(...parts: Maybe<Phrase>[]): Phrase {
-  return join(parts, '', ' ')
+  return join(parts, { en: ' ', zh: '' })
 }
 
 /** 甲、乙、丙 and "a, b and c". */
 export function listOf(items: Phrase[]): Phrase {
-  const [rest, last] = [join(items.slice(0, -1), '、', ', '), items.at(-1) ?? say('', '')]
-  return items.length > 1 ? say(`${rest.zh}、${last.zh}`, `${rest.en} and ${last.en}`) : last
+  const [rest, last] = [join(items.slice(0, -1), { en: ', ', zh: '、' }), items.at(-1) ?? verbatim('')]
+  return items.length > 1 ? { en: `${rest.en} and ${last.en}`, zh: `${rest.zh}、${last.zh}` } : last
 }
 
 /** A clause closed as a sentence. */
 export function stop(clause: Phrase): Phrase {
-  return say(`${clause.zh}。`, `${capitalise(clause.en)}.`)
+  return { en: `${capitalise(clause.en)}.`, zh: `${clause.zh}。` }
 }
 
 export function capitalise(text: string): string {
@@ -91,10 +89,9 @@ export function numbered(items: Phrase[]): Phrase[] {
   if (items.length === 1) return items
   return items.map(({ zh, en }, index) =>
     // Quoted, or 一是是否 would stutter.
-    say(`${chineseNumeral(index + 1)}是${zh.startsWith('是') ? `“${zh}”` : zh}`, `(${index + 1}) ${en}`),
+    ({
+      en: `(${index + 1}) ${en}`,
+      zh: `${chineseNumeral(index + 1)}是${zh.startsWith('是') ? `“${zh}”` : zh}`,
+    }),
   )
-}
-
-export function hostCount(count: number): Phrase {
-  return say(`${count}台主机`, `${count} ${count === 1 ? 'host' : 'hosts'}`)
 }

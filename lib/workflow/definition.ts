@@ -11,7 +11,7 @@ const id = z
   .string()
   .regex(
     /^[^\p{Cc}\p{Cs}]{1,200}$/u,
-    rule('must be 1 to 200 printable characters', '须为 1 至 200 个可打印字符'),
+    rule({ en: 'must be 1 to 200 printable characters', zh: '须为 1 至 200 个可打印字符' }),
   )
 
 export const positionSchema = z.object({ x: z.number(), y: z.number() })
@@ -50,7 +50,10 @@ export const WORKFLOW_KINDS = ['operational', 'triage', 'content'] as const
 export const definitionSchema = z.looseObject({
   formatVersion: z
     .int()
-    .max(FORMAT_VERSION, rule('this file was written by a newer release', '该文件由更新的版本写入'))
+    .max(
+      FORMAT_VERSION,
+      rule({ en: 'this file was written by a newer release', zh: '该文件由更新的版本写入' }),
+    )
     .optional(),
   kind: z.enum(WORKFLOW_KINDS).optional(),
   name: z.string().nullish(),

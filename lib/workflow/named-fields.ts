@@ -22,20 +22,20 @@ const NOT_PRINTED: Phrase = { en: 'the report leaves out what is typed there', z
 function labelled(
   key: string,
   type: AskField['type'],
-  label: string,
-  zh: string,
-  rest: Partial<AskField> = {},
+  { en: label, zh, ...rest }: Phrase & Partial<AskField>,
 ): NamedField['field'] {
   return { ...rest, key, type, label, labelI18n: { zh } }
 }
 
 export const NO_REPORT = { value: 'no_report', label: 'No report is needed', labelI18n: { zh: '无需报告' } }
 
-export const FINDING_FIELD = labelled('finding', 'finding', 'Your finding', '核查结论')
+export const FINDING_FIELD = labelled('finding', 'finding', { en: 'Your finding', zh: '核查结论' })
 
 export const NAMED_FIELDS: NamedField[] = [
   {
-    field: labelled('checked', 'text', 'What was examined, over which dates', '核查内容及时间范围', {
+    field: labelled('checked', 'text', {
+      en: 'What was examined, over which dates',
+      zh: '核查内容及时间范围',
       requiredWhen: ON_NO,
     }),
     topics: ANY_FINDING,
@@ -46,7 +46,9 @@ export const NAMED_FIELDS: NamedField[] = [
     },
   },
   {
-    field: labelled('justification', 'text', 'Why none is affected', '判定不受影响的理由', {
+    field: labelled('justification', 'text', {
+      en: 'Why none is affected',
+      zh: '判定不受影响的理由',
       showWhen: ON_NO,
     }),
     topics: ['asset'],
@@ -56,42 +58,58 @@ export const NAMED_FIELDS: NamedField[] = [
     },
   },
   {
-    field: labelled(
-      'mitigated',
-      'flag',
-      'Does each unfixed host have a stopgap?',
-      '未修复的主机是否均已采取临时缓解措施？',
-      { showWhen: ON_NO },
-    ),
+    field: labelled('mitigated', 'flag', {
+      en: 'Does each unfixed host have a stopgap?',
+      zh: '未修复的主机是否均已采取临时缓解措施？',
+      showWhen: ON_NO,
+    }),
     topics: ['remediation'],
     loss: {
       en: 'stopgaps count neither in the verdict nor in the host table',
       zh: '缓解措施既不计入研判，也不记入主机表',
     },
   },
-  { field: labelled('notes', 'text', 'Notes', '补充说明'), topics: ANY_FINDING, loss: NOT_PRINTED },
   {
-    field: labelled('hosts', 'hosts', 'Hosts', '涉及主机'),
+    field: labelled('notes', 'text', { en: 'Notes', zh: '补充说明' }),
+    topics: ANY_FINDING,
+    loss: NOT_PRINTED,
+  },
+  {
+    field: labelled('hosts', 'hosts', { en: 'Hosts', zh: '涉及主机' }),
     topics: [...TOPICS],
     loss: { en: 'the hosts named there never reach the host table', zh: '所填主机不会记入主机表' },
   },
   {
-    field: labelled('decision', 'choice', 'Decision', '是否生成', {
+    field: labelled('decision', 'choice', {
+      en: 'Decision',
+      zh: '是否生成',
       options: [{ value: 'report', label: 'Write the report', labelI18n: { zh: '生成报告' } }, NO_REPORT],
     }),
     topics: ['report'],
     loss: { en: 'declining the report counts as confirming it', zh: '选择不出报告也会被视为已确认报告' },
   },
-  { field: labelled('scope', 'text', 'Scope', '排查范围'), topics: ['report'], loss: NOT_PRINTED },
-  { field: labelled('summary', 'text', 'Summary', '结论摘要'), topics: ['report'], loss: NOT_PRINTED },
   {
-    field: labelled('next_steps', 'text', 'Next steps', '下一步工作'),
+    field: labelled('scope', 'text', { en: 'Scope', zh: '排查范围' }),
     topics: ['report'],
     loss: NOT_PRINTED,
   },
-  { field: labelled('recipient', 'text', 'Addressed to', '主送机关'), topics: ['report'], loss: NOT_PRINTED },
   {
-    field: labelled('serial', 'number', 'Document number', '发文顺序号'),
+    field: labelled('summary', 'text', { en: 'Summary', zh: '结论摘要' }),
+    topics: ['report'],
+    loss: NOT_PRINTED,
+  },
+  {
+    field: labelled('next_steps', 'text', { en: 'Next steps', zh: '下一步工作' }),
+    topics: ['report'],
+    loss: NOT_PRINTED,
+  },
+  {
+    field: labelled('recipient', 'text', { en: 'Addressed to', zh: '主送机关' }),
+    topics: ['report'],
+    loss: NOT_PRINTED,
+  },
+  {
+    field: labelled('serial', 'number', { en: 'Document number', zh: '发文顺序号' }),
     topics: ['report'],
     loss: NOT_PRINTED,
   },

@@ -1,4 +1,5 @@
 import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { askModel } from '@/lib/platform/models/gateway'
 import { pickModel } from '@/lib/platform/models/models'
@@ -35,12 +36,12 @@ export async function compact(turn: RunningTurn, actor: Actor, keptTokens: numbe
       system: INSTRUCTIONS,
       messages: [{ role: 'user', text: `${fence('summary so far', text)}\n${fence('next part', part)}` }],
     })
-    if (reply.finish !== 'stop') throw unusable('was cut off', '被截断')
+    if (reply.finish !== 'stop') throw unusable({ en: 'was cut off', zh: '被截断' })
     text = reply.text
     offset += part.length
   }
   if (estimateText(text) >= estimateText(`${summary}${transcript}`))
-    throw unusable('is no shorter', '并未缩短')
+    throw unusable({ en: 'is no shorter', zh: '并未缩短' })
   await turn.add({ kind: 'summary', text, through })
   return true
 }
@@ -64,6 +65,6 @@ function lineOf(message: Message): string {
   return `Assistant: ${message.text}${calls.join('')}`
 }
 
-function unusable(en: string, zh: string): AppError {
+function unusable({ en, zh }: Phrase): AppError {
   return new AppError('unavailable', 'summary-unusable', { en: `The summary ${en}.`, zh: `摘要${zh}。` })
 }

@@ -31,7 +31,7 @@ export const turnSchema = z
   .refine(
     ({ text, fileIds, retry, confirm }) =>
       [text?.trim() || fileIds?.length, retry, confirm].filter(Boolean).length === 1,
-    rule('give one of a message, “retry” and “confirm”', '须提供消息、retry 或 confirm 之一'),
+    rule({ en: 'give one of a message, “retry” and “confirm”', zh: '须提供消息、retry 或 confirm 之一' }),
   )
 
 type TurnRequest = z.infer<typeof turnSchema>

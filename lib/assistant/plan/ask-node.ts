@@ -2,35 +2,39 @@ import type { JsonObject } from '@/lib/base/json'
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
 import type { Condition, Task, TaskType } from '../planner/model'
 
-const labelled = (en: string, zh: string): JsonObject => ({ label: en, labelI18n: { zh } })
+const labelled = ({ en, zh }: Phrase): JsonObject => ({ label: en, labelI18n: { zh } })
 
 const OUTCOME = {
   key: 'outcome',
   type: 'choice',
-  ...labelled('Was it done?', '是否已完成？'),
+  ...labelled({ en: 'Was it done?', zh: '是否已完成？' }),
   required: true,
   options: [
-    { value: 'done', ...labelled('Done', '已完成') },
-    { value: 'not_done', ...labelled('Not done', '未完成') },
-    { value: 'not_applicable', ...labelled('Did not apply', '不适用') },
+    { value: 'done', ...labelled({ en: 'Done', zh: '已完成' }) },
+    { value: 'not_done', ...labelled({ en: 'Not done', zh: '未完成' }) },
+    { value: 'not_applicable', ...labelled({ en: 'Did not apply', zh: '不适用' }) },
   ],
 }
-const FINDING = { key: 'finding', type: 'finding', ...labelled('Did the check pass?', '验证是否通过？') }
+const FINDING = {
+  key: 'finding',
+  type: 'finding',
+  ...labelled({ en: 'Did the check pass?', zh: '验证是否通过？' }),
+}
 
 const WRITTEN: Record<TaskType, JsonObject> = {
-  explore: labelled('What you found', '查到的内容'),
-  analyze: labelled('Your conclusion, and why', '结论及依据'),
-  create: labelled('What you made, and where it is', '新建的内容及位置'),
-  modify: labelled('What you changed', '修改的内容'),
-  validate: labelled('How you checked', '验证方法'),
-  execute: labelled('What you did', '执行情况'),
-  document: labelled('The text, or where it is', '记录的内容或位置'),
-  plan: labelled('The plan', '计划内容'),
+  explore: labelled({ en: 'What you found', zh: '查到的内容' }),
+  analyze: labelled({ en: 'Your conclusion, and why', zh: '结论及依据' }),
+  create: labelled({ en: 'What you made, and where it is', zh: '新建的内容及位置' }),
+  modify: labelled({ en: 'What you changed', zh: '修改的内容' }),
+  validate: labelled({ en: 'How you checked', zh: '验证方法' }),
+  execute: labelled({ en: 'What you did', zh: '执行情况' }),
+  document: labelled({ en: 'The text, or where it is', zh: '记录的内容或位置' }),
+  plan: labelled({ en: 'The plan', zh: '计划内容' }),
 }
 
 const CAUTION: Phrase = { en: 'Caution: ', zh: '注意：' }
 const REMARK: Phrase = { en: 'Note: ', zh: '说明：' }
-const NOTES = { key: 'notes', type: 'text', ...labelled('Notes', '补充说明') }
+const NOTES = { key: 'notes', type: 'text', ...labelled({ en: 'Notes', zh: '补充说明' }) }
 /** How many steps of an arm a question names. */
 const NAMED = 5
 
@@ -94,7 +98,11 @@ function questionOf({ text, outcome }: Condition): Phrase {
 }
 
 function findingFor(arms: Arms, label: Phrase): JsonObject {
-  return { ...FINDING, ...labelled(asLiteral(label.en), asLiteral(label.zh)), ...hintOf(arms, NAMED) }
+  return {
+    ...FINDING,
+    ...labelled({ en: asLiteral(label.en), zh: asLiteral(label.zh) }),
+    ...hintOf(arms, NAMED),
+  }
 }
 
 function hintOf({ yes, no, condition }: Arms, most: number): JsonObject {
@@ -104,9 +112,9 @@ function hintOf({ yes, no, condition }: Arms, most: number): JsonObject {
       ...(tasks.length > most ? ['…'] : []),
     ].join(' → ')
   const [ifYes, ifNo] = [list(yes), list(no)]
-  const [en, zh] = [...yes, ...no].some(({ stops }) => stops)
-    ? ['go on', '继续后续步骤']
-    : ['no further step', '无后续步骤']
+  const { en, zh } = [...yes, ...no].some(({ stops }) => stops)
+    ? { en: 'go on', zh: '继续后续步骤' }
+    : { en: 'no further step', zh: '无后续步骤' }
   return {
     hint: asLiteral(`If it is so: ${ifYes || en}\nIf it is not: ${ifNo || en}`),
     hintI18n: { zh: asLiteral(`若属实：${ifYes || zh}\n若不属实：${ifNo || zh}`) },

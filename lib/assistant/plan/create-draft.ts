@@ -34,13 +34,13 @@ const requestSchema = z.object({
   name: z.string().nullish(),
   tasks: z
     .array(taskSchema)
-    .min(1, rule('must hold a task', '至少需要一项任务'))
+    .min(1, rule({ en: 'must hold a task', zh: '至少需要一项任务' }))
     .refine(
       isInOrder,
-      rule(
-        'must have distinct ids, and wait only for earlier tasks',
-        '编号不能重复，且只能依赖排在前面的任务',
-      ),
+      rule({
+        en: 'must have distinct ids, and wait only for earlier tasks',
+        zh: '编号不能重复，且只能依赖排在前面的任务',
+      }),
     ),
   notes: z.array(z.string()),
   conditions: z.array(conditionSchema).optional(),

@@ -58,13 +58,17 @@ export async function planWithModel(
     const normalised = (await ask(NORMALISE, text, normalisedSchema)).text
     checkIdentifiers(normalised, text)
     const draft = planText(normalised)
-    if (draft.tasks.length === 0) throw unusable('Its wording holds no task.', '其改写结果中没有任务。')
+    if (draft.tasks.length === 0)
+      throw unusable({ en: 'Its wording holds no task.', zh: '其改写结果中没有任务。' })
     if ((draft.conditions?.length ?? 0) < (plain.conditions?.length ?? 0))
-      throw unusable('It leaves out a condition or its other case.', '其中遗漏了某个条件或其另一种情况。')
+      throw unusable({
+        en: 'It leaves out a condition or its other case.',
+        zh: '其中遗漏了某个条件或其另一种情况。',
+      })
     const refined = await ask(REFINE, JSON.stringify({ procedure: text, tasks: draft.tasks }), refinedSchema)
     const plan = applyRefinement(draft, refined)
     if (stopsIn(plan.tasks) < Math.max(stopsIn(plain.tasks), stopsIn(draft.tasks)))
-      throw unusable('It leaves out a stop.', '其中遗漏了结束流程的步骤。')
+      throw unusable({ en: 'It leaves out a stop.', zh: '其中遗漏了结束流程的步骤。' })
     // A model that settles a doubt has only guessed.
     const doubts = [
       ...new Map(
@@ -100,7 +104,10 @@ function checkIdentifiers(normalised: string, original: string): void {
     .find((each) => !known.has(each))
     ?.toUpperCase()
   if (invented)
-    throw unusable(`It names ${invented}, which the text does not.`, `其中的 ${invented} 在原文中没有出现。`)
+    throw unusable({
+      en: `It names ${invented}, which the text does not.`,
+      zh: `其中的 ${invented} 在原文中没有出现。`,
+    })
 }
 
 /** The model may retype, relink and leave out tasks, but not write any. */
@@ -110,14 +117,14 @@ function applyRefinement(draft: Plan, refined: Refined): Omit<Plan, 'notes'> {
   const tasks = refined.tasks.map(({ id, type, dependsOn }): Task => {
     const task = drafted.get(id)
     if (task === undefined || newIds.has(id)) {
-      throw unusable(`The task “${id}” is unknown or listed twice.`, `任务“${id}”不存在或重复。`)
+      throw unusable({ en: `The task “${id}” is unknown or listed twice.`, zh: `任务“${id}”不存在或重复。` })
     }
     const earlier = [...new Set(dependsOn)].map((each) => newIds.get(each))
     if (!earlier.every((each) => each !== undefined)) {
-      throw unusable(
-        `The task “${id}” waits for one that does not come before it.`,
-        `任务“${id}”依赖的任务不在它之前。`,
-      )
+      throw unusable({
+        en: `The task “${id}” waits for one that does not come before it.`,
+        zh: `任务“${id}”依赖的任务不在它之前。`,
+      })
     }
     newIds.set(id, `t${newIds.size + 1}`)
     return { ...task, id: `t${newIds.size}`, type, dependsOn: earlier }
@@ -126,7 +133,10 @@ function applyRefinement(draft: Plan, refined: Refined): Omit<Plan, 'notes'> {
   const isolated =
     tasks.length > 1 && tasks.find(({ id, dependsOn }) => dependsOn.length === 0 && !awaited.has(id))
   if (isolated)
-    throw unusable(`“${isolated.text}” is linked to no other task.`, `“${isolated.text}”未与其他任务相连。`)
+    throw unusable({
+      en: `“${isolated.text}” is linked to no other task.`,
+      zh: `“${isolated.text}”未与其他任务相连。`,
+    })
   const conditions = draft.conditions?.map((each) => ({ ...each, task: each.task && newIds.get(each.task) }))
   return { tasks, ...(conditions && { conditions }) }
 }
@@ -143,7 +153,7 @@ function leftOver(tasks: Task[], plans: Plan[]): string[] {
   return passages.filter((passage) => !kept.has(key(passage)) && kept.add(key(passage)))
 }
 
-function unusable(en: string, zh: string): AppError {
+function unusable({ en, zh }: Phrase): AppError {
   return new AppError('invalid', 'unusable-plan', {
     en: `The model’s answer could not be used. ${en}`,
     zh: `模型的回答无法使用。${zh}`,

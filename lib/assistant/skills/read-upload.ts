@@ -61,7 +61,7 @@ async function unpack({ path, name }: Upload): Promise<Map<string, Buffer>> {
   } catch (error) {
     if (isAppError(error)) throw error
     const cause = messageOf(error)
-    throw invalidSkill(`${name} is a damaged zip: ${cause}`, `压缩包 ${name} 已损坏：${cause}`)
+    throw invalidSkill({ en: `${name} is a damaged zip: ${cause}`, zh: `压缩包 ${name} 已损坏：${cause}` })
   }
   return entries
 }
@@ -75,10 +75,10 @@ function folderOfSkill(paths: string[]): string {
   const mains = paths.filter(isMain).sort((a, b) => a.length - b.length)
   const folder = mains[0]?.slice(0, -SKILL_FILE.length)
   if (folder === undefined)
-    throw invalidSkill(`The zip has no ${SKILL_FILE}.`, `压缩包中没有 ${SKILL_FILE}。`)
+    throw invalidSkill({ en: `The zip has no ${SKILL_FILE}.`, zh: `压缩包中没有 ${SKILL_FILE}。` })
   if (mains.every((path) => path.startsWith(folder))) return folder
-  throw invalidSkill(
-    `The zip holds several skills (${mains.join(', ')}). Upload each by itself.`,
-    `压缩包中有多个技能（${mains.join('、')}），请分别上传。`,
-  )
+  throw invalidSkill({
+    en: `The zip holds several skills (${mains.join(', ')}). Upload each by itself.`,
+    zh: `压缩包中有多个技能（${mains.join('、')}），请分别上传。`,
+  })
 }

@@ -1,6 +1,7 @@
 import { parseDocument } from 'yaml'
 import { AppError } from '@/lib/base/errors'
 import { isObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { checkBytes, checkText } from './text-file'
 
@@ -27,8 +28,8 @@ export function fold(name: string): string {
   return name.trim().normalize('NFC').toLowerCase()
 }
 
-export function invalidSkill(en: string, zh: string): AppError {
-  return new AppError('invalid', 'invalid-skill', { en, zh })
+export function invalidSkill(phrase: Phrase): AppError {
+  return new AppError('invalid', 'invalid-skill', phrase)
 }
 
 /** With forward slashes. One that leads out of the skill is refused. */
@@ -40,10 +41,10 @@ export function checkPath(written: string): string {
   const path = parts.join('/')
   const isInside = parts.length > 0 && parts.every((part) => /[^.\s]/.test(part)) && !/^[a-z]:/i.test(path)
   if (isInside && path.length <= LONGEST_PATH && !/[\p{Cc}\p{Cs}]/u.test(path)) return path
-  throw invalidSkill(
-    `“${written}” is not a path inside the skill. Write one like references/checks.md, of up to ${LONGEST_PATH} characters.`,
-    `“${written}”不是技能内的路径。请写成 references/checks.md 的形式，最多 ${LONGEST_PATH} 个字符。`,
-  )
+  throw invalidSkill({
+    en: `“${written}” is not a path inside the skill. Write one like references/checks.md, of up to ${LONGEST_PATH} characters.`,
+    zh: `“${written}”不是技能内的路径。请写成 references/checks.md 的形式，最多 ${LONGEST_PATH} 个字符。`,
+  })
 }
 
 export function checkFileCount(count: number): void {
@@ -62,15 +63,15 @@ export function readSkill(given: SkillFile[]): FrontMatter & { files: SkillFile[
     const path = checkPath(file.path)
     const twin = byPath.get(fold(path))?.path
     if (twin) {
-      throw invalidSkill(
-        `“${twin}” and “${path}” are the same path, since case does not count.`,
-        `路径不区分大小写，“${twin}”与“${path}”重复。`,
-      )
+      throw invalidSkill({
+        en: `“${twin}” and “${path}” are the same path, since case does not count.`,
+        zh: `路径不区分大小写，“${twin}”与“${path}”重复。`,
+      })
     }
     byPath.set(fold(path), { path, text: checkText(path, file.text, LIMITS.skillFileBytes) })
   }
   const main = byPath.get(fold(SKILL_FILE))
-  if (!main) throw invalidSkill(`The skill has no ${SKILL_FILE}.`, `技能缺少 ${SKILL_FILE}。`)
+  if (!main) throw invalidSkill({ en: `The skill has no ${SKILL_FILE}.`, zh: `技能缺少 ${SKILL_FILE}。` })
   const files = [{ ...main, path: SKILL_FILE }, ...[...byPath.values()].filter((file) => file !== main)]
   const matter = readFrontMatter(main.text)
   checkBytes(matter.name, Buffer.byteLength(files.map(({ text }) => text).join('')), LIMITS.skillBytes)
@@ -80,10 +81,10 @@ export function readSkill(given: SkillFile[]): FrontMatter & { files: SkillFile[
 export function readFrontMatter(text: string): FrontMatter {
   const [whole, yaml] = FRONT_MATTER.exec(text) ?? []
   if (!whole || !yaml) {
-    throw invalidSkill(
-      `${SKILL_FILE} must start with “name:” and “description:” between two lines of ---.`,
-      `${SKILL_FILE} 须以两行 --- 开头，其间写明“name:”和“description:”。`,
-    )
+    throw invalidSkill({
+      en: `${SKILL_FILE} must start with “name:” and “description:” between two lines of ---.`,
+      zh: `${SKILL_FILE} 须以两行 --- 开头，其间写明“name:”和“description:”。`,
+    })
   }
   // As text throughout, so that a name such as 007 stays as it is written.
   const document = parseDocument(
@@ -93,26 +94,26 @@ export function readFrontMatter(text: string): FrontMatter {
   const [fault] = document.errors
   if (fault) {
     const cause = fault.message.replace(/:?\n.*/s, '')
-    throw invalidSkill(
-      `The front matter of ${SKILL_FILE} is not valid YAML: ${cause}. Put a value that holds “: ” in quotes.`,
-      `${SKILL_FILE} 的头部不是有效的 YAML：${cause}。含有“: ”的值须加引号。`,
-    )
+    throw invalidSkill({
+      en: `The front matter of ${SKILL_FILE} is not valid YAML: ${cause}. Put a value that holds “: ” in quotes.`,
+      zh: `${SKILL_FILE} 的头部不是有效的 YAML：${cause}。含有“: ”的值须加引号。`,
+    })
   }
   const [name, description] = ['name', 'description'].map((key) => {
     const value = isObject(document.contents) ? document.get(key) : undefined
     return typeof value === 'string' ? value.trim() : ''
   })
   if (!name || !NAME.test(name)) {
-    throw invalidSkill(
-      `${SKILL_FILE} needs a “name:” of up to 64 letters, digits, spaces and - _ . signs.`,
-      `${SKILL_FILE} 须有“name:”，由字母、汉字、数字、空格和 - _ . 组成，最多 64 个字符。`,
-    )
+    throw invalidSkill({
+      en: `${SKILL_FILE} needs a “name:” of up to 64 letters, digits, spaces and - _ . signs.`,
+      zh: `${SKILL_FILE} 须有“name:”，由字母、汉字、数字、空格和 - _ . 组成，最多 64 个字符。`,
+    })
   }
   if (!description || description.length > LONGEST_DESCRIPTION) {
-    throw invalidSkill(
-      `${SKILL_FILE} needs a “description:” of up to ${LONGEST_DESCRIPTION} characters, which says when to use the skill.`,
-      `${SKILL_FILE} 须有“description:”，说明何时使用该技能，最多 ${LONGEST_DESCRIPTION} 个字符。`,
-    )
+    throw invalidSkill({
+      en: `${SKILL_FILE} needs a “description:” of up to ${LONGEST_DESCRIPTION} characters, which says when to use the skill.`,
+      zh: `${SKILL_FILE} 须有“description:”，说明何时使用该技能，最多 ${LONGEST_DESCRIPTION} 个字符。`,
+    })
   }
   return { name, description, body: text.slice(whole.length).replace(/^\n+/, '') }
 }

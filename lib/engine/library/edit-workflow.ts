@@ -25,7 +25,7 @@ const label = z
   .string()
   .regex(
     /^[^\p{Cc}\p{Cs}]{1,200}$/u,
-    rule('must be 1 to 200 printable characters', '须为 1 至 200 个可打印字符'),
+    rule({ en: 'must be 1 to 200 printable characters', zh: '须为 1 至 200 个可打印字符' }),
   )
 
 export const editSchema = z.object({

@@ -48,22 +48,31 @@ function isFilter(expression: string): boolean {
 }
 
 const PARTS = { en: REQUEST_PARTS.join(', '), zh: REQUEST_PARTS.join('、') }
-const CRON_RULE = rule(
-  'must be five cron fields (minute, hour, day, month, weekday) for a time that exists, such as 0 9 * * 1-5',
-  '必须是五段 cron 表达式（分、时、日、月、周）且对应的时间存在，例如 0 9 * * 1-5',
-)
-const ZONE_RULE = rule('must be a time zone such as Asia/Shanghai', '必须是时区名称，例如 Asia/Shanghai')
-const ONE_TIMING_RULE = rule('Give either cron or intervalSeconds.', 'cron 和 intervalSeconds 须二选一。')
-const HEADER_RULE = rule('must be the name of an HTTP header', '必须是 HTTP 请求头名称')
-const QUERY_RULE = rule('must be a plain name other than “wait”', '必须是普通名称，且不能是“wait”')
-const PATH_RULE = rule(
-  `must be a path such as body.hosts[0].ip, starting at one of ${PARTS.en}`,
-  `必须是形如 body.hosts[0].ip 的路径，且以 ${PARTS.zh} 之一开头`,
-)
-const FILTER_RULE = rule(
-  `must be a condition such as body.severity == "high", reading only ${PARTS.en}`,
-  `必须是形如 body.severity == "high" 的条件，且只能读取 ${PARTS.zh}`,
-)
+const CRON_RULE = rule({
+  en: 'must be five cron fields (minute, hour, day, month, weekday) for a time that exists, such as 0 9 * * 1-5',
+  zh: '必须是五段 cron 表达式（分、时、日、月、周）且对应的时间存在，例如 0 9 * * 1-5',
+})
+const ZONE_RULE = rule({
+  en: 'must be a time zone such as Asia/Shanghai',
+  zh: '必须是时区名称，例如 Asia/Shanghai',
+})
+const ONE_TIMING_RULE = rule({
+  en: 'Give either cron or intervalSeconds.',
+  zh: 'cron 和 intervalSeconds 须二选一。',
+})
+const HEADER_RULE = rule({ en: 'must be the name of an HTTP header', zh: '必须是 HTTP 请求头名称' })
+const QUERY_RULE = rule({
+  en: 'must be a plain name other than “wait”',
+  zh: '必须是普通名称，且不能是“wait”',
+})
+const PATH_RULE = rule({
+  en: `must be a path such as body.hosts[0].ip, starting at one of ${PARTS.en}`,
+  zh: `必须是形如 body.hosts[0].ip 的路径，且以 ${PARTS.zh} 之一开头`,
+})
+const FILTER_RULE = rule({
+  en: `must be a condition such as body.severity == "high", reading only ${PARTS.en}`,
+  zh: `必须是形如 body.severity == "high" 的条件，且只能读取 ${PARTS.zh}`,
+})
 
 const shared = {
   input: z.record(z.string(), z.unknown()).default({}),

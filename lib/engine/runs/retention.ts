@@ -6,7 +6,10 @@ import { db } from '@/lib/platform/db/client'
 import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
 
 const BATCH = 200
-const DAYS_RULE = rule('must be a whole number from 1 to 36,500', '保留天数必须是 1 至 36,500 的整数')
+const DAYS_RULE = rule({
+  en: 'must be a whole number from 1 to 36,500',
+  zh: '保留天数必须是 1 至 36,500 的整数',
+})
 
 const retentionSchema = z.object({
   /** For how long a finished run is kept. `null`: for ever. */

@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { say, sentences } from '@/lib/base/text'
+import { sentences } from '@/lib/base/text'
 import { VULN_TRIAGE } from '@/lib/engine/library/built-ins'
 import { fromJson } from '@/lib/platform/db/json'
 import type { TriageCase } from '@/lib/triage/rules/case'
@@ -22,7 +22,7 @@ export const FLAGGED = 'flagged'
 
 /** The verdict does not take in what the watch has found until somebody acts on it. */
 export function warnOfFlag(newsJson: string): RunWarning {
-  const lead = say('本次排查有新情况。', 'There is news on this triage.')
+  const lead = { en: 'There is news on this triage.', zh: '本次排查有新情况。' }
   return makeWarning(FLAGGED, sentences(lead, ...fromJson<{ lines: Phrase[] }>(newsJson).lines))
 }
 

@@ -20,7 +20,10 @@ interface Sighting {
 const keySchema = z
   .union([z.string(), z.number(), z.array(z.unknown()), z.record(z.string(), z.unknown())])
   // Everything without a key would count as one and the same.
-  .refine((key) => !/^(""|\[\]|\{\})$/.test(JSON.stringify(key)), rule('must not be blank', '不能为空'))
+  .refine(
+    (key) => !/^(""|\[\]|\{\})$/.test(JSON.stringify(key)),
+    rule({ en: 'must not be blank', zh: '不能为空' }),
+  )
 
 export const DEDUPE_TOOL: Tool = defineTool({
   name: 'dedupe.check',

@@ -20,10 +20,10 @@ export const triggerChangeSchema = z.strictObject({
   settings: z.record(z.string(), z.unknown()).optional(),
 })
 
-const KEY_RULE = rule(
-  'must be 16 to 500 ASCII letters, digits or signs, with no spaces',
-  '必须是 16 至 500 个 ASCII 字母、数字或符号，且不含空格',
-)
+const KEY_RULE = rule({
+  en: 'must be 16 to 500 ASCII letters, digits or signs, with no spaces',
+  zh: '必须是 16 至 500 个 ASCII 字母、数字或符号，且不含空格',
+})
 
 /** Without `key`, one is generated. */
 export const newKeySchema = z.strictObject({

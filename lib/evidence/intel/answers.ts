@@ -74,7 +74,7 @@ export async function resultOf(
 }
 
 function withdrawal({ source, record: { id, rejectedReason } }: Reading): Phrase {
-  const [en, zh] = source === 'osv' ? ['withdrawn', '撤回'] : ['rejected', '撤销']
+  const { en, zh } = source === 'osv' ? { en: 'withdrawn', zh: '撤回' } : { en: 'rejected', zh: '撤销' }
   return {
     en: `${id} was ${en}, so no finding rests on it.${rejectedReason ? ` Reason: ${rejectedReason}` : ''}`,
     zh: `${id} 已被${zh}，不作为结论依据。${rejectedReason ? `原因：${rejectedReason}` : ''}`,

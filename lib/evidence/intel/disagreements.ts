@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { join, say } from '@/lib/base/text'
+import { COMMA, join, SEMICOLON } from '@/lib/base/text'
 import type { Claim } from '@/lib/evidence/model/claim'
 import { SCORERS, SOURCE_NAMES } from '@/lib/evidence/model/describe-sources'
 import type { CvssScore, Disagreement } from '@/lib/evidence/model/vulnerability'
@@ -7,10 +7,10 @@ import { rangeDisagreements } from './claims'
 import type { Reading } from './reading'
 
 const STATES = {
-  PUBLISHED: say('已发布', 'published'),
-  RESERVED: say('仅为预留', 'only reserved'),
-  REJECTED: say('已撤销', 'rejected'),
-  WITHDRAWN: say('已撤回', 'withdrawn'),
+  PUBLISHED: { en: 'published', zh: '已发布' },
+  RESERVED: { en: 'only reserved', zh: '仅为预留' },
+  REJECTED: { en: 'rejected', zh: '已撤销' },
+  WITHDRAWN: { en: 'withdrawn', zh: '已撤回' },
 }
 
 export function disagreementsOf(readings: Reading[], scores: CvssScore[], claims: Claim[]): Disagreement[] {
@@ -28,10 +28,10 @@ function onState(readings: Reading[]): Phrase[] {
   const parts = readings.map(({ source, record: { id, state } }) => {
     const word = STATES[source === 'osv' && state === 'REJECTED' ? 'WITHDRAWN' : state]
     const name = SOURCE_NAMES[source]
-    return say(`${name.zh}的${id}${word.zh}`, `${id} is ${word.en} in ${name.en}`)
+    return { en: `${id} is ${word.en} in ${name.en}`, zh: `${name.zh}的${id}${word.zh}` }
   })
-  const list = join(parts, '；', '; ')
-  return [say(`各来源的记录状态不一致：${list.zh}。`, `The sources differ on the state: ${list.en}.`)]
+  const list = join(parts, SEMICOLON)
+  return [{ en: `The sources differ on the state: ${list.en}.`, zh: `各来源的记录状态不一致：${list.zh}。` }]
 }
 
 /** Versions 2, 3 and 4 are different scales, so only scores on the same one can disagree. */
@@ -39,10 +39,13 @@ function onScores(scores: CvssScore[]): Phrase[] {
   return ['4', '3', '2'].flatMap((scale) => {
     const given = scores.filter(({ version }) => version.startsWith(scale))
     if (!given.some((a) => given.some((b) => a.source !== b.source && a.score !== b.score))) return []
-    const parts = given.map(({ source, score }) =>
-      say(`${SCORERS[source].zh}为${score.toFixed(1)}分`, `${score.toFixed(1)} by ${SCORERS[source].en}`),
-    )
-    const list = join(parts, '，', ', ')
-    return [say(`CVSS ${scale}评分不一致：${list.zh}。`, `The CVSS ${scale} scores differ: ${list.en}.`)]
+    const parts = given.map(({ source, score }) => ({
+      en: `${score.toFixed(1)} by ${SCORERS[source].en}`,
+      zh: `${SCORERS[source].zh}为${score.toFixed(1)}分`,
+    }))
+    const list = join(parts, COMMA)
+    return [
+      { en: `The CVSS ${scale} scores differ: ${list.en}.`, zh: `CVSS ${scale}评分不一致：${list.zh}。` },
+    ]
   })
 }

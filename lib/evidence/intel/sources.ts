@@ -58,10 +58,10 @@ const changeSchema = z.object({
       .trim()
       .refine(
         (text) => /^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/i.test(text) && URL.canParse(text),
-        rule(
-          'must be an http or https address with no user name, password or query',
-          '须为不含用户名、密码和查询参数的 http 或 https 地址',
-        ),
+        rule({
+          en: 'must be an http or https address with no user name, password or query',
+          zh: '须为不含用户名、密码和查询参数的 http 或 https 地址',
+        }),
       ),
   ),
   /** Left empty, the saved key stays. */
@@ -69,7 +69,10 @@ const changeSchema = z.object({
     z
       .string()
       .trim()
-      .regex(/^[!-~]{1,500}$/, rule('must be ASCII with no spaces', '只能包含 ASCII 字符，且不含空格')),
+      .regex(
+        /^[!-~]{1,500}$/,
+        rule({ en: 'must be ASCII with no spaces', zh: '只能包含 ASCII 字符，且不含空格' }),
+      ),
   ),
   removeKey: z.boolean().optional(),
 })

@@ -37,7 +37,9 @@ export const FIELDS = [
 ] as const
 export type Field = (typeof FIELDS)[number]
 
-const ordinal = z.string().regex(/^[1-9]\d{0,3}$/, rule('must be a number from 1', '须为从 1 开始的序号'))
+const ordinal = z
+  .string()
+  .regex(/^[1-9]\d{0,3}$/, rule({ en: 'must be a number from 1', zh: '须为从 1 开始的序号' }))
 
 /** Corrections to what the headings suggest. Tables and columns are numbered from 1, as in the preview. */
 export const mappingSchema = z.record(

@@ -1,5 +1,5 @@
-import type { Phrase } from '@/lib/base/language'
-import { fold, say } from '@/lib/base/text'
+import { type Phrase, verbatim } from '@/lib/base/language'
+import { fold } from '@/lib/base/text'
 import type { Claim } from '@/lib/evidence/model/claim'
 import type { Passage } from '@/lib/evidence/model/passage'
 import type { Intelligence, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
@@ -49,29 +49,25 @@ export function gatherEvidence(intelligence: Intelligence | null, facts: TypedFa
       (claim.source === 'osv' && !claim.distribution),
   )
   if (record && !isRejected && !isNamed) {
-    const reason = say(
-      `${record.id}的记录未列出产品，但其描述提到了该产品，需对照厂商公告核对版本。`,
-      `The record ${record.id} names no product, but its description mentions this one. Check the version against the vendor's advisory.`,
-    )
+    const reason = {
+      en: `The record ${record.id} names no product, but its description mentions this one. Check the version against the vendor's advisory.`,
+      zh: `${record.id}的记录未列出产品，但其描述提到了该产品，需对照厂商公告核对版本。`,
+    }
     hint([record.title, record.description].filter(Boolean).join(' '), false, reason)
   }
   const kev = intelligence?.kevEntry
   if (kev && !isRejected && !isNamed) {
     const name = fold(`${kev.vendor} ${kev.product}`)
-    hint(
-      name,
-      true,
-      say(
-        `KEV目录列出了${name}，但未给出版本，需核对。`,
-        `The KEV catalog names ${name} but no versions. Check them.`,
-      ),
-    )
+    hint(name, true, {
+      en: `The KEV catalog names ${name} but no versions. Check them.`,
+      zh: `KEV目录列出了${name}，但未给出版本，需核对。`,
+    })
   }
   if (claims.length === 0) {
-    const reason = say(
-      '漏洞名称提到了该产品，但没有可比对的受影响版本，需核对。',
-      "The flaw's name mentions this product, but there are no affected versions to compare. Check with the vendor.",
-    )
+    const reason = {
+      en: "The flaw's name mentions this product, but there are no affected versions to compare. Check with the vendor.",
+      zh: '漏洞名称提到了该产品，但没有可比对的受影响版本，需核对。',
+    }
     hint(facts.name, true, reason)
   }
   return { claims, hints, unsettled, isRejected, caveat: caveatOf(record, claims) }
@@ -82,11 +78,12 @@ function withDoubt(claim: Claim, [first, ...rest]: Passage[]): Claim {
   if (claim.distribution || !first) return claim
   const start = Math.max((first.marks[0]?.at ?? 0) - QUOTED / 2, 0)
   const words = fold(first.text.slice(start, start + QUOTED))
-  const more = rest.length > 0 ? say(`（另有${rest.length}处）`, ` (and ${rest.length} more)`) : say('', '')
-  const incomplete = say(
-    `通知未能完整读取，核对前不能排除该主机${more.zh}：${first.note?.zh ?? `“${words}”`}`,
-    `The notice was not read whole, so this host cannot be ruled out until this is settled${more.en}: ${first.note?.en ?? `“${words}”`}`,
-  )
+  const more =
+    rest.length > 0 ? { en: ` (and ${rest.length} more)`, zh: `（另有${rest.length}处）` } : verbatim('')
+  const incomplete = {
+    en: `The notice was not read whole, so this host cannot be ruled out until this is settled${more.en}: ${first.note?.en ?? `“${words}”`}`,
+    zh: `通知未能完整读取，核对前不能排除该主机${more.zh}：${first.note?.zh ?? `“${words}”`}`,
+  }
   // Every version that is not affected then has this one reason.
   return claim.source === 'typed'
     ? { ...claim, undecided: [], others: 'unaffected', incomplete }
@@ -108,18 +105,18 @@ function claimsOfStored(record: VulnerabilityRecord | null): Claim[] {
 
 function caveatOf(record: VulnerabilityRecord | null, claims: Claim[]): Phrase | null {
   if (record?.state === 'REJECTED') {
-    return say(
-      `${record.id}已被撤销，不以该记录判定任何主机。`,
-      `${record.id} was rejected or withdrawn, so no finding rests on it.`,
-    )
+    return {
+      en: `${record.id} was rejected or withdrawn, so no finding rests on it.`,
+      zh: `${record.id}已被撤销，不以该记录判定任何主机。`,
+    }
   }
   if (claims.length > 0) return null
   const lead =
     record?.state === 'PUBLISHED'
-      ? say(`${record.id}的记录未列出产品`, `The record ${record.id} names no product`)
-      : say('没有可用的漏洞记录', 'There is no record to match against')
-  return say(
-    `${lead.zh}，未匹配到主机不代表不受影响。请填写受影响的产品和版本。`,
-    `${lead.en}, so a host that is not listed may still be affected. Enter the affected product and versions.`,
-  )
+      ? { en: `The record ${record.id} names no product`, zh: `${record.id}的记录未列出产品` }
+      : { en: 'There is no record to match against', zh: '没有可用的漏洞记录' }
+  return {
+    en: `${lead.en}, so a host that is not listed may still be affected. Enter the affected product and versions.`,
+    zh: `${lead.zh}，未匹配到主机不代表不受影响。请填写受影响的产品和版本。`,
+  }
 }

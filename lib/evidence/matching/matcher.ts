@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { fold, say, sentences } from '@/lib/base/text'
+import { fold, sentences } from '@/lib/base/text'
 import type { Claim } from '@/lib/evidence/model/claim'
 import type { Component, Match } from '@/lib/evidence/model/component'
 import type { Intelligence } from '@/lib/evidence/model/vulnerability'
@@ -159,7 +159,7 @@ function explainKinship(match: Match | null, listed: Component, option: Spelling
   if (!match || !kinship) return match
   const [own, other] = [fold(listed.product ?? ''), fold(component.product ?? '')]
   if (kinship === 'source') {
-    const lead = say(`${own}是${other}的软件包。`, `${own} is a package of ${other}.`)
+    const lead = { en: `${own} is a package of ${other}.`, zh: `${own}是${other}的软件包。` }
     return { ...match, reason: sentences(lead, match.reason) }
   }
   // Advisories often give the ranges of every major version under the module's first path.
@@ -170,12 +170,12 @@ function explainKinship(match: Match | null, listed: Component, option: Spelling
   )
   if (isSuffix && bounds.some((bound) => majorOf(bound) === majorOf(component.version))) return match
   if (match.status === 'not_affected') return null
-  const question = say(`需确认${own}是否含有同样的代码。`, `Check whether ${own} holds the same code.`)
+  const question = { en: `Check whether ${own} holds the same code.`, zh: `需确认${own}是否含有同样的代码。` }
   return { status: 'unknown', reason: sentences(match.reason, question) }
 }
 
 function withFinding(id: string, byRanges: Match | null, rejection: Phrase | null): Match {
-  const reported = say(`扫描器在该主机上报告了${id}。`, `A scanner reported ${id} on this host.`)
+  const reported = { en: `A scanner reported ${id} on this host.`, zh: `扫描器在该主机上报告了${id}。` }
   if (rejection && byRanges?.status !== 'affected')
     return { status: 'unknown', reason: sentences(reported, rejection) }
   const decided = byRanges?.status !== 'unknown' && byRanges?.reason

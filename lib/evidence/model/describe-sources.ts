@@ -1,5 +1,5 @@
-import type { Phrase } from '@/lib/base/language'
-import { fold, say } from '@/lib/base/text'
+import { type Phrase, verbatim } from '@/lib/base/language'
+import { fold } from '@/lib/base/text'
 import type {
   Citation,
   CvssScore,
@@ -11,16 +11,16 @@ import type {
 } from './vulnerability'
 
 export const SOURCE_NAMES: Record<RecordSource, Phrase> = {
-  cve: say('CVE', 'CVE'),
-  nvd: say('NVD', 'NVD'),
-  osv: say('OSV', 'OSV'),
-  cnvd: say('CNVD', 'CNVD'),
-  threatbook: say('微步在线', 'ThreatBook'),
+  cve: verbatim('CVE'),
+  nvd: verbatim('NVD'),
+  osv: verbatim('OSV'),
+  cnvd: verbatim('CNVD'),
+  threatbook: { en: 'ThreatBook', zh: '微步在线' },
 }
 
 export const SCORERS: Record<CvssScore['source'], Phrase> = {
-  cna: say('发布方（CNA）', 'the publisher (CNA)'),
-  adp: say('补充方（ADP）', 'an enricher (ADP)'),
+  cna: { en: 'the publisher (CNA)', zh: '发布方（CNA）' },
+  adp: { en: 'an enricher (ADP)', zh: '补充方（ADP）' },
   nvd: SOURCE_NAMES.nvd,
   osv: SOURCE_NAMES.osv,
 }
@@ -45,7 +45,7 @@ export function citationOf(record: VulnerabilityRecord): Citation {
 /** `the NVD record`, with its id when that is not the one the reader knows the flaw by. */
 export function describeCitation({ source, id }: Citation, knownAs: string): Phrase {
   const [name, other] = [SOURCE_NAMES[source], id === knownAs ? '' : fold(id)]
-  return say(`${name.zh}记录${other}`, `the ${name.en} record ${other}`.trim())
+  return { en: `the ${name.en} record ${other}`.trim(), zh: `${name.zh}记录${other}` }
 }
 
 /** The record that a score was read from. */

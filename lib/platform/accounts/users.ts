@@ -16,7 +16,7 @@ export const emailSchema = z
   .trim()
   .toLowerCase()
   .max(254)
-  .pipe(z.email(rule('must be an email address', '须为邮箱地址')))
+  .pipe(z.email(rule({ en: 'must be an email address', zh: '须为邮箱地址' })))
 export const roleSchema = z.enum(ROLES)
 export const accountSchema = z.object({ name: plainLine, email: emailSchema, password: z.string() })
 

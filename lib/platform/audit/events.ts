@@ -16,10 +16,13 @@ import { findSubjects, type Subject } from './subjects'
 const PAGE_SIZE = 50
 
 const day = z.iso
-  .date({ error: rule('must be a date such as 2026-04-23', '须为日期，如 2026-04-23'), abort: true })
+  .date({
+    error: rule({ en: 'must be a date such as 2026-04-23', zh: '须为日期，如 2026-04-23' }),
+    abort: true,
+  })
   .refine(
     (text) => text >= '1970' && text < '9999',
-    rule('must be from 1970 to 9998', '须在 1970 至 9998 年之间'),
+    rule({ en: 'must be from 1970 to 9998', zh: '须在 1970 至 9998 年之间' }),
   )
 
 export const filterSchema = z.object({
@@ -30,7 +33,7 @@ export const filterSchema = z.object({
   to: optional(day),
 })
 export const pageSchema = filterSchema.extend({
-  before: optional(z.string().regex(/^\d{1,18}$/, rule('must be an event’s id', '须为事件编号'))),
+  before: optional(z.string().regex(/^\d{1,18}$/, rule({ en: 'must be an event’s id', zh: '须为事件编号' }))),
 })
 export type AuditFilter = z.output<typeof filterSchema>
 

@@ -14,25 +14,31 @@ export const httpUrl = z
     },
     {
       abort: true,
-      error: rule(
-        'must be an http:// or https:// address with no user name or password',
-        '须为不含用户名和密码的 http:// 或 https:// 地址',
-      ),
+      error: rule({
+        en: 'must be an http:// or https:// address with no user name or password',
+        zh: '须为不含用户名和密码的 http:// 或 https:// 地址',
+      }),
     },
   )
 
 const baseUrl = httpUrl
-  .refine((text) => !/[?#]/.test(text), rule('must have no query or fragment', '不能带查询参数或片段'))
+  .refine(
+    (text) => !/[?#]/.test(text),
+    rule({ en: 'must have no query or fragment', zh: '不能带查询参数或片段' }),
+  )
   .refine(
     (text) => !/\/(chat\/completions|messages)\/*$/.test(text),
-    rule('must stop before /chat/completions or /messages', '只填 /chat/completions 或 /messages 之前的部分'),
+    rule({
+      en: 'must stop before /chat/completions or /messages',
+      zh: '只填 /chat/completions 或 /messages 之前的部分',
+    }),
   )
   .overwrite((text) => URL.parse(text)?.href.replace(/\/+$/, '') ?? text)
 
-const TOKENS_RULE = rule(
-  'must be a whole number of tokens from 1 to 100,000,000',
-  '须为 1 至 100,000,000 的整数',
-)
+const TOKENS_RULE = rule({
+  en: 'must be a whole number of tokens from 1 to 100,000,000',
+  zh: '须为 1 至 100,000,000 的整数',
+})
 const tokens = z.int(TOKENS_RULE).min(1, TOKENS_RULE).max(100_000_000, TOKENS_RULE)
 const price = z.number().min(0).max(100_000)
 
@@ -46,7 +52,10 @@ export const newModelSchema = z.strictObject({
     .max(8192)
     .regex(
       /^[!-~]*$/,
-      rule('must be ASCII, with no spaces or line breaks', '只能包含 ASCII 字符，且不能有空格或换行'),
+      rule({
+        en: 'must be ASCII, with no spaces or line breaks',
+        zh: '只能包含 ASCII 字符，且不能有空格或换行',
+      }),
     )
     .nullish(),
   contextWindow: tokens.nullish(),

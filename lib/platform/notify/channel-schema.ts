@@ -14,8 +14,11 @@ const secret = z
   .nullish()
   .transform((text) => text || null)
 
-const HOST_RULE = rule('must be a host name or IP address, with no port', '须为主机名或 IP 地址，不含端口')
-const PORT_RULE = rule('must be a port from 1 to 65535', '须为 1 至 65535 的端口号')
+const HOST_RULE = rule({
+  en: 'must be a host name or IP address, with no port',
+  zh: '须为主机名或 IP 地址，不含端口',
+})
+const PORT_RULE = rule({ en: 'must be a port from 1 to 65535', zh: '须为 1 至 65535 的端口号' })
 
 const mailSchema = z.object({
   kind: z.literal('email'),
@@ -35,7 +38,7 @@ const hookSchema = z.object({
   url: optional(
     z.url({
       protocol: /^https?$/,
-      error: rule('must begin with https:// or http://', '须以 https:// 或 http:// 开头'),
+      error: rule({ en: 'must begin with https:// or http://', zh: '须以 https:// 或 http:// 开头' }),
     }),
   ),
   secret: optional(plainLine),

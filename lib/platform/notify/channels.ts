@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { z } from 'zod'
 import { AppError, isAppError, messageOf } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
-import { verbatim } from '@/lib/base/language'
+import { type Phrase, verbatim } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { addressOf } from '@/lib/platform/config/address'
@@ -59,17 +59,17 @@ export async function saveChannel(actor: Actor, existingId: string | null, input
 
 function withPassword(given: MailServer, before: Channel | null): MailServer {
   if (given.user === null && given.password !== null) {
-    throw missing('A password needs a user name.', '填写密码时须同时填写用户名。')
+    throw missing({ en: 'A password needs a user name.', zh: '填写密码时须同时填写用户名。' })
   }
   if (given.user === null || given.password !== null) return given
   const stored = before && (opened(before) as MailServer)
   if (stored && (['host', 'port', 'security', 'user'] as const).every((key) => stored[key] === given[key])) {
     return { ...given, password: stored.password }
   }
-  throw missing(
-    'Enter the password. A stored one is kept only for the same server and user.',
-    '请填写密码。只有服务器和用户名不变时才沿用已保存的密码。',
-  )
+  throw missing({
+    en: 'Enter the password. A stored one is kept only for the same server and user.',
+    zh: '请填写密码。只有服务器和用户名不变时才沿用已保存的密码。',
+  })
 }
 
 function withAddress(
@@ -77,7 +77,7 @@ function withAddress(
   before: Channel | null,
 ): Hook {
   if (given.url !== null) return { ...given, url: given.url }
-  if (!before) throw missing('Enter the webhook’s address.', '请填写 Webhook 地址。')
+  if (!before) throw missing({ en: 'Enter the webhook’s address.', zh: '请填写 Webhook 地址。' })
   const stored = opened(before) as Hook
   return { ...given, url: stored.url, secret: given.secret ?? stored.secret }
 }
@@ -148,6 +148,6 @@ function channelNotFound(): AppError {
   })
 }
 
-function missing(en: string, zh: string): AppError {
-  return new AppError('invalid', 'invalid-input', { en, zh })
+function missing(phrase: Phrase): AppError {
+  return new AppError('invalid', 'invalid-input', phrase)
 }

@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto'
 import { isObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
 import type { OutboundRequest } from '@/lib/platform/outbound/request'
 import { responseValue } from '@/lib/platform/outbound/response-value'
 import type { Hook, HookKind } from './channel-schema'
@@ -54,9 +55,9 @@ function chatText({ subject, lines, url }: Message): string {
 export function failureIn(kind: HookKind, status: number, text: string): SendFailure | null {
   const isOk = status >= 200 && status < 300
   const isPassing = status >= 500 || status === 429 || status === 408
-  const failure = (passing: boolean, en: string, zh: string): SendFailure => ({
+  const failure = (passing: boolean, phrase: Phrase): SendFailure => ({
     kind: passing ? 'passing' : 'refused',
-    reason: { en, zh },
+    reason: phrase,
   })
   if (kind !== 'webhook') {
     const value = responseValue(text)
@@ -67,15 +68,19 @@ export function failureIn(kind: HookKind, status: number, text: string): SendFai
       const said = `${code} ${oneLine(String(reply.errmsg ?? reply.msg ?? reply.StatusMessage ?? ''))}`
       const blockedMs = pauseAfter(kind, code, said)
       const passing = isPassing || blockedMs !== undefined
-      return { ...failure(passing, `The service refused: ${said}`, `对方拒绝了消息：${said}`), blockedMs }
+      return {
+        ...failure(passing, { en: `The service refused: ${said}`, zh: `对方拒绝了消息：${said}` }),
+        blockedMs,
+      }
     }
     if (isOk) {
-      return failure(
-        false,
-        'The reply is not that of this kind of robot. Check the address.',
-        '返回内容不是此类机器人的应答，请检查地址。',
-      )
+      return failure(false, {
+        en: 'The reply is not that of this kind of robot. Check the address.',
+        zh: '返回内容不是此类机器人的应答，请检查地址。',
+      })
     }
   }
-  return isOk ? null : failure(isPassing, `The reply was HTTP ${status}.`, `对方返回 HTTP ${status}。`)
+  return isOk
+    ? null
+    : failure(isPassing, { en: `The reply was HTTP ${status}.`, zh: `对方返回 HTTP ${status}。` })
 }

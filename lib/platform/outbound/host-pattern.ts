@@ -9,10 +9,10 @@ type HostPattern = { port: number | null } & ({ name: string } | { network: Addr
 
 const HOST_AND_PORT = /^(\*\.)?(\[[\da-f:.]+\]|[\p{L}\p{N}_.-]+)(?::(\d{1,5}))?$/iu
 
-const PATTERN_RULE = rule(
-  'must be a host, host:port, *.domain or CIDR range, such as siem.example.com:8443 or 10.2.0.0/16',
-  '须为主机、主机:端口、*.域名或 CIDR 网段，如 siem.example.com:8443 或 10.2.0.0/16',
-)
+const PATTERN_RULE = rule({
+  en: 'must be a host, host:port, *.domain or CIDR range, such as siem.example.com:8443 or 10.2.0.0/16',
+  zh: '须为主机、主机:端口、*.域名或 CIDR 网段，如 siem.example.com:8443 或 10.2.0.0/16',
+})
 
 /** Each is a host name, `*.domain` or an address, with or without `:port`; or a CIDR range. */
 export const hostListSchema = z

@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring'
 import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
 
 export interface OutboundRequest {
   method: string
@@ -91,15 +92,16 @@ function withBasicAuth(hop: Hop): Hop {
 }
 
 function checkHeader(name: string, value: string): void {
-  const refuse = (en: string, zh: string): never => {
+  const refuse = ({ en, zh }: Phrase): never => {
     throw new AppError('invalid', 'invalid-header', {
       en: `The header “${name}” ${en}.`,
       zh: `请求头“${name}”${zh}。`,
     })
   }
-  if (!TOKEN.test(name)) refuse('has a name that HTTP does not allow', '的名称不符合 HTTP 规范')
-  if (SET_BY_CLIENT.includes(name.toLowerCase())) refuse('cannot be set; remove it', '不可自行设置，请删除')
+  if (!TOKEN.test(name)) refuse({ en: 'has a name that HTTP does not allow', zh: '的名称不符合 HTTP 规范' })
+  if (SET_BY_CLIENT.includes(name.toLowerCase()))
+    refuse({ en: 'cannot be set; remove it', zh: '不可自行设置，请删除' })
   if (/(?!\t)\p{Cc}/u.test(value)) {
-    refuse('holds a line break or another control character', '包含换行或其他控制字符')
+    refuse({ en: 'holds a line break or another control character', zh: '包含换行或其他控制字符' })
   }
 }

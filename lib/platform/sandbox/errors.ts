@@ -3,77 +3,69 @@ import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { CODE_LIMITS } from './limits'
 
-function pastLimit(name: string, en: string, zh: string): AppError {
-  return new AppError('too-large', `code-${name}-limit`, { en, zh })
+function pastLimit(name: string, phrase: Phrase): AppError {
+  return new AppError('too-large', `code-${name}-limit`, phrase)
 }
 
 export function memoryLimit(bytes: number): AppError {
   const size = formatBytes(bytes)
-  return pastLimit(
-    'memory',
-    `The code needs more memory than the limit of ${size}.`,
-    `代码所需内存超过 ${size} 的上限。`,
-  )
+  return pastLimit('memory', {
+    en: `The code needs more memory than the limit of ${size}.`,
+    zh: `代码所需内存超过 ${size} 的上限。`,
+  })
 }
 
 export function recursionLimit(limit: Phrase): AppError {
-  return pastLimit(
-    'recursion',
-    `The code's calls nest deeper than the limit of ${limit.en}.`,
-    `代码的调用嵌套过深，超过 ${limit.zh}的上限。`,
-  )
+  return pastLimit('recursion', {
+    en: `The code's calls nest deeper than the limit of ${limit.en}.`,
+    zh: `代码的调用嵌套过深，超过 ${limit.zh}的上限。`,
+  })
 }
 
 export function processLimit(): AppError {
-  return pastLimit(
-    'process',
-    `The code reached the limit of ${CODE_LIMITS.pythonTasks} processes and threads.`,
-    `代码达到了 ${CODE_LIMITS.pythonTasks} 个进程和线程的上限。`,
-  )
+  return pastLimit('process', {
+    en: `The code reached the limit of ${CODE_LIMITS.pythonTasks} processes and threads.`,
+    zh: `代码达到了 ${CODE_LIMITS.pythonTasks} 个进程和线程的上限。`,
+  })
 }
 
 export function folderLimit(bytes: number): AppError {
   const [size, files] = [formatBytes(bytes), CODE_LIMITS.folderEntries.toLocaleString('en')]
-  return pastLimit(
-    'folder',
-    `The workflow's folder is past the limit of ${size} or ${files} files. Delete some, or ask an admin to raise the size in Settings → Code.`,
-    `工作流目录超过 ${size} 或 ${files} 个文件的上限。请删除部分文件，或请管理员在“设置 → 代码”中调高容量。`,
-  )
+  return pastLimit('folder', {
+    en: `The workflow's folder is past the limit of ${size} or ${files} files. Delete some, or ask an admin to raise the size in Settings → Code.`,
+    zh: `工作流目录超过 ${size} 或 ${files} 个文件的上限。请删除部分文件，或请管理员在“设置 → 代码”中调高容量。`,
+  })
 }
 
 export function printLimit(): AppError {
   const size = formatBytes(CODE_LIMITS.printBytes)
-  return pastLimit(
-    'print',
-    `The code printed more than the limit of ${size}.`,
-    `代码打印的内容超过 ${size} 的上限。`,
-  )
+  return pastLimit('print', {
+    en: `The code printed more than the limit of ${size}.`,
+    zh: `代码打印的内容超过 ${size} 的上限。`,
+  })
 }
 
 export function callLimit(): AppError {
   const count = CODE_LIMITS.hostCalls.toLocaleString('en')
-  return pastLimit(
-    'call',
-    `The code called tools and models more than the limit of ${count} times.`,
-    `代码调用工具和模型的次数超过 ${count} 次的上限。`,
-  )
+  return pastLimit('call', {
+    en: `The code called tools and models more than the limit of ${count} times.`,
+    zh: `代码调用工具和模型的次数超过 ${count} 次的上限。`,
+  })
 }
 
 export function sizeLimit(): AppError {
   const size = formatBytes(LIMITS.stepOutputBytes)
-  return pastLimit(
-    'size',
-    `The code's outputs, or a call's arguments or result, are larger than the limit of ${size}.`,
-    `代码的输出或某次调用的参数、结果超过 ${size} 的上限。`,
-  )
+  return pastLimit('size', {
+    en: `The code's outputs, or a call's arguments or result, are larger than the limit of ${size}.`,
+    zh: `代码的输出或某次调用的参数、结果超过 ${size} 的上限。`,
+  })
 }
 
 export function depthLimit(): AppError {
-  return pastLimit(
-    'depth',
-    `A value contains itself, or is nested deeper than the limit of ${CODE_LIMITS.valueLevels} levels.`,
-    `某个值包含其自身，或嵌套超过 ${CODE_LIMITS.valueLevels} 层的上限。`,
-  )
+  return pastLimit('depth', {
+    en: `A value contains itself, or is nested deeper than the limit of ${CODE_LIMITS.valueLevels} levels.`,
+    zh: `某个值包含其自身，或嵌套超过 ${CODE_LIMITS.valueLevels} 层的上限。`,
+  })
 }
 
 export function brokenChannel(): AppError {

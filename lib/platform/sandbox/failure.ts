@@ -1,5 +1,5 @@
 import { AppError } from '@/lib/base/errors'
-import { verbatim } from '@/lib/base/language'
+import { type Phrase, verbatim } from '@/lib/base/language'
 import { depthLimit } from './errors'
 import type { Failure } from './protocol'
 
@@ -19,20 +19,20 @@ export function errorOf(failure: Failure, limits: LimitErrors): AppError {
     case 'syntax':
       return new AppError('invalid', 'syntax-error', verbatim(message))
     case 'not-json':
-      return badOutputs(
-        `${path} cannot be stored as JSON (${message}). Convert it first, for example to text or a list.`,
-        `${path} 无法存为 JSON（${message}）。请先转换，例如转为文本或列表。`,
-      )
+      return badOutputs({
+        en: `${path} cannot be stored as JSON (${message}). Convert it first, for example to text or a list.`,
+        zh: `${path} 无法存为 JSON（${message}）。请先转换，例如转为文本或列表。`,
+      })
     case 'not-object':
-      return badOutputs(
-        `“outputs” must hold keys and values, but is of type ${message}.`,
-        `“outputs”须为键值对象，实际类型为 ${message}。`,
-      )
+      return badOutputs({
+        en: `“outputs” must hold keys and values, but is of type ${message}.`,
+        zh: `“outputs”须为键值对象，实际类型为 ${message}。`,
+      })
     case 'returned':
-      return badOutputs(
-        'The code returned an object, which would be lost. Write outputs = { … } instead.',
-        '代码返回的对象不会被保留，请改写为 outputs = { … }。',
-      )
+      return badOutputs({
+        en: 'The code returned an object, which would be lost. Write outputs = { … } instead.',
+        zh: '代码返回的对象不会被保留，请改写为 outputs = { … }。',
+      })
     case 'never-settles':
       return new AppError('invalid', 'code-error', {
         en: 'The code awaits a promise that nothing can settle.',
@@ -43,8 +43,8 @@ export function errorOf(failure: Failure, limits: LimitErrors): AppError {
   }
 }
 
-function badOutputs(en: string, zh: string): AppError {
-  return new AppError('invalid', 'code-bad-outputs', { en, zh })
+function badOutputs(phrase: Phrase): AppError {
+  return new AppError('invalid', 'code-bad-outputs', phrase)
 }
 
 /** Fit for a text column. The log has the whole message. */

@@ -10,7 +10,10 @@ const schema = z.object({
   interpreter: optional(
     plainLine.startsWith(
       '/',
-      rule('must be a full path, such as /opt/venv/bin/python', '须为完整路径，如 /opt/venv/bin/python'),
+      rule({
+        en: 'must be a full path, such as /opt/venv/bin/python',
+        zh: '须为完整路径，如 /opt/venv/bin/python',
+      }),
     ),
   ),
   unconfined: z.boolean(),

@@ -9,28 +9,29 @@ import type { Secret } from '@/lib/platform/db/generated/client'
 import { hostListSchema } from '@/lib/platform/outbound/host-pattern'
 import { seal, unseal } from './seal'
 
-export const secretNameSchema = z
-  .string()
-  .regex(
-    /^[A-Za-z_]\w{0,63}$/,
-    rule(
-      'must be up to 64 letters, digits and underscores, and not start with a digit',
-      '须由字母、数字和下划线组成，不以数字开头，最多 64 个字符',
-    ),
-  )
+export const secretNameSchema = z.string().regex(
+  /^[A-Za-z_]\w{0,63}$/,
+  rule({
+    en: 'must be up to 64 letters, digits and underscores, and not start with a digit',
+    zh: '须由字母、数字和下划线组成，不以数字开头，最多 64 个字符',
+  }),
+)
 
 /** What is left out stays as it is. */
 export const secretChangeSchema = z.strictObject({
   value: z
     .string()
     // Masking a shorter one would blot out ordinary text.
-    .min(6, rule('must have at least 6 characters', '至少须有 6 个字符'))
-    .max(8192, rule('must have at most 8192 characters', '最多 8192 个字符'))
+    .min(6, rule({ en: 'must have at least 6 characters', zh: '至少须有 6 个字符' }))
+    .max(8192, rule({ en: 'must have at most 8192 characters', zh: '最多 8192 个字符' }))
     .refine(
       (value) => value === value.trim(),
-      rule('must not start or end with white space', '首尾不能有空白字符'),
+      rule({ en: 'must not start or end with white space', zh: '首尾不能有空白字符' }),
     )
-    .refine((value) => !/\p{Cs}/u.test(value), rule('must be valid Unicode', '须为有效的 Unicode 文本'))
+    .refine(
+      (value) => !/\p{Cs}/u.test(value),
+      rule({ en: 'must be valid Unicode', zh: '须为有效的 Unicode 文本' }),
+    )
     .optional(),
   hosts: hostListSchema.optional(),
 })

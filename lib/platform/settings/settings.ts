@@ -21,7 +21,10 @@ const letterheadSchema = z.object({
   numberPrefix: optional(
     plainLine.regex(
       /^[^〔〕[\]]{1,12}$/u,
-      rule('is only the part before the year, at most 12 characters', '只填年份之前的部分，最多 12 个字符'),
+      rule({
+        en: 'is only the part before the year, at most 12 characters',
+        zh: '只填年份之前的部分，最多 12 个字符',
+      }),
     ),
   ),
   signer: optionalLine,
@@ -41,14 +44,20 @@ const letterheadSchema = z.object({
   timeZone: z
     .string()
     .trim()
-    .refine(isTimeZone, rule('must be a time zone such as Asia/Shanghai', '须为时区名称，如 Asia/Shanghai')),
+    .refine(
+      isTimeZone,
+      rule({ en: 'must be a time zone such as Asia/Shanghai', zh: '须为时区名称，如 Asia/Shanghai' }),
+    ),
 }) satisfies z.ZodType<Letterhead>
 
 const detectionToolsSchema = z.array(
   z.object({ name: plainLine, kind: z.enum(DETECTION_TOOL_KINDS), where: optionalText }),
 ) satisfies z.ZodType<DetectionTool[]>
 
-const DAYS_RULE = rule('must be a whole number of days from 0 to 3,650', '须为 0 至 3,650 的整数天')
+const DAYS_RULE = rule({
+  en: 'must be a whole number of days from 0 to 3,650',
+  zh: '须为 0 至 3,650 的整数天',
+})
 const days = z.int(DAYS_RULE).min(0, DAYS_RULE).max(3650, DAYS_RULE).nullable()
 const dueDaysSchema = z.object({ high: days, medium: days, low: days }) satisfies z.ZodType<DueDays>
 

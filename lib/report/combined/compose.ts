@@ -1,5 +1,5 @@
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
-import { present, say } from '@/lib/base/text'
+import { present } from '@/lib/base/text'
 import { attachmentNote } from '@/lib/report/compose'
 import { paragraph, sectionBlocks } from '@/lib/report/compose/body'
 import { type Context, contextOf } from '@/lib/report/compose/context'
@@ -46,7 +46,10 @@ export function composeCombined({
   const tables = [summaryTable(parts, language)]
   const attach = (table: Table | null, { name }: Part): Phrase | null => {
     if (!table) return null
-    tables.push({ ...table, title: say(name.zh + table.title, `${table.title}: ${name.en}`)[language] })
+    tables.push({
+      ...table,
+      title: { en: `${table.title}: ${name.en}`, zh: name.zh + table.title }[language],
+    })
     return labelOf(tables.length)
   }
   const contextFor = (triage: TriageCase, see: Context['see']): Context =>
@@ -86,16 +89,16 @@ export function composeCombined({
     body: [
       paragraph(
         language,
-        opening(parts, notice, verdict, whole, alone ? say('附件', 'the attachment') : labelOf(1)),
+        opening(parts, notice, verdict, whole, alone ? { en: 'the attachment', zh: '附件' } : labelOf(1)),
         verdict.incident ? ['strong', INCIDENT] : null,
       ),
       ...sections.flatMap((section, index) => sectionBlocks(section, index + 1, language)),
-      paragraph(language, say('特此报告。', 'This concludes the report.'), null),
+      paragraph(language, { en: 'This concludes the report.', zh: '特此报告。' }, null),
     ],
     attachmentNote: attachmentNote(tables, language),
     attachments: tables.map((table, index) => ({
       ...table,
-      label: (alone ? say('附件', 'Attachment') : labelOf(index + 1))[language],
+      label: (alone ? { en: 'Attachment', zh: '附件' } : labelOf(index + 1))[language],
     })),
   }
   const firstId = items[0]?.flaw.ids[0] ?? items[0]?.triage?.id ?? 'notice'
@@ -104,14 +107,14 @@ export function composeCombined({
 }
 
 function labelOf(number: number): Phrase {
-  return say(`附件${number}`, `Attachment ${number}`)
+  return { en: `Attachment ${number}`, zh: `附件${number}` }
 }
 
 function subjectOf(parts: Part[]): Phrase {
   const [first] = parts
   if (!first || parts.length === 1) return first?.name ?? verbatim('')
   const { zh, en } = first.triage ? vulnerabilityName(first.triage) : first.name
-  return say(`${zh}等${parts.length}个漏洞`, `${en} and ${parts.length - 1} more`)
+  return { en: `${en} and ${parts.length - 1} more`, zh: `${zh}等${parts.length}个漏洞` }
 }
 
 /** The document's number and recipient, where the triages that give one agree. */

@@ -1,5 +1,4 @@
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
-import { say } from '@/lib/base/text'
 import type { Table } from '@/lib/report/compose/tables'
 import type { NoticeItem } from '@/lib/triage/notices/notices'
 import { NO_FACTS, NO_NOTICE, type TriageCase } from '@/lib/triage/rules/case'
@@ -47,9 +46,9 @@ export function blankCase(id: string, name: string | null): TriageCase {
 }
 
 function whyStopped({ status, triage }: Item): Phrase | null {
-  if (status === 'failed') return say('排查因故中断', 'its triage failed')
-  if (status === 'cancelled') return say('排查已取消', 'its triage was cancelled')
-  return triage ? null : say('尚未开展排查', 'its triage has not been started')
+  if (status === 'failed') return { en: 'its triage failed', zh: '排查因故中断' }
+  if (status === 'cancelled') return { en: 'its triage was cancelled', zh: '排查已取消' }
+  return triage ? null : { en: 'its triage has not been started', zh: '尚未开展排查' }
 }
 
 /** Of a triage that was stopped, the bad news stands and the good news does not. */
@@ -62,12 +61,10 @@ export function partOf(item: Item): Part {
   const stopped = whyStopped(item)
   const [id] = flaw.ids
   const unopened = id ? citedName(blankCase(id, flaw.name)) : verbatim(flaw.name ?? '')
-  const all =
-    stopped &&
-    say(
-      `${stopped.zh}，受影响及处置情况均尚未核实`,
-      `${stopped.en}, so its reach and its handling are not verified`,
-    )
+  const all = stopped && {
+    en: `${stopped.en}, so its reach and its handling are not verified`,
+    zh: `${stopped.zh}，受影响及处置情况均尚未核实`,
+  }
   return {
     name: triage ? citedName(triage) : unopened,
     triage,
@@ -83,16 +80,16 @@ export function overall(verdicts: Verdict[]): Verdict {
 }
 
 export function summaryTable(parts: Part[], language: Language): Table {
-  const column = (zh: string, en: string, weight: number): Table['columns'][number] => ({
-    heading: say(zh, en)[language],
+  const column = (phrase: Phrase, weight: number): Table['columns'][number] => ({
+    heading: phrase[language],
     weight,
     align: weight > 20 ? 'left' : 'center',
   })
   const rows = parts.map(({ name, verdict, counts }, index) => {
     const { zh, en } = LEVEL_NAMES[verdict.level]
     const level =
-      verdict.level === verdict.bestCase ? say(zh, en) : say(`${zh}（暂定）`, `${en} (provisional)`)
-    const status = verdict.incident ? say('已被入侵', 'compromised') : STATUS_NAMES[verdict.status]
+      verdict.level === verdict.bestCase ? { en, zh } : { en: `${en} (provisional)`, zh: `${zh}（暂定）` }
+    const status = verdict.incident ? { en: 'compromised', zh: '已被入侵' } : STATUS_NAMES[verdict.status]
     // With no host listed, a zero would read as a count that somebody made.
     const numbers = [counts.hit, counts.fixed, counts.unknown].map((count) =>
       counts.total > 0 ? String(count) : '—',
@@ -100,15 +97,15 @@ export function summaryTable(parts: Part[], language: Language): Table {
     return [String(index + 1), name[language], status[language], level[language], ...numbers]
   })
   return {
-    title: say('漏洞排查情况汇总表', 'Summary of the vulnerabilities')[language],
+    title: { en: 'Summary of the vulnerabilities', zh: '漏洞排查情况汇总表' }[language],
     columns: [
-      column('序号', 'No.', 8),
-      column('漏洞', 'Vulnerability', 27),
-      column('排查结论', 'Finding', 14),
-      column('风险等级', 'Risk level', 16),
-      column('受影响\n主机', 'Affected hosts', 12),
-      column('其中\n已修复', 'Of them fixed', 11),
-      column('状态不\n明主机', 'Unknown hosts', 13),
+      column({ en: 'No.', zh: '序号' }, 8),
+      column({ en: 'Vulnerability', zh: '漏洞' }, 27),
+      column({ en: 'Finding', zh: '排查结论' }, 14),
+      column({ en: 'Risk level', zh: '风险等级' }, 16),
+      column({ en: 'Affected hosts', zh: '受影响\n主机' }, 12),
+      column({ en: 'Of them fixed', zh: '其中\n已修复' }, 11),
+      column({ en: 'Unknown hosts', zh: '状态不\n明主机' }, 13),
     ],
     rows,
   }

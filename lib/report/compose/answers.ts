@@ -1,16 +1,17 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { capitalise, fold, hostCount, join, listOf, present, quoted, say, sentences } from '@/lib/base/text'
+import { COMMA, capitalise, fold, join, listOf, present, quoted, sentences } from '@/lib/base/text'
 import type { Finding, FindingAnswer, FindingQuestion, Topic } from '@/lib/triage/rules/case'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
+import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { subjectOf } from '@/lib/triage/rules/wording/open-items'
 import type { Context } from './context'
 
-export const ANALYST = say('分析人员', 'an analyst')
+export const ANALYST = { en: 'an analyst', zh: '分析人员' }
 
-export const NOT_APPLICABLE = say(
-  '因已确认没有资产运行过受影响版本，本项不适用，未作核查。',
-  'Not applicable and not checked, as it is confirmed that no asset has run an affected version.',
-)
+export const NOT_APPLICABLE = {
+  en: 'Not applicable and not checked, as it is confirmed that no asset has run an affected version.',
+  zh: '因已确认没有资产运行过受影响版本，本项不适用，未作核查。',
+}
 
 export function askedOn({ triage }: Context, topic: Topic): FindingQuestion[] {
   return triage.questions.filter((question) => question.topic === topic && !question.skipped)
@@ -33,10 +34,10 @@ export function confirmed(
   finding: Phrase,
 ): Phrase {
   const day = describeDay(answer.at, timeZone)
-  return say(
-    `经${speaker.zh}于${day.zh}核查，${finding.zh}。`,
-    `${capitalise(speaker.en)} confirmed on ${day.en} that ${finding.en}.`,
-  )
+  return {
+    en: `${capitalise(speaker.en)} confirmed on ${day.en} that ${finding.en}.`,
+    zh: `经${speaker.zh}于${day.zh}核查，${finding.zh}。`,
+  }
 }
 
 /** An answer that the host list contradicts. */
@@ -47,14 +48,14 @@ export function overruled(
   rows: Phrase,
 ): Phrase {
   const day = describeDay(answer.at, timeZone)
-  return say(
-    `${speaker.zh}曾于${day.zh}答复${claim.zh}，但主机清单中${rows.zh}，本报告以清单为准。`,
-    `${capitalise(speaker.en)} answered on ${day.en} that ${claim.en}, but the host list shows ${rows.en}; this report follows the list.`,
-  )
+  return {
+    en: `${capitalise(speaker.en)} answered on ${day.en} that ${claim.en}, but the host list shows ${rows.en}; this report follows the list.`,
+    zh: `${speaker.zh}曾于${day.zh}答复${claim.zh}，但主机清单中${rows.zh}，本报告以清单为准。`,
+  }
 }
 
 export function unverified(subject: Phrase): Phrase {
-  return say(`${subject.zh}尚未核实。`, `It has not been verified ${subject.en}.`)
+  return { en: `It has not been verified ${subject.en}.`, zh: `${subject.zh}尚未核实。` }
 }
 
 /** The affected hosts, split into groups that add up. Each label follows a count: `3台` 已修复. */
@@ -63,20 +64,21 @@ export function breakdown({ counts }: Context, groups: [count: number, label: Ph
   const filled = groups.filter(([count]) => count > 0)
   const only = filled.length === 1 ? filled[0]?.[1] : null
   if (only) {
-    const [all, are] = counts.hit > 1 ? ['均', 'are all'] : ['', 'is']
-    return say(
-      `清单所列受影响的${total.zh}${all}${only.zh}。`,
-      `The ${total.en} listed as affected ${are} ${only.en}.`,
-    )
+    const are = counts.hit > 1 ? { en: 'are all', zh: '均' } : { en: 'is', zh: '' }
+    return {
+      en: `The ${total.en} listed as affected ${are.en} ${only.en}.`,
+      zh: `清单所列受影响的${total.zh}${are.zh}${only.zh}。`,
+    }
   }
-  const parts = filled.map(([count, { zh, en }]) =>
-    say(`${count}台${zh}`, `${count} ${count > 1 ? 'are' : 'is'} ${en}`),
-  )
-  const list = join(parts, '，', ', ')
-  return say(
-    `清单所列受影响的${total.zh}中，${list.zh}。`,
-    `Of the ${total.en} listed as affected, ${list.en}.`,
-  )
+  const parts = filled.map(([count, { zh, en }]) => ({
+    en: `${count} ${count > 1 ? 'are' : 'is'} ${en}`,
+    zh: `${count}台${zh}`,
+  }))
+  const list = join(parts, COMMA)
+  return {
+    en: `Of the ${total.en} listed as affected, ${list.en}.`,
+    zh: `清单所列受影响的${total.zh}中，${list.zh}。`,
+  }
 }
 
 /** Everything that analysts wrote on a topic. Where several questions share it, each is answered in turn. */
@@ -84,7 +86,7 @@ export function particulars(context: Context, questions: FindingQuestion[]): Phr
   const parts = questions.flatMap((question) => {
     if (questions.length > 1) {
       const [subject, reply] = [subjectOf(question), describeAnswer(context, question)]
-      return [say(`关于“${subject.zh}”，${reply.zh}`, `On “${subject.en}”: ${reply.en}`)]
+      return [{ en: `On “${subject.en}”: ${reply.en}`, zh: `关于“${subject.zh}”，${reply.zh}` }]
     }
     const { answer } = question
     return answer
@@ -97,30 +99,35 @@ export function particulars(context: Context, questions: FindingQuestion[]): Phr
 /** A bare yes or no, for questions whose meaning only their editor knows. */
 export function describeAnswer(context: Context, question: FindingQuestion): Phrase {
   const { answer } = question
-  if (question.skipped) return say('本项不适用，未作核查。', 'Not applicable, and not checked.')
-  const open =
-    (!answer || answer.finding === 'unknown') && say('本项尚未核实。', 'This has not been verified.')
+  if (question.skipped) return { en: 'Not applicable, and not checked.', zh: '本项不适用，未作核查。' }
+  const open = (!answer || answer.finding === 'unknown') && {
+    en: 'This has not been verified.',
+    zh: '本项尚未核实。',
+  }
   return sentences(open, answer && reply(context, answer), ...details(context, question))
 }
 
 const REPLIES: Record<Finding, Phrase> = {
-  yes: say('为“是”', '“yes”'),
-  no: say('为“否”', '“no”'),
-  unknown: say('暂无法确定', 'that it could not yet be determined'),
+  yes: { en: '“yes”', zh: '为“是”' },
+  no: { en: '“no”', zh: '为“否”' },
+  unknown: { en: 'that it could not yet be determined', zh: '暂无法确定' },
 }
 
 function reply({ timeZone, speaker = ANALYST }: Context, { at, finding }: FindingAnswer): Phrase {
   const [day, word] = [describeDay(at, timeZone), REPLIES[finding]]
-  return say(`${speaker.zh}于${day.zh}答复${word.zh}。`, `On ${day.en} ${speaker.en} answered ${word.en}.`)
+  return {
+    en: `On ${day.en} ${speaker.en} answered ${word.en}.`,
+    zh: `${speaker.zh}于${day.zh}答复${word.zh}。`,
+  }
 }
 
 function details(context: Context, { answer, topic }: FindingQuestion): Phrase[] {
   if (!answer) return []
   return present([
-    quoted(say('核查范围', 'Examined'), answer.checked),
+    quoted({ en: 'Examined', zh: '核查范围' }, answer.checked),
     ...hostsNamed(context, answer, topic),
-    quoted(say('判断理由', 'Reason given'), answer.justification),
-    quoted(say('补充说明', 'Notes'), answer.notes),
+    quoted({ en: 'Reason given', zh: '判断理由' }, answer.justification),
+    quoted({ en: 'Notes', zh: '补充说明' }, answer.notes),
   ])
 }
 
@@ -133,12 +140,13 @@ function hostsNamed({ triage, see }: Context, answer: FindingAnswer, topic: Topi
   const hosts = hostCount(count)
   return present([
     count > 0 &&
-      see.hosts &&
-      say(`该答复涉及${see.hosts.zh}中的${hosts.zh}。`, `The answer covers ${hosts.en} in ${see.hosts.en}.`),
-    count < names.length &&
-      say(
-        `该答复${count > 0 ? '另' : ''}涉及主机：${others.zh}。`,
-        `The answer ${count > 0 ? 'also ' : ''}names: ${others.en}.`,
-      ),
+      see.hosts && {
+        en: `The answer covers ${hosts.en} in ${see.hosts.en}.`,
+        zh: `该答复涉及${see.hosts.zh}中的${hosts.zh}。`,
+      },
+    count < names.length && {
+      en: `The answer ${count > 0 ? 'also ' : ''}names: ${others.en}.`,
+      zh: `该答复${count > 0 ? '另' : ''}涉及主机：${others.zh}。`,
+    },
   ])
 }

@@ -1,5 +1,5 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { fold, join, present, quoted, quotedLines, say, sentences, stop, typed } from '@/lib/base/text'
+import { COMMA, fold, join, present, quoted, quotedLines, sentences, stop, typed } from '@/lib/base/text'
 import {
   citationOf,
   cveIdOf,
@@ -23,7 +23,7 @@ export function basics(context: Context): Section {
     sentences(kev(context), epss(context), otherClaims(context), gaps(context)),
   ]
   return {
-    heading: say('漏洞基本情况', 'The vulnerability'),
+    heading: { en: 'The vulnerability', zh: '漏洞基本情况' },
     passages: present(paragraphs).map((text) => ({ text })),
   }
 }
@@ -32,17 +32,17 @@ function identity({ triage }: Context): Phrase | null {
   const [id, alias] = [fold(triage.id), typed(triage.facts.alias)]
   const local = id.startsWith('LOCAL-')
   if (alias) {
-    const own = local ? say('内部编号', 'internal reference') : say('原编号', 'first known as')
-    return say(
-      `据分析人员录入，该漏洞（${own.zh}${id}）对应${alias}。`,
-      `An analyst has identified this flaw (${own.en} ${id}) as ${alias}.`,
-    )
+    const own = local ? { en: 'internal reference', zh: '内部编号' } : { en: 'first known as', zh: '原编号' }
+    return {
+      en: `An analyst has identified this flaw (${own.en} ${id}) as ${alias}.`,
+      zh: `据分析人员录入，该漏洞（${own.zh}${id}）对应${alias}。`,
+    }
   }
   if (!local) return null
-  return say(
-    `该漏洞未登记公开编号，内部编号为${id}。`,
-    `No public id is recorded for this flaw; its internal reference is ${id}.`,
-  )
+  return {
+    en: `No public id is recorded for this flaw; its internal reference is ${id}.`,
+    zh: `该漏洞未登记公开编号，内部编号为${id}。`,
+  }
 }
 
 /** What the Chinese databases call the flaw, and where the sources differ. */
@@ -50,11 +50,11 @@ function otherSources({ triage: { intelligence } }: Context): Phrase | null {
   const listings = (intelligence?.listings ?? []).map(({ source, id, title, rating }) => {
     const [name, called, rated] = [SOURCE_NAMES[source], typed(title), rating && RATING_NAMES[rating]]
     const clauses = [
-      say(`${name.zh}收录该漏洞，编号为${fold(id)}`, `${name.en} lists the flaw as ${fold(id)}`),
-      called !== null && say(`名称为“${called}”`, `under the title “${called}”`),
-      rated && say(`危害级别为${rated.zh}`, `and rates it ${rated.en}`),
+      { en: `${name.en} lists the flaw as ${fold(id)}`, zh: `${name.zh}收录该漏洞，编号为${fold(id)}` },
+      called !== null && { en: `under the title “${called}”`, zh: `名称为“${called}”` },
+      rated && { en: `and rates it ${rated.en}`, zh: `危害级别为${rated.zh}` },
     ]
-    return stop(join(clauses, '，', ', '))
+    return stop(join(clauses, COMMA))
   })
   // Differing scores are given with the record, and differing ranges with the hosts that they decide.
   const onState = intelligence?.disagreements?.find(({ about }) => about === 'state')?.phrase
@@ -69,10 +69,10 @@ function epss({ triage, timeZone }: Context): Phrase | null {
     describeChance(score.probability),
     score.date ? describeDay(score.date, timeZone) : null,
   ]
-  return say(
-    `据FIRST的EPSS模型${day ? `（${day.zh}）` : ''}预测，该漏洞30天内被利用的概率为${chance}。`,
-    `FIRST's EPSS model${day ? ` (${day.en})` : ''} puts the chance of exploitation within 30 days at ${chance}.`,
-  )
+  return {
+    en: `FIRST's EPSS model${day ? ` (${day.en})` : ''} puts the chance of exploitation within 30 days at ${chance}.`,
+    zh: `据FIRST的EPSS模型${day ? `（${day.zh}）` : ''}预测，该漏洞30天内被利用的概率为${chance}。`,
+  }
 }
 
 function typedFacts({ triage: { facts } }: Context): Phrase | null {
@@ -80,17 +80,17 @@ function typedFacts({ triage: { facts } }: Context): Phrase | null {
   const name = mainWeakness(present([cwe]))?.name
   const score = facts.score === null ? null : describeScore(facts.score, null)
   const lines = present([
-    quotedLines(say('涉及产品', 'Product'), facts.product),
-    quotedLines(say('受影响版本', 'Affected versions'), facts.versions),
+    quotedLines({ en: 'Product', zh: '涉及产品' }, facts.product),
+    quotedLines({ en: 'Affected versions', zh: '受影响版本' }, facts.versions),
     name
-      ? say(`漏洞类型：${name.zh}（${cwe}）。`, `Weakness type: ${name.en} (${cwe}).`)
-      : quoted(say('漏洞类型', 'Weakness type'), cwe),
-    score && say(`${score.zh}。`, `It has ${score.en}.`),
-    quoted(say('攻击特征', 'Indicators'), facts.indicators),
-    quoted(say('修复方法', 'Fix'), facts.fix),
+      ? { en: `Weakness type: ${name.en} (${cwe}).`, zh: `漏洞类型：${name.zh}（${cwe}）。` }
+      : quoted({ en: 'Weakness type', zh: '漏洞类型' }, cwe),
+    score && { en: `It has ${score.en}.`, zh: `${score.zh}。` },
+    quoted({ en: 'Indicators', zh: '攻击特征' }, facts.indicators),
+    quoted({ en: 'Fix', zh: '修复方法' }, facts.fix),
   ])
   if (lines.length === 0) return null
-  return sentences(say('以下信息由分析人员录入。', 'An analyst typed in the following.'), ...lines)
+  return sentences({ en: 'An analyst typed in the following.', zh: '以下信息由分析人员录入。' }, ...lines)
 }
 
 function kev({ triage: { intelligence }, timeZone }: Context): Phrase | null {
@@ -101,37 +101,39 @@ function kev({ triage: { intelligence }, timeZone }: Context): Phrase | null {
     [
       verbatim('KEV'),
       source?.origin === 'sample' && SAMPLE,
-      released && say(`${released.zh}版`, `release of ${released.en}`),
+      released && { en: `release of ${released.en}`, zh: `${released.zh}版` },
     ],
-    '，',
-    ', ',
+    COMMA,
   )
-  const catalog = say(
-    `美国CISA已知被利用漏洞目录（${note.zh}）`,
-    `CISA's Known Exploited Vulnerabilities catalog (${note.en})`,
-  )
+  const catalog = {
+    en: `CISA's Known Exploited Vulnerabilities catalog (${note.en})`,
+    zh: `美国CISA已知被利用漏洞目录（${note.zh}）`,
+  }
   if (intelligence.kev) {
     const added = intelligence.kevEntry && describeDay(intelligence.kevEntry.addedOn, timeZone)
     const clauses = [
-      say(
-        `据${catalog.zh}，该漏洞已遭在野利用`,
-        `according to ${catalog.en}, the flaw is exploited in the wild`,
-      ),
-      added && say(`于${added.zh}被收录`, `it was listed on ${added.en}`),
-      intelligence.kevEntry?.ransomware && say('曾被用于勒索攻击', 'it has been used in ransomware attacks'),
+      {
+        en: `according to ${catalog.en}, the flaw is exploited in the wild`,
+        zh: `据${catalog.zh}，该漏洞已遭在野利用`,
+      },
+      added && { en: `it was listed on ${added.en}`, zh: `于${added.zh}被收录` },
+      intelligence.kevEntry?.ransomware && {
+        en: 'it has been used in ransomware attacks',
+        zh: '曾被用于勒索攻击',
+      },
     ]
-    return stop(join(clauses, '，', '; '))
+    return stop(join(clauses, { en: '; ', zh: '，' }))
   }
   if (intelligence.kev === false) {
-    return say(`${catalog.zh}未收录该漏洞。`, `${catalog.en} does not list the flaw.`)
+    return { en: `${catalog.en} does not list the flaw.`, zh: `${catalog.zh}未收录该漏洞。` }
   }
   if (!cveIdOf(intelligence)) return null
   return released
-    ? say(
-        `现有的${catalog.zh}不足以反映该漏洞的最新情况。`,
-        `The available copy of ${catalog.en} may not reflect this flaw's current state.`,
-      )
-    : say(`本次未能取得${catalog.zh}。`, `${catalog.en} could not be obtained.`)
+    ? {
+        en: `The available copy of ${catalog.en} may not reflect this flaw's current state.`,
+        zh: `现有的${catalog.zh}不足以反映该漏洞的最新情况。`,
+      }
+    : { en: `${catalog.en} could not be obtained.`, zh: `本次未能取得${catalog.zh}。` }
 }
 
 function otherClaims({ triage }: Context): Phrase | null {
@@ -143,15 +145,16 @@ function otherClaims({ triage }: Context): Phrase | null {
   const claims = present([
     !intelligence?.kev &&
       noting &&
-      stop(say(`${noting.zh}注明该漏洞已遭在野利用`, `${noting.en} notes exploitation in the wild`)),
-    rating && say(`通知将该漏洞定为${rating.zh}级别。`, `The notice rates the flaw ${rating.en}.`),
-    notice.exploited &&
-      say('通知指出该漏洞已遭在野利用。', 'The notice says that the flaw is being exploited.'),
-    facts.exploited &&
-      say(
-        '据分析人员录入，该漏洞已遭在野利用。',
-        'An analyst has recorded that the flaw is being exploited.',
-      ),
+      stop({ en: `${noting.en} notes exploitation in the wild`, zh: `${noting.zh}注明该漏洞已遭在野利用` }),
+    rating && { en: `The notice rates the flaw ${rating.en}.`, zh: `通知将该漏洞定为${rating.zh}级别。` },
+    notice.exploited && {
+      en: 'The notice says that the flaw is being exploited.',
+      zh: '通知指出该漏洞已遭在野利用。',
+    },
+    facts.exploited && {
+      en: 'An analyst has recorded that the flaw is being exploited.',
+      zh: '据分析人员录入，该漏洞已遭在野利用。',
+    },
   ])
   return claims.length > 0 ? sentences(...claims) : null
 }
@@ -159,11 +162,17 @@ function otherClaims({ triage }: Context): Phrase | null {
 /** What no source could tell. The completeness notice repeats it only if the level turns on it. */
 function gaps({ facts }: Context): Phrase | null {
   const missing = present([
-    facts.exploited === 'unknown' && say('是否已遭在野利用', 'whether the flaw is exploited in the wild'),
-    facts.severe === 'unknown' && say('危害等级', 'how severe it is'),
+    facts.exploited === 'unknown' && {
+      en: 'whether the flaw is exploited in the wild',
+      zh: '是否已遭在野利用',
+    },
+    facts.severe === 'unknown' && { en: 'how severe it is', zh: '危害等级' },
   ])
-  const list = join(missing, '及其', ' or ')
+  const list = join(missing, { en: ' or ', zh: '及其' })
   if (missing.length === 0) return null
   const of = facts.exploited === 'unknown' ? '' : '的'
-  return say(`依据现有来源，无法判断该漏洞${of}${list.zh}。`, `The available sources do not tell ${list.en}.`)
+  return {
+    en: `The available sources do not tell ${list.en}.`,
+    zh: `依据现有来源，无法判断该漏洞${of}${list.zh}。`,
+  }
 }

@@ -1,5 +1,5 @@
 import type { Language, Phrase } from '@/lib/base/language'
-import { chineseNumeral, present, say } from '@/lib/base/text'
+import { chineseNumeral, present } from '@/lib/base/text'
 import type { Block, Span } from '@/lib/report/document/model'
 import { INCIDENT } from '@/lib/triage/rules/wording/summary'
 import { basics } from './basics'
@@ -18,17 +18,19 @@ export function composeBody(context: Context, language: Language): Block[] {
   return [
     paragraph(language, opening(context, language), context.verdict.incident ? ['strong', INCIDENT] : null),
     ...sections.flatMap((section, index) => sectionBlocks(section, index + 1, language)),
-    paragraph(language, say('特此报告。', 'This concludes the report.'), null),
+    paragraph(language, { en: 'This concludes the report.', zh: '特此报告。' }, null),
   ]
 }
 
 export function sectionBlocks({ heading, passages }: Section, number: number, language: Language): Block[] {
-  const title = say(`${chineseNumeral(number)}、${heading.zh}`, `${number}. ${heading.en}`)
+  const title = { en: `${number}. ${heading.en}`, zh: `${chineseNumeral(number)}、${heading.zh}` }
   return [
     { kind: 'heading', text: title[language] },
     ...passages.map(({ lead, text }, index) => {
-      const runIn =
-        lead && say(`（${chineseNumeral(index + 1)}）${lead.zh}。`, `${number}.${index + 1} ${lead.en}.`)
+      const runIn = lead && {
+        en: `${number}.${index + 1} ${lead.en}.`,
+        zh: `（${chineseNumeral(index + 1)}）${lead.zh}。`,
+      }
       return paragraph(language, text, runIn ? ['lead', runIn] : null)
     }),
   ]

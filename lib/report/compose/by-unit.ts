@@ -1,5 +1,5 @@
-import type { Phrase } from '@/lib/base/language'
-import { capitalise, join, present, quoted, say, sentences, stop } from '@/lib/base/text'
+import { type Phrase, verbatim } from '@/lib/base/language'
+import { capitalise, join, present, quoted, SEMICOLON, sentences, stop } from '@/lib/base/text'
 import { type RemovedUnit, TOPICS, type Topic } from '@/lib/triage/rules/case'
 import { FACT_OF_TOPIC, remediationOfPart } from '@/lib/triage/rules/facts'
 import { partsOf, stateOf, type TriagePart, unitPart } from '@/lib/triage/rules/units'
@@ -20,29 +20,29 @@ import { findingOf } from './unit-table'
 
 type PartContext = Context & TriagePart
 
-const UNIT = say('该单位', 'the unit')
+const UNIT = { en: 'the unit', zh: '该单位' }
 
 const SAID: Record<Topic, Record<string, Phrase>> = {
   asset: {
-    yes: say('确有资产运行过受影响版本', 'ran an affected version'),
-    no: say('没有资产运行过受影响版本', 'ran no affected version'),
+    yes: { en: 'ran an affected version', zh: '确有资产运行过受影响版本' },
+    no: { en: 'ran no affected version', zh: '没有资产运行过受影响版本' },
   },
   exposure: {
-    yes: say('有受影响主机暴露于互联网或共用网络', 'had an affected host exposed'),
-    no: say('答复为相关主机未曾暴露', 'reported no exposure'),
+    yes: { en: 'had an affected host exposed', zh: '有受影响主机暴露于互联网或共用网络' },
+    no: { en: 'reported no exposure', zh: '答复为相关主机未曾暴露' },
   },
   traces: {
-    yes: say('已发现攻击痕迹', 'found traces of attack'),
-    no: say('答复为没有攻击痕迹', 'reported no traces of attack'),
+    yes: { en: 'found traces of attack', zh: '已发现攻击痕迹' },
+    no: { en: 'reported no traces of attack', zh: '答复为没有攻击痕迹' },
   },
   compromise: {
-    yes: say('确认有主机被入侵', 'confirmed a compromise'),
-    no: say('答复为没有入侵迹象', 'reported no sign of compromise'),
+    yes: { en: 'confirmed a compromise', zh: '确认有主机被入侵' },
+    no: { en: 'reported no sign of compromise', zh: '答复为没有入侵迹象' },
   },
   remediation: {
-    open: say('尚未全部修复', 'had not fixed every host'),
-    mitigated: say('尚未全部修复，已采取临时缓解措施', 'had stopgaps on the hosts not yet fixed'),
-    fixed: say('已全部修复', 'had fixed every affected host'),
+    open: { en: 'had not fixed every host', zh: '尚未全部修复' },
+    mitigated: { en: 'had stopgaps on the hosts not yet fixed', zh: '尚未全部修复，已采取临时缓解措施' },
+    fixed: { en: 'had fixed every affected host', zh: '已全部修复' },
   },
 }
 
@@ -50,7 +50,7 @@ export function resultsOverParts(context: Context): Section {
   const own = results(context)
   const removed = (context.triage.removedUnits ?? []).map((unit) => removal(context, unit))
   const takenOff = removed.length > 0 && {
-    lead: say('移出的单位', 'Units taken off'),
+    lead: { en: 'Units taken off', zh: '移出的单位' },
     text: sentences(...removed),
   }
   if (!context.triage.units?.length) return { ...own, passages: present([...own.passages, takenOff]) }
@@ -61,7 +61,7 @@ export function resultsOverParts(context: Context): Section {
       ...CHECKED.map((topic) => ({ lead: WORDING[topic].lead, text: overParts(context, parts, topic) })),
       ...parts.map(partPassage),
       takenOff,
-      { lead: say('风险研判', 'Risk assessment'), text: worstGrounds(context, parts) },
+      { lead: { en: 'Risk assessment', zh: '风险研判' }, text: worstGrounds(context, parts) },
     ]),
   }
 }
@@ -108,43 +108,40 @@ function overParts({ asOf, timeZone, see }: Context, parts: PartContext[], topic
   const list = join(
     [
       ...Object.entries(SAID[topic]).map(([value, said]) =>
-        clause(having(value), ({ zh, en }) => say(zh + said.zh, `${en} ${said.en}`)),
+        clause(having(value), ({ zh, en }) => ({ en: `${en} ${said.en}`, zh: zh + said.zh })),
       ),
       clause(
         open.filter((part) => !isSilent(part)),
-        ({ zh, en }) => say(`${zh}的情况尚未核实`, `for ${en} it has not been verified`),
+        ({ zh, en }) => ({ en: `for ${en} it has not been verified`, zh: `${zh}的情况尚未核实` }),
       ),
-      clause(open.filter(isSilent), ({ zh, en }) =>
-        say(`${zh}尚未反馈，其情况尚未核实`, `${en} had not replied, so there it has not been verified`),
-      ),
+      clause(open.filter(isSilent), ({ zh, en }) => ({
+        en: `${en} had not replied, so there it has not been verified`,
+        zh: `${zh}尚未反馈，其情况尚未核实`,
+      })),
     ],
-    '；',
-    '; ',
+    SEMICOLON,
   )
   const [day, rest] = [describeDay(asOf, timeZone), parts.filter((part) => !asked.includes(part))]
   const units = rest.filter(({ unit }) => unit).length
   const others = join(
     [
       rest.length > units && OWN_PART,
-      units > 0 && say(`其余${unitCount(units).zh}`, `the other ${unitCount(units).en}`),
+      units > 0 && { en: `the other ${unitCount(units).en}`, zh: `其余${unitCount(units).zh}` },
     ],
-    '和',
-    ' and ',
+    { en: ' and ', zh: '和' },
   )
-  const rows = see.hosts ? say('和主机清单', ' and host lists') : say('', '')
+  const rows = see.hosts ? { en: ' and host lists', zh: '和主机清单' } : verbatim('')
   return sentences(
-    say(
-      `据分析人员截至${day.zh}汇总的答复${rows.zh}，${list.zh}。`,
-      `By the answers${rows.en} that analysts had gathered by ${day.en}, ${list.en}.`,
-    ),
-    rest.length > 0 &&
-      say(
-        `${others.zh}未运行过受影响版本，未作此项核查。`,
-        `${capitalise(others.en)} ran no affected version, and did not check this.`,
-      ),
+    {
+      en: `By the answers${rows.en} that analysts had gathered by ${day.en}, ${list.en}.`,
+      zh: `据分析人员截至${day.zh}汇总的答复${rows.zh}，${list.zh}。`,
+    },
+    rest.length > 0 && {
+      en: `${capitalise(others.en)} ran no affected version, and did not check this.`,
+      zh: `${others.zh}未运行过受影响版本，未作此项核查。`,
+    },
     topic === 'asset' &&
-      see.units &&
-      say(`各单位情况见${see.units.zh}。`, `Each is listed in ${see.units.en}.`),
+      see.units && { en: `Each is listed in ${see.units.en}.`, zh: `各单位情况见${see.units.zh}。` },
   )
 }
 
@@ -169,21 +166,24 @@ function partPassage(part: PartContext): Passage | null {
     const { text } = topicPassage(part, topic)
     return topic === 'asset'
       ? text
-      : labelled(say(`${WORDING[topic].lead.zh}方面`, WORDING[topic].lead.en), text)
+      : labelled({ en: WORDING[topic].lead.en, zh: `${WORDING[topic].lead.zh}方面` }, text)
   })
   const level = describeLevel(part.verdict)
   return {
-    lead: say(name.zh, capitalise(name.en)),
+    lead: { en: capitalise(name.en), zh: name.zh },
     text: sentences(
       ...texts,
       ...added.map((question) => labelled(subjectOf(question), describeAnswer(part, question))),
-      stop(say(`就${part.unit ? UNIT.zh : name.zh}而言，${level.zh}`, `for this part alone, ${level.en}`)),
+      stop({
+        en: `for this part alone, ${level.en}`,
+        zh: `就${part.unit ? UNIT.zh : name.zh}而言，${level.zh}`,
+      }),
     ),
   }
 }
 
 function labelled(label: Phrase, text: Phrase): Phrase {
-  return say(`${label.zh}：${text.zh}`, `${capitalise(label.en)}: ${text.en}`)
+  return { en: `${capitalise(label.en)}: ${text.en}`, zh: `${label.zh}：${text.zh}` }
 }
 
 /** Facts of different parts must not be read together, so the grounds are those of the worst one. */
@@ -193,11 +193,11 @@ function worstGrounds(context: Context, parts: PartContext[]): Phrase {
   const worst = parts.reduce((found, part) => (rank(part) > rank(found) ? part : found))
   const name = partName(worst)
   return sentences(
-    say(
-      '本级和各单位分别定级，总体取其中最高者。',
-      'Each part is rated alone, and the whole takes the highest level.',
-    ),
-    context.verdict.level !== 'none' && say(`以${name.zh}为准：`, `It is set by ${name.en}.`),
+    {
+      en: 'Each part is rated alone, and the whole takes the highest level.',
+      zh: '本级和各单位分别定级，总体取其中最高者。',
+    },
+    context.verdict.level !== 'none' && { en: `It is set by ${name.en}.`, zh: `以${name.zh}为准：` },
     grounds({ ...worst, verdict: context.verdict }),
   )
 }
@@ -208,13 +208,13 @@ function removal({ triage, timeZone }: Context, unit: RemovedUnit): Phrase {
   const [found, { hit }] = [findingOf(part), countHosts(unit.hosts)]
   const before =
     stateOf(unit) === 'silent'
-      ? say('移出时尚未反馈', 'without having replied')
-      : say(`移出时的结论为“${found.zh}”`, `when its finding was “${found.en}”`)
+      ? { en: 'without having replied', zh: '移出时尚未反馈' }
+      : { en: `when its finding was “${found.en}”`, zh: `移出时的结论为“${found.zh}”` }
   return sentences(
-    say(
-      `${name.zh}已于${day.zh}移出本次排查，${before.zh}${hit > 0 ? `，登记有${hit}台主机受影响` : ''}。`,
-      `${name.en} was taken off on ${day.en}, ${before.en}${hit > 0 ? `, with ${hit} of its hosts affected` : ''}.`,
-    ),
-    quoted(say('移出理由', 'Reason'), unit.removal.reason),
+    {
+      en: `${name.en} was taken off on ${day.en}, ${before.en}${hit > 0 ? `, with ${hit} of its hosts affected` : ''}.`,
+      zh: `${name.zh}已于${day.zh}移出本次排查，${before.zh}${hit > 0 ? `，登记有${hit}台主机受影响` : ''}。`,
+    },
+    quoted({ en: 'Reason', zh: '移出理由' }, unit.removal.reason),
   )
 }

@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { say, typed } from '@/lib/base/text'
+import { typed } from '@/lib/base/text'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { BLANK_LETTERHEAD, type Letterhead } from '@/lib/triage/rules/letterhead'
 import { allHosts } from '@/lib/triage/rules/units'
@@ -31,7 +31,7 @@ export function contextOf(
     triage,
     counts: countHosts(allHosts(triage)),
     open: openItems(triage),
-    self: say(typed(letterhead.selfReference) ?? BLANK_LETTERHEAD.selfReference, 'we'),
+    self: { en: 'we', zh: typed(letterhead.selfReference) ?? BLANK_LETTERHEAD.selfReference },
     timeZone: letterhead.timeZone,
     asOf,
     see,

@@ -1,5 +1,5 @@
-import { type Language, verbatim } from '@/lib/base/language'
-import { join, present, say, typed } from '@/lib/base/text'
+import { type Language, type Phrase, verbatim } from '@/lib/base/language'
+import { COMMA, join, present, typed } from '@/lib/base/text'
 import type { ReportModel } from '@/lib/report/document/model'
 import type { Letterhead } from '@/lib/triage/rules/letterhead'
 import { dayOf, describeDay } from '@/lib/triage/rules/wording/dates'
@@ -25,33 +25,38 @@ export function composeFrame(
   { letterhead, language, draft }: FrameOptions,
 ): Frame {
   const { triage, asOf, timeZone } = context
-  const pick = (zh: string, en: string): string => say(zh, en)[language]
-  const name = organisationName(letterhead, language) ?? pick('××单位', '×× Organisation')
+  const pick = (phrase: Phrase): string => phrase[language]
+  const name = organisationName(letterhead, language) ?? pick({ en: '×× Organisation', zh: '××单位' })
   const prefix = typed(letterhead.numberPrefix) ?? '××'
   const [year, serial] = [dayOf(asOf, timeZone).slice(0, 4), triage.report?.serial || '××']
   const subject = citedName(triage)
   const recipient = recipientOf(context)
   const date = describeDay(asOf, timeZone)[language]
   const [contact, phone] = [typed(letterhead.contactName) ?? '×××', typed(letterhead.contactPhone) ?? '××××']
-  const copies = join(present(letterhead.copies.map(typed)).map(verbatim), '，', ', ')[language]
+  const copies = join(present(letterhead.copies.map(typed)).map(verbatim), COMMA)[language]
   return {
     language,
     fonts: { ...letterhead.fonts },
-    mark: pick(`${name}文件`, name),
-    number: pick(`${prefix}〔${year}〕${serial}号`, `${prefix} [${year}] No. ${serial}`),
-    signer: { label: pick('签发人：', 'Signed by: '), text: typed(letterhead.signer) ?? '×××' },
-    title: pick(
-      `${name}关于${subject.zh}排查情况的报告${draft ? '（草稿）' : ''}`,
-      `Triage report: ${subject.en}${draft ? ' (Draft)' : ''}`,
-    ),
-    recipient: pick(`${recipient ?? '×××'}：`, `To ${recipient ?? '×××'}:`),
+    mark: pick({ en: name, zh: `${name}文件` }),
+    number: pick({ en: `${prefix} [${year}] No. ${serial}`, zh: `${prefix}〔${year}〕${serial}号` }),
+    signer: { label: pick({ en: 'Signed by: ', zh: '签发人：' }), text: typed(letterhead.signer) ?? '×××' },
+    title: pick({
+      en: `Triage report: ${subject.en}${draft ? ' (Draft)' : ''}`,
+      zh: `${name}关于${subject.zh}排查情况的报告${draft ? '（草稿）' : ''}`,
+    }),
+    recipient: pick({ en: `To ${recipient ?? '×××'}:`, zh: `${recipient ?? '×××'}：` }),
     signature: { name, sealed: letterhead.sealed },
     date,
-    remark: pick(`（联系人：${contact}；电话：${phone}）`, `(Contact: ${contact}; telephone: ${phone})`),
+    remark: pick({
+      en: `(Contact: ${contact}; telephone: ${phone})`,
+      zh: `（联系人：${contact}；电话：${phone}）`,
+    }),
     imprint: {
-      copies: copies ? { label: pick('抄送：', 'Cc: '), text: pick(`${copies}。`, `${copies}.`) } : null,
+      copies: copies
+        ? { label: pick({ en: 'Cc: ', zh: '抄送：' }), text: pick({ en: `${copies}.`, zh: `${copies}。` }) }
+        : null,
       printedBy: typed(letterhead.printedBy) ?? name,
-      printedOn: pick(`${date}印发`, `Issued ${date}`),
+      printedOn: pick({ en: `Issued ${date}`, zh: `${date}印发` }),
     },
   }
 }

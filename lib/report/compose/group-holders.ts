@@ -1,5 +1,5 @@
 import type { Language } from '@/lib/base/language'
-import { say, typed } from '@/lib/base/text'
+import { typed } from '@/lib/base/text'
 import type { Host } from '@/lib/triage/rules/case'
 import { countProducts } from '@/lib/triage/rules/wording/comparison'
 
@@ -47,13 +47,13 @@ function sumUp(first: Host, group: Host[], language: Language): HostRow {
   const products = countProducts(group)
   const productLines = products.slice(0, PRODUCTS_SHOWN).map(([product]) => product)
   const more = products.length - PRODUCTS_SHOWN
-  if (more > 0) productLines.push(say(`另有${more}种`, `and ${more} more`)[language])
+  if (more > 0) productLines.push({ en: `and ${more} more`, zh: `另有${more}种` }[language])
   const version = products.length === 1 && typed(shared('version'))
   if (version) productLines.push(version)
   return {
     ...first,
     lines: {
-      host: say(`共${group.length}台：\n${names}等`, `${group.length} hosts:\n${names}\nand others`)[
+      host: { en: `${group.length} hosts:\n${names}\nand others`, zh: `共${group.length}台：\n${names}等` }[
         language
       ],
       product: productLines.join('\n'),

@@ -1,5 +1,5 @@
 import type { Language, Phrase } from '@/lib/base/language'
-import { present, say } from '@/lib/base/text'
+import { present } from '@/lib/base/text'
 import type { ReportModel } from '@/lib/report/document/model'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import type { Letterhead } from '@/lib/triage/rules/letterhead'
@@ -37,8 +37,10 @@ export function composeReport({ triage, letterhead, language, asOf }: ComposeOpt
   const tables = present([units, hosts, products])
   const numberOf = (table: Table): string => (tables.length > 1 ? String(tables.indexOf(table) + 1) : '')
   const reference = (table: Table | null): Phrase | null =>
-    table &&
-    say(`附件${numberOf(table)}`, tables.length > 1 ? `Attachment ${numberOf(table)}` : 'the attachment')
+    table && {
+      en: tables.length > 1 ? `Attachment ${numberOf(table)}` : 'the attachment',
+      zh: `附件${numberOf(table)}`,
+    }
   const see = { hosts: reference(hosts), products: reference(products), units: reference(units) }
   const context = contextOf(triage, { letterhead, asOf, see })
   const placeholders = findPlaceholders(context, letterhead, organisationName(letterhead, language))
@@ -48,7 +50,7 @@ export function composeReport({ triage, letterhead, language, asOf }: ComposeOpt
     body: composeBody(context, language),
     attachmentNote: attachmentNote(tables, language),
     attachments: tables.map((table) => ({
-      label: say(`附件${numberOf(table)}`, `Attachment ${numberOf(table)}`.trim())[language],
+      label: { en: `Attachment ${numberOf(table)}`.trim(), zh: `附件${numberOf(table)}` }[language],
       ...table,
     })),
   }
@@ -63,7 +65,7 @@ export function composeReport({ triage, letterhead, language, asOf }: ComposeOpt
 export function attachmentNote(tables: Table[], language: Language): ReportModel['attachmentNote'] {
   if (tables.length === 0) return null
   const entries = tables.map(({ title }, index) =>
-    tables.length > 1 ? say(`${index + 1}.${title}`, `${index + 1}. ${title}`)[language] : title,
+    tables.length > 1 ? { en: `${index + 1}. ${title}`, zh: `${index + 1}.${title}` }[language] : title,
   )
-  return { label: say('附件：', 'Attached: ')[language], entries }
+  return { label: { en: 'Attached: ', zh: '附件：' }[language], entries }
 }

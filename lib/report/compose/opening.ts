@@ -1,5 +1,5 @@
 import type { Language, Phrase } from '@/lib/base/language'
-import { join, numbered, quoted, say, sentences, stop, typed } from '@/lib/base/text'
+import { COMMA, join, numbered, quoted, SEMICOLON, sentences, stop, typed } from '@/lib/base/text'
 import type { Notice } from '@/lib/triage/rules/case'
 import { currentModelSummary, MODEL_WRITTEN } from '@/lib/triage/rules/model-summary'
 import { partsOf } from '@/lib/triage/rules/units'
@@ -15,14 +15,17 @@ export function opening({ triage, self, timeZone, asOf }: Context, language: Lan
     part.triage.questions.some(({ answer }) => answer !== null && answer.finding !== 'unknown'),
   )
   const action = answered
-    ? say(`${self.zh}对${name.zh}开展了排查`, `${self.en} have checked our systems for ${name.en}`)
-    : say(`${self.zh}已启动对${name.zh}的排查`, `${self.en} have begun checking our systems for ${name.en}`)
+    ? { en: `${self.en} have checked our systems for ${name.en}`, zh: `${self.zh}对${name.zh}开展了排查` }
+    : {
+        en: `${self.en} have begun checking our systems for ${name.en}`,
+        zh: `${self.zh}已启动对${name.zh}的排查`,
+      }
   return sentences(
-    stop(join([basis(triage.notice), action], '，', ', ')),
+    stop(join([basis(triage.notice), action], COMMA)),
     conclusion(triage, timeZone, asOf),
-    quoted(say('分析人员意见', "The analyst's summary"), triage.report?.summary) ??
+    quoted({ en: "The analyst's summary", zh: '分析人员意见' }, triage.report?.summary) ??
       (written?.language === language && quoted(MODEL_WRITTEN, written.text)),
-    say('现将有关情况报告如下。', 'Our report follows.'),
+    { en: 'Our report follows.', zh: '现将有关情况报告如下。' },
   )
 }
 
@@ -32,30 +35,30 @@ export function basis(notice: Notice): Phrase | null {
   if (!title && !issuer && !number) return null
   // A title inside a title takes single marks.
   const document = title
-    ? say(`《${title.replaceAll('《', '〈').replaceAll('》', '〉')}》`, `the notice “${title}”`)
-    : say(`${issuer ?? '有关'}通知`, `the notice${issuer ? ` from ${issuer}` : ''}`)
-  return say(
-    `根据${document.zh}${number ? `（${number}）` : ''}要求`,
-    `as required by ${document.en}${number ? ` (${number})` : ''}`,
-  )
+    ? { en: `the notice “${title}”`, zh: `《${title.replaceAll('《', '〈').replaceAll('》', '〉')}》` }
+    : { en: `the notice${issuer ? ` from ${issuer}` : ''}`, zh: `${issuer ?? '有关'}通知` }
+  return {
+    en: `as required by ${document.en}${number ? ` (${number})` : ''}`,
+    zh: `根据${document.zh}${number ? `（${number}）` : ''}要求`,
+  }
 }
 
 export function completeness({ open, verdict, conflicts }: Context): Section | null {
   if (open.length === 0) return null
-  const list = join(numbered(open), '；', '; ')
+  const list = join(numbered(open), SEMICOLON)
   const points = open.length === 1 ? 'point has' : `${open.length} points have`
   const effect =
     verdict.level === verdict.bestCase && conflicts.length === 0
-      ? say('上述事项的核实结果不改变风险等级', 'the risk level stands whatever the outcome')
-      : say('本报告暂按最不利情形评估风险', 'this report rates the risk on the worst case for now')
-  const noIncident = say('不表示已发生安全事件', 'which does not mean that an incident has occurred')
+      ? { en: 'the risk level stands whatever the outcome', zh: '上述事项的核实结果不改变风险等级' }
+      : { en: 'this report rates the risk on the worst case for now', zh: '本报告暂按最不利情形评估风险' }
+  const noIncident = { en: 'which does not mean that an incident has occurred', zh: '不表示已发生安全事件' }
   const provisional = verdict.level !== verdict.bestCase
   const text = sentences(
-    say(
-      `以下${open.length}项尚未核实：${list.zh}。`,
-      `The following ${points} not been verified: ${list.en}.`,
-    ),
-    stop(join([effect, provisional && !verdict.incident && noIncident], '，', ', ')),
+    {
+      en: `The following ${points} not been verified: ${list.en}.`,
+      zh: `以下${open.length}项尚未核实：${list.zh}。`,
+    },
+    stop(join([effect, provisional && !verdict.incident && noIncident], COMMA)),
   )
-  return { heading: say('报告完整性提示', 'Completeness notice'), passages: [{ text }] }
+  return { heading: { en: 'Completeness notice', zh: '报告完整性提示' }, passages: [{ text }] }
 }

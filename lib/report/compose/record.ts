@@ -1,5 +1,5 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { fold, join, listOf, present, say, sentences, stop } from '@/lib/base/text'
+import { COMMA, fold, join, listOf, present, sentences, stop } from '@/lib/base/text'
 import { exactly, rangesOf } from '@/lib/evidence/model/describe-ranges'
 import { citationOf, describeCitation, holderOf, SOURCE_NAMES } from '@/lib/evidence/model/describe-sources'
 import type { AffectedProduct, CvssScore, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
@@ -9,12 +9,12 @@ import { productsOf } from '@/lib/triage/rules/wording/known'
 import { mainWeakness } from '@/lib/triage/rules/wording/weaknesses'
 import type { Context } from './context'
 
-export const SAMPLE = say('系统内置示例数据', 'built-in sample data')
+export const SAMPLE = { en: 'built-in sample data', zh: '系统内置示例数据' }
 
-const NIST_NOTICE = say(
-  '（本产品使用NVD API的数据，但未经NVD认可或认证。）',
-  '(This product uses data from the NVD API but is not endorsed or certified by the NVD.)',
-)
+const NIST_NOTICE = {
+  en: '(This product uses data from the NVD API but is not endorsed or certified by the NVD.)',
+  zh: '（本产品使用NVD API的数据，但未经NVD认可或认证。）',
+}
 
 /** What the record says, in the report's own words, or why there is none to cite. */
 export function describeRecord(context: Context): Phrase {
@@ -25,34 +25,35 @@ export function describeRecord(context: Context): Phrase {
     const state =
       record.state === 'REJECTED'
         ? citationOf(record).source === 'osv'
-          ? say('已被撤回', 'has been withdrawn')
-          : say('已被撤销', 'has been rejected')
-        : say('仍处于预留状态，尚未公布内容', 'is only reserved, with no details published')
-    return say(
-      `据${source.zh}，该编号${state.zh}，本报告不以该记录作为判断依据。`,
-      `According to ${source.en}, this id ${state.en}; no finding here rests on that record.`,
-    )
+          ? { en: 'has been withdrawn', zh: '已被撤回' }
+          : { en: 'has been rejected', zh: '已被撤销' }
+        : { en: 'is only reserved, with no details published', zh: '仍处于预留状态，尚未公布内容' }
+    return {
+      en: `According to ${source.en}, this id ${state.en}; no finding here rests on that record.`,
+      zh: `据${source.zh}，该编号${state.zh}，本报告不以该记录作为判断依据。`,
+    }
   }
   const products = productsOf(context.triage)
   const weakness = mainWeakness(record.weaknesses)
   const vector = describeVector(record.scores[0]?.vector ?? null)
   const [flaw, score] = [flawOf(record, products), scoresOf(record)]
   return sentences(
-    say(`据${source.zh}，${flaw.zh}，${score.zh}。`, `According to ${source.en}, ${flaw.en}, ${score.en}.`),
+    {
+      en: `According to ${source.en}, ${flaw.en}, ${score.en}.`,
+      zh: `据${source.zh}，${flaw.zh}，${score.zh}。`,
+    },
     borrowed(record),
     vector && stop(vector),
-    weakness &&
-      say(
-        `此类漏洞可导致${weakness.consequence.zh}。`,
-        `Flaws of this type can lead to ${weakness.consequence.en}.`,
-      ),
+    weakness && {
+      en: `Flaws of this type can lead to ${weakness.consequence.en}.`,
+      zh: `此类漏洞可导致${weakness.consequence.zh}。`,
+    },
     versionsOf(products, context.see.products),
     citesNvd(record) && NIST_NOTICE,
-    record.origin === 'sample' &&
-      say(
-        '示例数据仅供演示，应以正式记录为准。',
-        'Sample data is for demonstration; the official record prevails.',
-      ),
+    record.origin === 'sample' && {
+      en: 'Sample data is for demonstration; the official record prevails.',
+      zh: '示例数据仅供演示，应以正式记录为准。',
+    },
   )
 }
 
@@ -68,40 +69,41 @@ function highestOf(scores: CvssScore[]): CvssScore | undefined {
 function recordSource(record: VulnerabilityRecord, timeZone: string): Phrase {
   const date = record.updatedAt ?? record.publishedAt
   const day = date ? describeDay(date, timeZone) : null
-  const dated = day ? say(`${day.zh}更新`, `updated ${day.en}`) : say('未注明日期', 'undated')
-  const note = join([record.origin === 'sample' && SAMPLE, dated], '，', ', ')
+  const dated = day ? { en: `updated ${day.en}`, zh: `${day.zh}更新` } : { en: 'undated', zh: '未注明日期' }
+  const note = join([record.origin === 'sample' && SAMPLE, dated], COMMA)
   const cited = describeCitation(citationOf(record), record.id)
-  return say(`${cited.zh}（${note.zh}）`, `${cited.en} (${note.en})`)
+  return { en: `${cited.en} (${note.en})`, zh: `${cited.zh}（${note.zh}）` }
 }
 
 /** What the main record lacked, and which record gave it. */
 function borrowed({ id, cites }: VulnerabilityRecord): Phrase | null {
   const parts = [
-    [cites?.products, say('受影响的产品和版本', 'the products and versions are')],
-    [cites?.weaknesses, say('漏洞类型', 'the weakness type is')],
+    [cites?.products, { en: 'the products and versions are', zh: '受影响的产品和版本' }],
+    [cites?.weaknesses, { en: 'the weakness type is', zh: '漏洞类型' }],
   ] as const
   const clauses = parts.flatMap(([citation, what]) => {
     const from = citation && describeCitation(citation, id)
-    return from ? [say(`${what.zh}引自${from.zh}`, `${what.en} from ${from.en}`)] : []
+    return from ? [{ en: `${what.en} from ${from.en}`, zh: `${what.zh}引自${from.zh}` }] : []
   })
-  return clauses.length > 0 ? stop(join(clauses, '，', ', and ')) : null
+  return clauses.length > 0 ? stop(join(clauses, { en: ', and ', zh: '，' })) : null
 }
 
 function noRecord({ triage: { intelligence, id }, timeZone }: Context): Phrase {
   if (!(intelligence?.id ?? id).startsWith('CVE-')) {
-    return say('本次排查没有可引用的CVE记录。', 'There is no CVE record to cite for this triage.')
+    return { en: 'There is no CVE record to cite for this triage.', zh: '本次排查没有可引用的CVE记录。' }
   }
-  if (!intelligence) return say('尚未查询该漏洞的CVE记录。', 'The CVE record has not been looked up yet.')
+  if (!intelligence)
+    return { en: 'The CVE record has not been looked up yet.', zh: '尚未查询该漏洞的CVE记录。' }
   const day = describeDay(intelligence.lookedUpAt, timeZone)
   return intelligence.sources.some(({ source, status }) => source === 'cve' && status === 'not_found')
-    ? say(
-        `经${day.zh}查询，CVE数据源中没有该编号的记录。`,
-        `On ${day.en} the CVE source had no record with this id.`,
-      )
-    : say(
-        `因数据源不可用，${day.zh}查询时未能取得CVE记录。`,
-        `The CVE record could not be obtained on ${day.en}, as the source was unavailable.`,
-      )
+    ? {
+        en: `On ${day.en} the CVE source had no record with this id.`,
+        zh: `经${day.zh}查询，CVE数据源中没有该编号的记录。`,
+      }
+    : {
+        en: `The CVE record could not be obtained on ${day.en}, as the source was unavailable.`,
+        zh: `因数据源不可用，${day.zh}查询时未能取得CVE记录。`,
+      }
 }
 
 function flawOf({ weaknesses }: VulnerabilityRecord, products: AffectedProduct[]): Phrase {
@@ -109,52 +111,58 @@ function flawOf({ weaknesses }: VulnerabilityRecord, products: AffectedProduct[]
   const main = mainWeakness(weaknesses)
   const id = main?.id ?? weaknesses[0]
   const type = main
-    ? say(`${main.name.zh}漏洞`, `a vulnerability classed as ${main.name.en}`)
-    : say('安全漏洞', 'a vulnerability')
-  const flaw = id ? say(`${type.zh}（${fold(id)}）`, `${type.en} (${fold(id)})`) : type
-  if (names.length === 0) return say(`该编号对应一个${flaw.zh}`, `this id denotes ${flaw.en}`)
+    ? { en: `a vulnerability classed as ${main.name.en}`, zh: `${main.name.zh}漏洞` }
+    : { en: 'a vulnerability', zh: '安全漏洞' }
+  const flaw = id ? { en: `${type.en} (${fold(id)})`, zh: `${type.zh}（${fold(id)}）` } : type
+  if (names.length === 0) return { en: `this id denotes ${flaw.en}`, zh: `该编号对应一个${flaw.zh}` }
   const subject =
     names.length > 3
-      ? say(`${names[0]}等${names.length}款产品`, `${names[0]} and ${names.length - 1} other products`)
+      ? { en: `${names[0]} and ${names.length - 1} other products`, zh: `${names[0]}等${names.length}款产品` }
       : listOf(names.map(verbatim))
-  return say(`${subject.zh}存在${flaw.zh}`, `${subject.en} ${names.length > 1 ? 'have' : 'has'} ${flaw.en}`)
+  return {
+    en: `${subject.en} ${names.length > 1 ? 'have' : 'has'} ${flaw.en}`,
+    zh: `${subject.zh}存在${flaw.zh}`,
+  }
 }
 
 /** The verdict reads every score, so the highest is given too when it is not the preferred one. */
 function scoresOf(record: VulnerabilityRecord): Phrase {
   const [first] = record.scores
-  if (!first) return say('记录未给出CVSS评分', 'with no CVSS score given')
+  if (!first) return { en: 'with no CVSS score given', zh: '记录未给出CVSS评分' }
   const highest = highestOf(record.scores) ?? first
   const elsewhere = (score: CvssScore): Phrase | null =>
     holderOf(score) === citationOf(record).source ? null : SOURCE_NAMES[holderOf(score)]
   const [main, from] = [describeScore(first.score, first.version), elsewhere(first)]
-  const lead = say(
-    `${from ? `${from.zh}所载` : ''}${main.zh}`,
-    `with ${main.en}${from ? ` from ${from.en}` : ''}`,
-  )
+  const lead = {
+    en: `with ${main.en}${from ? ` from ${from.en}` : ''}`,
+    zh: `${from ? `${from.zh}所载` : ''}${main.zh}`,
+  }
   if (highest === first) return lead
   const other = describeScore(highest.score, highest.version)
-  const holder = elsewhere(highest) ?? say('记录', 'the record')
-  return say(`${lead.zh}，${holder.zh}另载${other.zh}`, `${lead.en}; ${holder.en} also gives ${other.en}`)
+  const holder = elsewhere(highest) ?? { en: 'the record', zh: '记录' }
+  return {
+    en: `${lead.en}; ${holder.en} also gives ${other.en}`,
+    zh: `${lead.zh}，${holder.zh}另载${other.zh}`,
+  }
 }
 
 function versionsOf(products: AffectedProduct[], attachment: Phrase | null): Phrase {
   if (products.length === 0) {
-    return say(
-      '记录未列明受影响的产品和版本。',
-      'The record does not list the affected products or versions.',
-    )
+    return {
+      en: 'The record does not list the affected products or versions.',
+      zh: '记录未列明受影响的产品和版本。',
+    }
   }
   if (attachment) {
-    return say(
-      `记录所列的受影响产品、版本及修复版本见${attachment.zh}。`,
-      `The products, versions and fixes that it lists are in ${attachment.en}.`,
-    )
+    return {
+      en: `The products, versions and fixes that it lists are in ${attachment.en}.`,
+      zh: `记录所列的受影响产品、版本及修复版本见${attachment.zh}。`,
+    }
   }
   const fixed = products.some((product) => product.fixedIn.length > 0)
   return sentences(
     ...products.map((product) => productVersions(product, products.length > 1)),
-    !fixed && say('记录未载明修复版本。', 'The record names no fixed version.'),
+    !fixed && { en: 'The record names no fixed version.', zh: '记录未载明修复版本。' },
   )
 }
 
@@ -162,10 +170,10 @@ function productVersions(product: AffectedProduct, named: boolean): Phrase {
   const ranges = rangesOf(product)
   const fixes = listOf(product.fixedIn.map(exactly))
   const readable = product.othersAffected || product.ranges.some((range) => range.kind !== 'unreadable')
-  const affected = say(
-    `${named ? `${product.name}的` : ''}受影响版本${readable ? '为' : '方面，'}${ranges.zh}`,
-    `affected versions${named ? ` of ${product.name}` : ''}: ${ranges.en}`,
-  )
-  const fix = product.fixedIn.length > 0 && say(`修复版本为${fixes.zh}`, `Fixed in ${fixes.en}`)
-  return stop(join([affected, fix], '；', '. '))
+  const affected = {
+    en: `affected versions${named ? ` of ${product.name}` : ''}: ${ranges.en}`,
+    zh: `${named ? `${product.name}的` : ''}受影响版本${readable ? '为' : '方面，'}${ranges.zh}`,
+  }
+  const fix = product.fixedIn.length > 0 && { en: `Fixed in ${fixes.en}`, zh: `修复版本为${fixes.zh}` }
+  return stop(join([affected, fix], { en: '. ', zh: '；' }))
 }

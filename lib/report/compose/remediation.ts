@@ -1,8 +1,9 @@
 import type { Phrase } from '@/lib/base/language'
-import { hostCount, quoted, say, sentences } from '@/lib/base/text'
+import { quoted, sentences } from '@/lib/base/text'
 import type { FindingAnswer, FindingQuestion } from '@/lib/triage/rules/case'
 import { isOvertaken } from '@/lib/triage/rules/conflicts'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
+import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import {
   ANALYST,
   askedOn,
@@ -16,25 +17,25 @@ import {
 } from './answers'
 import type { Context, Section } from './context'
 
-const FIXED = say('受影响主机已全部修复', 'every affected host is fixed')
-const MITIGATED = say(
-  '受影响主机尚未全部修复，未修复的均已采取临时缓解措施',
-  'not every affected host is fixed, and each unfixed one has a stopgap',
-)
-const UNCOVERED = say(
-  '受影响主机尚未全部修复，临时缓解措施也未覆盖全部未修复主机',
-  'not every affected host is fixed, and not every unfixed one has a stopgap',
-)
-const UNFIXED = say('受影响主机尚未全部修复', 'not every affected host is fixed')
-const SILENT = say(
-  '答复未说明是否已采取临时缓解措施，评级时未予计入。',
-  'The answer does not say whether stopgaps are in place, so the rating takes no credit for any.',
-)
-const UNVERIFIED = say('修复及缓解情况尚未核实。', 'Fixes and stopgaps have not been verified.')
-const OTHERS_UNVERIFIED = say(
-  '是否还有其他主机需要修复尚未核实。',
-  'It has not been verified whether any other host needs fixing.',
-)
+const FIXED = { en: 'every affected host is fixed', zh: '受影响主机已全部修复' }
+const MITIGATED = {
+  en: 'not every affected host is fixed, and each unfixed one has a stopgap',
+  zh: '受影响主机尚未全部修复，未修复的均已采取临时缓解措施',
+}
+const UNCOVERED = {
+  en: 'not every affected host is fixed, and not every unfixed one has a stopgap',
+  zh: '受影响主机尚未全部修复，临时缓解措施也未覆盖全部未修复主机',
+}
+const UNFIXED = { en: 'not every affected host is fixed', zh: '受影响主机尚未全部修复' }
+const SILENT = {
+  en: 'The answer does not say whether stopgaps are in place, so the rating takes no credit for any.',
+  zh: '答复未说明是否已采取临时缓解措施，评级时未予计入。',
+}
+const UNVERIFIED = { en: 'Fixes and stopgaps have not been verified.', zh: '修复及缓解情况尚未核实。' }
+const OTHERS_UNVERIFIED = {
+  en: 'It has not been verified whether any other host needs fixing.',
+  zh: '是否还有其他主机需要修复尚未核实。',
+}
 
 export function remediation(context: Context): Section {
   const asked = askedOn(context, 'remediation')
@@ -44,7 +45,7 @@ export function remediation(context: Context): Section {
   const text = isRuledOut(context, 'remediation')
     ? NOT_APPLICABLE
     : sentences(withRows(context, found), ...fixReasons(context), particulars(context, questions))
-  return { heading: say('处置整改情况', 'Remediation'), passages: [{ text }] }
+  return { heading: { en: 'Remediation', zh: '处置整改情况' }, passages: [{ text }] }
 }
 
 /** Where every listed host is fixed, anything less than "all fixed" has to be said in the same breath. */
@@ -57,16 +58,16 @@ function withRows(context: Context, found: Phrase): Phrase {
   const answer = disputed.find(({ topic }) => topic === 'remediation')
   if (!answer) return sentences(found, rows)
   const [day, hosts] = [describeDay(answer.at, timeZone), hostCount(counts.hit)]
-  return say(
-    `${speaker.zh}于${day.zh}答复仍有主机未修复，而主机清单所列受影响的${hosts.zh}此前已登记修复，二者不符。查明之前，按修复尚未完成对待。`,
-    `On ${day.en} ${speaker.en} answered that a host is still unfixed, although a fix had been recorded for the ${hosts.en} listed as affected. Until that is settled, fixing counts as incomplete.`,
-  )
+  return {
+    en: `On ${day.en} ${speaker.en} answered that a host is still unfixed, although a fix had been recorded for the ${hosts.en} listed as affected. Until that is settled, fixing counts as incomplete.`,
+    zh: `${speaker.zh}于${day.zh}答复仍有主机未修复，而主机清单所列受影响的${hosts.zh}此前已登记修复，二者不符。查明之前，按修复尚未完成对待。`,
+  }
 }
 
 function stateOfRows({ facts }: Context): Phrase {
   if (facts.remediation !== 'fixed' && facts.remediation !== 'mitigated') return UNVERIFIED
   const { zh, en } = facts.remediation === 'fixed' ? FIXED : MITIGATED
-  return say(`据主机清单，${zh}。`, `The host list shows that ${en}.`)
+  return { en: `The host list shows that ${en}.`, zh: `据主机清单，${zh}。` }
 }
 
 function fixReasons({ triage }: Context): (Phrase | null)[] {
@@ -74,7 +75,7 @@ function fixReasons({ triage }: Context): (Phrase | null)[] {
     triage.hosts.filter(({ status }) => status === 'fixed').map((host) => host.justification),
   )
   return [...reasons].map((reason) =>
-    quoted(say('记为已修复的理由', 'Reason for counting a host as fixed'), reason),
+    quoted({ en: 'Reason for counting a host as fixed', zh: '记为已修复的理由' }, reason),
   )
 }
 
@@ -110,8 +111,8 @@ function contraryRows({ counts }: Context): Phrase {
   const uncovered = counts.affected + counts.unknown
   const hosts = hostCount(uncovered || counts.mitigated)
   return uncovered > 0
-    ? say(`有${hosts.zh}未登记为已修复或已缓解`, `${hosts.en} not recorded as fixed or mitigated`)
-    : say(`有${hosts.zh}仅采取了临时缓解措施`, `${hosts.en} with only a stopgap`)
+    ? { en: `${hosts.en} not recorded as fixed or mitigated`, zh: `有${hosts.zh}未登记为已修复或已缓解` }
+    : { en: `${hosts.en} with only a stopgap`, zh: `有${hosts.zh}仅采取了临时缓解措施` }
 }
 
 /** A row marked `affected` says nothing about repairs until the question is answered. */
@@ -119,8 +120,8 @@ export function rowCounts(context: Context): Phrase | null {
   const { fixed, mitigated, affected } = context.counts
   if (fixed + mitigated === 0 && (affected === 0 || context.facts.remediation === 'unknown')) return null
   return breakdown(context, [
-    [fixed, say('已修复', 'fixed')],
-    [mitigated, say('已采取临时缓解措施', 'covered by a stopgap')],
-    [affected, say('未登记处置结果', 'without a recorded fix or stopgap')],
+    [fixed, { en: 'fixed', zh: '已修复' }],
+    [mitigated, { en: 'covered by a stopgap', zh: '已采取临时缓解措施' }],
+    [affected, { en: 'without a recorded fix or stopgap', zh: '未登记处置结果' }],
   ])
 }

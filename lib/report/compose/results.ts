@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { capitalise, distinct, hostCount, join, listOf, quoted, say, sentences } from '@/lib/base/text'
+import { capitalise, distinct, join, listOf, quoted, SEMICOLON, sentences } from '@/lib/base/text'
 import {
   type FindingAnswer,
   type FindingQuestion,
@@ -11,6 +11,7 @@ import { namesScope } from '@/lib/triage/rules/checked'
 import { listAnswers, presumesAffected } from '@/lib/triage/rules/conflicts'
 import { describeRisk } from '@/lib/triage/rules/wording/conflicts'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
+import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { isOutsideRange } from '@/lib/triage/rules/wording/host-evidence'
 import { REMAINDERS, subjectOf, TOPIC_SUBJECTS } from '@/lib/triage/rules/wording/open-items'
 import {
@@ -42,60 +43,60 @@ interface Wording {
 
 export const WORDING: Record<Checked, Wording> = {
   asset: {
-    lead: say('资产情况', 'Assets'),
+    lead: { en: 'Assets', zh: '资产情况' },
     fact: 'affected',
-    yes: say('确有资产运行过受影响版本', 'assets have run an affected version'),
-    no: say('没有资产运行过受影响版本', 'no asset has run an affected version'),
-    noneFound: say(
-      '在所查范围内未发现运行过受影响版本的资产',
-      'the assets examined include none that ran an affected version',
-    ),
+    yes: { en: 'assets have run an affected version', zh: '确有资产运行过受影响版本' },
+    no: { en: 'no asset has run an affected version', zh: '没有资产运行过受影响版本' },
+    noneFound: {
+      en: 'the assets examined include none that ran an affected version',
+      zh: '在所查范围内未发现运行过受影响版本的资产',
+    },
   },
   exposure: {
-    lead: say('暴露情况', 'Exposure'),
+    lead: { en: 'Exposure', zh: '暴露情况' },
     fact: 'exposed',
-    yes: say(
-      '有受影响主机现在或曾经可从互联网或共用网络访问',
-      'an affected host is or was reachable from the internet or a shared network',
-    ),
-    no: say(
-      '相关主机未曾暴露于互联网或共用网络',
-      'the hosts concerned have not been exposed to the internet or a shared network',
-    ),
+    yes: {
+      en: 'an affected host is or was reachable from the internet or a shared network',
+      zh: '有受影响主机现在或曾经可从互联网或共用网络访问',
+    },
+    no: {
+      en: 'the hosts concerned have not been exposed to the internet or a shared network',
+      zh: '相关主机未曾暴露于互联网或共用网络',
+    },
   },
   traces: {
-    lead: say('攻击痕迹', 'Traces of attack'),
+    lead: { en: 'Traces of attack', zh: '攻击痕迹' },
     fact: 'attacked',
-    yes: say('已发现利用该漏洞的攻击痕迹', 'there are traces of attacks on this vulnerability'),
-    no: say(
-      '答复为没有攻击痕迹，但未注明核查范围',
-      'there were no traces of attack, without saying what was examined',
-    ),
-    noneFound: say(
-      '在所查范围内未发现利用该漏洞的攻击痕迹',
-      'the records examined show no trace of an attack on this vulnerability',
-    ),
+    yes: { en: 'there are traces of attacks on this vulnerability', zh: '已发现利用该漏洞的攻击痕迹' },
+    no: {
+      en: 'there were no traces of attack, without saying what was examined',
+      zh: '答复为没有攻击痕迹，但未注明核查范围',
+    },
+    noneFound: {
+      en: 'the records examined show no trace of an attack on this vulnerability',
+      zh: '在所查范围内未发现利用该漏洞的攻击痕迹',
+    },
   },
   compromise: {
-    lead: say('入侵情况', 'Compromise'),
+    lead: { en: 'Compromise', zh: '入侵情况' },
     fact: 'compromised',
-    yes: say('确认攻击已经得手，有主机被入侵', 'an attack succeeded and a host was compromised'),
-    no: say(
-      '答复为没有入侵迹象，但未注明核查范围',
-      'there was no sign of compromise, without saying what was examined',
-    ),
-    noneFound: say('在所查范围内未发现入侵迹象', 'the records examined show no sign of compromise'),
+    yes: { en: 'an attack succeeded and a host was compromised', zh: '确认攻击已经得手，有主机被入侵' },
+    no: {
+      en: 'there was no sign of compromise, without saying what was examined',
+      zh: '答复为没有入侵迹象，但未注明核查范围',
+    },
+    noneFound: { en: 'the records examined show no sign of compromise', zh: '在所查范围内未发现入侵迹象' },
   },
 }
 
 export function results(context: Context): Section {
   const added = context.triage.questions.filter((question) => question.topic === null)
   return {
-    heading: say('排查结果', 'Findings'),
+    heading: { en: 'Findings', zh: '排查结果' },
     passages: [
       ...CHECKED.map((topic) => topicPassage(context, topic)),
       ...added.map((question) => addedPassage(context, question)),
-      { lead: say('风险研判', 'Risk assessment'), text: grounds(context) },
+      { lead: { en: 'Risk assessment', zh: '风险研判' }, text: grounds(context) },
     ],
   }
 }
@@ -131,7 +132,7 @@ function finding(context: Context, topic: Checked, questions: FindingQuestion[])
   if (contradiction) return contradiction
   const remainder = questions.length === 1 && REMAINDERS[topic]
   return sentences(
-    say(`据主机清单，${wording.yes.zh}。`, `The host list shows that ${wording.yes.en}.`),
+    { en: `The host list shows that ${wording.yes.en}.`, zh: `据主机清单，${wording.yes.zh}。` },
     remainder && unverified(remainder),
   )
 }
@@ -147,33 +148,39 @@ function doubted(context: Context, topic: Checked, no: FindingAnswer): Phrase {
   const others = listOf(distinct(risks))
   const doubt =
     risks.length > 0
-      ? say(`另有答复称${others.zh}，二者不符`, `other answers say that ${others.en}`)
-      : say('本次排查已中止，该答复未经最终确认', 'the triage was broken off before that was confirmed')
-  return say(
-    `${day.zh}的答复为${claim.zh}，但${doubt.zh}。`,
-    `The answer of ${day.en} was that ${claim.en}, but ${doubt.en}.`,
-  )
+      ? { en: `other answers say that ${others.en}`, zh: `另有答复称${others.zh}，二者不符` }
+      : {
+          en: 'the triage was broken off before that was confirmed',
+          zh: '本次排查已中止，该答复未经最终确认',
+        }
+  return {
+    en: `The answer of ${day.en} was that ${claim.en}, but ${doubt.en}.`,
+    zh: `${day.zh}的答复为${claim.zh}，但${doubt.zh}。`,
+  }
 }
 
 /** Only the asset and exposure answers can be overruled by rows. */
 function contraryRows({ counts, triage }: Context, topic: Checked): Phrase {
-  const some = (count: number, zh: string, en: string): Phrase =>
-    say(`有${hostCount(count).zh}${zh}`, `${hostCount(count).en} ${en}`)
+  const some = (count: number, { en, zh }: Phrase): Phrase => ({
+    en: `${hostCount(count).en} ${en}`,
+    zh: `有${hostCount(count).zh}${zh}`,
+  })
   if (topic === 'asset') {
     return counts.hit > 0
-      ? some(counts.hit, '受影响', 'as affected')
-      : some(counts.unknown, '状态不明', 'of unknown status')
+      ? some(counts.hit, { en: 'as affected', zh: '受影响' })
+      : some(counts.unknown, { en: 'of unknown status', zh: '状态不明' })
   }
-  if (counts.exposed > 0) return some(counts.exposed, '对外暴露', 'as exposed')
+  if (counts.exposed > 0) return some(counts.exposed, { en: 'as exposed', zh: '对外暴露' })
   const inDoubt = triage.hosts.filter((host) => host.status !== 'not_affected' && host.exposure !== 'no')
-  return some(inDoubt.length, '未排除对外暴露', 'whose exposure is not ruled out')
+  return some(inDoubt.length, { en: 'whose exposure is not ruled out', zh: '未排除对外暴露' })
 }
 
 function assetCounts({ counts, facts, see, triage }: Context): Phrase | null {
   const uncounted = facts.affected === 'yes' && counts.hit === 0
-  const missing =
-    uncounted &&
-    say('受影响主机的数量和明细未登记。', 'The number and names of the affected hosts are not recorded.')
+  const missing = uncounted && {
+    en: 'The number and names of the affected hosts are not recorded.',
+    zh: '受影响主机的数量和明细未登记。',
+  }
   if (!see.hosts) return missing || null
   const { hit, unknown } = counts
   const justified = triage.hosts.filter((host) => host.status === 'not_affected' && host.justification)
@@ -181,26 +188,26 @@ function assetCounts({ counts, facts, see, triage }: Context): Phrase | null {
   const onWord = counts.not_affected - justified.length - clear
   const parts = join(
     [
-      hit > 0 && say(`${hit}台受影响`, `${hit} affected`),
-      clear > 0 && say(`${clear}台不在影响范围内`, `${clear} outside the affected range`),
-      onWord > 0 && say(`${onWord}台经人工排除`, `${onWord} ruled out by hand`),
-      justified.length > 0 &&
-        say(`${justified.length}台经人工判定不受影响`, `${justified.length} cleared by an analyst`),
-      unknown > 0 &&
-        say(
-          `${unknown}台状态尚未核实，暂按受影响对待`,
-          `${unknown} not yet verified and treated as affected for now`,
-        ),
+      hit > 0 && { en: `${hit} affected`, zh: `${hit}台受影响` },
+      clear > 0 && { en: `${clear} outside the affected range`, zh: `${clear}台不在影响范围内` },
+      onWord > 0 && { en: `${onWord} ruled out by hand`, zh: `${onWord}台经人工排除` },
+      justified.length > 0 && {
+        en: `${justified.length} cleared by an analyst`,
+        zh: `${justified.length}台经人工判定不受影响`,
+      },
+      unknown > 0 && {
+        en: `${unknown} not yet verified and treated as affected for now`,
+        zh: `${unknown}台状态尚未核实，暂按受影响对待`,
+      },
     ],
-    '；',
-    '; ',
+    SEMICOLON,
   )
   const total = hostCount(counts.total)
   return sentences(
-    say(
-      `主机清单共登记${total.zh}（见${see.hosts.zh}）：${parts.zh}。`,
-      `The host list has ${total.en} (see ${see.hosts.en}): ${parts.en}.`,
-    ),
+    {
+      en: `The host list has ${total.en} (see ${see.hosts.en}): ${parts.en}.`,
+      zh: `主机清单共登记${total.zh}（见${see.hosts.zh}）：${parts.zh}。`,
+    },
     ...reasonsOf(justified, triage),
     missing,
   )
@@ -210,7 +217,7 @@ function assetCounts({ counts, facts, see, triage }: Context): Phrase | null {
 function reasonsOf(justified: Host[], { questions }: TriageCase): (Phrase | null)[] {
   const reasons = new Set(justified.map(({ justification }) => justification))
   for (const { answer } of questions) reasons.delete(answer?.justification?.trim())
-  return [...reasons].map((reason) => quoted(say('人工判定理由', 'Reason for clearing'), reason))
+  return [...reasons].map((reason) => quoted({ en: 'Reason for clearing', zh: '人工判定理由' }, reason))
 }
 
 function exposureCounts(context: Context): Phrase | null {
@@ -218,13 +225,13 @@ function exposureCounts(context: Context): Phrase | null {
   if (counts.exposed === 0) return null
   const closed = triage.hosts.filter((host) => wasAffected(host) && host.exposure === 'no').length
   return breakdown(context, [
-    [counts.exposed, say('对外暴露', 'exposed')],
-    [closed, say('未暴露', 'not exposed')],
-    [counts.hit - counts.exposed - closed, say('未登记暴露情况', 'without a record of exposure')],
+    [counts.exposed, { en: 'exposed', zh: '对外暴露' }],
+    [closed, { en: 'not exposed', zh: '未暴露' }],
+    [counts.hit - counts.exposed - closed, { en: 'without a record of exposure', zh: '未登记暴露情况' }],
   ])
 }
 
 function addedPassage(context: Context, question: FindingQuestion): Passage {
   const subject = subjectOf(question)
-  return { lead: say(subject.zh, capitalise(subject.en)), text: describeAnswer(context, question) }
+  return { lead: { en: capitalise(subject.en), zh: subject.zh }, text: describeAnswer(context, question) }
 }

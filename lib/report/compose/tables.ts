@@ -1,5 +1,5 @@
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
-import { join, present, say, typed } from '@/lib/base/text'
+import { COMMA, join, present, typed } from '@/lib/base/text'
 import { describeRanges } from '@/lib/evidence/model/describe-ranges'
 import type { AffectedProduct } from '@/lib/evidence/model/vulnerability'
 import type { Attachment, Column } from '@/lib/report/document/model'
@@ -19,17 +19,17 @@ interface Field<Row> extends Omit<Column, 'heading'> {
 }
 
 const STATUSES: Record<HostStatus, Phrase> = {
-  affected: say('受影响', 'Affected'),
-  unknown: say('尚未核实', 'Not verified'),
-  mitigated: say('已缓解', 'Mitigated'),
-  fixed: say('已修复', 'Fixed'),
-  not_affected: say('不在影响范围内', 'Outside the range'),
+  affected: { en: 'Affected', zh: '受影响' },
+  unknown: { en: 'Not verified', zh: '尚未核实' },
+  mitigated: { en: 'Mitigated', zh: '已缓解' },
+  fixed: { en: 'Fixed', zh: '已修复' },
+  not_affected: { en: 'Outside the range', zh: '不在影响范围内' },
 }
 
 const EXPOSURES: Record<Finding, Phrase> = {
-  yes: say('是', 'Yes'),
-  unknown: say('未登记', 'Not recorded'),
-  no: say('否', 'No'),
+  yes: { en: 'Yes', zh: '是' },
+  unknown: { en: 'Not recorded', zh: '未登记' },
+  no: { en: 'No', zh: '否' },
 }
 
 /** Past these, versions no longer read as a sentence. */
@@ -56,49 +56,48 @@ export function hostTable(triage: TriageCase, language: Language): Table | null 
     join(
       [
         describeStatus(row),
-        row.compromised && say('已被入侵', 'compromised'),
-        row.attacked && say('有攻击痕迹', 'attacked'),
+        row.compromised && { en: 'compromised', zh: '已被入侵' },
+        row.attacked && { en: 'attacked', zh: '有攻击痕迹' },
       ],
-      '，',
-      ', ',
+      COMMA,
     )[language]
   const both = (first: string | null, second: string | null, gap: string): string | null =>
     present([typed(first), typed(second)]).join(gap) || null
-  return tabulate(say('涉及主机排查情况表', 'Hosts covered by the triage'), hosts, language, [
+  return tabulate({ en: 'Hosts covered by the triage', zh: '涉及主机排查情况表' }, hosts, language, [
     // It takes in the owner: an eighth column would break addresses across lines.
     {
-      heading: say('单位及\n责任方', 'Unit and owner'),
+      heading: { en: 'Unit and owner', zh: '单位及\n责任方' },
       weight: 13,
       align: 'left',
       value: (row) => row.unit && both(row.unit, row.owner, '\n'),
     },
     {
-      heading: say('主机及地址', 'Host and address'),
+      heading: { en: 'Host and address', zh: '主机及地址' },
       weight: 21,
       align: 'left',
       value: (row) => row.lines?.host ?? both(row.host, row.ip === row.host ? null : row.ip, '\n'),
     },
     {
-      heading: say('产品及版本', 'Product and version'),
+      heading: { en: 'Product and version', zh: '产品及版本' },
       weight: 17,
       align: 'left',
       value: (row) => row.lines?.product ?? both(row.product, versionOf(row, language), '\n'),
     },
-    { heading: say('状态', 'Status'), weight: 12, align: 'center', value: status },
+    { heading: { en: 'Status', zh: '状态' }, weight: 12, align: 'center', value: status },
     {
-      heading: say('对外暴露', 'Exposed'),
+      heading: { en: 'Exposed', zh: '对外暴露' },
       weight: 12,
       align: 'center',
       value: (row) => EXPOSURES[row.exposure][language],
     },
     {
-      heading: say('责任方', 'Owner'),
+      heading: { en: 'Owner', zh: '责任方' },
       weight: 13,
       align: 'center',
       value: (row) => (row.unit ? null : typed(row.owner)),
     },
     {
-      heading: say('核查或\n处置日期', 'Checked or fixed'),
+      heading: { en: 'Checked or fixed', zh: '核查或\n处置日期' },
       weight: 17,
       align: 'center',
       value: (row) => typed(row.date),
@@ -110,8 +109,8 @@ export function hostTable(triage: TriageCase, language: Language): Table | null 
 function describeStatus(host: Host): Phrase {
   if (host.status !== 'not_affected' || isOutsideRange(host)) return STATUSES[host.status]
   return host.justification
-    ? say('人工判定不受影响', 'Cleared by an analyst')
-    : say('人工排除', 'Ruled out by hand')
+    ? { en: 'Cleared by an analyst', zh: '人工判定不受影响' }
+    : { en: 'Ruled out by hand', zh: '人工排除' }
 }
 
 /** A fix must not hide which version the host was running. */
@@ -119,7 +118,7 @@ function versionOf({ status, version, match, repair }: Host, language: Language)
   const first = match?.version ?? repair?.from
   const earlier = status === 'fixed' && first !== version ? first : null
   return earlier
-    ? say(`${version ?? ''}（原${earlier}）`, `${version ?? ''} (was ${earlier})`.trim())[language]
+    ? { en: `${version ?? ''} (was ${earlier})`.trim(), zh: `${version ?? ''}（原${earlier}）` }[language]
     : version
 }
 
@@ -129,24 +128,25 @@ export function productTable(triage: TriageCase, language: Language): Table | nu
   const ranges = products.flatMap((each) => [...each.ranges, ...(each.othersAffected ? each.unaffected : [])])
   if (products.length <= INLINE.products && ranges.length <= INLINE.ranges) return null
   const fixes = ({ fixedIn }: AffectedProduct): string =>
-    typed(join(fixedIn.map(verbatim), '、', ', ')[language]) ?? say('未载明', 'Not stated')[language]
-  return tabulate(say('受影响产品及版本表', 'Affected products and versions'), products, language, [
-    { heading: say('厂商', 'Vendor'), weight: 14, align: 'left', value: (row) => typed(row.vendor) },
-    { heading: say('产品', 'Product'), weight: 24, align: 'left', value: (row) => row.name },
+    typed(join(fixedIn.map(verbatim), { en: ', ', zh: '、' })[language]) ??
+    { en: 'Not stated', zh: '未载明' }[language]
+  return tabulate({ en: 'Affected products and versions', zh: '受影响产品及版本表' }, products, language, [
+    { heading: { en: 'Vendor', zh: '厂商' }, weight: 14, align: 'left', value: (row) => typed(row.vendor) },
+    { heading: { en: 'Product', zh: '产品' }, weight: 24, align: 'left', value: (row) => row.name },
     {
-      heading: say('受影响版本', 'Affected versions'),
+      heading: { en: 'Affected versions', zh: '受影响版本' },
       weight: 36,
       align: 'left',
       value: (row) => describeRanges(row, language),
     },
-    { heading: say('修复版本', 'Fixed in'), weight: 18, align: 'left', value: fixes },
+    { heading: { en: 'Fixed in', zh: '修复版本' }, weight: 18, align: 'left', value: fixes },
   ])
 }
 
 /** Numbers the rows, and drops the columns that are empty throughout. */
 export function tabulate<Row>(title: Phrase, rows: Row[], language: Language, fields: Field<Row>[]): Table {
   const serial: Field<Row> = {
-    heading: say('序号', 'No.'),
+    heading: { en: 'No.', zh: '序号' },
     weight: 8,
     align: 'center',
     value: (_, index) => String(index + 1),

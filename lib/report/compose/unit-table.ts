@@ -1,5 +1,5 @@
 import type { Language, Phrase } from '@/lib/base/language'
-import { capitalise, say } from '@/lib/base/text'
+import { capitalise } from '@/lib/base/text'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { hasUnits, lastAnswerAt, partsOf, stateOf, type TriagePart, unitPart } from '@/lib/triage/rules/units'
 import { assess } from '@/lib/triage/rules/verdict'
@@ -13,7 +13,7 @@ type Row = TriagePart & { removed?: true }
 
 export function findingOf(triage: TriageCase): Phrase {
   const { incident, status } = assess(triage).verdict
-  return incident ? say('已被入侵', 'compromised') : STATUS_NAMES[status]
+  return incident ? { en: 'compromised', zh: '已被入侵' } : STATUS_NAMES[status]
 }
 
 export function unitTable(whole: TriageCase, language: Language, timeZone: string): Table | null {
@@ -29,38 +29,39 @@ export function unitTable(whole: TriageCase, language: Language, timeZone: strin
   const text = (phrase: Phrase): string => capitalise(phrase[language])
   const name = (row: Row): string => (row.unit ? partName(row)[language] : text(partName(row)))
   const reply = (row: Row): string => {
-    if (row.removed) return text(say('已移出', 'taken off'))
+    if (row.removed) return text({ en: 'taken off', zh: '已移出' })
     const at = lastAnswerAt(row.triage)
-    if (!at) return text(isSilent(row) ? NO_REPLY : say('尚未核查', 'not yet checked'))
-    const state = stateOf(row.triage) === 'answered' ? say('已反馈', 'replied') : say('部分反馈', 'in part')
+    if (!at) return text(isSilent(row) ? NO_REPLY : { en: 'not yet checked', zh: '尚未核查' })
+    const state =
+      stateOf(row.triage) === 'answered' ? { en: 'replied', zh: '已反馈' } : { en: 'in part', zh: '部分反馈' }
     return `${text(state)}\n${dayOf(at, timeZone)}`
   }
   const level = ({ triage }: Row): string => {
     const { level, bestCase } = assess(triage).verdict
     const { zh, en } = LEVEL_NAMES[level]
-    return text(level === bestCase ? say(zh, en) : say(`${zh}（暂定）`, `${en} (provisional)`))
+    return text(level === bestCase ? { en, zh } : { en: `${en} (provisional)`, zh: `${zh}（暂定）` })
   }
   // With no host listed, a zero would read as a count that somebody made.
   const count = (key: 'hit' | 'fixed' | 'unknown') => (row: Row) =>
     row.removed || row.triage.hosts.length === 0 ? null : String(countHosts(row.triage.hosts)[key])
   const align = 'center'
-  return tabulate(say('各单位排查情况表', 'Findings by unit'), rows, language, [
-    { heading: say('单位', 'Unit'), weight: 22, align: 'left', value: name },
-    { heading: say('反馈情况', 'Reply'), weight: 17, align, value: reply },
+  return tabulate({ en: 'Findings by unit', zh: '各单位排查情况表' }, rows, language, [
+    { heading: { en: 'Unit', zh: '单位' }, weight: 22, align: 'left', value: name },
+    { heading: { en: 'Reply', zh: '反馈情况' }, weight: 17, align, value: reply },
     {
-      heading: say('排查结论', 'Finding'),
+      heading: { en: 'Finding', zh: '排查结论' },
       weight: 15,
       align,
       value: (row) => (row.removed ? null : text(findingOf(row.triage))),
     },
     {
-      heading: say('风险等级', 'Risk level'),
+      heading: { en: 'Risk level', zh: '风险等级' },
       weight: 17,
       align,
       value: (row) => (row.removed ? null : level(row)),
     },
-    { heading: say('受影响\n主机', 'Affected hosts'), weight: 12, align, value: count('hit') },
-    { heading: say('其中\n已修复', 'Of them fixed'), weight: 11, align, value: count('fixed') },
-    { heading: say('状态不\n明主机', 'Unknown hosts'), weight: 13, align, value: count('unknown') },
+    { heading: { en: 'Affected hosts', zh: '受影响\n主机' }, weight: 12, align, value: count('hit') },
+    { heading: { en: 'Of them fixed', zh: '其中\n已修复' }, weight: 11, align, value: count('fixed') },
+    { heading: { en: 'Unknown hosts', zh: '状态不\n明主机' }, weight: 13, align, value: count('unknown') },
   ])
 }

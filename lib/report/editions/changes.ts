@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { fold, join, present, say } from '@/lib/base/text'
+import { COMMA, fold, join, present } from '@/lib/base/text'
 import type { PrintedLevel } from '@/lib/triage/cases/printed-level'
 import { type Host, TOPICS, type TriageCase } from '@/lib/triage/rules/case'
 import { FACT_OF_TOPIC, type Facts, remediationOfPart } from '@/lib/triage/rules/facts'
@@ -10,32 +10,32 @@ import { subjectOf } from '@/lib/triage/rules/wording/open-items'
 import { LEVEL_NAMES } from '@/lib/triage/rules/wording/summary'
 import { isSilent } from '@/lib/triage/rules/wording/units'
 
-const OPEN = say('尚未核实', 'not verified')
+const OPEN = { en: 'not verified', zh: '尚未核实' }
 const VALUES: Record<Facts[keyof Facts], Phrase> = {
-  yes: say('是', 'yes'),
-  no: say('否', 'no'),
+  yes: { en: 'yes', zh: '是' },
+  no: { en: 'no', zh: '否' },
   unknown: OPEN,
-  fixed: say('已全部修复', 'all fixed'),
-  mitigated: say('已临时缓解', 'stopgaps in place'),
-  open: say('尚未全部修复', 'not all fixed'),
+  fixed: { en: 'all fixed', zh: '已全部修复' },
+  mitigated: { en: 'stopgaps in place', zh: '已临时缓解' },
+  open: { en: 'not all fixed', zh: '尚未全部修复' },
 }
 const ABOUT_HOSTS = {
-  affected: say('有无资产受影响', 'affected assets'),
-  exposed: say('是否对外暴露', 'exposure'),
-  attacked: say('有无攻击痕迹', 'traces of attack'),
-  compromised: say('是否被入侵', 'compromise'),
-  remediation: say('整改情况', 'remediation'),
+  affected: { en: 'affected assets', zh: '有无资产受影响' },
+  exposed: { en: 'exposure', zh: '是否对外暴露' },
+  attacked: { en: 'traces of attack', zh: '有无攻击痕迹' },
+  compromised: { en: 'compromise', zh: '是否被入侵' },
+  remediation: { en: 'remediation', zh: '整改情况' },
 }
 const ABOUT_THE_FLAW = {
-  exploited: say('该漏洞是否遭在野利用', 'exploitation in the wild'),
-  severe: say('该漏洞是否达到高危', 'high severity'),
+  exploited: { en: 'exploitation in the wild', zh: '该漏洞是否遭在野利用' },
+  severe: { en: 'high severity', zh: '该漏洞是否达到高危' },
 }
 const COUNTS = {
-  hit: say('受影响主机', 'affected hosts'),
-  exposed: say('对外暴露的受影响主机', 'exposed affected hosts'),
-  fixed: say('已修复主机', 'fixed hosts'),
-  mitigated: say('已缓解主机', 'hosts with a stopgap'),
-  unknown: say('状态不明主机', 'hosts of unknown status'),
+  hit: { en: 'affected hosts', zh: '受影响主机' },
+  exposed: { en: 'exposed affected hosts', zh: '对外暴露的受影响主机' },
+  fixed: { en: 'fixed hosts', zh: '已修复主机' },
+  mitigated: { en: 'hosts with a stopgap', zh: '已缓解主机' },
+  unknown: { en: 'hosts of unknown status', zh: '状态不明主机' },
 }
 
 /**
@@ -51,32 +51,34 @@ export function changesBetween(
   const rate = ({ level, bestCase }: Verdict): PrintedLevel => ({ level, provisional: level !== bestCase })
   const levelOf = ({ level, provisional }: PrintedLevel): Phrase =>
     provisional
-      ? say(`暂定${LEVEL_NAMES[level].zh}`, `provisionally ${LEVEL_NAMES[level].en}`)
+      ? { en: `provisionally ${LEVEL_NAMES[level].en}`, zh: `暂定${LEVEL_NAMES[level].zh}` }
       : LEVEL_NAMES[level]
   const [earlier, parts] = [partsOf(before), partsOf(after)]
-  const own = parts.length > 1 ? say('本级', 'for our own systems') : null
+  const own = parts.length > 1 ? { en: 'for our own systems', zh: '本级' } : null
   return present([
     moved(
-      say('风险等级', 'the risk level'),
+      { en: 'the risk level', zh: '风险等级' },
       levelOf(printed ?? rate(then.verdict)),
       levelOf(rate(now.verdict)),
     ),
     ...factChanges(ABOUT_THE_FLAW, then.facts, now.facts),
     ...parts.map((part) => {
       const { unit, triage } = part
-      const name = unit && say(fold(unit.name), `for ${fold(unit.name)}`)
+      const name = unit && { en: `for ${fold(unit.name)}`, zh: fold(unit.name) }
       const old = earlier.find((each) => each.unit?.id === unit?.id)
       const clauses = present([
         replyChange(old, part),
         ...partChanges(old?.triage ?? unanswered(triage), triage),
       ])
-      return clauses.length > 0 && join([name ?? own, join(clauses, '，', ', ')], '：', ', ')
+      return clauses.length > 0 && join([name ?? own, join(clauses, COMMA)], { en: ', ', zh: '：' })
     }),
     ...earlier.map(
       ({ unit }) =>
         unit &&
-        !parts.some((part) => part.unit?.id === unit.id) &&
-        say(`${fold(unit.name)}不再纳入排查`, `${fold(unit.name)} is no longer covered`),
+        !parts.some((part) => part.unit?.id === unit.id) && {
+          en: `${fold(unit.name)} is no longer covered`,
+          zh: `${fold(unit.name)}不再纳入排查`,
+        },
     ),
   ])
 }
@@ -114,11 +116,11 @@ function factsOf(part: TriageCase): Facts {
 
 function countChanges(before: Host[], after: Host[]): (Phrase | null)[] {
   const [counted, counts] = [countHosts(before), countHosts(after)]
-  const hosts = (count: number): Phrase => say(`${count}台`, String(count))
+  const hosts = (count: number): Phrase => ({ en: String(count), zh: `${count}台` })
   return (Object.entries(COUNTS) as [keyof typeof COUNTS, Phrase][]).map(([key, name]) =>
     // With no host listed, a zero would read as a count that somebody made.
     before.length === 0 && counts[key] > 0
-      ? say(`新登记${name.zh}${counts[key]}台`, `${name.en} now listed: ${counts[key]}`)
+      ? { en: `${name.en} now listed: ${counts[key]}`, zh: `新登记${name.zh}${counts[key]}台` }
       : moved(name, hosts(counted[key]), hosts(counts[key]), false),
   )
 }
@@ -130,10 +132,10 @@ function unanswered(part: TriageCase): TriageCase {
 }
 
 function replyChange(before: TriagePart | undefined, after: TriagePart): Phrase | false {
-  if (before) return isSilent(before) && !isSilent(after) && say('已反馈', 'a reply has come')
+  if (before) return isSilent(before) && !isSilent(after) && { en: 'a reply has come', zh: '已反馈' }
   return isSilent(after)
-    ? say('新纳入排查，尚未反馈', 'the triage is new and there is no reply yet')
-    : say('新纳入排查', 'the triage is new')
+    ? { en: 'the triage is new and there is no reply yet', zh: '新纳入排查，尚未反馈' }
+    : { en: 'the triage is new', zh: '新纳入排查' }
 }
 
 function factChanges(
@@ -150,8 +152,8 @@ function moved(what: Phrase, from: Phrase, to: Phrase, inQuotes = true): Phrase 
   const [open, close] = inQuotes ? ['“', '”'] : ['', '']
   return from.zh === to.zh
     ? null
-    : say(
-        `${what.zh}由${open}${from.zh}${close}变为${open}${to.zh}${close}`,
-        `${what.en} went from ${open}${from.en}${close} to ${open}${to.en}${close}`,
-      )
+    : {
+        en: `${what.en} went from ${open}${from.en}${close} to ${open}${to.en}${close}`,
+        zh: `${what.zh}由${open}${from.zh}${close}变为${open}${to.zh}${close}`,
+      }
 }

@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { join, numbered, say, stop } from '@/lib/base/text'
+import { join, numbered, SEMICOLON, stop } from '@/lib/base/text'
 import { db } from '@/lib/platform/db/client'
 import type { EditionKind } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
@@ -16,9 +16,9 @@ import { changesBetween } from './changes'
 import type { Basis, StoredEdition } from './edition'
 
 const KIND_NAMES: Record<EditionKind, Phrase> = {
-  initial: say('初报', 'Initial report'),
-  follow_up: say('续报', 'Follow-up report'),
-  final: say('终报', 'Final report'),
+  initial: { en: 'Initial report', zh: '初报' },
+  follow_up: { en: 'Follow-up report', zh: '续报' },
+  final: { en: 'Final report', zh: '终报' },
 }
 
 export async function currentBasis(runId: string): Promise<Basis> {
@@ -48,7 +48,7 @@ export async function composeEdition(
   // The findings are as of the cut-off time, and the paper is dated the day that it is issued.
   const dated = { triage, asOf: issue?.at ?? asOf, timeZone: letterhead.timeZone }
   const frame = composeFrame(dated, { letterhead, language, draft: report.draft })
-  const mark = say(`（${KIND_NAMES[kind].zh}）`, ` (${KIND_NAMES[kind].en})`)[language]
+  const mark = { en: ` (${KIND_NAMES[kind].en})`, zh: `（${KIND_NAMES[kind].zh}）` }[language]
   const title = frame.title.replace(/(（草稿）| \(Draft\))?$/, `${mark}$1`)
   const changes = await changesSinceLast(edition, basis)
   const body = report.model.body.toSpliced(1, 0, ...(changes ? [paragraph(language, changes, null)] : []))
@@ -69,15 +69,15 @@ async function changesSinceLast(
   const model = fromJson<ReportModel>(last.modelJson)
   const { number } = model
   const { zh, en } = KIND_NAMES[last.kind]
-  const since = say(`与${zh}（${number}）相比`, `since the ${en.toLowerCase()} (${number})`)
+  const since = { en: `since the ${en.toLowerCase()} (${number})`, zh: `与${zh}（${number}）相比` }
   const changes = changesBetween(fromJson<Basis>(last.basisJson).triage, triage, readPrintedLevel(model))
-  const list = join(numbered(changes), '；', '; ')
+  const list = join(numbered(changes), SEMICOLON)
   return stop(
     changes.length > 0
-      ? say(`${since.zh}，有以下变化：${list.zh}`, `${since.en}: ${list.en}`)
-      : say(
-          `${since.zh}，排查结论和主机数量没有变化`,
-          `${since.en}, the findings and the counts of hosts have not changed`,
-        ),
+      ? { en: `${since.en}: ${list.en}`, zh: `${since.zh}，有以下变化：${list.zh}` }
+      : {
+          en: `${since.en}, the findings and the counts of hosts have not changed`,
+          zh: `${since.zh}，排查结论和主机数量没有变化`,
+        },
   )
 }

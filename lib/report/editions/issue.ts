@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
-import { join, say, sentences } from '@/lib/base/text'
+import { join, SEMICOLON, sentences } from '@/lib/base/text'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { noteChange } from '@/lib/triage/cases/note-change'
@@ -66,23 +66,19 @@ async function issueOnce(actor: Actor, id: string, version: number, serial: numb
 function changesSinceSubmission(submitted: TriageCase, now: TriageCase): Phrase[] {
   const { conflicts } = assess(now)
   if (conflicts.length > 0) {
-    const lead = say(
-      '送审之后出现了矛盾，该报告不能印发。',
-      'A conflict has arisen since this was submitted, so it cannot be issued.',
-    )
+    const lead = {
+      en: 'A conflict has arisen since this was submitted, so it cannot be issued.',
+      zh: '送审之后出现了矛盾，该报告不能印发。',
+    }
     throw new AppError('conflict', 'report-outdated', sentences(lead, ...conflicts.map(explainConflict)))
   }
   const changes = changesBetween(submitted, now)
   const [before, after] = [assess(submitted).verdict, assess(now).verdict]
   if (before.status === after.status && before.level === after.level && before.incident === after.incident)
     return changes
-  const { zh, en } = join(changes, '；', '; ')
-  throw new AppError(
-    'conflict',
-    'report-outdated',
-    say(
-      `送审之后研判结论已有变化，该报告不能印发：${zh}。请撤回修改，重新送审。`,
-      `The verdict has changed since this was submitted, so it cannot be issued: ${en}. Take it back to draft and submit it again.`,
-    ),
-  )
+  const { zh, en } = join(changes, SEMICOLON)
+  throw new AppError('conflict', 'report-outdated', {
+    en: `The verdict has changed since this was submitted, so it cannot be issued: ${en}. Take it back to draft and submit it again.`,
+    zh: `送审之后研判结论已有变化，该报告不能印发：${zh}。请撤回修改，重新送审。`,
+  })
 }

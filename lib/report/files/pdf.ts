@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
 import { findProgram } from '@/lib/platform/config/find-program'
 import type { ReportFile } from './reports'
 
@@ -21,10 +22,10 @@ export function findLibreOffice(): string | null {
 export async function toPdf({ fileName, bytes }: ReportFile): Promise<ReportFile> {
   const program = findLibreOffice()
   if (!program) {
-    throw noPdf('LibreOffice is not installed on the server.', '服务器未安装 LibreOffice。')
+    throw noPdf({ en: 'LibreOffice is not installed on the server.', zh: '服务器未安装 LibreOffice。' })
   }
   if (waiting >= MOST_WAITING)
-    throw noPdf('Too many are being made. Try again shortly.', '正在生成的文件过多，请稍后再试。')
+    throw noPdf({ en: 'Too many are being made. Try again shortly.', zh: '正在生成的文件过多，请稍后再试。' })
   waiting += 1
   const mine = last.then(() => convert(program, bytes))
   last = mine
@@ -43,10 +44,10 @@ async function convert(program: string, bytes: Uint8Array): Promise<Uint8Array> 
     const profile = `-env:UserInstallation=${pathToFileURL(path.join(folder, 'profile'))}`
     const status = await run(program, [profile, '--headless', '--convert-to', 'pdf', 'report.docx'], folder)
     return await readFile(path.join(folder, 'report.pdf')).catch(() => {
-      throw noPdf(
-        `LibreOffice wrote no file (${status}). It needs its Writer part, and has ${SECONDS} seconds.`,
-        `LibreOffice 未生成文件（${status}）。须已安装 Writer 组件，且在 ${SECONDS} 秒内完成。`,
-      )
+      throw noPdf({
+        en: `LibreOffice wrote no file (${status}). It needs its Writer part, and has ${SECONDS} seconds.`,
+        zh: `LibreOffice 未生成文件（${status}）。须已安装 Writer 组件，且在 ${SECONDS} 秒内完成。`,
+      })
     })
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 })
@@ -68,6 +69,6 @@ function run(program: string, args: string[], cwd: string): Promise<string> {
   })
 }
 
-function noPdf(en: string, zh: string): AppError {
+function noPdf({ en, zh }: Phrase): AppError {
   return new AppError('unavailable', 'no-pdf', { en: `There is no PDF. ${en}`, zh: `无法生成 PDF：${zh}` })
 }

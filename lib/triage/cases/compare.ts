@@ -15,7 +15,7 @@ import { change } from './write-case'
 
 const inventoryIdsSchema = z
   .array(plainLine)
-  .min(1, rule('choose at least one inventory', '请至少选择一份资产台账'))
+  .min(1, rule({ en: 'choose at least one inventory', zh: '请至少选择一份资产台账' }))
 
 /** `at` names the comparison, and `accepted` the places of its proposals. The others are declined. */
 export const decisionSchema = z.object({

@@ -14,7 +14,7 @@ export const commentSchema = z
   })
   .refine(
     ({ text, attachmentIds }) => text !== '' || attachmentIds.length > 0,
-    rule('A comment needs a text or a file.', '评论须有文字或附件。'),
+    rule({ en: 'A comment needs a text or a file.', zh: '评论须有文字或附件。' }),
   )
 
 /** A comment settles nothing, and may also follow the answer. */

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { plainLine } from '@/lib/base/fields'
+import type { Phrase } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
@@ -40,25 +41,24 @@ async function remind(actor: Actor, runId: string, which: Prisma.QuestionWhereIn
     await lockRun(tx, runId)
     const open = (await findAsked({ runId, ...which }, tx)).filter(isOpen)
     if (open.length === 0)
-      throw refusal('nothing-open', 'Nothing is waiting for an answer.', '没有待回答的问题。')
-    if (open[0]?.test) throw refusal('test-run', 'A test run notifies nobody.', '测试运行不发送通知。')
+      throw refusal('nothing-open', { en: 'Nothing is waiting for an answer.', zh: '没有待回答的问题。' })
+    if (open[0]?.test)
+      throw refusal('test-run', { en: 'A test run notifies nobody.', zh: '测试运行不发送通知。' })
     if (audience.channelIds.length === 0) {
-      throw refusal(
-        'no-channel',
-        'No way to notify is set up. An admin can add one under Settings → Notifications.',
-        '尚未配置通知渠道。管理员可在“设置 → 通知”中添加。',
-      )
+      throw refusal('no-channel', {
+        en: 'No way to notify is set up. An admin can add one under Settings → Notifications.',
+        zh: '尚未配置通知渠道。管理员可在“设置 → 通知”中添加。',
+      })
     }
     const earlier = (await tx.delivery.findMany({ where: { runId, event: 'reminded' } })).filter(stillServes)
     const covered = new Set(earlier.flatMap(({ questionIds, unitIds }) => [...questionIds, ...unitIds]))
     const wanted = open.filter(({ id, unitId }) => !covered.has(unitId ?? id))
     const queued = await announceQuestions(tx, audience, 'reminded', wanted)
     if (wanted.length > 0 && queued === 0) {
-      throw refusal(
-        'nobody-to-remind',
-        'There is nobody to mail. Assign the question, or give the unit a contact address.',
-        '没有可以发送邮件的对象。请指派负责人，或填写单位的联系邮箱。',
-      )
+      throw refusal('nobody-to-remind', {
+        en: 'There is nobody to mail. Assign the question, or give the unit a contact address.',
+        zh: '没有可以发送邮件的对象。请指派负责人，或填写单位的联系邮箱。',
+      })
     }
     if (queued > 0)
       await audit(tx, actor, 'question.reminded', runId, { questionIds: wanted.map(({ id }) => id) })
@@ -78,6 +78,6 @@ function stillServes(reminder: Delivery): boolean {
   return isQueuedMail || Date.now() - reminder.createdAt.getTime() < QUIET_MS
 }
 
-function refusal(code: string, en: string, zh: string): AppError {
-  return new AppError('conflict', code, { en, zh })
+function refusal(code: string, phrase: Phrase): AppError {
+  return new AppError('conflict', code, phrase)
 }

@@ -5,8 +5,8 @@ import { assigneeChoices, requireChoice } from '@/lib/platform/accounts/assignee
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
 
-const HOURS_RULE = rule('must be from 0 to 720 hours', '须为 0 至 720 小时')
-const DAYS_RULE = rule('must be a whole number of days from 1 to 90', '须为 1 至 90 的整数天')
+const HOURS_RULE = rule({ en: 'must be from 0 to 720 hours', zh: '须为 0 至 720 小时' })
+const DAYS_RULE = rule({ en: 'must be a whole number of days from 1 to 90', zh: '须为 1 至 90 的整数天' })
 const hours = z.number(HOURS_RULE).min(0, HOURS_RULE).max(720, HOURS_RULE)
 export const linkDays = z.int(DAYS_RULE).min(1, DAYS_RULE).max(90, DAYS_RULE)
 

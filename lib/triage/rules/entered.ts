@@ -41,16 +41,16 @@ export const deadline = z
   .pipe(
     z.union(
       [z.iso.date(), z.iso.datetime({ local: true, offset: true })],
-      rule(
-        'must be a date such as 2026-04-24 or 2026-04-24T17:00',
-        '须为日期，如 2026-04-24 或 2026-04-24T17:00',
-      ),
+      rule({
+        en: 'must be a date such as 2026-04-24 or 2026-04-24T17:00',
+        zh: '须为日期，如 2026-04-24 或 2026-04-24T17:00',
+      }),
     ),
   )
   // A browser's date field gives the year 0026 for a typed "26".
   .refine(
     (text) => !/^0\d{3}-/.test(text),
-    rule('needs the year in full, such as 2026', '年份须写全，如 2026'),
+    rule({ en: 'needs the year in full, such as 2026', zh: '年份须写全，如 2026' }),
   )
 
 const noticeSchema = z.strictObject({
@@ -77,7 +77,7 @@ export const factsSchema = z.strictObject({
     z
       .string()
       .toUpperCase()
-      .regex(/^CWE-\d+$/, rule('must look like CWE-89', '格式须如 CWE-89')),
+      .regex(/^CWE-\d+$/, rule({ en: 'must look like CWE-89', zh: '格式须如 CWE-89' })),
   ),
   score: optional(z.number().min(0).max(10)),
   exploited: z.boolean().default(false),
@@ -90,7 +90,10 @@ const derived = (what: string): z.ZodOptional<z.ZodUnknown> =>
 
 export const hostTableSchema = z.array(
   z.strictObject({
-    host: z.string().trim().min(1, rule('a host needs a name', '主机须有名称')),
+    host: z
+      .string()
+      .trim()
+      .min(1, rule({ en: 'a host needs a name', zh: '主机须有名称' })),
     ip: optionalText,
     product: optionalText,
     version: optionalText,

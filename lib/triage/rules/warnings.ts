@@ -40,47 +40,44 @@ function malformedIn(text: string): string[] {
 export function intelligenceWarnings({ intelligence }: TriageCase): Warning[] {
   if (!intelligence) return []
   const { id, record, sources } = intelligence
-  const warn = (code: Warning['code'], en: string, zh: string): Warning[] => [{ code, phrase: { en, zh } }]
+  const warn = (code: Warning['code'], phrase: Phrase): Warning[] => [{ code, phrase }]
   if (record?.state === 'REJECTED') {
     const reason = record.rejectedReason ?? ''
-    const [en, zh] =
-      record.cites?.record.source === 'osv' ? ['withdrawn', '撤回'] : ['rejected', '撤销（REJECTED）']
-    return warn(
-      'rejected',
-      `${id} was ${en} by its publisher, so no finding rests on its record. ${reason && `Reason: ${reason}`}`.trim(),
-      `${id} 已被发布方${zh}，不能作为任何结论的依据。${reason && `撤销原因：${reason}`}`,
-    )
+    const { en, zh } =
+      record.cites?.record.source === 'osv'
+        ? { en: 'withdrawn', zh: '撤回' }
+        : { en: 'rejected', zh: '撤销（REJECTED）' }
+    return warn('rejected', {
+      en: `${id} was ${en} by its publisher, so no finding rests on its record. ${reason && `Reason: ${reason}`}`.trim(),
+      zh: `${id} 已被发布方${zh}，不能作为任何结论的依据。${reason && `撤销原因：${reason}`}`,
+    })
   }
   if (record?.state === 'RESERVED') {
-    return warn(
-      'reserved',
-      `${id} is reserved, and its details are not public yet. Type in what you know.`,
-      `${id} 已预留，详情尚未公开。请录入已掌握的情况。`,
-    )
+    return warn('reserved', {
+      en: `${id} is reserved, and its details are not public yet. Type in what you know.`,
+      zh: `${id} 已预留，详情尚未公开。请录入已掌握的情况。`,
+    })
   }
   if (record?.origin === 'sample') {
-    return warn(
-      'sample',
-      `This is built-in sample data for ${id}. Import the real record before you send a report.`,
-      `当前显示的是 ${id} 的内置示例数据。正式上报前请导入真实记录。`,
-    )
+    return warn('sample', {
+      en: `This is built-in sample data for ${id}. Import the real record before you send a report.`,
+      zh: `当前显示的是 ${id} 的内置示例数据。正式上报前请导入真实记录。`,
+    })
   }
   if (record) return []
   const home = homeSource(id, sources)
   const name = SOURCE_NAMES[homeOf(id) ?? 'cve']
   if (home?.status === 'not_found') {
-    return warn(
-      'not-found',
-      `${id} was not found in the ${name.en} list. Check the id, or type in what you know.`,
-      `${name.zh} 库中未找到 ${id}。请核对编号，或录入已掌握的情况。`,
-    )
+    return warn('not-found', {
+      en: `${id} was not found in the ${name.en} list. Check the id, or type in what you know.`,
+      zh: `${name.zh} 库中未找到 ${id}。请核对编号，或录入已掌握的情况。`,
+    })
   }
-  return warn(
-    'no-intelligence',
-    `No source has a record of ${id} here. ${home?.detail?.en ?? ''} Type in what you know and go on.`.replace(
+  return warn('no-intelligence', {
+    en: `No source has a record of ${id} here. ${home?.detail?.en ?? ''} Type in what you know and go on.`.replace(
       '  ',
       ' ',
     ),
-    `暂无 ${id} 的情报。${home?.detail?.zh ?? ''}请录入已掌握的情况后继续。`,
-  )
+    zh: `暂无 ${id} 的情报。${home?.detail?.zh ?? ''}请录入已掌握的情况后继续。`,
+  })
 }

@@ -1,5 +1,5 @@
 import { AppError, isAppError } from '@/lib/base/errors'
-import type { Language } from '@/lib/base/language'
+import type { Language, Phrase } from '@/lib/base/language'
 import type { ToolContext } from '@/lib/engine/tools/tool'
 import { ENGINE } from '@/lib/platform/db/audit'
 import { askAndRead, wholeText } from '@/lib/platform/models/gateway'
@@ -74,25 +74,25 @@ async function write(
 }
 
 function checked(text: string, triage: TriageCase): string {
-  const refuse = (en: string, zh: string): never => {
-    throw new AppError('invalid', 'summary-refused', { en, zh })
+  const refuse = (phrase: Phrase): never => {
+    throw new AppError('invalid', 'summary-refused', phrase)
   }
   if (text.length > MOST_CHARACTERS) {
-    refuse(
-      `The model wrote more than ${MOST_CHARACTERS} characters.`,
-      `模型所写内容超过 ${MOST_CHARACTERS} 字。`,
-    )
+    refuse({
+      en: `The model wrote more than ${MOST_CHARACTERS} characters.`,
+      zh: `模型所写内容超过 ${MOST_CHARACTERS} 字。`,
+    })
   }
   // The clause is not quoted: a warning that reads “not affected” could be taken for a finding.
   if (hasUnprovenClaim(text, triage)) {
-    refuse(
-      'The model’s text said what the triage has not established.',
-      '模型所写内容与研判结论不符，或断言了尚未核实的事项。',
-    )
+    refuse({
+      en: 'The model’s text said what the triage has not established.',
+      zh: '模型所写内容与研判结论不符，或断言了尚未核实的事项。',
+    })
   }
   // The check above reads only English and Chinese.
   if (/(?![\p{sc=Latin}\p{sc=Han}])\p{L}{2}/u.test(text)) {
-    refuse('The model wrote in another language.', '模型未使用要求的语言。')
+    refuse({ en: 'The model wrote in another language.', zh: '模型未使用要求的语言。' })
   }
   return text
 }

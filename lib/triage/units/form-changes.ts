@@ -1,5 +1,6 @@
 import { type JsonObject, jsonEqual } from '@/lib/base/json'
-import { present, say } from '@/lib/base/text'
+import type { Phrase } from '@/lib/base/language'
+import { present } from '@/lib/base/text'
 import { fromJson } from '@/lib/platform/db/json'
 import type { StoredPart } from '@/lib/triage/cases/part-questions'
 import { hostAnswer, standingRow } from '@/lib/triage/cases/questions'
@@ -97,7 +98,7 @@ export function findWithdrawals(changes: FormChange[]): (Fault & { nodeId: strin
     const topic = isChanged && standing && merged && findWithdrawnRisk(form, standing, merged, deniesAssets)
     if (!topic) return []
     const { zh, en } = describeRisk(topic)
-    return { nodeId, cell, message: say(`撤回了“${zh}”的报告`, `takes back the report that ${en}`) }
+    return { nodeId, cell, message: { en: `takes back the report that ${en}`, zh: `撤回了“${zh}”的报告` } }
   })
 }
 
@@ -106,13 +107,15 @@ export function findClearedHosts(before: Host[], after: Host[], cell: string): F
   // An answer changes rows in their places, and adds at the end.
   const cleared = before.filter((host, at) => wasAffected(host) && after[at]?.status === 'not_affected')
   const closed = before.filter((host, at) => host.exposure === 'yes' && after[at]?.exposure === 'no')
-  const told = (hosts: Host[], zh: string, en: string): Fault | false => {
+  const told = (hosts: Host[], { en, zh }: Phrase): Fault | false => {
     const names = someNames(hosts)
-    return hosts.length > 0 && { cell, message: say(`将 ${names.zh}${zh}`, `changes ${names.en} ${en}`) }
+    return (
+      hosts.length > 0 && { cell, message: { en: `changes ${names.en} ${en}`, zh: `将 ${names.zh}${zh}` } }
+    )
   }
   return present([
-    told(cleared, '由受影响改为不受影响', 'from affected to not affected'),
-    told(closed, '由对外暴露改为未暴露', 'from exposed to not exposed'),
+    told(cleared, { en: 'from affected to not affected', zh: '由受影响改为不受影响' }),
+    told(closed, { en: 'from exposed to not exposed', zh: '由对外暴露改为未暴露' }),
   ])
 }
 

@@ -1,8 +1,8 @@
 import { AppError, isAppError } from '@/lib/base/errors'
-import type { Phrase } from '@/lib/base/language'
+import { type Phrase, verbatim } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { firstProblems, shortened } from '@/lib/base/problems'
-import { join, say } from '@/lib/base/text'
+import { join } from '@/lib/base/text'
 import type { Sheet, SheetRow } from '@/lib/evidence/inventory/sheets/sheet'
 
 export interface Fault {
@@ -18,25 +18,25 @@ export function attempt(faults: Fault[], cell: string, label: Phrase | null, rea
     return true
   } catch (error) {
     if (!isAppError(error)) throw error
-    const bare = say(
-      error.phrase.zh.replace(/^(：|回答未保存。)/, ''),
-      error.phrase.en.replace(/^(: |The answer was not saved\. )/, ''),
-    )
-    faults.push({ cell, message: join([label, bare], '：', ': ') })
+    const bare = {
+      en: error.phrase.en.replace(/^(: |The answer was not saved\. )/, ''),
+      zh: error.phrase.zh.replace(/^(：|回答未保存。)/, ''),
+    }
+    faults.push({ cell, message: join([label, bare], { en: ': ', zh: '：' }) })
     return false
   }
 }
 
 export function refuseForm(faults: Fault[], unlisted: number): AppError {
-  const lead = say('反馈表未导入。请改正以下各处：', 'The form was not imported. Put these right:')
+  const lead = { en: 'The form was not imported. Put these right:', zh: '反馈表未导入。请改正以下各处：' }
   return refuseWith('invalid-form', lead, faults, unlisted)
 }
 
 export function refuseWithdrawals(found: Fault[]): AppError {
-  const lead = say(
-    '反馈表未导入：其中撤回了该单位此前报告的风险。请向该单位核实，写明理由后再导入。',
-    'The form was not imported, as it takes back a risk that the unit reported. Check with the unit, then import it with the reason.',
-  )
+  const lead = {
+    en: 'The form was not imported, as it takes back a risk that the unit reported. Check with the unit, then import it with the reason.',
+    zh: '反馈表未导入：其中撤回了该单位此前报告的风险。请向该单位核实，写明理由后再导入。',
+  }
   return refuseWith('form-withdraws-risk', lead, found)
 }
 
@@ -44,9 +44,12 @@ function refuseWith(code: string, lead: Phrase, found: Fault[], unlisted = 0): A
   const faults = found
     .slice(0, LIMITS.problemsListed)
     .map(({ cell, message }) => ({ cell, message: shortened(message, 400) }))
-  const lines = faults.map(({ cell, message }) => say(`${cell} ${message.zh}`, `${cell} ${message.en}`))
+  const lines = faults.map(({ cell, message }) => ({
+    en: `${cell} ${message.en}`,
+    zh: `${cell} ${message.zh}`,
+  }))
   const listed = firstProblems(lines, unlisted + found.length - faults.length)
-  return new AppError('invalid', code, join([lead, ...listed], '\n', '\n'), { details: { faults } })
+  return new AppError('invalid', code, join([lead, ...listed], verbatim('\n')), { details: { faults } })
 }
 
 export function cellOf({ name }: Sheet, { line }: SheetRow, column: number): string {
@@ -56,9 +59,9 @@ export function cellOf({ name }: Sheet, { line }: SheetRow, column: number): str
 }
 
 export function noResult(): AppError {
-  return refusal('这是没有计算结果的公式', 'this is a formula with no result')
+  return refusal({ en: 'this is a formula with no result', zh: '这是没有计算结果的公式' })
 }
 
-export function refusal(zh: string, en: string): AppError {
-  return new AppError('invalid', 'invalid-form', { zh, en })
+export function refusal(phrase: Phrase): AppError {
+  return new AppError('invalid', 'invalid-form', phrase)
 }

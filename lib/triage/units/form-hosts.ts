@@ -1,4 +1,4 @@
-import { say } from '@/lib/base/text'
+import { verbatim } from '@/lib/base/language'
 import type { Sheet } from '@/lib/evidence/inventory/sheets/sheet'
 import { headerLine } from '@/lib/triage/rules/exchange/sheet-rows'
 import { cleanCell } from '@/lib/triage/rules/host-input/cells'
@@ -18,15 +18,15 @@ export function hostsOf(sheet: Sheet, faults: Fault[]): HostInput[] {
   const at = headerLine(cleaned)
   const header = cleaned[at]
   if (!header) {
-    const message = say(
-      '该工作表有内容，但没有“主机”“状态”等表头',
-      'this sheet has no headings such as Host and Status',
-    )
+    const message = {
+      en: 'this sheet has no headings such as Host and Status',
+      zh: '该工作表有内容，但没有“主机”“状态”等表头',
+    }
     if (cleaned.some((cells) => cells.some(Boolean))) faults.push({ cell: sheet.name, message })
     return []
   }
   const columns = columnsOf(header)
-  const nowhere = say('', '')
+  const nowhere = verbatim('')
   return sheet.rows.flatMap((row, index) => {
     const cells = cleaned[index] ?? []
     const kept = columns.flatMap((column, place) => (column && cells[place] ? [[column, cells[place]]] : []))
@@ -38,10 +38,10 @@ export function hostsOf(sheet: Sheet, faults: Fault[]): HostInput[] {
         attempt(faults, cellOf(sheet, row, place), null, () => {
           if (row.uncalculated?.includes(place)) throw noResult()
           if (column === 'version' && row.doubts?.[place]) {
-            throw refusal(
-              '版本被存成了数字或日期，请以文本重新填写',
-              'the version is stored as a number or a date; type it again as text',
-            )
+            throw refusal({
+              en: 'the version is stored as a number or a date; type it again as text',
+              zh: '版本被存成了数字或日期，请以文本重新填写',
+            })
           }
           if (column !== 'host') hostOf({ host: 'host', [column]: cells[place] }, nowhere)
         }),

@@ -1,5 +1,4 @@
 import type { Language, Phrase } from '@/lib/base/language'
-import { say } from '@/lib/base/text'
 import type { Topic } from '@/lib/triage/rules/case'
 import type { Form, FormField } from '@/lib/workflow/form'
 
@@ -20,26 +19,26 @@ export const [ANSWER_COLUMN, KEY_COLUMN] = [1, 3]
 export const FORM_MARK = 'paicha-form'
 
 export const HOST_HEADINGS: Phrase[] = [
-  say('主机', 'Host'),
-  say('IP 地址', 'IP address'),
-  say('产品', 'Product'),
-  say('版本', 'Version'),
-  say('状态', 'Status'),
-  say('对外暴露', 'Exposed'),
-  say('负责人', 'Owner'),
-  say('日期', 'Date'),
-  say('判定理由', 'Justification'),
+  { en: 'Host', zh: '主机' },
+  { en: 'IP address', zh: 'IP 地址' },
+  { en: 'Product', zh: '产品' },
+  { en: 'Version', zh: '版本' },
+  { en: 'Status', zh: '状态' },
+  { en: 'Exposed', zh: '对外暴露' },
+  { en: 'Owner', zh: '负责人' },
+  { en: 'Date', zh: '日期' },
+  { en: 'Justification', zh: '判定理由' },
 ]
 
-export const HOST_INSTRUCTIONS = say(
-  '每行一台主机。状态填：受影响、已缓解、已修复、不受影响或未知，留空即为未知。对外暴露填：是、否或未知。日期按 YYYY-MM-DD 填写。版本填现在运行的版本；版本在影响范围内而填已修复或不受影响的，须写明理由。',
-  'One host a row. Status: affected, mitigated, fixed, not affected or unknown; blank is unknown. Exposed: yes, no or unknown. Date: YYYY-MM-DD. Give the version that runs now. An affected version that is fixed or not affected needs a justification.',
-)
+export const HOST_INSTRUCTIONS = {
+  en: 'One host a row. Status: affected, mitigated, fixed, not affected or unknown; blank is unknown. Exposed: yes, no or unknown. Date: YYYY-MM-DD. Give the version that runs now. An affected version that is fixed or not affected needs a justification.',
+  zh: '每行一台主机。状态填：受影响、已缓解、已修复、不受影响或未知，留空即为未知。对外暴露填：是、否或未知。日期按 YYYY-MM-DD 填写。版本填现在运行的版本；版本在影响范围内而填已修复或不受影响的，须写明理由。',
+}
 
-const INSTRUCTIONS = say(
-  '请在 B 列浅黄色单元格中作答，并在“主机”工作表中列出涉及的主机。留空即为未知，不会被视为“否”。如确认没有主机运行过受影响版本，只需回答资产一题。请勿修改 D 列。',
-  'Answer in the yellow cells of column B, and list your hosts on the Hosts sheet. A blank cell is unknown, and never counts as “no”. If no host has run an affected version, only the question on assets needs an answer. Leave column D as it is.',
-)
+const INSTRUCTIONS = {
+  en: 'Answer in the yellow cells of column B, and list your hosts on the Hosts sheet. A blank cell is unknown, and never counts as “no”. If no host has run an affected version, only the question on assets needs an answer. Leave column D as it is.',
+  zh: '请在 B 列浅黄色单元格中作答，并在“主机”工作表中列出涉及的主机。留空即为未知，不会被视为“否”。如确认没有主机运行过受影响版本，只需回答资产一题。请勿修改 D 列。',
+}
 
 export function fieldKey(nodeId: string, { key }: FormField): string {
   return `${nodeId}/${key}`
@@ -75,7 +74,7 @@ export function formRows(
   return [
     { kind: 'title', cells: [title[language], '', '', identity] },
     ...facts.map(([label, value]) =>
-      line('note', say(`${label.zh}：${value}`, `${label.en}: ${value}`)[language]),
+      line('note', { en: `${label.en}: ${value}`, zh: `${label.zh}：${value}` }[language]),
     ),
     line('note', INSTRUCTIONS[language]),
     ...asked.flatMap((each, at): FormRow[] => {
@@ -97,12 +96,12 @@ export function formRows(
 
 function hintOf({ type, options, hint, requiredWhen }: FormField, language: Language): string {
   const formats: Partial<Record<FormField['type'], Phrase>> = {
-    finding: say('填：是、否或不确定。', 'Write yes, no or unknown.'),
-    flag: say('填：是或否。', 'Write yes or no.'),
-    date: say('按 YYYY-MM-DD 填写。', 'As YYYY-MM-DD.'),
-    hosts: say('填主机名，以逗号分隔。', 'Host names, separated by commas.'),
+    finding: { en: 'Write yes, no or unknown.', zh: '填：是、否或不确定。' },
+    flag: { en: 'Write yes or no.', zh: '填：是或否。' },
+    date: { en: 'As YYYY-MM-DD.', zh: '按 YYYY-MM-DD 填写。' },
+    hosts: { en: 'Host names, separated by commas.', zh: '填主机名，以逗号分隔。' },
   }
   const choices = options.map(({ label }) => label[language]).join(' / ')
-  const needed = requiredWhen?.equals === 'no' ? say('答“否”时必填。', 'Needed with “no”.') : null
+  const needed = requiredWhen?.equals === 'no' ? { en: 'Needed with “no”.', zh: '答“否”时必填。' } : null
   return [formats[type]?.[language], choices, needed?.[language], hint?.[language]].filter(Boolean).join(' ')
 }

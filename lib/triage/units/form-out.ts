@@ -1,5 +1,5 @@
 import type { Language } from '@/lib/base/language'
-import { present, say } from '@/lib/base/text'
+import { present } from '@/lib/base/text'
 import { wallMinute } from '@/lib/base/time'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { getLetterhead } from '@/lib/platform/settings/settings'
@@ -48,21 +48,24 @@ export async function exportUnitForm(
   const name = citedName(triage)
   const due = unit.dueAt && wallMinute(new Date(unit.dueAt), timeZone)
   const rows = formRows(await formsOf(db(), part), {
-    title: say(`${name.zh}排查反馈表`, `Reply form: ${name.en}`),
+    title: { en: `Reply form: ${name.en}`, zh: `${name.zh}排查反馈表` },
     identity: identityOf(part),
-    facts: present([[say('填报单位', 'Unit'), unit.name], due ? [say('反馈时限', 'Due'), due] : null]),
+    facts: present([
+      [{ en: 'Unit', zh: '填报单位' }, unit.name],
+      due ? [{ en: 'Due', zh: '反馈时限' }, due] : null,
+    ]),
     guidance: await loadGuidance(unitPart(triage, unit)),
     language,
   })
   const { default: writeWorkbook } = await import('write-excel-file/node')
   const bytes = await writeWorkbook([
     {
-      sheet: say('问题', 'Questions')[language],
+      sheet: { en: 'Questions', zh: '问题' }[language],
       columns: WIDTHS.map((width) => ({ width })),
       data: rows.map(styled),
     },
     {
-      sheet: say('主机', 'Hosts')[language],
+      sheet: { en: 'Hosts', zh: '主机' }[language],
       columns: HOST_HEADINGS.map(() => ({ width: 18 })),
       stickyRowsCount: 2,
       data: [

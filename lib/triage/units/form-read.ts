@@ -1,7 +1,7 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
+import { verbatim } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
-import { say } from '@/lib/base/text'
 import { checkHostRows, openFile } from '@/lib/evidence/inventory/sheets/read-sheets'
 import type { Sheet, SheetRow } from '@/lib/evidence/inventory/sheets/sheet'
 import { cleanCell, dateOf, isBlank, isUnknown, wordOf, yesOrNo } from '@/lib/triage/rules/host-input/cells'
@@ -93,16 +93,16 @@ function readForm(
   )
   for (const row of sheet.rows) {
     if (!row.cells[ANSWER_COLUMN]?.trim() || keys.has(row.cells[KEY_COLUMN] ?? '')) continue
-    const message = say(
-      '该单元格不属于任何问题，请移入浅黄色单元格',
-      'this belongs to no question; move it into a yellow cell',
-    )
+    const message = {
+      en: 'this belongs to no question; move it into a yellow cell',
+      zh: '该单元格不属于任何问题，请移入浅黄色单元格',
+    }
     faults.push({ cell: cellOf(sheet, row, ANSWER_COLUMN), message })
   }
   if (table === null && hosts.length > 0) {
     faults.push({
       cell: sheet.name,
-      message: say('该工作流的问题不登记主机', 'this workflow’s questions take no hosts'),
+      message: { en: 'this workflow’s questions take no hosts', zh: '该工作流的问题不登记主机' },
     })
   }
   return { answers, faults }
@@ -122,8 +122,8 @@ function questionSheet(sheets: Sheet[], identity: string): Sheet {
   const [, runId] = markIn(sheet)?.split('/') ?? []
   const [code, other] =
     identity.split('/')[1] === runId
-      ? ['form-of-another-unit', say('另一个单位', 'another unit')]
-      : ['form-of-another-triage', say('另一次排查', 'another triage')]
+      ? ['form-of-another-unit', { en: 'another unit', zh: '另一个单位' }]
+      : ['form-of-another-triage', { en: 'another triage', zh: '另一次排查' }]
   throw new AppError('invalid', code, {
     en: `This form was made for ${other.en}. Nothing was changed.`,
     zh: `该反馈表是为${other.zh}生成的，本次未作修改。`,
@@ -132,7 +132,10 @@ function questionSheet(sheets: Sheet[], identity: string): Sheet {
 
 function answerIn({ cells, uncalculated }: SheetRow, copies: number): string {
   if (copies > 1)
-    throw refusal('该行出现了不止一次，请只保留一行', 'this row is there more than once; keep one')
+    throw refusal({
+      en: 'this row is there more than once; keep one',
+      zh: '该行出现了不止一次，请只保留一行',
+    })
   if (uncalculated?.includes(ANSWER_COLUMN)) throw noResult()
   return cells[ANSWER_COLUMN] ?? ''
 }
@@ -148,11 +151,11 @@ function cellValue({ type, options }: FormField, text: string): unknown {
   // 无 may be meant as "no" or as "nothing to say", so for a finding it is refused below.
   if (isBlank(cell) && !(type === 'finding' && /^(无|none)$/.test(wordOf(cell)))) return undefined
   if (type === 'hosts') return text
-  if (type === 'date') return dateOf(cell, say('', ''))
+  if (type === 'date') return dateOf(cell, verbatim(''))
   if (type === 'number') return Number(cell)
   if (type === 'choice') return cell
   if (isUnknown(cell)) return type === 'finding' ? 'unknown' : undefined
   const said = yesOrNo(cell, false)
   if (said) return type === 'flag' ? said === 'yes' : said
-  throw refusal(`无法识别“${cell}”，请填：是、否或不确定`, `“${cell}” is not yes, no or unknown`)
+  throw refusal({ en: `“${cell}” is not yes, no or unknown`, zh: `无法识别“${cell}”，请填：是、否或不确定` })
 }

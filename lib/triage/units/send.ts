@@ -18,14 +18,14 @@ import { unitNotFound } from './units'
 export const dueSchema = z.object({ due: deadline })
 
 export const sendingSchema = dueSchema.extend({
-  unitIds: z.array(plainLine).min(1, rule('choose at least one unit', '请至少选择一个单位')),
+  unitIds: z.array(plainLine).min(1, rule({ en: 'choose at least one unit', zh: '请至少选择一个单位' })),
 })
 
 export const removalSchema = z.object({
   reason: z
     .string()
     .trim()
-    .min(1, rule('a reason is needed, and the report prints it', '须填写理由，理由将写入报告')),
+    .min(1, rule({ en: 'a reason is needed, and the report prints it', zh: '须填写理由，理由将写入报告' })),
 })
 
 /** Returns how many were new to the triage. One that was taken off comes back with its answers. */

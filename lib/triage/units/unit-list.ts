@@ -5,9 +5,9 @@ import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { rule } from '@/lib/base/parse-with'
 import { firstProblems } from '@/lib/base/problems'
-import { join, say } from '@/lib/base/text'
+import { join, SEMICOLON } from '@/lib/base/text'
 
-const emailSchema = z.email(rule('must be an email address', '须为电子邮箱地址')).max(200)
+const emailSchema = z.email(rule({ en: 'must be an email address', zh: '须为电子邮箱地址' })).max(200)
 
 export const unitSchema = z.strictObject({
   name: plainLine,
@@ -39,9 +39,10 @@ export function readUnitList(text: string): PastedUnit[] {
   const faults: Phrase[] = []
   for (const [at, line] of linesOf(text).entries()) {
     if (line.length > LONGEST_LINE) {
-      faults.push(
-        say(`第 ${at + 1} 行超过 ${LONGEST_LINE} 字`, `line ${at + 1} has over ${LONGEST_LINE} characters`),
-      )
+      faults.push({
+        en: `line ${at + 1} has over ${LONGEST_LINE} characters`,
+        zh: `第 ${at + 1} 行超过 ${LONGEST_LINE} 字`,
+      })
       continue
     }
     const addresses = line.match(ADDRESS) ?? []
@@ -57,12 +58,12 @@ export function readUnitList(text: string): PastedUnit[] {
     const [name = '', email = null] = [names[0], addresses[0]]
     const known = units.get(unitKey(name))
     const fault = faultOf(names, addresses, known)
-    if (fault) faults.push(say(`第 ${at + 1} 行${fault.zh}`, `line ${at + 1} ${fault.en}`))
+    if (fault) faults.push({ en: `line ${at + 1} ${fault.en}`, zh: `第 ${at + 1} 行${fault.zh}` })
     else units.set(unitKey(name), { name: known?.name ?? name, email: email ?? known?.email ?? null })
   }
-  if (units.size + faults.length === 0) faults.push(say('没有单位名称', 'there is no name'))
+  if (units.size + faults.length === 0) faults.push({ en: 'there is no name', zh: '没有单位名称' })
   if (faults.length === 0) return [...units.values()]
-  const { en, zh } = join(firstProblems(faults), '；', '; ')
+  const { en, zh } = join(firstProblems(faults), SEMICOLON)
   throw new AppError('invalid', 'invalid-units', {
     en: `No unit was added: ${en}.`,
     zh: `未添加任何单位：${zh}。`,
@@ -79,18 +80,18 @@ function linesOf(text: string): string[] {
 }
 
 function faultOf([name, ...more]: string[], [email, other]: string[], known?: PastedUnit): Phrase | null {
-  if (!name || !unitKey(name)) return say('缺少单位名称', 'has no name')
+  if (!name || !unitKey(name)) return { en: 'has no name', zh: '缺少单位名称' }
   if (more.length > 0)
-    return say('除名称和邮箱外还有其他列', 'has columns besides a name and an email address')
+    return { en: 'has columns besides a name and an email address', zh: '除名称和邮箱外还有其他列' }
   if (!plainLine.safeParse(name).success) {
-    return say(
-      '的名称超过 200 字或含控制字符',
-      'has a name of over 200 characters, or with control characters',
-    )
+    return {
+      en: 'has a name of over 200 characters, or with control characters',
+      zh: '的名称超过 200 字或含控制字符',
+    }
   }
   if (other || (email && known?.email && known.email !== email)) {
-    return say('为同一单位给出了第二个邮箱', 'gives a second email address for one unit')
+    return { en: 'gives a second email address for one unit', zh: '为同一单位给出了第二个邮箱' }
   }
   const isBad = email !== undefined && !emailSchema.safeParse(email).success
-  return isBad ? say(`的“${email}”不是邮箱地址`, `has “${email}”, which is no email address`) : null
+  return isBad ? { en: `has “${email}”, which is no email address`, zh: `的“${email}”不是邮箱地址` } : null
 }

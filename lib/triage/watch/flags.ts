@@ -53,8 +53,16 @@ export async function storeFlags(found: FoundFlag[], checked?: string[] | null):
   const rows = found.map(({ news, about, ...flag }) => ({
     ...flag,
     newsJson: JSON.stringify(news),
+    // Stored keys were made with `zh` first. In another order, a dismissed flag would come back.
     key: createHash('sha256')
-      .update(JSON.stringify([flag.vulnerabilityId, flag.runId, news.lines, about]))
+      .update(
+        JSON.stringify([
+          flag.vulnerabilityId,
+          flag.runId,
+          news.lines.map(({ zh, en }) => ({ zh, en })),
+          about,
+        ]),
+      )
       .digest('hex'),
   }))
   await db().$transaction(async (tx) => {

@@ -1,5 +1,4 @@
 import { verbatim } from '@/lib/base/language'
-import { say } from '@/lib/base/text'
 import { DAY_MS } from '@/lib/base/time'
 import { lookUp } from '@/lib/evidence/intel/look-up'
 import type { InventorySummary } from '@/lib/evidence/inventory/inventories'
@@ -55,7 +54,7 @@ export async function checkListing(
   const { matched } = await matchHosts({ id, intelligence, facts }, inventories)
   const atRisk = matched.filter(({ status }) => status !== 'not_affected')
   if (atRisk.length === 0) return null
-  const listed = say(`于 ${entry.addedOn} 列入 KEV 目录。`, `Listed in KEV on ${entry.addedOn}.`)
+  const listed = { en: `Listed in KEV on ${entry.addedOn}.`, zh: `于 ${entry.addedOn} 列入 KEV 目录。` }
   return {
     vulnerabilityId: id,
     runId: null,

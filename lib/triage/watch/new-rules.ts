@@ -1,6 +1,6 @@
 import { jsonEqual } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { hostCount, join, present, say, stop } from '@/lib/base/text'
+import { COMMA, join, present, stop } from '@/lib/base/text'
 import type { InventorySummary } from '@/lib/evidence/inventory/inventories'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db } from '@/lib/platform/db/client'
@@ -16,6 +16,7 @@ import type { Host } from '@/lib/triage/rules/case'
 import { assess } from '@/lib/triage/rules/verdict'
 import { describeConflict } from '@/lib/triage/rules/wording/conflicts'
 import { LEVEL_NAMES, STATUS_NAMES } from '@/lib/triage/rules/wording/summary'
+import { hostCount } from '../rules/wording/host-counts'
 import {
   type HostChanges,
   listKeys,
@@ -41,18 +42,25 @@ export async function describeOverturned(runId: string, triage: StoredCase): Pro
   const reweighed = hostCount(today.reweighed)
   return present([
     hasMoved
-      ? say(
-          `按新版本的规则，研判结论为“${now.zh}”，此前记录的是“${was.zh}”。`,
-          `Under this release’s rules the verdict is “${now.en}”; “${was.en}” is on record.`,
-        )
-      : say('按新版本的规则，部分排查情况有变化。', 'This release’s rules change some of its findings.'),
+      ? {
+          en: `Under this release’s rules the verdict is “${now.en}”; “${was.en}” is on record.`,
+          zh: `按新版本的规则，研判结论为“${now.zh}”，此前记录的是“${was.zh}”。`,
+        }
+      : {
+          en: 'This release’s rules change some of its findings.',
+          zh: '按新版本的规则，部分排查情况有变化。',
+        },
     conflict &&
-      stop(join([say('记录相互矛盾', 'Its records conflict'), describeConflict(conflict)], '：', ': ')),
-    today.reweighed > 0 &&
-      say(
-        `所填版本在影响范围内：${reweighed.zh}。`,
-        `Entered with a version that is affected: ${reweighed.en}.`,
+      stop(
+        join([{ en: 'Its records conflict', zh: '记录相互矛盾' }, describeConflict(conflict)], {
+          en: ': ',
+          zh: '：',
+        }),
       ),
+    today.reweighed > 0 && {
+      en: `Entered with a version that is affected: ${reweighed.en}.`,
+      zh: `所填版本在影响范围内：${reweighed.zh}。`,
+    },
   ])
 }
 
@@ -63,9 +71,12 @@ function describeVerdict({ status, level, provisional, incident }: Partial<Findi
   const risk =
     name &&
     (provisional
-      ? say(`风险暂定为${name.zh}`, `risk provisionally ${name.en}`)
-      : say(`风险为${name.zh}`, `risk ${name.en}`))
-  return join([incident && say('已被入侵', 'compromised'), status && STATUS_NAMES[status], risk], '，', ', ')
+      ? { en: `risk provisionally ${name.en}`, zh: `风险暂定为${name.zh}` }
+      : { en: `risk ${name.en}`, zh: `风险为${name.zh}` })
+  return join(
+    [incident && { en: 'compromised', zh: '已被入侵' }, status && STATUS_NAMES[status], risk],
+    COMMA,
+  )
 }
 
 /** `inventoryIds` are those to match again, so that the changes come about. */

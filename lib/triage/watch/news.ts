@@ -1,9 +1,10 @@
 import type { Phrase } from '@/lib/base/language'
-import { hostCount, present, say } from '@/lib/base/text'
+import { present } from '@/lib/base/text'
 import type { Intelligence } from '@/lib/evidence/model/vulnerability'
 import type { Host, Proposal, TriageCase } from '@/lib/triage/rules/case'
 import { assess } from '@/lib/triage/rules/verdict'
 import { LEVEL_NAMES } from '@/lib/triage/rules/wording/summary'
+import { hostCount } from '../rules/wording/host-counts'
 import type { HostChanges } from './host-news'
 
 // What is worth a flag, in words.
@@ -17,17 +18,20 @@ export function intelligenceNews(triage: TriageCase, newer: Intelligence): Phras
   const [from, to] = [LEVEL_NAMES[before.verdict.level], LEVEL_NAMES[after.verdict.level]]
   const isRejected = now === 'REJECTED' && was !== now
   return present([
-    isRejected && say('该漏洞记录已被撤销。', 'Its record has been rejected.'),
+    isRejected && { en: 'Its record has been rejected.', zh: '该漏洞记录已被撤销。' },
     now === 'PUBLISHED' &&
-      was !== now &&
-      say('现已查到该漏洞的记录。', 'There is now a published record of it.'),
+      was !== now && { en: 'There is now a published record of it.', zh: '现已查到该漏洞的记录。' },
     after.facts.exploited === 'yes' &&
       before.facts.exploited !== 'yes' &&
-      after.facts.affected !== 'no' &&
-      say('现已确认该漏洞遭在野利用。', 'It is now known to be exploited.'),
+      after.facts.affected !== 'no' && {
+        en: 'It is now known to be exploited.',
+        zh: '现已确认该漏洞遭在野利用。',
+      },
     !isRejected &&
-      from !== to &&
-      say(`风险等级将由${from.zh}变为${to.zh}。`, `The risk level would go from ${from.en} to ${to.en}.`),
+      from !== to && {
+        en: `The risk level would go from ${from.en} to ${to.en}.`,
+        zh: `风险等级将由${from.zh}变为${to.zh}。`,
+      },
   ])
 }
 
@@ -36,16 +40,22 @@ export function hostNews({ raised, proposals, settled }: HostChanges): Phrase[] 
     proposals.filter(({ kind }) => kinds.includes(kind)).length
   const raisedTo = (wanted: Host['status']): number => raised.filter(({ status }) => status === wanted).length
   const counted: [number, Phrase][] = [
-    [raisedTo('affected'), say('新发现受影响', 'Newly found affected')],
-    [raisedTo('unknown'), say('可能受影响，有待核实', 'Possibly affected, to be checked')],
+    [raisedTo('affected'), { en: 'Newly found affected', zh: '新发现受影响' }],
+    [raisedTo('unknown'), { en: 'Possibly affected, to be checked', zh: '可能受影响，有待核实' }],
     [
       proposed('regressed'),
-      say('已记为修复但仍是受影响版本', 'Recorded as fixed, but on an affected version'),
+      { en: 'Recorded as fixed, but on an affected version', zh: '已记为修复但仍是受影响版本' },
     ],
-    [proposed('fixed'), say('现已修复', 'Now fixed')],
-    [proposed('cleared') + settled.length, say('现判定不在影响范围内', 'Now outside the affected range')],
+    [proposed('fixed'), { en: 'Now fixed', zh: '现已修复' }],
+    [
+      proposed('cleared') + settled.length,
+      { en: 'Now outside the affected range', zh: '现判定不在影响范围内' },
+    ],
   ]
   return counted
     .filter(([count]) => count > 0)
-    .map(([count, { zh, en }]) => say(`${zh}：${hostCount(count).zh}。`, `${en}: ${hostCount(count).en}.`))
+    .map(([count, { zh, en }]) => ({
+      en: `${en}: ${hostCount(count).en}.`,
+      zh: `${zh}：${hostCount(count).zh}。`,
+    }))
 }

@@ -1,5 +1,4 @@
 import { jsonEqual } from '@/lib/base/json'
-import { say } from '@/lib/base/text'
 import { lookUp } from '@/lib/evidence/intel/look-up'
 import type { InventorySummary } from '@/lib/evidence/inventory/inventories'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
@@ -73,7 +72,7 @@ export async function checkTriage(
     ...(watch.rules ? await describeOverturned(runId, doubted) : []),
     ...(hasRecord ? intelligenceNews(triage, intelligence) : []),
     ...(isMatchedAnew
-      ? [say('已按新版本的规则重新比对。', 'Its hosts were matched again under this release’s rules.')]
+      ? [{ en: 'Its hosts were matched again under this release’s rules.', zh: '已按新版本的规则重新比对。' }]
       : []),
     ...hostNews(changes),
   ]

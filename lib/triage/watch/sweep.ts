@@ -1,6 +1,6 @@
 import { isAppError } from '@/lib/base/errors'
 import { verbatim } from '@/lib/base/language'
-import { present, say } from '@/lib/base/text'
+import { present } from '@/lib/base/text'
 import { DAY_MS, HOUR_MS } from '@/lib/base/time'
 import { pause, repeat } from '@/lib/engine/runs/repeat'
 import { listKev, refreshKev } from '@/lib/evidence/intel/changes'
@@ -115,7 +115,7 @@ function restsBetween(signal: AbortSignal | undefined): () => Promise<void> {
 /** A check that could not run is itself news: silence would read as "nothing has changed". */
 function unchecked(vulnerabilityId: string, runId: string | null, error: unknown): FoundFlag {
   if (!isAppError(error)) throw error
-  const lines = [say('未能检查是否有新情况。', 'It could not be checked for news.'), error.phrase]
+  const lines = [{ en: 'It could not be checked for news.', zh: '未能检查是否有新情况。' }, error.phrase]
   return {
     vulnerabilityId,
     runId,

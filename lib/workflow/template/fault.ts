@@ -37,7 +37,10 @@ export function findFault(tags: Tag[]): TemplateFault {
     const { opener } = tag
     if (!tag.closed) {
       const closer = CLOSERS[opener]
-      return fault(tag, `“${opener}” is never closed with “${closer}”`, `“${opener}”缺少对应的“${closer}”`)
+      return fault(tag, {
+        en: `“${opener}” is never closed with “${closer}”`,
+        zh: `“${opener}”缺少对应的“${closer}”`,
+      })
     }
     const word = opener === '{%' ? (/^\+?\s*(\w+)/.exec(tag.content)?.[1] ?? '') : ''
     const inside = open.at(-1)?.word
@@ -46,8 +49,11 @@ export function findFault(tags: Tag[]): TemplateFault {
     const fits = ends ? word === `end${inside}` : inside === 'if' || (word === 'else' && inside === 'for')
     if ((ends || continues) && !fits) {
       return inside
-        ? fault(tag, `“end${inside}” is expected, not “${word}”`, `此处应为“end${inside}”，而不是“${word}”`)
-        : fault(tag, `“${word}” has no block to belong to`, `“${word}”没有对应的开始标签`)
+        ? fault(tag, {
+            en: `“end${inside}” is expected, not “${word}”`,
+            zh: `此处应为“end${inside}”，而不是“${word}”`,
+          })
+        : fault(tag, { en: `“${word}” has no block to belong to`, zh: `“${word}”没有对应的开始标签` })
     }
     const opens = BLOCKS.has(word) && !(word === 'set' && /^[^|]*=/.test(tag.content))
     if (ends) open.pop()
@@ -62,24 +68,26 @@ export function findFault(tags: Tag[]): TemplateFault {
     const plain = DIALECT.reduce((content, [pattern, like]) => content.replace(pattern, like), tag.content)
     const tuple = opener === '{{' && plain.includes(',') ? `(${plain})` : plain
     if (!LACKING.has(word) && word !== 'endblock' && !parses(alone(tuple))) {
-      return fault(tag, `${excerpt(tag)} is not valid Jinja`, `${excerpt(tag)}不是有效的 Jinja 语法`)
+      return fault(tag, {
+        en: `${excerpt(tag)} is not valid Jinja`,
+        zh: `${excerpt(tag)}不是有效的 Jinja 语法`,
+      })
     }
     lacking ??= tag
   }
   const last = open.at(-1)
   if (last) {
-    return fault(
-      last.tag,
-      `“${last.word}” needs “{% end${last.word} %}”`,
-      `“${last.word}”缺少“{% end${last.word} %}”`,
-    )
+    return fault(last.tag, {
+      en: `“${last.word}” needs “{% end${last.word} %}”`,
+      zh: `“${last.word}”缺少“{% end${last.word} %}”`,
+    })
   }
-  if (!lacking) return fault(tags[0], 'its blocks are out of order', '各标签的顺序有误')
+  if (!lacking) return fault(tags[0], { en: 'its blocks are out of order', zh: '各标签的顺序有误' })
   return { offset: lacking.start, cause: { en: excerpt(lacking), zh: excerpt(lacking) }, unsupported: true }
 }
 
-function fault(tag: Tag | undefined, en: string, zh: string): TemplateFault {
-  return { offset: tag?.start ?? 0, cause: { en, zh }, unsupported: false }
+function fault(tag: Tag | undefined, phrase: Phrase): TemplateFault {
+  return { offset: tag?.start ?? 0, cause: phrase, unsupported: false }
 }
 
 function excerpt({ opener, content }: Tag): string {

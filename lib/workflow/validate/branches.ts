@@ -1,3 +1,4 @@
+import type { Phrase } from '@/lib/base/language'
 import { allOptions, BOOLEANS } from '../analysis/members'
 import { selectKeyOf } from '../analysis/node-values'
 import { isErrorEdge, isRouter, typeOf } from '../definition'
@@ -69,14 +70,14 @@ function checkCoverage(branch: Vertex, finding: FindingBranch | null, context: C
     finding && Object.values(finding.arms).some((arm) => arm.length === 0)
       ? separateArms(finding, context)
       : addFallback(branch, values, context)
-  const uncovered = (en: string, zh: string): Problem =>
-    warning('uncovered-branch-value', id, { en, zh }, { field: 'select_key', fix: fix() })
+  const uncovered = (phrase: Phrase): Problem =>
+    warning('uncovered-branch-value', id, phrase, { field: 'select_key', fix: fix() })
   if (outgoing.length === 0) {
     return [
-      uncovered(
-        `The branch “${id}” has no edges, so it fails the run.`,
-        `分支“${id}”没有出线，运行到此会失败。`,
-      ),
+      uncovered({
+        en: `The branch “${id}” has no edges, so it fails the run.`,
+        zh: `分支“${id}”没有出线，运行到此会失败。`,
+      }),
     ]
   }
   if (!values) return []
@@ -97,10 +98,10 @@ function checkCoverage(branch: Vertex, finding: FindingBranch | null, context: C
   const zh = [missing.length > 0 && `为${names.zh}`, values.optional && '未作答'].filter(Boolean).join('或')
   return [
     ...problems,
-    uncovered(
-      `The branch “${id}” has no edge for when “${key}” ${en}, and would fail the run.`,
-      `“${key}”${zh}时，分支“${id}”没有可走的连线，运行将失败。`,
-    ),
+    uncovered({
+      en: `The branch “${id}” has no edge for when “${key}” ${en}, and would fail the run.`,
+      zh: `“${key}”${zh}时，分支“${id}”没有可走的连线，运行将失败。`,
+    }),
   ]
 }
 

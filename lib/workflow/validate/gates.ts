@@ -1,4 +1,5 @@
 import { isObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
 import { textOr } from '../analysis/node-values'
 import { typeOf, type WorkflowNode } from '../definition'
 import { BUILT_IN_GATES, GATE_LABELS, optOutReason } from '../gates'
@@ -21,8 +22,8 @@ export function checkGates(context: Context): Problem[] {
 
 function checkOptOuts({ definition }: Context): Problem[] {
   const { skipGates } = definition
-  const problem = (en: string, zh: string, fix: Fix): Problem =>
-    error('invalid-definition', undefined, { en, zh }, { field: 'skipGates', fix })
+  const problem = (phrase: Phrase, fix: Fix): Problem =>
+    error('invalid-definition', undefined, phrase, { field: 'skipGates', fix })
   const keep = (kept: [string, unknown][]): Fix =>
     fixWith({ en: 'Remove the opt-out', zh: '取消跳过' }, [
       { op: 'update_workflow', set: { skipGates: Object.fromEntries(kept) } },
@@ -30,22 +31,26 @@ function checkOptOuts({ definition }: Context): Problem[] {
   if (skipGates == null) return []
   if (!isObject(skipGates)) {
     const en = 'skipGates must be an object that gives a reason for each gate.'
-    return [problem(en, 'skipGates 必须是对象，并为每个门禁写明理由。', keep([]))]
+    return [problem({ en, zh: 'skipGates 必须是对象，并为每个门禁写明理由。' }, keep([]))]
   }
   const names = quoted(GATE_IDS)
   return Object.keys(skipGates).flatMap((id) => {
     const fix = keep(Object.entries(skipGates).filter(([other]) => other !== id))
     if (!GATE_IDS.includes(id)) {
       return problem(
-        `The workflow skips “${id}”, which is no built-in gate. Those are ${names.en}.`,
-        `工作流要跳过的“${id}”不是内置门禁。内置门禁有${names.zh}。`,
+        {
+          en: `The workflow skips “${id}”, which is no built-in gate. Those are ${names.en}.`,
+          zh: `工作流要跳过的“${id}”不是内置门禁。内置门禁有${names.zh}。`,
+        },
         fix,
       )
     }
     if (optOutReason(definition, id) !== null) return []
     return problem(
-      `The workflow skips the gate “${id}” without a written reason.`,
-      `工作流跳过了门禁“${id}”，但未写明理由。`,
+      {
+        en: `The workflow skips the gate “${id}” without a written reason.`,
+        zh: `工作流跳过了门禁“${id}”，但未写明理由。`,
+      },
       fix,
     )
   })

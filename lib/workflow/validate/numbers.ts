@@ -1,3 +1,4 @@
+import { verbatim } from '@/lib/base/language'
 import { cachedByNode } from '../analysis/node-cache'
 import type { Definition } from '../definition'
 import { type Problem, quoted, warning } from './problem'
@@ -12,7 +13,7 @@ export function checkNumbers({ nodes, ...rest }: Definition): Problem[] {
 function rounded(paths: string[], nodeId?: string): Problem[] {
   if (paths.length === 0) return []
   const places = quoted(paths)
-  const [en, zh] = nodeId ? [`“${nodeId}”`, `“${nodeId}”`] : ['The workflow', '工作流']
+  const { en, zh } = nodeId ? verbatim(`“${nodeId}”`) : { en: 'The workflow', zh: '工作流' }
   const message = {
     en: `${en} has a whole number beyond ±9,007,199,254,740,991 at ${places.en}, so its last digits may have been rounded. If they matter, write it again as text, in quotes.`,
     zh: `${zh}的${places.zh}处有超出 ±9,007,199,254,740,991 的整数，末几位可能已被舍入。如需保留原值，请加引号重新写为文本。`,

@@ -51,7 +51,9 @@ function describe(node: WorkflowNode, issue: Issue, inChinese: Issue): Phrase {
   if (issue.code === 'too_big' && issue.origin === 'number')
     return { en: `${path} must be at most ${issue.maximum}`, zh: `${path} 不能大于 ${issue.maximum}` }
   if (issue.code === 'too_small' && issue.origin === 'number') {
-    const [en, zh] = issue.inclusive ? ['at least', '不能小于'] : ['more than', '必须大于']
+    const { en, zh } = issue.inclusive
+      ? { en: 'at least', zh: '不能小于' }
+      : { en: 'more than', zh: '必须大于' }
     return { en: `${path} must be ${en} ${issue.minimum}`, zh: `${path} ${zh} ${issue.minimum}` }
   }
   return { en: `${path}: ${issue.message}`, zh: `${path}：${inChinese.message}` }

@@ -7,7 +7,7 @@ import { Mask } from '@/lib/platform/secrets/mask'
 const text = z
   .string()
   .max(8192)
-  .regex(/^[^\0]*$/, rule('must not hold a NUL character', '不能包含 NUL 字符'))
+  .regex(/^[^\0]*$/, rule({ en: 'must not hold a NUL character', zh: '不能包含 NUL 字符' }))
 
 export const connectionSchema = z.discriminatedUnion('transport', [
   z.strictObject({ transport: z.literal('http'), url: text, headers: z.record(z.string(), text).optional() }),

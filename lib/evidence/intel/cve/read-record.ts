@@ -1,5 +1,6 @@
 import { AppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
 import { isCveId } from '@/lib/evidence/model/ids'
 import type { CvssScore, Origin, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
 import { distinct, linksOf, numberUpTo, objectOf, objectsOf, textOf, timeOf } from '../loose-json'
@@ -39,20 +40,20 @@ export function readCveRecord(json: unknown, origin: Origin): VulnerabilityRecor
 /** Checks what a record cannot do without, and reads what is needed to store it. */
 export function readCveHeader(json: unknown): CveHeader {
   const metadata = objectOf(json).cveMetadata
-  if (!isObject(metadata)) throw invalid('it has no "cveMetadata"', '缺少 cveMetadata')
+  if (!isObject(metadata)) throw invalid({ en: 'it has no "cveMetadata"', zh: '缺少 cveMetadata' })
   const id = textOf(metadata.cveId)?.toUpperCase() ?? ''
   if (!isCveId(id)) {
     const written = JSON.stringify(metadata.cveId ?? null)
-    throw invalid(`its "cveId" is ${written}, not a CVE id`, `cveId 为 ${written}，不是 CVE 编号`)
+    throw invalid({ en: `its "cveId" is ${written}, not a CVE id`, zh: `cveId 为 ${written}，不是 CVE 编号` })
   }
   const state = STATES.find((each) => each === textOf(metadata.state)?.toUpperCase())
   if (!state) {
     const written = JSON.stringify(metadata.state ?? null)
-    throw invalid(`the "state" of ${id} is ${written}`, `${id} 的 state 为 ${written}`)
+    throw invalid({ en: `the "state" of ${id} is ${written}`, zh: `${id} 的 state 为 ${written}` })
   }
   const { cna, adp } = containersOf(json)
   if (state === 'PUBLISHED' && Object.keys(cna).length === 0) {
-    throw invalid(`${id} has no "containers.cna"`, `${id} 缺少 containers.cna`)
+    throw invalid({ en: `${id} has no "containers.cna"`, zh: `${id} 缺少 containers.cna` })
   }
   const edits = [cna, ...adp].flatMap((each) => timeOf(objectOf(each.providerMetadata).dateUpdated) ?? [])
   const publishedAt = timeOf(metadata.datePublished)
@@ -64,7 +65,7 @@ export function readCveAliases(json: unknown): string[] {
   return aliasesOf(containersOf(json).cna)
 }
 
-function invalid(en: string, zh: string): AppError {
+function invalid({ en, zh }: Phrase): AppError {
   return new AppError('invalid', 'invalid-cve-record', {
     en: `Not a usable CVE record: ${en}.`,
     zh: `不是可用的 CVE 记录：${zh}。`,

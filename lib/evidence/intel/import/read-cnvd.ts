@@ -1,5 +1,6 @@
 import { SaxesParser } from 'saxes'
 import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
 import { type CnvdEntry, cnvdRowOf } from '../cnvd/read-record'
 import { type Item, rowAt } from './item'
 import { splitBefore } from './split-text'
@@ -19,10 +20,10 @@ export async function* readCnvdXml(
   head: string,
 ): AsyncGenerator<Item> {
   if (/<!(DOCTYPE|ENTITY)/i.test(head.split(START)[0] ?? '')) {
-    throw invalid(
-      'The XML has a DOCTYPE or entities, which are not allowed.',
-      'XML 含有 DOCTYPE 或实体声明，不予导入。',
-    )
+    throw invalid({
+      en: 'The XML has a DOCTYPE or entities, which are not allowed.',
+      zh: 'XML 含有 DOCTYPE 或实体声明，不予导入。',
+    })
   }
   let [line, record, last] = [1, 0, '']
   for await (const part of splitBefore(chunks, START, MAX_RECORD)) {
@@ -31,7 +32,7 @@ export async function* readCnvdXml(
     last = part
   }
   if (!/<\/vulnerabilitys\s*>|<vulnerabilitys[^<>]*\/>/.test(last)) {
-    throw invalid('The file ends before its list does.', '列表尚未结束，文件已中断。')
+    throw invalid({ en: 'The file ends before its list does.', zh: '列表尚未结束，文件已中断。' })
   }
   yield { kind: 'list' }
 }
@@ -44,7 +45,10 @@ function entryOf(part: string): CnvdEntry {
   const addText = (text: string): void => void texts.push(`${texts.pop() ?? ''}${text}`)
   parser.on('opentag', () => {
     if (texts.push('') <= MAX_DEPTH) return
-    throw invalid(`Elements are nested more than ${MAX_DEPTH} deep.`, `元素嵌套超过 ${MAX_DEPTH} 层。`)
+    throw invalid({
+      en: `Elements are nested more than ${MAX_DEPTH} deep.`,
+      zh: `元素嵌套超过 ${MAX_DEPTH} 层。`,
+    })
   })
   parser.on('text', addText)
   parser.on('cdata', addText)
@@ -54,12 +58,12 @@ function entryOf(part: string): CnvdEntry {
   })
   parser.on('error', ({ message }) => {
     const cause = message.replace(/^\d+:\d+: /, '')
-    throw invalid(`This is not valid XML: ${cause}`, `不是有效的 XML：${cause}`)
+    throw invalid({ en: `This is not valid XML: ${cause}`, zh: `不是有效的 XML：${cause}` })
   })
   parser.write(end ? part.slice(0, end.index + end[0].length) : part).close()
   return Object.fromEntries(entry)
 }
 
-function invalid(en: string, zh: string): AppError {
-  return new AppError('invalid', 'invalid-xml', { en, zh })
+function invalid(phrase: Phrase): AppError {
+  return new AppError('invalid', 'invalid-xml', phrase)
 }

@@ -68,11 +68,11 @@ export function isNamedAsImportable(name: string): boolean {
 /** Why a file that starts with `head` is not imported. */
 export function otherKind(head: string): Phrase {
   const format = OTHER_FORMATS.find(([, mark]) => mark.test(head))?.[0]
-  const [en, zh] = format
-    ? [`This is in the ${format} format.`, `该文件为 ${format} 格式。`]
+  const { en, zh } = format
+    ? { en: `This is in the ${format} format.`, zh: `该文件为 ${format} 格式。` }
     : /^\s*<(!doctype )?html/i.test(head)
-      ? ['This is a web page.', '该文件是网页。']
-      : ['This is another kind of file.', '该文件属于其他类型。']
+      ? { en: 'This is a web page.', zh: '该文件是网页。' }
+      : { en: 'This is another kind of file.', zh: '该文件属于其他类型。' }
   return {
     en: `${en} Only CVE JSON 5, NVD and OSV records, the KEV catalog as JSON, EPSS scores and CNVD XML are imported.`,
     zh: `${zh}仅支持导入 CVE JSON 5、NVD、OSV 记录、JSON 格式的 KEV 目录、EPSS 评分和 CNVD XML。`,

@@ -75,9 +75,9 @@ function asOf(copy: StoredKev): Date {
 
 function tooOldNote(copy: StoredKev, record: VulnerabilityRecord | null): Phrase {
   const day = asOf(copy).toISOString().slice(0, 10)
-  const [en, zh] = record?.updatedAt
-    ? ['is older than the record', '早于该漏洞记录的更新时间']
-    : ['may be older than the flaw', '可能早于该漏洞的披露时间']
+  const { en, zh } = record?.updatedAt
+    ? { en: 'is older than the record', zh: '早于该漏洞记录的更新时间' }
+    : { en: 'may be older than the flaw', zh: '可能早于该漏洞的披露时间' }
   return {
     en: `The copy of ${day} does not list this id, but it ${en}, so exploitation is unknown.`,
     zh: `${day} 的目录副本未收录该编号，但该副本${zh}，是否已被利用尚未核实。`,

@@ -36,10 +36,10 @@ export async function saveKev(
     const count = await tx.intelRecord.count({ where: { source } })
     // CISA seldom removes an entry, so a much shorter catalog is an extract.
     if (entries.size < count / 2) {
-      throw refusedCatalog(
-        `it holds ${entries.size} entries, less than half of the ${count} already stored`,
-        `仅有 ${entries.size} 条，不足已存 ${count} 条的一半`,
-      )
+      throw refusedCatalog({
+        en: `it holds ${entries.size} entries, less than half of the ${count} already stored`,
+        zh: `仅有 ${entries.size} 条，不足已存 ${count} 条的一半`,
+      })
     }
     const isSame = stored?.releasedAt.getTime() === releasedAt.getTime() && entries.size <= count
     if (isSame && origin === 'import') return 'same'

@@ -1,4 +1,5 @@
-import { fold, present, say } from '@/lib/base/text'
+import { verbatim } from '@/lib/base/language'
+import { fold, present } from '@/lib/base/text'
 import type { Claim } from '@/lib/evidence/model/claim'
 import type { Intelligence } from '@/lib/evidence/model/vulnerability'
 import type { Match, TypedFacts } from '@/lib/triage/rules/case'
@@ -133,16 +134,16 @@ export function isRuledOut(claims: Claim[], products: string[], written: string)
 export function doubtHolder({ library, copy }: Holding, written: string): Match {
   const product = fold(written)
   const holds =
-    library.layer === 'kernel' ? say('Linux内核', 'the Linux kernel') : say(library.name, library.name)
+    library.layer === 'kernel' ? { en: 'the Linux kernel', zh: 'Linux内核' } : verbatim(library.name)
   const reason =
     copy === 'own'
-      ? say(
-          `${product}可能自带一份${holds.zh}，需在主机上或向厂商核对。`,
-          `${product} may carry its own copy of ${holds.en}. Check on the host or with the vendor.`,
-        )
-      : say(
-          `运行${product}的主机通常装有${holds.zh}，台账未提供其版本，需核对。`,
-          `A host that runs ${product} usually has ${holds.en}, and the inventory gives no version of it. Check it on the host.`,
-        )
+      ? {
+          en: `${product} may carry its own copy of ${holds.en}. Check on the host or with the vendor.`,
+          zh: `${product}可能自带一份${holds.zh}，需在主机上或向厂商核对。`,
+        }
+      : {
+          en: `A host that runs ${product} usually has ${holds.en}, and the inventory gives no version of it. Check it on the host.`,
+          zh: `运行${product}的主机通常装有${holds.zh}，台账未提供其版本，需核对。`,
+        }
   return { status: 'unknown', reason, holds }
 }

@@ -1,4 +1,4 @@
-import { say, sentences } from '@/lib/base/text'
+import { sentences } from '@/lib/base/text'
 import type { Component, Match } from '@/lib/evidence/model/component'
 import { HostIndex } from '@/lib/triage/rules/host-index'
 import type { Library } from './table'
@@ -11,10 +11,10 @@ export interface Judged {
   role?: Role
 }
 
-const ANOTHER_COPY = say(
-  '台账为该主机登记的版本不受影响，但未必是这一份。',
-  'The version listed for this host is not affected, but may be another copy.',
-)
+const ANOTHER_COPY = {
+  en: 'The version listed for this host is not affected, but may be another copy.',
+  zh: '台账为该主机登记的版本不受影响，但未必是这一份。',
+}
 
 /**
  * The components that match. Where a host lists the library itself, that is the copy which its system and

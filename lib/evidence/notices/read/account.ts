@@ -80,7 +80,10 @@ export function accountForVersions(lines: string[], entries: Entry[], flaws: Des
   const distinct = [...new Map(passages.map((passage) => [JSON.stringify(passage), passage])).values()]
   if (distinct.flatMap(({ marks }) => marks).length <= NOTICE_LIMITS.versions) return distinct
   const limit = NOTICE_LIMITS.versions.toLocaleString('en')
-  throw tooLarge(`The notice has more than ${limit} version numbers.`, `通知中的版本号超过 ${limit} 个。`)
+  throw tooLarge({
+    en: `The notice has more than ${limit} version numbers.`,
+    zh: `通知中的版本号超过 ${limit} 个。`,
+  })
 }
 
 /** The cell before a cell, which may be its label. */

@@ -39,10 +39,10 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   const [ours, theirs] = [collectRanges(own, known), collectRanges(shared, known)]
   const limit = NOTICE_LIMITS.ranges
   if (distinct([labelled, ...Object.values(ours), ...Object.values(theirs)].flat()).length > limit)
-    throw tooLarge(
-      `The notice gives more than ${limit} ranges and products for one vulnerability.`,
-      `通知为一个漏洞列出的版本范围和产品超过 ${limit} 项。`,
-    )
+    throw tooLarge({
+      en: `The notice gives more than ${limit} ranges and products for one vulnerability.`,
+      zh: `通知为一个漏洞列出的版本范围和产品超过 ${limit} 项。`,
+    })
   const hasList = ours.listed.length > 0
   const listed = hasList ? ours.listed : theirs.listed
   const stated = [...ours.stated, ...(hasList ? [] : theirs.stated)]

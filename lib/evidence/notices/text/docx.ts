@@ -84,8 +84,9 @@ async function checkPackage(bytes: Buffer): Promise<void> {
   })
   const has = (name: RegExp): boolean => entries.some(({ fileName }) => name.test(fileName))
   if (has(/^xl\//)) throw assetFile()
-  if (has(/^OFD\.xml$/i)) throw unsupported('an OFD file', ' OFD 版式文件')
-  if (!has(/^word\//)) throw unsupported('an archive or another kind of document', '压缩包或其他类型的文档')
+  if (has(/^OFD\.xml$/i)) throw unsupported({ en: 'an OFD file', zh: ' OFD 版式文件' })
+  if (!has(/^word\//))
+    throw unsupported({ en: 'an archive or another kind of document', zh: '压缩包或其他类型的文档' })
   const size = entries.reduce(
     (sum, { fileName, uncompressedSize }) =>
       sum + uncompressedSize * (/^word\/media\//.test(fileName) ? 1 : MARKUP_WEIGHT),

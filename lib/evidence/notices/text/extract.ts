@@ -15,12 +15,12 @@ const HTML_START =
 export async function extractText(file: Uint8Array, depth = 0): Promise<NoticeText> {
   if (file.length > NOTICE_LIMITS.fileBytes) {
     const limit = formatBytes(NOTICE_LIMITS.fileBytes)
-    throw tooLarge(`The notice is over the limit of ${limit}.`, `通知超过 ${limit} 的上限。`)
+    throw tooLarge({ en: `The notice is over the limit of ${limit}.`, zh: `通知超过 ${limit} 的上限。` })
   }
   const found = await byFormat(Buffer.from(file.buffer, file.byteOffset, file.length), depth)
   if (found.text.length > NOTICE_LIMITS.characters) {
     const limit = NOTICE_LIMITS.characters.toLocaleString('en')
-    throw tooLarge(`The notice has more than ${limit} characters.`, `通知超过 ${limit} 字。`)
+    throw tooLarge({ en: `The notice has more than ${limit} characters.`, zh: `通知超过 ${limit} 字。` })
   }
   const text = tidy(found.format === 'text' ? unwrap(found.text) : found.text)
   if (text !== '') return { ...found, text }
@@ -33,14 +33,14 @@ async function byFormat(bytes: Buffer, depth: number): Promise<NoticeText> {
   if (/(^|[\n\xbf])%PDF-\d/.test(head)) return (await import('./pdf')).pdfText(bytes)
   if (head.startsWith('\xd0\xcf\x11\xe0')) throw oldOfficeFile(bytes)
   if (PICTURE.test(head)) throw scanned()
-  if (head.startsWith('{\\rtf')) throw unsupported('an RTF file', ' RTF 文件')
+  if (head.startsWith('{\\rtf')) throw unsupported({ en: 'an RTF file', zh: ' RTF 文件' })
   if (isMail(bytes)) {
     const readFile = depth < DEEPEST_MAIL ? (file: Uint8Array) => extractText(file, depth + 1) : null
     return (await import('./mail')).mailText(bytes, readFile)
   }
   const text = decodeText(bytes)
   if (/[^\P{Cc}\s]/u.test(text.slice(0, 8)) || text.includes('\0'))
-    throw unsupported('a binary file', '二进制文件')
+    throw unsupported({ en: 'a binary file', zh: '二进制文件' })
   if (
     HTML_START.test(text.slice(0, 2000)) ||
     /<\/(html|body)>\s*$/i.test(text.slice(-200)) ||
@@ -73,7 +73,10 @@ function oldOfficeFile(bytes: Buffer): AppError {
   if (bytes.includes('EncryptedPackage', 0, 'utf16le')) return encrypted()
   if (bytes.includes('Workbook', 0, 'utf16le') && !bytes.includes('WordDocument', 0, 'utf16le'))
     return assetFile()
-  return unsupported('an old Word or WPS file (.doc, .wps)', '旧版 Word 或 WPS 文件（.doc、.wps）')
+  return unsupported({
+    en: 'an old Word or WPS file (.doc, .wps)',
+    zh: '旧版 Word 或 WPS 文件（.doc、.wps）',
+  })
 }
 
 function listsAssets(text: string): boolean {

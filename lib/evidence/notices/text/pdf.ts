@@ -50,7 +50,7 @@ async function readPages(bytes: Buffer, onMissingMap: () => void): Promise<Piece
   try {
     const limit = NOTICE_LIMITS.pages
     if (pdf.numPages > limit)
-      throw tooLarge(`The PDF has more than ${limit} pages.`, `PDF 超过 ${limit} 页。`)
+      throw tooLarge({ en: `The PDF has more than ${limit} pages.`, zh: `PDF 超过 ${limit} 页。` })
     const pages: Piece[][] = []
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number)

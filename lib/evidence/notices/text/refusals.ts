@@ -1,4 +1,5 @@
 import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
 
 const MB = 1024 * 1024
 
@@ -16,7 +17,7 @@ export const NOTICE_LIMITS = {
   versions: 5000,
 } as const
 
-export function tooLarge(en: string, zh: string): AppError {
+export function tooLarge({ en, zh }: Phrase): AppError {
   return new AppError('too-large', 'notice-too-large', {
     en: `${en} Keep only the part about the vulnerabilities, or paste that part as text.`,
     zh: `${zh}请只保留涉及漏洞的部分，或直接粘贴该部分文字。`,
@@ -25,15 +26,21 @@ export function tooLarge(en: string, zh: string): AppError {
 
 export function tooManyFlaws(): AppError {
   const limit = NOTICE_LIMITS.flaws
-  return tooLarge(`The notice lists more than ${limit} vulnerabilities.`, `通知所列漏洞超过 ${limit} 个。`)
+  return tooLarge({
+    en: `The notice lists more than ${limit} vulnerabilities.`,
+    zh: `通知所列漏洞超过 ${limit} 个。`,
+  })
 }
 
 export function unpacksTooLarge(): AppError {
-  return tooLarge('The file unpacks to far more than a notice holds.', '文件解压后过大，远超通知的正常大小。')
+  return tooLarge({
+    en: 'The file unpacks to far more than a notice holds.',
+    zh: '文件解压后过大，远超通知的正常大小。',
+  })
 }
 
 export function nestedTooDeeply(): AppError {
-  return tooLarge('The document is nested too deeply to read.', '文档嵌套层级过深，无法读取。')
+  return tooLarge({ en: 'The document is nested too deeply to read.', zh: '文档嵌套层级过深，无法读取。' })
 }
 
 export function damaged(format: string, cause: unknown): AppError {
@@ -58,7 +65,7 @@ export function scanned(): AppError {
   })
 }
 
-export function unsupported(en: string, zh: string): AppError {
+export function unsupported({ en, zh }: Phrase): AppError {
   return new AppError('invalid', 'notice-unsupported', {
     en: `This is ${en}, which cannot be read as a notice. Give the notice as PDF, DOCX or HTML, or paste its text.`,
     zh: `这是${zh}，无法作为通知读取。请将通知另存为 PDF、DOCX 或 HTML，或直接粘贴其文字。`,

@@ -32,7 +32,7 @@ function objection(
 ): Phrase | false {
   const { status, level, incident } = verdict
   // Unknown is never safe: a denial needs a confirmed "no".
-  const denies = (fact: Finding, en: string, zh: string): Phrase | false => {
+  const denies = (fact: Finding, { en, zh }: Phrase): Phrase | false => {
     if (!whole || fact === 'no' || (fact === 'unknown' && soFar)) return false
     return fact === 'yes'
       ? { en: `${en} is confirmed`, zh: `已确认存在${zh}` }
@@ -54,11 +54,11 @@ function objection(
     case 'compromised':
       return (whole || counted) && !incident && { en: 'no compromise is confirmed', zh: '并未确认发生入侵' }
     case 'uncompromised':
-      return denies(facts.compromised, 'a compromise', '入侵')
+      return denies(facts.compromised, { en: 'a compromise', zh: '入侵' })
     case 'unattacked':
-      return denies(facts.attacked, 'an attack', '攻击')
+      return denies(facts.attacked, { en: 'an attack', zh: '攻击' })
     case 'unexposed':
-      return denies(facts.exposed, 'exposure', '对外暴露')
+      return denies(facts.exposed, { en: 'exposure', zh: '对外暴露' })
     default: {
       const { en, zh } = LEVEL_NAMES[level]
       // "The risk is low" is a fair way to speak of none.

@@ -1,3 +1,4 @@
+import type { Phrase } from '@/lib/base/language'
 import type { Finding, TriageCase } from '@/lib/triage/rules/case'
 import type { Facts } from '@/lib/triage/rules/facts'
 import { allHosts } from '@/lib/triage/rules/units'
@@ -28,7 +29,7 @@ const NOT = String.raw`(?:\b(?:no|not|none|never|neither|nor|nothing|nobody|with
 const NOT_ZH = '(?:不|未|无|没|非|免|排除|零|(?<!\\d)0台)'
 const IS = String.raw`\b(?:is|are|was|were|been|remains?|confirmed)\s+(?:(?:all|now|already|fully|also|still|confirmed|being|actively)\s+)*`
 
-function denial(en: string, zh: string, other = '(?!)'): RegExp {
+function denial({ en, zh }: Phrase, other = '(?!)'): RegExp {
   const after = `(?:${en}).*(?:\\bruled out|\\bnot (?:been )?(?:found|seen|detected|observed)|\\babsent)`
   return new RegExp(
     `${NOT}.*\\b(?:${en})|${after}|${NOT_ZH}.{0,16}(?:${zh})|(?:${zh}).{0,6}(?:不存在|未发现|已排除)|${other}`,
@@ -38,8 +39,10 @@ function denial(en: string, zh: string, other = '(?!)'): RegExp {
 const CLAIMS: Record<Exclude<keyof Facts, 'severe'>, { no: RegExp; yes: RegExp }> = {
   affected: {
     no: denial(
-      'affect|impact|vulnerable|susceptible|at risk|appl(?:y|ies|icable)\\b|(?:use|run)s?\\b',
-      '影响|涉及|波及|存在.{0,4}漏洞|使用|部署',
+      {
+        en: 'affect|impact|vulnerable|susceptible|at risk|appl(?:y|ies|icable)\\b|(?:use|run)s?\\b',
+        zh: '影响|涉及|波及|存在.{0,4}漏洞|使用|部署',
+      },
       '\\bun(?:affected|impacted)|\\bimmune|false (?:positive|alarm)|误报',
     ),
     yes: new RegExp(
@@ -48,32 +51,37 @@ const CLAIMS: Record<Exclude<keyof Facts, 'severe'>, { no: RegExp; yes: RegExp }
   },
   exposed: {
     no: denial(
-      'expos|reachable|accessible|internet-facing',
-      '暴露|对外开放',
+      { en: 'expos|reachable|accessible|internet-facing', zh: '暴露|对外开放' },
       '\\bun(?:exposed|reachable)|(?:internal|intranet)[- ]only|仅限?内网',
     ),
     yes: new RegExp(`${IS}(?:exposed|reachable)|^\\s*exposed (?:to|on)\\b|暴露[于在]`),
   },
   attacked: {
-    no: denial('attack|traces?\\b|attempt', '攻击|痕迹', 'logs are clean'),
+    no: denial({ en: 'attack|traces?\\b|attempt', zh: '攻击|痕迹' }, 'logs are clean'),
     yes: new RegExp(
       `${IS}attacked|(?:traces?|attacks?|attempts?)\\b.*\\b(?:found|seen|detected|observed)|(?:发现|遭到?|存在).{0,6}攻击`,
     ),
   },
   compromised: {
-    no: denial('compromis|breach|intrusion|incident|hacked', '入侵|攻陷|失陷|安全事件', '\\buncompromised'),
+    no: denial(
+      { en: 'compromis|breach|intrusion|incident|hacked', zh: '入侵|攻陷|失陷|安全事件' },
+      '\\buncompromised',
+    ),
     yes: new RegExp(
       `${IS}(?:compromised|breached|hacked)|(?:incident|compromise|breach) (?:is confirmed|(?:has )?occurred)|(?:已|被|遭|发生).{0,4}(?:入侵|攻陷|失陷)`,
     ),
   },
   remediation: {
-    no: denial('fixed|patched|remediated', '修复|修补', '\\bun(?:fixed|patched)|fixing is incomplete'),
+    no: denial(
+      { en: 'fixed|patched|remediated', zh: '修复|修补' },
+      '\\bun(?:fixed|patched)|fixing is incomplete',
+    ),
     yes: new RegExp(
       `${IS}(?:fixed|patched|remediated|resolved|upgraded)|\\bwe (?:have )?(?:fixed|patched|upgraded)|(?:remediation|patching|fixing) (?:is|has been) (?:complete|done)|已.{0,6}(?:修复|修补|整改|升级)|(?:修复|整改)(?:完毕|完成)`,
     ),
   },
   exploited: {
-    no: denial('exploit', '利用'),
+    no: denial({ en: 'exploit', zh: '利用' }),
     yes: new RegExp(`${IS}exploited|(?:已|存在|正).{0,6}利用`),
   },
 }

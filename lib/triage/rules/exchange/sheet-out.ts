@@ -1,5 +1,4 @@
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
-import { say } from '@/lib/base/text'
 import type { Criticality, Finding, HostStatus, TriageCase } from '../case'
 import { type DueDays, dueDate, fixOrder, type RankedHost } from '../fix-order'
 import { partsOf, type TriagePart } from '../units'
@@ -17,22 +16,22 @@ export interface HostSheet {
 
 // Every word here must read back as what it stands for.
 const STATUSES: Record<HostStatus, Phrase> = {
-  affected: say('受影响', 'affected'),
-  mitigated: say('已缓解', 'mitigated'),
-  fixed: say('已修复', 'fixed'),
-  not_affected: say('不受影响', 'not affected'),
-  unknown: say('未知', 'unknown'),
+  affected: { en: 'affected', zh: '受影响' },
+  mitigated: { en: 'mitigated', zh: '已缓解' },
+  fixed: { en: 'fixed', zh: '已修复' },
+  not_affected: { en: 'not affected', zh: '不受影响' },
+  unknown: { en: 'unknown', zh: '未知' },
 }
 const EXPOSURES: Record<Finding, Phrase> = {
-  yes: say('是', 'yes'),
-  no: say('否', 'no'),
+  yes: { en: 'yes', zh: '是' },
+  no: { en: 'no', zh: '否' },
   unknown: STATUSES.unknown,
 }
 const CRITICALITY: Record<Criticality, Phrase> = {
-  critical: say('核心', 'critical'),
-  high: say('重要', 'high'),
-  normal: say('一般', 'normal'),
-  low: say('低', 'low'),
+  critical: { en: 'critical', zh: '核心' },
+  high: { en: 'high', zh: '重要' },
+  normal: { en: 'normal', zh: '一般' },
+  low: { en: 'low', zh: '低' },
 }
 
 /** The host table for its owners to fill in, part by part in the order to fix. */
@@ -51,30 +50,34 @@ export function hostSheet(
     fixOrder(part).map((row) => ({ ...row, unit })),
   )
   const columns: Column[] = [
-    [say('序号', 'No.'), 6, (_, at) => String(at + 1)],
+    [{ en: 'No.', zh: '序号' }, 6, (_, at) => String(at + 1)],
     ...byUnit,
-    [say('主机', 'Host'), 22, ({ host }) => host.host],
-    [say('IP 地址', 'IP address'), 16, ({ host }) => host.ip],
-    [say('产品', 'Product'), 20, ({ host }) => host.product],
-    [say('版本', 'Version'), 12, ({ host }) => host.version],
-    [say('状态', 'Status'), 13, ({ host }) => STATUSES[host.status]],
-    [say('对外暴露', 'Exposed'), 10, ({ host }) => EXPOSURES[host.exposure]],
-    [say('重要程度', 'Criticality'), 11, ({ host }) => host.criticality && CRITICALITY[host.criticality]],
-    [say('负责人', 'Owner'), 14, ({ host }) => host.owner],
-    [say('风险等级', 'Risk'), 18, describeRisk],
-    [say('整改时限', 'Due'), 12, (row) => dueDate(row, startDay, dueDays)],
-    [say('日期', 'Date'), 12, ({ host }) => host.date],
-    [say('判定理由', 'Justification'), 28, ({ host }) => host.justification],
-    [say('比对依据', 'What the inventory showed'), 70, ({ host }) => describeEvidence(host)],
+    [{ en: 'Host', zh: '主机' }, 22, ({ host }) => host.host],
+    [{ en: 'IP address', zh: 'IP 地址' }, 16, ({ host }) => host.ip],
+    [{ en: 'Product', zh: '产品' }, 20, ({ host }) => host.product],
+    [{ en: 'Version', zh: '版本' }, 12, ({ host }) => host.version],
+    [{ en: 'Status', zh: '状态' }, 13, ({ host }) => STATUSES[host.status]],
+    [{ en: 'Exposed', zh: '对外暴露' }, 10, ({ host }) => EXPOSURES[host.exposure]],
+    [
+      { en: 'Criticality', zh: '重要程度' },
+      11,
+      ({ host }) => host.criticality && CRITICALITY[host.criticality],
+    ],
+    [{ en: 'Owner', zh: '负责人' }, 14, ({ host }) => host.owner],
+    [{ en: 'Risk', zh: '风险等级' }, 18, describeRisk],
+    [{ en: 'Due', zh: '整改时限' }, 12, (row) => dueDate(row, startDay, dueDays)],
+    [{ en: 'Date', zh: '日期' }, 12, ({ host }) => host.date],
+    [{ en: 'Justification', zh: '判定理由' }, 28, ({ host }) => host.justification],
+    [{ en: 'What the inventory showed', zh: '比对依据' }, 70, ({ host }) => describeEvidence(host)],
     [KEY_HEADING, 24, ({ host, unit }) => writeRowKey(scopeOf(triage.id, unit), host)],
   ]
   const textOf = (value: Value): string =>
     typeof value === 'string' ? value : (value ?? verbatim(''))[language]
   return {
-    instructions: say(
-      `${triage.id}：请更新版本、状态（受影响、已缓解、已修复、不受影响、未知）、对外暴露和日期（YYYY-MM-DD）。版本在影响范围内的主机，记为不受影响或已修复时须填写判定理由。留空的单元格不作修改。`,
-      `${triage.id}: update Version, Status (affected, mitigated, fixed, not affected, unknown), Exposed and Date (YYYY-MM-DD). A host on an affected version needs a justification to be not affected or fixed. An empty cell changes nothing.`,
-    )[language],
+    instructions: {
+      en: `${triage.id}: update Version, Status (affected, mitigated, fixed, not affected, unknown), Exposed and Date (YYYY-MM-DD). A host on an affected version needs a justification to be not affected or fixed. An empty cell changes nothing.`,
+      zh: `${triage.id}：请更新版本、状态（受影响、已缓解、已修复、不受影响、未知）、对外暴露和日期（YYYY-MM-DD）。版本在影响范围内的主机，记为不受影响或已修复时须填写判定理由。留空的单元格不作修改。`,
+    }[language],
     columns: columns.map(([heading, width]) => ({ heading: heading[language], width })),
     rows: rows.map((row, at) => columns.map(([, , value]) => textOf(value(row, at)))),
   }
@@ -83,5 +86,5 @@ export function hostSheet(
 function describeRisk({ risk }: RankedHost): Phrase | null {
   if (!risk) return null
   const { zh, en } = LEVEL_NAMES[risk.level]
-  return risk.level === risk.bestCase ? say(zh, en) : say(`${zh}（暂定）`, `${en} (provisional)`)
+  return risk.level === risk.bestCase ? { en, zh } : { en: `${en} (provisional)`, zh: `${zh}（暂定）` }
 }

@@ -1,14 +1,15 @@
-import type { Phrase } from '@/lib/base/language'
-import { distinct, fold, hostCount, join, listOf, present, say, sentences } from '@/lib/base/text'
+import { type Phrase, verbatim } from '@/lib/base/language'
+import { distinct, fold, join, listOf, present, sentences } from '@/lib/base/text'
 import type { Comparison, Evidence, Host, HostMatch } from '../case'
 import { describeDay } from './dates'
+import { hostCount } from './host-counts'
 
 /** Why a host has its status, with the inventory row that it came from. */
 export function describeMatch(match: HostMatch, { places = true } = {}): Phrase {
   const told = ({ reason, source }: Evidence): Phrase =>
-    places ? say(`${reason.zh}（${source}）`, `${reason.en} (${source})`) : reason
+    places ? { en: `${reason.en} (${source})`, zh: `${reason.zh}（${source}）` } : reason
   const since = match.since && told(match.since)
-  return sentences(told(match), since && say(`其后：${since.zh}`, `Later: ${since.en}`))
+  return sentences(told(match), since && { en: `Later: ${since.en}`, zh: `其后：${since.zh}` })
 }
 
 /** The inventories that were compared, each with its date and size. */
@@ -16,7 +17,10 @@ export function describeInventories({ inventories }: Comparison, timeZone: strin
   return listOf(
     inventories.map(({ name, date, hosts }) => {
       const [day, count] = [describeDay(date, timeZone), hostCount(hosts)]
-      return say(`“${fold(name)}”（${day.zh}，${count.zh}）`, `“${fold(name)}” (${day.en}, ${count.en})`)
+      return {
+        en: `“${fold(name)}” (${day.en}, ${count.en})`,
+        zh: `“${fold(name)}”（${day.zh}，${count.zh}）`,
+      }
     }),
   )
 }
@@ -39,17 +43,16 @@ export function describeHolders(hosts: Host[]): Phrase | null {
   const products = join(
     counts
       .slice(0, MOST_HOLDERS)
-      .map(([product, count]) => say(`${product}（${count}台）`, `${product} (${count})`)),
-    '、',
-    '; ',
+      .map(([product, count]) => ({ en: `${product} (${count})`, zh: `${product}（${count}台）` })),
+    { en: '; ', zh: '、' },
   )
-  const more = counts.length > MOST_HOLDERS ? say('等', '; and others') : say('', '')
+  const more = counts.length > MOST_HOLDERS ? { en: '; and others', zh: '等' } : verbatim('')
   const library = listOf(distinct(present(holders.map(({ match }) => match?.holds))))
   const count = hostCount(holders.length)
-  return say(
-    `有${count.zh}因所运行的软件可能含有${library.zh}而列为尚未核实：${products.zh}${more.zh}。`,
-    `${count.en} ${holders.length === 1 ? 'is' : 'are'} not verified because of software that may hold ${library.en}: ${products.en}${more.en}.`,
-  )
+  return {
+    en: `${count.en} ${holders.length === 1 ? 'is' : 'are'} not verified because of software that may hold ${library.en}: ${products.en}${more.en}.`,
+    zh: `有${count.zh}因所运行的软件可能含有${library.zh}而列为尚未核实：${products.zh}${more.zh}。`,
+  }
 }
 
 /** For a flaw in a library: the hosts with no row, whose inventories do not show what is inside their software. */
@@ -62,10 +65,10 @@ export function libraryGap(comparison: Comparison | null | undefined): Phrase | 
   const count = countWithoutLibraries(comparison)
   if (count === 0) return null
   const hosts = hostCount(count)
-  return say(
-    `台账未登记内含组件的${hosts.zh}是否含有该漏洞所在组件`,
-    `whether the flawed component is on the ${hosts.en} for which the inventory lists no libraries`,
-  )
+  return {
+    en: `whether the flawed component is on the ${hosts.en} for which the inventory lists no libraries`,
+    zh: `台账未登记内含组件的${hosts.zh}是否含有该漏洞所在组件`,
+  }
 }
 
 /** What the comparison could not see. */
@@ -77,20 +80,17 @@ export function comparisonGaps(comparison: Comparison): Phrase[] {
   const [unread, bare] = [total('unread'), total('withoutSoftware')]
   return present([
     caveat,
-    shallow > 0 &&
-      say(
-        `该漏洞所在组件可能内含于其他软件。有${hostCount(shallow).zh}的台账只登记了软件、未登记内含组件，未逐台列出，不能据此排除。`,
-        `The flaw is in a component that other software may hold. For ${hostCount(shallow).en} the inventory lists software but no libraries, so ${shallow === 1 ? 'it is' : 'they are'} neither listed nor ruled out.`,
-      ),
-    bare > 0 &&
-      say(
-        `台账中有${hostCount(bare).zh}未登记软件，无法比对。`,
-        `The inventory gives no software for ${hostCount(bare).en}, which could not be compared.`,
-      ),
-    unread > 0 &&
-      say(
-        `台账中有${unread}行未能读取，未纳入比对。`,
-        `${unread} ${unread === 1 ? 'row' : 'rows'} of the inventory could not be read, and so not compared.`,
-      ),
+    shallow > 0 && {
+      en: `The flaw is in a component that other software may hold. For ${hostCount(shallow).en} the inventory lists software but no libraries, so ${shallow === 1 ? 'it is' : 'they are'} neither listed nor ruled out.`,
+      zh: `该漏洞所在组件可能内含于其他软件。有${hostCount(shallow).zh}的台账只登记了软件、未登记内含组件，未逐台列出，不能据此排除。`,
+    },
+    bare > 0 && {
+      en: `The inventory gives no software for ${hostCount(bare).en}, which could not be compared.`,
+      zh: `台账中有${hostCount(bare).zh}未登记软件，无法比对。`,
+    },
+    unread > 0 && {
+      en: `${unread} ${unread === 1 ? 'row' : 'rows'} of the inventory could not be read, and so not compared.`,
+      zh: `台账中有${unread}行未能读取，未纳入比对。`,
+    },
   ])
 }

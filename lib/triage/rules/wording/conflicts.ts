@@ -1,16 +1,16 @@
-import type { Phrase } from '@/lib/base/language'
-import { distinct, fold, join, listOf, say, sentences, stop } from '@/lib/base/text'
+import { type Phrase, verbatim } from '@/lib/base/language'
+import { distinct, fold, join, listOf, SEMICOLON, sentences, stop } from '@/lib/base/text'
 import type { Topic } from '../case'
 import type { Conflict, TopicAnswer } from '../conflicts'
 import type { PartConflict } from '../verdict'
 import { someNames } from './host-counts'
 
 const RISKS: Record<Topic, Phrase> = {
-  asset: say('有资产运行过受影响版本', 'a host has run an affected version'),
-  exposure: say('有受影响主机对外暴露', 'an affected host is or was exposed'),
-  traces: say('已发现攻击痕迹', 'there are traces of attack'),
-  compromise: say('有主机被入侵', 'a host was compromised'),
-  remediation: say('有受影响主机未修复', 'an affected host is not fixed'),
+  asset: { en: 'a host has run an affected version', zh: '有资产运行过受影响版本' },
+  exposure: { en: 'an affected host is or was exposed', zh: '有受影响主机对外暴露' },
+  traces: { en: 'there are traces of attack', zh: '已发现攻击痕迹' },
+  compromise: { en: 'a host was compromised', zh: '有主机被入侵' },
+  remediation: { en: 'an affected host is not fixed', zh: '有受影响主机未修复' },
 }
 
 /** What an answer that tells of a risk says. */
@@ -22,39 +22,50 @@ export function describeRisk(topic: Topic): Phrase {
 function describeSides({ topic, finding, mitigated }: TopicAnswer, isFixed: boolean): [Phrase, Phrase] {
   if (topic === 'asset')
     return [
-      say('没有资产运行过受影响版本', 'no host has run an affected version'),
-      say('受影响', 'having run one'),
+      { en: 'no host has run an affected version', zh: '没有资产运行过受影响版本' },
+      { en: 'having run one', zh: '受影响' },
     ]
-  if (topic === 'exposure') return [say('主机均未暴露', 'no host was exposed'), say('对外暴露', 'exposed')]
-  if (finding === 'yes') return [say('均已修复', 'every host is fixed'), say('未修复', 'not fixed')]
+  if (topic === 'exposure')
+    return [
+      { en: 'no host was exposed', zh: '主机均未暴露' },
+      { en: 'exposed', zh: '对外暴露' },
+    ]
+  if (finding === 'yes')
+    return [
+      { en: 'every host is fixed', zh: '均已修复' },
+      { en: 'not fixed', zh: '未修复' },
+    ]
   return mitigated && !isFixed
-    ? [say('未修复主机均已缓解', 'each unfixed host has a stopgap'), say('未缓解', 'having none')]
-    : [RISKS.remediation, say('均已修复，且无其他受影响主机', 'fixed, and no other as affected')]
+    ? [
+        { en: 'each unfixed host has a stopgap', zh: '未修复主机均已缓解' },
+        { en: 'having none', zh: '未缓解' },
+      ]
+    : [RISKS.remediation, { en: 'fixed, and no other as affected', zh: '均已修复，且无其他受影响主机' }]
 }
 
 /** As a clause. It names no person, since the report prints it. */
 export function describeConflict(conflict: Conflict): Phrase {
   if (conflict.kind === 'answers') return describeAnswers(conflict.answer, [conflict.against])
   const found = someNames(conflict.hosts.map(({ host }) => ({ host: fold(host) })))
-  const names = say(found.zh.trim(), found.en)
+  const names = { en: found.en, zh: found.zh.trim() }
   if (conflict.kind === 'answer-and-hosts') {
     const [said, shown] = describeSides(conflict.answer, conflict.hosts[0]?.status === 'fixed')
-    return say(
-      `答复${said.zh}，而主机清单显示${names.zh}${shown.zh}`,
-      `an answer says that ${said.en}, but the host list has ${names.en} as ${shown.en}`,
-    )
+    return {
+      en: `an answer says that ${said.en}, but the host list has ${names.en} as ${shown.en}`,
+      zh: `答复${said.zh}，而主机清单显示${names.zh}${shown.zh}`,
+    }
   }
   if (conflict.kind === 'missed-hosts')
-    return say(
-      `重新比对台账显示${names.zh}可能受影响，而主机清单未列出或记为不受影响`,
-      `matching the inventories again shows that ${names.en} may be affected, and the host list does not`,
-    )
+    return {
+      en: `matching the inventories again shows that ${names.en} may be affected, and the host list does not`,
+      zh: `重新比对台账显示${names.zh}可能受影响，而主机清单未列出或记为不受影响`,
+    }
   return conflict.kind === 'host-twice'
-    ? say(`主机清单中${names.zh}有两种状态`, `the host list gives ${names.en} two statuses`)
-    : say(
-        `${names.zh}曾记为已修复，而较新的台账显示仍是受影响版本`,
-        `a fix was entered for ${names.en}, but a later inventory shows an affected version`,
-      )
+    ? { en: `the host list gives ${names.en} two statuses`, zh: `主机清单中${names.zh}有两种状态` }
+    : {
+        en: `a fix was entered for ${names.en}, but a later inventory shows an affected version`,
+        zh: `${names.zh}曾记为已修复，而较新的台账显示仍是受影响版本`,
+      }
 }
 
 /** All of one part's, as clauses. The answer that several others contradict is told once. */
@@ -62,27 +73,33 @@ export function describeConflicts(conflicts: Conflict[]): Phrase {
   const answers = conflicts.filter((conflict) => conflict.kind === 'answers')
   const contrary = answers.map(({ against }) => against)
   const others = conflicts.filter(({ kind }) => kind !== 'answers').map(describeConflict)
-  return join([answers[0] && describeAnswers(answers[0].answer, contrary), ...others], '；', '; ')
+  return join([answers[0] && describeAnswers(answers[0].answer, contrary), ...others], SEMICOLON)
 }
 
 function describeAnswers(answer: TopicAnswer, against: TopicAnswer[]): Phrase {
   const [said] = describeSides(answer, false)
   const risks = listOf(distinct(against.map(({ topic }) => RISKS[topic])))
-  return say(
-    `既答复${said.zh}，又答复${risks.zh}`,
-    `one answer says that ${said.en}, and ${against.length > 1 ? 'others' : 'another'} that ${risks.en}`,
-  )
+  return {
+    en: `one answer says that ${said.en}, and ${against.length > 1 ? 'others' : 'another'} that ${risks.en}`,
+    zh: `既答复${said.zh}，又答复${risks.zh}`,
+  }
 }
 
 const REMEDIES: Record<Conflict['kind'], Phrase> = {
-  answers: say('请更正其中一项回答。', 'Correct one of the two answers.'),
-  'answer-and-hosts': say('请更正该回答，或更新主机表。', 'Correct the answer, or update the host table.'),
-  'fix-and-inventory': say('请在“主机”页确认以哪一方为准。', 'Decide on the Hosts tab which is right.'),
-  'missed-hosts': say(
-    '请重新比对台账；已结束的排查请重新开启。',
-    'Match the inventories again, or reopen the triage if it has ended.',
-  ),
-  'host-twice': say('请删除有误的一行。', 'Remove the row that is wrong.'),
+  answers: { en: 'Correct one of the two answers.', zh: '请更正其中一项回答。' },
+  'answer-and-hosts': {
+    en: 'Correct the answer, or update the host table.',
+    zh: '请更正该回答，或更新主机表。',
+  },
+  'fix-and-inventory': {
+    en: 'Decide on the Hosts tab which is right.',
+    zh: '请在“主机”页确认以哪一方为准。',
+  },
+  'missed-hosts': {
+    en: 'Match the inventories again, or reopen the triage if it has ended.',
+    zh: '请重新比对台账；已结束的排查请重新开启。',
+  },
+  'host-twice': { en: 'Remove the row that is wrong.', zh: '请删除有误的一行。' },
 }
 
 /** For the person who has to settle it: whose it is, who answered, and what to do. */
@@ -93,15 +110,13 @@ export function explainConflict(conflict: PartConflict): Phrase {
   const people = [...new Set(answers.flatMap((answer) => (answer ? fold(answer.by) : [])))]
   const by =
     people.length > 0
-      ? say(`（回答人：${people.join('、')}）`, ` (answered by ${people.join(' and ')})`)
-      : say('', '')
+      ? { en: ` (answered by ${people.join(' and ')})`, zh: `（回答人：${people.join('、')}）` }
+      : verbatim('')
   return sentences(
-    stop(
-      say(
-        `${name ? `${name}的` : ''}记录相互矛盾：${zh}${by.zh}`,
-        `conflict${name ? ` in ${name}` : ''}: ${en}${by.en}`,
-      ),
-    ),
+    stop({
+      en: `conflict${name ? ` in ${name}` : ''}: ${en}${by.en}`,
+      zh: `${name ? `${name}的` : ''}记录相互矛盾：${zh}${by.zh}`,
+    }),
     REMEDIES[conflict.kind],
   )
 }

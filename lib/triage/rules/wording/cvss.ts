@@ -1,23 +1,23 @@
 import type { Phrase } from '@/lib/base/language'
-import { join, listOf, present, say } from '@/lib/base/text'
+import { join, listOf, present, SEMICOLON } from '@/lib/base/text'
 import type { CvssScore } from '@/lib/evidence/model/vulnerability'
 import type { Rating } from '../case'
 
 export const RATING_NAMES: Record<Rating, Phrase> = {
-  critical: say('严重', 'critical'),
-  high: say('高危', 'high'),
-  medium: say('中危', 'medium'),
-  low: say('低危', 'low'),
+  critical: { en: 'critical', zh: '严重' },
+  high: { en: 'high', zh: '高危' },
+  medium: { en: 'medium', zh: '中危' },
+  low: { en: 'low', zh: '低危' },
 }
 
 /** `CVSS 3.1评分9.1分（严重）`. A typed score has no version. */
 export function describeScore(score: number, version: CvssScore['version'] | null): Phrase {
   const scale = version ? `CVSS ${version}` : 'CVSS'
   const rating = ratingOf(score, version)
-  return say(
-    `${scale}评分${score.toFixed(1)}分${rating ? `（${RATING_NAMES[rating].zh}）` : ''}`,
-    `a ${scale} score of ${score.toFixed(1)}${rating ? ` (${RATING_NAMES[rating].en})` : ''}`,
-  )
+  return {
+    en: `a ${scale} score of ${score.toFixed(1)}${rating ? ` (${RATING_NAMES[rating].en})` : ''}`,
+    zh: `${scale}评分${score.toFixed(1)}分${rating ? `（${RATING_NAMES[rating].zh}）` : ''}`,
+  }
 }
 
 export function ratingOf(score: number, version: CvssScore['version'] | null): Rating | null {
@@ -31,25 +31,25 @@ export function ratingOf(score: number, version: CvssScore['version'] | null): R
 type Metrics = Map<string | undefined, string | undefined>
 
 const REACH = new Map([
-  ['N', say('远程', 'remotely')],
-  ['A', say('从相邻网络', 'from an adjacent network')],
-  ['L', say('在本地', 'locally')],
-  ['P', say('通过物理接触', 'with physical access')],
+  ['N', { en: 'remotely', zh: '远程' }],
+  ['A', { en: 'from an adjacent network', zh: '从相邻网络' }],
+  ['L', { en: 'locally', zh: '在本地' }],
+  ['P', { en: 'with physical access', zh: '通过物理接触' }],
 ])
 
 /** Version 2's `Au` counts sign-ins (S, M); later versions' `PR` grades privileges (L, H). */
 const ACCESS = new Map([
-  ['N', say('无需登录即可', 'without signing in')],
-  ['L', say('具备普通权限即可', 'with ordinary privileges')],
-  ['H', say('需具备高权限方可', 'given high privileges')],
-  ['S', say('登录后可', 'after signing in')],
-  ['M', say('经多次认证后可', 'after authenticating more than once')],
+  ['N', { en: 'without signing in', zh: '无需登录即可' }],
+  ['L', { en: 'with ordinary privileges', zh: '具备普通权限即可' }],
+  ['H', { en: 'given high privileges', zh: '需具备高权限方可' }],
+  ['S', { en: 'after signing in', zh: '登录后可' }],
+  ['M', { en: 'after authenticating more than once', zh: '经多次认证后可' }],
 ])
 
 const PROPERTIES = [
-  ['C', say('保密性', 'confidentiality')],
-  ['I', say('完整性', 'integrity')],
-  ['A', say('可用性', 'availability')],
+  ['C', { en: 'confidentiality', zh: '保密性' }],
+  ['I', { en: 'integrity', zh: '完整性' }],
+  ['A', { en: 'availability', zh: '可用性' }],
 ] as const
 
 /** What an attack needs and what it does, from a CVSS 2, 3 or 4 vector. A missing metric says nothing. */
@@ -57,7 +57,7 @@ export function describeVector(vector: string | null): Phrase | null {
   const pairs = (vector ?? '').split('/').map((part) => part.split(':'))
   const metrics: Metrics = new Map(pairs.map(([key, value]) => [key, value]))
   const clauses = present([preconditions(metrics), impact(metrics)])
-  return clauses.length > 0 ? join(clauses, '；', '; ') : null
+  return clauses.length > 0 ? join(clauses, SEMICOLON) : null
 }
 
 function preconditions(metrics: Metrics): Phrase | null {
@@ -66,28 +66,31 @@ function preconditions(metrics: Metrics): Phrase | null {
   const access = ACCESS.get(metrics.get('PR') ?? metrics.get('Au') ?? '')
   const has = (key: string, ...values: string[]): boolean => values.includes(metrics.get(key) ?? '')
   const hurdles = present([
-    has('UI', 'R', 'P', 'A') && say('需要用户配合操作', 'a user must take part'),
-    (has('AC', 'H', 'M') || has('AT', 'P')) && say('须满足特定条件', 'particular conditions must be met'),
+    has('UI', 'R', 'P', 'A') && { en: 'a user must take part', zh: '需要用户配合操作' },
+    (has('AC', 'H', 'M') || has('AT', 'P')) && {
+      en: 'particular conditions must be met',
+      zh: '须满足特定条件',
+    },
   ])
-  const but = join(hurdles, '，且', ' and ')
-  return say(
-    `攻击者${access?.zh ?? '可'}${reach.zh}利用该漏洞${but.zh && `，但${but.zh}`}`,
-    `an attacker can exploit it ${reach.en}${access ? ` ${access.en}` : ''}${but.en && `, but ${but.en}`}`,
-  )
+  const but = join(hurdles, { en: ' and ', zh: '，且' })
+  return {
+    en: `an attacker can exploit it ${reach.en}${access ? ` ${access.en}` : ''}${but.en && `, but ${but.en}`}`,
+    zh: `攻击者${access?.zh ?? '可'}${reach.zh}利用该漏洞${but.zh && `，但${but.zh}`}`,
+  }
 }
 
 function impact(metrics: Metrics): Phrase | null {
-  const graded = (values: string[], zh: string, en: string): Phrase | null => {
+  const graded = (values: string[], { en, zh }: Phrase): Phrase | null => {
     const hit = PROPERTIES.filter(([key]) =>
       values.includes(metrics.get(key) ?? metrics.get(`V${key}`) ?? ''),
     )
     const list = listOf(hit.map(([, name]) => name))
-    return hit.length > 0 ? say(`${zh}系统的${list.zh}`, `${en} ${list.en}`) : null
+    return hit.length > 0 ? { en: `${en} ${list.en}`, zh: `${zh}系统的${list.zh}` } : null
   }
   const effects = present([
-    graded(['H', 'C'], '严重损害', 'severely harm'),
-    graded(['L', 'P'], '部分损害', 'partly harm'),
+    graded(['H', 'C'], { en: 'severely harm', zh: '严重损害' }),
+    graded(['L', 'P'], { en: 'partly harm', zh: '部分损害' }),
   ])
-  const all = join(effects, '，', ', and ')
-  return effects.length > 0 ? say(`利用成功可${all.zh}`, `a successful attack can ${all.en}`) : null
+  const all = join(effects, { en: ', and ', zh: '，' })
+  return effects.length > 0 ? { en: `a successful attack can ${all.en}`, zh: `利用成功可${all.zh}` } : null
 }

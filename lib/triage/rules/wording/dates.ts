@@ -1,5 +1,4 @@
 import type { Phrase } from '@/lib/base/language'
-import { say } from '@/lib/base/text'
 import { wallClock } from '@/lib/base/time'
 
 const MONTHS = 'January February March April May June July August September October November December'.split(
@@ -14,12 +13,15 @@ export function dayOf(iso: string, timeZone: string): string {
 /** 2026年5月6日, unpadded as GB/T 9704 requires. */
 export function describeDay(iso: string, timeZone: string): Phrase {
   const [year, month = 1, day] = dayOf(iso, timeZone).split('-').map(Number)
-  return say(`${year}年${month}月${day}日`, `${day} ${MONTHS[month - 1]} ${year}`)
+  return { en: `${day} ${MONTHS[month - 1]} ${year}`, zh: `${year}年${month}月${day}日` }
 }
 
 export function describeMoment(iso: string, timeZone: string): Phrase {
   const day = describeDay(iso, timeZone)
   const time = wallClock(new Date(iso), timeZone).slice(11, 16)
   const [hour, minute] = time.split(':')
-  return say(`${day.zh}${Number(hour)}时${minute === '00' ? '' : `${minute}分`}`, `${time} on ${day.en}`)
+  return {
+    en: `${time} on ${day.en}`,
+    zh: `${day.zh}${Number(hour)}时${minute === '00' ? '' : `${minute}分`}`,
+  }
 }

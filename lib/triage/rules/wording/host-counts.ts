@@ -28,3 +28,7 @@ export function someNames(hosts: Pick<Host, 'host'>[]): Phrase {
     zh: `${names.join('、')}${more > 0 ? ` 等 ${hosts.length} 台主机` : ' '}`,
   }
 }
+
+export function hostCount(count: number): Phrase {
+  return { en: `${count} ${count === 1 ? 'host' : 'hosts'}`, zh: `${count}台主机` }
+}

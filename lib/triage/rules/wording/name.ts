@@ -1,5 +1,5 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { abut, capitalise, fold, linesOf, listOf, say, typed } from '@/lib/base/text'
+import { abut, capitalise, fold, linesOf, listOf, typed } from '@/lib/base/text'
 import { chineseTitle } from '@/lib/evidence/model/describe-sources'
 import type { TriageCase } from '../case'
 import { productsOf, publicId, weaknessOf } from './known'
@@ -9,15 +9,16 @@ export function vulnerabilityName(triage: TriageCase): Phrase {
   const name = typed(triage.facts.name)
   if (name) return verbatim(name)
   const built = builtName(triage)
-  return say(typed(chineseTitle(triage.intelligence)) ?? built.zh, built.en)
+  return { en: built.en, zh: typed(chineseTitle(triage.intelligence)) ?? built.zh }
 }
 
 function builtName(triage: TriageCase): Phrase {
   const product = productName(triage)
   const weakness = weaknessOf(triage)?.name
-  if (product && weakness) return say(`${abut(product.zh, weakness.zh)}漏洞`, `${product.en} ${weakness.en}`)
-  if (product) return say(`${product.zh}漏洞`, `${product.en} vulnerability`)
-  if (weakness) return say(`${weakness.zh}漏洞`, capitalise(weakness.en))
+  if (product && weakness)
+    return { en: `${product.en} ${weakness.en}`, zh: `${abut(product.zh, weakness.zh)}漏洞` }
+  if (product) return { en: `${product.en} vulnerability`, zh: `${product.zh}漏洞` }
+  if (weakness) return { en: capitalise(weakness.en), zh: `${weakness.zh}漏洞` }
   return verbatim(publicId(triage) ?? fold(triage.id))
 }
 
@@ -26,7 +27,7 @@ export function citedName(triage: TriageCase): Phrase {
   const { zh, en } = vulnerabilityName(triage)
   const id = publicId(triage)
   const noun = /漏洞|后门|[）)]$/.test(zh) ? zh : `${zh}漏洞`
-  return id && !zh.includes(id) ? say(`${noun}（${id}）`, `${en} (${id})`) : say(noun, en)
+  return id && !zh.includes(id) ? { en: `${en} (${id})`, zh: `${noun}（${id}）` } : { en, zh: noun }
 }
 
 function productName(triage: TriageCase): Phrase | null {
@@ -43,7 +44,7 @@ function productName(triage: TriageCase): Phrase | null {
   const vendor = typed(first.vendor)
   // Across vendors the first product is the origin, and the rest are distributions that ship it.
   return vendor && products.every((product) => product.vendor === first.vendor)
-    ? say(`${vendor}多款产品`, `${vendor} products`)
+    ? { en: `${vendor} products`, zh: `${vendor}多款产品` }
     : verbatim(first.name)
 }
 

@@ -1,12 +1,12 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { fold, hostCount, join, listOf, say, sentences, stop } from '@/lib/base/text'
+import { COMMA, fold, join, listOf, sentences, stop } from '@/lib/base/text'
 import type { TriageCase } from '../case'
 import { allHosts, partsOf, stateOf, type TriagePart, unitPart } from '../units'
 import { assess } from '../verdict'
-import { countHosts } from './host-counts'
+import { countHosts, hostCount } from './host-counts'
 
-export const OWN_PART = say('本级', 'the organisation itself')
-export const NO_REPLY = say('尚未反馈', 'no reply yet')
+export const OWN_PART = { en: 'the organisation itself', zh: '本级' }
+export const NO_REPLY = { en: 'no reply yet', zh: '尚未反馈' }
 
 export function partName({ unit }: Pick<TriagePart, 'unit'>): Phrase {
   return unit ? verbatim(fold(unit.name)) : OWN_PART
@@ -21,15 +21,15 @@ export function isSilent({ unit, triage }: TriagePart): boolean {
 }
 
 export function unitCount(count: number): Phrase {
-  return say(`${count}个单位`, `${count} ${count === 1 ? 'unit' : 'units'}`)
+  return { en: `${count} ${count === 1 ? 'unit' : 'units'}`, zh: `${count}个单位` }
 }
 
 const STANDINGS = {
-  affected: say('确有资产受影响', 'affected'),
-  fixed: say('曾受影响、现已修复', 'affected and since fixed'),
-  not_affected: say('未运行过受影响版本', 'with no affected version'),
-  under_investigation: say('尚未核实', 'not yet verified'),
-  silent: say('尚未反馈', 'yet to reply'),
+  affected: { en: 'affected', zh: '确有资产受影响' },
+  fixed: { en: 'affected and since fixed', zh: '曾受影响、现已修复' },
+  not_affected: { en: 'with no affected version', zh: '未运行过受影响版本' },
+  under_investigation: { en: 'not yet verified', zh: '尚未核实' },
+  silent: { en: 'yet to reply', zh: '尚未反馈' },
 }
 
 /** The totals over all parts. Each part is counted once, and so is each host. */
@@ -40,13 +40,13 @@ export function unitTotals(triage: TriageCase): Phrase | null {
   const standings = parts.map((part) => (isSilent(part) ? 'silent' : assess(part.triage).verdict.status))
   const tallies = Object.entries(STANDINGS).map(([standing, { zh, en }]) => {
     const count = standings.filter((each) => each === standing).length
-    return count > 0 && say(`${count}个${zh}`, `${count} ${en}`)
+    return count > 0 && { en: `${count} ${en}`, zh: `${count}个${zh}` }
   })
-  const [units, list] = [unitCount(triage.units.length), join(tallies, '，', ', ')]
-  const covered = say(
-    `本次排查覆盖本级及下属${units.zh}，共${parts.length}个，其中${list.zh}`,
-    `the triage covers ${OWN_PART.en} and ${units.en}, ${parts.length} in all: ${list.en}`,
-  )
+  const [units, list] = [unitCount(triage.units.length), join(tallies, COMMA)]
+  const covered = {
+    en: `the triage covers ${OWN_PART.en} and ${units.en}, ${parts.length} in all: ${list.en}`,
+    zh: `本次排查覆盖本级及下属${units.zh}，共${parts.length}个，其中${list.zh}`,
+  }
   return sentences(stop(covered), hostTotals(triage), taken)
 }
 
@@ -59,14 +59,16 @@ function takenOff(triage: TriageCase): Phrase | null {
   return stop(
     join(
       [
-        say(
-          `另有${gone.zh}已移出本次排查，不计入结论`,
-          `the verdict leaves out ${gone.en} taken off this triage`,
-        ),
-        open.length > 0 && say(`其中${names.zh}的情况未经核实`, `nothing was verified for ${names.en}`),
+        {
+          en: `the verdict leaves out ${gone.en} taken off this triage`,
+          zh: `另有${gone.zh}已移出本次排查，不计入结论`,
+        },
+        open.length > 0 && {
+          en: `nothing was verified for ${names.en}`,
+          zh: `其中${names.zh}的情况未经核实`,
+        },
       ],
-      '，',
-      '; ',
+      { en: '; ', zh: '，' },
     ),
   )
 }
@@ -79,20 +81,18 @@ function hostTotals(triage: TriageCase): Phrase | null {
   )
   const groups = join(
     [
-      hit > 0 && say(`${hit}台受影响`, `${hit} affected`),
-      clear > 0 && say(`${clear}台已排除`, `${clear} cleared`),
-      unknown > 0 && say(`${unknown}台状态不明`, `${unknown} of unknown status`),
+      hit > 0 && { en: `${hit} affected`, zh: `${hit}台受影响` },
+      clear > 0 && { en: `${clear} cleared`, zh: `${clear}台已排除` },
+      unknown > 0 && { en: `${unknown} of unknown status`, zh: `${unknown}台状态不明` },
     ],
-    '，',
-    ', ',
+    COMMA,
   )
   const [all, names] = [hostCount(total), partNames(uncounted)]
   return sentences(
-    say(`合计登记${all.zh}：${groups.zh}。`, `Together they list ${all.en}: ${groups.en}.`),
-    uncounted.length > 0 &&
-      say(
-        `${names.zh}的受影响主机数量未登记，不在其中。`,
-        `That leaves out ${names.en}, whose affected hosts are not listed.`,
-      ),
+    { en: `Together they list ${all.en}: ${groups.en}.`, zh: `合计登记${all.zh}：${groups.zh}。` },
+    uncounted.length > 0 && {
+      en: `That leaves out ${names.en}, whose affected hosts are not listed.`,
+      zh: `${names.zh}的受影响主机数量未登记，不在其中。`,
+    },
   )
 }

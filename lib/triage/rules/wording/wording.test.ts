@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { chineseNumeral, fold, numbered, say } from '@/lib/base/text'
+import { chineseNumeral, fold, numbered } from '@/lib/base/text'
 import { describeRanges } from '@/lib/evidence/model/describe-ranges'
 import {
   ALL_ANSWERED,
@@ -162,10 +162,12 @@ describe('text and dates', () => {
 
   test('items are numbered in Chinese without a stutter', () => {
     expect([1, 10, 12, 20, 21].map(chineseNumeral)).toEqual(['一', '十', '十二', '二十', '二十一'])
-    expect(numbered([say('甲', 'a'), say('是否有备份', 'b')]).map((item) => item.zh)).toEqual([
-      '一是甲',
-      '二是“是否有备份”',
-    ])
+    expect(
+      numbered([
+        { en: 'a', zh: '甲' },
+        { en: 'b', zh: '是否有备份' },
+      ]).map((item) => item.zh),
+    ).toEqual(['一是甲', '二是“是否有备份”'])
   })
 })
 

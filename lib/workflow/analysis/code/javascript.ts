@@ -25,10 +25,11 @@ export function parseJavaScript(source: string): Tree {
     const cause = error.message.replace(/ \(\d+:\d+\)$/, '')
     if (cause.includes('stack space')) throw new RangeError(cause)
     const end = source.trimEnd().length
-    if (Number(error.pos) >= end) throw new SyntaxFault(end, 'the code ends too early', '代码不完整')
+    if (Number(error.pos) >= end)
+      throw new SyntaxFault(end, { en: 'the code ends too early', zh: '代码不完整' })
     const known = CAUSES.find(([pattern]) => pattern.test(cause))
     const english = cause.charAt(0).toLowerCase() + cause.slice(1)
-    throw new SyntaxFault(Number(error.pos), english, known ? cause.replace(...known) : cause)
+    throw new SyntaxFault(Number(error.pos), { en: english, zh: known ? cause.replace(...known) : cause })
   }
 }
 

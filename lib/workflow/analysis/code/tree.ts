@@ -84,7 +84,7 @@ export class SyntaxFault extends Error {
   readonly offset: number
   readonly phrase: Phrase
 
-  constructor(offset: number, en: string, zh: string) {
+  constructor(offset: number, { en, zh }: Phrase) {
     super(en)
     this.offset = offset
     this.phrase = { en, zh }

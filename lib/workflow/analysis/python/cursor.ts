@@ -1,3 +1,4 @@
+import type { Phrase } from '@/lib/base/language'
 import { SyntaxFault } from '../code/tree'
 import type { Token } from './tokens'
 
@@ -13,12 +14,12 @@ export function newScope(isFunction: boolean, bound: string[] = []): Scope {
   return { isFunction, loops: 0, bound: new Set(bound), globals: new Set() }
 }
 
-const UNEXPECTED: Partial<Record<Token['type'], [string, string]>> = {
-  newline: ['the line ends too early', '此行不完整'],
-  end: ['the code ends too early', '代码不完整'],
-  dedent: ['the block ends too early', '代码块不完整'],
-  indent: ['the line is indented, but no block starts here', '此行有多余的缩进'],
-  string: ['a string is not expected here', '此处不应出现字符串'],
+const UNEXPECTED: Partial<Record<Token['type'], Phrase>> = {
+  newline: { en: 'the line ends too early', zh: '此行不完整' },
+  end: { en: 'the code ends too early', zh: '代码不完整' },
+  dedent: { en: 'the block ends too early', zh: '代码块不完整' },
+  indent: { en: 'the line is indented, but no block starts here', zh: '此行有多余的缩进' },
+  string: { en: 'a string is not expected here', zh: '此处不应出现字符串' },
 }
 
 export class Cursor {
@@ -60,8 +61,8 @@ export class Cursor {
     if (this.take(text)) return
     const found = this.token.text
     throw found
-      ? this.fault(`“${text}” is expected, not “${found}”`, `此处应为“${text}”，而不是“${found}”`)
-      : this.fault(`“${text}” is missing`, `缺少“${text}”`)
+      ? this.fault({ en: `“${text}” is expected, not “${found}”`, zh: `此处应为“${text}”，而不是“${found}”` })
+      : this.fault({ en: `“${text}” is missing`, zh: `缺少“${text}”` })
   }
 
   name(): string {
@@ -78,7 +79,7 @@ export class Cursor {
     }
     if (this.take(closer)) return items
     if (this.is('=')) throw this.unexpected()
-    throw this.fault(`“,” or “${closer}” is missing`, `缺少“,”或“${closer}”`)
+    throw this.fault({ en: `“,” or “${closer}” is missing`, zh: `缺少“,”或“${closer}”` })
   }
 
   /** Tries one reading, and goes back if it fails. */
@@ -93,13 +94,13 @@ export class Cursor {
     }
   }
 
-  fault(en: string, zh: string): SyntaxFault {
-    return new SyntaxFault(this.token.start, en, zh)
+  fault({ en, zh }: Phrase): SyntaxFault {
+    return new SyntaxFault(this.token.start, { en, zh })
   }
 
   unexpected(): SyntaxFault {
     const { type, text } = this.token
     const general = text ? undefined : UNEXPECTED[type]
-    return this.fault(...(general ?? [`“${text}” is not expected here`, `此处不应出现“${text}”`]))
+    return this.fault(general ?? { en: `“${text}” is not expected here`, zh: `此处不应出现“${text}”` })
   }
 }

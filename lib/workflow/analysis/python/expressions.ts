@@ -27,7 +27,7 @@ export function sequence(c: Cursor, item: (c: Cursor) => Tree = starred): Tree {
 
 export function yieldOrSequence(c: Cursor): Tree {
   if (!c.is('yield')) return sequence(c)
-  if (!c.scope.isFunction) throw c.fault('“yield” is outside a function', '“yield”不在函数内')
+  if (!c.scope.isFunction) throw c.fault({ en: '“yield” is outside a function', zh: '“yield”不在函数内' })
   c.next()
   if (c.take('from')) return tree('other', [expression(c)])
   return tree('other', startsExpression(c) ? [sequence(c)] : [])
@@ -144,14 +144,20 @@ export function callArguments(c: Cursor): Tree[] {
       return tree('entry', [key, expression(c)])
     }
     if (c.is('*') ? unpacked : keywords) {
-      throw c.fault('a positional argument follows a keyword argument', '位置参数不能放在关键字参数之后')
+      throw c.fault({
+        en: 'a positional argument follows a keyword argument',
+        zh: '位置参数不能放在关键字参数之后',
+      })
     }
     if (c.take('*')) return tree('spread', [expression(c)])
     const value = named(c)
     if (!startsComprehension(c)) return value
     const generator = comprehension(c, value)
     if (count === 1 && c.is(')')) return generator
-    throw c.fault('a generator needs brackets of its own here', '此处的生成器表达式需要单独加括号')
+    throw c.fault({
+      en: 'a generator needs brackets of its own here',
+      zh: '此处的生成器表达式需要单独加括号',
+    })
   })
 }
 
@@ -204,7 +210,8 @@ function display(c: Cursor, closer: string, first: Tree, item: (c: Cursor) => Tr
     c.expect(closer)
     return whole
   }
-  if (!c.take(',') && !c.is(closer)) throw c.fault(`“,” or “${closer}” is missing`, `缺少“,”或“${closer}”`)
+  if (!c.take(',') && !c.is(closer))
+    throw c.fault({ en: `“,” or “${closer}” is missing`, zh: `缺少“,”或“${closer}”` })
   return tree('list', [first, ...c.list(closer, () => item(c))])
 }
 
@@ -231,7 +238,7 @@ export function strings(c: Cursor): Tree {
   let [text, end] = ['', start]
   for (let string = first; string; string = c.token.string) {
     if (string.prefix.includes('b') !== first?.prefix.includes('b')) {
-      throw c.fault('bytes and text cannot be joined', '字节串不能与字符串连写')
+      throw c.fault({ en: 'bytes and text cannot be joined', zh: '字节串不能与字符串连写' })
     }
     for (const tokens of string.fields) {
       const inner = new Cursor(tokens, c.scope)

@@ -41,7 +41,8 @@ function block(c: Cursor): Tree {
 
 function indented(c: Cursor, item: (c: Cursor) => Tree): Tree {
   c.next()
-  if (!c.has('indent')) throw c.fault('an indented block must follow “:”', '“:”之后需要缩进的代码块')
+  if (!c.has('indent'))
+    throw c.fault({ en: 'an indented block must follow “:”', zh: '“:”之后需要缩进的代码块' })
   c.next()
   const items: Tree[] = []
   while (!c.has('dedent')) items.push(item(c))
@@ -51,7 +52,8 @@ function indented(c: Cursor, item: (c: Cursor) => Tree): Tree {
 
 function condition(c: Cursor): Tree {
   const test = named(c)
-  if (c.is('=')) throw c.fault('a comparison is written “==”, not “=”', '比较应写作“==”，而不是“=”')
+  if (c.is('='))
+    throw c.fault({ en: 'a comparison is written “==”, not “=”', zh: '比较应写作“==”，而不是“=”' })
   return test
 }
 
@@ -86,7 +88,7 @@ function tryStatement(c: Cursor): Tree {
   if (parts.length > 1 && c.take('else')) whole.push(block(c))
   if (c.take('finally')) whole.push(block(c))
   if (parts.length + whole.length > 2) return tree('block', whole)
-  throw c.fault('“try” needs an “except” or a “finally”', '“try”之后需要“except”或“finally”')
+  throw c.fault({ en: '“try” needs an “except” or a “finally”', zh: '“try”之后需要“except”或“finally”' })
 }
 
 function withStatement(c: Cursor): Tree {

@@ -12,7 +12,9 @@ export function simpleStatements(c: Cursor): Tree {
   while (c.take(';') && !c.has('newline')) statements.push(simpleStatement(c))
   if (!c.has('newline')) {
     const bare = opening === 'print' && statements[0]?.kind === 'name'
-    throw bare ? c.fault('“print” needs brackets: print(…)', '“print”需要括号：print(…)') : c.unexpected()
+    throw bare
+      ? c.fault({ en: '“print” needs brackets: print(…)', zh: '“print”需要括号：print(…)' })
+      : c.unexpected()
   }
   c.next()
   return statements.length === 1 ? (statements[0] as Tree) : tree('block', statements)
@@ -21,13 +23,13 @@ export function simpleStatements(c: Cursor): Tree {
 function simpleStatement(c: Cursor): Tree {
   const word = c.token.text
   if (word === 'return' && !c.scope.isFunction) {
-    throw c.fault(
-      '“return” is outside a function; put results in outputs',
-      '“return”不在函数内；请把结果写入 outputs',
-    )
+    throw c.fault({
+      en: '“return” is outside a function; put results in outputs',
+      zh: '“return”不在函数内；请把结果写入 outputs',
+    })
   }
   if ((word === 'break' || word === 'continue') && c.scope.loops === 0) {
-    throw c.fault(`“${word}” is outside a loop`, `“${word}”不在循环内`)
+    throw c.fault({ en: `“${word}” is outside a loop`, zh: `“${word}”不在循环内` })
   }
   if (c.take('pass') || c.take('break') || c.take('continue')) return tree('other')
   if (c.take('return')) return tree('return', startsExpression(c) ? [sequence(c)] : [])

@@ -7,7 +7,10 @@ export function boundNames(c: Cursor, target: Tree): string[] {
   if (target.kind === 'index' || target.kind === 'attribute') return []
   if (target.kind === 'list' || target.kind === 'spread')
     return target.parts.flatMap((part) => boundNames(c, part))
-  throw c.fault('only a name, an attribute or an item can be assigned to', '只能给名称、属性或元素赋值')
+  throw c.fault({
+    en: 'only a name, an attribute or an item can be assigned to',
+    zh: '只能给名称、属性或元素赋值',
+  })
 }
 
 export function assignment(c: Cursor, target: Tree, value: Tree = tree('other'), operator = '='): Tree {
@@ -40,10 +43,10 @@ export function readParameters(
       seen.add('=')
       parts.push(expression(c))
     } else if (seen.has('=') && !seen.has('*')) {
-      throw c.fault(
-        'a parameter without a default follows one with a default',
-        '无默认值的参数不能放在有默认值的参数之后',
-      )
+      throw c.fault({
+        en: 'a parameter without a default follows one with a default',
+        zh: '无默认值的参数不能放在有默认值的参数之后',
+      })
     }
   })
   return { names, parts }

@@ -85,10 +85,16 @@ class Scanner {
       tokens.push(this.marker('dedent'))
     }
     if (!deeper && indent.wide !== top().wide) {
-      throw new SyntaxFault(this.at, 'the indentation matches no outer block', '缩进与任何外层代码块都不对齐')
+      throw new SyntaxFault(this.at, {
+        en: 'the indentation matches no outer block',
+        zh: '缩进与任何外层代码块都不对齐',
+      })
     }
     if (deeper ? indent.narrow <= top().narrow : indent.narrow !== top().narrow) {
-      throw new SyntaxFault(this.at, 'the indentation mixes tabs and spaces', '缩进混用了制表符和空格')
+      throw new SyntaxFault(this.at, {
+        en: 'the indentation mixes tabs and spaces',
+        zh: '缩进混用了制表符和空格',
+      })
     }
     if (!deeper) return
     levels.push(indent)
@@ -113,7 +119,11 @@ class Scanner {
       }
     }
     const last = open.at(-1)
-    if (last) throw new SyntaxFault(last.start, `“${last.text}” is never closed`, `“${last.text}”没有闭合`)
+    if (last)
+      throw new SyntaxFault(last.start, {
+        en: `“${last.text}” is never closed`,
+        zh: `“${last.text}”没有闭合`,
+      })
   }
 
   private endsField(char: string): boolean {
@@ -125,11 +135,10 @@ class Scanner {
     // CPython adds a line break after a final CRLF, so only there may the text end.
     const lineBreak = this.take(LINE_BREAK)
     if (lineBreak && (this.at < this.source.length || lineBreak === '\r\n')) return
-    throw new SyntaxFault(
-      start,
-      '“\\” must end its line, and another must follow',
-      '续行符“\\”必须位于行尾，且后面还有一行',
-    )
+    throw new SyntaxFault(start, {
+      en: '“\\” must end its line, and another must follow',
+      zh: '续行符“\\”必须位于行尾，且后面还有一行',
+    })
   }
 
   private token(): Token {
@@ -143,7 +152,7 @@ class Scanner {
     if (number) {
       const octal = /^0[\d_]*[1-9][\d_]*$/.test(number) && !this.source.startsWith('else', this.at)
       if (octal || this.take(BAD_AFTER_NUMBER))
-        throw new SyntaxFault(start, 'a number is malformed', '数字的写法有误')
+        throw new SyntaxFault(start, { en: 'a number is malformed', zh: '数字的写法有误' })
       return made('number', number)
     }
     const operator = this.take(OPERATOR)
@@ -152,7 +161,10 @@ class Scanner {
     if (name) return made('name', name.normalize('NFKC'))
     const point = this.source.codePointAt(start) ?? 0
     const shown = `“${String.fromCodePoint(point)}” (U+${point.toString(16).toUpperCase().padStart(4, '0')})`
-    throw new SyntaxFault(start, `the character ${shown} cannot be used here`, `此处不能使用字符${shown}`)
+    throw new SyntaxFault(start, {
+      en: `the character ${shown} cannot be used here`,
+      zh: `此处不能使用字符${shown}`,
+    })
   }
 
   private string(start: number, opening: string): Token {
@@ -163,7 +175,10 @@ class Scanner {
     const body = this.source.slice(start + opening.length, this.at)
     this.at += quote.length
     if (prefix.includes('b') && /\P{ASCII}/u.test(body)) {
-      throw new SyntaxFault(start, 'bytes can hold only ASCII characters', '字节串只能包含 ASCII 字符')
+      throw new SyntaxFault(start, {
+        en: 'bytes can hold only ASCII characters',
+        zh: '字节串只能包含 ASCII 字符',
+      })
     }
     return { type: 'string', text: '', start, end: this.at, string: { prefix, body, fields } }
   }
@@ -179,18 +194,17 @@ class Scanner {
         this.take(/(?:\s|#[^\r\n]*)+/y)
         if (source[this.at] !== '{') return
       } else if (broken || char === undefined) {
-        throw new SyntaxFault(open.start, 'a string is never closed', '字符串缺少结束引号')
+        throw new SyntaxFault(open.start, { en: 'a string is never closed', zh: '字符串缺少结束引号' })
       } else if (char === '\\') this.escape(open.prefix)
       else if (!formatted || (char !== '{' && char !== '}')) this.at++
       else if (inFormat && char === '}') return
       else if (!inFormat && source[this.at + 1] === char) this.at += 2
       else if (char === '{') this.field(open)
       else
-        throw new SyntaxFault(
-          this.at,
-          'a single “}” in an f-string must be “}}”',
-          'f 字符串中单独的“}”须写作“}}”',
-        )
+        throw new SyntaxFault(this.at, {
+          en: 'a single “}” in an f-string must be “}}”',
+          zh: 'f 字符串中单独的“}”须写作“}}”',
+        })
     }
   }
 
@@ -200,11 +214,10 @@ class Scanner {
     if (prefix.includes('f') && (char === '{' || char === '}')) return
     const decoded = !prefix.includes('r') && (!prefix.includes('b') || char === 'x')
     if (decoded && this.take(BAD_ESCAPE)) {
-      throw new SyntaxFault(
-        start,
-        `the escape “\\${char}” is incomplete; write “\\\\” for a backslash`,
-        `转义“\\${char}”不完整；反斜杠请写作“\\\\”`,
-      )
+      throw new SyntaxFault(start, {
+        en: `the escape “\\${char}” is incomplete; write “\\\\” for a backslash`,
+        zh: `转义“\\${char}”不完整；反斜杠请写作“\\\\”`,
+      })
     }
     if (!this.take(LINE_BREAK) && !(decoded && this.take(/N\{[\w -]+\}/y))) this.at++
   }
@@ -218,7 +231,10 @@ class Scanner {
     this.take(/![rsa](?:\s|\\[\r\n]|#[^\r\n]*)*/y)
     if (this.take(/:/y)) this.content(open, true)
     if (!this.take(/\}/y))
-      throw new SyntaxFault(start, 'a field of an f-string needs its “}”', 'f 字符串中的字段缺少“}”')
+      throw new SyntaxFault(start, {
+        en: 'a field of an f-string needs its “}”',
+        zh: 'f 字符串中的字段缺少“}”',
+      })
   }
 
   private take(pattern: RegExp): string {
@@ -252,7 +268,11 @@ function balance(open: Token[], token: Token): void {
   if (CLOSERS[text]) open.push(token)
   if (text !== ')' && text !== ']' && text !== '}') return
   const opener = open.pop()?.text
-  if (!opener) throw new SyntaxFault(start, `“${text}” closes nothing`, `“${text}”没有对应的左括号`)
+  if (!opener)
+    throw new SyntaxFault(start, { en: `“${text}” closes nothing`, zh: `“${text}”没有对应的左括号` })
   if (CLOSERS[opener] === text) return
-  throw new SyntaxFault(start, `“${text}” does not match “${opener}”`, `“${text}”与“${opener}”不匹配`)
+  throw new SyntaxFault(start, {
+    en: `“${text}” does not match “${opener}”`,
+    zh: `“${text}”与“${opener}”不匹配`,
+  })
 }
