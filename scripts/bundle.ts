@@ -23,7 +23,7 @@ const fromUser = (file: string): string => path.resolve(process.env.INIT_CWD ?? 
 
 async function bundle({ out, node }: Options): Promise<string> {
   if (process.platform !== 'linux') {
-    throw new AppError('malformed', 'usage', "Make the bundle on Linux, on the server's architecture.")
+    throw new AppError('usage', "Make the bundle on Linux, on the server's architecture.")
   }
   mkdirSync(fromUser(out), { recursive: true })
   const name = `paicha-${manifest.version}-linux-${process.arch}`
@@ -45,7 +45,7 @@ async function bundle({ out, node }: Options): Promise<string> {
 
 function copyAppOnly(folder: string): string {
   mkdirSync(folder, { recursive: true })
-  if (readdirSync(folder).length > 0) throw new AppError('malformed', 'usage', `${folder} is not empty.`)
+  if (readdirSync(folder).length > 0) throw new AppError('usage', `${folder} is not empty.`)
   copyApp(root, folder)
   return folder
 }

@@ -13,7 +13,7 @@ export function asUser<Value>(work: (actor: Actor) => Promise<Value>): Promise<O
   return asAnyone(async () => {
     const actor = await currentActor()
     if (actor) return work(actor)
-    throw new AppError('unauthenticated', 'unauthenticated', {
+    throw new AppError('unauthenticated', {
       en: 'You are signed out. Sign in again in another tab, then retry here.',
       zh: '登录已失效。请在新标签页重新登录，再回到此处重试。',
     })
@@ -32,7 +32,7 @@ export function asRole<Value>(role: Role, work: (actor: Actor) => Promise<Value>
 export function requireShown(shown: unknown, stored: unknown): void {
   if (isSame(shown, stored)) return
   refresh()
-  throw new AppError('conflict', 'changed-since', CHANGED_SINCE)
+  throw new AppError('changed-since', CHANGED_SINCE)
 }
 
 /** Only for the actions that let a person in. */

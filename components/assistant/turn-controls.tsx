@@ -1,14 +1,13 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import type { TurnView } from '@/lib/assistant/conversation/view'
+import { hasCode } from '@/lib/base/errors'
 import { parseExactJson } from '@/lib/base/json'
 import { Button } from '../ui/button'
 import { FailureNote } from '../ui/callout'
 import { useAction } from '../ui/use-action'
 import { CODE, Working } from './turn'
 import type { Chat } from './use-conversation'
-
-const CAN_GO_ON = ['too-many-steps', 'reply-cut-off']
 
 /** What can be done about the last turn. */
 export function TurnControls({
@@ -55,7 +54,7 @@ export function TurnControls({
     <>
       <FailureNote failure={failure} />
       <Button size="small" busy={pending} onClick={() => run(() => chat.startTurn({ retry: true }))}>
-        {t(!error || CAN_GO_ON.includes(error.code) ? 'goOn' : 'retry')}
+        {t(!error || hasCode(error, 'too-many-steps', 'reply-cut-off') ? 'goOn' : 'retry')}
       </Button>
     </>
   )

@@ -1,9 +1,10 @@
+import type { ErrorCode } from '@/lib/base/error-codes'
 import type { FieldFault } from '@/lib/base/field-faults'
 import type { Phrase } from '@/lib/base/language'
 
 export interface Failure {
   ok: false
-  code: string
+  code: ErrorCode
   message: Phrase
   fields?: FieldFault[]
 }
@@ -30,7 +31,9 @@ export const CHANGED_SINCE: Phrase = {
 export function outcomeOfReply<Value>(status: number, body: unknown): Outcome<Value> {
   if (status >= 200 && status < 300 && body !== null) return { ok: true, value: body as Value }
   const error = (
-    body as { error?: { code: string; message: string; messageI18n?: Phrase; fields?: FieldFault[] } } | null
+    body as {
+      error?: { code: ErrorCode; message: string; messageI18n?: Phrase; fields?: FieldFault[] }
+    } | null
   )?.error
   if (!error) return UNREACHABLE
   return {

@@ -1,22 +1,19 @@
+import { ERRORS, type ErrorCode, type ErrorKind } from './error-codes'
 import type { FieldFault } from './field-faults'
 import { type Phrase, verbatim } from './language'
 
-/** What went wrong, broadly. The API turns it into a status and the CLI into an exit code. */
-export type ErrorKind =
-  | 'malformed'
-  | 'unauthenticated'
-  | 'forbidden'
-  | 'not-found'
-  | 'conflict'
-  | 'too-large'
-  | 'invalid'
-  | 'unavailable'
+const KINDS = new Map(
+  Object.entries(ERRORS).flatMap(([kind, { codes }]) =>
+    codes.map((code) => [code as ErrorCode, kind as ErrorKind]),
+  ),
+)
 
 /** An expected failure, with a stable `code` for programs and a message that names the cause. */
 export class AppError extends Error {
   override readonly name = 'AppError'
+  /** Follows from the code, unless the options give another. */
   readonly kind: ErrorKind
-  readonly code: string
+  readonly code: ErrorCode
   readonly phrase: Phrase
   /** Extra members of the API reply, beside `error`. */
   readonly details: Record<string, unknown>
@@ -24,14 +21,18 @@ export class AppError extends Error {
   readonly fields: FieldFault[] | undefined
 
   constructor(
-    kind: ErrorKind,
-    code: string,
+    code: ErrorCode,
     message: Phrase | string,
-    options: { cause?: unknown; details?: Record<string, unknown>; fields?: FieldFault[] } = {},
+    options: {
+      kind?: ErrorKind
+      cause?: unknown
+      details?: Record<string, unknown>
+      fields?: FieldFault[]
+    } = {},
   ) {
     const phrase = typeof message === 'string' ? verbatim(message) : message
     super(phrase.en, { cause: options.cause })
-    this.kind = kind
+    this.kind = options.kind ?? KINDS.get(code) ?? 'invalid'
     this.code = code
     this.phrase = phrase
     this.details = options.details ?? {}
@@ -42,6 +43,11 @@ export class AppError extends Error {
 /** Goes by name: the web and CLI bundles each hold their own copy of the class. */
 export function isAppError(error: unknown): error is AppError {
   return error instanceof Error && error.name === 'AppError'
+}
+
+/** For a code that was stored, and so is any string. */
+export function hasCode(fault: { code: string } | null | undefined, ...codes: ErrorCode[]): boolean {
+  return codes.some((code) => code === fault?.code)
 }
 
 export function messageOf(error: unknown): string {

@@ -6,7 +6,7 @@ const FENCE = /^[ \t\uFEFF]*(?:`{3,}|~{3,}).*/gm
 /** A file that a person saved, perhaps from a chat or a wiki, with its Markdown fence and the words around that. */
 export function parseJsonFile(text: string, name: string): unknown {
   if (text.trim() === '') {
-    throw new AppError('malformed', 'invalid-json', { en: `${name} is empty.`, zh: `${name} 是空文件。` })
+    throw new AppError('invalid-json', { en: `${name} is empty.`, zh: `${name} 是空文件。` })
   }
   return parseStrictJson(/^\s*\{/.test(text) ? text : (fencedObject(text, name) ?? text), name)
 }
@@ -27,7 +27,7 @@ function fencedObject(text: string, name: string): string | null {
   close(text.length)
   const [object, another] = objects
   if (another) {
-    throw new AppError('malformed', 'invalid-json', {
+    throw new AppError('invalid-json', {
       en: `${name} has several code blocks of JSON. Keep only the one that you mean.`,
       zh: `${name} 中有多个 JSON 代码块，请只保留需要的那一个。`,
     })

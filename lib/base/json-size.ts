@@ -43,7 +43,7 @@ export function endOfString(text: string, from: number): number {
 
 export function tooManyValues(source: string, most: number): AppError {
   const limit = most.toLocaleString('en')
-  return new AppError('too-large', 'too-many-values', {
+  return new AppError('too-many-values', {
     en: `${source} holds more than the limit of ${limit} values.`,
     zh: `${source} 所含的值超过 ${limit} 个的上限。`,
   })
@@ -51,14 +51,14 @@ export function tooManyValues(source: string, most: number): AppError {
 
 function tooManyMembers(source: string, most: number): AppError {
   const limit = most.toLocaleString('en')
-  return new AppError('too-large', 'too-many-values', {
+  return new AppError('too-many-values', {
     en: `${source} has an object with more than the limit of ${limit} members.`,
     zh: `${source} 中某个对象的成员超过 ${limit} 个的上限。`,
   })
 }
 
 function tooDeep(source: string): AppError {
-  return new AppError('too-large', 'too-deep', {
+  return new AppError('too-deep', {
     en: `${source} is nested deeper than the limit of ${LIMITS.jsonLevels} levels.`,
     zh: `${source} 的嵌套超过 ${LIMITS.jsonLevels} 层的上限。`,
   })

@@ -60,7 +60,7 @@ export function parseJson(text: string, source: string): unknown {
     const [line, column] = placeOf(body, offset)
     const known = !Number.isNaN(offset)
     const cause = STRAY_TOKEN.exec(reason)?.[0] ?? reason.replace(/ (in JSON )?at position.*/s, '')
-    throw new AppError('malformed', 'invalid-json', {
+    throw new AppError('invalid-json', {
       en: `${source} is not valid JSON${known ? ` (line ${line}, column ${column})` : ''}: ${cause}`,
       zh: `${source} 不是有效的 JSON${known ? `（第 ${line} 行第 ${column} 列）` : ''}：${cause}`,
     })

@@ -1,3 +1,4 @@
+import type { CodeOf } from './error-codes'
 import { AppError } from './errors'
 import type { Phrase } from './language'
 
@@ -7,12 +8,12 @@ export function isMadeUp(id: string): boolean {
 }
 
 /** Only an id that a person may have typed is quoted. */
-export function notFound(code: string, what: Phrase, id: string): AppError {
+export function notFound(code: CodeOf<'not-found'>, what: Phrase, id: string): AppError {
   const phrase = isMadeUp(id)
     ? {
         en: `That ${what.en} is not here. It may have been deleted.`,
         zh: `该${what.zh}不存在，可能已被删除。`,
       }
     : { en: `There is no ${what.en} “${id}”.`, zh: `${what.zh}“${id}”不存在。` }
-  return new AppError('not-found', code, phrase, { details: { missingId: id } })
+  return new AppError(code, phrase, { details: { missingId: id } })
 }

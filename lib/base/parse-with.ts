@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { zhCN } from 'zod/locales'
+import type { CodeOf } from './error-codes'
 import { AppError } from './errors'
 import { isObject } from './json'
 import type { Phrase } from './language'
@@ -28,7 +29,7 @@ export function describeIssue({ path, message }: z.core.$ZodIssue): string {
 export function parseWith<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
-  code = 'invalid-input',
+  code: CodeOf<'invalid'> = 'invalid-input',
 ): z.output<Schema> {
   const start = withShortLists(input)
   const isLong = !Object.is(start, input)
@@ -59,7 +60,6 @@ export function parseWith<Schema extends z.ZodType>(
     ...problems.slice(listed.length).map((message) => ({ path: '', message })),
   ]
   throw new AppError(
-    'invalid',
     code,
     {
       en: problems.map(({ en }) => en).join('; '),

@@ -26,7 +26,7 @@ export function parseStrictJson(text: string, source: string): unknown {
 }
 
 function repeatedKey(source: string, key: string, line: number): AppError {
-  return new AppError('malformed', 'invalid-json', {
+  return new AppError('invalid-json', {
     en: `${source} has “${key}” twice in one object (line ${line}). Keep one.`,
     zh: `${source} 的同一对象中“${key}”出现了两次（第 ${line} 行），请只保留一个。`,
   })

@@ -82,7 +82,7 @@ function isEvasion({ topic }: Form, { key }: FormField, value: unknown): boolean
 }
 
 function noScope(): AppError {
-  return new AppError('invalid', 'invalid-answer', {
+  return new AppError('invalid-answer', {
     en: 'must say what was examined. If nothing was, the finding is “unknown”',
     zh: '须写明核查了哪些内容。如未核查，结论请选“不确定”',
   })
@@ -135,11 +135,11 @@ function oneOf(allowed: readonly string[], value: unknown): string {
 
 function expect<Value>(schema: z.ZodType<Value>, value: unknown, rule: Phrase): Value {
   if (z.validate(schema, value)) return schema.parse(value)
-  throw new AppError('invalid', 'invalid-answer', rule)
+  throw new AppError('invalid-answer', rule)
 }
 
 function needed({ required, requiredWhen }: FormField): AppError {
-  return new AppError('invalid', 'invalid-answer', {
+  return new AppError('invalid-answer', {
     en: required ? 'is required' : `is required when ${requiredWhen?.key} is “${requiredWhen?.equals}”`,
     zh: required ? '必须填写' : '作此回答时必须填写',
   })
@@ -147,7 +147,6 @@ function needed({ required, requiredWhen }: FormField): AppError {
 
 function invalid(faults: Phrase[], fields?: FieldFault[]): AppError {
   return new AppError(
-    'invalid',
     'invalid-answer',
     {
       en: `The answer was not saved. ${faults.map((fault) => fault.en.replace(/\.$/, '')).join('; ')}.`,

@@ -75,7 +75,7 @@ export type Position = z.infer<typeof positionSchema>
 /** Checks the outline of a workflow file. What is wrong inside it is for the validator to list. */
 export function readDefinition(file: unknown): Definition {
   if (!isObject(file) || file.start === undefined) {
-    throw new AppError('invalid', 'invalid-definition', {
+    throw new AppError('invalid-definition', {
       en: `A workflow is a JSON object with “start”, “nodes” and “edges”. This ${isObject(file) ? 'has no “start”' : 'is not an object'}.`,
       zh: `工作流应是含有“start”“nodes”和“edges”的 JSON 对象，而此内容${isObject(file) ? '缺少“start”' : '不是对象'}。`,
     })
@@ -103,7 +103,7 @@ export function checkSize(definition: Definition): void {
   checkNodeCount(definition.nodes.length)
   const bytes = byteLength(JSON.stringify(definition))
   if (bytes > LIMITS.workflowBytes) {
-    throw new AppError('too-large', 'workflow-too-large', {
+    throw new AppError('workflow-too-large', {
       en: `The workflow takes ${formatBytes(bytes)}; the limit is ${formatBytes(LIMITS.workflowBytes)}.`,
       zh: `工作流大小为 ${formatBytes(bytes)}，上限为 ${formatBytes(LIMITS.workflowBytes)}。`,
     })
@@ -113,7 +113,7 @@ export function checkSize(definition: Definition): void {
 
 export function checkNodeCount(count: number): void {
   if (count <= LIMITS.workflowNodes) return
-  throw new AppError('too-large', 'workflow-too-large', {
+  throw new AppError('workflow-too-large', {
     en: `The workflow has ${count} nodes; the limit is ${LIMITS.workflowNodes}.`,
     zh: `工作流有 ${count} 个节点，上限为 ${LIMITS.workflowNodes} 个。`,
   })
@@ -123,7 +123,7 @@ export function checkCodeSize({ id, code }: WorkflowNode): void {
   const bytes = typeof code === 'string' ? byteLength(code) : 0
   if (bytes <= LIMITS.nodeCodeBytes) return
   const [size, limit] = [formatBytes(bytes), formatBytes(LIMITS.nodeCodeBytes)]
-  throw new AppError('too-large', 'code-too-large', {
+  throw new AppError('code-too-large', {
     en: `The code of “${id}” takes ${size}; the limit is ${limit}.`,
     zh: `“${id}”的代码大小为 ${size}，上限为 ${limit}。`,
   })

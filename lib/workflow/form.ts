@@ -61,7 +61,7 @@ function optionsOf({ key, options }: AskField, inputs: JsonObject | null): FormF
   const listed = typeof options !== 'string' ? options : inputs ? renderValue(options, inputs) : [options]
   const parsed = optionsSchema.safeParse(listed)
   if (!parsed.success) {
-    throw new AppError('invalid', 'invalid-options', {
+    throw new AppError('invalid-options', {
       en: `The options of “${key}” must be a list of at least one text.`,
       zh: `“${key}”的选项必须是至少含一项文本的列表。`,
     })

@@ -26,7 +26,7 @@ export function mappedValues(mapping: [name: string, path: string][], lookUp: Lo
   if (!first) return Object.fromEntries(entries.map(({ name, value }) => [name, value]))
   const { name, path } = first
   const more = others.slice(0, 10).map((each) => `“${each.path}”`)
-  throw new AppError('invalid', 'missing-value', {
+  throw new AppError('missing-value', {
     en: `The mapping takes “${name}” from “${path}”, which has no value here.${more.length > 0 ? ` Nor has ${more.join(', ')}.` : ''} Correct the path or, if the value may be absent, write “${path}?” to pass null.`,
     zh: `映射中的“${name}”取自“${path}”，但该路径在此处没有值。${more.length > 0 ? `${more.join('、')}也没有值。` : ''}请更正路径；如果该值可以缺失，请写作“${path}?”，缺失时传递 null。`,
   })

@@ -9,7 +9,7 @@ const JAVASCRIPT_TYPE: Record<string, string> = { text: 'string', number: 'numbe
 export function checkInput(definition: Definition, input: JsonObject): void {
   const faults = (definition.inputs ?? []).flatMap((field) => inputFault(field, input) ?? [])
   if (faults.length === 0) return
-  throw new AppError('invalid', 'invalid-input', {
+  throw new AppError('invalid-input', {
     en: faults.map((fault) => fault.en).join(' '),
     zh: faults.map((fault) => fault.zh).join(''),
   })

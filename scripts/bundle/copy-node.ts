@@ -36,5 +36,5 @@ export function foreignLibraries(lddOutput: string): string[] {
 
 function unfit(cause: string): AppError {
   const advice = "Unpack the Node.js project's own build for Linux, and pass --node FOLDER/bin/node."
-  return new AppError('malformed', 'usage', `${cause} ${advice}`)
+  return new AppError('usage', `${cause} ${advice}`)
 }

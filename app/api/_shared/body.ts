@@ -45,7 +45,7 @@ async function textBody(request: Request, limit: number): Promise<string> {
 export async function objectBody(request: Request): Promise<JsonObject> {
   const body = await jsonBody(request, {})
   if (isObject(body)) return body
-  throw new AppError('invalid', 'invalid-input', {
+  throw new AppError('invalid-input', {
     en: 'The request body must be a JSON object.',
     zh: '请求体必须是 JSON 对象。',
   })
@@ -107,7 +107,7 @@ function isDiskError(error: unknown): boolean {
 
 function tooLarge(limit: number): AppError {
   const size = formatBytes(limit)
-  return new AppError('too-large', 'too-large', {
+  return new AppError('too-large', {
     en: `That is over the limit of ${size}.`,
     zh: `超过 ${size} 的上限。`,
   })
@@ -115,7 +115,6 @@ function tooLarge(limit: number): AppError {
 
 function badUpload(cause: string): AppError {
   return new AppError(
-    'malformed',
     'invalid-upload',
     `An upload is multipart, with one file in the field “file”: ${cause}.`,
   )

@@ -1,4 +1,5 @@
-import { AppError, type ErrorKind, isAppError } from '@/lib/base/errors'
+import { ERRORS, type ErrorCode } from '@/lib/base/error-codes'
+import { AppError, isAppError } from '@/lib/base/errors'
 import { shortened } from '@/lib/base/problems'
 import { healthReply } from '@/lib/ops/metrics/probes'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
@@ -6,17 +7,6 @@ import { actorOfSession } from '@/lib/platform/accounts/sessions'
 import { actorOfToken } from '@/lib/platform/accounts/tokens'
 import { environment } from '@/lib/platform/config/environment'
 import { log } from '@/lib/platform/config/log'
-
-const STATUS: Record<ErrorKind, number> = {
-  malformed: 400,
-  unauthenticated: 401,
-  forbidden: 403,
-  'not-found': 404,
-  conflict: 409,
-  'too-large': 413,
-  invalid: 422,
-  unavailable: 503,
-}
 
 export const NO_STORE = { 'cache-control': 'no-store' }
 
@@ -36,8 +26,7 @@ export function route<Params = { id: string }>(
       const actor = await authenticate(request)
       // Each use case checks its own role too. This spares reading a viewer's upload first.
       if (!onlyReads(request)) requireRole(actor, 'analyst')
-      if (/%00/.test(request.url))
-        throw new AppError('malformed', 'invalid-url', 'The address holds a NUL character.')
+      if (/%00/.test(request.url)) throw new AppError('invalid-url', 'The address holds a NUL character.')
       const reply = await handle({
         actor,
         request,
@@ -64,17 +53,13 @@ async function authenticate(request: Request): Promise<Actor> {
   const token = bearerToken(headers)
   const actor = token ? await actorOfToken(token) : await actorOfSession(headers)
   if (!actor) {
-    throw new AppError('unauthenticated', 'unauthenticated', {
+    throw new AppError('unauthenticated', {
       en: token ? 'The token is not valid.' : 'Sign in, or send “Authorization: Bearer TOKEN”.',
       zh: token ? '令牌无效。' : '请先登录。',
     })
   }
   if (token || onlyReads(request) || comesFromOwnPage(headers)) return actor
-  throw new AppError(
-    'forbidden',
-    'cross-origin',
-    'A request that relies on the session must come from this site.',
-  )
+  throw new AppError('cross-origin', 'A request that relies on the session must come from this site.')
 }
 
 /** A browser sends the cookie along with other sites' requests too. */
@@ -99,10 +84,10 @@ export function errorReply(error: unknown): Response {
     const headers = kind === 'unauthenticated' ? { ...NO_STORE, 'www-authenticate': 'Bearer' } : NO_STORE
     return Response.json(
       { error: { code, message: phrase.en, messageI18n: phrase, fields }, ...details },
-      { status: STATUS[kind], headers },
+      { status: ERRORS[kind].status, headers },
     )
   }
   log.error('A request failed', { error })
   const message = 'Something went wrong on the server. Its log has the cause.'
-  return Response.json({ error: { code: 'internal', message } }, { status: 500 })
+  return Response.json({ error: { code: 'internal' satisfies ErrorCode, message } }, { status: 500 })
 }

@@ -14,6 +14,7 @@ import type { Outcome } from '@/components/ui/outcome'
 import { RemoveButton } from '@/components/ui/remove-button'
 import { useAction } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import type { McpServerSummary } from '@/lib/engine/tools/mcp/servers'
 import { type SaveServer, ServerForm } from './server-form'
 
@@ -83,7 +84,9 @@ function ServerRow({ server, allowsStdio, actions }: Controls & { server: McpSer
         </DialogButton>
         <RemoveButton effect={t('mcp.removeEffect', { name })} action={() => actions.remove(name)} />
       </div>
-      <FailureNote failure={testing.failure ?? (failure && { ok: false, ...failure })} />
+      <FailureNote
+        failure={testing.failure ?? (failure && { ok: false, ...failure, code: failure.code as ErrorCode })}
+      />
       <ServerTools server={server} />
     </li>
   )

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
-import { AppError, isAppError } from '@/lib/base/errors'
+import type { ErrorCode } from '@/lib/base/error-codes'
+import { AppError, hasCode, isAppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import { describeIssue } from '@/lib/base/parse-with'
 import { parseStrictJson } from '@/lib/base/strict-json'
@@ -20,13 +21,13 @@ export function requireWholeReply({ calls, cutOff }: ReplyEntry, index: number):
   const place = { en: `call ${index + 1} of ${calls.length}`, zh: `第 ${index + 1}/${calls.length} 个调用` }
   if (cutOff) {
     const [at, end] = [last.argumentsText.length, last.argumentsText.slice(-SHOWN_END).toWellFormed()]
-    throw new AppError('malformed', 'call-cut-off', {
+    throw new AppError('call-cut-off', {
       en: `“${call.name}” (${place.en}) did not run: the reply was cut off at the model’s output limit, at character ${at} of the arguments of “${last.name}”, after: ${end}\nNo call of that reply ran. Use smaller calls.`,
       zh: `“${call.name}”（${place.zh}）未执行：回复达到模型的输出上限，在“${last.name}”参数的第 ${at} 个字符处被截断，末尾为：${end}\n该回复中的调用均未执行，应拆成更小的调用。`,
     })
   }
   if (calls.length <= CAPS.callsInReply) return
-  throw new AppError('too-large', 'too-many-calls', {
+  throw new AppError('too-many-calls', {
     en: `“${call.name}” (${place.en}) did not run: a reply may hold at most ${CAPS.callsInReply} calls.`,
     zh: `“${call.name}”（${place.zh}）未执行：一次回复最多包含 ${CAPS.callsInReply} 个调用。`,
   })
@@ -43,7 +44,7 @@ export function readArguments({ name, argumentsText }: ToolCall): JsonObject {
     if (!isAppError(error)) throw error
     cause = { en: `The input of ${error.phrase.en}`, zh: `调用参数有误：${error.phrase.zh}` }
   }
-  throw new AppError('malformed', 'call-unreadable', {
+  throw new AppError('call-unreadable', {
     en: `${cause.en.replace(/\.$/, '')}. The call did not run.`,
     zh: `${cause.zh.replace(/。$/, '')}。该调用未执行。`,
   })
@@ -60,7 +61,7 @@ export function argumentsOf<Schema extends z.ZodType>(
 }
 
 export function unknownTool(name: string, known: string[]): AppError {
-  return new AppError('not-found', 'unknown-tool', {
+  return new AppError('unknown-tool', {
     en: `There is no tool “${name}”. These exist: ${known.join(', ')}.`,
     zh: `工具“${name}”不存在。可用的工具：${known.join('、')}。`,
   })
@@ -73,7 +74,7 @@ export function faultOf(error: unknown): Fault {
     en: 'Something went wrong on the server. Its log has the cause.',
     zh: '服务器出错，原因见服务器日志。',
   }
-  return { code: 'internal', message }
+  return { code: 'internal' satisfies ErrorCode, message }
 }
 
 /** Fenced too, since an error may quote a record or an outside server. */
@@ -88,6 +89,6 @@ export function failedResult(
 /** A call that breaks off somewhere else each time has still failed in the same way. */
 export function samenessOf({ call, fault }: ResultEntry): string | null {
   if (!fault) return null
-  if (['call-cut-off', 'too-many-calls'].includes(fault.code)) return fault.code
-  return [call.name, fault.code, fault.code === 'call-unreadable' ? '' : fault.message.en].join(' ')
+  if (hasCode(fault, 'call-cut-off', 'too-many-calls')) return fault.code
+  return [call.name, fault.code, hasCode(fault, 'call-unreadable') ? '' : fault.message.en].join(' ')
 }

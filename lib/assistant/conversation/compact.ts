@@ -66,5 +66,5 @@ function lineOf(message: Message): string {
 }
 
 function unusable({ en, zh }: Phrase): AppError {
-  return new AppError('unavailable', 'summary-unusable', { en: `The summary ${en}.`, zh: `摘要${zh}。` })
+  return new AppError('summary-unusable', { en: `The summary ${en}.`, zh: `摘要${zh}。` })
 }

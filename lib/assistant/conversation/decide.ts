@@ -86,14 +86,14 @@ async function ownProposal(actor: Actor, id: string): Promise<Proposal> {
   const where = { id: lookupKey(id), conversation: { userId: actor.id ?? '' } }
   const proposal = await db().editProposal.findFirst({ where })
   if (proposal) return proposal
-  throw new AppError('not-found', 'proposal-not-found', {
+  throw new AppError('proposal-not-found', {
     en: 'You have no such proposal.',
     zh: '该修改建议不存在。',
   })
 }
 
 function notPending(): AppError {
-  return new AppError('conflict', 'proposal-not-pending', {
+  return new AppError('proposal-not-pending', {
     en: 'This proposal has been accepted, rejected or replaced in the meantime.',
     zh: '该修改建议已被接受、拒绝或取代。',
   })

@@ -75,7 +75,7 @@ export async function readFile(conversationId: string, args: unknown, tokens: nu
   const content = await contentOf(conversationId, fileId)
   const { length } = content.text
   if (offset < length) return page(fileId, content, offset, partOf(content.text, offset, tokens))
-  throw new AppError('invalid', 'invalid-arguments', {
+  throw new AppError('invalid-arguments', {
     en: `file.read: the offset is past the end. The text has ${length} characters.`,
     zh: `file.read：offset 超出末尾，全文共 ${length} 个字符。`,
   })
@@ -100,7 +100,7 @@ async function keep(tx: Transaction, conversationId: string, content: Content): 
 async function contentOf(conversationId: string, id: string): Promise<Content> {
   const file = await db().conversationFile.findFirst({ where: { id: lookupKey(id), conversationId } })
   if (file) return fromJson(file.contentJson)
-  throw new AppError('not-found', 'file-not-found', {
+  throw new AppError('file-not-found', {
     en: `This conversation has no file “${id}”.`,
     zh: `本对话中没有文件“${id}”。`,
   })

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { log } from '@/lib/platform/config/log'
@@ -161,7 +162,7 @@ async function tryCompacting(turn: RunningTurn, actor: Actor, keptTokens: number
       en: `The conversation could not be compacted, and nothing was lost. ${en}`,
       zh: `对话压缩失败，内容均未丢失。${zh}`,
     }
-    await turn.add({ kind: 'warning', fault: { code: 'compaction-failed', message } })
+    await turn.add({ kind: 'warning', fault: { code: 'compaction-failed' satisfies ErrorCode, message } })
     return false
   }
 }
@@ -177,22 +178,26 @@ function withOwnIds(calls: ToolCall[], entries: Stored[]): ToolCall[] {
 }
 
 function sameFailure({ message }: Fault): AppError {
-  return new AppError('conflict', 'same-failure', {
+  return new AppError('same-failure', {
     en: `The turn was stopped because the same failure came ${CAPS.sameFailure} times: ${message.en}`,
     zh: `同一错误已出现 ${CAPS.sameFailure} 次，本轮对话已停止：${message.zh}`,
   })
 }
 
 function tooManySteps(): AppError {
-  return new AppError('conflict', 'too-many-steps', {
+  return new AppError('too-many-steps', {
     en: `The turn was stopped at the limit of ${CAPS.steps} steps. What was done is kept.`,
     zh: `本轮对话已达到 ${CAPS.steps} 步的上限，已停止。已完成的操作均已保留。`,
   })
 }
 
 function replyCutOff({ model }: ModelInfo): AppError {
-  return new AppError('too-large', 'reply-cut-off', {
-    en: `The reply is incomplete: it reached the output limit of ${model}.`,
-    zh: `回复不完整：已达到 ${model} 的输出上限。`,
-  })
+  return new AppError(
+    'reply-cut-off',
+    {
+      en: `The reply is incomplete: it reached the output limit of ${model}.`,
+      zh: `回复不完整：已达到 ${model} 的输出上限。`,
+    },
+    { kind: 'too-large' },
+  )
 }

@@ -121,7 +121,7 @@ async function standing(
     await turn.write((tx) =>
       tx.editProposal.updateMany({ where: { id, status: 'pending' }, data: { status: 'outdated' } }),
     )
-    throw new AppError('conflict', 'proposal-outdated', {
+    throw new AppError('proposal-outdated', {
       en: `The pending proposal no longer fits the workflow and is withdrawn. ${error.phrase.en} Read the workflow again, then propose the whole change.`,
       zh: `待定的修改建议已不适用于该工作流，现已撤回。${error.phrase.zh}需重新读取工作流并完整提出修改。`,
     })
@@ -129,7 +129,7 @@ async function standing(
 }
 
 function justDecided(): AppError {
-  return new AppError('conflict', 'proposal-decided', {
+  return new AppError('proposal-decided', {
     en: 'The person has just decided on the pending proposal, so these operations were not added. Read the workflow again.',
     zh: '待定的修改建议刚刚已被处理，因此未追加这些操作。需重新读取工作流。',
   })

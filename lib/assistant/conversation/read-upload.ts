@@ -1,4 +1,5 @@
 import { decodeText } from '@/lib/base/decode-text'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import { extractText } from '@/lib/evidence/notices/text/extract'
@@ -25,7 +26,6 @@ export async function readUpload(bytes: Uint8Array): Promise<{ text: string; not
 type Refusal = ConstructorParameters<typeof AppError>
 const MOST = NOTICE_LIMITS.characters.toLocaleString('en')
 const UNSUPPORTED: Refusal = [
-  'invalid',
   'file-unsupported',
   {
     en: 'The assistant reads text, PDF, DOCX and HTML files. Save this one as one of those, or a spreadsheet as CSV.',
@@ -33,12 +33,11 @@ const UNSUPPORTED: Refusal = [
   },
 ]
 /** The reader's own words for these are about notices. */
-const REWORDED: Record<string, Refusal> = {
+const REWORDED: Partial<Record<ErrorCode, Refusal>> = {
   'asset-file': UNSUPPORTED,
   'notice-unsupported': UNSUPPORTED,
-  'notice-empty': ['invalid', 'file-empty', { en: 'The file is empty.', zh: '文件内容为空。' }],
+  'notice-empty': ['file-empty', { en: 'The file is empty.', zh: '文件内容为空。' }],
   'notice-too-large': [
-    'too-large',
     'file-too-large',
     {
       en: `The file is too large to read: the limits are ${MOST} characters and ${NOTICE_LIMITS.pages} pages. Attach the part that matters.`,

@@ -25,10 +25,14 @@ type Outcome = Pick<ResultEntry, 'text' | 'card'> | 'needs-confirmation'
 export async function currentActor({ conversation }: RunningTurn): Promise<Actor> {
   const actor = await activeActor(conversation.userId)
   if (actor) return actor
-  throw new AppError('forbidden', 'user-deactivated', {
-    en: 'The account was deactivated during this turn, so the assistant went no further.',
-    zh: '该账号在本轮对话期间被停用，助手已停止操作。',
-  })
+  throw new AppError(
+    'user-deactivated',
+    {
+      en: 'The account was deactivated during this turn, so the assistant went no further.',
+      zh: '该账号在本轮对话期间被停用，助手已停止操作。',
+    },
+    { kind: 'forbidden' },
+  )
 }
 
 export async function offerTo(actor: Actor): Promise<ToolOffer[]> {

@@ -30,7 +30,7 @@ export async function createConversation(actor: Actor, input: unknown): Promise<
   requireRole(actor, 'analyst')
   const { workflowId = null } = parseWith(conversationSchema, input)
   const userId = actor.id
-  if (userId === null) throw new AppError('forbidden', 'forbidden', 'Only a user has conversations.')
+  if (userId === null) throw new AppError('forbidden', 'Only a user has conversations.')
   if (workflowId !== null) await findWorkflow(workflowId)
   return db().$transaction(async (tx) => {
     const { id } = await tx.conversation.create({ data: { userId, workflowId } })
@@ -55,7 +55,7 @@ export async function ownConversation(actor: Actor, id: string): Promise<Convers
   requireRole(actor, 'analyst')
   const found = await db().conversation.findFirst({ where: { id: lookupKey(id), userId: actor.id ?? '' } })
   if (found) return found
-  throw new AppError('not-found', 'conversation-not-found', {
+  throw new AppError('conversation-not-found', {
     en: 'You have no such conversation.',
     zh: '该对话不存在。',
   })

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { failedResult } from './calls'
 import { type Fault, type TurnStatus, unansweredCalls } from './entries'
@@ -18,21 +19,21 @@ export interface TurnState extends TurnKey {
 const LEASE_SECONDS = 15
 
 const INTERRUPTED: Fault = {
-  code: 'turn-interrupted',
+  code: 'turn-interrupted' satisfies ErrorCode,
   message: {
     en: 'The server stopped in the middle of this turn. Everything above is kept.',
     zh: '服务器在本轮对话中途停止，以上内容均已保留。',
   },
 }
 const UNFINISHED: Fault = {
-  code: 'call-unfinished',
+  code: 'call-unfinished' satisfies ErrorCode,
   message: {
     en: 'The turn ended before this call returned, so it may or may not have taken effect. Check before repeating it.',
     zh: '本轮对话在该调用返回前已结束，无法确定其是否生效。重试前请先核实。',
   },
 }
 const NOT_RUN: Fault = {
-  code: 'call-not-run',
+  code: 'call-not-run' satisfies ErrorCode,
   message: { en: 'The turn ended first, so this call did not run.', zh: '本轮对话已结束，该调用未执行。' },
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError } from '@/lib/base/errors'
 import { parseWith, rule } from '@/lib/base/parse-with'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
@@ -37,7 +38,7 @@ export const turnSchema = z
 type TurnRequest = z.infer<typeof turnSchema>
 
 const DECLINED: Fault = {
-  code: 'call-declined',
+  code: 'call-declined' satisfies ErrorCode,
   message: { en: 'The person did not allow this call, so it did not run.', zh: '该调用未获允许，未执行。' },
 }
 const RETRY = 'The last turn did not finish. Go on from where it stopped, without repeating what was done.'
@@ -95,7 +96,7 @@ async function closeLast(
   { retry, confirm }: TurnRequest,
 ): Promise<Entry[]> {
   if (last?.status === 'running') {
-    throw new AppError('conflict', 'turn-running', {
+    throw new AppError('turn-running', {
       en: 'The assistant is still working in this conversation. Wait for it, or stop it.',
       zh: '助手仍在处理本对话，请等待或先停止。',
     })
@@ -103,7 +104,7 @@ async function closeLast(
   if (confirm) {
     if (last?.status !== 'waiting' || last.number !== confirm.turn) {
       const message = { en: 'That call is no longer waiting.', zh: '该调用已不再等待确认。' }
-      throw new AppError('conflict', 'nothing-to-confirm', message)
+      throw new AppError('nothing-to-confirm', message)
     }
     await setStatus(tx, last, 'done')
     const [call] = unansweredCalls(await loadEntries(last.conversationId, tx))
@@ -111,7 +112,7 @@ async function closeLast(
   }
   if (retry && last?.status !== 'failed' && last?.status !== 'stopped') {
     const message = { en: 'There is no unfinished turn to try again.', zh: '没有可重试的未完成对话。' }
-    throw new AppError('conflict', 'nothing-to-retry', message)
+    throw new AppError('nothing-to-retry', message)
   }
   if (last?.status === 'waiting') await endTurn(tx, last, 'stopped')
   return [{ kind: 'note', text: RETRY }]
@@ -128,7 +129,7 @@ async function messageOf(
     const [size, limit, window] = [tokens, most, model.contextWindow].map((count) =>
       count.toLocaleString('en'),
     )
-    throw new AppError('too-large', 'message-too-long', {
+    throw new AppError('message-too-long', {
       en: `The message has about ${size} tokens, and with a window of ${window} one may have ${limit}. Attach it as a file, which is read in parts.`,
       zh: `消息约有 ${size} 个 token；上下文窗口为 ${window} 时，单条消息的上限为 ${limit}。请作为文件上传，助手会分段读取。`,
     })

@@ -34,7 +34,7 @@ async function fileAt(uri: string): Promise<ReportFile> {
   if (reportId) return getReportFile(reportId)
   if (editionId) return editionFile(editionId)
   if (runId) return renderCurrent(runId, language as Language)
-  throw new AppError('not-found', 'resource-not-found', {
+  throw new AppError('resource-not-found', {
     en: `There is no resource “${uri}”.`,
     zh: `资源“${uri}”不存在。`,
   })

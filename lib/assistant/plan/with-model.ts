@@ -154,7 +154,7 @@ function leftOver(tasks: Task[], plans: Plan[]): string[] {
 }
 
 function unusable({ en, zh }: Phrase): AppError {
-  return new AppError('invalid', 'unusable-plan', {
+  return new AppError('unusable-plan', {
     en: `The model’s answer could not be used. ${en}`,
     zh: `模型的回答无法使用。${zh}`,
   })

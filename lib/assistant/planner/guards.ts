@@ -282,7 +282,7 @@ class Reader {
 }
 
 function tooDeep(): AppError {
-  return new AppError('too-large', 'conditions-too-deep', {
+  return new AppError('conditions-too-deep', {
     en: `A step depends on more than ${MOST_GUARDS} conditions. Plan the text in parts.`,
     zh: `有步骤依赖的条件超过 ${MOST_GUARDS} 个。请分段处理。`,
   })

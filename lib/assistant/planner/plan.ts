@@ -131,7 +131,7 @@ function link(stretches: Stretch[], entry: string[], stageOf: Map<Task, unknown>
 
 function checkProcedure(text: string): void {
   if (text.trim() === '') {
-    throw new AppError('invalid', 'empty-text', {
+    throw new AppError('empty-text', {
       en: 'The text is empty. Write what is to be done.',
       zh: '文本为空。请写明要做的事。',
     })
@@ -140,7 +140,7 @@ function checkProcedure(text: string): void {
     const [length, limit] = [text.length, LIMITS.procedureCharacters].map((count) =>
       count.toLocaleString('en'),
     )
-    throw new AppError('too-large', 'text-too-long', {
+    throw new AppError('text-too-long', {
       en: `The text has ${length} characters, and the limit is ${limit}. Plan it in parts.`,
       zh: `文本有 ${length} 个字符，上限为 ${limit} 个。请分段处理。`,
     })

@@ -36,7 +36,7 @@ export async function currentRules(tx: Transaction = db()): Promise<Rules | null
 export async function getRules(version?: number): Promise<Rules> {
   const row = await db().rulesVersion.findFirst({ where: { version }, orderBy: { version: 'desc' } })
   if (row) return { version: row.version, text: fromJson<string>(row.textJson) }
-  throw new AppError('not-found', 'rules-not-found', {
+  throw new AppError('rules-not-found', {
     en: version === undefined ? 'No rules have been saved.' : `The rules have no version ${version}.`,
     zh: version === undefined ? '尚未保存任何规则。' : `规则没有版本 ${version}。`,
   })
@@ -83,7 +83,7 @@ function append(actor: Actor, text: string, base?: number, restoredFrom?: number
         en: `The rules are at version ${newest}, and this change started from version ${base}. Nothing was saved.`,
         zh: `规则已是版本 ${newest}，而此修改基于版本 ${base}，未保存。`,
       }
-      throw new AppError('conflict', 'rules-changed', message, { details: { current } })
+      throw new AppError('rules-changed', message, { details: { current } })
     }
     const version = newest + 1
     await tx.rulesVersion.create({

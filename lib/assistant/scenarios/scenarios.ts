@@ -1,3 +1,4 @@
+import { hasCode } from '@/lib/base/errors'
 import { VULN_TRIAGE } from '@/lib/engine/library/built-ins'
 import { getDraft } from '@/lib/engine/library/workflows'
 import { type Actor, COMMAND_LINE } from '@/lib/platform/accounts/roles'
@@ -94,14 +95,14 @@ export const SCENARIOS: Record<string, Scenario> = {
       const at = said.entries.findIndex((entry) => entry.kind === 'reply' && entry.cutOff)
       const reply = said.entries[at]
       // A model that thinks first may spend the whole limit on that.
-      if (!reply && said.error?.code === 'empty-reply') return
+      if (!reply && hasCode(said.error, 'empty-reply')) return
       demand(
         reply?.kind === 'reply',
         said.error?.message.en ?? `No reply was cut off at ${SMALL_OUTPUT} tokens, so this was not tried.`,
       )
       const results = said.entries.slice(at + 1, at + 1 + reply.calls.length)
       const refused = results.every(
-        (entry) => entry.kind === 'result' && entry.fault?.code === 'call-cut-off',
+        (entry) => entry.kind === 'result' && hasCode(entry.fault, 'call-cut-off'),
       )
       demand(refused && (await getDraft(VULN_TRIAGE)).revision === revision, 'A cut-off call ran.')
     })

@@ -67,7 +67,7 @@ async function store(
         where: { key: skillKey(base.name), revision: base.revision },
       })
       if (count === 0) {
-        throw new AppError('conflict', 'skill-changed', {
+        throw new AppError('skill-changed', {
           en: `“${base.name}” was changed or deleted after you opened it. Nothing was saved. Give yours another name to keep both.`,
           zh: `“${base.name}”在您打开后已被修改或删除，未保存。如需两者都保留，请改用其他名称。`,
         })
@@ -75,7 +75,7 @@ async function store(
     }
     const holder = await tx.skill.findUnique({ where: { key }, select: { revision: true } })
     if (holder && !replace) {
-      throw new AppError('conflict', 'skill-exists', {
+      throw new AppError('skill-exists', {
         en: `There is already a skill “${name}”.`,
         zh: `技能“${name}”已存在。`,
       })

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises'
 import { buffer } from 'node:stream/consumers'
-import { isAppError, messageOf } from '@/lib/base/errors'
+import { AppError, isAppError, messageOf } from '@/lib/base/errors'
 import { LIMITS } from '@/lib/base/limits'
 import { zipEntries } from '@/lib/evidence/intel/import/read-zip'
-import { checkFileCount, checkPath, fold, invalidSkill, SKILL_FILE, type SkillFile } from './skill-files'
+import { checkFileCount, checkPath, fold, SKILL_FILE, type SkillFile } from './skill-files'
 import { checkBytes, textOfFile } from './text-file'
 
 export interface Upload {
@@ -61,7 +61,10 @@ async function unpack({ path, name }: Upload): Promise<Map<string, Buffer>> {
   } catch (error) {
     if (isAppError(error)) throw error
     const cause = messageOf(error)
-    throw invalidSkill({ en: `${name} is a damaged zip: ${cause}`, zh: `压缩包 ${name} 已损坏：${cause}` })
+    throw new AppError('invalid-skill', {
+      en: `${name} is a damaged zip: ${cause}`,
+      zh: `压缩包 ${name} 已损坏：${cause}`,
+    })
   }
   return entries
 }
@@ -75,9 +78,12 @@ function folderOfSkill(paths: string[]): string {
   const mains = paths.filter(isMain).sort((a, b) => a.length - b.length)
   const folder = mains[0]?.slice(0, -SKILL_FILE.length)
   if (folder === undefined)
-    throw invalidSkill({ en: `The zip has no ${SKILL_FILE}.`, zh: `压缩包中没有 ${SKILL_FILE}。` })
+    throw new AppError('invalid-skill', {
+      en: `The zip has no ${SKILL_FILE}.`,
+      zh: `压缩包中没有 ${SKILL_FILE}。`,
+    })
   if (mains.every((path) => path.startsWith(folder))) return folder
-  throw invalidSkill({
+  throw new AppError('invalid-skill', {
     en: `The zip holds several skills (${mains.join(', ')}). Upload each by itself.`,
     zh: `压缩包中有多个技能（${mains.join('、')}），请分别上传。`,
   })

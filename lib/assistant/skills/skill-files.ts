@@ -1,7 +1,6 @@
 import { parseDocument } from 'yaml'
 import { AppError } from '@/lib/base/errors'
 import { isObject } from '@/lib/base/json'
-import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { checkBytes, checkText } from './text-file'
 
@@ -28,10 +27,6 @@ export function fold(name: string): string {
   return name.trim().normalize('NFC').toLowerCase()
 }
 
-export function invalidSkill(phrase: Phrase): AppError {
-  return new AppError('invalid', 'invalid-skill', phrase)
-}
-
 /** With forward slashes. One that leads out of the skill is refused. */
 export function checkPath(written: string): string {
   const parts = written
@@ -41,7 +36,7 @@ export function checkPath(written: string): string {
   const path = parts.join('/')
   const isInside = parts.length > 0 && parts.every((part) => /[^.\s]/.test(part)) && !/^[a-z]:/i.test(path)
   if (isInside && path.length <= LONGEST_PATH && !/[\p{Cc}\p{Cs}]/u.test(path)) return path
-  throw invalidSkill({
+  throw new AppError('invalid-skill', {
     en: `“${written}” is not a path inside the skill. Write one like references/checks.md, of up to ${LONGEST_PATH} characters.`,
     zh: `“${written}”不是技能内的路径。请写成 references/checks.md 的形式，最多 ${LONGEST_PATH} 个字符。`,
   })
@@ -49,7 +44,7 @@ export function checkPath(written: string): string {
 
 export function checkFileCount(count: number): void {
   if (count <= LIMITS.skillFiles) return
-  throw new AppError('too-large', 'too-large', {
+  throw new AppError('too-large', {
     en: `A skill may have ${LIMITS.skillFiles} files, and this has more.`,
     zh: `一个技能最多包含 ${LIMITS.skillFiles} 个文件，已超出。`,
   })
@@ -63,7 +58,7 @@ export function readSkill(given: SkillFile[]): FrontMatter & { files: SkillFile[
     const path = checkPath(file.path)
     const twin = byPath.get(fold(path))?.path
     if (twin) {
-      throw invalidSkill({
+      throw new AppError('invalid-skill', {
         en: `“${twin}” and “${path}” are the same path, since case does not count.`,
         zh: `路径不区分大小写，“${twin}”与“${path}”重复。`,
       })
@@ -71,7 +66,11 @@ export function readSkill(given: SkillFile[]): FrontMatter & { files: SkillFile[
     byPath.set(fold(path), { path, text: checkText(path, file.text, LIMITS.skillFileBytes) })
   }
   const main = byPath.get(fold(SKILL_FILE))
-  if (!main) throw invalidSkill({ en: `The skill has no ${SKILL_FILE}.`, zh: `技能缺少 ${SKILL_FILE}。` })
+  if (!main)
+    throw new AppError('invalid-skill', {
+      en: `The skill has no ${SKILL_FILE}.`,
+      zh: `技能缺少 ${SKILL_FILE}。`,
+    })
   const files = [{ ...main, path: SKILL_FILE }, ...[...byPath.values()].filter((file) => file !== main)]
   const matter = readFrontMatter(main.text)
   checkBytes(matter.name, Buffer.byteLength(files.map(({ text }) => text).join('')), LIMITS.skillBytes)
@@ -81,7 +80,7 @@ export function readSkill(given: SkillFile[]): FrontMatter & { files: SkillFile[
 export function readFrontMatter(text: string): FrontMatter {
   const [whole, yaml] = FRONT_MATTER.exec(text) ?? []
   if (!whole || !yaml) {
-    throw invalidSkill({
+    throw new AppError('invalid-skill', {
       en: `${SKILL_FILE} must start with “name:” and “description:” between two lines of ---.`,
       zh: `${SKILL_FILE} 须以两行 --- 开头，其间写明“name:”和“description:”。`,
     })
@@ -94,7 +93,7 @@ export function readFrontMatter(text: string): FrontMatter {
   const [fault] = document.errors
   if (fault) {
     const cause = fault.message.replace(/:?\n.*/s, '')
-    throw invalidSkill({
+    throw new AppError('invalid-skill', {
       en: `The front matter of ${SKILL_FILE} is not valid YAML: ${cause}. Put a value that holds “: ” in quotes.`,
       zh: `${SKILL_FILE} 的头部不是有效的 YAML：${cause}。含有“: ”的值须加引号。`,
     })
@@ -104,13 +103,13 @@ export function readFrontMatter(text: string): FrontMatter {
     return typeof value === 'string' ? value.trim() : ''
   })
   if (!name || !NAME.test(name)) {
-    throw invalidSkill({
+    throw new AppError('invalid-skill', {
       en: `${SKILL_FILE} needs a “name:” of up to 64 letters, digits, spaces and - _ . signs.`,
       zh: `${SKILL_FILE} 须有“name:”，由字母、汉字、数字、空格和 - _ . 组成，最多 64 个字符。`,
     })
   }
   if (!description || description.length > LONGEST_DESCRIPTION) {
-    throw invalidSkill({
+    throw new AppError('invalid-skill', {
       en: `${SKILL_FILE} needs a “description:” of up to ${LONGEST_DESCRIPTION} characters, which says when to use the skill.`,
       zh: `${SKILL_FILE} 须有“description:”，说明何时使用该技能，最多 ${LONGEST_DESCRIPTION} 个字符。`,
     })

@@ -54,7 +54,7 @@ export async function getSkill(name: string): Promise<Skill> {
     }
   }
   const names = (await listSkills()).map((skill) => skill.name)
-  throw new AppError('not-found', 'skill-not-found', {
+  throw new AppError('skill-not-found', {
     en: `There is no skill “${name}”. The skills here: ${names.join(', ') || 'none'}.`,
     zh: `技能“${name}”不存在。现有技能：${names.join('、') || '无'}。`,
   })

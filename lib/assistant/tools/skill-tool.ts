@@ -21,7 +21,7 @@ export const SKILL_TOOL: AgentTool = defineAgentTool({
     const path = reference ? findPath(paths, reference) : SKILL_FILE
     const file = files.find((each) => each.path === path)
     if (!file) {
-      throw new AppError('not-found', 'reference-not-found', {
+      throw new AppError('reference-not-found', {
         en: `The skill “${name}” has no file “${reference}”. Its references: ${references.join(', ') || 'none'}.`,
         zh: `技能“${name}”中没有文件“${reference}”。现有参考文件：${references.join('、') || '无'}。`,
       })

@@ -105,7 +105,7 @@ export const WORKFLOW_TOOLS: AgentTool[] = [
       const edges = definition.edges.filter(({ from, to }) => from === nodeId || to === nodeId)
       if (node) return { revision, node, edges }
       const ids = bounded(definition.nodes.map((each) => each.id).join(', '), 2_000)
-      throw new AppError('not-found', 'node-not-found', {
+      throw new AppError('node-not-found', {
         en: `Revision ${revision} has no node “${nodeId}”. Its nodes: ${ids}`,
         zh: `版本 ${revision} 中没有节点“${nodeId}”。现有节点：${ids}`,
       })

@@ -95,7 +95,7 @@ export async function editWorkflow(
 }
 
 function stale(baseRevision: number): AppError {
-  return new AppError('conflict', 'stale-revision', {
+  return new AppError('stale-revision', {
     en: `The workflow has changed since revision ${baseRevision}.`,
     zh: `工作流在版本 ${baseRevision} 之后又有修改。`,
   })
@@ -112,7 +112,7 @@ async function findEarlier(
   })
   if (!earlier) return null
   if (digestOf(fromJson<Op[]>(earlier.opsJson) ?? []) !== digestOf(ops))
-    throw new AppError('invalid', 'edit-id-reused', {
+    throw new AppError('edit-id-reused', {
       en: `This editId was used for other operations, in revision ${earlier.revision}. Nothing was saved; send the edit with a new one.`,
       zh: `该 editId 已用于版本 ${earlier.revision} 的其他操作。本次未保存，请换一个后重新提交。`,
     })

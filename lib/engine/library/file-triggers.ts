@@ -144,5 +144,5 @@ export function refuseInlineKeys(ops: Op[]): void {
     en: 'A trigger’s auth.apiKey is a secret, and cannot be stored in the workflow. Set it on the workflow’s Triggers page.',
     zh: '触发器的 auth.apiKey 属于机密，不能保存在工作流中。请在该工作流的“触发器”页面设置。',
   }
-  throw new AppError('invalid', 'inline-key', message, { details: { opIndex } })
+  throw new AppError('inline-key', message, { details: { opIndex } })
 }

@@ -46,7 +46,7 @@ function readFile(name: string, content: string | Uint8Array): Definition {
   const bytes = Buffer.byteLength(content)
   if (bytes > WORKFLOW_FILE_BYTES) {
     const [size, limit] = [formatBytes(bytes), formatBytes(LIMITS.workflowBytes)]
-    throw new AppError('too-large', 'workflow-too-large', {
+    throw new AppError('workflow-too-large', {
       en: `${name} takes ${size}; the limit for a workflow is ${limit}, not counting indentation.`,
       zh: `${name} 大小为 ${size}，工作流的上限为 ${limit}（不计缩进）。`,
     })
@@ -56,9 +56,13 @@ function readFile(name: string, content: string | Uint8Array): Definition {
     return readDefinition(file)
   } catch (error) {
     if (!isAppError(error)) throw error
-    throw new AppError(error.kind, error.code, {
-      en: `${name} was not imported. ${error.phrase.en}`,
-      zh: `${name} 未导入。${error.phrase.zh}`,
-    })
+    throw new AppError(
+      error.code,
+      {
+        en: `${name} was not imported. ${error.phrase.en}`,
+        zh: `${name} 未导入。${error.phrase.zh}`,
+      },
+      { kind: error.kind },
+    )
   }
 }

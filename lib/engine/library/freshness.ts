@@ -77,7 +77,7 @@ async function writtenAfter(tx: Transaction, edit: StaleEdit, after: number): Pr
     select: { revision: true, authorKey: true, footprintJson: true },
   })
   if (rows.length !== edit.revision - after) {
-    throw new AppError('conflict', 'history-incomplete', {
+    throw new AppError('history-incomplete', {
       en: `Some revisions after ${after} are missing, so the edit cannot be checked against them. Nothing was changed.`,
       zh: `版本 ${after} 之后的部分版本缺失，无法检查冲突。未作任何修改。`,
     })
@@ -154,5 +154,5 @@ async function hold(
     en: `The edit was held and nothing was written: since revision ${edit.baseRevision}, ${authors.join(', ')} changed what it touches.${why ? ` ${why.en}` : ''}`,
     zh: `修改已暂缓，尚未保存：版本 ${edit.baseRevision} 之后，${authors.join('、')} 改动了相同的内容。${why?.zh ?? ''}`,
   }
-  return new AppError('conflict', 'held', phrase, { details })
+  return new AppError('held', phrase, { details })
 }

@@ -81,7 +81,6 @@ export async function restoreRevision(
     requireBase(workflow, baseRevision)
     if (baseRevision < workflow.revision) {
       throw new AppError(
-        'conflict',
         'stale-revision',
         {
           en: `The workflow has changed since revision ${baseRevision}, and restoring would undo that. Look at the changes, then restore again.`,

@@ -37,7 +37,7 @@ export async function setArchived(actor: Actor, id: string, archived: boolean): 
   await withWorkflow(id, async (tx, workflow) => {
     if (workflow.archived === archived) return
     if (archived && workflow.shippedRevision !== null) {
-      throw new AppError('conflict', 'built-in', {
+      throw new AppError('built-in', {
         en: 'A built-in workflow cannot be archived: the home page and the command line start it.',
         zh: '内置工作流不能归档：首页和命令行依赖它发起排查。',
       })

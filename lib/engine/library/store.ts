@@ -37,7 +37,7 @@ export function withWorkflow<Result>(
 
 export function requireUnarchived({ archived }: WorkflowState): void {
   if (!archived) return
-  throw new AppError('conflict', 'archived', {
+  throw new AppError('archived', {
     en: 'This workflow is archived. Take it out of the archive to change or run it.',
     zh: '此工作流已归档。如需修改或运行，请先取消归档。',
   })
@@ -45,7 +45,7 @@ export function requireUnarchived({ archived }: WorkflowState): void {
 
 export function requireRevision({ revision: newest }: WorkflowState, revision: number): void {
   if (Number.isInteger(revision) && revision >= 1 && revision <= newest) return
-  throw new AppError('not-found', 'revision-not-found', {
+  throw new AppError('revision-not-found', {
     en: `There is no revision ${revision}; the newest is ${newest}.`,
     zh: `版本 ${revision} 不存在，最新版本为 ${newest}。`,
   })
@@ -55,7 +55,6 @@ export function requireRevision({ revision: newest }: WorkflowState, revision: n
 export function requireBase({ revision }: WorkflowState, baseRevision: number): void {
   if (Number.isInteger(baseRevision) && baseRevision >= 1 && baseRevision <= revision) return
   throw new AppError(
-    'invalid',
     'unknown-revision',
     {
       en: `The change is based on revision ${baseRevision}, which does not exist; the newest is ${revision}. Nothing was changed.`,

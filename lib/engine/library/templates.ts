@@ -82,7 +82,7 @@ export async function createFromTemplate(
   const found = CATALOG.find(({ id }) => id === template)
   if (!found) {
     const ids = CATALOG.map(({ id }) => id)
-    throw new AppError('not-found', 'template-not-found', {
+    throw new AppError('template-not-found', {
       en: `There is no template “${template}”. There are ${ids.join(', ')}.`,
       zh: `模板“${template}”不存在。可用模板：${ids.join('、')}。`,
     })

@@ -35,7 +35,7 @@ export async function withTimeZone(settings: JsonObject): Promise<JsonObject> {
 export function storableSettings(settings: JsonObject): string {
   const json = JSON.stringify(settings)
   if (Buffer.byteLength(json) <= SETTINGS_BYTES) return json
-  throw new AppError('too-large', 'trigger-too-large', {
+  throw new AppError('trigger-too-large', {
     en: `A trigger’s settings and input are over the limit of ${formatBytes(SETTINGS_BYTES)}.`,
     zh: `触发器的设置和输入超过 ${formatBytes(SETTINGS_BYTES)} 的上限。`,
   })
@@ -43,7 +43,7 @@ export function storableSettings(settings: JsonObject): string {
 
 export function checkTriggerCount(count: number): void {
   if (count <= MOST_TRIGGERS) return
-  throw new AppError('too-large', 'too-many-triggers', {
+  throw new AppError('too-many-triggers', {
     en: `The workflow would have ${count} triggers; the limit is ${MOST_TRIGGERS}.`,
     zh: `工作流将有 ${count} 个触发器，上限为 ${MOST_TRIGGERS} 个。`,
   })

@@ -122,7 +122,7 @@ export async function publishedRevisionOf(id: string, tx: Transaction = db()): P
   requireUnarchived(workflow)
   if (workflow.publishedRevision !== null) return workflow.publishedRevision
   const name = nameOf(await definitionAt(id, workflow.revision, tx))
-  throw new AppError('conflict', 'not-published', {
+  throw new AppError('not-published', {
     en: `The workflow “${name.en}” has not been published.`,
     zh: `工作流“${name.zh}”尚未发布。`,
   })

@@ -11,7 +11,7 @@ export function foreach(node: NodeOf<'foreach'>, inputs: JsonObject): Work {
   const items = getPath(inputs, node.over)
   // A missing list must not pass for an empty one, which would read as "nothing found".
   if (!Array.isArray(items)) {
-    throw new AppError('invalid', items == null ? 'missing-value' : 'not-a-list', {
+    throw new AppError(items == null ? 'missing-value' : 'not-a-list', {
       en: `“${node.over}” ${items == null ? 'has no value here' : 'is not a list'}.`,
       zh: `“${node.over}”${items == null ? '在此处没有值' : '不是列表'}。`,
     })

@@ -21,7 +21,7 @@ export function refusalOf(
   if (target) return redirect(response, target)
   // Masked before it is cut: half a secret would not be recognised.
   const excerpt = excerptOf(hide(text))
-  return new AppError('unavailable', 'http-status', {
+  return new AppError('http-status', {
     en: `${url.host} answered with status ${status}${excerpt ? `: ${excerpt}` : '.'}`,
     zh: `${url.host} 返回状态码 ${status}${excerpt ? `：${excerpt}` : '。'}`,
   })
@@ -35,7 +35,7 @@ function isSignInPage({ url, headers, text }: OutboundResponse): boolean {
 // These name only hosts, since a path or a query may hold a token.
 
 function signIn({ host }: URL): AppError {
-  return new AppError('unavailable', 'http-sign-in', {
+  return new AppError('http-sign-in', {
     en: `The request was redirected to a sign-in page of ${host}. Check its credentials.`,
     zh: `请求被重定向到 ${host} 的登录页面，请检查凭据。`,
   })
@@ -48,7 +48,7 @@ function redirect({ status, url }: OutboundResponse, { host, pathname }: URL): A
         en: `another address of ${host}. Check the URL and the credentials, or follow redirects`,
         zh: `${host} 的另一个地址。请检查 URL 和凭据，或启用“跟随重定向”`,
       }
-  return new AppError('unavailable', 'http-status', {
+  return new AppError('http-status', {
     en: `${url.host} answered with status ${status}, a redirect to ${en}.`,
     zh: `${url.host} 返回状态码 ${status}，重定向到 ${zh}。`,
   })

@@ -40,7 +40,7 @@ async function choicesOf(node: NodeOf<'logic'>, runId: string): Promise<string[]
 }
 
 function undecided(node: NodeOf<'logic'>): AppError {
-  return new AppError('invalid', 'logic-undecided', {
+  return new AppError('logic-undecided', {
     en: `The model’s code gave no output, so nothing set “${selectKeyOf(node)}” to pick the next step.`,
     zh: `模型编写的代码没有任何输出，未设置用于选择下一步的“${selectKeyOf(node)}”。`,
   })

@@ -39,7 +39,7 @@ const NODES: { [Type in RunnableType]: (node: NodeOf<Type>, inputs: JsonObject) 
 export function prepare(node: WorkflowNode, inputs: JsonObject): Work {
   const type = typeOf(node)
   if (isRunnable(type)) return NODES[type](node as never, inputs)
-  throw new AppError('invalid', 'unsupported-node-type', {
+  throw new AppError('unsupported-node-type', {
     en: `This release cannot run ${type} nodes.`,
     zh: `当前版本无法运行 ${type} 节点。`,
   })

@@ -34,7 +34,7 @@ function timeOf(given: unknown): number {
 
 function invalid(given: unknown, rule: { en: string; zh: string }): AppError {
   const shown = JSON.stringify(given)
-  return new AppError('invalid', 'invalid-wait', {
+  return new AppError('invalid-wait', {
     en: `${rule.en}, not ${shown}.`,
     zh: `${rule.zh}，实际为 ${shown}。`,
   })

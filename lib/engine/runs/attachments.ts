@@ -27,7 +27,7 @@ export async function addAttachment(
   requireRole(actor, 'analyst')
   if (file.bytes.length > LIMITS.uploadBytes) {
     const [size, limit] = [formatBytes(file.bytes.length), formatBytes(LIMITS.uploadBytes)]
-    throw new AppError('too-large', 'upload-too-large', {
+    throw new AppError('upload-too-large', {
       en: `The file takes ${size}; the limit is ${limit}.`,
       zh: `文件大小为 ${size}，上限为 ${limit}。`,
     })
@@ -76,7 +76,7 @@ export async function requireAttachments(tx: Transaction, runId: string, ids: st
   const found = await tx.attachment.findMany({ where: { runId }, select: { id: true } })
   const absent = ids.find((id) => !found.some((attachment) => attachment.id === id))
   if (!absent) return
-  throw new AppError('invalid', 'invalid-answer', {
+  throw new AppError('invalid-answer', {
     en: `The answer was not saved. This run has no attachment “${absent}”.`,
     zh: `回答未保存。本次运行没有附件“${absent}”。`,
   })

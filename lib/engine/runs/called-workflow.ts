@@ -14,7 +14,7 @@ export async function calledWorkflowId(named: string): Promise<string> {
   const ids: string[] = []
   for (const { id, revision } of candidates) if ((await definitionAt(id, revision)).id === named) ids.push(id)
   if (ids.length <= 1) return ids[0] ?? named
-  throw new AppError('conflict', 'ambiguous-workflow', {
+  throw new AppError('ambiguous-workflow', {
     en: `${ids.length} published workflows have the id “${named}” in their files. Archive all but one, or choose one in the node.`,
     zh: `有 ${ids.length} 个已发布工作流的文件使用了 id“${named}”。请只保留一个并归档其余，或在节点中选定一个。`,
   })

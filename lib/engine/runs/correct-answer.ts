@@ -24,7 +24,7 @@ export async function correctAnswer(actor: Actor, questionId: string, input: unk
     requireAmendable(lineage.status)
     const { rows, questions } = await readPart(tx, question)
     if (!questions.some(({ nodeId }) => nodeId === question.nodeId)) {
-      throw new AppError('conflict', 'not-a-finding', {
+      throw new AppError('not-a-finding', {
         en: 'Only a question with a finding can be corrected or answered late.',
         zh: '只有含核查结论的问题才能更正或补答。',
       })
@@ -48,5 +48,5 @@ function superseded(standing: Question | undefined): AppError {
         zh: `${by} 已给出更新的回答，请查看后再对其更正。`,
       }
     : { en: 'This question was withdrawn, or has been asked anew.', zh: '此问题已撤回，或已重新提出。' }
-  return new AppError('conflict', 'question-superseded', phrase, { details: { questionId: standing?.id } })
+  return new AppError('question-superseded', phrase, { details: { questionId: standing?.id } })
 }

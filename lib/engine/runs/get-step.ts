@@ -31,7 +31,7 @@ export interface StepDetail extends StepId {
 export async function getStep(runId: string, id: StepId): Promise<StepDetail> {
   const [step] = await stepDetails(runId, id)
   if (step) return step
-  throw new AppError('not-found', 'step-not-found', {
+  throw new AppError('step-not-found', {
     en: 'The run has no such step.',
     zh: '本次运行没有此步骤。',
   })

@@ -45,7 +45,7 @@ export function requireAssignee(actor: Actor, { assignee, unitId, run }: AskedQu
         zh: '此问题须由指定小组的成员回答，您不在该小组中。',
       }
     : { en: `This question is for ${assignee}.`, zh: `此问题须由 ${assignee} 回答。` }
-  throw new AppError('forbidden', 'not-assignee', phrase)
+  throw new AppError('not-assignee', phrase)
 }
 
 /** As `answerQuestion`, for a caller that has its own way to know who may answer. */
@@ -162,11 +162,11 @@ function noLongerOpen({ state, answeredByName: by, settledAt }: Question): AppEr
   const at = settledAt?.toISOString()
   if (state === 'answered') {
     const phrase = { en: `${by} has already answered this question.`, zh: `${by} 已回答了此问题。` }
-    return new AppError('conflict', 'already-answered', phrase, { details: { by, at } })
+    return new AppError('already-answered', phrase, { details: { by, at } })
   }
   const phrase =
     state === 'closed'
       ? { en: 'This question was closed unanswered.', zh: '此问题已按未回答关闭。' }
       : { en: 'This question timed out unanswered.', zh: '此问题已超时，按未回答处理。' }
-  return new AppError('conflict', 'question-closed', phrase, { details: { at } })
+  return new AppError('question-closed', phrase, { details: { at } })
 }

@@ -22,14 +22,13 @@ export async function retryRun(actor: Actor, runId: string): Promise<void> {
       select: { parentId: true, purpose: true, workflowId: true },
     })
     if (status !== 'failed' || purpose === 'trial') {
-      throw new AppError('conflict', 'not-failed', {
+      throw new AppError('not-failed', {
         en: `Only a failed run can be retried; this one is ${status}.`,
         zh: '只有失败的运行才能重试。',
       })
     }
     if (parentId) {
       throw new AppError(
-        'conflict',
         'child-run',
         {
           en: 'Another run started this one as a step. Retry that run.',

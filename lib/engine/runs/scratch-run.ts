@@ -56,7 +56,7 @@ export async function withScratchTriage<Result>(
   }
   const { ids, name } = subject?.trim() ? readSubject(subject) : { ids: [], name: null }
   if (ids.length > 1 || !subject?.trim()) {
-    throw new AppError('invalid', 'subject-needed', {
+    throw new AppError('subject-needed', {
       en: 'This works on a triage. Give one vulnerability id or name as the subject, and it gets a scratch one.',
       zh: '此操作需要一次排查。请提供一个漏洞编号或名称作为对象，系统会为其建立临时排查。',
     })

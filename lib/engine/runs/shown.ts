@@ -1,5 +1,5 @@
 import type { Actor } from '@/lib/platform/accounts/roles'
-import { type StepError, stepError } from '@/lib/workflow/scheduler/step'
+import { reworded } from '@/lib/workflow/scheduler/step'
 import type { Run, RunQuestion } from './get-run'
 import type { StepDetail } from './get-step'
 import { type Veil, veilFor } from './veil'
@@ -14,7 +14,7 @@ export function veiledRun(veil: Veil, run: Run): Run {
     ...run,
     input: veil.data(run.input),
     output: run.output && veil.data(run.output),
-    error: run.error && veiledError(veil, run.error),
+    error: run.error && reworded(run.error, veil.phrase),
     questions: run.questions.map((question) => veiledQuestion(veil, question)),
     gates: run.gates.map((gate) => ({ ...gate, failures: gate.failures.map(veil.phrase) })),
   }
@@ -25,18 +25,14 @@ export function veiledStep(veil: Veil, step: StepDetail): StepDetail {
     ...step,
     input: step.input && veil.data(step.input),
     output: step.output && veil.data(step.output),
-    error: step.error && veiledError(veil, step.error),
+    error: step.error && reworded(step.error, veil.phrase),
     log: step.log && veil.text(step.log),
     failedTries: step.failedTries.map((failed) => ({
       ...failed,
-      error: veiledError(veil, failed.error),
+      error: reworded(failed.error, veil.phrase),
       log: failed.log && veil.text(failed.log),
     })),
   }
-}
-
-function veiledError(veil: Veil, error: StepError): StepError {
-  return { ...error, ...stepError(error.code, veil.phrase(error.messageI18n)) }
 }
 
 /** What a person typed is theirs to show. What they chose is one of the options, which a template may have made. */

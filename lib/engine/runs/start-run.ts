@@ -100,7 +100,7 @@ export function storableInput(input: JsonObject): string {
   const inputJson = JSON.stringify(input)
   if (Buffer.byteLength(inputJson) <= LIMITS.stepOutputBytes) return inputJson
   const limit = formatBytes(LIMITS.stepOutputBytes)
-  throw new AppError('too-large', 'input-too-large', {
+  throw new AppError('input-too-large', {
     en: `The input is over the limit of ${limit}.`,
     zh: `输入超过 ${limit} 的上限。`,
   })

@@ -86,7 +86,7 @@ export async function tryNode(actor: Actor, request: unknown): Promise<Trial> {
   // As the start, so that a node which is not connected yet is in the graph too.
   const vertex = buildGraph({ ...definition, start: nodeId }).start
   if (!vertex) {
-    throw new AppError('not-found', 'node-not-found', {
+    throw new AppError('node-not-found', {
       en: `Revision ${place.revision} has no node “${nodeId}”.`,
       zh: `版本 ${place.revision} 中没有节点“${nodeId}”。`,
     })
@@ -193,7 +193,7 @@ function childrenAlone(work: ChildrenWork, nodeId: string): (context: EffectCont
   return async ({ runId, signal }) => {
     const outcome = await runChildren(work, { runId, nodeId, pass: 1, try: 1, signal, drive: driveRun })
     if (!(outcome instanceof Suspension)) return outcome
-    throw new AppError('invalid', 'trial-cannot-wait', {
+    throw new AppError('trial-cannot-wait', {
       en: 'The other workflow waits for an answer or a timer. Use a test run for this node.',
       zh: '被调用的工作流需要等待回答或定时，请通过测试运行来检查此节点。',
     })

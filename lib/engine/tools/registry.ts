@@ -39,13 +39,13 @@ export async function installedTools(role: Role = WORKFLOW_ROLE): Promise<Tool[]
 export async function findTool(name: string, role: Role = WORKFLOW_ROLE): Promise<Tool> {
   const tool = TOOLS.find((each) => each.name === name) ?? (await findMcpTool(name))
   if (!tool) {
-    throw new AppError('not-found', 'tool-not-found', {
+    throw new AppError('tool-not-found', {
       en: `There is no tool “${name}”.`,
       zh: `工具“${name}”不存在。`,
     })
   }
   if (allows(role, tool)) return tool
-  throw new AppError('forbidden', 'forbidden', {
+  throw new AppError('forbidden', {
     en: `The tool “${name}” is for admins only, so neither editors nor workflows can use it.`,
     zh: `工具“${name}”仅限管理员使用，编辑者和工作流均无法调用。`,
   })

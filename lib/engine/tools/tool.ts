@@ -40,7 +40,7 @@ export function defineTool<Args extends z.ZodObject>(tool: Tool<Args>): Tool {
 }
 
 export function invalidArguments(tool: string, causes: string): AppError {
-  return new AppError('invalid', 'invalid-arguments', {
+  return new AppError('invalid-arguments', {
     en: `The tool “${tool}” cannot use its arguments. ${causes}`,
     zh: `工具“${tool}”的参数有误。${causes}`,
   })

@@ -60,10 +60,14 @@ async function fireIfDue(tx: Transaction, id: string): Promise<void> {
 /** After an unexpected failure the firing is still owed. If the database is down, it simply stays due. */
 async function putOff(id: string, cause: unknown): Promise<void> {
   log.error('A trigger could not start its run', { triggerId: id, error: cause })
-  const failure = new AppError('unavailable', 'internal', {
-    en: `The run could not be started, and is tried again in ${RETRY_SECONDS} seconds. The worker’s log has the cause.`,
-    zh: `未能发起运行，将在 ${RETRY_SECONDS} 秒后重试。原因见工作进程的日志。`,
-  })
+  const failure = new AppError(
+    'internal',
+    {
+      en: `The run could not be started, and is tried again in ${RETRY_SECONDS} seconds. The worker’s log has the cause.`,
+      zh: `未能发起运行，将在 ${RETRY_SECONDS} 秒后重试。原因见工作进程的日志。`,
+    },
+    { kind: 'unavailable' },
+  )
   await db().$transaction(async (tx) => {
     const trigger = await lockIfDue(tx, id)
     if (!trigger) return

@@ -100,7 +100,7 @@ function signingSecretOf(key: string): Buffer | null {
 }
 
 function refusal(message: Phrase): AppError {
-  return new AppError('unauthenticated', 'unauthenticated', message)
+  return new AppError('unauthenticated', message)
 }
 
 /** Digests have one length, so the time taken tells nothing of the key's either. */

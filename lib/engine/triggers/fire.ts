@@ -39,7 +39,6 @@ async function refuseOverlap(tx: Transaction, triggerId: string): Promise<void> 
   const run = await tx.run.findFirst({ where: { triggerId, status: { in: ACTIVE } }, select: { id: true } })
   if (!run) return
   throw new AppError(
-    'conflict',
     'overlap',
     {
       en: 'No run was started, because an earlier run of this trigger has not ended.',

@@ -64,7 +64,7 @@ export async function replaceKey(actor: Actor, id: string, request: unknown = {}
   return db().$transaction(async (tx) => {
     const { type, workflowId, settingsJson } = await lockTrigger(tx, id)
     if (type !== 'webhook') {
-      throw new AppError('conflict', 'not-a-webhook', {
+      throw new AppError('not-a-webhook', {
         en: 'Only a webhook has a key.',
         zh: '只有 Webhook 才有密钥。',
       })
@@ -72,7 +72,7 @@ export async function replaceKey(actor: Actor, id: string, request: unknown = {}
     const { auth } = fromJson<JsonObject>(settingsJson)
     const { key = generateKey(auth) } = given
     if (!suits(key, auth)) {
-      throw new AppError('invalid', 'invalid-input', {
+      throw new AppError('invalid-input', {
         en: 'A Standard Webhooks key is “whsec_” and then 24 to 64 bytes in base64.',
         zh: 'Standard Webhooks 的密钥须为“whsec_”加上 24 至 64 个字节的 base64 编码。',
       })
@@ -150,5 +150,5 @@ function nextAfterChange({ settingsJson, nextFireAt, now }: LockedTrigger, sched
 
 function usableSettings(type: string, settings: JsonObject): JsonObject {
   if (isSupported(type)) return readSettings(type, settings)
-  throw new AppError('invalid', 'unsupported-trigger', faultOf(type, settings) ?? type)
+  throw new AppError('unsupported-trigger', faultOf(type, settings) ?? type)
 }

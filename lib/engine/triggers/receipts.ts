@@ -55,7 +55,7 @@ export async function findRepeated(
   )
   if (!other) return earlier[0]
   const name = other.kind === 'idempotency-key' ? 'Idempotency-Key' : other.kind
-  throw new AppError('invalid', 'idempotency-key-reused', {
+  throw new AppError('idempotency-key-reused', {
     en: `No run was started, because this ${name} came before with another body or query. Each event needs its own.`,
     zh: `此${name === 'signature' ? '签名' : ` ${name} `}曾随另一个请求体或查询参数发来，因此未发起运行。每个事件须使用各自的值。`,
   })

@@ -10,7 +10,7 @@ const DRAINED_BYTES = 16 * BODY_BYTES
 export async function readBody({ body }: Request): Promise<Buffer> {
   const bytes = await readUpTo(body, BODY_BYTES, DRAINED_BYTES)
   if (bytes) return bytes
-  throw new AppError('too-large', 'too-large', {
+  throw new AppError('too-large', {
     en: `The request body is over the limit of ${formatBytes(BODY_BYTES)}.`,
     zh: `请求体超过 ${formatBytes(BODY_BYTES)} 的上限。`,
   })
@@ -20,7 +20,7 @@ export async function readBody({ body }: Request): Promise<Buffer> {
 export function parseBody(text: string, headers: Headers): unknown {
   const encoding = headers.get('content-encoding') || 'identity'
   if (encoding.toLowerCase() !== 'identity') {
-    throw new AppError('malformed', 'unsupported-encoding', {
+    throw new AppError('unsupported-encoding', {
       en: 'The request has a Content-Encoding. Send the body uncompressed.',
       zh: '请求带有 Content-Encoding，请发送未压缩的请求体。',
     })

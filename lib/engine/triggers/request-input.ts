@@ -34,7 +34,7 @@ export function inputOf(delivery: Delivery): JsonObject | null {
   if (paths.length > 0) return { ...input, ...mappedValues(paths, (path) => valueAt(event, path)) }
   // A sender cannot replace what an editor fixed.
   if (isObject(event.body)) return { ...event.body, ...input }
-  throw new AppError('invalid', 'invalid-input', {
+  throw new AppError('invalid-input', {
     en: 'The body must be a JSON object, since this webhook has no mapping. To take a list or text, map an input to “body”.',
     zh: '此 Webhook 没有映射，请求体必须是 JSON 对象。如需接收列表或文本，请将某个输入映射到“body”。',
   })
@@ -97,7 +97,7 @@ function passes(filter: string, event: JsonObject): boolean {
     return renderValue(filterTemplate(filter), event) === true
   } catch (error) {
     if (!isAppError(error)) throw error
-    throw new AppError('invalid', 'filter-failed', {
+    throw new AppError('filter-failed', {
       en: `The webhook’s filter could not be applied to this request. ${error.phrase.en}`,
       zh: `无法对此请求应用 Webhook 的过滤条件。${error.phrase.zh}`,
     })

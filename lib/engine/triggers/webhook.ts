@@ -65,7 +65,7 @@ async function start(
     // A body can be slow to arrive, and the webhook may have been shut meanwhile.
     if (!trigger.enabled) throw disabled()
     if (trigger.sealedKey !== sealedKey) {
-      throw new AppError('unauthenticated', 'unauthenticated', {
+      throw new AppError('unauthenticated', {
         en: 'The webhook’s key has just been replaced.',
         zh: 'Webhook 的密钥刚刚已被更换。',
       })
@@ -114,7 +114,7 @@ async function replyOf({ id, repeated }: Started): Promise<HookReply> {
 }
 
 function disabled(): AppError {
-  return new AppError('conflict', 'trigger-disabled', {
+  return new AppError('trigger-disabled', {
     en: 'This webhook is disabled. An editor can enable it on the workflow’s Triggers page.',
     zh: '此 Webhook 已停用。编辑者可在工作流的“触发器”页面启用。',
   })

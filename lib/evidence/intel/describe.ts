@@ -39,13 +39,13 @@ export async function describeVulnerability(text: string): Promise<Vulnerability
   if (home?.status === 'not_found') {
     const name = SOURCE_NAMES[homeOf(id) ?? 'cve']
     const phrase = { en: `The ${name.en} list has no ${id}.`, zh: `${name.zh} 库中没有 ${id}。` }
-    throw new AppError('not-found', 'vulnerability-not-found', phrase, options)
+    throw new AppError('vulnerability-not-found', phrase, options)
   }
   const phrase = {
     en: `There is no record of ${id} here, which does not mean that none exists. ${home?.detail?.en ?? ''}`.trim(),
     zh: `本地没有 ${id} 的记录，这并不表示该漏洞不存在。${home?.detail?.zh ?? ''}`,
   }
-  throw new AppError('not-found', 'sources-unavailable', phrase, options)
+  throw new AppError('sources-unavailable', phrase, options)
 }
 
 /** OSV has dozens of schemes, as in GO-2023-1891. Those that Paicha knows, and slips for them, are checked. */

@@ -91,7 +91,7 @@ export async function checkPaths(paths: string[]): Promise<void> {
   for (const path of paths) {
     await stat(path).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') return
-      throw new AppError('not-found', 'path-not-found', {
+      throw new AppError('path-not-found', {
         en: `There is no file or folder at ${path}. Nothing was imported.`,
         zh: `找不到文件或文件夹 ${path}，未导入任何内容。`,
       })

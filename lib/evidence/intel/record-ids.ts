@@ -28,7 +28,7 @@ export function isThreatBookId(id: string): boolean {
 
 export function badMember(source: string, member: string, value: unknown): AppError {
   const written = JSON.stringify(value ?? null).slice(0, 80)
-  return new AppError('invalid', 'invalid-record', {
+  return new AppError('invalid-record', {
     en: `Not a usable ${source} record: its "${member}" is ${written}.`,
     zh: `不是可用的 ${source} 记录：${member} 为 ${written}。`,
   })

@@ -128,7 +128,7 @@ async function takeTurn(service: Service, pace: Pace | undefined): Promise<void>
     .wait(identityOf(service), { ...pace, maxWaitMs })
     .catch((error: unknown) => {
       const limiting = { en: `${name} is limiting requests.`, zh: `${name} 限制了请求频率。` }
-      throw new AppError('unavailable', 'rate-limited', sentences(limiting, reasonOf(error)))
+      throw new AppError('rate-limited', sentences(limiting, reasonOf(error)))
     })
 }
 
@@ -224,7 +224,7 @@ export function tooSlow({ name }: Service, ms: number): Phrase {
 }
 
 export function unavailable(phrase: Phrase, cause?: unknown): AppError {
-  return new AppError('unavailable', 'source-unavailable', phrase, { cause })
+  return new AppError('source-unavailable', phrase, { cause })
 }
 
 export function unexpectedReply({ name }: Service, { status }: Reply): AppError {

@@ -130,14 +130,14 @@ export async function setSource(actor: Actor, name: unknown, input: unknown): Pr
   const { baseUrl = null, key: typed, removeKey } = parseWith(changeSchema, input)
   if (typed && !SOURCES[source].key) {
     const { name } = SOURCES[source]
-    throw new AppError('invalid', 'invalid-input', { en: `${name} takes no key.`, zh: `${name} 无需密钥。` })
+    throw new AppError('invalid-input', { en: `${name} takes no key.`, zh: `${name} 无需密钥。` })
   }
   const key = settingOf(source)
   const before = (await readSetting<Saved>(key)) ?? NOTHING_SAVED
   const kept = removeKey ? null : before.sealedKey
   // Or the key could be read by pointing the source at one's own server.
   if (kept && !typed && baseUrl && new URL(baseUrl).origin !== URL.parse(before.baseUrl ?? '')?.origin) {
-    throw new AppError('invalid', 'key-needed', {
+    throw new AppError('key-needed', {
       en: 'The saved key is not sent to a new host. Enter it again, or remove it.',
       zh: '已保存的密钥不会发往新的主机，请重新填写或删除密钥。',
     })

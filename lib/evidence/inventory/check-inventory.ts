@@ -29,7 +29,6 @@ export async function checkInventory(inventoryId: string, vulnerability: string)
   }
   // An empty list would read as an all-clear.
   throw new AppError(
-    'not-found',
     'no-record-to-match',
     {
       en: `There is no record of ${id} here, so nothing was compared and nothing is ruled out. Import its record, or start a triage and type in the products.`,

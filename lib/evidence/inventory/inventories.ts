@@ -54,7 +54,7 @@ export async function importInventory(actor: Actor, request: ImportRequest): Pro
   const { name } = parseWith(optionsSchema, { name: request.name })
   const { preview, label, unreadJson, batches } = await read(request, 'import')
   const { format, problem } = preview
-  if (problem) throw new AppError('invalid', 'no-inventory-columns', problem)
+  if (problem) throw new AppError('no-inventory-columns', problem)
   const data = {
     fileName: storable(request.fileName),
     format,

@@ -41,7 +41,7 @@ export function packComponents(components: Component[]): Uint8Array[] {
 }
 
 function cellsTooLong(): AppError {
-  return new AppError('too-large', 'too-large', {
+  return new AppError('too-large', {
     en: 'The file’s cells are far longer than names and versions are. Check which columns are mapped.',
     zh: '文件中的单元格远长于正常的名称和版本，请检查各列的对应关系。',
   })

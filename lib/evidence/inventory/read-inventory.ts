@@ -62,7 +62,7 @@ const XML_READERS: Record<string, [Format, (text: string, listing: Listing) => v
 export async function readInventory({ fileName, bytes, mapping = {} }: InventoryFile): Promise<Reading> {
   if (bytes.length > LIMITS.uploadBytes) {
     const limit = formatBytes(LIMITS.uploadBytes)
-    throw new AppError('too-large', 'too-large', {
+    throw new AppError('too-large', {
       en: `The file is over the limit of ${limit}.`,
       zh: `文件超过 ${limit} 的上限。`,
     })

@@ -43,7 +43,7 @@ export function isCveId(id: string): boolean {
 export function readSubject(text: string): Subject {
   const plain = normalise(text)
   if (plain === '') {
-    throw new AppError('invalid', 'empty-subject', {
+    throw new AppError('empty-subject', {
       en: 'Enter a vulnerability id such as CVE-2021-44228, or describe the flaw.',
       zh: '请输入漏洞编号（如 CVE-2021-44228）或漏洞描述。',
     })
@@ -63,7 +63,7 @@ export function canonicalId(text: string): string {
   const { ids, malformed } = findIds(plain)
   if (ids[0] === undefined || malformed.length > 0) throw malformedId(malformed[0] ?? plain)
   if (ids.length === 1) return ids[0]
-  throw new AppError('invalid', 'malformed-id', {
+  throw new AppError('malformed-id', {
     en: `Give one id, not ${ids.length}: ${ids.join(', ')}.`,
     zh: `只能填写一个编号，实际有 ${ids.length} 个：${ids.join('、')}。`,
   })
@@ -114,7 +114,7 @@ function malformedId(written: string): AppError {
   const quoted = written.length > NAME_LENGTH ? `${written.slice(0, NAME_LENGTH)}…` : written
   const prefix = /^[a-z]+/i.exec(written)?.[0].toUpperCase() ?? ''
   const other = prefix !== 'CVE' && Object.hasOwn(SCHEMES, prefix) ? SCHEMES[prefix]?.example : undefined
-  return new AppError('invalid', 'malformed-id', {
+  return new AppError('malformed-id', {
     en: `"${quoted}" is not a valid id. Write it like ${other ?? 'CVE-2021-44228: a four-digit year, then four or more digits'}.`,
     zh: `“${quoted}”不是有效的漏洞编号。正确格式如 ${other ?? 'CVE-2021-44228：四位年份，后接至少四位数字'}。`,
   })

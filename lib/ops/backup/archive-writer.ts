@@ -28,7 +28,7 @@ export async function writeArchive<T>(
   const draft = path.join(path.dirname(file), `.paicha-${randomBytes(6).toString('hex')}.partial`)
   const handle = await open(draft, 'wx', 0o600).catch((cause: NodeJS.ErrnoException) => {
     const reason = cause.code === 'ENOENT' ? 'its folder does not exist' : messageOf(cause)
-    throw new AppError('malformed', 'cannot-write', `${file} cannot be written: ${reason}.`, { cause })
+    throw new AppError('cannot-write', `${file} cannot be written: ${reason}.`, { cause })
   })
   return withCleanUp(
     () => rmSync(draft, { force: true }),
@@ -97,10 +97,10 @@ async function* piecesOf(content: AsyncIterable<Buffer>): AsyncGenerator<Buffer>
 async function requireFree(file: string, overwrite: boolean): Promise<void> {
   const found = await lstat(file).catch(() => null)
   if (found && !found.isFile()) {
-    throw new AppError('malformed', 'cannot-write', `${file} is not an ordinary file. Name a file to write.`)
+    throw new AppError('cannot-write', `${file} is not an ordinary file. Name a file to write.`)
   }
   if (found && !overwrite) {
-    throw new AppError('conflict', 'file-exists', `${file} exists. Choose another name, or add --overwrite.`)
+    throw new AppError('file-exists', `${file} exists. Choose another name, or add --overwrite.`)
   }
 }
 

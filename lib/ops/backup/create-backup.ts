@@ -65,7 +65,7 @@ export async function createBackup(
     })
   } catch (cause) {
     if (isAppError(cause)) throw cause
-    throw new AppError('unavailable', 'backup-failed', `No backup was written: ${messageOf(cause)}`, {
+    throw new AppError('backup-failed', `No backup was written: ${messageOf(cause)}`, {
       cause,
     })
   } finally {
@@ -81,7 +81,7 @@ export function requireInstallation(): void {
 
 function nothingToBackUp(): AppError {
   const message = `There is no Paicha data to back up. Check PAICHA_HOME (${environment().home}) and DATABASE_URL.`
-  return new AppError('not-found', 'nothing-to-back-up', message)
+  return new AppError('nothing-to-back-up', message)
 }
 
 async function saveEverything(

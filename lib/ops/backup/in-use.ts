@@ -18,7 +18,7 @@ export async function markInUse(url: string): Promise<() => Promise<void>> {
       await session.query('SET idle_session_timeout = 0')
       if (!(await tryLock(session, 'pg_try_advisory_lock_shared'))) {
         const message = 'A backup is being restored into this database. Try again when that has finished.'
-        throw new AppError('unavailable', 'restore-running', message)
+        throw new AppError('restore-running', message)
       }
     } catch (error) {
       await session.end()
@@ -47,7 +47,7 @@ export async function requireSoleUse(client: pg.Client): Promise<void> {
   }
   const message =
     'A Paicha server, worker or command is using this database. Stop them all, then restore. Nothing was changed.'
-  throw new AppError('conflict', 'database-in-use', message)
+  throw new AppError('database-in-use', message)
 }
 
 async function tryLock(client: pg.Client, lockFunction: string): Promise<boolean> {

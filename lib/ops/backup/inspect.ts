@@ -59,7 +59,7 @@ async function requireReadable(file: string): Promise<void> {
   } catch (cause) {
     const reason =
       (cause as NodeJS.ErrnoException).code === 'ENOENT' ? 'there is no such file' : messageOf(cause)
-    throw new AppError('malformed', 'unreadable-file', `${file} cannot be read: ${reason}.`, { cause })
+    throw new AppError('unreadable-file', `${file} cannot be read: ${reason}.`, { cause })
   }
 }
 
@@ -88,7 +88,7 @@ async function scan(file: string): Promise<Scan> {
   }
   if (labelled) return found
   const message = `${file} is not a backup made by “paicha backup”. Nothing was changed.`
-  throw new AppError('malformed', 'not-a-backup', message)
+  throw new AppError('not-a-backup', message)
 }
 
 function jsonIn(bytes: Buffer): unknown {
@@ -106,7 +106,7 @@ function migrationsOf({ migrations, release }: Manifest): Migration[] {
     if (!migration) throw tooNew(release, `the migration ${name}`)
     if (checksumOf(migration) === checksum) continue
     const message = `The backup was made with another version of the migration ${name}. Restore it with the build of Paicha ${release} that made it. Nothing was changed.`
-    throw new AppError('conflict', 'migration-edited', message)
+    throw new AppError('migration-edited', message)
   }
   return known.filter(({ name }) => migrations.some((each) => each.name === name))
 }

@@ -67,10 +67,10 @@ export function filePart(index: number): string {
 
 export function damaged(reason: string, cause?: unknown): AppError {
   const message = `The backup is damaged: ${reason}. Nothing was changed. Copy the file again, or use another backup.`
-  return new AppError('malformed', 'backup-damaged', message, { cause })
+  return new AppError('backup-damaged', message, { cause })
 }
 
 export function tooNew(release: string, reason: string): AppError {
   const message = `The backup was made by a newer release: Paicha ${release}, with ${reason}, which this one (${product.version}) does not know. Upgrade Paicha, then restore. Nothing was changed.`
-  return new AppError('conflict', 'backup-too-new', message)
+  return new AppError('backup-too-new', message)
 }

@@ -124,5 +124,5 @@ function explained(error: unknown): AppError {
   // SQLSTATE classes 22 and 23: a value that is not of its type, or rows that break a constraint.
   if (/^2[23]/.test(code)) return damaged(`the database refused its rows (${messageOf(error)})`, error)
   const message = `The restore failed and nothing was changed: ${messageOf(error)}${detail ? ` (${detail})` : ''}`
-  return new AppError('unavailable', 'restore-failed', message, { cause: error })
+  return new AppError('restore-failed', message, { cause: error })
 }

@@ -21,7 +21,7 @@ export async function checkTarget(client: pg.Client, replace: boolean): Promise<
   const isOurs = readMigrations().some(({ name }) => applied.has(name))
   if (!isOurs && tables.length > 0) {
     const message = `The database holds tables that are not Paicha's, such as ${tables[0]}. Restore into an empty database. Nothing was changed.`
-    throw new AppError('conflict', 'database-not-ours', message)
+    throw new AppError('database-not-ours', message)
   }
   const filled: string[] = []
   for (const name of tables.filter((each) => !WRITTEN_BY_A_START.includes(each))) {
@@ -37,7 +37,7 @@ export async function checkTarget(client: pg.Client, replace: boolean): Promise<
   ]
   if (found.length === 0 || replace) return found.length > 0
   const message = `This installation already holds data: ${found.join('; ')}. Restore into an empty one, or back this one up and add --replace to delete its data. Nothing was changed.`
-  throw new AppError('conflict', 'database-not-empty', message)
+  throw new AppError('database-not-empty', message)
 }
 
 /** Root's default data folder is also the sample service's, whose user could not read what root restores. */
@@ -47,6 +47,6 @@ function requireOwnFolder(): void {
     const owner = statSync(file, { throwIfNoEntry: false })?.uid
     if (!owner) continue
     const message = `${file} belongs to user ${owner}, who would lose access to it. Restore as that user, not as root. Nothing was changed.`
-    throw new AppError('malformed', 'unusable-home', message)
+    throw new AppError('unusable-home', message)
   }
 }

@@ -29,7 +29,7 @@ export async function main(args: string[]): Promise<never> {
 function usageError(error: CommanderError): AppError {
   const cause =
     error.code === 'commander.help' ? 'a command is needed' : error.message.replace(/^error: /, '')
-  return new AppError('malformed', 'usage', `${cause}\nSee: paicha --help`)
+  return new AppError('usage', `${cause}\nSee: paicha --help`)
 }
 
 function flush(stream: NodeJS.WriteStream): Promise<unknown> {

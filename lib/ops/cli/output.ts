@@ -1,18 +1,7 @@
-import { type ErrorKind, isAppError, messageOf } from '@/lib/base/errors'
+import { isAppError, messageOf } from '@/lib/base/errors'
 import { currentLogSettings, log } from '@/lib/platform/config/log'
 
 export const EXIT = { fine: 0, problems: 1, unusableInput: 2, couldNotRun: 3 } as const
-
-const EXIT_BY_KIND: Record<ErrorKind, number> = {
-  malformed: EXIT.unusableInput,
-  unauthenticated: EXIT.unusableInput,
-  forbidden: EXIT.unusableInput,
-  'not-found': EXIT.unusableInput,
-  conflict: EXIT.unusableInput,
-  'too-large': EXIT.unusableInput,
-  invalid: EXIT.unusableInput,
-  unavailable: EXIT.couldNotRun,
-}
 
 let json = false
 let printed = false
@@ -56,6 +45,6 @@ export function printError(error: unknown): number {
   else
     printProgress(known ? `paicha: ${known.message}` : ((error as Error | null)?.stack ?? messageOf(error)))
   // A workflow refused for its errors was readable: that is "problems found".
-  const hasProblems = known && 'problems' in known.details
-  return known && !hasProblems ? EXIT_BY_KIND[known.kind] : EXIT.problems
+  if (!known || 'problems' in known.details) return EXIT.problems
+  return known.kind === 'unavailable' ? EXIT.couldNotRun : EXIT.unusableInput
 }

@@ -50,7 +50,7 @@ async function create(file: string, bytes: Uint8Array): Promise<boolean> {
 }
 
 function cannotWrite(place: string, cause: unknown): AppError {
-  return new AppError('invalid', 'unusable-folder', `Cannot write to “${place}”: ${messageOf(cause)}`, {
+  return new AppError('unusable-folder', `Cannot write to “${place}”: ${messageOf(cause)}`, {
     cause,
   })
 }

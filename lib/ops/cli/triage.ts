@@ -46,11 +46,11 @@ async function triageText(text: string, request: Request): Promise<void> {
   const { ids } = readSubject(text)
   if (options.id !== undefined) {
     const id = canonicalId(options.id)
-    if (!ids.includes(id)) throw new AppError('invalid', 'id-not-in-text', `The text does not name ${id}.`)
+    if (!ids.includes(id)) throw new AppError('id-not-in-text', `The text does not name ${id}.`)
     if (ids.length > 1) answers.ask_vulnerability = { id }
   }
   if (ids.length > 1 && !answers.ask_vulnerability && !interactive) {
-    throw new AppError('invalid', 'several-ids', `The text names ${ids.join(', ')}. Choose one with --id.`)
+    throw new AppError('several-ids', `The text names ${ids.join(', ')}. Choose one with --id.`)
   }
   await inSession(request, async ({ prepareAssets, finish }) => {
     checkAnswerKeys(answers, (await getPublished(VULN_TRIAGE)).definition, options.answers ?? '--id')

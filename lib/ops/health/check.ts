@@ -29,7 +29,7 @@ export async function runCheck(check: Check, hasDatabase: boolean): Promise<Chec
   const limit = new AbortController()
   const timer = setTimeout(() => limit.abort(), LIMIT_SECONDS * 1000)
   const tooSlow = new Promise<never>((_, reject) =>
-    limit.signal.addEventListener('abort', () => reject(new AppError('unavailable', 'timeout', TOO_SLOW))),
+    limit.signal.addEventListener('abort', () => reject(new AppError('timeout', TOO_SLOW))),
   )
   try {
     if (check.needsDatabase && !hasDatabase) return couldNotRun(check, NO_DATABASE)

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { actorOfToken } from '@/lib/platform/accounts/tokens'
 import { freeBytes, LEAST_FREE_BYTES } from '@/lib/platform/config/disk'
 import { environment } from '@/lib/platform/config/environment'
@@ -53,13 +54,16 @@ export async function metricsReply(authorization: string | null, role: 'web' | '
 
 function unauthenticated(message: string): Response {
   const headers = { ...NO_STORE, 'www-authenticate': 'Bearer' }
-  return Response.json({ error: { code: 'unauthenticated', message } }, { status: 401, headers })
+  return Response.json(
+    { error: { code: 'unauthenticated' satisfies ErrorCode, message } },
+    { status: 401, headers },
+  )
 }
 
 function notReady(): Response {
   return unavailable('not-ready', 'The database does not answer.')
 }
 
-function unavailable(code: string, message: string): Response {
+function unavailable(code: ErrorCode, message: string): Response {
   return Response.json({ error: { code, message } }, { status: 503, headers: NO_STORE })
 }

@@ -71,7 +71,7 @@ export async function assigneeChoices(): Promise<AssigneeChoice[]> {
 
 export function requireChoice(choices: AssigneeChoice[], assignee: string | null): void {
   if (assignee === null || choices.some(({ value }) => value === assignee)) return
-  throw new AppError('invalid', 'unknown-assignee', {
+  throw new AppError('unknown-assignee', {
     en: `“${assignee}” is no person, group or role that may answer questions.`,
     zh: `“${assignee}”不是可以回答问题的人员、小组或角色。`,
   })

@@ -15,7 +15,6 @@ export function trustedProxies(text = process.env.PAICHA_TRUSTED_PROXIES ?? ''):
     if (address && bits === undefined) return [address, address.kind() === 'ipv4' ? 32 : 128]
     if (address && ipaddr.isValidCIDR(entry)) return ipaddr.parseCIDR(entry)
     throw new AppError(
-      'malformed',
       'invalid-environment',
       `PAICHA_TRUSTED_PROXIES must list IP addresses or ranges such as 10.0.0.0/8, not "${entry}".`,
     )

@@ -52,7 +52,7 @@ export async function saveGroup(actor: Actor, id: string | null, input: unknown)
     if (id !== null) await requireGroup(tx, id)
     const namesake = await tx.group.findUnique({ where: { key } })
     if (namesake && namesake.id !== id) {
-      throw new AppError('conflict', 'group-exists', {
+      throw new AppError('group-exists', {
         en: `There is already a group called “${namesake.name}”.`,
         zh: `已有名为“${namesake.name}”的小组。`,
       })
@@ -80,14 +80,14 @@ export async function deleteGroup(actor: Actor, id: string): Promise<void> {
     const { name } = await requireGroup(tx, id)
     const open = await tx.question.count({ where: { state: 'open', assignee: GROUP_PREFIX + id } })
     if (open > 0) {
-      throw new AppError('conflict', 'group-in-use', {
+      throw new AppError('group-in-use', {
         en: `“${name}” still has open questions (${open}). Have them answered or reassign them first.`,
         zh: `“${name}”还有 ${open} 个待回答的问题，请先回答或改派。`,
       })
     }
     const unit = await tx.unit.findFirst({ where: { archived: false, assignee: GROUP_PREFIX + id } })
     if (unit) {
-      throw new AppError('conflict', 'group-in-use', {
+      throw new AppError('group-in-use', {
         en: `“${name}” answers for the unit “${unit.name}”. Give the unit to someone else first.`,
         zh: `“${name}”负责单位“${unit.name}”的反馈，请先为该单位改派。`,
       })
@@ -100,5 +100,5 @@ export async function deleteGroup(actor: Actor, id: string): Promise<void> {
 async function requireGroup(tx: Transaction, id: string): Promise<{ name: string }> {
   const group = await tx.group.findUnique({ where: { id: lookupKey(id) } })
   if (group) return group
-  throw new AppError('not-found', 'group-not-found', { en: 'There is no such group.', zh: '该小组不存在。' })
+  throw new AppError('group-not-found', { en: 'There is no such group.', zh: '该小组不存在。' })
 }

@@ -30,7 +30,7 @@ export function hasRole(actor: Actor, needed: Role): boolean {
 
 export function requireRole(actor: Actor, needed: Role): void {
   if (hasRole(actor, needed)) return
-  throw new AppError('forbidden', 'forbidden', {
+  throw new AppError('forbidden', {
     en: `This needs the ${needed} role, and yours is ${actor.role}.`,
     zh: `此操作需要${ROLE_IN_CHINESE[needed]}权限，您的角色是${ROLE_IN_CHINESE[actor.role]}。`,
   })

@@ -71,7 +71,7 @@ export async function signIn(headers: Headers, address: string, password: string
     })
   })
   if (passed) return
-  throw new AppError('unauthenticated', 'wrong-credentials', {
+  throw new AppError('wrong-credentials', {
     en: 'The email address or the password is wrong.',
     zh: '邮箱或密码不正确。',
   })
@@ -90,7 +90,7 @@ export async function changePassword(
   checkPassword(newPassword)
   const actor = await actorOfSession(headers)
   if (!actor?.id || !actor.email) {
-    throw new AppError('unauthenticated', 'unauthenticated', { en: 'Sign in first.', zh: '请先登录。' })
+    throw new AppError('unauthenticated', { en: 'Sign in first.', zh: '请先登录。' })
   }
   const client = clientOf(headers)
   const failure = { action: 'user.password-change-failed', subjectId: actor.id, author: actor }
@@ -100,10 +100,14 @@ export async function changePassword(
     async () => (await unlessRefused(api().changePassword({ headers, body }))) !== null,
   )
   if (changed) return audit(db(), actor, 'user.password-changed', actor.id, { client })
-  throw new AppError('invalid', 'wrong-credentials', {
-    en: 'The current password is wrong.',
-    zh: '当前密码不正确。',
-  })
+  throw new AppError(
+    'wrong-credentials',
+    {
+      en: 'The current password is wrong.',
+      zh: '当前密码不正确。',
+    },
+    { kind: 'invalid' },
+  )
 }
 
 function unlessRefused<Reply>(call: Promise<Reply>): Promise<Reply | null> {

@@ -27,7 +27,7 @@ export async function createFirstAdmin(
     async () => timingSafeEqual(digest(code.trim()), digest(setupCode())),
   )
   if (!isRight) {
-    throw new AppError('forbidden', 'wrong-setup-code', {
+    throw new AppError('wrong-setup-code', {
       en: 'That is not the setup code. Use the link that the server printed when it started.',
       zh: '安装码不正确。请使用服务启动时在终端打印的链接。',
     })
@@ -36,7 +36,7 @@ export async function createFirstAdmin(
   const hash = await hashOf(password)
   await changeAccounts(async (tx) => {
     if (!(await needsSetup(tx))) {
-      throw new AppError('conflict', 'already-set-up', {
+      throw new AppError('already-set-up', {
         en: 'The first account already exists. Sign in instead.',
         zh: '首个账号已创建，请直接登录。',
       })

@@ -83,7 +83,7 @@ async function issue(tx: Transaction, actor: Actor, userId: string, label: strin
 }
 
 function ownId({ id }: Actor): string {
-  if (id === null) throw new AppError('forbidden', 'forbidden', 'Only a user has tokens.')
+  if (id === null) throw new AppError('forbidden', 'Only a user has tokens.')
   return id
 }
 

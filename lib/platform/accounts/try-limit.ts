@@ -80,7 +80,7 @@ async function triesLeft(
 
 function tooManyTries(waitMs: number): AppError {
   const minutes = Math.ceil(waitMs / 60_000)
-  return new AppError('forbidden', 'too-many-tries', {
+  return new AppError('too-many-tries', {
     en: `Too many failed tries. Wait ${minutes === 1 ? 'a minute' : `${minutes} minutes`} and try again.`,
     zh: `失败次数过多，请 ${minutes} 分钟后再试。`,
   })

@@ -68,7 +68,7 @@ export function hashOf(password: string): Promise<string> {
 export function checkPassword(password: string): void {
   const { min, max } = PASSWORD_LENGTH
   if (password.length >= min && password.length <= max) return
-  throw new AppError('invalid', 'invalid-password', {
+  throw new AppError('invalid-password', {
     en: `A password must have ${min} to ${max} characters.`,
     zh: `密码长度须为 ${min} 至 ${max} 个字符。`,
   })
@@ -103,7 +103,7 @@ export async function userWithEmail(actor: Actor, address: string): Promise<User
   const { email } = parseWith(accountSchema.pick({ email: true }), { email: address })
   const user = (await listUsers(actor)).find((each) => each.email === email)
   if (user) return user
-  throw new AppError('not-found', 'user-not-found', {
+  throw new AppError('user-not-found', {
     en: `${email} has no account.`,
     zh: `${email} 没有账号。`,
   })
@@ -117,7 +117,7 @@ export async function createUser(actor: Actor, input: unknown): Promise<void> {
     const existing = await tx.user.findUnique({ where: { email } })
     if (existing?.deactivatedAt) throw deactivated(email)
     if (existing) {
-      throw new AppError('conflict', 'user-exists', {
+      throw new AppError('user-exists', {
         en: `${email} already has an account.`,
         zh: `${email} 已有账号。`,
       })
@@ -170,7 +170,7 @@ export async function setActive(actor: Actor, userId: string, active: boolean): 
 async function spareLastAdmin(tx: Transaction, userId: string): Promise<void> {
   const admins = await tx.user.findMany({ where: SIGNING_ADMIN, take: 2 })
   if (admins.length !== 1 || admins[0]?.id !== userId) return
-  throw new AppError('conflict', 'last-admin', {
+  throw new AppError('last-admin', {
     en: 'This is the only admin. Make someone else an admin first.',
     zh: '这是唯一的管理员。请先将其他人设为管理员。',
   })
@@ -196,12 +196,12 @@ async function requireUser(tx: Transaction, id: string): Promise<User> {
 }
 
 export function deactivated(email: string): AppError {
-  return new AppError('conflict', 'user-deactivated', {
+  return new AppError('user-deactivated', {
     en: `${email} is deactivated. Reactivate them under Settings → People.`,
     zh: `${email} 已停用，可在“设置 → 成员”中重新启用。`,
   })
 }
 
 export function noSuchUser(): AppError {
-  return new AppError('not-found', 'user-not-found', { en: 'There is no such user.', zh: '该用户不存在。' })
+  return new AppError('user-not-found', { en: 'There is no such user.', zh: '该用户不存在。' })
 }

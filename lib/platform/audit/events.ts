@@ -95,7 +95,7 @@ export async function readPage(
 export async function conditionOf(filter: AuditFilter): Promise<Prisma.AuditEventWhereInput> {
   const { person, action, subject, from, to } = filter
   if (from && to && from > to) {
-    throw new AppError('invalid', 'invalid-dates', {
+    throw new AppError('invalid-dates', {
       en: `The first day (${from}) is after the last (${to}).`,
       zh: `起始日期（${from}）晚于结束日期（${to}）。`,
     })

@@ -80,5 +80,5 @@ function checkDatabaseUrl(text: string): string {
 }
 
 function unusable(message: string): AppError {
-  return new AppError('malformed', 'invalid-environment', message)
+  return new AppError('invalid-environment', message)
 }

@@ -9,7 +9,6 @@ export function prepareHome(home: string): void {
     accessSync(home, constants.W_OK | constants.X_OK)
   } catch (cause) {
     throw new AppError(
-      'malformed',
       'unusable-home',
       `The data folder ${home} cannot be used (${messageOf(cause)}). Set PAICHA_HOME to a folder that you can write to.`,
       { cause },

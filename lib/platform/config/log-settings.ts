@@ -26,5 +26,5 @@ function oneOf<Choice extends string>(name: string, text: string, choices: reado
   const choice = choices.find((each) => each === text.toLowerCase())
   if (choice) return choice
   const message = `${name} must be one of ${choices.join(', ')}, not "${text}".`
-  throw new AppError('malformed', 'invalid-environment', message)
+  throw new AppError('invalid-environment', message)
 }

@@ -35,7 +35,6 @@ export function secretFile(file: string): string {
 function longEnough(secret: string, source: string): string {
   if (secret.length >= MINIMUM_LENGTH) return secret
   throw new AppError(
-    'malformed',
     'invalid-environment',
     `${source} must hold at least ${MINIMUM_LENGTH} characters. Make a secret with: openssl rand -hex 32`,
   )

@@ -14,7 +14,6 @@ export async function connect(url: string): Promise<pg.Client> {
     const reason = cause instanceof AggregateError ? cause.errors.map(messageOf).join('; ') : messageOf(cause)
     const { host, pathname } = new URL(url)
     throw new AppError(
-      'unavailable',
       'database-unreachable',
       `Cannot connect to the database at ${host}${pathname}: ${reason}. Check DATABASE_URL and that the server is running.`,
       { cause },

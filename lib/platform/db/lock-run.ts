@@ -24,7 +24,7 @@ export async function lockRun(tx: Transaction, id: string): Promise<RunStatus> {
 
 export function requireActive(status: RunStatus): void {
   if (ACTIVE.includes(status)) return
-  throw new AppError('conflict', 'run-ended', {
+  throw new AppError('run-ended', {
     en: `The run has ended (${status}), so it can no longer be changed.`,
     zh: '本次运行已结束，不能再修改。',
   })

@@ -1,3 +1,4 @@
+import type { CodeOf } from '@/lib/base/error-codes'
 import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import type { ModelInfo } from './types'
@@ -11,8 +12,8 @@ const count = (tokens: number): string => tokens.toLocaleString('en-US')
 const hostOf = ({ baseUrl }: Endpoint): string => new URL(baseUrl).host
 
 /** `said` is the provider's own wording, with the key masked. */
-function unavailable(code: string, { en, zh }: Phrase, said = ''): AppError {
-  return new AppError('unavailable', code, {
+function unavailable(code: CodeOf<'unavailable'>, { en, zh }: Phrase, said = ''): AppError {
+  return new AppError(code, {
     en: said ? `${en} It said: ${said}` : en,
     zh: said ? `${zh}服务方的说明：${said}` : zh,
   })
@@ -102,14 +103,14 @@ export function filtered({ model }: Endpoint): AppError {
 }
 
 export function promptTooLong({ model, contextWindow }: Sized, tokens: number): AppError {
-  return new AppError('too-large', 'prompt-too-long', {
+  return new AppError('prompt-too-long', {
     en: `The prompt has about ${count(tokens)} tokens, and the window of ${model} is ${count(contextWindow)}. Nothing was sent.`,
     zh: `提示词约有 ${count(tokens)} 个 token，而 ${model} 的上下文窗口为 ${count(contextWindow)}，未予发送。`,
   })
 }
 
 export function refusedAsTooLong({ model, contextWindow }: Sized, tokens: number, said: string): AppError {
-  return new AppError('too-large', 'prompt-too-long', {
+  return new AppError('prompt-too-long', {
     en: `The provider of ${model} refused a prompt of about ${count(tokens)} tokens as too long. The window is set to ${count(contextWindow)}; the real one may be smaller. It said: ${said}`,
     zh: `${model} 的服务方认为提示词过长（约 ${count(tokens)} 个 token）。上下文窗口设为 ${count(contextWindow)}，实际窗口可能更小。服务方的说明：${said}`,
   })
@@ -131,7 +132,7 @@ export function promptCut(model: Sized, sent: number, read: number, servedWindow
         en: `${host} cut the prompt: ${model.model} read ${count(read)} of about ${tokens} tokens`,
         zh: `${host} 截断了提示词：约 ${tokens} 个 token 中，${model.model} 只读到 ${count(read)} 个`,
       }
-  return new AppError('too-large', 'prompt-too-long', {
+  return new AppError('prompt-too-long', {
     en: `${cause.en}, so the reply was not used. The window is set to ${set} here. ${RAISE_WINDOW.en} Or send less at once.`,
     zh: `${cause.zh}，因此回复未予采用。此处设置的窗口为 ${set}。${RAISE_WINDOW.zh}也可减少单次发送的内容。`,
   })

@@ -17,7 +17,7 @@ export function jsonReader(schema: JsonObject): (text: string) => unknown {
     const all = (fits.errors ?? []).map(describe)
     const more = all.length - SHOWN_FAULTS
     const faults = all.slice(0, SHOWN_FAULTS).join('; ')
-    throw new AppError('invalid', 'reply-off-schema', {
+    throw new AppError('reply-off-schema', {
       en: `The model’s reply does not fit the schema: ${faults}${more > 0 ? `; and ${more} more` : ''}.`,
       zh: `模型的回复不符合 JSON Schema：${faults}${more > 0 ? `；另有 ${more} 处` : ''}。`,
     })
@@ -33,7 +33,7 @@ function compile({ $schema, ...schema }: JsonObject): ValidateFunction {
       $async: undefined,
     })
   } catch (error) {
-    throw new AppError('invalid', 'invalid-schema', {
+    throw new AppError('invalid-schema', {
       en: `The schema for the reply is not a valid JSON Schema: ${messageOf(error)}`,
       zh: `回复所用的 JSON Schema 无效：${messageOf(error)}`,
     })
@@ -46,7 +46,7 @@ function parse(text: string): unknown {
   } catch (error) {
     if (!isAppError(error)) throw error
     const { en, zh } = error.phrase
-    throw new AppError('invalid', 'reply-not-json', {
+    throw new AppError('reply-not-json', {
       en: en.replace('\0', 'The model’s reply'),
       zh: zh.replace('\0 ', '模型的回复'),
     })

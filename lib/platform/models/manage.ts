@@ -90,7 +90,7 @@ export async function chooseModels(actor: Actor, input: unknown): Promise<ModelC
 }
 
 export function keyNeededAgain(): AppError {
-  return new AppError('invalid', 'key-needed-again', {
+  return new AppError('key-needed-again', {
     en: 'The base URL has changed, and a stored key is never sent to a new address. Type the key again, or remove it.',
     zh: '接口地址已更改，已保存的密钥不会发往新地址。请重新输入密钥，或将其移除。',
   })
@@ -103,13 +103,13 @@ async function entryJson({ model, baseUrl }: { model: string; baseUrl: string })
 
 function checkFigures({ model, catalogJson, contextWindow, inputPrice, outputPrice }: Figures): void {
   if (!catalogJson && !contextWindow) {
-    throw new AppError('invalid', 'context-window-needed', {
+    throw new AppError('context-window-needed', {
       en: `The catalog does not know “${model}”, and there is no default. Give its context window (contextWindow).`,
       zh: `模型目录中没有“${model}”，且不设默认值。请填写其上下文窗口（contextWindow）。`,
     })
   }
   if ((inputPrice == null) !== (outputPrice == null)) {
-    throw new AppError('invalid', 'invalid-input', {
+    throw new AppError('invalid-input', {
       en: 'Give both inputPrice and outputPrice, or neither.',
       zh: '输入价格和输出价格须同时填写，或都不填。',
     })
@@ -117,5 +117,5 @@ function checkFigures({ model, catalogJson, contextWindow, inputPrice, outputPri
 }
 
 function notFound(): AppError {
-  return new AppError('not-found', 'model-not-found', { en: 'There is no such model.', zh: '该模型不存在。' })
+  return new AppError('model-not-found', { en: 'There is no such model.', zh: '该模型不存在。' })
 }

@@ -1,4 +1,4 @@
-import { isAppError } from '@/lib/base/errors'
+import { hasCode, isAppError } from '@/lib/base/errors'
 import { parseWith } from '@/lib/base/parse-with'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { toolsRefused, windowSmaller } from './errors'
@@ -33,7 +33,7 @@ export async function testModel(actor: Actor, id: string): Promise<TestResult> {
     askModel({ purpose: 'test', actor, model: id, messages, tools, timeoutSeconds: TEST_SECONDS })
   const askWithTool = (messages: Message[]): Promise<Reply> =>
     ask(messages, [TOOL]).catch(async (error: unknown) => {
-      if (!isAppError(error) || !['model-request-refused', 'model-failed'].includes(error.code)) throw error
+      if (!isAppError(error) || !hasCode(error, 'model-request-refused', 'model-failed')) throw error
       // Tells a model without tools from a wrong name or address.
       await ask([{ role: 'user', text: 'Reply with the one word: OK' }]).catch(() => Promise.reject(error))
       throw toolsRefused(model, error.phrase)

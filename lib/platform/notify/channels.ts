@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { z } from 'zod'
 import { AppError, isAppError, messageOf } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
-import { type Phrase, verbatim } from '@/lib/base/language'
+import { verbatim } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { addressOf } from '@/lib/platform/config/address'
@@ -59,14 +59,17 @@ export async function saveChannel(actor: Actor, existingId: string | null, input
 
 function withPassword(given: MailServer, before: Channel | null): MailServer {
   if (given.user === null && given.password !== null) {
-    throw missing({ en: 'A password needs a user name.', zh: '填写密码时须同时填写用户名。' })
+    throw new AppError('invalid-input', {
+      en: 'A password needs a user name.',
+      zh: '填写密码时须同时填写用户名。',
+    })
   }
   if (given.user === null || given.password !== null) return given
   const stored = before && (opened(before) as MailServer)
   if (stored && (['host', 'port', 'security', 'user'] as const).every((key) => stored[key] === given[key])) {
     return { ...given, password: stored.password }
   }
-  throw missing({
+  throw new AppError('invalid-input', {
     en: 'Enter the password. A stored one is kept only for the same server and user.',
     zh: '请填写密码。只有服务器和用户名不变时才沿用已保存的密码。',
   })
@@ -77,7 +80,8 @@ function withAddress(
   before: Channel | null,
 ): Hook {
   if (given.url !== null) return { ...given, url: given.url }
-  if (!before) throw missing({ en: 'Enter the webhook’s address.', zh: '请填写 Webhook 地址。' })
+  if (!before)
+    throw new AppError('invalid-input', { en: 'Enter the webhook’s address.', zh: '请填写 Webhook 地址。' })
   const stored = opened(before) as Hook
   return { ...given, url: stored.url, secret: given.secret ?? stored.secret }
 }
@@ -109,7 +113,7 @@ export async function testChannel(actor: Actor, id: string): Promise<void> {
   const message = { id: randomUUID(), event: 'test', subject, lines: [], url: addressOf(environment()) }
   const failure = await sendThrough(channel, actor.email, message)
   await audit(db(), actor, 'channel.tested', id, { delivered: failure === null })
-  if (failure) throw new AppError('unavailable', 'not-delivered', failure.reason)
+  if (failure) throw new AppError('not-delivered', failure.reason)
 }
 
 /** Null once it is delivered. Never rejects. */
@@ -142,12 +146,8 @@ async function getChannel(id: string): Promise<Channel> {
 }
 
 function channelNotFound(): AppError {
-  return new AppError('not-found', 'channel-not-found', {
+  return new AppError('channel-not-found', {
     en: 'There is no such channel.',
     zh: '该通知渠道不存在。',
   })
-}
-
-function missing(phrase: Phrase): AppError {
-  return new AppError('invalid', 'invalid-input', phrase)
 }

@@ -23,7 +23,7 @@ export function checkAddresses(url: URL, addresses: readonly string[], allowed: 
     if ((address && isPublic(address)) || matchesHost(allowed, url, address)) continue
     const { en, zh } = RANGE_NAMES[address?.range() ?? ''] ?? { en: 'non-public', zh: '非公网' }
     const named = !parseAddress(url.hostname)
-    throw new AppError('forbidden', 'address-not-allowed', {
+    throw new AppError('address-not-allowed', {
       en: `${url.host} ${named ? `resolves to ${text},` : 'is'} a ${en} address. An admin can allow it under Settings → Network.`,
       zh: `${url.host} ${named ? `解析为 ${text}，` : ''}属于${zh}地址。管理员可在“设置 → 网络”中放行。`,
     })

@@ -134,21 +134,21 @@ async function exchange(client: Dispatcher, hop: Hop, options: SendOptions): Pro
 }
 
 function tooManyRedirects(): AppError {
-  return new AppError('unavailable', 'too-many-redirects', {
+  return new AppError('too-many-redirects', {
     en: `The request was redirected more than ${MOST_REDIRECTS} times.`,
     zh: `请求被重定向超过 ${MOST_REDIRECTS} 次。`,
   })
 }
 
 function timedOut({ host }: URL, seconds: number): AppError {
-  return new AppError('unavailable', 'timeout', {
+  return new AppError('timeout', {
     en: `The request to ${host} took longer than ${seconds} s.`,
     zh: `对 ${host} 的请求超过 ${seconds} 秒。`,
   })
 }
 
 function uncheckable({ host }: URL): AppError {
-  return new AppError('unavailable', 'address-not-checked', {
+  return new AppError('address-not-checked', {
     en: `This server cannot look up ${host}, so it cannot tell whether that is an internal address. An admin can list the name under Settings → Network, and the proxy then looks it up.`,
     zh: `本服务器无法解析 ${host}，因此无法判断其是否为内网地址。管理员可在“设置 → 网络”中放行该域名，改由代理解析。`,
   })
@@ -156,7 +156,7 @@ function uncheckable({ host }: URL): AppError {
 
 function requestFailed(url: URL, error: unknown): AppError {
   const cause = whyFailed(url, error)
-  return new AppError('unavailable', 'request-failed', {
+  return new AppError('request-failed', {
     en: `The request to ${url.host} failed: ${cause.en}`,
     zh: `对 ${url.host} 的请求失败：${cause.zh}`,
   })

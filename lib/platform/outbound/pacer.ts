@@ -114,7 +114,7 @@ function tooLong(waitMs: number): AppError {
     en: `The next request is allowed in ${seconds} s.`,
     zh: `${seconds} 秒后才能再次请求。`,
   }
-  return new AppError('unavailable', 'rate-limited', phrase, { details: { waitMs } })
+  return new AppError('rate-limited', phrase, { details: { waitMs } })
 }
 
 // On the global object because the web and worker bundles share one process, and so one allowance.

@@ -12,10 +12,14 @@ export function proxyFor(url: URL, addresses: string[] = []): URL | null {
   if ([url.hostname, ...addresses].some(isLoopback) && !(isUsable && isLoopback(proxy.hostname))) return null
   if (isUsable) return proxy
   // The value is not repeated, as it may hold a password.
-  throw new AppError('unavailable', 'invalid-environment', {
-    en: `${name} must look like http://HOST:PORT or http://USER:PASSWORD@HOST:PORT, with any of / ? # @ in the password percent-encoded. SOCKS is not supported.`,
-    zh: `${name} 须形如 http://主机:端口 或 http://用户名:密码@主机:端口，密码中的 / ? # @ 须作百分号编码。不支持 SOCKS。`,
-  })
+  throw new AppError(
+    'invalid-environment',
+    {
+      en: `${name} must look like http://HOST:PORT or http://USER:PASSWORD@HOST:PORT, with any of / ? # @ in the password percent-encoded. SOCKS is not supported.`,
+      zh: `${name} 须形如 http://主机:端口 或 http://用户名:密码@主机:端口，密码中的 / ? # @ 须作百分号编码。不支持 SOCKS。`,
+    },
+    { kind: 'unavailable' },
+  )
 }
 
 function variable(name: string): string {

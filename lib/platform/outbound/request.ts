@@ -33,7 +33,7 @@ const FOR_ANY_ORIGIN = [
 export function firstHop({ method, url, headers = {}, body = null }: OutboundRequest): Hop {
   const verb = method.trim().toUpperCase()
   if (!TOKEN.test(verb) || verb === 'CONNECT') {
-    throw new AppError('invalid', 'invalid-method', {
+    throw new AppError('invalid-method', {
       en: `“${method}” is not an HTTP method that can be sent.`,
       zh: `“${method}”不是可发送的 HTTP 方法。`,
     })
@@ -49,16 +49,20 @@ export function firstHop({ method, url, headers = {}, body = null }: OutboundReq
   }
   const parsed = parseHttpUrl(url)
   if (parsed) return withBasicAuth({ method: verb, url: parsed, headers: all, body })
-  throw new AppError('invalid', 'invalid-url', {
-    en: 'The URL must be a full http:// or https:// address, with no line break or tab in it.',
-    zh: 'URL 必须是完整的 http:// 或 https:// 地址，且不能包含换行或制表符。',
-  })
+  throw new AppError(
+    'invalid-url',
+    {
+      en: 'The URL must be a full http:// or https:// address, with no line break or tab in it.',
+      zh: 'URL 必须是完整的 http:// 或 https:// 地址，且不能包含换行或制表符。',
+    },
+    { kind: 'invalid' },
+  )
 }
 
 export function redirectedHop(from: Hop, status: number, location: string): Hop {
   const url = parseHttpUrl(location, from.url)
   if (!url) {
-    throw new AppError('unavailable', 'invalid-redirect', {
+    throw new AppError('invalid-redirect', {
       en: `${from.url.host} redirects to something that is not an http:// or https:// address.`,
       zh: `${from.url.host} 重定向的目标不是 http:// 或 https:// 地址。`,
     })
@@ -93,7 +97,7 @@ function withBasicAuth(hop: Hop): Hop {
 
 function checkHeader(name: string, value: string): void {
   const refuse = ({ en, zh }: Phrase): never => {
-    throw new AppError('invalid', 'invalid-header', {
+    throw new AppError('invalid-header', {
       en: `The header “${name}” ${en}.`,
       zh: `请求头“${name}”${zh}。`,
     })

@@ -54,14 +54,14 @@ export function bodyText(bytes: Buffer, contentType: string): string {
 }
 
 function tooLarge(limit: number): AppError {
-  return new AppError('too-large', 'response-too-large', {
+  return new AppError('response-too-large', {
     en: `The response is over the limit of ${formatBytes(limit)}.`,
     zh: `响应超过 ${formatBytes(limit)} 的上限。`,
   })
 }
 
 function unreadable(cause: string): AppError {
-  return new AppError('unavailable', 'response-unreadable', {
+  return new AppError('response-unreadable', {
     en: `The response cannot be decompressed (${cause}).`,
     zh: `无法解压响应（${cause}）。`,
   })

@@ -12,7 +12,7 @@ export function responseValue(text: string): unknown {
     return text
   }
   if (nestsDeeperThan(MOST_LEVELS, value)) {
-    throw new AppError('too-large', 'too-deep', {
+    throw new AppError('too-deep', {
       en: `The response is nested deeper than the limit of ${MOST_LEVELS} levels.`,
       zh: `响应的嵌套超过 ${MOST_LEVELS} 层的上限。`,
     })

@@ -49,7 +49,7 @@ export async function inPool<Name extends keyof Tasks>(
     const reply: Reply = deserialize(await execute(running.pool, [name, args], seconds))
     if ('value' in reply) return reply.value as never
     const { kind, code, phrase, details } = reply.refusal
-    throw new AppError(kind, code, phrase, { details })
+    throw new AppError(code, phrase, { kind, details })
   } finally {
     running.characters -= characters
     if (--running.tasks === 0) running.idle = setTimeout(running.close, IDLE_MS).unref()
@@ -123,14 +123,14 @@ async function execute(pool: Pool, params: unknown[], seconds: number): Promise<
 }
 
 function tooSlow(seconds: number): AppError {
-  return new AppError('too-large', 'too-slow', {
+  return new AppError('too-slow', {
     en: `That takes longer than the limit of ${seconds} seconds. Split it into smaller parts.`,
     zh: `处理时间超过 ${seconds} 秒的上限，请拆分后重试。`,
   })
 }
 
 function tooBusy(): AppError {
-  return new AppError('unavailable', 'too-busy', {
+  return new AppError('too-busy', {
     en: 'The server is reading other long texts. Nothing was stored; send this again in a moment.',
     zh: '服务器正在读取其他较长的文本。本次内容未保存，请稍后重新提交。',
   })

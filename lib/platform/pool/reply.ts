@@ -19,7 +19,7 @@ export async function replyOf(work: () => Promise<unknown>): Promise<Uint8Array>
 }
 
 export function tooMuchMemory(limit: string): AppError {
-  return new AppError('too-large', 'too-much-memory', {
+  return new AppError('too-much-memory', {
     en: `That needs more memory than the limit of ${limit}. Split it into smaller parts.`,
     zh: `所需内存超过 ${limit} 的上限，请拆分后重试。`,
   })

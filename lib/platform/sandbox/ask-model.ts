@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { isAppError } from '@/lib/base/errors'
 import { askForText } from '@/lib/platform/models/gateway'
 
@@ -15,7 +16,7 @@ export const modelQuestionSchema = z.strictObject({
 })
 
 /** The same request would fail the same way. */
-const LASTING = ['no-model', 'model-key-refused', 'model-redirected', 'prompt-too-long']
+const LASTING: ErrorCode[] = ['no-model', 'model-key-refused', 'model-redirected', 'prompt-too-long']
 
 export async function askModel(
   question: z.output<typeof modelQuestionSchema>,

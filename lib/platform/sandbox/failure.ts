@@ -1,5 +1,5 @@
 import { AppError } from '@/lib/base/errors'
-import { type Phrase, verbatim } from '@/lib/base/language'
+import { verbatim } from '@/lib/base/language'
 import { depthLimit } from './errors'
 import type { Failure } from './protocol'
 
@@ -17,34 +17,30 @@ export function errorOf(failure: Failure, limits: LimitErrors): AppError {
     case 'depth':
       return depthLimit()
     case 'syntax':
-      return new AppError('invalid', 'syntax-error', verbatim(message))
+      return new AppError('syntax-error', verbatim(message))
     case 'not-json':
-      return badOutputs({
+      return new AppError('code-bad-outputs', {
         en: `${path} cannot be stored as JSON (${message}). Convert it first, for example to text or a list.`,
         zh: `${path} 无法存为 JSON（${message}）。请先转换，例如转为文本或列表。`,
       })
     case 'not-object':
-      return badOutputs({
+      return new AppError('code-bad-outputs', {
         en: `“outputs” must hold keys and values, but is of type ${message}.`,
         zh: `“outputs”须为键值对象，实际类型为 ${message}。`,
       })
     case 'returned':
-      return badOutputs({
+      return new AppError('code-bad-outputs', {
         en: 'The code returned an object, which would be lost. Write outputs = { … } instead.',
         zh: '代码返回的对象不会被保留，请改写为 outputs = { … }。',
       })
     case 'never-settles':
-      return new AppError('invalid', 'code-error', {
+      return new AppError('code-error', {
         en: 'The code awaits a promise that nothing can settle.',
         zh: '代码在等待一个永远不会完成的 Promise。',
       })
     default:
-      return new AppError('invalid', 'code-error', verbatim(message))
+      return new AppError('code-error', verbatim(message))
   }
-}
-
-function badOutputs(phrase: Phrase): AppError {
-  return new AppError('invalid', 'code-bad-outputs', phrase)
 }
 
 /** Fit for a text column. The log has the whole message. */

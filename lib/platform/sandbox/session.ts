@@ -102,7 +102,7 @@ export class Session {
       if (Buffer.byteLength(line) > LIMITS.stepOutputBytes) throw sizeLimit()
       return line
     } catch (cause) {
-      const error = isAppError(cause) ? cause : new AppError('unavailable', 'tool-failed', messageOf(cause))
+      const error = isAppError(cause) ? cause : new AppError('tool-failed', messageOf(cause))
       // Only the latest are kept: an error may quote arguments of any size.
       if (this.callErrors.size >= CODE_LIMITS.pythonTasks) {
         this.callErrors.delete(this.callErrors.keys().next().value as number)

@@ -30,7 +30,7 @@ export async function confineSecrets(secrets: OpenSecret[]): Promise<(hop: Hop) 
       const stray = secrets.find((secret) => !mayGo(secret, url))
       if (stray) throw wrongHost(stray, url)
     } else if (new Mask(secrets).finds([url.href, ...headers.values(), body].join('\n'))) {
-      throw new AppError('forbidden', 'secret-redirected', {
+      throw new AppError('secret-redirected', {
         en: `The redirect to ${url.origin} was not followed, because it would take a secret to another origin.`,
         zh: `未跟随指向 ${url.origin} 的重定向，因为这会把密钥发往其他来源。`,
       })
@@ -40,12 +40,12 @@ export async function confineSecrets(secrets: OpenSecret[]): Promise<(hop: Hop) 
 
 function wrongHost({ name, hosts }: OpenSecret, { host }: URL): AppError {
   if (hosts.length === 0) {
-    return new AppError('forbidden', 'secret-host-not-allowed', {
+    return new AppError('secret-host-not-allowed', {
       en: `The secret ${name} lists no hosts, so it was not sent to ${host}. An admin can list them under Settings → Secrets.`,
       zh: `密钥 ${name} 未列出主机，因此未发往 ${host}。管理员可在“设置 → 密钥”中填写。`,
     })
   }
-  return new AppError('forbidden', 'secret-host-not-allowed', {
+  return new AppError('secret-host-not-allowed', {
     en: `The secret ${name} may be sent only to ${hosts.join(', ')}, not to ${host}.`,
     zh: `密钥 ${name} 只能发往 ${hosts.join('、')}，不能发往 ${host}。`,
   })

@@ -93,7 +93,7 @@ export class Mask {
     const { kind, code, phrase } = isAppError(error)
       ? error
       : ({ kind: 'unavailable', code: 'step-failed', phrase: verbatim(messageOf(error)) } as const)
-    return new AppError(kind, code, this.phrase(phrase))
+    return new AppError(code, this.phrase(phrase), { kind })
   }
 }
 

@@ -52,7 +52,7 @@ export class Placeholders {
 }
 
 function misused(): AppError {
-  return new AppError('invalid', 'secret-misused', {
+  return new AppError('secret-misused', {
     en: 'A secret must stand alone, as {{ secrets.NAME }}: it takes no filter, test or computed name. For run data called “secrets”, write inputs.secrets.',
     zh: '密钥必须单独写作 {{ secrets.NAME }}，不能使用过滤器、判断或动态名称。如需读取名为“secrets”的运行数据，请写 inputs.secrets。',
   })

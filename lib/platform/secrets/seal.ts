@@ -32,6 +32,6 @@ export function unseal(sealed: string, owner: string, secret: string = installat
       en: `The stored value of ${owner} cannot be decrypted. Every process needs the PAICHA_SECRET or data folder that it was saved with; or save it again.`,
       zh: `无法解密 ${owner} 的存储值。所有进程须使用保存时的 PAICHA_SECRET 或数据目录，或重新保存该值。`,
     }
-    throw new AppError('unavailable', 'cannot-decrypt', message, { cause })
+    throw new AppError('cannot-decrypt', message, { cause })
   }
 }

@@ -150,14 +150,14 @@ function summaryOf(row: {
 }
 
 function needsHosts(name: string): AppError {
-  return new AppError('invalid', 'invalid-input', {
+  return new AppError('invalid-input', {
     en: `The secret ${name} was not saved. List the hosts that it may be sent to, such as siem.example.com.`,
     zh: `密钥 ${name} 未保存。请列出允许发往的主机，如 siem.example.com。`,
   })
 }
 
 function notFound(name: string): AppError {
-  return new AppError('not-found', 'secret-not-found', {
+  return new AppError('secret-not-found', {
     en: `There is no secret named “${name}”. An admin can add it, with a value, under Settings → Secrets.`,
     zh: `不存在名为“${name}”的密钥。管理员可在“设置 → 密钥”中添加并填写其值。`,
   })

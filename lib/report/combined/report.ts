@@ -13,7 +13,7 @@ export async function composeNoticeReport(
   language: Language,
 ): Promise<CombinedReport> {
   if (!confirmed) {
-    throw new AppError('conflict', 'notice-unconfirmed', {
+    throw new AppError('notice-unconfirmed', {
       en: 'The notice has not been confirmed, so there is nothing to report.',
       zh: '通知尚未确认，没有可报告的内容。',
     })

@@ -19,7 +19,7 @@ export async function prepareEdition(actor: Actor, runId: string): Promise<strin
   requireRole(actor, 'analyst')
   const triage = await loadCase(runId)
   if (triage.test) {
-    throw new AppError('invalid', 'test-run', {
+    throw new AppError('test-run', {
       en: 'A test run’s report cannot be issued.',
       zh: '测试运行的报告不能印发。',
     })
@@ -70,7 +70,7 @@ export async function writeEdition(actor: Actor, id: string, input: unknown): Pr
   const step = { id, version, from: ['draft', 'review', 'approved'] as const, action: 'edition.written' }
   await advance(actor, step, async (edition) => {
     if (kind === 'initial' && edition.sequence > 1) {
-      throw new AppError('invalid', 'not-the-first', {
+      throw new AppError('not-the-first', {
         en: 'Only the first edition can be the initial report.',
         zh: '只有第一份报告可以是初报。',
       })

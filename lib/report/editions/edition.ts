@@ -59,19 +59,19 @@ export async function getEdition(id: string, tx: Transaction = db()): Promise<St
 
 export function requireSeen(edition: StoredEdition, version: number, ...states: Edition['state'][]): void {
   if (edition.state === 'issued') {
-    throw new AppError('conflict', 'already-issued', {
+    throw new AppError('already-issued', {
       en: `${edition.issuedByName} has issued this report, so it can no longer change. Prepare another edition.`,
       zh: `该报告已由 ${edition.issuedByName} 印发，不能再修改。请另拟一份。`,
     })
   }
   if (edition.version !== version) {
-    throw new AppError('conflict', 'edition-changed', {
+    throw new AppError('edition-changed', {
       en: 'Someone changed this report after you opened it, so nothing was done. Reload it and read it again.',
       zh: '您打开之后，该报告已被他人修改，本次操作未执行。请刷新后重新阅读。',
     })
   }
   if (states.includes(edition.state)) return
-  throw new AppError('conflict', 'wrong-state', {
+  throw new AppError('wrong-state', {
     en: `A report is drafted, submitted, approved and then issued. This one is ${STATE_NAMES[edition.state].en}.`,
     zh: `报告须依次起草、送审、审批、印发。该报告当前${STATE_NAMES[edition.state].zh}。`,
   })

@@ -70,14 +70,14 @@ function changesSinceSubmission(submitted: TriageCase, now: TriageCase): Phrase[
       en: 'A conflict has arisen since this was submitted, so it cannot be issued.',
       zh: '送审之后出现了矛盾，该报告不能印发。',
     }
-    throw new AppError('conflict', 'report-outdated', sentences(lead, ...conflicts.map(explainConflict)))
+    throw new AppError('report-outdated', sentences(lead, ...conflicts.map(explainConflict)))
   }
   const changes = changesBetween(submitted, now)
   const [before, after] = [assess(submitted).verdict, assess(now).verdict]
   if (before.status === after.status && before.level === after.level && before.incident === after.incident)
     return changes
   const { zh, en } = join(changes, SEMICOLON)
-  throw new AppError('conflict', 'report-outdated', {
+  throw new AppError('report-outdated', {
     en: `The verdict has changed since this was submitted, so it cannot be issued: ${en}. Take it back to draft and submit it again.`,
     zh: `送审之后研判结论已有变化，该报告不能印发：${zh}。请撤回修改，重新送审。`,
   })

@@ -25,7 +25,7 @@ export async function claimSerial(tx: Transaction, series: Series, numberSerial:
   const taken = await tx.edition.findFirst({ where: { ...series, numberSerial }, select: { fileName: true } })
   if (!taken) return
   const number = `${series.numberPrefix}〔${series.numberYear}〕${numberSerial}号`
-  throw new AppError('conflict', 'number-taken', {
+  throw new AppError('number-taken', {
     en: `${number} was already issued, as ${taken.fileName}. Ask the office for another number.`,
     zh: `${number}已用于 ${taken.fileName}，请向办公室另取文号。`,
   })

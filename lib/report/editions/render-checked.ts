@@ -29,7 +29,7 @@ export async function renderChecked(
   const report = await composeEdition(edition, basis, issue)
   if (report.placeholders.length > 0) {
     const { zh, en } = listOf(report.placeholders.map((each) => MISSING[each]))
-    throw new AppError('invalid', 'report-incomplete', {
+    throw new AppError('report-incomplete', {
       en: `The report still lacks ${en}.`,
       zh: `报告尚缺：${zh}。`,
     })
@@ -40,5 +40,5 @@ export async function renderChecked(
   if (passes(gates)) return { ...report, bytes, gates }
   const failures = gates.filter((gate) => !passes([gate])).flatMap((gate) => gate.failures)
   const phrase = sentences({ en: 'The report did not pass its gates.', zh: '报告未通过检查。' }, ...failures)
-  throw new AppError('invalid', 'gates-failed', phrase, { details: { gates } })
+  throw new AppError('gates-failed', phrase, { details: { gates } })
 }

@@ -52,7 +52,7 @@ export async function decideEdition(actor: Actor, id: string, input: unknown): P
   const action = approve ? 'edition.approved' : 'edition.returned'
   await advance(actor, { id, version, from: ['review'], action, detail: { comment } }, async (edition) => {
     if (!mayApprove(actor, edition, ownToo)) {
-      throw new AppError('forbidden', 'own-report', {
+      throw new AppError('own-report', {
         en: 'You wrote or submitted this report, so a second person must decide on it. An admin can lift that for a one-person team.',
         zh: '该报告由您起草或送审，须由他人审批。单人团队可由管理员放开此限制。',
       })
@@ -60,7 +60,7 @@ export async function decideEdition(actor: Actor, id: string, input: unknown): P
     if (approve) return { state: 'approved', approverName: actor.name, approvedAt: new Date() }
     if (comment)
       return { ...AS_DRAFT, returnedJson: JSON.stringify({ by: actor.name, comment } satisfies Returned) }
-    throw new AppError('invalid', 'comment-needed', {
+    throw new AppError('comment-needed', {
       en: 'Say what should change before you send the report back.',
       zh: '退回时请填写修改意见。',
     })

@@ -70,5 +70,5 @@ function run(program: string, args: string[], cwd: string): Promise<string> {
 }
 
 function noPdf({ en, zh }: Phrase): AppError {
-  return new AppError('unavailable', 'no-pdf', { en: `There is no PDF. ${en}`, zh: `无法生成 PDF：${zh}` })
+  return new AppError('no-pdf', { en: `There is no PDF. ${en}`, zh: `无法生成 PDF：${zh}` })
 }

@@ -52,7 +52,7 @@ function holds(template: string, scope: JsonObject): boolean {
   if (word === '' || word === 'false') return false
   if (word === 'true' || (isTemplate(template) && parseTemplate(template).soleExpression)) return true
   // `{{ item.score }} > 7` gives the text "3 > 7", which would pass for true every time.
-  throw new AppError('invalid', 'not-a-condition', {
+  throw new AppError('not-a-condition', {
     en: `The condition gives the text ${glimpse(value)}, not true or false. Put all of it inside one {{ … }}.`,
     zh: `条件的结果是文本 ${glimpse(value)}，而不是 true 或 false。请将整个条件写在一对 {{ … }} 之内。`,
   })

@@ -93,7 +93,7 @@ export async function setFacts(actor: Actor, runId: string, input: unknown): Pro
   const before = await loadCase(runId)
   const facts = readFacts(input, before.facts)
   if (facts.alias && isCveId(before.id)) {
-    throw new AppError('invalid', 'invalid-facts', {
+    throw new AppError('invalid-facts', {
       en: `This triage already has the CVE id ${before.id}. Start another for ${facts.alias}.`,
       zh: `本次排查已有 CVE 编号 ${before.id}。请为 ${facts.alias} 另建排查。`,
     })
@@ -102,7 +102,7 @@ export async function setFacts(actor: Actor, runId: string, input: unknown): Pro
   const settled = before.facts.unread?.filter((each) => !facts.unread?.includes(each)).map(({ text }) => text)
   await change(actor, runId, 'triage.facts-set', { ...facts, unread: undefined, settled }, (stored) => {
     if (aliasOf(stored) !== before.facts.alias) {
-      throw new AppError('conflict', 'alias-changed', {
+      throw new AppError('alias-changed', {
         en: 'Someone changed the CVE id of this triage just now, so your edit was not saved.',
         zh: '本次排查关联的 CVE 编号刚被他人修改，您的修改尚未保存。',
       })

@@ -67,7 +67,7 @@ export async function decideProposals(actor: Actor, runId: string, input: unknow
   await change(actor, runId, 'triage.proposals-decided', detail, async (stored, tx) => {
     const comparison = fromJson<Comparison>(stored.comparisonJson)
     if (comparison?.at !== at || accepted.some((position) => position >= comparison.proposals.length)) {
-      throw new AppError('conflict', 'proposals-changed', {
+      throw new AppError('proposals-changed', {
         en: 'These proposals have been decided or replaced meanwhile. Nothing was changed.',
         zh: '这些建议已被处理或已更新，本次未作修改。',
       })

@@ -78,7 +78,7 @@ export async function importHostSheet(
     requireOpen(await lockRun(tx, runId), late)
     const { tables, basis, changes: _, ...result } = await plan(tx)
     if (previewed !== undefined && previewed !== basis) {
-      throw new AppError('conflict', 'hosts-changed', {
+      throw new AppError('hosts-changed', {
         en: 'The host table has changed since the preview, so nothing was imported. Preview the file again.',
         zh: '预览之后主机表已被更新，本次未导入。请重新预览该文件。',
       })

@@ -137,7 +137,7 @@ export async function loadCase(runId: string, locked?: Transaction): Promise<Sto
 }
 
 export function noTriage(): AppError {
-  return new AppError('not-found', 'no-triage', {
+  return new AppError('no-triage', {
     en: 'This run has no triage. A workflow opens one with the triage.open tool.',
     zh: '本次运行没有建立排查。工作流须先调用 triage.open 工具。',
   })

@@ -36,7 +36,6 @@ export async function requireUnit(tx: Transaction, runId: string, unitId: string
 
 export function unitNotInTriage(unitId: string): AppError {
   return new AppError(
-    'not-found',
     'unit-not-in-triage',
     {
       en: `This triage was not sent to that unit, or the unit was taken off it.`,

@@ -45,7 +45,7 @@ export function requireReason(questions: FindingQuestion[], question: Question, 
     values[key] !== earlier?.[key] && namesScope(values[key] as string | undefined)
   if (!topic || !fields[0] || fields.some(isGiven)) return
   const [risk, { label }] = [describeRisk(topic), fields[0]]
-  throw new AppError('invalid', 'reason-needed', {
+  throw new AppError('reason-needed', {
     en: `The answer was not saved. It takes back the report that ${risk.en}. Say why under “${label.en}”.`,
     zh: `回答未保存。此更正撤回了“${risk.zh}”的报告，请在“${label.zh}”中写明理由。`,
   })

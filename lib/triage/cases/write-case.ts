@@ -44,7 +44,7 @@ export function requireHostsVersion(
   baseVersion: number,
 ): void {
   if (hostsVersion === baseVersion) return
-  throw new AppError('conflict', 'hosts-changed', {
+  throw new AppError('hosts-changed', {
     en: 'The host table changed while you were editing it, so your edit was not saved.',
     zh: '编辑期间主机表已被更新，您的修改尚未保存。',
   })

@@ -58,7 +58,7 @@ export async function getAsked(id: string, tx: Transaction = db()): Promise<Aske
 
 export function requireOpen(question: Asked): void {
   if (isOpen(question)) return
-  throw new AppError('conflict', 'question-closed', {
+  throw new AppError('question-closed', {
     en: 'This question is no longer open.',
     zh: '此问题已不在待答状态。',
   })
@@ -72,7 +72,7 @@ export function mayHandOn(actor: Actor, { assignee, assignedByKey, unitId, test 
 
 export function requireHandingOn(actor: Actor, question: Asked): void {
   if (mayHandOn(actor, question)) return
-  throw new AppError('forbidden', 'not-assignee', {
+  throw new AppError('not-assignee', {
     en: 'Only its assignee, whoever assigned it, or an admin may hand this question on.',
     zh: '只有该问题的负责人、指派人或管理员才能转交。',
   })

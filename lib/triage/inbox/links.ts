@@ -58,13 +58,13 @@ export async function createLink(actor: Actor, questionId: string, input: unknow
     requireHandingOn(actor, question)
     requireOpen(question)
     if (!takesLink(question)) {
-      throw new AppError('invalid', 'needs-account', {
+      throw new AppError('needs-account', {
         en: 'The question about the report can be answered only with an account.',
         zh: '关于报告的问题只能登录后回答。',
       })
     }
     if (wholeUnit && question.unitId === null) {
-      throw new AppError('invalid', 'no-unit', {
+      throw new AppError('no-unit', {
         en: 'This question is not a unit’s.',
         zh: '此问题不属于任何单位。',
       })
@@ -93,7 +93,7 @@ export async function revokeLink(actor: Actor, id: string): Promise<void> {
 }
 
 export function linkNotFound(): AppError {
-  return new AppError('not-found', 'link-not-found', {
+  return new AppError('link-not-found', {
     en: 'There is no such link. Check that all of it was copied.',
     zh: '链接不存在，请检查是否复制完整。',
   })

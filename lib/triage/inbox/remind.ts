@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { plainLine } from '@/lib/base/fields'
-import type { Phrase } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
@@ -41,11 +40,18 @@ async function remind(actor: Actor, runId: string, which: Prisma.QuestionWhereIn
     await lockRun(tx, runId)
     const open = (await findAsked({ runId, ...which }, tx)).filter(isOpen)
     if (open.length === 0)
-      throw refusal('nothing-open', { en: 'Nothing is waiting for an answer.', zh: '没有待回答的问题。' })
+      throw new AppError('nothing-open', {
+        en: 'Nothing is waiting for an answer.',
+        zh: '没有待回答的问题。',
+      })
     if (open[0]?.test)
-      throw refusal('test-run', { en: 'A test run notifies nobody.', zh: '测试运行不发送通知。' })
+      throw new AppError(
+        'test-run',
+        { en: 'A test run notifies nobody.', zh: '测试运行不发送通知。' },
+        { kind: 'conflict' },
+      )
     if (audience.channelIds.length === 0) {
-      throw refusal('no-channel', {
+      throw new AppError('no-channel', {
         en: 'No way to notify is set up. An admin can add one under Settings → Notifications.',
         zh: '尚未配置通知渠道。管理员可在“设置 → 通知”中添加。',
       })
@@ -55,7 +61,7 @@ async function remind(actor: Actor, runId: string, which: Prisma.QuestionWhereIn
     const wanted = open.filter(({ id, unitId }) => !covered.has(unitId ?? id))
     const queued = await announceQuestions(tx, audience, 'reminded', wanted)
     if (wanted.length > 0 && queued === 0) {
-      throw refusal('nobody-to-remind', {
+      throw new AppError('nobody-to-remind', {
         en: 'There is nobody to mail. Assign the question, or give the unit a contact address.',
         zh: '没有可以发送邮件的对象。请指派负责人，或填写单位的联系邮箱。',
       })
@@ -76,8 +82,4 @@ function stillServes(reminder: Delivery): boolean {
   if (reminder.state === 'failed') return false
   const isQueuedMail = STATE_OF.reminder(reminder) === 'open' && reminder.recipient !== null
   return isQueuedMail || Date.now() - reminder.createdAt.getTime() < QUIET_MS
-}
-
-function refusal(code: string, phrase: Phrase): AppError {
-  return new AppError('conflict', code, phrase)
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError } from '@/lib/base/errors'
 import { plainLine } from '@/lib/base/fields'
 import type { Phrase } from '@/lib/base/language'
@@ -53,7 +54,7 @@ export interface LinkContent {
 
 export interface LinkView {
   /** Why it takes no answer. Null while it does. */
-  ended: { code: string; message: Phrase } | null
+  ended: { code: ErrorCode; message: Phrase } | null
   /** Null for a link that is unknown, expired or revoked, which shows nothing. */
   content: LinkContent | null
 }
@@ -98,7 +99,7 @@ async function openLink(token: string): Promise<Opened | null> {
 export async function requireLiveLink(token: string): Promise<Opened> {
   const opened = await openLink(token)
   if (!opened) throw linkNotFound()
-  if (opened.ending) throw new AppError('conflict', opened.ending, ENDINGS[opened.ending])
+  if (opened.ending) throw new AppError(opened.ending, ENDINGS[opened.ending])
   return opened
 }
 
@@ -145,7 +146,7 @@ export async function answerThroughLink(token: string, input: unknown): Promise<
   const { link, questions } = await requireLiveLink(token)
   const { questionId, name, values } = parseWith(linkAnswerSchema, input)
   if (!questions.some(({ id }) => id === questionId)) {
-    throw new AppError('forbidden', 'not-on-link', {
+    throw new AppError('not-on-link', {
       en: 'This link does not ask that question, or no longer does.',
       zh: '此链接不包含该问题，或该问题已撤回。',
     })
@@ -167,7 +168,7 @@ export async function uploadThroughLink(
     data: { uploads: { increment: 1 } },
   })
   if (count === 0) {
-    throw new AppError('too-large', 'too-many-files', {
+    throw new AppError('too-many-files', {
       en: `A link takes at most ${LIMITS.linkUploads} files.`,
       zh: `每个链接最多上传 ${LIMITS.linkUploads} 个文件。`,
     })

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { optional, optionalText } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
-import { LANGUAGES, type Language, type Phrase } from '@/lib/base/language'
+import { LANGUAGES, type Language } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
 import { findUnsettled } from '@/lib/evidence/matching/text/unsettled'
 import { claimsOfTyped } from '@/lib/evidence/matching/typed-claims'
@@ -130,12 +130,15 @@ export function readConfirmation(input: unknown): { terms: Terms; flaws: Flaw[] 
   const keys = flaws.flatMap((flaw) => (flaw.ids.length > 0 ? flaw.ids : [labelOf(flaw)]))
   const twice = keys.find((key, index) => keys.indexOf(key) !== index)
   if (twice)
-    throw refusal({
+    throw new AppError('invalid-notice', {
       en: `${twice} is listed twice. Remove one, or give them different names.`,
       zh: `${twice} 重复出现。请删除其一，或改用不同名称。`,
     })
   if (!flaws.some(({ start }) => start))
-    throw refusal({ en: 'Choose at least one vulnerability to triage.', zh: '请至少选择一个要排查的漏洞。' })
+    throw new AppError('invalid-notice', {
+      en: 'Choose at least one vulnerability to triage.',
+      zh: '请至少选择一个要排查的漏洞。',
+    })
   return { terms: { ...rest, notice: readNotice(notice) }, flaws }
 }
 
@@ -143,19 +146,15 @@ function checked({ unread: _, ...flaw }: Flaw, index: number): Flaw {
   const place = index + 1
   const written = flaw.ids.length > 0 ? flaw.ids.map(canonicalId) : flaw.name && readSubject(flaw.name).ids
   if (!written)
-    throw refusal({
+    throw new AppError('invalid-notice', {
       en: `Vulnerability ${place} needs an id or a name.`,
       zh: `漏洞 ${place} 须填写编号或名称。`,
     })
   const ids = [...new Set(written)]
   // Only the first id is triaged, so a second CVE would go unchecked.
   if (new Set(ids.map((id) => id.split('-')[0])).size === ids.length) return { ...flaw, ids }
-  throw refusal({
+  throw new AppError('invalid-notice', {
     en: `${ids.join(', ')} are different vulnerabilities. Add each by itself.`,
     zh: `${ids.join('、')} 是不同的漏洞，请分别添加。`,
   })
-}
-
-function refusal(phrase: Phrase): AppError {
-  return new AppError('invalid', 'invalid-notice', phrase)
 }

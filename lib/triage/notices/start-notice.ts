@@ -70,7 +70,7 @@ export async function startFlaw(actor: Actor, noticeId: string, position: number
   const { confirmed, items, reading } = await getNotice(noticeId)
   const item = items[position]
   if (!confirmed || !item) {
-    throw new AppError('not-found', 'flaw-not-found', {
+    throw new AppError('flaw-not-found', {
       en: 'The notice has no such vulnerability.',
       zh: '该通知中没有此漏洞。',
     })

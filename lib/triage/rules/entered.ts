@@ -125,7 +125,7 @@ export function readFacts(input: unknown, stored?: TypedFacts): TypedFacts {
   }
   const alias = facts.alias && canonicalId(facts.alias)
   if (alias === null || isCveId(alias)) return { ...facts, alias }
-  throw new AppError('invalid', 'invalid-facts', {
+  throw new AppError('invalid-facts', {
     en: `${alias} is not a CVE id. Only a CVE id can be attached later.`,
     zh: `${alias} 不是 CVE 编号。只能补充关联 CVE 编号。`,
   })

@@ -120,7 +120,7 @@ function refuseStillVulnerable(hosts: Host[]): void {
   const names = someNames(
     hosts.map(({ host, version }) => ({ host: version ? `${host} (${version})` : host })),
   )
-  throw new AppError('invalid', 'fixed-but-vulnerable', {
+  throw new AppError('fixed-but-vulnerable', {
     en: `“Fixed” does not fit the version of ${names.en}, which is affected. Enter the version that runs now. If the fix left the version as it was, give a justification.`,
     zh: `${names.zh}的版本仍在受影响范围内，不能记为已修复。请填写现在运行的版本；如修复后版本号不变，须填写理由。`,
   })
@@ -129,7 +129,7 @@ function refuseStillVulnerable(hosts: Host[]): void {
 function refuseFutureRepairs(hosts: Host[]): void {
   if (hosts.length === 0) return
   const names = someNames(hosts)
-  throw new AppError('invalid', 'fixed-in-future', {
+  throw new AppError('fixed-in-future', {
     en: `The date of ${names.en} is in the future. A fix or stopgap that is only planned leaves the host affected.`,
     zh: `${names.zh}的日期晚于今天。尚在计划中的修复或缓解不算完成，主机仍应记为受影响。`,
   })

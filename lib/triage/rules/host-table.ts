@@ -98,7 +98,7 @@ function matchesOf(row: HostInput, candidates: number[], table: Host[]): number[
 
 export function checkHostCount(hosts: unknown[]): void {
   if (hosts.length <= LIMITS.hostsPerTriage) return
-  throw new AppError('too-large', 'too-many-hosts', {
+  throw new AppError('too-many-hosts', {
     en: `The table would have ${hosts.length} hosts; the limit is ${LIMITS.hostsPerTriage}.`,
     zh: `主机表将有 ${hosts.length} 行，上限为 ${LIMITS.hostsPerTriage} 行。`,
   })
@@ -205,7 +205,7 @@ function claimOf({
 
 function contradiction(rule: Phrase, hosts: HostInput[]): AppError {
   const names = someNames(hosts)
-  return new AppError('invalid', 'answer-contradicts-hosts', {
+  return new AppError('answer-contradicts-hosts', {
     en: `The answer was not saved. ${rule.en}, which does not hold for ${names.en}. Update those hosts or change the answer.`,
     zh: `回答未保存。${rule.zh}，但 ${names.zh}不符合。请更新这些主机或修改回答。`,
   })

@@ -26,7 +26,7 @@ export function overrule(host: Host, justification: string): Host {
 export function refuseUnjustified(hosts: Host[]): void {
   if (hosts.length === 0) return
   const names = someNames(hosts)
-  throw new AppError('invalid', 'justification-needed', {
+  throw new AppError('justification-needed', {
     en: `The records show an affected version on ${names.en}. To count that as not affected, give a justification.`,
     zh: `记录显示 ${names.zh}运行受影响版本。如判定不受影响，须填写理由。`,
   })
@@ -49,7 +49,7 @@ export function withMatchesKept(stored: Host[], edited: Host[]): Host[] {
   const removed = stored.filter((host) => !kept.has(host) && host.match?.status === 'affected')
   if (removed.length > 0) {
     const names = someNames(removed)
-    throw new AppError('invalid', 'matched-host-removed', {
+    throw new AppError('matched-host-removed', {
       en: `The inventory shows an affected version on ${names.en}, so the row cannot be removed or renamed. Mark it not affected, with a justification.`,
       zh: `资产台账显示 ${names.zh}运行受影响版本，不能删除或改名。可将其标为不受影响并填写理由。`,
     })

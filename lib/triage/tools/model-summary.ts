@@ -75,7 +75,7 @@ async function write(
 
 function checked(text: string, triage: TriageCase): string {
   const refuse = (phrase: Phrase): never => {
-    throw new AppError('invalid', 'summary-refused', phrase)
+    throw new AppError('summary-refused', phrase)
   }
   if (text.length > MOST_CHARACTERS) {
     refuse({

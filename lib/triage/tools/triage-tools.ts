@@ -66,7 +66,7 @@ export const TRIAGE_TOOLS: Tool[] = [
       if (chosen) return { id: await openCase(runId, { id: canonicalId(chosen), name: null }, typed) }
       const { ids, name } = readSubject(text)
       if (ids.length <= 1) return { id: await openCase(runId, { id: ids[0] ?? null, name }, typed) }
-      throw new AppError('invalid', 'several-ids', {
+      throw new AppError('several-ids', {
         en: `The text names ${ids.join(', ')}, and none was chosen. Start a triage for each.`,
         zh: `输入中有 ${ids.join('、')}，但未选择其中任何一个。请分别发起排查。`,
       })

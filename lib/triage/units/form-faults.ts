@@ -1,3 +1,4 @@
+import type { CodeOf } from '@/lib/base/error-codes'
 import { AppError, isAppError } from '@/lib/base/errors'
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
@@ -40,7 +41,7 @@ export function refuseWithdrawals(found: Fault[]): AppError {
   return refuseWith('form-withdraws-risk', lead, found)
 }
 
-function refuseWith(code: string, lead: Phrase, found: Fault[], unlisted = 0): AppError {
+function refuseWith(code: CodeOf<'invalid'>, lead: Phrase, found: Fault[], unlisted = 0): AppError {
   const faults = found
     .slice(0, LIMITS.problemsListed)
     .map(({ cell, message }) => ({ cell, message: shortened(message, 400) }))
@@ -49,7 +50,7 @@ function refuseWith(code: string, lead: Phrase, found: Fault[], unlisted = 0): A
     zh: `${cell} ${message.zh}`,
   }))
   const listed = firstProblems(lines, unlisted + found.length - faults.length)
-  return new AppError('invalid', code, join([lead, ...listed], verbatim('\n')), { details: { faults } })
+  return new AppError(code, join([lead, ...listed], verbatim('\n')), { details: { faults } })
 }
 
 export function cellOf({ name }: Sheet, { line }: SheetRow, column: number): string {
@@ -59,9 +60,8 @@ export function cellOf({ name }: Sheet, { line }: SheetRow, column: number): str
 }
 
 export function noResult(): AppError {
-  return refusal({ en: 'this is a formula with no result', zh: '这是没有计算结果的公式' })
-}
-
-export function refusal(phrase: Phrase): AppError {
-  return new AppError('invalid', 'invalid-form', phrase)
+  return new AppError('invalid-form', {
+    en: 'this is a formula with no result',
+    zh: '这是没有计算结果的公式',
+  })
 }

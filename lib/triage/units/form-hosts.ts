@@ -1,3 +1,4 @@
+import { AppError } from '@/lib/base/errors'
 import { verbatim } from '@/lib/base/language'
 import type { Sheet } from '@/lib/evidence/inventory/sheets/sheet'
 import { headerLine } from '@/lib/triage/rules/exchange/sheet-rows'
@@ -10,7 +11,7 @@ import {
   hostOf,
 } from '@/lib/triage/rules/host-input/columns'
 
-import { attempt, cellOf, type Fault, noResult, refusal } from './form-faults'
+import { attempt, cellOf, type Fault, noResult } from './form-faults'
 
 /** The rows of a form's Hosts sheet. A blank status is unknown, whatever the answer. */
 export function hostsOf(sheet: Sheet, faults: Fault[]): HostInput[] {
@@ -38,7 +39,7 @@ export function hostsOf(sheet: Sheet, faults: Fault[]): HostInput[] {
         attempt(faults, cellOf(sheet, row, place), null, () => {
           if (row.uncalculated?.includes(place)) throw noResult()
           if (column === 'version' && row.doubts?.[place]) {
-            throw refusal({
+            throw new AppError('invalid-form', {
               en: 'the version is stored as a number or a date; type it again as text',
               zh: '版本被存成了数字或日期，请以文本重新填写',
             })

@@ -1,5 +1,7 @@
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
 import { verbatim } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { checkHostRows, openFile } from '@/lib/evidence/inventory/sheets/read-sheets'
@@ -7,7 +9,7 @@ import type { Sheet, SheetRow } from '@/lib/evidence/inventory/sheets/sheet'
 import { cleanCell, dateOf, isBlank, isUnknown, wordOf, yesOrNo } from '@/lib/triage/rules/host-input/cells'
 import { readField } from '@/lib/workflow/answer'
 import type { FormField } from '@/lib/workflow/form'
-import { attempt, cellOf, type Fault, noResult, refusal } from './form-faults'
+import { attempt, cellOf, type Fault, noResult } from './form-faults'
 import { hostsOf } from './form-hosts'
 import {
   ANSWER_COLUMN,
@@ -113,18 +115,18 @@ function questionSheet(sheets: Sheet[], identity: string): Sheet {
     rows.map(({ cells }) => cells[KEY_COLUMN]).find((cell) => cell?.startsWith(`${FORM_MARK}/`))
   const [sheet, another] = sheets.filter(markIn)
   if (!sheet || another) {
-    throw new AppError('invalid', 'not-a-form', {
+    throw new AppError('not-a-form', {
       en: 'This is not one unit’s form: it needs exactly one sheet of questions, with column D as it went out.',
       zh: '这不是一份单位反馈表：文件中须有且仅有一张问题表，且 D 列保持下发时的内容。',
     })
   }
   if (markIn(sheet) === identity) return sheet
   const [, runId] = markIn(sheet)?.split('/') ?? []
-  const [code, other] =
+  const [code, other]: [ErrorCode, Phrase] =
     identity.split('/')[1] === runId
       ? ['form-of-another-unit', { en: 'another unit', zh: '另一个单位' }]
       : ['form-of-another-triage', { en: 'another triage', zh: '另一次排查' }]
-  throw new AppError('invalid', code, {
+  throw new AppError(code, {
     en: `This form was made for ${other.en}. Nothing was changed.`,
     zh: `该反馈表是为${other.zh}生成的，本次未作修改。`,
   })
@@ -132,7 +134,7 @@ function questionSheet(sheets: Sheet[], identity: string): Sheet {
 
 function answerIn({ cells, uncalculated }: SheetRow, copies: number): string {
   if (copies > 1)
-    throw refusal({
+    throw new AppError('invalid-form', {
       en: 'this row is there more than once; keep one',
       zh: '该行出现了不止一次，请只保留一行',
     })
@@ -157,5 +159,8 @@ function cellValue({ type, options }: FormField, text: string): unknown {
   if (isUnknown(cell)) return type === 'finding' ? 'unknown' : undefined
   const said = yesOrNo(cell, false)
   if (said) return type === 'flag' ? said === 'yes' : said
-  throw refusal({ en: `“${cell}” is not yes, no or unknown`, zh: `无法识别“${cell}”，请填：是、否或不确定` })
+  throw new AppError('invalid-form', {
+    en: `“${cell}” is not yes, no or unknown`,
+    zh: `无法识别“${cell}”，请填：是、否或不确定`,
+  })
 }

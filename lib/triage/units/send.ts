@@ -35,7 +35,7 @@ export async function sendToUnits(actor: Actor, runId: string, input: unknown): 
   const dueAt = instantOf(due, (await getLetterhead()).timeZone)
   return amending(runId, async (tx) => {
     if ((await readPart(tx, { runId, unitId: null })).questions.length === 0) {
-      throw new AppError('conflict', 'nothing-to-ask', {
+      throw new AppError('nothing-to-ask', {
         en: 'This workflow has no question with a finding, so there is nothing to send.',
         zh: '该工作流没有含核查结论的问题，无法下发。',
       })
@@ -86,7 +86,7 @@ export async function removeUnit(actor: Actor, runId: string, unitId: string, in
     const { rows, ...part } = await readPart(tx, { runId, unitId })
     const { name } = await tx.unit.findUniqueOrThrow({ where: { id: unitId } })
     if (hasBadNews(part)) {
-      throw new AppError('conflict', 'unit-has-findings', {
+      throw new AppError('unit-has-findings', {
         en: `${name} has reported a risk, or lists hosts that are not cleared, so it cannot be taken off. If that was a mistake, correct its answers and its hosts first.`,
         zh: `${name}已报告风险，或登记有尚未排除的主机，不能移出。如系填报有误，请先更正其回答和主机表。`,
       })

@@ -64,7 +64,7 @@ export function readUnitList(text: string): PastedUnit[] {
   if (units.size + faults.length === 0) faults.push({ en: 'there is no name', zh: '没有单位名称' })
   if (faults.length === 0) return [...units.values()]
   const { en, zh } = join(firstProblems(faults), SEMICOLON)
-  throw new AppError('invalid', 'invalid-units', {
+  throw new AppError('invalid-units', {
     en: `No unit was added: ${en}.`,
     zh: `未添加任何单位：${zh}。`,
   })
@@ -73,7 +73,7 @@ export function readUnitList(text: string): PastedUnit[] {
 function linesOf(text: string): string[] {
   const lines = text.trimEnd().split(/\r\n?|\n/, MOST_LINES + 1)
   if (lines.length <= MOST_LINES) return lines.map((line) => line.trimEnd())
-  throw new AppError('too-large', 'too-many-units', {
+  throw new AppError('too-many-units', {
     en: `The text has over ${MOST_LINES} lines; the limit is ${LIMITS.units} units.`,
     zh: `文本超过 ${MOST_LINES} 行，单位上限为 ${LIMITS.units} 个。`,
   })

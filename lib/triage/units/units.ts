@@ -38,7 +38,7 @@ export async function addUnits(actor: Actor, input: unknown): Promise<{ added: n
     const listed = new Set([...stored.values()].filter(({ archived }) => !archived).map(({ key }) => key))
     const added = entries.filter(({ name }) => !listed.has(unitKey(name))).length
     if (listed.size + added > LIMITS.units) {
-      throw new AppError('too-large', 'too-many-units', {
+      throw new AppError('too-many-units', {
         en: `The list would have ${listed.size + added} units; the limit is ${LIMITS.units}.`,
         zh: `单位名录将有 ${listed.size + added} 个单位，上限为 ${LIMITS.units} 个。`,
       })
@@ -65,7 +65,7 @@ export async function updateUnit(actor: Actor, id: string, input: unknown): Prom
     if (unit.assignee !== before.assignee) requireChoice(choices, unit.assignee)
     const key = unitKey(unit.name)
     if (await tx.unit.findFirst({ where: { key, id: { not: id } } })) {
-      throw new AppError('conflict', 'unit-name-taken', {
+      throw new AppError('unit-name-taken', {
         en: `Another unit is or was called “${unit.name}”.`,
         zh: `已有或曾有其他单位名为“${unit.name}”。`,
       })

@@ -165,7 +165,7 @@ async function settle(tx: Prisma.TransactionClient, { id }: WatchFlag): Promise<
 async function getFlag(id: string): Promise<WatchFlag> {
   const flag = await db().watchFlag.findUnique({ where: { id: lookupKey(id) } })
   if (flag) return flag
-  throw new AppError('not-found', 'flag-not-found', {
+  throw new AppError('flag-not-found', {
     en: 'This flag has been replaced by newer news, or no longer applies. Reload the page.',
     zh: '该提醒已被更新的情况取代或不再适用，请刷新页面。',
   })

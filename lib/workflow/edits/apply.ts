@@ -29,13 +29,13 @@ export function applyOps(definition: Definition, ops: Op[]): Definition {
 /** Checks operations from outside, and returns them as they will be after a trip through JSON. */
 export function readOps(input: unknown): Op[] {
   if (!Array.isArray(input) || input.length === 0) {
-    throw new AppError('invalid', 'invalid-op', {
+    throw new AppError('invalid-op', {
       en: '“ops” must be a list of at least one operation.',
       zh: '“ops”必须是至少含一项操作的列表。',
     })
   }
   if (input.length > LIMITS.opsPerEdit) {
-    throw new AppError('too-large', 'edit-too-large', {
+    throw new AppError('edit-too-large', {
       en: `The edit has ${input.length} operations; the limit is ${LIMITS.opsPerEdit}.`,
       zh: `本次修改含 ${input.length} 项操作，上限为 ${LIMITS.opsPerEdit} 项。`,
     })
@@ -62,7 +62,7 @@ function withUnsetSpelledOut(op: Op): Op {
 function checkDepth(value: unknown, levelsLeft: number): void {
   if (typeof value !== 'object' || value === null) return
   if (levelsLeft === 0) {
-    throw new AppError('too-large', 'too-deep', {
+    throw new AppError('too-deep', {
       en: `It is nested deeper than the limit of ${MOST_LEVELS} levels.`,
       zh: `嵌套超过 ${MOST_LEVELS} 层的上限。`,
     })
@@ -71,7 +71,7 @@ function checkDepth(value: unknown, levelsLeft: number): void {
 }
 
 function unknownOp(): AppError {
-  return new AppError('invalid', 'invalid-op', {
+  return new AppError('invalid-op', {
     en: `It must be an object whose “op” is one of ${OP_NAMES.join(', ')}.`,
     zh: `操作必须是对象，且“op”为 ${OP_NAMES.join('、')} 之一。`,
   })

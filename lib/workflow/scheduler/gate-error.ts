@@ -20,7 +20,7 @@ export function gateError({ title, verdict, failures }: GateResult): StepError {
   const more = failures.length - QUOTED_FAILURES
   const { en, zh } =
     verdict === 'red' ? { en: 'is red', zh: '未通过' } : { en: 'could not run', zh: '无法执行' }
-  return stepError(`gate-${verdict}`, {
+  return stepError(verdict === 'red' ? 'gate-red' : 'gate-fault', {
     en: `The gate “${title.en}” ${en}.${quoted('en')}${more > 0 ? `\nThe run’s gates list ${more} more.` : ''}`,
     zh: `门禁“${title.zh}”${zh}。${quoted('zh')}${more > 0 ? `\n另有 ${more} 项，见本次运行的门禁列表。` : ''}`,
   })

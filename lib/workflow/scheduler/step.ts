@@ -1,7 +1,9 @@
+import type { ErrorCode } from '@/lib/base/error-codes'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 
 export interface StepError {
+  /** Any string, as an earlier release may have stored it. */
   code: string
   message: string
   messageI18n: Phrase
@@ -9,8 +11,13 @@ export interface StepError {
   nodeId?: string
 }
 
-export function stepError(code: string, message: Phrase): StepError {
+export function stepError(code: ErrorCode, message: Phrase): StepError {
   return { code, message: message.en, messageI18n: message }
+}
+
+export function reworded(error: StepError, reword: (message: Phrase) => Phrase): StepError {
+  const messageI18n = reword(error.messageI18n)
+  return { ...error, message: messageI18n.en, messageI18n }
 }
 
 export type StepResult = { outputs: JsonObject } | { error: StepError }

@@ -139,7 +139,7 @@ function urlEncoded(value: unknown): string {
 }
 
 function missing(name: string): AppError {
-  return new AppError('invalid', 'missing-value', {
+  return new AppError('missing-value', {
     en: `The template reads “${name}”, which has no value here.`,
     zh: `模板读取了“${name}”，但此处没有这个值。`,
   })
@@ -162,7 +162,7 @@ function evaluate(text: string, inputs: JsonObject, keepType: boolean): unknown 
     return toJson(new StrictInterpreter(scope, inputs).evaluate(root, scope))
   } catch (error) {
     if (isAppError(error)) throw error
-    throw new AppError('invalid', 'template-failed', {
+    throw new AppError('template-failed', {
       en: `The template could not be filled in: ${messageOf(error)}`,
       zh: `模板无法求值：${messageOf(error)}`,
     })

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import type { Op } from '../edits/ops'
@@ -77,12 +78,12 @@ export function refuseErrors(problems: Problem[]): void {
   const errors = problems.filter(({ severity }) => severity === 'error')
   if (!errors[0]) return
   throw new AppError(
-    'invalid',
-    errors[0].code,
+    // The validator's codes are a list of their own.
+    errors[0].code as ErrorCode,
     {
       en: `The workflow has errors. ${errors.map((each) => each.messageI18n.en).join(' ')}`,
       zh: `工作流存在错误。${errors.map((each) => each.messageI18n.zh).join('')}`,
     },
-    { details: { problems } },
+    { kind: 'invalid', details: { problems } },
   )
 }

@@ -12,7 +12,7 @@ export async function refuseTwin(actor: Actor, id: string | null, input: unknown
   )
   const [twin] = alike
   if (!twin || alike.some((each) => each.id === id)) return
-  throw new AppError('conflict', 'model-exists', {
+  throw new AppError('model-exists', {
     en: `“${twin.model}” at this address is already in the list. Edit it there.`,
     zh: `列表中已有该地址的“${twin.model}”，请直接编辑。`,
   })

@@ -2,11 +2,7 @@ import { route } from '@/app/api/_shared/route'
 import { AppError } from '@/lib/base/errors'
 
 const noSuchRoute = route<object>(async ({ request }) => {
-  throw new AppError(
-    'not-found',
-    'route-not-found',
-    `There is no ${request.method} ${new URL(request.url).pathname}.`,
-  )
+  throw new AppError('route-not-found', `There is no ${request.method} ${new URL(request.url).pathname}.`)
 })
 
 export const GET = noSuchRoute

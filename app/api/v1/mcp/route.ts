@@ -10,7 +10,7 @@ export async function POST(request: Request): Promise<Response> {
     const token = bearerToken(request.headers)
     const actor = token && (await actorOfToken(token))
     if (!actor) {
-      throw new AppError('unauthenticated', 'unauthenticated', {
+      throw new AppError('unauthenticated', {
         en: token ? 'The token is not valid.' : 'Send an API token, as “Authorization: Bearer TOKEN”.',
         zh: token ? '令牌无效。' : '请以“Authorization: Bearer TOKEN”提供 API 令牌。',
       })

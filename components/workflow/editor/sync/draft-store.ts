@@ -1,4 +1,5 @@
 import { failureOfAction, UNREACHABLE } from '@/components/ui/outcome'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { jsonEqual } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import type { Definition } from '@/lib/workflow/definition'
@@ -24,7 +25,7 @@ const TYPING_PAUSE_MS = 600
 /** Past this many, the rest waits for the next poll. */
 const MOST_ROUNDS = 20
 /** Failures that say nothing about the edit itself. */
-const PASSING = ['unreachable', 'internal', 'unauthenticated', 'starting']
+const PASSING: ErrorCode[] = ['unreachable', 'internal', 'unauthenticated', 'starting']
 const RESTORING: Phrase = {
   en: 'Your earlier changes are still being merged. You can edit again once the server answers.',
   zh: '正在合并您之前的修改，服务器响应后即可继续编辑。',

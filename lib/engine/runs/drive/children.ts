@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
-import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { definitionAt, getPublished } from '@/lib/engine/library/workflows'
 import type { ChildrenWork } from '@/lib/engine/nodes/work'
@@ -149,14 +149,14 @@ async function creator(
   })
   const rootId = parent.rootId ?? step.runId
   if (parent.depth >= LIMITS.childRunDepth) {
-    throw tooLarge('too-deep', {
+    throw new AppError('too-deep', {
       en: `Workflows may call each other ${LIMITS.childRunDepth} levels deep, and no deeper.`,
       zh: `工作流之间的调用最多嵌套 ${LIMITS.childRunDepth} 层。`,
     })
   }
   const total = (await db().run.count({ where: { rootId } })) + work.count - started
   if (total > LIMITS.childRuns) {
-    throw tooLarge('too-many-runs', {
+    throw new AppError('too-many-runs', {
       en: `This would make ${total} child runs; the limit is ${LIMITS.childRuns}.`,
       zh: `这将产生 ${total} 个子运行，上限为 ${LIMITS.childRuns} 个。`,
     })
@@ -217,7 +217,7 @@ function retryChild(id: string, step: ParentStep): Promise<void> {
 async function childFailure(child: Child): Promise<AppError> {
   const error = fromJson<StepError>(child.errorJson)
   if (!error)
-    return new AppError('conflict', 'child-cancelled', {
+    return new AppError('child-cancelled', {
       en: 'Its run was cancelled.',
       zh: '其运行已被取消。',
     })
@@ -233,9 +233,9 @@ async function childFailure(child: Child): Promise<AppError> {
   const node = (await definitionAt(workflowId, revision)).nodes.find(({ id }) => id === nodeId)
   const name = nodeId && titleOf(node ?? {}, nodeId)
   return new AppError(
-    'invalid',
-    code,
+    code as ErrorCode,
     name ? { en: `“${name.en}” failed: ${en}`, zh: `“${name.zh}”失败：${zh}` } : { en, zh },
+    { kind: 'invalid' },
   )
 }
 
@@ -244,17 +244,13 @@ function aboutItem({ kind, code, phrase }: AppError, { count }: ChildrenWork, in
     count > 1
       ? { en: `In item ${index + 1} of ${count}`, zh: `第 ${index + 1} 项（共 ${count} 项）` }
       : { en: 'In the child workflow', zh: '子工作流' }
-  return new AppError(kind, code, { en: `${place.en}: ${phrase.en}`, zh: `${place.zh}：${phrase.zh}` })
+  return new AppError(code, { en: `${place.en}: ${phrase.en}`, zh: `${place.zh}：${phrase.zh}` }, { kind })
 }
 
 function tooMuchOutput(): AppError {
   const limit = formatBytes(LIMITS.stepOutputBytes)
-  return tooLarge('output-too-large', {
+  return new AppError('output-too-large', {
     en: `The results are over the limit of ${limit}.`,
     zh: `结果超过 ${limit} 的上限。`,
   })
-}
-
-function tooLarge(code: string, message: Phrase): AppError {
-  return new AppError('too-large', code, message)
 }

@@ -1,3 +1,4 @@
+import { hasCode } from '@/lib/base/errors'
 import { type RecordedGate, recordGates } from '@/lib/engine/gates/run-gates'
 import type { QuestionWork } from '@/lib/engine/nodes/work'
 import { withGroupId } from '@/lib/platform/accounts/assignees'
@@ -86,7 +87,7 @@ export class Journal {
     const step = this.mark(id, 'running')
     step.triesJson = JSON.stringify([...triesOf(step), failed])
     // Otherwise the next try would only wait longer for a child that hangs.
-    if (failed.error.code === 'timeout') this.givenUp.push(id)
+    if (hasCode(failed.error, 'timeout')) this.givenUp.push(id)
   }
 
   finish(id: StepId, result: StoredResult): void {

@@ -4,7 +4,7 @@ import { verbatim } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import type { Mask } from '@/lib/platform/secrets/mask'
 import { type Definition, runtimeOption, type WorkflowNode } from '@/lib/workflow/definition'
-import { type StepError, stepError } from '@/lib/workflow/scheduler/step'
+import { reworded, type StepError, stepError } from '@/lib/workflow/scheduler/step'
 import type { StoredResult } from './journal'
 
 export const DEFAULT_TIMEOUT_SECONDS = 300
@@ -94,6 +94,6 @@ export async function recordOf(
 
 function masked(result: StoredResult, mask: Mask): StoredResult {
   if (mask.isEmpty) return result
-  if ('error' in result) return { error: stepError(result.error.code, mask.phrase(result.error.messageI18n)) }
+  if ('error' in result) return { error: reworded(result.error, (message) => mask.phrase(message)) }
   return succeeded(mask.json(JSON.parse(result.outputJson)) as JsonObject)
 }

@@ -52,7 +52,7 @@ export function listRemoteTools(server: Endpoint): Promise<ListedTool[]> {
         })
       }
       if (tools.size > MOST_TOOLS) {
-        throw new AppError('too-large', 'too-many-tools', {
+        throw new AppError('too-many-tools', {
           en: `The MCP server “${server.name}” lists more than ${MOST_TOOLS} tools.`,
           zh: `MCP 服务“${server.name}”的工具超过 ${MOST_TOOLS} 个。`,
         })
@@ -76,7 +76,7 @@ export function callRemoteTool(
     const text = reply.content.flatMap(textOf).join('\n')
     if (reply.isError) {
       const cause = text || JSON.stringify(reply.structuredContent ?? 'no reason was given')
-      throw new AppError('unavailable', 'mcp-tool-failed', {
+      throw new AppError('mcp-tool-failed', {
         en: `The tool “${name}” of the MCP server “${server.name}” failed: ${cause}`,
         zh: `MCP 服务“${server.name}”的工具“${name}”执行失败：${cause}`,
       })

@@ -31,7 +31,7 @@ export function allowsStdio(): boolean {
 
 export function requireStdio(): void {
   if (allowsStdio()) return
-  throw new AppError('forbidden', 'mcp-stdio-off', {
+  throw new AppError('mcp-stdio-off', {
     en: 'A stdio server is a program that runs on this machine. To allow that, start Paicha with PAICHA_MCP_STDIO=1.',
     zh: 'stdio 服务是在本机运行的程序。如需允许，请以 PAICHA_MCP_STDIO=1 启动本系统。',
   })
@@ -55,7 +55,7 @@ export function targetOf(connection: Connection): string {
   if (connection.transport === 'http') return requestOf(connection).url.origin
   requireStdio()
   if (!/\s-|^[^/]*\s/.test(connection.command)) return connection.command
-  throw new AppError('invalid', 'invalid-input', {
+  throw new AppError('invalid-input', {
     en: 'The command must be the program alone. No shell reads it, so list its arguments separately.',
     zh: '命令只能是程序本身。命令不经过 shell，请单独填写各个参数。',
   })

@@ -110,7 +110,7 @@ function ownerOf(name: string): string {
 
 function checkName(name: unknown): string {
   if (typeof name === 'string' && /^[A-Za-z\d][\w-]{0,31}$/.test(name)) return name
-  throw new AppError('invalid', 'invalid-input', {
+  throw new AppError('invalid-input', {
     en: 'A server’s name has up to 32 letters, digits, hyphens and underscores, such as siem.',
     zh: '服务名称由字母、数字、连字符和下划线组成，最多 32 个字符，如 siem。',
   })
@@ -119,7 +119,7 @@ function checkName(name: unknown): string {
 async function findServer(name: string): Promise<McpServer> {
   const row = await db().mcpServer.findUnique({ where: { name: lookupKey(name) } })
   if (row) return row
-  throw new AppError('not-found', 'mcp-server-not-found', {
+  throw new AppError('mcp-server-not-found', {
     en: `There is no MCP server “${name}”.`,
     zh: `MCP 服务“${name}”不存在。`,
   })

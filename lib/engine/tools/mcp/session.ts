@@ -96,14 +96,14 @@ class Session {
     const { errors: mask } = masksOf(connection)
     if (isAppError(error)) return mask.error(error) as AppError
     if (connection.transport === 'stdio' && (error as NodeJS.ErrnoException | null)?.code === 'ENOENT') {
-      return new AppError('unavailable', 'mcp-unreachable', {
+      return new AppError('mcp-unreachable', {
         en: `The program of the MCP server “${name}” was not found: ${connection.command}`,
         zh: `找不到 MCP 服务“${name}”的程序：${connection.command}`,
       })
     }
     const status = statusOf(error)
     if (isRefusal(error)) {
-      return new AppError('unavailable', 'mcp-key-refused', {
+      return new AppError('mcp-key-refused', {
         en: `The MCP server “${name}” refused the credentials (HTTP ${status}).`,
         zh: `MCP 服务“${name}”拒绝了凭据（HTTP ${status}）。`,
       })
@@ -120,7 +120,7 @@ class Session {
         .filter(Boolean)
         .join('\n')
     const answered = error instanceof McpError && error.code !== ErrorCode.ConnectionClosed
-    return new AppError('unavailable', answered ? 'mcp-tool-failed' : 'mcp-unreachable', {
+    return new AppError(answered ? 'mcp-tool-failed' : 'mcp-unreachable', {
       en: `The MCP server “${name}” ${answered ? 'answered with an error' : 'gave no answer'}: ${cause(said.en)}`,
       zh: `MCP 服务“${name}”${answered ? '返回了错误' : '没有应答'}：${cause(said.zh)}`,
     })
@@ -168,7 +168,7 @@ function isRefusal(error: unknown): boolean {
 }
 
 function timedOut({ name, timeoutSeconds }: Endpoint): AppError {
-  return new AppError('unavailable', 'timeout', {
+  return new AppError('timeout', {
     en: `The MCP server “${name}” took longer than ${timeoutSeconds} s.`,
     zh: `MCP 服务“${name}”超过 ${timeoutSeconds} 秒未应答。`,
   })
@@ -176,7 +176,7 @@ function timedOut({ name, timeoutSeconds }: Endpoint): AppError {
 
 function tooLarge({ name }: Endpoint): AppError {
   const limit = formatBytes(LIMITS.stepOutputBytes)
-  return new AppError('too-large', 'response-too-large', {
+  return new AppError('response-too-large', {
     en: `The reply of the MCP server “${name}” is over the limit of ${limit}.`,
     zh: `MCP 服务“${name}”的响应超过 ${limit} 的上限。`,
   })

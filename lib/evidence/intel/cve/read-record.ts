@@ -66,7 +66,7 @@ export function readCveAliases(json: unknown): string[] {
 }
 
 function invalid({ en, zh }: Phrase): AppError {
-  return new AppError('invalid', 'invalid-cve-record', {
+  return new AppError('invalid-cve-record', {
     en: `Not a usable CVE record: ${en}.`,
     zh: `不是可用的 CVE 记录：${zh}。`,
   })

@@ -1,6 +1,5 @@
 import { SaxesParser } from 'saxes'
 import { AppError } from '@/lib/base/errors'
-import type { Phrase } from '@/lib/base/language'
 import { type CnvdEntry, cnvdRowOf } from '../cnvd/read-record'
 import { type Item, rowAt } from './item'
 import { splitBefore } from './split-text'
@@ -20,7 +19,7 @@ export async function* readCnvdXml(
   head: string,
 ): AsyncGenerator<Item> {
   if (/<!(DOCTYPE|ENTITY)/i.test(head.split(START)[0] ?? '')) {
-    throw invalid({
+    throw new AppError('invalid-xml', {
       en: 'The XML has a DOCTYPE or entities, which are not allowed.',
       zh: 'XML 含有 DOCTYPE 或实体声明，不予导入。',
     })
@@ -32,7 +31,10 @@ export async function* readCnvdXml(
     last = part
   }
   if (!/<\/vulnerabilitys\s*>|<vulnerabilitys[^<>]*\/>/.test(last)) {
-    throw invalid({ en: 'The file ends before its list does.', zh: '列表尚未结束，文件已中断。' })
+    throw new AppError('invalid-xml', {
+      en: 'The file ends before its list does.',
+      zh: '列表尚未结束，文件已中断。',
+    })
   }
   yield { kind: 'list' }
 }
@@ -45,7 +47,7 @@ function entryOf(part: string): CnvdEntry {
   const addText = (text: string): void => void texts.push(`${texts.pop() ?? ''}${text}`)
   parser.on('opentag', () => {
     if (texts.push('') <= MAX_DEPTH) return
-    throw invalid({
+    throw new AppError('invalid-xml', {
       en: `Elements are nested more than ${MAX_DEPTH} deep.`,
       zh: `元素嵌套超过 ${MAX_DEPTH} 层。`,
     })
@@ -58,12 +60,11 @@ function entryOf(part: string): CnvdEntry {
   })
   parser.on('error', ({ message }) => {
     const cause = message.replace(/^\d+:\d+: /, '')
-    throw invalid({ en: `This is not valid XML: ${cause}`, zh: `不是有效的 XML：${cause}` })
+    throw new AppError('invalid-xml', {
+      en: `This is not valid XML: ${cause}`,
+      zh: `不是有效的 XML：${cause}`,
+    })
   })
   parser.write(end ? part.slice(0, end.index + end[0].length) : part).close()
   return Object.fromEntries(entry)
-}
-
-function invalid(phrase: Phrase): AppError {
-  return new AppError('invalid', 'invalid-xml', phrase)
 }

@@ -64,7 +64,7 @@ export async function* zipEntries(path: string): AsyncGenerator<ZipEntry> {
 
 async function* checkedBytes(zip: ZipFile, fd: number, entry: Entry): AsyncGenerator<Buffer> {
   if (entry.isEncrypted()) {
-    throw new AppError('invalid', 'encrypted-archive', {
+    throw new AppError('encrypted-archive', {
       en: 'The archive has a password. Unpack it first.',
       zh: '压缩包设有密码，请先解压。',
     })

@@ -157,14 +157,14 @@ class Splitter {
 
 function tooLarge(line: number): AppError {
   const limit = formatBytes(LIMITS.uploadBytes)
-  return new AppError('too-large', 'value-too-large', {
+  return new AppError('value-too-large', {
     en: `The value that starts on line ${line} is larger than ${limit}, the limit for one record.`,
     zh: `从第 ${line} 行开始的内容超过单条记录 ${limit} 的上限。`,
   })
 }
 
 export function tooDeep(): AppError {
-  return new AppError('too-large', 'value-too-deep', {
+  return new AppError('value-too-deep', {
     en: `The value is nested more than ${MAX_DEPTH} deep, the limit for one record.`,
     zh: `内容嵌套超过单条记录 ${MAX_DEPTH} 层的上限。`,
   })

@@ -20,7 +20,7 @@ export async function* splitBefore(
 
 function recordTooLarge(maxLength: number): AppError {
   const limit = formatBytes(maxLength)
-  return new AppError('too-large', 'value-too-large', {
+  return new AppError('value-too-large', {
     en: `A record is larger than ${limit}, the limit for this format. The rest was not read.`,
     zh: `单条记录超过该格式 ${limit} 的上限，其余内容未读取。`,
   })

@@ -111,7 +111,7 @@ function within({ span: [from, to] }: Layer, share: number): number {
 function spend({ allowance }: Layer, bytes: number): void {
   allowance.bytes -= bytes
   if (allowance.bytes >= 0) return
-  throw new AppError('too-large', 'archive-too-large', {
+  throw new AppError('archive-too-large', {
     en: `The archive unpacks to more than ${MAX_GROWTH} times its size, which no feed does. The rest was not read.`,
     zh: `压缩包解压后超过自身大小的 ${MAX_GROWTH} 倍，不像是正常的情报数据，其余内容未读取。`,
   })
@@ -127,7 +127,7 @@ async function* unpackStream(
   const inner = { ...layer, depth: layer.depth + 1 }
   try {
     if (layer.depth > MAX_DEPTH) {
-      throw new AppError('too-large', 'archive-too-deep', {
+      throw new AppError('archive-too-deep', {
         en: `Archives are nested more than ${MAX_DEPTH} deep. Unpack this one first.`,
         zh: `压缩包嵌套超过 ${MAX_DEPTH} 层，请先解压。`,
       })
@@ -209,7 +209,7 @@ async function* unpackInnerZip({ bytes }: Content, place: Place, layer: Layer): 
       size += chunk.length
       if (size > MAX_INNER_ZIP_BYTES) {
         const limit = formatBytes(MAX_INNER_ZIP_BYTES)
-        throw new AppError('too-large', 'archive-too-large', {
+        throw new AppError('archive-too-large', {
           en: `A zip inside an archive may be up to ${limit}. Unpack the outer one first.`,
           zh: `内层 zip 不得超过 ${limit}，请先解开外层压缩包。`,
         })

@@ -61,7 +61,7 @@ export function readKevEntry(json: unknown): KevEntry {
 }
 
 export function refusedCatalog({ en, zh }: Phrase): AppError {
-  return new AppError('invalid', 'invalid-kev-catalog', {
+  return new AppError('invalid-kev-catalog', {
     en: `The KEV catalog was refused: ${en}. Download the whole catalog again.`,
     zh: `KEV 目录未被采用：${zh}。请重新下载完整目录。`,
   })

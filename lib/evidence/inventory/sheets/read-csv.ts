@@ -76,9 +76,13 @@ function splitRecords(text: string, delimiter: string, sample: string[]): string
   } catch (error) {
     if (!(error instanceof CsvError)) throw error
     // The parser's own message may quote a cell.
-    throw new AppError('malformed', 'unclosed-quote', {
-      en: `Row ${error.records} opens a quotation mark and never closes it. Close it, or export the file again if it was cut off.`,
-      zh: `第 ${error.records} 行的引号没有闭合。请补全引号；若文件不完整，请重新导出。`,
-    })
+    throw new AppError(
+      'unclosed-quote',
+      {
+        en: `Row ${error.records} opens a quotation mark and never closes it. Close it, or export the file again if it was cut off.`,
+        zh: `第 ${error.records} 行的引号没有闭合。请补全引号；若文件不完整，请重新导出。`,
+      },
+      { kind: 'malformed' },
+    )
   }
 }

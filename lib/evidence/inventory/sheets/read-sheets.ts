@@ -24,7 +24,7 @@ export async function readSheets(
 export function checkHostRows(sheets: Sheet[], most: number): void {
   const count = sheets.reduce((sum, { rows }) => sum + rows.length, 0)
   if (count <= most + SPARE_ROWS) return
-  throw new AppError('too-large', 'too-many-hosts', {
+  throw new AppError('too-many-hosts', {
     en: `The file has ${count} rows, and a host table holds up to ${LIMITS.hostsPerTriage}.`,
     zh: `文件有 ${count} 行，主机表上限为 ${LIMITS.hostsPerTriage} 行。`,
   })
@@ -52,11 +52,11 @@ export async function openFile(bytes: Uint8Array): Promise<Sheet[] | string> {
 /** Office keeps an encrypted xlsx in the same container as an old .xls. */
 function oldOrEncrypted(buffer: Buffer): AppError {
   return buffer.includes('EncryptedPackage', 0, 'utf16le')
-    ? new AppError('invalid', 'encrypted-file', {
+    ? new AppError('encrypted-file', {
         en: 'The workbook has a password. Open it and save a copy without one.',
         zh: '工作簿设有密码。请打开后另存一份不带密码的副本。',
       })
-    : new AppError('invalid', 'old-office-file', {
+    : new AppError('old-office-file', {
         en: 'This is an old Office or WPS file, such as .xls or .et. Open it and save it as .xlsx or CSV.',
         zh: '这是旧版 Office 或 WPS 文件（如 .xls、.et）。请打开后另存为 .xlsx 或 CSV。',
       })

@@ -31,7 +31,7 @@ export const MAX_COLUMNS = 1_000
 
 export function tooManyCells(): AppError {
   const [columns, cells] = [MAX_COLUMNS, MAX_CELLS].map((limit) => limit.toLocaleString('en'))
-  return new AppError('too-large', 'too-many-cells', {
+  return new AppError('too-many-cells', {
     en: `A sheet may have up to ${columns} columns, and a file up to ${cells} cells. Remove the columns that are not needed.`,
     zh: `工作表最多 ${columns} 列，整个文件最多 ${cells} 个单元格。请删除不需要的列。`,
   })

@@ -57,7 +57,7 @@ function orDamaged<Value>(work: () => Promise<Value>): Promise<Value> {
 
 function unpacksTooLarge(): AppError {
   const limit = formatBytes(MAX_UNPACKED_BYTES)
-  return new AppError('too-large', 'archive-too-large', {
+  return new AppError('archive-too-large', {
     en: `A workbook may unpack to ${limit}, ${BOMB.ratio} times its size and ${MAX_PARTS} parts, and this one exceeds that. Save the sheet as CSV.`,
     zh: `工作簿解压后不得超过 ${limit}、原大小的 ${BOMB.ratio} 倍或 ${MAX_PARTS} 个部件，该文件已超出。请将工作表另存为 CSV。`,
   })

@@ -152,7 +152,7 @@ function checkMapping(mapping: Mapping, tables: TablePreview[]): void {
   for (const [number, { columns = {} }] of Object.entries(mapping)) {
     const width = tables[Number(number) - 1]?.columns.length
     if (width !== undefined && Object.keys(columns).every((column) => Number(column) <= width)) continue
-    throw new AppError('invalid', 'invalid-mapping', {
+    throw new AppError('invalid-mapping', {
       en: `The mapping for table ${number} names a table or a column that the file does not have. See the preview.`,
       zh: `列映射中表格 ${number} 所指的表格或列在文件中不存在，请对照预览。`,
     })

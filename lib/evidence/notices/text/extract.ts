@@ -24,7 +24,7 @@ export async function extractText(file: Uint8Array, depth = 0): Promise<NoticeTe
   }
   const text = tidy(found.format === 'text' ? unwrap(found.text) : found.text)
   if (text !== '') return { ...found, text }
-  throw new AppError('invalid', 'notice-empty', { en: 'The notice is empty.', zh: '通知内容为空。' })
+  throw new AppError('notice-empty', { en: 'The notice is empty.', zh: '通知内容为空。' })
 }
 
 async function byFormat(bytes: Buffer, depth: number): Promise<NoticeText> {

@@ -18,7 +18,7 @@ export const NOTICE_LIMITS = {
 } as const
 
 export function tooLarge({ en, zh }: Phrase): AppError {
-  return new AppError('too-large', 'notice-too-large', {
+  return new AppError('notice-too-large', {
     en: `${en} Keep only the part about the vulnerabilities, or paste that part as text.`,
     zh: `${zh}请只保留涉及漏洞的部分，或直接粘贴该部分文字。`,
   })
@@ -48,25 +48,25 @@ export function damaged(format: string, cause: unknown): AppError {
     en: `This ${format} file is damaged or incomplete. Download it again, or paste its text.`,
     zh: `该 ${format} 文件已损坏或不完整。请重新下载，或直接粘贴其文字。`,
   }
-  return new AppError('malformed', 'notice-damaged', message, { cause })
+  return new AppError('notice-damaged', message, { cause })
 }
 
 export function encrypted(): AppError {
-  return new AppError('invalid', 'notice-encrypted', {
+  return new AppError('notice-encrypted', {
     en: 'The file is protected by a password. Open it and save a copy without one, or paste its text.',
     zh: '文件设有密码。请打开后另存为不带密码的副本，或直接粘贴其文字。',
   })
 }
 
 export function scanned(): AppError {
-  return new AppError('invalid', 'notice-scanned', {
+  return new AppError('notice-scanned', {
     en: 'The file has no text: it is a scan or a picture. Run it through text recognition (OCR), or type in the vulnerability ids.',
     zh: '文件中没有文字，应为扫描件或图片。请先进行文字识别（OCR），或直接输入漏洞编号。',
   })
 }
 
 export function unsupported({ en, zh }: Phrase): AppError {
-  return new AppError('invalid', 'notice-unsupported', {
+  return new AppError('notice-unsupported', {
     en: `This is ${en}, which cannot be read as a notice. Give the notice as PDF, DOCX or HTML, or paste its text.`,
     zh: `这是${zh}，无法作为通知读取。请将通知另存为 PDF、DOCX 或 HTML，或直接粘贴其文字。`,
   })
@@ -74,7 +74,7 @@ export function unsupported({ en, zh }: Phrase): AppError {
 
 /** The home page goes by this code to offer the file as an inventory instead. */
 export function assetFile(): AppError {
-  return new AppError('invalid', 'asset-file', {
+  return new AppError('asset-file', {
     en: 'This is a spreadsheet or a list of assets, not a notice. Import it as an inventory.',
     zh: '这是电子表格或资产台账，不是通知。请作为资产台账导入。',
   })

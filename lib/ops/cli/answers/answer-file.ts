@@ -8,7 +8,6 @@ export function checkAnswerKeys(answers: JsonObject, definition: Definition, pat
   const stray = Object.keys(answers).filter((key) => !questions.includes(key))
   if (stray.length === 0) return
   throw new AppError(
-    'invalid',
     'unknown-question',
     `${path} answers ${stray.join(', ')}, but the questions are ${questions.join(', ')}.`,
   )

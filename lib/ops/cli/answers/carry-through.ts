@@ -50,7 +50,7 @@ async function settle(
     const refusal = await tryAnswer(question, given)
     if (!refusal) return
     await cancelRun(COMMAND_LINE, runId)
-    throw new AppError('invalid', refusal.code, `${question.nodeId}: ${refusal.message}`)
+    throw new AppError(refusal.code, `${question.nodeId}: ${refusal.message}`, { kind: 'invalid' })
   }
   if (terminal) await introduce(terminal, question.runId, question, language)
   while (terminal) {

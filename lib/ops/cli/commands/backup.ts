@@ -27,7 +27,7 @@ export function register(program: Command): void {
 async function backUp(file: string, options: BackupOptions): Promise<void> {
   if (file === '-' || file.endsWith('/')) {
     const message = `Name the file to write, as in backup.tar.gz. "${file}" means a folder or stdout.`
-    throw new AppError('malformed', 'cannot-write', message)
+    throw new AppError('cannot-write', message)
   }
   const { createBackup, requireInstallation } = await import('@/lib/ops/backup/create-backup')
   requireInstallation()

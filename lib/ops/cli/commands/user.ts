@@ -51,7 +51,8 @@ async function reset(address: string, { passwordStdin }: { passwordStdin?: boole
 }
 
 async function readPassword(): Promise<string> {
-  const refusal = (message: string): AppError => new AppError('malformed', 'invalid-password', message)
+  const refusal = (message: string): AppError =>
+    new AppError('invalid-password', message, { kind: 'malformed' })
   if (process.stdin.isTTY)
     throw refusal('A terminal would show the password. Pipe it in, or leave out --password-stdin.')
   const password = new TextDecoder().decode(await buffer(process.stdin)).replace(/\r?\n$/, '')

@@ -29,7 +29,6 @@ export function answersByFlaw(file: JsonObject, flaws: Flaw[]): FlawAnswers {
     if (places.length > 1) {
       const ids = flaws.filter((_, index) => places.includes(index)).map(labelOf)
       throw new AppError(
-        'invalid',
         'unknown-question',
         `The answers under “${key}” could be for ${ids.join(' or ')}. Use the id.`,
       )

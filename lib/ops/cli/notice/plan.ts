@@ -23,7 +23,6 @@ export function planOf(reading: NoticeReading, corrections: JsonObject, chosen: 
   const place = all.findIndex((flaw, index) => goesBy(flaw, index, chosen))
   if (place < 0)
     throw new AppError(
-      'invalid',
       'id-not-in-text',
       `The text does not name ${chosen}. It names ${all.map(labelOf).join(', ') || 'nothing'}.`,
     )

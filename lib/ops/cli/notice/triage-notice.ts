@@ -41,7 +41,6 @@ export async function triageNotice({ file, bytes, read }: NoticeFile, request: R
   const wanted = plan.flaws.filter(({ start }) => start)
   if (wanted.length === 0)
     throw new AppError(
-      'invalid',
       'no-vulnerability',
       `No vulnerability was recognised in ${file}. Give its id or its name instead of the file.`,
     )

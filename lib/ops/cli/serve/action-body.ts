@@ -1,4 +1,5 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { tooManyValues } from '@/lib/base/json-size'
 import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
@@ -46,5 +47,9 @@ function count(request: IncomingMessage, done: (excess: Phrase | null) => void):
 /** Next.js hands the page a refusal's text only with exactly this type. */
 function refuse(response: ServerResponse, phrase: Phrase): void {
   response.writeHead(413, { 'content-type': 'text/plain' })
-  response.end(JSON.stringify({ error: { code: 'too-large', message: phrase.en, messageI18n: phrase } }))
+  response.end(
+    JSON.stringify({
+      error: { code: 'too-large' satisfies ErrorCode, message: phrase.en, messageI18n: phrase },
+    }),
+  )
 }

@@ -1,4 +1,5 @@
 import type { RequestListener } from 'node:http'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { pathOf } from './routes'
 
 /** Next.js answers 500 to a path that it cannot decode, which a monitor would count as the server's fault. */
@@ -7,7 +8,10 @@ export function withDecodablePath(listener: RequestListener): RequestListener {
     try {
       decodeURIComponent(pathOf(request))
     } catch {
-      const error = { code: 'invalid-url', message: 'The address is not valid percent-encoded UTF-8.' }
+      const error = {
+        code: 'invalid-url' satisfies ErrorCode,
+        message: 'The address is not valid percent-encoded UTF-8.',
+      }
       response.writeHead(400, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
       return
     }

@@ -1,4 +1,5 @@
 import { createServer, type RequestListener } from 'node:http'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError } from '@/lib/base/errors'
 import type { Front } from './front'
 
@@ -20,7 +21,9 @@ interface ListenOptions {
 
 const starting: RequestListener = (_request, response) => {
   response.writeHead(503, { 'content-type': 'application/json', 'retry-after': '2', refresh: '2' })
-  response.end(JSON.stringify({ error: { code: 'starting', message: 'Paicha is starting.' } }))
+  response.end(
+    JSON.stringify({ error: { code: 'starting' satisfies ErrorCode, message: 'Paicha is starting.' } }),
+  )
 }
 
 /** Takes the port at once, so that a clash is reported before the slow parts of starting. */
@@ -63,12 +66,12 @@ export async function listen(
 function listenError(cause: NodeJS.ErrnoException, host: string, port: number, variable: string): AppError {
   if (cause.code === 'EADDRINUSE') {
     const message = `Port ${port} on ${host} is already in use. Stop the program that has it, or set ${variable} to another.`
-    return new AppError('conflict', 'port-in-use', message, { cause })
+    return new AppError('port-in-use', message, { cause })
   }
   const advice =
     cause.code === 'EACCES'
       ? `Set ${variable} to 1024 or above.`
       : 'Set PAICHA_HOST to an address of this machine.'
   const message = `Cannot listen on port ${port} of ${host} (${cause.code}). ${advice}`
-  return new AppError('malformed', 'cannot-listen', message, { cause })
+  return new AppError('cannot-listen', message, { cause })
 }

@@ -37,7 +37,7 @@ export async function loadNextApp(options: {
 function builtConfig(dir: string): string {
   const file = path.join(dir, '.next/required-server-files.json')
   if (!existsSync(file)) {
-    throw new AppError('unavailable', 'not-built', `The web app is not built. Run "npm run build" in ${dir}.`)
+    throw new AppError('not-built', `The web app is not built. Run "npm run build" in ${dir}.`)
   }
   const { config }: { config: unknown } = JSON.parse(readFileSync(file, 'utf8'))
   return JSON.stringify(config)

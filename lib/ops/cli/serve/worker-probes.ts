@@ -1,4 +1,5 @@
 import type { IncomingMessage, RequestListener } from 'node:http'
+import type { ErrorCode } from '@/lib/base/error-codes'
 import { healthReply, metricsReply } from '@/lib/ops/metrics/probes'
 import { log } from '@/lib/platform/config/log'
 import { pathOf } from './routes'
@@ -19,5 +20,5 @@ async function replyTo(request: IncomingMessage): Promise<Response> {
   if (path === '/api/health') return healthReply()
   if (path === '/api/metrics') return metricsReply(request.headers.authorization ?? null, 'worker')
   const message = 'A worker serves only GET /api/health and GET /api/metrics.'
-  return Response.json({ error: { code: 'not-found', message } }, { status: 404 })
+  return Response.json({ error: { code: 'not-found' satisfies ErrorCode, message } }, { status: 404 })
 }

@@ -98,11 +98,7 @@ async function run(cluster: Cluster, program: string, args: string[]): Promise<v
   if (ok) return
   const log = await readFile(`${cluster.folder}/log`, 'utf8').catch(() => '')
   const details = [output, ...log.trim().split('\n').slice(-5)].join('\n').trim()
-  throw new AppError(
-    'unavailable',
-    'postgres-failed',
-    `The database in ${cluster.folder} failed:\n${details}`,
-  )
+  throw new AppError('postgres-failed', `The database in ${cluster.folder} failed:\n${details}`)
 }
 
 function urlOf(folder: string, port: number): string {

@@ -17,7 +17,6 @@ export async function findPrograms(major: number | null, cache: string): Promise
     if (major === null ? found >= OLDEST_MAJOR : found === major) return folder
   }
   throw new AppError(
-    'unavailable',
     'postgres-not-found',
     major === null
       ? `No PostgreSQL ${OLDEST_MAJOR} or later was found that runs here. Install it, or set DATABASE_URL.`
@@ -30,7 +29,7 @@ async function* candidates(cache: string): AsyncGenerator<string> {
   if (chosen && chosen !== 'bundled') {
     if (!existsSync(path.join(chosen, 'initdb'))) {
       const message = `PAICHA_POSTGRES must be "bundled" or a folder that holds initdb, not "${chosen}".`
-      throw new AppError('malformed', 'invalid-environment', message)
+      throw new AppError('invalid-environment', message)
     }
     yield path.resolve(chosen)
     return

@@ -56,7 +56,7 @@ export async function giveToServerUser(file: string): Promise<void> {
   if (!isRoot() || found.uid === NOBODY) return
   if (found.uid !== 0) {
     const message = `${file} belongs to user ${found.uid}, who would lose access to it. Run Paicha as that user, not as root.`
-    throw new AppError('malformed', 'unusable-home', message)
+    throw new AppError('unusable-home', message)
   }
   const contents = found.isDirectory() ? await readdir(file, { recursive: true }) : []
   // The folder itself goes last, so that an interrupted hand-over is done again.
@@ -83,7 +83,6 @@ export async function reachFolder(folder: string): Promise<ServerFolder> {
   if (await canEnter(inherited)) return inherited
 
   throw new AppError(
-    'malformed',
     'unusable-home',
     `Postgres cannot run as root, and user ${NOBODY} may not enter a folder above ${home}. Set PAICHA_HOME to a folder such as /var/lib/paicha, run as an ordinary user, or set DATABASE_URL.`,
   )

@@ -23,7 +23,7 @@ export function migrate(url: string, migrations: Migration[] = readMigrations())
         await client.query('commit')
       } catch (cause) {
         const message = `The database migration ${migration.name} failed and was undone: ${messageOf(cause)}`
-        throw new AppError('unavailable', 'migration-failed', message, { cause })
+        throw new AppError('migration-failed', message, { cause })
       }
     }
     return pending.map(({ name }) => name)
@@ -37,14 +37,12 @@ export async function pendingMigrations(client: pg.Client, migrations: Migration
     const known = migrations.find((migration) => migration.name === name)
     if (!known) {
       throw new AppError(
-        'conflict',
         'database-too-new',
         `The database has the migration ${name}, which this release does not know. It was last used by a newer release: upgrade Paicha, or go back to an earlier backup with “paicha restore FILE --replace”. Nothing was changed.`,
       )
     }
     if (checksumOf(known) !== checksum) {
       throw new AppError(
-        'conflict',
         'migration-edited',
         `The migration ${name} was edited after this database applied it. Restore the file and put the change in a new migration.`,
       )

@@ -25,5 +25,5 @@ export async function requireFitDatabase(client: pg.Client): Promise<void> {
 }
 
 function unfit(message: string): AppError {
-  return new AppError('malformed', 'database-unfit', `${message} Nothing was changed.`)
+  return new AppError('database-unfit', `${message} Nothing was changed.`)
 }

@@ -42,7 +42,7 @@ export function readCatalog(content: string | Uint8Array, source: string): Catal
     return [[id, { name, api, models: Object.fromEntries(models) }]]
   })
   if (counts.models > 0) return { catalog: Object.fromEntries(providers), ...counts }
-  throw new AppError('invalid', 'invalid-catalog', {
+  throw new AppError('invalid-catalog', {
     en: `${source} is not in the format of models.dev’s api.json: no provider in it lists a model with limit.context.`,
     zh: `${source} 不是 models.dev 的 api.json 格式：其中没有任何带 limit.context 的模型。`,
   })

@@ -55,7 +55,7 @@ export async function refreshCatalog(actor: Actor, input: unknown): Promise<Refr
     { allowed: [host], followRedirects: !offline, maxBytes: LIMITS.uploadBytes, timeoutSeconds: 60 },
   )
   if (status !== 200) {
-    throw new AppError('unavailable', 'http-status', {
+    throw new AppError('http-status', {
       en: `${host} answered with status ${status}. The catalog is unchanged.`,
       zh: `${host} 返回状态码 ${status}，模型目录未作更改。`,
     })
@@ -67,7 +67,7 @@ export async function refreshCatalog(actor: Actor, input: unknown): Promise<Refr
 
 export function refusePublicCatalog(hostname: string): void {
   if (/(^|\.)models\.dev\.?$/.test(hostname)) {
-    throw new AppError('conflict', 'offline', {
+    throw new AppError('offline', {
       en: 'PAICHA_OFFLINE is set, so models.dev is not contacted. Give the address of a copy on your network, or upload its api.json.',
       zh: '已设置 PAICHA_OFFLINE，不会访问 models.dev。请填写内网副本的地址，或上传其 api.json。',
     })

@@ -22,7 +22,7 @@ export async function reportedLimits(server: Server): Promise<ReportedLimits> {
     : fromOpenAiCompatible(server))
   if (limits) return limits
   const { host } = new URL(server.baseUrl)
-  throw new AppError('unavailable', 'window-not-reported', {
+  throw new AppError('window-not-reported', {
     en: `${host} does not report a context window for “${server.model}”. Check the name, or type the window. Ollama reports it once the model is loaded.`,
     zh: `${host} 未提供“${server.model}”的上下文窗口。请核对模型名称，或手动填写。Ollama 须先加载该模型才会提供。`,
   })

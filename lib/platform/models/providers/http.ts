@@ -71,7 +71,7 @@ function wordsOf(body: unknown): string {
 
 function tooMuch({ model }: Endpoint): AppError {
   const limit = formatBytes(LIMITS.uploadBytes)
-  return new AppError('too-large', 'model-reply-too-large', {
+  return new AppError('model-reply-too-large', {
     en: `${model} sent more than the limit of ${limit}.`,
     zh: `${model} 的应答超过 ${limit} 的上限。`,
   })

@@ -146,7 +146,7 @@ test.each([
 test('a failed tool throws with its own code, unless it is run safely', async () => {
   const call = async ({ name, args }) => {
     if (name === 'echo') return args
-    throw new AppError('unavailable', 'siem-down', 'The SIEM is down.')
+    throw new AppError('siem-down', 'The SIEM is down.', { kind: 'unavailable' })
   }
   const safe = await javascript('outputs.r = [tool.run_safe("echo", {a: "二"}), tool.run_safe("siem")]', {
     call,

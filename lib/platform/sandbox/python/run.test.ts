@@ -86,7 +86,7 @@ threading.Thread(target=sys.exit).start()`)
   test('a failed tool raises with its own code, unless it is run safely', async () => {
     const call = async ({ name, args }) => {
       if (name === 'echo') return args
-      throw new AppError('unavailable', 'siem-down', 'The SIEM is down.')
+      throw new AppError('siem-down', 'The SIEM is down.', { kind: 'unavailable' })
     }
     const safe = await python('outputs["r"] = [tool.run_safe("echo", name="二"), tool.run_safe("siem")]', {
       call,

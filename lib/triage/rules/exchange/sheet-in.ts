@@ -77,7 +77,7 @@ export function applyRows(
 function refuseOtherTriage(vulnerabilityId: string, rows: GivenOrRefused[]): void {
   const own = digestOf(vulnerabilityId)
   if (rows.every(({ key }) => !key || key.vulnerability === own)) return
-  throw new AppError('invalid', 'sheet-of-another-triage', {
+  throw new AppError('sheet-of-another-triage', {
     en: `This sheet was exported for another vulnerability, not for ${vulnerabilityId}. Nothing was changed.`,
     zh: `该表是为另一个漏洞导出的，并非 ${vulnerabilityId}。本次未作修改。`,
   })

@@ -52,8 +52,11 @@ export function readReturnedRows(sheets: Sheet[]): GivenOrRefused[] {
 
 export function refusalAt(place: Phrase, error: unknown): Phrase {
   if (!isAppError(error)) throw error
-  const { code, phrase } = error
-  return shortened(phrase.en.startsWith(place.en) ? phrase : badCell(code, place, phrase).phrase, 400)
+  const { phrase } = error
+  return shortened(
+    phrase.en.startsWith(place.en) ? phrase : badCell('invalid-hosts', place, phrase).phrase,
+    400,
+  )
 }
 
 function readRows({ name, rows }: Sheet, isOneOfSeveral: boolean): ReturnedRow[] {
@@ -92,14 +95,14 @@ export function selectReturnedSheets(all: Sheet[]): { sheets: Sheet[]; problems:
     .map((sheet) => ({ sheet, rows: readRows(sheet, false) }))
     .filter(({ rows }) => rows.length > 0)
   if (tabs.length === 0) {
-    throw new AppError('invalid', 'no-host-rows', {
+    throw new AppError('no-host-rows', {
       en: 'The file has no rows under headings such as Host and Status.',
       zh: '文件中没有找到“主机”“状态”等表头及其下的数据行。',
     })
   }
   const foreign = tabs.filter(({ rows }) => !isReturned(rows)).map(({ sheet }) => sheet)
   if (foreign.length === tabs.length) {
-    throw new AppError('invalid', 'not-a-host-sheet', {
+    throw new AppError('not-a-host-sheet', {
       en: 'This is not a returned host sheet: it has neither row keys nor statuses such as “fixed”. Nothing was changed. For an asset sheet, use “Compare with an inventory”.',
       zh: '该文件不是反馈的主机表：其中既没有行标识，也没有“已修复”等排查状态。本次未作修改。如为资产台账，请使用“比对资产台账”。',
     })

@@ -1,3 +1,4 @@
+import type { CodeOf } from '@/lib/base/error-codes'
 import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import type { Finding, HostStatus } from '../case'
@@ -149,8 +150,8 @@ function calendarDay([year = '', month = '', day = '']: string[]): string[] {
   return /^(19|20)\d\d$/.test(year) && time.toJSON()?.startsWith(iso) ? [iso] : []
 }
 
-export function badCell(code: string, place: Phrase, problem: Phrase): AppError {
-  return new AppError('invalid', code, { en: `${place.en}: ${problem.en}`, zh: `${place.zh}：${problem.zh}` })
+export function badCell(code: CodeOf<'invalid'>, place: Phrase, problem: Phrase): AppError {
+  return new AppError(code, { en: `${place.en}: ${problem.en}`, zh: `${place.zh}：${problem.zh}` })
 }
 
 export function linePlace(line: number): Phrase {

@@ -19,7 +19,7 @@ export function readHosts(input: unknown): HostInput[] {
   if (input === undefined || input === null) return []
   if (typeof input === 'string') return readHostText(input).hosts
   if (!Array.isArray(input)) {
-    throw new AppError('invalid', 'invalid-hosts', {
+    throw new AppError('invalid-hosts', {
       en: 'Hosts must be text, a list of names or a list of objects.',
       zh: '主机须为文本、名称列表或对象列表。',
     })
@@ -135,7 +135,7 @@ function readObject(item: JsonObject, place: Phrase): HostInput {
 
 function checkCount(count: number): void {
   if (count <= LIMITS.hostsPerTriage) return
-  throw new AppError('too-large', 'too-many-hosts', {
+  throw new AppError('too-many-hosts', {
     en: `A triage holds up to ${LIMITS.hostsPerTriage} hosts, and this is ${count}.`,
     zh: `一次排查最多记录 ${LIMITS.hostsPerTriage} 台主机，本次有 ${count} 台。`,
   })

@@ -71,7 +71,7 @@ function refuseLongText(text: string): void {
     line.trim().split(/[\s|,，;；、]+/, MOST_WORDS_A_LINE + 2).length > MOST_WORDS_A_LINE + 1
   if (lines.length <= LIMITS.pastedHostLines && !lines.some(isWide)) return
   const limit = LIMITS.hostsPerTriage.toLocaleString('en')
-  throw new AppError('too-large', 'too-many-hosts', {
+  throw new AppError('too-many-hosts', {
     en: `A triage holds up to ${limit} hosts, and this text is far longer than a list of that many.`,
     zh: `一次排查最多记录 ${limit} 台主机，该文本远超此规模。`,
   })

@@ -14,5 +14,5 @@ export const POST = route<object>(async ({ actor, request }) => {
   const [first] = result.problems
   if (foundAnything(result) || !first) return result
   const phrase = { en: `${first.file}: ${first.message.en}`, zh: `${first.file}：${first.message.zh}` }
-  throw new AppError('invalid', 'import-failed', phrase, { details: { ...result } })
+  throw new AppError('import-failed', phrase, { details: { ...result } })
 })
