@@ -54,7 +54,11 @@ export const inspector = {
       all: ['It is an error if a branch can skip some of them.', '若条件分支可能跳过其中一部分，则为错误。'],
     },
     conflict: ['If parallel arms wrote the same key', '并行支路写入同一个键时'],
-    conflicts: { overwrite: ['the later id wins', '取标识靠后的节点'], error: ['fail', '报错'] },
+    conflicts: {
+      auto: ['fail if it is still needed', '该值仍会被使用时报错'],
+      overwrite: ['the later id wins', '取标识靠后的节点'],
+      error: ['always fail', '一律报错'],
+    },
     makeStart: ['Make this the start', '设为起点'],
   },
   forms: {

@@ -6,6 +6,7 @@ import { type Definition, isRouter, runtimeOption, typeOf } from './definition'
 import { buildGraph, type Vertex } from './graph'
 import { isOptional } from './mapping'
 import { isRunnable } from './node-types'
+import { hasMapping } from './scheduler/payload'
 
 export interface ImportNote {
   code: string
@@ -108,6 +109,21 @@ const DIFFERENCES: Difference[] = [
     zh: '汇合时，某条支路新写入的值优先于其他支路原样传递的旧值。',
   },
   {
+    code: 'overwrite-kept',
+    appliesTo: ({ node, incoming, outgoing }) =>
+      node.join_conflict === 'overwrite' && (incoming.length > 1 || outgoing.length === 0),
+    en: 'Where parallel arms write one key, join_conflict “overwrite” keeps only one value, as Flocks does. The import sets it where it sees such arms. Without it, losing a value fails the run.',
+    zh: '并行支路写入同一个键时，join_conflict“overwrite”只保留其中一个值，与 Flocks 相同。导入时会为发现的此类支路写入该设置；没有该设置时，丢失值会使运行失败。',
+  },
+  {
+    code: 'unknown-name-fails',
+    appliesTo: ({ node, outgoing }) =>
+      (isRouter(node) && outgoing.some(({ edge }) => edge.label == null)) ||
+      outgoing.some(({ edge }) => hasMapping(edge)),
+    en: 'A name in select_key or an edge’s mapping that has no value, and that nothing in the workflow writes, fails the run unless its path ends in “?”. Flocks takes it as absent. The import adds “?” to mapped paths that code may leave out or can do without.',
+    zh: 'select_key 或连线映射中的名称如果没有值，且工作流中没有任何节点写入它，运行即失败，除非路径以“?”结尾；Flocks 则视其为缺失。对于代码可能不写入或允许缺失的映射路径，导入时会补上“?”。',
+  },
+  {
     code: 'unmatched-branch-fails',
     appliesTo: ({ node, outgoing }) => isRouter(node) && outgoing.every(({ edge }) => edge.label != null),
     en: 'A value that is missing or matches no label fails the run. Flocks ends that path in silence; an edge without a label takes such values.',
@@ -196,8 +212,8 @@ function requirementsNote({ metadata }: Definition): ImportNote[] {
 function outputNote(vertices: Vertex[]): ImportNote[] {
   const last = vertices.filter(({ outgoing }) => outgoing.length === 0).map(({ id }) => id)
   const message = {
-    en: 'The run’s output merges those of all last nodes that ran. Flocks gives only the one that ran last.',
-    zh: '运行输出是所有已运行的末端节点输出的合并，而 Flocks 只取最后运行的一个。',
+    en: 'The run’s output merges those of all last nodes that ran, and fails where they differ on a key. Flocks gives only the one that ran last.',
+    zh: '运行输出是所有已运行的末端节点输出的合并，同一个键的值不同时运行失败；而 Flocks 只取最后运行的一个。',
   }
   return last.length > 1 ? [importNote('output-merged', last, message)] : []
 }

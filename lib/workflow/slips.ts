@@ -1,11 +1,8 @@
-import { isObject } from '@/lib/base/json'
-import { getPath, pathParts } from './path'
-
 /** The one candidate that `typed` is a slip for. Names that differ in a number are different things. */
 export function meantName(
   typed: string,
   candidates: Iterable<string>,
-  mayCompare = (): boolean => true,
+  mayCompare: () => boolean,
 ): string | null {
   const allowed = typed.length < 4 ? 0 : typed.length < 8 ? 1 : 2
   const digits = (text: string): string => text.replace(/\D/g, '')
@@ -18,23 +15,6 @@ export function meantName(
     if (distance === best && candidate !== typed) ties.push(candidate)
   }
   return ties.length === 1 ? (ties[0] as string) : null
-}
-
-/** For a path with no value: its first part that `data` lacks, if a like name in that place leads to a value. */
-export function slipIn(data: unknown, path: string): { typed: string; meantPath: string } | null {
-  const parts = pathParts(path)
-  let holder = data
-  for (const [at, typed] of parts.entries()) {
-    const inside = getPath(holder, `$.${typed}`)
-    if (inside !== undefined) {
-      holder = inside
-      continue
-    }
-    const meant = isObject(holder) && meantName(typed, Object.keys(holder))
-    const meantPath = meant && parts.with(at, meant).join('.')
-    return meantPath && getPath(data, meantPath) !== undefined ? { typed, meantPath } : null
-  }
-  return null
 }
 
 /** Swapping two neighbours counts as one edit. */

@@ -4,7 +4,8 @@ import { slugOf } from '@/lib/base/file-name'
 import { parseJsonFile } from '@/lib/base/json-file'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { type Actor, COMMAND_LINE, requireRole } from '@/lib/platform/accounts/roles'
-import { type Definition, readDefinition } from '@/lib/workflow/definition'
+import type { Definition } from '@/lib/workflow/definition'
+import { readImported } from '@/lib/workflow/flocks-import'
 import type { Setup } from '@/lib/workflow/validate/setup'
 import { nameOf } from './card'
 import { withoutInlineKeys } from './file-triggers'
@@ -53,7 +54,7 @@ function readFile(name: string, content: string | Uint8Array): Definition {
   }
   const file = parseJsonFile(typeof content === 'string' ? content : decodeText(content), name)
   try {
-    return readDefinition(file)
+    return readImported(file)
   } catch (error) {
     if (!isAppError(error)) throw error
     throw new AppError(

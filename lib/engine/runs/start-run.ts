@@ -11,7 +11,8 @@ import { type Author, audit } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import { readFacts, readNotice } from '@/lib/triage/rules/entered'
-import { type Definition, readDefinition } from '@/lib/workflow/definition'
+import type { Definition } from '@/lib/workflow/definition'
+import { readImported } from '@/lib/workflow/flocks-import'
 import { checkInput } from '@/lib/workflow/run-input'
 import { refuseErrors } from '@/lib/workflow/validate/problem'
 import { validate } from '@/lib/workflow/validate/validate'
@@ -121,7 +122,7 @@ export async function startTriage(
 
 /** Stores a workflow file, publishes it and starts it. One with errors is refused before it is stored. */
 export async function startFile(actor: Actor, file: unknown, input: JsonObject): Promise<string> {
-  const definition = readDefinition(file)
+  const definition = readImported(file)
   refuseErrors(validate(definition))
   checkInput(definition, input)
   const { id } = await createWorkflow(actor, definition)

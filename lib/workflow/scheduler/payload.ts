@@ -1,12 +1,21 @@
 import { type JsonObject, jsonEqual } from '@/lib/base/json'
 import type { WorkflowEdge } from '../definition'
-import { mappedValue, withoutMark } from '../mapping'
+import type { Vertex } from '../graph'
+import { withoutMark } from '../mapping'
 import { getPath, pathParts } from '../path'
 
 /** One act of writing: the run's input, a step, or an edge's mapping. Later ones have higher serials. */
 export interface Write {
   serial: number
   after: Write[]
+  /** The node whose step or edge it is. */
+  by?: Vertex
+}
+
+/** Independent writes of unequal values. */
+export interface Conflict {
+  key: string
+  writers: Vertex[]
 }
 
 /** The values on their way along an edge. Each remembers who wrote it. */
@@ -50,7 +59,8 @@ export function mapPayload(
     return found === undefined ? getPath(fallback, path) : found
   }
   for (const [key, path] of Object.entries(edge.mapping ?? {})) {
-    const value = mappedValue(path, lookUp)
+    const exact = lookUp(path)
+    const value = exact === undefined ? lookUp(withoutMark(path)) : exact
     // As in Flocks. The key is absent, not null, so a template or a list that needs it fails.
     if (value === undefined) continue
     const parts = pathParts(withoutMark(path))
@@ -65,7 +75,7 @@ export function mapPayload(
  * Joins payloads, given in the order of their source ids. A write beats any write upstream of it;
  * of independent writes the last wins, and the keys where they differ are the conflicts.
  */
-export function mergePayloads(payloads: Payload[], write: Write): { merged: Payload; conflicts: string[] } {
+export function mergePayloads(payloads: Payload[], write: Write): { merged: Payload; conflicts: Conflict[] } {
   const offers = new Map<string, Map<Write, unknown>>()
   for (const { values, writers } of payloads) {
     for (const [key, writer] of writers) {
@@ -75,7 +85,7 @@ export function mergePayloads(payloads: Payload[], write: Write): { merged: Payl
     }
   }
   const merged = emptyPayload(write)
-  const conflicts: string[] = []
+  const conflicts: Conflict[] = []
   for (const [key, offered] of offers) {
     const stale = offered.size > 1 ? upstreamOf([...offered.keys()]) : null
     const fresh = [...offered].filter(([writer]) => !stale?.has(writer))
@@ -83,7 +93,8 @@ export function mergePayloads(payloads: Payload[], write: Write): { merged: Payl
       merged.values[key] = value
       merged.writers.set(key, writer)
     }
-    if (fresh.some(([, value]) => !jsonEqual(value, merged.values[key]))) conflicts.push(key)
+    if (fresh.some(([, value]) => !jsonEqual(value, merged.values[key])))
+      conflicts.push({ key, writers: fresh.flatMap(([{ by }]) => by ?? []) })
   }
   return { merged, conflicts }
 }

@@ -5,7 +5,7 @@ import { gateArcs } from '../gates'
 import type { Arc, Vertex } from '../graph'
 import { mappedValue } from '../mapping'
 import { getPath } from '../path'
-import { slipError } from './slip-error'
+import { pathError } from './path-error'
 import { type StepError, stepError } from './step'
 
 export function arcsOnSuccess(vertex: Vertex, values: JsonObject): Arc[] {
@@ -28,8 +28,8 @@ export function arcsOnFailure(vertex: Vertex): Arc[] {
 /** A branch with nowhere to go fails: ending quietly would pass for a result. */
 export function routingError(definition: Definition, vertex: Vertex, values: JsonObject): StepError | null {
   const [key, label] = [selectKeyOf(vertex.node), selectedLabel(vertex, values)]
-  const slip = label === null && slipError(definition, values, key)
-  if (slip) return slip
+  const wrongName = pathError(definition, values, key)
+  if (wrongName) return wrongName
   if (arcsOnSuccess(vertex, values).length > 0) return null
   if (label === null) {
     return stepError('missing-value', {

@@ -42,17 +42,17 @@ describe('a path with no value', () => {
     return simulate(definition, { input })
   }
 
-  it.each(['scan.hosts.0.infcted', 'scan.host.0.infected', '$.Scan.hosts.0.infected'])(
-    'fails a branch or an edge where %s is a slip for one that has, unless it is optional',
+  it.each(['scan.hosts.0.infcted', 'scan.hosts.0.malware', 'scan.hosts.infected', '$.Scan.hosts', 'found'])(
+    'fails a branch or an edge where nothing writes %s, unless it is optional',
     (path) => {
       for (const run of [branching, mapping]) {
         expect(run(path).ending.error).toMatchObject({
           code: 'missing-value',
-          message: expect.stringContaining('but “scan.hosts.0.infected” has'),
+          message: expect.stringContaining(`write “${path}?”`),
         })
       }
       expect(branching(`${path}?`).ran).toEqual(['pick', 'clear'])
-      expect(mapping(`${path}?`).inputsOf('b')).toEqual({ found: null })
+      expect(mapping(`${path}?`).inputsOf('b')).toEqual({})
       expect(mapping(path, ['b>c:error']).ending.status).toBe('succeeded')
     },
   )
@@ -60,11 +60,35 @@ describe('a path with no value', () => {
   it('is otherwise absent, as is what an arm that was not taken writes', () => {
     expect(branching('scan.hosts.0.infected?').ran).toEqual(['pick', 'block'])
     expect(branching('scan.hosts.1.infected').ran).toEqual(['pick', 'clear'])
-    expect(mapping('scan.owner').inputsOf('b')).toEqual({})
     const nodes = { pick: branch('side'), a: { values: { arm_a: 1 } }, b: { values: { arm_b: 1 } } }
     const edges = ['pick>a:a', 'pick>b:b', 'a>after', 'b>after', 'after>end']
     const arms = workflow({ ...nodes, after: branch('arm_a'), end: {} }, edges)
     expect(simulate(arms, { input: { side: 'b' } }).ending.status).toBe('succeeded')
+  })
+
+  const ask = { type: 'ask', fields: [{ key: 'ok', type: 'flag' }] }
+  const code = {
+    type: 'python',
+    code: 'for host in x:\n  r["hit"] = 1\noutputs["r"] = r\noutputs.update({k: 1 for k in ["late"]})',
+  }
+  it.each([
+    ['q.values.ok', true],
+    ['q.ok', false],
+    ['ok', false],
+    ['r.hit', true],
+    ['r.host', false],
+    ['late', true],
+    ['early', false],
+    ['given', true],
+    ['nil.anything', true],
+  ])('takes the default arm on %s: %s', (path, passes) => {
+    const definition = workflow(
+      { q: ask, code, pick: branch(path), rest: {} },
+      ['q>code', 'code>pick', 'pick>rest'],
+      { inputs: [{ key: 'given' }] },
+    )
+    const work = () => ({ outputs: { q: { values: {} }, r: {}, nil: null } })
+    expect(simulate(definition, { work }).ran.includes('rest')).toBe(passes)
   })
 })
 
@@ -105,7 +129,7 @@ describe('merging', () => {
 
   it('knows what is upstream even when a mapping dropped the older value', () => {
     const definition = fork({ values: { verdict: 'compromised' } }, {})
-    definition.edges[0].mapping = { other: 'nothing' }
+    definition.edges[0].mapping = { other: 'nothing?' }
     definition.edges[3].mapping = { verdict: '$.verdict' }
     expect(simulate(definition).inputsOf('merge')).toEqual({ verdict: 'compromised' })
   })
@@ -117,13 +141,56 @@ describe('merging', () => {
     expect([run.inputsOf('b').verdict, run.inputsOf('merge').verdict]).toEqual(['unknown', 'fixed'])
   })
 
-  it('gives independent writes to the later source id, or fails when told to', () => {
-    const [a, b] = [{ values: { who: 'a', same: [1] } }, { values: { who: 'b', same: [1] } }]
-    expect(simulate(fork(a, b), { pick: (ready) => ready.length - 1 }).inputsOf('merge').who).toBe('b')
+  const [a, b] = [{ values: { who: 'a', same: [1] } }, { values: { who: 'b', same: [1] } }]
+  const python = (code) => ({ type: 'python', code })
+  const reader = { values: { seen: '{{ who }}' } }
+
+  it('gives independent writes to the later source id, or always fails, when told to', () => {
+    const told = fork(a, b, { ...reader, join_conflict: 'overwrite' })
+    expect(simulate(told, { pick: (ready) => ready.length - 1 }).ending.status).toBe('succeeded')
+    expect(simulate(told).inputsOf('merge').who).toBe('b')
     expect(simulate(fork(a, b, { join_conflict: 'error' })).ending.error).toMatchObject({
       code: 'join-conflict',
-      message: 'Parallel arms wrote different values to who.',
+      message: expect.stringContaining('“a”, “b” wrote different values to “who” in'),
     })
+  })
+
+  it.each([
+    [true, reader],
+    [true, { values: { all: '{{ inputs | tojson }}' } }],
+    [true, branch('who')],
+    [true, python('print(inputs.get("who"))')],
+    [true, python('print(dict(inputs))')],
+    [true, python('print(inputs["w" + "ho"])')],
+    [true, { type: 'javascript', code: 'const { same, ...rest } = inputs' }],
+    [true, { type: 'logic', description: 'Decide' }],
+    [true, { type: 'tool', tool_name: 'mcp.siem.search' }],
+    [true, { type: 'subworkflow', workflow_id: 'w' }],
+    [true, {}, { mapping: { other: 'who' } }],
+    [true, reader, {}, python('if x: outputs["who"] = 1')],
+    [false, { values: { seen: '{{ same }}' } }],
+    [false, python('print(inputs["same"], get_path("same.0"))')],
+    [false, { type: 'javascript', code: 'const { same } = inputs; inputs.same' }],
+    [false, { type: 'subworkflow', workflow_id: 'w', inputs_mapping: { same: 'same' } }],
+    [false, reader, { mapping: { same: 'same' } }],
+    [false, reader, { const: { who: 'c' } }],
+    [false, reader, {}, { values: { who: 'c' } }],
+    [false, reader, {}, { join_mode: 'namespace' }],
+  ])(
+    'fails a join only if the lost value may be read later: %s for %j %j %j',
+    (fails, later, edge = {}, merge = {}) => {
+      const edges = ['s>a', 's>b', 'a>merge', 'b>merge', { from: 'merge', to: 'later', ...edge }]
+      const { error } = simulate(workflow({ s: {}, a, b, merge, later }, edges)).ending
+      expect(error && [error.code, error.nodeId]).toEqual(fails ? ['join-conflict', 'merge'] : undefined)
+    },
+  )
+
+  it('fails a run whose last nodes differ on a key, unless one may overwrite', () => {
+    const ends = (other) => workflow({ s: {}, a, b: other }, ['s>a', 's>b'])
+    expect(simulate(ends(b)).ending.error).toMatchObject({ code: 'join-conflict', nodeId: 'b' })
+    expect(validate(ends(b))).toMatchObject([{ code: 'arms-write-same-key', nodeId: 'b' }])
+    expect(simulate(ends(a)).ending.output).toEqual(a.values)
+    expect(simulate(ends({ ...b, join_conflict: 'overwrite' })).ending.output).toEqual(b.values)
   })
 
   it('adds each arm under its source id in namespace mode', () => {
@@ -135,7 +202,7 @@ describe('merging', () => {
   })
 
   it('maps paths, keeps null, omits what is missing, and reaches replaced inputs only in vertex mode', () => {
-    const mapping = { second: 'r.list.1', nil: '$.r.nil', old: 'r.old', length: 'r.list.length' }
+    const mapping = { second: 'r.list.1', nil: '$.r.nil', old: 'r.old?', length: 'r.list.length?' }
     const seen = (metadata) =>
       simulate(
         workflow(
@@ -234,6 +301,7 @@ describe('on random graphs', () => {
     let repeated = 0
     fc.assert(
       fc.property(randomWorkflows({ cycles: true, joins: ['auto', 'any'] }), order, (definition, numbers) => {
+        for (const node of definition.nodes) node.join_conflict = 'overwrite'
         fc.pre(validate(definition).length === 0)
         const next = () => numbers.next().value
         let budget = 30

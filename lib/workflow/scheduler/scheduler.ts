@@ -1,8 +1,9 @@
 import type { JsonObject } from '@/lib/base/json'
 import { LIMITS } from '@/lib/base/limits'
 import { isRouter, joinModeOf, runtimeOption, typeOf } from '../definition'
-import { type Arc, compareIds, type Graph, type Loop, type Vertex } from '../graph'
-import { type Delivery, joinDeliveries, stallError } from './join'
+import type { Arc, Graph, Loop, Vertex } from '../graph'
+import { type Delivery, joinDeliveries, joinOutputs, stallError } from './join'
+import { pathError } from './path-error'
 import {
   copyPayload,
   emptyPayload,
@@ -13,7 +14,6 @@ import {
   writeInto,
 } from './payload'
 import { arcsOnFailure, arcsOnSuccess, routingError } from './routing'
-import { slipError } from './slip-error'
 import { type Decision, type Ending, type StepError, type StepResult, stepError } from './step'
 
 interface NodeState {
@@ -44,8 +44,8 @@ export class Scheduler {
   private readonly loops = new Map<Loop, LoopState>()
   /** Consequences still to follow, in order: a queue, since a skip may run down 2,000 nodes. */
   private readonly agenda: (() => void)[] = []
-  private readonly finalOutputs = new Map<string, JsonObject>()
-  /** Of the payloads that an edge mapped with a mistyped path. Their receivers fail. */
+  private readonly finalOutputs = new Map<Vertex, JsonObject>()
+  /** Of the payloads that an edge mapped with a wrong path. Their receivers fail. */
   private readonly slips = new WeakMap<Payload, StepError>()
   private readonly readsReplacedInputs: boolean
   private decisions: Decision[] = []
@@ -81,12 +81,12 @@ export class Scheduler {
       ? { error: { code: result.error.code, message: result.error.message } }
       : result.outputs
     const replaced = this.readsReplacedInputs ? { ...payload.values } : {}
-    writeInto(payload, outputs, this.write([payload.latest]))
+    writeInto(payload, outputs, this.write([payload.latest], vertex))
     const taken = failed ? arcsOnFailure(vertex) : arcsOnSuccess(vertex, payload.values)
     if (taken.length > 0) this.leave(vertex, this.deliver(payload, taken, replaced))
     else if (failed) this.end({ status: 'failed', error: { ...result.error, nodeId } })
     else {
-      this.finalOutputs.set(nodeId, outputs)
+      this.finalOutputs.set(vertex, outputs)
       this.leave(vertex, new Map())
     }
     return this.advance()
@@ -95,11 +95,7 @@ export class Scheduler {
   private advance(): Decision[] {
     for (const follow of this.agenda) if (!this.ended) follow()
     this.agenda.length = 0
-    if (this.inProgress === 0) {
-      const inIdOrder = [...this.finalOutputs].sort(([a], [b]) => compareIds(a, b))
-      const output = Object.fromEntries(inIdOrder.flatMap(([, outputs]) => Object.entries(outputs)))
-      this.end({ status: 'succeeded', output })
-    }
+    if (this.inProgress === 0 && !this.ended) this.end(joinOutputs(this.finalOutputs))
     const decisions = this.decisions
     this.decisions = []
     return decisions
@@ -109,13 +105,13 @@ export class Scheduler {
     const source = payload.latest
     return new Map(
       taken.map((arc, index) => {
-        const write = this.write([source])
+        const write = this.write([source], arc.from)
         // The last edge takes the payload itself; nothing reads it afterwards.
         const own = (): Payload => (index === taken.length - 1 ? payload : copyPayload(payload))
         const carried = hasMapping(arc.edge) ? mapPayload(payload, arc.edge, write, replaced) : own()
         writeInto(carried, arc.edge.const ?? {}, write)
         for (const [key, path] of Object.entries(arc.edge.mapping ?? {})) {
-          const slip = !(key in carried.values) && slipError(this.graph.definition, payload.values, path)
+          const slip = !(key in carried.values) && pathError(this.graph.definition, payload.values, path)
           if (slip) this.slips.set(carried, slip)
         }
         return [arc, carried]
@@ -230,8 +226,8 @@ export class Scheduler {
     this.ended = true
   }
 
-  private write(after: Write[]): Write {
-    return { serial: this.writes++, after }
+  private write(after: Write[], by?: Vertex): Write {
+    return { serial: this.writes++, after, by }
   }
 
   private stateOf(vertex: Vertex): NodeState {

@@ -2,13 +2,14 @@ import { jsonEqual } from '@/lib/base/json'
 import { OUTPUT_KEYS } from '../analysis/node-values'
 import { joinModeOf, typeOf } from '../definition'
 import { compareIds, type Vertex } from '../graph'
+import { refusesConflict } from '../scheduler/join'
 import type { Context } from './context'
 import { type Fix, fixWith, type Problem, warning } from './problem'
 
 /** Up to this many writers of a key, comparing them all is cheaper than following the key to each join. */
 const FEW_WRITERS = 8
 
-/** Finds arms that run side by side and write the same key, at the join where one value is lost. */
+/** Finds arms that run side by side and write the same key, where they meet: at a join, or in the run's output. */
 export function checkConflicts(context: Context): Problem[] {
   const { flow } = context
   const joins = flow.order.filter(({ node, incoming }) => {
@@ -19,11 +20,14 @@ export function checkConflicts(context: Context): Problem[] {
   let readKeys: Set<string | undefined> | undefined
   for (const [key, writers] of flow.writers) {
     if (!mayConflict(writers, key, context)) continue
-    for (const join of joins) {
-      const pair = rivalsAt(join, key, context)
+    const meetings = [
+      ...joins.map((join) => ({ join, pair: rivalsAt(join, key, context) })),
+      { join: null, pair: lastRivals(writers, key, context) },
+    ]
+    for (const { join, pair } of meetings) {
       if (!pair) continue
       readKeys ??= new Set([...context.reads.values()].flat().map(({ path }) => path[0]))
-      problems.push(describe(join, key, pair, readKeys.has(key) ? undefined : ownKey(pair, context)))
+      problems.push(describe(join, key, pair, join && readKeys.has(key) ? undefined : ownKey(pair, context)))
     }
   }
   return problems
@@ -67,14 +71,26 @@ function rivalsAt(join: Vertex, key: string, context: Context): [Vertex, Vertex]
   return null
 }
 
+function lastRivals(writers: Vertex[], key: string, context: Context): [Vertex, Vertex] | null {
+  const last = writers.filter(({ outgoing }) => outgoing.length === 0).slice(0, FEW_WRITERS)
+  if (last.some(({ node }) => node.join_conflict === 'overwrite')) return null
+  for (const [at, one] of last.entries()) {
+    const other = last.slice(at + 1).find((each) => areRivals(one, each, key, context))
+    if (other) return [one, other]
+  }
+  return null
+}
+
 function describe(
-  { id, node }: Vertex,
+  join: Vertex | null,
   key: string,
   [one, other]: [Vertex, Vertex],
   fix: Fix | undefined,
 ): Problem {
-  const effect =
-    node.join_conflict === 'error'
+  const { id } = join ?? other
+  const effect = !join
+    ? { en: 'the run fails at its end if the values differ', zh: '两个值不同时运行会在结束时失败' }
+    : refusesConflict(join, key)
       ? { en: `“${id}” fails if the values differ`, zh: `两个值不同时“${id}”会失败` }
       : { en: `only one of the values gets past “${id}”`, zh: `在“${id}”处只会保留其中一个值` }
   const message = {

@@ -1,7 +1,7 @@
-import { isObject } from '@/lib/base/json'
+import { hintedInputs } from '../analysis/declared'
 import { isSupplied } from '../analysis/flow'
 import { writesOf } from '../analysis/node-values'
-import { type Definition, typeOf } from '../definition'
+import { typeOf } from '../definition'
 import type { Vertex } from '../graph'
 import type { Context } from './context'
 import { type Need, needsOf } from './need'
@@ -18,15 +18,6 @@ export function checkValues(context: Context, explained: Map<string, Set<string>
     ),
     ...context.flow.order.flatMap((vertex) => checkMembers(vertex, context)),
   ]
-}
-
-/** The keys that a file's sample input and triggers show a run to start with. */
-function hintedInputs({ metadata, triggers }: Definition): string[] {
-  const listed = [triggers, metadata?.triggers]
-    .flatMap((list) => (Array.isArray(list) ? list : []))
-    .filter(isObject)
-  const examples = [metadata?.sampleInputs, ...listed.flatMap(({ inputs, mapping }) => [inputs, mapping])]
-  return examples.filter(isObject).flatMap((example) => Object.keys(example))
 }
 
 class Judge {

@@ -9,6 +9,7 @@ import { listWorkflows } from '@/lib/engine/library/list'
 import { createWorkflow } from '@/lib/engine/library/workflows'
 import { currentSetup } from '@/lib/engine/tools/setup'
 import { requireRole } from '@/lib/platform/accounts/roles'
+import { readImported } from '@/lib/workflow/flocks-import'
 
 export const GET = route<object>(({ query }) => listWorkflows(readQuery(query, QUERIES.workflows)))
 
@@ -20,6 +21,6 @@ export const POST = route<object>(async ({ actor, request }) => {
     ? await withUpload(request, WORKFLOW_FILE_BYTES, async ({ path, name }) =>
         importWorkflow(actor, { name, content: await readFile(path) }, setup),
       )
-    : await createWorkflow(actor, await jsonBody(request), setup)
+    : await createWorkflow(actor, readImported(await jsonBody(request)), setup)
   return { ...stored, notes: await importNotes(stored.definition) }
 })

@@ -153,9 +153,10 @@ function CommonSettings({ node, patch }: { node: WorkflowNode; patch: Patch }): 
       <ChoiceSetting
         label={t('conflict')}
         {...at('join_conflict')}
-        value={node.join_conflict === 'overwrite' ? '' : node.join_conflict}
+        value={node.join_conflict}
         options={[
-          ['', t('conflicts.overwrite')],
+          ['', t('conflicts.auto')],
+          ['overwrite', t('conflicts.overwrite')],
           ['error', t('conflicts.error')],
         ]}
       />

@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
+import { db } from '@/lib/platform/db/client'
 import { useDatabase } from '@/test/database'
 import {
   ANALYST,
@@ -12,10 +13,14 @@ import {
   heldTool,
   startWorkflow,
   stepStatuses,
+  storeRevision,
+  timePasses,
 } from '@/test/runs'
+import { workflow } from '@/test/workflows'
 import { cancelRun } from '../cancel-run'
 import { getRun } from '../get-run'
 import { getStep } from '../get-step'
+import { retryRun } from '../retry-run'
 
 useDatabase()
 
@@ -169,4 +174,23 @@ describe('limits', () => {
     })
     expect(ended.steps).toHaveLength(50)
   })
+})
+
+it('goes on from a join that an earlier release passed, and refuses a new run there, also on a retry', async () => {
+  const edges = ['s>a', 's>b', 'a>join', 'b>join', 'join>end']
+  const nodes = (join_conflict) => ({
+    s: {},
+    a: set({ who: 'a' }),
+    b: set({ who: 'b' }),
+    join: { type: 'wait', seconds: 3600, join_conflict },
+    end: set({ seen: '{{ who }}' }),
+  })
+  const { id, workflowId } = await run(nodes('overwrite'), edges)
+  await storeRevision(workflowId, workflow(nodes(null), edges))
+  await db().run.update({ where: { id }, data: { revision: 2 } })
+  await timePasses(id)
+  expect(await drive(id)).toMatchObject({ status: 'succeeded', output: { seen: 'b' } })
+  const refused = await run(nodes(null), edges)
+  await retryRun(ANALYST, refused.id)
+  expect((await drive(refused.id)).error).toMatchObject({ code: 'join-conflict', nodeId: 'join' })
 })

@@ -151,7 +151,9 @@ export class Driver {
   private begin(step: StepToRun): void {
     const stored = this.journal.stepOf(step)
     const retryAt = retryPauseOf(stored)
-    let result: StoredResult | null = step.refusal && { error: step.refusal }
+    // A step that an earlier release began goes on, though today's rules would refuse it.
+    const wasAdmitted = stored && !triesOf(stored).some(({ error }) => error.code === step.refusal?.code)
+    let result: StoredResult | null = step.refusal && !wasAdmitted ? { error: step.refusal } : null
     try {
       const work = result ? null : prepare(this.nodeOf(step.nodeId), step.inputs)
       if (retryAt) this.park(step, 'retry', retryAt)

@@ -21,10 +21,10 @@ export function register(program: Command): void {
 
 async function validateFile(path: string): Promise<void> {
   const file = await readJsonFile(path)
-  const { readDefinition } = await import('@/lib/workflow/definition')
+  const { readImported } = await import('@/lib/workflow/flocks-import')
   const { validate } = await import('@/lib/workflow/validate/validate')
   const { builtInSetup } = await import('@/lib/engine/tools/setup')
-  const problems = validate(readDefinition(file), builtInSetup())
+  const problems = validate(readImported(file), builtInSetup())
   const errors = problems.filter(({ severity }) => severity === 'error').length
   const total =
     problems.length === 0

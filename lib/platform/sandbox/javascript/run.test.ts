@@ -66,6 +66,22 @@ test.each([
 })
 
 test.each([
+  'eval("(async () => { throw 1 })()")',
+  'globalThis["ev" + "al"]("(async () => { throw 1 })()")',
+  'new Function("(async () => { throw 1 })()")()',
+  '(() => {}).constructor("import(`fs`)")()',
+  '(function* () {}).constructor("(async () => { throw 1 })()")().next()',
+  'arguments.callee.constructor("throw 1")()',
+])('code made from text, whose rejection nothing would see, is refused: %s', async (code) => {
+  expect((await javascript(code)).error.message).toContain('Line 1: EvalError: eval is not available')
+})
+
+test('new Function still makes a plain function', async () => {
+  const code = 'const f = new Function("n", "return n + 1"); outputs.found = [f(1), f instanceof Function]'
+  expect((await javascript(code)).outputs).toEqual({ found: [2, true] })
+})
+
+test.each([
   'const stored = check(); for (let n = 0; n < 20; n++) await n; try { await stored } catch {}',
   'await Promise.allSettled([check(), check()])',
   'await Promise.all([check(), check()]).catch(() => {})',

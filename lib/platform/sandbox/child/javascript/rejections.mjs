@@ -42,6 +42,26 @@ export function watchRejections() {
       return watch(step.call(this, value))
     }
   }
+  // Code that is made from text never passes engine-promises.mjs, so it may not make promises.
+  const refuse = () => {
+    throw new EvalError(
+      'eval is not available, and new Function takes no async code. Write it as ordinary code',
+    )
+  }
+  globalThis.eval = refuse
+  for (const sample of [() => {}, function* () {}, async () => {}, async function* () {}]) {
+    const maker = sample.constructor
+    const make = (/** @type {unknown[]} */ parts) => {
+      const texts = parts.map(String)
+      return /^Async|\b(async|import)\b/.test(`${maker.name} ${texts}`) ? refuse() : maker(...texts)
+    }
+    const value = new Proxy(maker, {
+      apply: (_, __, parts) => make(parts),
+      construct: (_, parts) => make(parts),
+    })
+    Object.defineProperty(maker.prototype, 'constructor', { value })
+  }
+  globalThis.Function = /** @type {FunctionConstructor} */ (Function.prototype.constructor)
   Object.defineProperty(globalThis, '__paicha', { value: { watch } })
   return () => [...unhandled.values()]
 }
