@@ -5,7 +5,7 @@ import { db } from '@/lib/platform/db/client'
 import type { RunStatus } from '@/lib/platform/db/generated/client'
 import { escapeLike } from '@/lib/platform/db/like'
 import { runsHoldingSecrets } from './holding-secrets'
-import { CREDENTIAL } from './issued-tokens'
+import { revisionsCallingOutside } from './outside-replies'
 import { seesFixedInput } from './veil'
 
 export interface RunFilter {
@@ -61,10 +61,9 @@ export async function findRuns(
 async function searchableBy(reader: Actor, bind: Bind): Promise<string> {
   const noSecret = `id <> ALL(${bind(await runsHoldingSecrets())}::text[])`
   if (seesFixedInput(reader)) return noSecret
-  const noIssuedToken = `NOT EXISTS (SELECT FROM "Step" step
-    WHERE step."runId" = ANY("Run".id || ARRAY(SELECT below.id FROM "Run" below WHERE below."rootId" = "Run".id))
-      AND step."outputJson" ~* ${bind(CREDENTIAL)})`
-  return `${noSecret} AND ${NO_FIXED_INPUT} AND ${noIssuedToken}`
+  const noReply = `NOT EXISTS (SELECT FROM "Run" part WHERE (part.id = "Run".id OR part."rootId" = "Run".id)
+    AND part."workflowId" || ':' || part.revision = ANY(${bind(await revisionsCallingOutside())}::text[]))`
+  return `${noSecret} AND ${NO_FIXED_INPUT} AND ${noReply}`
 }
 
 function holding(word: string, bind: Bind, mayReadData: string): string {

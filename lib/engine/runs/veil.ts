@@ -8,7 +8,8 @@ import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
 import type { Mask } from '@/lib/platform/secrets/mask'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
-import { issuedTokenHider } from './issued-tokens'
+import type { Definition } from '@/lib/workflow/definition'
+import { beforeReplies } from './outside-replies'
 
 /** What stands between a run's data and one reader. */
 export interface Veil {
@@ -18,8 +19,8 @@ export interface Veil {
 }
 
 const WITHHELD: Phrase = {
-  en: 'Hidden from viewers, since it may hold the trigger’s fixed input.',
-  zh: '可能含有触发器的固定输入，不向查看者显示。',
+  en: 'Hidden from viewers, since it may hold the trigger’s fixed input or another system’s reply.',
+  zh: '可能含有触发器的固定输入或其他系统的响应，不向查看者显示。',
 }
 
 export function seesFixedInput(actor: Actor): boolean {
@@ -29,7 +30,7 @@ export function seesFixedInput(actor: Actor): boolean {
 /** Secrets are hidden here too, for a run that was stored before its secret was, or by release 0.1.0. */
 export async function veilFor(actor: Actor, runId: string, secrets?: Mask): Promise<Veil> {
   const mask = secrets ?? (await storedMask())
-  const own = seesFixedInput(actor) ? null : ((await fixedInputVeil(runId)) ?? (await issuedTokenVeil(runId)))
+  const own = seesFixedInput(actor) ? null : await viewersVeil(runId)
   return {
     data: (data) => mask.json(own?.data(data) ?? data) as JsonObject,
     text: (text) => mask.text(own?.text(text) ?? text),
@@ -37,23 +38,11 @@ export async function veilFor(actor: Actor, runId: string, secrets?: Mask): Prom
   }
 }
 
-async function issuedTokenVeil(runId: string): Promise<Veil | null> {
-  const hide = await issuedTokenHider(runId)
-  return (
-    hide && {
-      data: (data) =>
-        JSON.parse(JSON.stringify(data, (_, each) => (typeof each === 'string' ? hide(each) : each))),
-      text: hide,
-      phrase: ({ en, zh }) => ({ en: hide(en), zh: hide(zh) }),
-    }
-  )
-}
-
 /**
- * A step can turn a value into anything, so searching for the fixed input would miss some of it. Instead a value is
- * shown only if it is known from elsewhere: the sender sent it, or a workflow spells it out.
+ * A step can turn a value into anything, so searching for the fixed input or for a token in a reply would miss
+ * some. Instead a value is shown only if it is known from elsewhere: the sender sent it, or a workflow spells it out.
  */
-async function fixedInputVeil(runId: string): Promise<Veil | null> {
+async function viewersVeil(runId: string): Promise<Veil | null> {
   const run = await db().run.findUnique({
     where: { id: lookupKey(runId) },
     select: { id: true, rootId: true },
@@ -66,10 +55,14 @@ async function fixedInputVeil(runId: string): Promise<Veil | null> {
   })
   const input = fromJson<JsonObject>(root.inputJson)
   const fixedKeys = new Set(fromJson<string[]>(root.fixedKeysJson) ?? (await unrecordedFixedKeys(input)))
-  if (fixedKeys.size === 0) return null
+  const definitions = await definitionsOfFamily(rootId)
+  const nodes = definitions.flatMap((definition) => definition.nodes)
+  const earlier = fixedKeys.size > 0 ? [] : await beforeReplies(rootId, nodes)
+  if (!earlier) return null
+  const edges = definitions.map((definition) => definition.edges)
   const sent = new Map(Object.entries(input).filter(([key]) => !fixedKeys.has(key)))
   const fixed = new Set(atomsOf([...fixedKeys].map((key) => input[key])))
-  const known = new Set(atomsOf([true, false, null, [...sent.values()], await wordingOfFamily(rootId)]))
+  const known = new Set(atomsOf([true, false, null, [...sent.values()], nodes, edges, earlier]))
   const isKnown = (value: unknown): boolean =>
     atomsOf(value).every((atom) => known.has(atom) && !fixed.has(atom))
   return {
@@ -100,16 +93,13 @@ async function unrecordedFixedKeys({ _trigger, _flocks, ...input }: JsonObject):
   return Object.keys(isAsThen ? (fromJson<{ input?: JsonObject }>(trigger.settingsJson).input ?? {}) : input)
 }
 
-/** The nodes and edges of every workflow in the run, which a viewer can read anyway. */
-async function wordingOfFamily(rootId: string): Promise<unknown[]> {
+/** Every workflow in the run, which a viewer can read anyway. */
+async function definitionsOfFamily(rootId: string): Promise<Definition[]> {
   const used = await db().run.groupBy({
     by: ['workflowId', 'revision'],
     where: { OR: [{ id: rootId }, { rootId }] },
   })
-  const definitions = await Promise.all(
-    used.map(({ workflowId, revision }) => definitionAt(workflowId, revision)),
-  )
-  return definitions.map(({ nodes, edges }) => [nodes, edges])
+  return Promise.all(used.map(({ workflowId, revision }) => definitionAt(workflowId, revision)))
 }
 
 /** Every key and plain value inside. */

@@ -9,23 +9,31 @@ import { runFor } from './shown'
 
 useDatabase()
 
-test('a token that a service issued is sent on whole, and hidden from viewers under any name', async () => {
+test('a token that a service issued is sent on whole, and hidden from viewers under any name and in any form', async () => {
   const token = 'eyJhbGciOiJIUzI1NiJ9.c2llbS1yZWFkZXItMDE'
-  const { url, host, requests } = await mockService((reply) =>
-    reply.end(JSON.stringify({ access_token: token })),
-  )
+  const { url, host, requests } = await mockService((reply) => reply.end(JSON.stringify({ data: token })))
   await setNetwork(COMMAND_LINE, { allowedHosts: [host] })
   const request = { type: 'http_request', method: 'GET', url }
   const nodes = {
+    first: { values: { site: '{{ 6 * 7 }}' } },
     login: request,
-    search: { ...request, headers: { authorization: '{{ response.access_token }}' } },
-    keep: { values: { header: 'Bearer {{ response.access_token }}', host: 'gateway-shanghai-01' } },
+    search: { ...request, headers: { authorization: '{{ response.data }}' } },
+    keep: {
+      values: {
+        header: 'Bearer {{ response.data }}',
+        loud: '{{ response.data | upper }}',
+        site: '{{ site }}',
+        host: 'gateway-shanghai-01',
+      },
+    },
   }
-  const run = await drive(await startWorkflow(nodes, ['login>search', 'search>keep']))
+  const run = await drive(await startWorkflow(nodes, ['first>login', 'login>search', 'search>keep']))
   expect(requests[1].headers.authorization).toBe(token)
   expect((await runFor(ANALYST, run)).output.header).toBe(`Bearer ${token}`)
   expect((await runFor(person('viewer'), run)).output).toEqual({
-    header: 'Bearer [hidden].[hidden]',
+    header: '[hidden]',
+    loud: '[hidden]',
+    site: 42,
     host: 'gateway-shanghai-01',
   })
   const plain = await drive(await startWorkflow({ a: { values: { header: token.slice(0, 5) } } }))

@@ -1,0 +1,49 @@
+import { definitionAt } from '@/lib/engine/library/workflows'
+import { db } from '@/lib/platform/db/client'
+import { fromJson } from '@/lib/platform/db/json'
+import { languageOf } from '@/lib/workflow/analysis/node-texts'
+import type { WorkflowNode } from '@/lib/workflow/definition'
+
+// Any part of another system's reply may be a token that it issued, so viewers get none of it.
+
+/** A call from code to any tool but a built-in one that is named outright. */
+const OUTSIDE_TOOL = /\btool\s*\.\s*run(_safe)?\((?!\s*["'](triage|intel|dedupe)\.)|\bmcp\./
+
+function callsOutside({ type, tool_name: tool, code }: WorkflowNode): boolean {
+  return type === 'http_request' || OUTSIDE_TOOL.test(`${tool} ${code}`)
+}
+
+/** What a run and those below it stored before a step could hold a reply. `null` while none can. */
+export async function beforeReplies(rootId: string, nodes: WorkflowNode[]): Promise<unknown[] | null> {
+  if (!nodes.some(callsOutside)) return null
+  // Python's folder may hold what an earlier run was given.
+  const ids = nodes.filter((node) => callsOutside(node) || languageOf(node) === 'python').map(({ id }) => id)
+  const run = { OR: [{ id: rootId }, { rootId }] }
+  const { _min: first } = await db().step.aggregate({
+    where: { run, nodeId: { in: ids }, status: { not: 'skipped' } },
+    _min: { startedAt: true },
+  })
+  if (!first.startedAt) return null
+  const steps = await db().step.findMany({
+    where: { run, finishedAt: { lte: first.startedAt }, nodeId: { notIn: ids } },
+    select: { outputJson: true },
+  })
+  const questions = await db().question.findMany({
+    where: { run, createdAt: { lt: first.startedAt } },
+    select: { formJson: true },
+  })
+  return [
+    steps.map(({ outputJson }) => fromJson(outputJson)),
+    questions.map(({ formJson }) => fromJson(formJson)),
+  ]
+}
+
+/** The revisions that have run and can call another system, each as `workflowId:revision`. */
+export async function revisionsCallingOutside(): Promise<string[]> {
+  const found: string[] = []
+  for (const { workflowId, revision } of await db().run.groupBy({ by: ['workflowId', 'revision'] })) {
+    const { nodes } = await definitionAt(workflowId, revision)
+    if (nodes.some(callsOutside)) found.push(`${workflowId}:${revision}`)
+  }
+  return found
+}
