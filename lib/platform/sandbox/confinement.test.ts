@@ -88,8 +88,8 @@ for (const [name, read] of Object.entries(reads)) {
   expect(seen.connections).toBe(0)
 })
 
-const BUSY_WORKER = `import { runJavascript } from './javascript/run'
-import { runPython } from './python/run'
+const BUSY_WORKER = `import { runJavascript } from '@/lib/platform/sandbox/javascript/run'
+import { runPython } from '@/lib/platform/sandbox/python/run'
 const host = { signal: new AbortController().signal, log() {}, call: async () => console.log('busy') }
 runJavascript({ code: 'tool.run("t"); for (;;);', inputs: {} }, host)
 const code = 'import subprocess\\nsubprocess.Popen(["sleep", "100"], start_new_session=True)\\ntool.run("t")\\nwhile True: pass'
