@@ -107,10 +107,7 @@ function isDiskError(error: unknown): boolean {
 
 function tooLarge(limit: number): AppError {
   const size = formatBytes(limit)
-  return new AppError('too-large', {
-    en: `That is over the limit of ${size}.`,
-    zh: `超过 ${size} 的上限。`,
-  })
+  return new AppError('too-large', { en: `That is over the limit of ${size}.`, zh: `超过 ${size} 的上限。` })
 }
 
 function badUpload(cause: string): AppError {

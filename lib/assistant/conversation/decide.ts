@@ -86,10 +86,7 @@ async function ownProposal(actor: Actor, id: string): Promise<Proposal> {
   const where = { id: lookupKey(id), conversation: { userId: actor.id ?? '' } }
   const proposal = await db().editProposal.findFirst({ where })
   if (proposal) return proposal
-  throw new AppError('proposal-not-found', {
-    en: 'You have no such proposal.',
-    zh: '该修改建议不存在。',
-  })
+  throw new AppError('proposal-not-found', { en: 'You have no such proposal.', zh: '该修改建议不存在。' })
 }
 
 function notPending(): AppError {

@@ -55,10 +55,7 @@ export async function ownConversation(actor: Actor, id: string): Promise<Convers
   requireRole(actor, 'analyst')
   const found = await db().conversation.findFirst({ where: { id: lookupKey(id), userId: actor.id ?? '' } })
   if (found) return found
-  throw new AppError('conversation-not-found', {
-    en: 'You have no such conversation.',
-    zh: '该对话不存在。',
-  })
+  throw new AppError('conversation-not-found', { en: 'You have no such conversation.', zh: '该对话不存在。' })
 }
 
 export async function deleteConversation(actor: Actor, id: string): Promise<void> {

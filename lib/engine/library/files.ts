@@ -59,10 +59,7 @@ function readFile(name: string, content: string | Uint8Array): Definition {
     if (!isAppError(error)) throw error
     throw new AppError(
       error.code,
-      {
-        en: `${name} was not imported. ${error.phrase.en}`,
-        zh: `${name} 未导入。${error.phrase.zh}`,
-      },
+      { en: `${name} was not imported. ${error.phrase.en}`, zh: `${name} 未导入。${error.phrase.zh}` },
       { kind: error.kind },
     )
   }

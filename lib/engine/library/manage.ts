@@ -24,10 +24,7 @@ export async function duplicateWorkflow(
   const { definition, revision } = await getDraft(id)
   const { en, zh } = nameOf(definition)
   const copy = { ...definition, name: `${en} (copy)`, nameI18n: { zh: `${zh}（副本）` } }
-  const summary = {
-    en: `Copied from revision ${revision} of “${en}”`,
-    zh: `复制自“${zh}”的版本 ${revision}`,
-  }
+  const summary = { en: `Copied from revision ${revision} of “${en}”`, zh: `复制自“${zh}”的版本 ${revision}` }
   return createWorkflow(actor, withName(copy, name), setup, summary, await copiesOfTriggers(id))
 }
 

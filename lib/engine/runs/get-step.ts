@@ -31,10 +31,7 @@ export interface StepDetail extends StepId {
 export async function getStep(runId: string, id: StepId): Promise<StepDetail> {
   const [step] = await stepDetails(runId, id)
   if (step) return step
-  throw new AppError('step-not-found', {
-    en: 'The run has no such step.',
-    zh: '本次运行没有此步骤。',
-  })
+  throw new AppError('step-not-found', { en: 'The run has no such step.', zh: '本次运行没有此步骤。' })
 }
 
 /** A step stores only its outputs, so its input is found by replaying the run up to it. */

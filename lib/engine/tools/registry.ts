@@ -13,10 +13,7 @@ import { defineTool, invalidArguments, type Tool, type ToolContext, WORKFLOW_ROL
 /** It needs no run, so agents use it too. */
 export const LOOK_UP_TOOL = {
   name: 'intel.look_up',
-  description: {
-    en: 'Asks the intelligence sources about one vulnerability.',
-    zh: '向情报源查询一个漏洞。',
-  },
+  description: { en: 'Asks the intelligence sources about one vulnerability.', zh: '向情报源查询一个漏洞。' },
   args: z.object({ vulnerability_id: z.string() }),
   outputs: INTELLIGENCE_OUTPUTS,
   run: ({ vulnerability_id: id }: { vulnerability_id: string }) => lookUp(canonicalId(id)),
@@ -39,10 +36,7 @@ export async function installedTools(role: Role = WORKFLOW_ROLE): Promise<Tool[]
 export async function findTool(name: string, role: Role = WORKFLOW_ROLE): Promise<Tool> {
   const tool = TOOLS.find((each) => each.name === name) ?? (await findMcpTool(name))
   if (!tool) {
-    throw new AppError('tool-not-found', {
-      en: `There is no tool “${name}”.`,
-      zh: `工具“${name}”不存在。`,
-    })
+    throw new AppError('tool-not-found', { en: `There is no tool “${name}”.`, zh: `工具“${name}”不存在。` })
   }
   if (allows(role, tool)) return tool
   throw new AppError('forbidden', {

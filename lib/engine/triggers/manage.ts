@@ -64,10 +64,7 @@ export async function replaceKey(actor: Actor, id: string, request: unknown = {}
   return db().$transaction(async (tx) => {
     const { type, workflowId, settingsJson } = await lockTrigger(tx, id)
     if (type !== 'webhook') {
-      throw new AppError('not-a-webhook', {
-        en: 'Only a webhook has a key.',
-        zh: '只有 Webhook 才有密钥。',
-      })
+      throw new AppError('not-a-webhook', { en: 'Only a webhook has a key.', zh: '只有 Webhook 才有密钥。' })
     }
     const { auth } = fromJson<JsonObject>(settingsJson)
     const { key = generateKey(auth) } = given

@@ -102,10 +102,7 @@ export async function changePassword(
   if (changed) return audit(db(), actor, 'user.password-changed', actor.id, { client })
   throw new AppError(
     'wrong-credentials',
-    {
-      en: 'The current password is wrong.',
-      zh: '当前密码不正确。',
-    },
+    { en: 'The current password is wrong.', zh: '当前密码不正确。' },
     { kind: 'invalid' },
   )
 }

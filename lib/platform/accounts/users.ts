@@ -103,10 +103,7 @@ export async function userWithEmail(actor: Actor, address: string): Promise<User
   const { email } = parseWith(accountSchema.pick({ email: true }), { email: address })
   const user = (await listUsers(actor)).find((each) => each.email === email)
   if (user) return user
-  throw new AppError('user-not-found', {
-    en: `${email} has no account.`,
-    zh: `${email} 没有账号。`,
-  })
+  throw new AppError('user-not-found', { en: `${email} has no account.`, zh: `${email} 没有账号。` })
 }
 
 export async function createUser(actor: Actor, input: unknown): Promise<void> {
@@ -117,10 +114,7 @@ export async function createUser(actor: Actor, input: unknown): Promise<void> {
     const existing = await tx.user.findUnique({ where: { email } })
     if (existing?.deactivatedAt) throw deactivated(email)
     if (existing) {
-      throw new AppError('user-exists', {
-        en: `${email} already has an account.`,
-        zh: `${email} 已有账号。`,
-      })
+      throw new AppError('user-exists', { en: `${email} already has an account.`, zh: `${email} 已有账号。` })
     }
     const { id } = await tx.user.create({ data: { id: randomUUID(), name, email, role } })
     await storePassword(tx, id, hash)

@@ -146,8 +146,5 @@ async function getChannel(id: string): Promise<Channel> {
 }
 
 function channelNotFound(): AppError {
-  return new AppError('channel-not-found', {
-    en: 'There is no such channel.',
-    zh: '该通知渠道不存在。',
-  })
+  return new AppError('channel-not-found', { en: 'There is no such channel.', zh: '该通知渠道不存在。' })
 }

@@ -110,10 +110,7 @@ function startOf(lane: Lane, { floorMs = 0, quota }: Pace, now: number, ahead: n
 
 function tooLong(waitMs: number): AppError {
   const seconds = Math.ceil(waitMs / 1000)
-  const phrase = {
-    en: `The next request is allowed in ${seconds} s.`,
-    zh: `${seconds} 秒后才能再次请求。`,
-  }
+  const phrase = { en: `The next request is allowed in ${seconds} s.`, zh: `${seconds} 秒后才能再次请求。` }
   return new AppError('rate-limited', phrase, { details: { waitMs } })
 }
 

@@ -97,10 +97,7 @@ function withBasicAuth(hop: Hop): Hop {
 
 function checkHeader(name: string, value: string): void {
   const refuse = ({ en, zh }: Phrase): never => {
-    throw new AppError('invalid-header', {
-      en: `The header “${name}” ${en}.`,
-      zh: `请求头“${name}”${zh}。`,
-    })
+    throw new AppError('invalid-header', { en: `The header “${name}” ${en}.`, zh: `请求头“${name}”${zh}。` })
   }
   if (!TOKEN.test(name)) refuse({ en: 'has a name that HTTP does not allow', zh: '的名称不符合 HTTP 规范' })
   if (SET_BY_CLIENT.includes(name.toLowerCase()))

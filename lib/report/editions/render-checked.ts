@@ -29,10 +29,7 @@ export async function renderChecked(
   const report = await composeEdition(edition, basis, issue)
   if (report.placeholders.length > 0) {
     const { zh, en } = listOf(report.placeholders.map((each) => MISSING[each]))
-    throw new AppError('report-incomplete', {
-      en: `The report still lacks ${en}.`,
-      zh: `报告尚缺：${zh}。`,
-    })
+    throw new AppError('report-incomplete', { en: `The report still lacks ${en}.`, zh: `报告尚缺：${zh}。` })
   }
   const bytes = await inPool('writeDocx', [report.model])
   const triage = { ...basis.triage, report: { ...edition.wording, serial: issue.serial } }

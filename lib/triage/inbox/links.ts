@@ -64,10 +64,7 @@ export async function createLink(actor: Actor, questionId: string, input: unknow
       })
     }
     if (wholeUnit && question.unitId === null) {
-      throw new AppError('no-unit', {
-        en: 'This question is not a unit’s.',
-        zh: '此问题不属于任何单位。',
-      })
+      throw new AppError('no-unit', { en: 'This question is not a unit’s.', zh: '此问题不属于任何单位。' })
     }
     const scope = wholeUnit ? { unitId: question.unitId } : { questionId }
     const expiresAt = new Date(Date.now() + days * DAY_MS)

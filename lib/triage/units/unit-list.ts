@@ -64,10 +64,7 @@ export function readUnitList(text: string): PastedUnit[] {
   if (units.size + faults.length === 0) faults.push({ en: 'there is no name', zh: '没有单位名称' })
   if (faults.length === 0) return [...units.values()]
   const { en, zh } = join(firstProblems(faults), SEMICOLON)
-  throw new AppError('invalid-units', {
-    en: `No unit was added: ${en}.`,
-    zh: `未添加任何单位：${zh}。`,
-  })
+  throw new AppError('invalid-units', { en: `No unit was added: ${en}.`, zh: `未添加任何单位：${zh}。` })
 }
 
 function linesOf(text: string): string[] {

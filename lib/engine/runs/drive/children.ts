@@ -216,11 +216,7 @@ function retryChild(id: string, step: ParentStep): Promise<void> {
 
 async function childFailure(child: Child): Promise<AppError> {
   const error = fromJson<StepError>(child.errorJson)
-  if (!error)
-    return new AppError('child-cancelled', {
-      en: 'Its run was cancelled.',
-      zh: '其运行已被取消。',
-    })
+  if (!error) return new AppError('child-cancelled', { en: 'Its run was cancelled.', zh: '其运行已被取消。' })
   const {
     code,
     nodeId,
