@@ -69,6 +69,7 @@ export const ERRORS = {
     'reason-needed', 'reply-not-json', 'reply-off-schema', 'report-incomplete', 'row-above-header',
     'row-changed', 'row-gone', 'row-repeated', 'secret-misused', 'several-ids', 'sheet-of-another-triage',
     'similar-host', 'status-left-out', 'subject-needed', 'summary-refused', 'syntax-error', 'template-failed',
+    'template-not-filled', 'value-not-escaped',
     'test-run', 'text-not-found', 'trial-cannot-wait', 'unclosed-quote', 'unknown-assignee', 'unknown-edge',
     'unknown-exposure', 'unknown-node', 'unknown-question', 'unknown-revision', 'unknown-status',
     'unknown-unit', 'unsupported-node-type', 'unsupported-trigger', 'unusable-folder', 'unusable-plan',

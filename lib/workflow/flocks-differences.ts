@@ -1,6 +1,6 @@
 import { isObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { languageOf, templatesOf } from './analysis/node-texts'
+import { hasUnfilledBody, languageOf, templatesOf } from './analysis/node-texts'
 import { isCall } from './analysis/node-values'
 import { type Definition, isRouter, runtimeOption, typeOf } from './definition'
 import { buildGraph, type Vertex } from './graph'
@@ -146,6 +146,18 @@ const DIFFERENCES: Difference[] = [
     appliesTo: ({ node }) => typeOf(node) === 'http_request' && node.fail_on_status !== false,
     en: 'Any status but a 2xx fails the node, where Flocks passes the reply on. If a later node checks status_code, set fail_on_status to false.',
     zh: '状态码不是 2xx 时节点失败，而 Flocks 会照常传递响应。如果后续节点会检查 status_code，请将 fail_on_status 设为 false。',
+  },
+  {
+    code: 'unescaped-value-fails',
+    appliesTo: ({ node }) => templatesOf(node).some(({ field }) => field === 'url'),
+    en: 'A value with “&”, “#” or the like fails the node where it would change the URL’s meaning. Flocks sends it as it is. Add “| urlencode”, or “| safe” if that is meant.',
+    zh: '值中的“&”“#”等字符会改变 URL 的含义时节点失败，而 Flocks 会原样发送。请加上“| urlencode”；如确需原样发送，请加上“| safe”。',
+  },
+  {
+    code: 'body-as-written',
+    appliesTo: ({ node }) => hasUnfilledBody(node),
+    en: 'The templates in this JSON body are sent as written, as in Flocks: the import sets template_body to false. Set it to true to fill them in.',
+    zh: '此 JSON 请求体中的模板会原样发送，与 Flocks 相同：导入时已把 template_body 设为 false。如需填入，请改为 true。',
   },
   {
     code: 'missing-path-fails',

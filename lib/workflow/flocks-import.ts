@@ -1,5 +1,5 @@
 import { isDeclared, namesIn } from './analysis/declared'
-import { codeOf } from './analysis/node-texts'
+import { codeOf, hasUnfilledBody } from './analysis/node-texts'
 import { type Definition, readDefinition, typeOf } from './definition'
 import { isOptional } from './mapping'
 import { pathParts } from './path'
@@ -31,9 +31,11 @@ export function readImported(file: unknown): Definition {
   }
   return {
     ...definition,
-    nodes: nodes.map((node) =>
-      clashing.has(node.id) ? { ...node, join_conflict: node.join_conflict ?? 'overwrite' } : node,
-    ),
+    nodes: nodes.map((node) => ({
+      ...node,
+      ...(clashing.has(node.id) && { join_conflict: node.join_conflict ?? 'overwrite' }),
+      ...(hasUnfilledBody(node) && { template_body: false }),
+    })),
     edges: edges.map((edge) => {
       const marked = Object.entries(edge.mapping ?? {}).map(([key, path]) => [
         key,

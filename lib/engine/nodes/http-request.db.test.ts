@@ -46,6 +46,40 @@ describe('as in Flocks', () => {
   })
 })
 
+describe('a request that would ask something else', () => {
+  test('is not sent with a template left in its JSON body', async () => {
+    const { url, requests } = await allowedService()
+    const call = { type: 'http_request', method: 'POST', url, body: { n: '{{ n }}' } }
+    const { error } = await drive(await startWorkflow({ first: {}, call }, ['first>call'], { n: 2 }))
+    expect([error.code, requests]).toEqual(['template-not-filled', []])
+  })
+
+  test.each([
+    ['/?q={{ v }}', 'R&D', null],
+    ['/?a=1&since=at{{ v }}', '08:00+08:00', null],
+    ['/hosts/{{ v }}/alerts', 'web#1', null],
+    ['/hosts/{{ v }}', '../all', null],
+    ['/?q={{ v | urlencode }}', 'R&D', '/?q=R%26D'],
+    ['/?q={{ v | safe }}', 'R&D', '/?q=R&D'],
+    ['/?q={{ v }}', 'R%26D', '/?q=R%26D'],
+    ['/?{{ v }}', 'a=1&b=2', '/?a=1&b=2'],
+    ['{{ v }}', '/next?a=1&b=2', '/next?a=1&b=2'],
+  ])('%s with %s is sent as %s', async (path, v, sent) => {
+    const { url, requests } = await allowedService()
+    const { error } = await run({ url: url + path }, { v })
+    expect(error?.code ?? requests[0].url).toBe(sent ?? 'value-not-escaped')
+  })
+
+  test('is not sent as a form either', async () => {
+    const headers = { 'content-type': 'application/x-www-form-urlencoded' }
+    const { error } = await run(
+      { url: (await allowedService()).url, headers, body: 'q={{ v }}' },
+      { v: 'R&D' },
+    )
+    expect(error.code).toBe('value-not-escaped')
+  })
+})
+
 describe('a reply that is no answer', () => {
   test.each([304, 401, 404, 503])('fails with status %i, unless the node says otherwise', async (status) => {
     const { url, host } = await allowedService((reply) => reply.writeHead(status).end())

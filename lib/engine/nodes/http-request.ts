@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { AppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import { sendGuarded } from '@/lib/platform/outbound/client'
 import type { OutboundRequest } from '@/lib/platform/outbound/request'
@@ -7,8 +8,10 @@ import { confineSecrets } from '@/lib/platform/secrets/confine'
 import { Placeholders } from '@/lib/platform/secrets/placeholders'
 import { type OpenSecret, openSecrets } from '@/lib/platform/secrets/secrets'
 import { replyMask } from '@/lib/platform/secrets/stored-mask'
+import { hasUnfilledBody } from '@/lib/workflow/analysis/node-texts'
 import { type NodeOf, sendsBody } from '@/lib/workflow/node-types'
 import { renderText, renderValue } from '@/lib/workflow/template/render'
+import { renderUrl } from '@/lib/workflow/template/render-url'
 import { refusalOf } from './http-refusal'
 import type { Work } from './work'
 
@@ -77,13 +80,23 @@ function render(
         ]),
     ),
   }
-  const request = { method: node.method, url: text(node.url), headers }
+  const request = { method: node.method, url: renderUrl(placeholders.hide(node.url), inputs), headers }
   if (asJson) {
+    if (node.template_body == null && hasUnfilledBody(node)) {
+      throw new AppError('template-not-filled', {
+        en: 'The JSON body holds a template. Set template_body to true to fill it in, or to false to send it as written.',
+        zh: 'JSON 请求体中含有模板。如需填入，请把 template_body 设为 true；如需原样发送，请设为 false。',
+      })
+    }
     return { ...request, body: JSON.stringify(node.template_body ? json(given) : given), bodyFormat: 'json' }
   }
   const type = headers['content-type'] ?? ''
   const bodyFormat = /json/i.test(type) ? 'json' : /x-www-form-urlencoded/i.test(type) ? 'form' : 'text'
-  return { ...request, body: given === null ? null : text(given), bodyFormat }
+  const body =
+    given !== null && bodyFormat === 'form'
+      ? renderUrl(placeholders.hide(given), inputs, true)
+      : given && text(given)
+  return { ...request, body, bodyFormat }
 }
 
 /** Each secret is escaped for its place, unless it opens the URL or the body and so is one itself. */

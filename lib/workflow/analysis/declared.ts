@@ -6,12 +6,17 @@ import { namespaceKeyOf, writesOf } from './node-values'
 
 /** What a failure or a trigger adds to a payload. */
 const ADDED_KEYS = ['error', '_trigger', '_flocks']
+/** The members that a built-in tool may leave out. */
+const OPTIONAL_RESULTS = new Map<unknown, string[]>([
+  ['triage.read_notice', ['issuer', 'title', 'number', 'deadline', 'rating', 'exploited']],
+  ['triage.match_assets', ['message', 'counts']],
+])
 /** A name in quotes, a member of an object literal, a keyword argument, or a member that is assigned. */
 const NAME = /(['"])([\p{L}\p{N}_-]+)\1|[{,]\s*(\w+)\s*(?=[:,}=])|\((\w+)=|\.(\w+)\s*=(?!=)/gu
 
 /** The names that a node spells out for what it makes. */
-export const namesIn = cachedByNode(({ code, values, schema, fields }) => {
-  const text = `${code ?? ''}\n${JSON.stringify([values, schema, fields])}`
+export const namesIn = cachedByNode(({ code, values, schema, fields, tool_name: tool }) => {
+  const text = `${code ?? ''}\n${JSON.stringify([values, schema, fields, OPTIONAL_RESULTS.get(tool)])}`
   return new Set([...text.matchAll(NAME)].map((found) => found.slice(2).join('')))
 })
 
@@ -44,7 +49,9 @@ export function isDeclared(definition: Definition, path: string[]): boolean {
     const given = [...ADDED_KEYS, ...inputs.map((input) => input.key), ...hintedInputs(definition)]
     return isAdded || writers.length > 0 || given.includes(key)
   }
-  return (isAdded ? nodes : writers).some((node) =>
+  // A `set` node may hand a question's answers on under its own key.
+  const questions = writers.some(({ type }) => type === 'set') ? nodes.filter(({ type }) => type === 'ask') : []
+  return (isAdded ? nodes : [...writers, ...questions]).some((node) =>
     typeOf(node) === 'ask' && node.id === key
       ? membersOf(node, key).some((member) => member.path === path.join('.'))
       : namesIn(node).has(name) || (isAdded && node.id === name),

@@ -71,6 +71,12 @@ export const templatesOf = cachedByNode((node) => {
   return found
 })
 
+/** Whether a request's JSON body holds a template that `template_body` does not fill in. */
+export function hasUnfilledBody(node: WorkflowNode): boolean {
+  if (node.type !== 'http_request' || node.template_body || typeof node.body !== 'object') return false
+  return templatesOf({ ...node, template_body: true }).some(({ field }) => field === 'body')
+}
+
 export function languageOf(node: WorkflowNode): CodeLanguage | null {
   const type = typeOf(node)
   if (type === 'javascript') return type

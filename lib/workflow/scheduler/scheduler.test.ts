@@ -81,13 +81,16 @@ describe('a path with no value', () => {
     ['early', false],
     ['given', true],
     ['nil.anything', true],
+    ['kept.ok', true],
+    ['notice.rating', true],
+    ['notice.severity', false],
   ])('takes the default arm on %s: %s', (path, passes) => {
     const definition = workflow(
-      { q: ask, code, pick: branch(path), rest: {} },
+      { q: ask, code, keep: { values: { kept: '{{ q.values }}' } }, read: { type: 'tool', tool_name: 'triage.read_notice', output_key: 'notice' }, pick: branch(path), rest: {} },
       ['q>code', 'code>pick', 'pick>rest'],
       { inputs: [{ key: 'given' }] },
     )
-    const work = () => ({ outputs: { q: { values: {} }, r: {}, nil: null } })
+    const work = () => ({ outputs: { q: { values: {} }, r: {}, kept: {}, notice: {}, nil: null } })
     expect(simulate(definition, { work }).ran.includes('rest')).toBe(passes)
   })
 })

@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { codeOf, languageOf, templatesOf } from '../analysis/node-texts'
+import { codeOf, hasUnfilledBody, languageOf, templatesOf } from '../analysis/node-texts'
 import type { WorkflowNode } from '../definition'
 import { readTemplate } from '../template/read-template'
 import { lineAt } from '../template/source-text'
@@ -14,12 +14,11 @@ export function checkSyntax(node: WorkflowNode): Problem[] {
 }
 
 function checkLiteralBody(node: WorkflowNode): Problem[] {
-  const { id, type, body, template_body } = node
-  if (type !== 'http_request' || template_body || typeof body !== 'object') return []
-  if (!templatesOf({ ...node, template_body: true }).some(({ field }) => field === 'body')) return []
+  const { id } = node
+  if (!hasUnfilledBody(node)) return []
   const message = {
-    en: `The JSON body of “${id}” holds a template, and is sent as it is written.`,
-    zh: `“${id}”的 JSON 请求体中含有模板，但会按原样发送。`,
+    en: `The JSON body of “${id}” holds a template that is not filled in.`,
+    zh: `“${id}”的 JSON 请求体中含有模板，但不会被填入。`,
   }
   const fix = fixWith({ en: 'Fill in its templates', zh: '替换其中的模板' }, [
     { op: 'update_node', id, set: { template_body: true } },

@@ -169,7 +169,11 @@ function RequestForm({ node, patch }: NodeFormProps): ReactNode {
       {kind === 'json' && (
         <Group label={t('body')}>
           <JsonBox name="body" label={t('body')} {...at('body')} />
-          <FlagSetting label={t('templateBody')} {...at('template_body')} />
+          <FlagSetting
+            label={t('templateBody')}
+            value={node.template_body}
+            onChange={(on) => patch({ template_body: on === true })}
+          />
         </Group>
       )}
       <FlagSetting
