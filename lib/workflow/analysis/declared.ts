@@ -7,10 +7,7 @@ import { namespaceKeyOf, writesOf } from './node-values'
 /** What a failure or a trigger adds to a payload. */
 const ADDED_KEYS = ['error', '_trigger', '_flocks']
 /** The members that a built-in tool may leave out. */
-const OPTIONAL_RESULTS = new Map<unknown, string[]>([
-  ['triage.read_notice', ['issuer', 'title', 'number', 'deadline', 'rating', 'exploited']],
-  ['triage.match_assets', ['message', 'counts']],
-])
+const OPTIONAL_RESULTS = new Map<unknown, string[]>([['triage.match_assets', ['counts']]])
 /** A name in quotes, a member of an object literal, a keyword argument, or a member that is assigned. */
 const NAME = /(['"])([\p{L}\p{N}_-]+)\1|[{,]\s*(\w+)\s*(?=[:,}=])|\((\w+)=|\.(\w+)\s*=(?!=)/gu
 
@@ -50,7 +47,9 @@ export function isDeclared(definition: Definition, path: string[]): boolean {
     return isAdded || writers.length > 0 || given.includes(key)
   }
   // A `set` node may hand a question's answers on under its own key.
-  const questions = writers.some(({ type }) => type === 'set') ? nodes.filter(({ type }) => type === 'ask') : []
+  const questions = writers.some(({ type }) => type === 'set')
+    ? nodes.filter(({ type }) => type === 'ask')
+    : []
   return (isAdded ? nodes : [...writers, ...questions]).some((node) =>
     typeOf(node) === 'ask' && node.id === key
       ? membersOf(node, key).some((member) => member.path === path.join('.'))

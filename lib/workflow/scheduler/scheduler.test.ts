@@ -82,15 +82,22 @@ describe('a path with no value', () => {
     ['given', true],
     ['nil.anything', true],
     ['kept.ok', true],
-    ['notice.rating', true],
-    ['notice.severity', false],
+    ['match.counts.affected', true],
+    ['match.total', false],
   ])('takes the default arm on %s: %s', (path, passes) => {
     const definition = workflow(
-      { q: ask, code, keep: { values: { kept: '{{ q.values }}' } }, read: { type: 'tool', tool_name: 'triage.read_notice', output_key: 'notice' }, pick: branch(path), rest: {} },
+      {
+        q: ask,
+        code,
+        keep: { values: { kept: '{{ q.values }}' } },
+        read: { type: 'tool', tool_name: 'triage.match_assets', output_key: 'match' },
+        pick: branch(path),
+        rest: {},
+      },
       ['q>code', 'code>pick', 'pick>rest'],
       { inputs: [{ key: 'given' }] },
     )
-    const work = () => ({ outputs: { q: { values: {} }, r: {}, kept: {}, notice: {}, nil: null } })
+    const work = () => ({ outputs: { q: { values: {} }, r: {}, kept: {}, match: {}, nil: null } })
     expect(simulate(definition, { work }).ran.includes('rest')).toBe(passes)
   })
 })
