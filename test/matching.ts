@@ -3,8 +3,8 @@ import { keysOf } from '@/lib/evidence/matching/keys'
 import { createMatcher, type Matcher } from '@/lib/evidence/matching/matcher'
 import type { Claim } from '@/lib/evidence/model/claim'
 import type { Component, MatchStatus } from '@/lib/evidence/model/component'
+import { NO_FACTS, type TypedFacts } from '@/lib/evidence/model/typed-facts'
 import type { VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
-import { NO_FACTS, type TypedFacts } from '@/lib/triage/rules/case'
 
 export const TEST_ID = 'CVE-2099-0001'
 

@@ -1,4 +1,6 @@
+import type { Finding } from '@/lib/base/finding'
 import { verbatim } from '@/lib/base/language'
+import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import type {
   AffectedProduct,
   Intelligence,
@@ -6,12 +8,10 @@ import type {
   VulnerabilityRecord,
 } from '@/lib/evidence/model/vulnerability'
 import {
-  type Finding,
   type FindingAnswer,
   type FindingQuestion,
   type Host,
   type HostStatus,
-  NO_FACTS,
   NO_NOTICE,
   type Notice,
   type ReportChoices,

@@ -8,7 +8,7 @@ import { readInventory } from '@/lib/evidence/inventory/read-inventory'
 import { keysOf } from '@/lib/evidence/matching/keys'
 import { createMatcher } from '@/lib/evidence/matching/matcher'
 import type { Match } from '@/lib/evidence/model/component'
-import { NO_FACTS } from '@/lib/triage/rules/case'
+import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import type { Case } from './cases'
 
 /** What the product says of each case, in order. `null` is a host that it leaves out. */

@@ -5,6 +5,8 @@ import { z } from 'zod'
 import { isAppError } from '@/lib/base/errors'
 import { readInventory } from '@/lib/evidence/inventory/read-inventory'
 import { createMatcher } from '@/lib/evidence/matching/matcher'
+import { MATCH_STATUSES, type Match } from '@/lib/evidence/model/component'
+import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { readNoticeFile } from '@/lib/evidence/notices/read-file'
 import {
   type Flaw,
@@ -13,7 +15,6 @@ import {
   readConfirmation,
   typeInFlaw,
 } from '@/lib/triage/notices/confirmation'
-import { MATCH_STATUSES, type Match, type TypedFacts } from '@/lib/triage/rules/case'
 import { readFacts } from '@/lib/triage/rules/entered'
 import * as mirror from './article-text'
 

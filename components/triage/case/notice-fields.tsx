@@ -3,7 +3,8 @@ import type { ReactNode } from 'react'
 import type { FormValues } from '@/components/ui/action-form'
 import { Checkbox, SelectField, TextField } from '@/components/ui/field'
 import { instantOf, wallClock } from '@/lib/base/time'
-import { type Notice, RATINGS } from '@/lib/triage/rules/case'
+import { RATINGS } from '@/lib/evidence/model/typed-facts'
+import type { Notice } from '@/lib/triage/rules/case'
 
 export function NoticeFields({ notice }: { notice: Notice }): ReactNode {
   const t = useTranslations('notice')

@@ -7,7 +7,7 @@ import { ActionForm, type FormValues } from '@/components/ui/action-form'
 import { DialogButton } from '@/components/ui/dialog'
 import { Checkbox, SelectField, TextareaField, TextField } from '@/components/ui/field'
 import { useRunActions } from '@/components/workflow/run/run-actions'
-import type { TypedFacts } from '@/lib/triage/rules/case'
+import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 
 export function TypeInFacts({
   facts,

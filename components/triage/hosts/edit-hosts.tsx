@@ -5,7 +5,9 @@ import { Dialog } from '@/components/ui/dialog'
 import { SelectField, TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
 import { useRunActions } from '@/components/workflow/run/run-actions'
-import { CRITICALITIES, FINDINGS, HOST_STATUSES, type Host, type HostCell } from '@/lib/triage/rules/case'
+import { FINDINGS } from '@/lib/base/finding'
+import { CRITICALITIES } from '@/lib/evidence/model/component'
+import { HOST_STATUSES, type Host, type HostCell } from '@/lib/triage/rules/case'
 
 /** For one host every cell is set as shown. For several, only the cells that are filled in. */
 export function EditHosts({

@@ -1,7 +1,8 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Badge, type Tone } from '@/components/ui/badge'
-import type { Finding, HostStatus } from '@/lib/triage/rules/case'
+import type { Finding } from '@/lib/base/finding'
+import type { HostStatus } from '@/lib/triage/rules/case'
 
 const STATUS_TONES: Record<HostStatus, Tone> = {
   affected: 'danger',

@@ -7,9 +7,11 @@ import { Callout } from '@/components/ui/callout'
 import { Pager } from '@/components/ui/pager'
 import { ScrollBox } from '@/components/ui/scroll-box'
 import { usePhrase } from '@/i18n/use-phrase'
+import type { Finding } from '@/lib/base/finding'
 import { andMore } from '@/lib/base/problems'
+import type { Criticality } from '@/lib/evidence/model/component'
 import type { SheetPreview } from '@/lib/triage/cases/exchange'
-import type { Criticality, Finding, HostStatus } from '@/lib/triage/rules/case'
+import type { HostStatus } from '@/lib/triage/rules/case'
 import type { RowChange } from '@/lib/triage/rules/exchange/sheet-in'
 
 const PAGE_SIZE = 100

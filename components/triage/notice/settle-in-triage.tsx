@@ -7,8 +7,8 @@ import { FailureNote } from '@/components/ui/callout'
 import { useAction } from '@/components/ui/use-action'
 import { useRunActions } from '@/components/workflow/run/run-actions'
 import type { Passage } from '@/lib/evidence/model/passage'
+import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { suggestRanges } from '@/lib/evidence/notices/suggest-ranges'
-import type { TypedFacts } from '@/lib/triage/rules/case'
 import { UnreadPassages } from './unread-passages'
 
 export function SettleInTriage({ passages, facts }: { passages: Passage[]; facts: TypedFacts }): ReactNode {

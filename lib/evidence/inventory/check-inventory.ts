@@ -4,7 +4,7 @@ import { lookUp } from '@/lib/evidence/intel/look-up'
 import { createMatcher } from '@/lib/evidence/matching/matcher'
 import type { Component, Match } from '@/lib/evidence/model/component'
 import { canonicalId } from '@/lib/evidence/model/ids'
-import { NO_FACTS } from '@/lib/triage/rules/case'
+import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import { getInventory } from './inventories'
 import { matchInventory } from './match-inventory'
 

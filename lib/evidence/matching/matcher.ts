@@ -2,8 +2,8 @@ import type { Phrase } from '@/lib/base/language'
 import { fold, sentences } from '@/lib/base/text'
 import type { Claim } from '@/lib/evidence/model/claim'
 import type { Component, Match } from '@/lib/evidence/model/component'
+import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import type { Intelligence } from '@/lib/evidence/model/vulnerability'
-import type { TypedFacts } from '@/lib/triage/rules/case'
 import { listBounds } from './bounds'
 import {
   doubtHolder,

@@ -1,6 +1,6 @@
 import type { Claim } from '@/lib/evidence/model/claim'
+import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import type { VersionRange } from '@/lib/evidence/model/vulnerability'
-import type { TypedFacts } from '@/lib/triage/rules/case'
 import { isHotfix } from './hotfixes'
 import {
   compareWritten,

@@ -1,4 +1,5 @@
-import type { Criticality, Finding } from '@/lib/triage/rules/case'
+import type { Finding } from '@/lib/base/finding'
+import type { Phrase } from '@/lib/base/language'
 
 /** One piece of software on one host, as an inventory lists it. */
 export interface Component {
@@ -40,4 +41,16 @@ export interface VersionDoubt {
   readings: string[]
 }
 
-export { MATCH_STATUSES, type Match, type MatchStatus } from '@/lib/triage/rules/case'
+export const CRITICALITIES = ['critical', 'high', 'normal', 'low'] as const
+export type Criticality = (typeof CRITICALITIES)[number]
+
+export const MATCH_STATUSES = ['affected', 'unknown', 'not_affected'] as const
+export type MatchStatus = (typeof MATCH_STATUSES)[number]
+
+export interface Match {
+  status: MatchStatus
+  /** Names the range and the record that decided it, or what is in doubt. */
+  reason: Phrase
+  /** The flawed library that the product is known to hold, where that is why it is unknown. */
+  holds?: Phrase
+}

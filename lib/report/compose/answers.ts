@@ -1,6 +1,7 @@
+import type { Finding } from '@/lib/base/finding'
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { COMMA, capitalise, fold, join, listOf, present, quoted, sentences } from '@/lib/base/text'
-import type { Finding, FindingAnswer, FindingQuestion, Topic } from '@/lib/triage/rules/case'
+import type { FindingAnswer, FindingQuestion, Topic } from '@/lib/triage/rules/case'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { subjectOf } from '@/lib/triage/rules/wording/open-items'

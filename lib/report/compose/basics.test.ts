@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
+import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import { blockText } from '@/lib/report/document/model'
-import { NO_FACTS, NO_NOTICE } from '@/lib/triage/rules/case'
+import { NO_NOTICE } from '@/lib/triage/rules/case'
 import { AS_OF, intelligence, LETTERHEAD, listedInKev, record, triageCase } from '@/test/triage-cases'
 import { composeReport } from '.'
 

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { FINDINGS } from '@/lib/base/finding'
 import { blockText } from '@/lib/report/document/model'
-import { FINDINGS, HOST_STATUSES, TOPICS, wasAffected } from '@/lib/triage/rules/case'
+import { HOST_STATUSES, TOPICS, wasAffected } from '@/lib/triage/rules/case'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
 import { assess } from '@/lib/triage/rules/verdict'
 import {

@@ -1,5 +1,7 @@
+import type { Finding } from '@/lib/base/finding'
+import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import type { Block, ReportModel } from '@/lib/report/document/model'
-import { type Finding, type FindingQuestion, NO_FACTS, NO_NOTICE, type Topic } from '@/lib/triage/rules/case'
+import { type FindingQuestion, NO_NOTICE, type Topic } from '@/lib/triage/rules/case'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
 import type { ReportSubject } from './report-text'
 

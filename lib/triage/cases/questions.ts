@@ -1,14 +1,8 @@
+import type { Finding } from '@/lib/base/finding'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { fromJson } from '@/lib/platform/db/json'
-import type {
-  Finding,
-  FindingAnswer,
-  FindingQuestion,
-  Host,
-  ReportChoices,
-  Topic,
-} from '@/lib/triage/rules/case'
+import type { FindingAnswer, FindingQuestion, Host, ReportChoices, Topic } from '@/lib/triage/rules/case'
 import { affectedIn } from '@/lib/triage/rules/facts'
 import type { HostInput } from '@/lib/triage/rules/host-input/read-hosts'
 import type { HostAnswer } from '@/lib/triage/rules/host-table'

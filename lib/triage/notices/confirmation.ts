@@ -8,9 +8,10 @@ import { findUnsettled } from '@/lib/evidence/matching/text/unsettled'
 import { claimsOfTyped } from '@/lib/evidence/matching/typed-claims'
 import { canonicalId, readSubject } from '@/lib/evidence/model/ids'
 import type { Passage } from '@/lib/evidence/model/passage'
+import { RATINGS } from '@/lib/evidence/model/typed-facts'
 import type { FlawReading, Found, NoticeReading } from '@/lib/evidence/notices/read/reading'
 import { NOTICE_LIMITS } from '@/lib/evidence/notices/text/refusals'
-import { type Notice, RATINGS } from '@/lib/triage/rules/case'
+import type { Notice } from '@/lib/triage/rules/case'
 import { readNotice } from '@/lib/triage/rules/entered'
 
 const flawSchema = z.strictObject({

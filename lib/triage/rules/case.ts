@@ -1,33 +1,15 @@
+import type { Finding } from '@/lib/base/finding'
 import type { Language, Phrase } from '@/lib/base/language'
-import type { Passage } from '@/lib/evidence/model/passage'
+import type { Criticality, Match } from '@/lib/evidence/model/component'
+import type { Rating, TypedFacts } from '@/lib/evidence/model/typed-facts'
 import type { Intelligence } from '@/lib/evidence/model/vulnerability'
-
-export const FINDINGS = ['yes', 'no', 'unknown'] as const
-export type Finding = (typeof FINDINGS)[number]
 
 /** The five facts that the verdict reads. An `ask` node's `topic` says which one it settles. */
 export const TOPICS = ['asset', 'exposure', 'traces', 'compromise', 'remediation'] as const
 export type Topic = (typeof TOPICS)[number]
 
-export const RATINGS = ['critical', 'high', 'medium', 'low'] as const
-export type Rating = (typeof RATINGS)[number]
-
 export const HOST_STATUSES = ['affected', 'mitigated', 'fixed', 'not_affected', 'unknown'] as const
 export type HostStatus = (typeof HOST_STATUSES)[number]
-
-export const CRITICALITIES = ['critical', 'high', 'normal', 'low'] as const
-export type Criticality = (typeof CRITICALITIES)[number]
-
-export const MATCH_STATUSES = ['affected', 'unknown', 'not_affected'] as const
-export type MatchStatus = (typeof MATCH_STATUSES)[number]
-
-export interface Match {
-  status: MatchStatus
-  /** Names the range and the record that decided it, or what is in doubt. */
-  reason: Phrase
-  /** The flawed library that the product is known to hold, where that is why it is unknown. */
-  holds?: Phrase
-}
 
 export interface Host {
   host: string
@@ -125,26 +107,6 @@ export interface Notice {
   exploited: boolean
 }
 
-/** What an analyst typed in, beside the sources or for want of them. */
-export interface TypedFacts {
-  name: string | null
-  /** A CVE id that the flaw was given later. */
-  alias: string | null
-  product: string | null
-  versions: string | null
-  /** Fixed and unaffected versions, written as `versions` are. */
-  unaffected?: string | null
-  /** What the notice says beyond `versions`. Until they cover it or an analyst settles it, nobody is cleared. */
-  unread?: Passage[]
-  /** As `CWE-89`. */
-  weakness: string | null
-  score: number | null
-  /** The analyst knows that the flaw is being exploited. False only means that they did not say so. */
-  exploited: boolean
-  indicators: string | null
-  fix: string | null
-}
-
 export interface FindingAnswer {
   finding: Finding
   notes: string | null
@@ -229,18 +191,6 @@ export const NO_NOTICE: Notice = {
   rating: null,
   deadline: null,
   exploited: false,
-}
-
-export const NO_FACTS: TypedFacts = {
-  name: null,
-  alias: null,
-  product: null,
-  versions: null,
-  weakness: null,
-  score: null,
-  exploited: false,
-  indicators: null,
-  fix: null,
 }
 
 /** The host ran an affected version, whatever has been done about it since. */

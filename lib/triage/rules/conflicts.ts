@@ -1,5 +1,5 @@
+import { HostIndex } from '@/lib/evidence/model/host-index'
 import { type FindingAnswer, type Host, type Topic, type TriageCase, wasAffected } from './case'
-import { HostIndex } from './host-index'
 import { standingProposals } from './reconcile'
 
 export type Part = Pick<TriageCase, 'questions' | 'hosts' | 'comparison' | 'abandoned'>

@@ -1,4 +1,4 @@
-import type { Criticality } from './case'
+import type { Criticality } from '@/lib/evidence/model/component'
 import { wordOf } from './host-input/cells'
 
 // Bare numbers and 等保 levels are left out: some scales count up and others down.

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest'
+import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import { refusalOf } from '@/test/errors'
 import { host } from '@/test/triage-cases'
-import { NO_FACTS, NO_NOTICE } from './case'
+import { NO_NOTICE } from './case'
 import { readFacts, readHostTable, readNotice } from './entered'
 
 it.each([undefined, null, {}, { issuer: '  ', rating: '', deadline: null }])(

@@ -1,19 +1,13 @@
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { optional, optionalText } from '@/lib/base/fields'
+import { FINDINGS } from '@/lib/base/finding'
 import { parseWith, rule } from '@/lib/base/parse-with'
+import { CRITICALITIES } from '@/lib/evidence/model/component'
 import { canonicalId, isCveId } from '@/lib/evidence/model/ids'
 import { passageSchema } from '@/lib/evidence/model/passage'
-import {
-  CRITICALITIES,
-  FINDINGS,
-  HOST_STATUSES,
-  type Host,
-  type Notice,
-  RATINGS,
-  type Rating,
-  type TypedFacts,
-} from './case'
+import { RATINGS, type Rating, type TypedFacts } from '@/lib/evidence/model/typed-facts'
+import { HOST_STATUSES, type Host, type Notice } from './case'
 import { pickCells } from './host-table'
 
 // What people enter about a triage, checked and tidied.

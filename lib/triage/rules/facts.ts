@@ -1,5 +1,5 @@
+import type { Finding } from '@/lib/base/finding'
 import {
-  type Finding,
   type FindingAnswer,
   type FindingQuestion,
   type Host,

@@ -1,5 +1,7 @@
+import type { Finding } from '@/lib/base/finding'
 import { DAY_MS } from '@/lib/base/time'
-import { type Criticality, type Finding, type Host, type Topic, type TriageCase, wasAffected } from './case'
+import type { Criticality } from '@/lib/evidence/model/component'
+import { type Host, type Topic, type TriageCase, wasAffected } from './case'
 import { type Facts, resolveFacts } from './facts'
 import { LEVELS, type Level, levelRange } from './verdict'
 

@@ -1,6 +1,7 @@
 import { AppError } from '@/lib/base/errors'
-import type { Host, Match, Repair } from './case'
-import { HostIndex } from './host-index'
+import type { Match } from '@/lib/evidence/model/component'
+import { HostIndex } from '@/lib/evidence/model/host-index'
+import type { Host, Repair } from './case'
 import { isUnjustified, refuseUnjustified } from './overrule'
 import { someNames } from './wording/host-counts'
 

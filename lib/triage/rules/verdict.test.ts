@@ -1,5 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { FINDINGS } from '@/lib/base/finding'
+import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import {
   ALL_ANSWERED,
   host,
@@ -10,7 +12,7 @@ import {
   record,
   triageCase,
 } from '@/test/triage-cases'
-import { FINDINGS, HOST_STATUSES, NO_FACTS, NO_NOTICE, TOPICS } from './case'
+import { HOST_STATUSES, NO_NOTICE, TOPICS } from './case'
 import { assess, LEVELS } from './verdict'
 
 const STOPGAP = { finding: 'no', mitigated: true }

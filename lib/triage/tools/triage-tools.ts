@@ -1,8 +1,10 @@
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
+import { FINDINGS } from '@/lib/base/finding'
 import { LANGUAGES } from '@/lib/base/language'
 import { defineTool, parts, type Tool } from '@/lib/engine/tools/tool'
 import { canonicalId, readSubject } from '@/lib/evidence/model/ids'
+import { RATINGS } from '@/lib/evidence/model/typed-facts'
 import { getLetterhead } from '@/lib/platform/settings/settings'
 import {
   openCase,
@@ -14,7 +16,7 @@ import {
 import { compareInventories } from '@/lib/triage/cases/compare'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { FINDINGS, RATINGS, TOPICS } from '@/lib/triage/rules/case'
+import { TOPICS } from '@/lib/triage/rules/case'
 import { readFacts } from '@/lib/triage/rules/entered'
 import { assess, LEVELS } from '@/lib/triage/rules/verdict'
 import { countHosts } from '@/lib/triage/rules/wording/host-counts'

@@ -7,6 +7,7 @@ import { VULN_TRIAGE } from '@/lib/engine/library/built-ins'
 import { getPublished } from '@/lib/engine/library/workflows'
 import { queueRunIn } from '@/lib/engine/runs/start-run'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
+import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
@@ -17,7 +18,6 @@ import { queue } from '@/lib/platform/db/queue'
 import { refreshIntelligence } from '@/lib/triage/cases/change-case'
 import { compareInventories } from '@/lib/triage/cases/compare'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import type { TypedFacts } from '@/lib/triage/rules/case'
 
 export interface News {
   title: Phrase

@@ -1,10 +1,10 @@
+import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { findUnread, flawOf } from '@/lib/triage/notices/confirmation'
 import { getNotice, noticeOfRun } from '@/lib/triage/notices/notices'
-import type { TypedFacts } from '@/lib/triage/rules/case'
 
 /**
  * Release 0.1.0 took a notice's ranges without accounting for the rest of its text. This gives such a triage

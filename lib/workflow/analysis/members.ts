@@ -1,5 +1,5 @@
+import { FINDINGS } from '@/lib/base/finding'
 import { isObject } from '@/lib/base/json'
-import { FINDINGS } from '@/lib/triage/rules/case'
 import { typeOf, type WorkflowNode } from '../definition'
 import { GATE_LABELS } from '../gates'
 import { readTemplate } from '../template/read-template'

@@ -1,6 +1,6 @@
 import { isAppError } from '@/lib/base/errors'
+import { FINDINGS, type Finding } from '@/lib/base/finding'
 import type { JsonObject } from '@/lib/base/json'
-import { FINDINGS, type Finding } from '@/lib/triage/rules/case'
 import { codeOf } from '../analysis/node-texts'
 import { typeOf } from '../definition'
 import type { Vertex } from '../graph'

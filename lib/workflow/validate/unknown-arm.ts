@@ -1,5 +1,5 @@
 import { isAppError } from '@/lib/base/errors'
-import { FINDINGS, type Finding } from '@/lib/triage/rules/case'
+import { FINDINGS, type Finding } from '@/lib/base/finding'
 import { selectKeyOf } from '../analysis/node-values'
 import { isRouter, typeOf } from '../definition'
 import { applyOps } from '../edits/apply'

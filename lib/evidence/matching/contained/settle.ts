@@ -1,6 +1,6 @@
 import { sentences } from '@/lib/base/text'
 import type { Component, Match } from '@/lib/evidence/model/component'
-import { HostIndex } from '@/lib/triage/rules/host-index'
+import { HostIndex } from '@/lib/evidence/model/host-index'
 import type { Library } from './table'
 
 /** A component is flawed libraries itself, or holds one. `null` is a flawed package that is no library. */

@@ -1,5 +1,5 @@
 import { isCveId } from '@/lib/evidence/model/ids'
-import { RATINGS, type Rating } from '@/lib/triage/rules/case'
+import { RATINGS, type Rating } from '@/lib/evidence/model/typed-facts'
 import type { Described } from './account'
 import { type Title, withoutEchoes } from './echoes'
 import type { Entry } from './entries'

@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import type { Passage } from '@/lib/evidence/model/passage'
-import type { Rating } from '@/lib/triage/rules/case'
+import type { Rating } from '@/lib/evidence/model/typed-facts'
 
 /** A value, and the words of the notice that it was read from. */
 export interface Found<Value = string> {

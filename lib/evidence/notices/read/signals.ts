@@ -1,4 +1,4 @@
-import type { Rating } from '@/lib/triage/rules/case'
+import type { Rating } from '@/lib/evidence/model/typed-facts'
 
 const RATING_WORDS: [Rating, string][] = [
   ['critical', '超危|严重|紧急|极危|危急|特别严重|极高|critical'],

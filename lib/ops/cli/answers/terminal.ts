@@ -1,7 +1,7 @@
+import { FINDINGS } from '@/lib/base/finding'
 import type { JsonObject } from '@/lib/base/json'
 import { parseExactNumber } from '@/lib/base/json'
 import type { Language } from '@/lib/base/language'
-import { FINDINGS } from '@/lib/triage/rules/case'
 import { type Form, type FormField, holds } from '@/lib/workflow/form'
 
 export interface Terminal {

@@ -1,6 +1,7 @@
 import { expect, inject, onTestFinished, test, vi } from 'vitest'
+import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { NO_FACTS, NO_NOTICE } from '@/lib/triage/rules/case'
+import { NO_NOTICE } from '@/lib/triage/rules/case'
 import { buildForm } from '@/lib/workflow/form'
 import { ANALYST, ASK, answerAll, drive, openQuestions } from '@/test/runs'
 import { host } from '@/test/triage-cases'

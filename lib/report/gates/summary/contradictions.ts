@@ -1,5 +1,6 @@
+import type { Finding } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
-import type { Finding, TriageCase } from '@/lib/triage/rules/case'
+import type { TriageCase } from '@/lib/triage/rules/case'
 import { allHosts } from '@/lib/triage/rules/units'
 import { assess } from '@/lib/triage/rules/verdict'
 import { LEVEL_NAMES } from '@/lib/triage/rules/wording/summary'

@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
+import { HostIndex } from '@/lib/evidence/model/host-index'
 import type { Host } from '../case'
-import { HostIndex } from '../host-index'
 import { badCell } from '../host-input/cells'
 import type { HostInput } from '../host-input/columns'
 import { digestIdentity, digestOf, type Identity, type RowKey } from './row-key'

@@ -1,5 +1,7 @@
+import type { Finding } from '@/lib/base/finding'
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
-import type { Criticality, Finding, HostStatus, TriageCase } from '../case'
+import type { Criticality } from '@/lib/evidence/model/component'
+import type { HostStatus, TriageCase } from '../case'
 import { type DueDays, dueDate, fixOrder, type RankedHost } from '../fix-order'
 import { partsOf, type TriagePart } from '../units'
 import { describeEvidence } from '../wording/host-evidence'

@@ -1,7 +1,8 @@
 import type { CodeOf } from '@/lib/base/error-codes'
 import { AppError } from '@/lib/base/errors'
+import type { Finding } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
-import type { Finding, HostStatus } from '../case'
+import type { HostStatus } from '../case'
 
 // Every word list is written as `wordOf` leaves it.
 

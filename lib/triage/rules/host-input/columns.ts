@@ -1,5 +1,6 @@
+import type { Finding } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
-import type { Finding, Host, HostCell, HostStatus } from '../case'
+import type { Host, HostCell, HostStatus } from '../case'
 import { criticalityOf } from '../criticality'
 import { badCell, dateOf, exposureOf, isBlank, isUnknown, statusOf, wordOf, yesOrNo } from './cells'
 

@@ -1,7 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
 import { join, listOf, present, SEMICOLON } from '@/lib/base/text'
+import type { Rating } from '@/lib/evidence/model/typed-facts'
 import type { CvssScore } from '@/lib/evidence/model/vulnerability'
-import type { Rating } from '../case'
 
 export const RATING_NAMES: Record<Rating, Phrase> = {
   critical: { en: 'critical', zh: '严重' },

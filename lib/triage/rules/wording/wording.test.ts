@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { chineseNumeral, fold, numbered } from '@/lib/base/text'
 import { describeRanges } from '@/lib/evidence/model/describe-ranges'
+import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import {
   ALL_ANSWERED,
   AS_OF,
@@ -14,7 +15,6 @@ import {
   span,
   triageCase,
 } from '@/test/triage-cases'
-import { NO_FACTS } from '../case'
 import { describeScore, describeVector } from './cvss'
 import { describeDay, describeMoment } from './dates'
 import { citedName, vulnerabilityName } from './name'

@@ -1,6 +1,8 @@
-import type { Host } from './case'
-
-type Named = Pick<Host, 'host' | 'ip' | 'formerly'>
+interface Named {
+  host: string
+  ip: string | null
+  formerly?: { host: string; ip: string | null }[]
+}
 
 /**
  * Finds the rows that stand for a host. Names match in any case unless the addresses differ, and a row
