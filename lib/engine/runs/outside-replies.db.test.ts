@@ -11,7 +11,9 @@ useDatabase()
 
 test('a token that a service issued is sent on whole, and hidden from viewers under any name and in any form', async () => {
   const token = 'eyJhbGciOiJIUzI1NiJ9.c2llbS1yZWFkZXItMDE'
-  const { url, host, requests } = await mockService((reply) => reply.end(JSON.stringify({ data: token })))
+  const { url, host, requests } = await mockService((reply) =>
+    reply.end(JSON.stringify({ data: token, verdict: 'seen from 203.0.113.210' })),
+  )
   await setNetwork(COMMAND_LINE, { allowedHosts: [host] })
   const request = { type: 'http_request', method: 'GET', url }
   const nodes = {
@@ -23,6 +25,7 @@ test('a token that a service issued is sent on whole, and hidden from viewers un
         header: 'Bearer {{ response.data }}',
         loud: '{{ response.data | upper }}',
         site: '{{ site }}',
+        verdict: '{{ response.verdict }}',
         host: 'gateway-shanghai-01',
       },
     },
@@ -31,7 +34,8 @@ test('a token that a service issued is sent on whole, and hidden from viewers un
   expect(requests[1].headers.authorization).toBe(token)
   expect((await runFor(ANALYST, run)).output.header).toBe(`Bearer ${token}`)
   expect((await runFor(person('viewer'), run)).output).toEqual({
-    header: '[hidden]',
+    header: 'Bearer [hidden]',
+    verdict: 'seen from 203.0.113.210',
     loud: '[hidden]',
     site: 42,
     host: 'gateway-shanghai-01',

@@ -4,7 +4,7 @@ import { fromJson } from '@/lib/platform/db/json'
 import { languageOf } from '@/lib/workflow/analysis/node-texts'
 import type { WorkflowNode } from '@/lib/workflow/definition'
 
-// Any part of another system's reply may be a token that it issued, so viewers get none of it.
+// Any part of another system's reply may be a token that it issued, which viewers must not get.
 
 /** A call from code to any tool but a built-in one that is named outright. */
 const OUTSIDE_TOOL = /\btool\s*\.\s*run(_safe)?\((?!\s*["'](triage|intel|dedupe)\.)|\bmcp\./

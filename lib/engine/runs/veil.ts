@@ -19,8 +19,8 @@ export interface Veil {
 }
 
 const WITHHELD: Phrase = {
-  en: 'Hidden from viewers, since it may hold the trigger’s fixed input or another system’s reply.',
-  zh: '可能含有触发器的固定输入或其他系统的响应，不向查看者显示。',
+  en: 'Hidden from viewers, since it may hold the trigger’s fixed input.',
+  zh: '可能含有触发器的固定输入，不向查看者显示。',
 }
 
 export function seesFixedInput(actor: Actor): boolean {
@@ -39,8 +39,8 @@ export async function veilFor(actor: Actor, runId: string, secrets?: Mask): Prom
 }
 
 /**
- * A step can turn a value into anything, so searching for the fixed input or for a token in a reply would miss
- * some. Instead a value is shown only if it is known from elsewhere: the sender sent it, or a workflow spells it out.
+ * A step can turn a value into anything, so searching for the fixed input would miss some.
+ * Instead a value is shown only if it is known from elsewhere: the sender sent it, or a workflow spells it out.
  */
 async function viewersVeil(runId: string): Promise<Veil | null> {
   const run = await db().run.findUnique({
@@ -63,6 +63,7 @@ async function viewersVeil(runId: string): Promise<Veil | null> {
   const sent = new Map(Object.entries(input).filter(([key]) => !fixedKeys.has(key)))
   const fixed = new Set(atomsOf([...fixedKeys].map((key) => input[key])))
   const known = new Set(atomsOf([true, false, null, [...sent.values()], nodes, edges, earlier]))
+  if (fixedKeys.size === 0) return tokenVeil(known)
   const isKnown = (value: unknown): boolean =>
     atomsOf(value).every((atom) => known.has(atom) && !fixed.has(atom))
   return {
@@ -75,6 +76,25 @@ async function viewersVeil(runId: string): Promise<Veil | null> {
       ),
     text: (text) => (isKnown(text) ? text : HIDDEN),
     phrase: (phrase) => (isKnown([phrase.en, phrase.zh]) ? phrase : WITHHELD),
+  }
+}
+
+/** A token is told by its length, since its name and its place in a reply can be anything. */
+function tokenVeil(known: Set<unknown>): Veil {
+  const longWords = /[!-~]{16,}/g
+  const shown = new Set(
+    [...known].flatMap((atom) => (typeof atom === 'string' && atom.match(longWords)) || []),
+  )
+  const text = (text: string): string => text.replace(longWords, (word) => (shown.has(word) ? word : HIDDEN))
+  const inside = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(inside)
+    if (!isObject(value)) return typeof value === 'string' ? text(value) : value
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, inside(inner)]))
+  }
+  return {
+    data: (data) => inside(data) as JsonObject,
+    text,
+    phrase: ({ en, zh }) => ({ en: text(en), zh: text(zh) }),
   }
 }
 

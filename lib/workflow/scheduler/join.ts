@@ -2,6 +2,7 @@ import type { JsonObject } from '@/lib/base/json'
 import type { Language } from '@/lib/base/language'
 import { namespaceKeyOf } from '../analysis/node-values'
 import { isReadFrom } from '../analysis/read-later'
+import type { WorkflowNode } from '../definition'
 import { compareIds, type Vertex } from '../graph'
 import { titleOf } from '../translations'
 import { type Conflict, emptyPayload, mergePayloads, type Payload, type Write, writeInto } from './payload'
@@ -51,12 +52,22 @@ export function joinOutputs(outputs: Map<Vertex, JsonObject>): Ending {
       return payload
     })
   const { merged, conflicts } = mergePayloads(payloads, { serial: 1, after: [] })
-  const refused = conflicts.filter(
+  const unsettled = conflicts.filter(
     ({ writers }) => !writers.some(({ node }) => node.join_conflict === 'overwrite'),
   )
+  const refused = unsettled.filter(({ key, writers }) => writers.some(({ node }) => choosesKey(node, key)))
   const last = refused[0]?.writers.at(-1)
-  if (!last) return { status: 'succeeded', output: { ...merged.values } }
-  return { status: 'failed', error: { ...conflictError(refused, last), nodeId: last.id } }
+  if (last) return { status: 'failed', error: { ...conflictError(refused, last), nodeId: last.id } }
+  // Such as two messages that were sent, each with its `response`: failing now would only get them sent again.
+  const bySource = unsettled.flatMap(({ writers }) => writers.map((each) => [each.id, outputs.get(each)]))
+  const kept = bySource.length > 0 ? { __by_source__: Object.fromEntries(bySource) } : {}
+  return { status: 'succeeded', output: { ...merged.values, ...kept } }
+}
+
+/** Whether the node's author named the key, which is then not just its type's default. */
+export function choosesKey(node: WorkflowNode, key: string): boolean {
+  const { id, type, name, ...settings } = node
+  return 'code' in settings || 'values' in settings || Object.values(settings).includes(key)
 }
 
 function conflictError(conflicts: Conflict[], at: Vertex): StepError {

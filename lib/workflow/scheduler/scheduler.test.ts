@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { randomWorkflows, simulate, workflow } from '@/test/workflows'
 import { buildGraph } from '../graph'
 import { validate } from '../validate/validate'
+import { joinOutputs } from './join'
 import { stepError } from './step'
 
 const branch = (select_key) => ({ type: 'branch', select_key })
@@ -201,6 +202,21 @@ describe('merging', () => {
     expect(validate(ends(b))).toMatchObject([{ code: 'arms-write-same-key', nodeId: 'b' }])
     expect(simulate(ends(a)).ending.output).toEqual(a.values)
     expect(simulate(ends({ ...b, join_conflict: 'overwrite' })).ending.output).toEqual(b.values)
+  })
+
+  it('keeps both outputs of last nodes that differ only on a default key', () => {
+    const post = { type: 'http_request', method: 'POST', url: 'http://127.0.0.1/hook' }
+    const ends = (other) => workflow({ s: {}, a: post, b: other }, ['s>a', 's>b'])
+    const replies = (definition) =>
+      joinOutputs(
+        new Map(definition.nodes.slice(1).map((node) => [{ id: node.id, node }, { response: node.id }])),
+      )
+    expect(replies(ends(post)).output).toEqual({
+      response: 'b',
+      __by_source__: { a: { response: 'a' }, b: { response: 'b' } },
+    })
+    expect(validate(ends(post)).map(({ code }) => code)).not.toContain('arms-write-same-key')
+    expect(replies(ends({ ...post, response_key: 'response' })).error.code).toBe('join-conflict')
   })
 
   it('adds each arm under its source id in namespace mode', () => {

@@ -2,7 +2,7 @@ import { jsonEqual } from '@/lib/base/json'
 import { OUTPUT_KEYS } from '../analysis/node-values'
 import { joinModeOf, typeOf } from '../definition'
 import { compareIds, type Vertex } from '../graph'
-import { refusesConflict } from '../scheduler/join'
+import { choosesKey, refusesConflict } from '../scheduler/join'
 import type { Context } from './context'
 import { type Fix, fixWith, type Problem, warning } from './problem'
 
@@ -74,6 +74,7 @@ function rivalsAt(join: Vertex, key: string, context: Context): [Vertex, Vertex]
 function lastRivals(writers: Vertex[], key: string, context: Context): [Vertex, Vertex] | null {
   const last = writers.filter(({ outgoing }) => outgoing.length === 0).slice(0, FEW_WRITERS)
   if (last.some(({ node }) => node.join_conflict === 'overwrite')) return null
+  if (!last.some(({ node }) => choosesKey(node, key))) return null
   for (const [at, one] of last.entries()) {
     const other = last.slice(at + 1).find((each) => areRivals(one, each, key, context))
     if (other) return [one, other]
