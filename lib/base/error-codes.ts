@@ -83,8 +83,8 @@ export const ERRORS = {
     'model-window-smaller', 'no-model', 'no-pdf', 'not-built', 'not-delivered', 'postgres-failed',
     'postgres-not-found', 'python-unavailable', 'rate-limited', 'reply-cut-off', 'reply-is-call',
     'request-failed', 'response-unreadable', 'restore-failed', 'restore-running', 'source-unavailable',
-    'step-failed', 'summary-unusable', 'timeout', 'too-busy', 'too-many-redirects', 'tool-failed',
-    'window-not-reported',
+    'step-failed', 'stored-damaged', 'stored-too-new', 'summary-unusable', 'timeout', 'too-busy',
+    'too-many-redirects', 'tool-failed', 'window-not-reported',
   ] },
 } as const
 
