@@ -1,7 +1,7 @@
 import { cookies, headers } from 'next/headers'
 import { getRequestConfig } from 'next-intl/server'
 import type { Language } from '@/lib/base/language'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import { type Messages, messagesIn } from '@/messages'
 import { chooseLanguage, LANGUAGE_COOKIE } from './choose-language'
 
@@ -15,5 +15,5 @@ declare module 'next-intl' {
 export default getRequestConfig(async () => {
   const chosen = (await cookies()).get(LANGUAGE_COOKIE)?.value
   const locale = chooseLanguage(chosen, (await headers()).get('accept-language'))
-  return { locale, messages: messagesIn(locale), timeZone: (await getLetterhead()).timeZone }
+  return { locale, messages: messagesIn(locale), timeZone: await getTimeZone() }
 })

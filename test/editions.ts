@@ -1,8 +1,8 @@
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
-import { setLetterhead } from '@/lib/platform/settings/settings'
 import { prepareEdition, writeEdition } from '@/lib/report/editions/draft'
 import { getEdition } from '@/lib/report/editions/edition'
 import { decideEdition, submitEdition } from '@/lib/report/editions/review'
+import { setLetterhead } from '@/lib/triage/settings'
 import { ANALYST, person } from './runs'
 import { CHOICES, LETTERHEAD } from './triage-cases'
 

@@ -11,12 +11,7 @@ import type { Actor, Role } from '@/lib/platform/accounts/roles'
 import { changePassword } from '@/lib/platform/accounts/sessions'
 import { createOwnToken, revokeToken } from '@/lib/platform/accounts/tokens'
 import { createUser, resetPassword, setRole } from '@/lib/platform/accounts/users'
-import {
-  getDetectionTools,
-  getLetterhead,
-  setDetectionTools,
-  setLetterhead,
-} from '@/lib/platform/settings/settings'
+import { getDetectionTools, getLetterhead, setDetectionTools, setLetterhead } from '@/lib/triage/settings'
 
 const passwordSchema = z.object({ password: z.string() })
 

@@ -4,7 +4,7 @@ import type { Actor } from '@/lib/platform/accounts/roles'
 import { listUsers } from '@/lib/platform/accounts/users'
 import { modelNames } from '@/lib/platform/models/models'
 import { listChannels } from '@/lib/platform/notify/channels'
-import { getDetectionTools, getLetterhead } from '@/lib/platform/settings/settings'
+import { getDetectionTools, getLetterhead } from '@/lib/triage/settings'
 
 export async function stepsTaken(actor: Actor): Promise<StepsTaken> {
   const [letterhead, users, channels, tools, models, stock] = await Promise.all([

@@ -6,8 +6,8 @@ import { SelectField, TextField } from '@/components/ui/field'
 import { Link } from '@/components/ui/link'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Phrase } from '@/lib/base/language'
+import type { AuditFilter } from '@/lib/ops/audit/events'
 import type { UserSummary } from '@/lib/platform/accounts/users'
-import type { AuditFilter } from '@/lib/platform/audit/events'
 import { useAuthorNames } from './use-author-names'
 
 type Option = readonly [value: string, label: string]

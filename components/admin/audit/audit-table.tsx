@@ -6,7 +6,7 @@ import { EmptyState } from '@/components/ui/empty-state'
 import { Link } from '@/components/ui/link'
 import { usePhrase } from '@/i18n/use-phrase'
 import { wallClock } from '@/lib/base/time'
-import type { AuditEntry } from '@/lib/platform/audit/events'
+import type { AuditEntry } from '@/lib/ops/audit/events'
 import { useAuthorNames } from './use-author-names'
 
 const COLUMNS = { time: 'w-44', person: 'w-32', action: '', subject: 'w-48' } as const

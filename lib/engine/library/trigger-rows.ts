@@ -6,7 +6,7 @@ import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Trigger } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { seal, unseal } from '@/lib/platform/secrets/seal'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import { MOST_TRIGGERS } from './trigger-settings'
 
 const SETTINGS_BYTES = 1024 * 1024
@@ -29,7 +29,7 @@ export function unsealKey(triggerId: string, sealedKey: string): string {
 /** The zone is stored, so that a later change of the organisation's does not move a schedule. */
 export async function withTimeZone(settings: JsonObject): Promise<JsonObject> {
   if (!settings.cron || settings.timeZone) return settings
-  return { ...settings, timeZone: (await getLetterhead()).timeZone }
+  return { ...settings, timeZone: await getTimeZone() }
 }
 
 export function storableSettings(settings: JsonObject): string {

@@ -4,7 +4,7 @@ import { isLanguage } from '@/lib/base/language'
 import { runnableAt } from '@/lib/engine/library/runnable'
 import { askOutputs } from '@/lib/engine/nodes/ask'
 import { db } from '@/lib/platform/db/client'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { RunReport } from '@/lib/report/files/reports'
 import type { StoredCase } from '@/lib/triage/cases/load-case'
 import { assess } from '@/lib/triage/rules/verdict'
@@ -169,7 +169,7 @@ async function redoOwnStep(
       if (!triage) return null
       const args = { ...(node.tool_args as JsonObject), ...input, ...renderAgain(node.args ?? {}, input) }
       const language = isLanguage(args.lang) ? args.lang : 'zh'
-      const { timeZone } = await getLetterhead()
+      const timeZone = await getTimeZone()
       const asOf = (triage.changedAt ?? '') > startedAt ? (triage.closedAt ?? startedAt) : startedAt
       return mapValues(output, () => summarize(triage, { language, timeZone, asOf }))
     }

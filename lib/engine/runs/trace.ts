@@ -5,7 +5,7 @@ import { definitionFor } from '@/lib/engine/library/fixed-input'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { type Actor, COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import { getRun } from './get-run'
 import { stepDetails } from './get-step'
 import { veiledRun, veiledStep } from './shown'
@@ -20,9 +20,9 @@ export async function exportTrace(
 ): Promise<{ fileName: string; pieces: Iterable<string> }> {
   const veil = await veilFor(reader, runId)
   const { steps: _outline, ...run } = veiledRun(veil, await getRun(runId))
-  const [definition, { timeZone }, steps, events] = await Promise.all([
+  const [definition, timeZone, steps, events] = await Promise.all([
     definitionAt(run.workflowId, run.revision),
-    getLetterhead(),
+    getTimeZone(),
     stepDetails(runId),
     db().auditEvent.findMany({
       where: { subjectId: runId },

@@ -1,9 +1,9 @@
 import { AppError } from '@/lib/base/errors'
 import type { Language } from '@/lib/base/language'
 import { inPool } from '@/lib/platform/pool/pool'
-import { getLetterhead } from '@/lib/platform/settings/settings'
 import type { ReportFile } from '@/lib/report/files/reports'
 import { getNotice, type StoredNotice } from '@/lib/triage/notices/notices'
+import { getLetterhead } from '@/lib/triage/settings'
 import { type CombinedReport, composeCombined } from './compose'
 import { applyNoticeCorrections } from './notice'
 

@@ -7,7 +7,7 @@ import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
 import { inPool } from '@/lib/platform/pool/pool'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import { type ComposedReport, composeReport } from '@/lib/report/compose'
 import type { Block, ReportModel } from '@/lib/report/document/model'
 import { findCase, loadCase, type StoredCase } from '@/lib/triage/cases/load-case'
@@ -15,6 +15,7 @@ import { summarizeFindings } from '@/lib/triage/cases/recorded-findings'
 import { partsOf } from '@/lib/triage/rules/units'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { fileStem } from '@/lib/triage/rules/wording/name'
+import { getLetterhead } from '@/lib/triage/settings'
 import { isOutdated, type WrittenFile } from './outdated'
 import { checkReport, recordReportGates } from './report-gates'
 
@@ -59,7 +60,7 @@ function reportLink({ id, fileName }: { id: string; fileName: string }): ReportL
 
 export async function describeReport(row: ReportRow, triage: StoredCase | null): Promise<RunReport> {
   if (!triage || !(await isOutdated(row, triage))) return reportLink(row)
-  const day = dayOf(triage.closedAt ?? new Date().toISOString(), (await getLetterhead()).timeZone)
+  const day = dayOf(triage.closedAt ?? new Date().toISOString(), await getTimeZone())
   const current = {
     id: row.id + CURRENT,
     fileName: `${triage.test ? 'TEST_' : ''}vul_triage_${fileStem(triage.id, day)}.docx`,

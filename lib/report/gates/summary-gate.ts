@@ -1,11 +1,11 @@
 import type { Phrase } from '@/lib/base/language'
+import { contradictions } from '@/lib/triage/rules/claims/contradictions'
+import { statementsOf } from '@/lib/triage/rules/claims/statements'
 import { assess } from '@/lib/triage/rules/verdict'
 import type { Gate } from '@/lib/workflow/gate-result'
 import { BUILT_IN_GATES } from '@/lib/workflow/gates'
 import { openingOf, type ReportSubject } from './report-text'
 import { sampleReport } from './samples'
-import { contradictions } from './summary/contradictions'
-import { statementsOf } from './summary/statements'
 
 /** Before the cut-off time come the titles of the notice and the flaw, which are other people's words. */
 const CONCLUSION = /(?:截至\d{4}年|As of \d)[\s\S]*/

@@ -11,7 +11,7 @@ import { db } from '@/lib/platform/db/client'
 import type { Triage } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import { NO_NOTICE, type Notice } from '@/lib/triage/rules/case'
 import { readFacts, readHostTable, readNotice } from '@/lib/triage/rules/entered'
 import { checkHostCount } from '@/lib/triage/rules/host-table'
@@ -32,7 +32,7 @@ export async function openCase(
   subject: { id: string | null; name: string | null },
   typed: TypedFacts = NO_FACTS,
 ): Promise<string> {
-  const year = wallClock(new Date(), (await getLetterhead()).timeZone).slice(0, 4)
+  const year = wallClock(new Date(), await getTimeZone()).slice(0, 4)
   return db().$transaction(async (tx) => {
     requireActive(await lockRun(tx, runId))
     const existing = await tx.triage.findUnique({ where: { runId } })
@@ -81,7 +81,7 @@ export async function reopenCase(runId: string, earlierRunId: string): Promise<s
 export async function setNotice(actor: Actor, runId: string, input: unknown): Promise<Notice> {
   requireRole(actor, 'analyst')
   const notice = readNotice(input)
-  const deadline = notice.deadline ? instantOf(notice.deadline, (await getLetterhead()).timeZone) : null
+  const deadline = notice.deadline ? instantOf(notice.deadline, await getTimeZone()) : null
   await change(actor, runId, 'triage.notice-set', notice, () => ({
     noticeJson: JSON.stringify(notice),
     deadline,

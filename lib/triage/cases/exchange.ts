@@ -8,7 +8,7 @@ import { db, type Transaction } from '@/lib/platform/db/client'
 import type { RunStatus } from '@/lib/platform/db/generated/client'
 import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
 import { inPool } from '@/lib/platform/pool/pool'
-import { getDueDays, getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { Host } from '@/lib/triage/rules/case'
 import { openVex } from '@/lib/triage/rules/exchange/openvex'
 import { applyRows, type RowChange, type SheetResult } from '@/lib/triage/rules/exchange/sheet-in'
@@ -16,6 +16,7 @@ import { scopeOf } from '@/lib/triage/rules/exchange/sheet-parts'
 import { partsOf } from '@/lib/triage/rules/units'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { fileStem } from '@/lib/triage/rules/wording/name'
+import { getDueDays, getLetterhead } from '@/lib/triage/settings'
 import { followUp } from './follow-up'
 import { loadCase, type StoredCase } from './load-case'
 import { markChanged, type PartKey, readTable, requireAmendable, writeTable } from './parts'
@@ -28,7 +29,7 @@ interface File {
 }
 
 export async function exportHostSheet(runId: string, language: Language): Promise<File> {
-  const [triage, { timeZone }, dueDays] = await Promise.all([loadCase(runId), getLetterhead(), getDueDays()])
+  const [triage, timeZone, dueDays] = await Promise.all([loadCase(runId), getTimeZone(), getDueDays()])
   const startDay = dayOf(triage.startedAt, timeZone)
   const bytes = await inPool('writeHostSheet', [triage, { language, startDay, dueDays }])
   return { fileName: `${nameOf('hosts', triage, timeZone)}.xlsx`, bytes }

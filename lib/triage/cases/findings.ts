@@ -6,7 +6,7 @@ import { isSbom } from '@/lib/evidence/inventory/model'
 import type { Library } from '@/lib/evidence/matching/contained/table'
 import { createMatcher } from '@/lib/evidence/matching/matcher'
 import { HostIndex } from '@/lib/evidence/model/host-index'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { ComparedInventory, Host, TriageCase } from '@/lib/triage/rules/case'
 import { type InventoryLabel, type MatchedHost, matchedHosts } from '@/lib/triage/rules/matched-hosts'
 import type { Findings } from '@/lib/triage/rules/reconcile'
@@ -94,7 +94,7 @@ export function dateOf({ takenAt, uploadedAt }: InventorySummary): string {
 }
 
 async function labelOf(summary: InventorySummary): Promise<InventoryLabel> {
-  const { timeZone } = await getLetterhead()
+  const timeZone = await getTimeZone()
   return {
     name: summary.name,
     stamp: `${summary.id}:${summary.revision}`,

@@ -1,10 +1,11 @@
 import type { Phrase } from '@/lib/base/language'
-import { getDetectionTools, getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { Topic, TriageCase } from '@/lib/triage/rules/case'
 import { buildGuidance } from '@/lib/triage/rules/guidance'
+import { getDetectionTools } from '@/lib/triage/settings'
 
 /** Built afresh for each reader, so that facts typed in after a question was put still reach it. */
 export async function loadGuidance(triage: TriageCase): Promise<Record<Topic, Phrase[]>> {
-  const [tools, { timeZone }] = await Promise.all([getDetectionTools(), getLetterhead()])
+  const [tools, timeZone] = await Promise.all([getDetectionTools(), getTimeZone()])
   return buildGuidance(triage, tools, timeZone)
 }

@@ -1,6 +1,6 @@
 import type { Language } from '@/lib/base/language'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
-import { getDueDays, getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { Proposal, TriageCase } from '@/lib/triage/rules/case'
 import { dueDate, fixOrder, type RankedHost } from '@/lib/triage/rules/fix-order'
 import { pickCells } from '@/lib/triage/rules/host-table'
@@ -8,6 +8,7 @@ import { standingProposals } from '@/lib/triage/rules/reconcile'
 import { describeMatch } from '@/lib/triage/rules/wording/comparison'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { describeEvidence } from '@/lib/triage/rules/wording/host-evidence'
+import { getDueDays } from '@/lib/triage/settings'
 import { dateOf, isNewerThan } from './findings'
 
 // What pages show of the host table. Reasons go in one language: with 20,000 rows they are most of the page.
@@ -35,7 +36,7 @@ export interface InventoryChoice {
 }
 
 export async function hostRows(triage: TriageCase, language: Language): Promise<HostRow[]> {
-  const [{ timeZone }, dueDays] = await Promise.all([getLetterhead(), getDueDays()])
+  const [timeZone, dueDays] = await Promise.all([getTimeZone(), getDueDays()])
   const [startDay, today] = [dayOf(triage.startedAt, timeZone), dayOf(new Date().toISOString(), timeZone)]
   return fixOrder(triage).map((row) => {
     const due = dueDate(row, startDay, dueDays)
@@ -53,7 +54,7 @@ export function proposalRows({ hosts, comparison }: TriageCase, language: Langua
 }
 
 export async function inventoryChoices({ comparison, startedAt }: TriageCase): Promise<InventoryChoice[]> {
-  const [inventories, { timeZone }] = await Promise.all([listInventories(), getLetterhead()])
+  const [inventories, timeZone] = await Promise.all([listInventories(), getTimeZone()])
   return inventories.map((inventory) => ({
     id: inventory.id,
     name: inventory.name,

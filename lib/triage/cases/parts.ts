@@ -6,7 +6,7 @@ import type { Transaction } from '@/lib/platform/db/client'
 import type { RunStatus, TriageUnit } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { requireActive } from '@/lib/platform/db/lock-run'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { Host } from '@/lib/triage/rules/case'
 import { admitHosts, type HostRules, type Judge, weighHosts } from '@/lib/triage/rules/host-checks'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
@@ -79,7 +79,7 @@ export async function readTable(tx: Transaction, part: PartKey): Promise<Table &
   const now = new Date().toISOString()
   return {
     ...table,
-    rules: { judge: table.judge, now, today: dayOf(now, (await getLetterhead(tx)).timeZone) },
+    rules: { judge: table.judge, now, today: dayOf(now, await getTimeZone(tx)) },
   }
 }
 

@@ -7,7 +7,7 @@ import { withQuestion } from '@/lib/engine/runs/questions'
 import { assigneeChoices, requireChoice } from '@/lib/platform/accounts/assignees'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import { deadline } from '@/lib/triage/rules/entered'
 import { announceQuestions, loadAudience } from './announce'
 import { getAsked, requireHandingOn, requireOpen } from './asked'
@@ -24,7 +24,7 @@ export async function assignQuestion(actor: Actor, questionId: string, input: un
   requireRole(actor, 'analyst')
   const given = parseWith(assignmentSchema, input)
   if (given.assignee) requireChoice(await assigneeChoices(), given.assignee)
-  const [audience, { timeZone }] = await Promise.all([loadAudience(), getLetterhead()])
+  const [audience, timeZone] = await Promise.all([loadAudience(), getTimeZone()])
   await withQuestion(questionId, async (tx) => {
     const before = await getAsked(questionId, tx)
     const { runId, unitId } = before

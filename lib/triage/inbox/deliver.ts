@@ -15,7 +15,7 @@ import {
   settleDelivery,
 } from '@/lib/platform/notify/deliveries'
 import { hiding, type Message, type SendFailure } from '@/lib/platform/notify/message'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getLetterhead } from '@/lib/triage/settings'
 import { type Audience, approversOf, loadAudience, toldOf } from './announce'
 import { type Asked, assigneeNames, findAsked, pathOf, titleOfRun } from './asked'
 import { mintLink } from './links'

@@ -1,6 +1,6 @@
 import { DAY_MS, wallClock } from '@/lib/base/time'
 import { db } from '@/lib/platform/db/client'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import { LEVELS, type Level } from '@/lib/triage/rules/verdict'
 import { dropOldDigests, refreshDigests } from './digests'
 import { IS_TRIAGE, OPEN_TRIAGES } from './open-triages'
@@ -81,7 +81,7 @@ function openGroups(now: Date): Promise<Group[]> {
 
 /** A host counts once for each flaw, on the first date that any triage gives it. */
 async function fixedHosts(now: Date): Promise<Overview['fixed']> {
-  const today = wallClock(now, (await getLetterhead()).timeZone).slice(0, 10)
+  const today = wallClock(now, await getTimeZone()).slice(0, 10)
   const weekday = (new Date(today).getUTCDay() + 6) % 7
   const start = Date.parse(today) - (weekday + 7 * (WEEKS - 1)) * DAY_MS
   const monday = (week: number): string => new Date(start + week * 7 * DAY_MS).toISOString().slice(0, 10)

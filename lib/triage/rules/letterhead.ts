@@ -1,3 +1,5 @@
+import { DEFAULT_TIME_ZONE } from '@/lib/base/time'
+
 /** The organisation as its reports show it. What is `null` prints as a visible placeholder. */
 export interface Letterhead {
   name: string | null
@@ -47,5 +49,5 @@ export const BLANK_LETTERHEAD: Letterhead = {
     pageNumber: '宋体',
     latin: 'Times New Roman',
   },
-  timeZone: 'Asia/Shanghai',
+  timeZone: DEFAULT_TIME_ZONE,
 }

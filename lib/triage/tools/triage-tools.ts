@@ -5,7 +5,7 @@ import { LANGUAGES } from '@/lib/base/language'
 import { defineTool, parts, type Tool } from '@/lib/engine/tools/tool'
 import { canonicalId, readSubject } from '@/lib/evidence/model/ids'
 import { RATINGS } from '@/lib/evidence/model/typed-facts'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import {
   openCase,
   refreshIntelligence,
@@ -159,7 +159,7 @@ export const TRIAGE_TOOLS: Tool[] = [
     description: { en: 'Puts the verdict into a sentence or two.', zh: '将研判结论写成摘要。' },
     args: z.object({ lang }),
     async run({ lang: wanted }, context) {
-      const [{ timeZone }, triage] = await Promise.all([getLetterhead(), loadCase(context.runId)])
+      const [timeZone, triage] = await Promise.all([getTimeZone(), loadCase(context.runId)])
       const language = wanted ?? 'zh'
       const plain = summarize(triage, { language, timeZone, asOf: new Date().toISOString() })
       await addModelSummary(triage, plain, language, context)

@@ -2,7 +2,7 @@ import type { Language } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
 import { wallMinute } from '@/lib/base/time'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { formFor, nodeIdsOf, readPart, type StoredPart } from '@/lib/triage/cases/part-questions'
 import { headingCell, textCell } from '@/lib/triage/cases/workbook'
@@ -43,7 +43,7 @@ export async function exportUnitForm(
   unitId: string,
   language: Language,
 ): Promise<{ fileName: string; bytes: Uint8Array }> {
-  const [{ triage, unit }, { timeZone }] = await Promise.all([loadUnit(runId, unitId), getLetterhead()])
+  const [{ triage, unit }, timeZone] = await Promise.all([loadUnit(runId, unitId), getTimeZone()])
   const part = await readPart(db(), { runId, unitId })
   const name = citedName(triage)
   const due = unit.dueAt && wallMinute(new Date(unit.dueAt), timeZone)

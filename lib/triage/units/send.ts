@@ -7,7 +7,7 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import { followUp } from '@/lib/triage/cases/follow-up'
 import { readPart, withdrawQuestions } from '@/lib/triage/cases/part-questions'
 import { markChanged, requireAmendable, requireUnit } from '@/lib/triage/cases/parts'
@@ -32,7 +32,7 @@ export const removalSchema = z.object({
 export async function sendToUnits(actor: Actor, runId: string, input: unknown): Promise<{ sent: number }> {
   requireRole(actor, 'analyst')
   const { unitIds, due } = parseWith(sendingSchema, input)
-  const dueAt = instantOf(due, (await getLetterhead()).timeZone)
+  const dueAt = instantOf(due, await getTimeZone())
   return amending(runId, async (tx) => {
     if ((await readPart(tx, { runId, unitId: null })).questions.length === 0) {
       throw new AppError('nothing-to-ask', {
@@ -69,7 +69,7 @@ export async function sendToUnits(actor: Actor, runId: string, input: unknown): 
 
 export async function setUnitDue(actor: Actor, runId: string, unitId: string, input: unknown): Promise<void> {
   requireRole(actor, 'analyst')
-  const dueAt = instantOf(parseWith(dueSchema, input).due, (await getLetterhead()).timeZone)
+  const dueAt = instantOf(parseWith(dueSchema, input).due, await getTimeZone())
   await amending(runId, async (tx) => {
     const before = await requireUnit(tx, runId, unitId)
     await tx.triageUnit.updateMany({ where: { runId, unitId }, data: { dueAt } })

@@ -10,8 +10,8 @@ import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { Link } from '@/components/ui/link'
 import { isAppError } from '@/lib/base/errors'
+import { filterSchema, listActions, listEvents } from '@/lib/ops/audit/events'
 import { listUsers } from '@/lib/platform/accounts/users'
-import { filterSchema, listActions, listEvents } from '@/lib/platform/audit/events'
 import { titleOf } from '../title'
 
 export const generateMetadata = titleOf('audit')

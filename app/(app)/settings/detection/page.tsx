@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
 import { DetectionTools } from '@/components/admin/settings/detection-tools'
-import { DETECTION_TOOL_KINDS, getDetectionTools } from '@/lib/platform/settings/settings'
+import { DETECTION_TOOL_KINDS, getDetectionTools } from '@/lib/triage/settings'
 import { setDetectionToolsAction } from '../actions'
 import { titleOf } from '../title'
 

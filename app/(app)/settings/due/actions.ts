@@ -3,7 +3,7 @@
 import { refresh } from 'next/cache'
 import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
-import { setDueDays } from '@/lib/platform/settings/settings'
+import { setDueDays } from '@/lib/triage/settings'
 
 export async function setDueDaysAction(input: unknown): Promise<Outcome> {
   return asRole('admin', async (actor) => {

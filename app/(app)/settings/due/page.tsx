@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
 import { DueForm } from '@/components/admin/settings/due-form'
-import { getDueDays } from '@/lib/platform/settings/settings'
+import { getDueDays } from '@/lib/triage/settings'
 import { titleOf } from '../title'
 import { setDueDaysAction } from './actions'
 

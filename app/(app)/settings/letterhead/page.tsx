@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
 import { LetterheadForm } from '@/components/admin/settings/letterhead-form'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getLetterhead } from '@/lib/triage/settings'
 import { setLetterheadAction } from '../actions'
 import { titleOf } from '../title'
 

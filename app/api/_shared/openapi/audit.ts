@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { pageSchema } from '@/lib/platform/audit/events'
-import { exportSchema } from '@/lib/platform/audit/export'
+import { pageSchema } from '@/lib/ops/audit/events'
+import { exportSchema } from '@/lib/ops/audit/export'
 import type { Operations } from './operation'
 
 const event = z.object({

@@ -1,4 +1,4 @@
-import type { Level } from '@/lib/triage/rules/verdict'
+import type { Level } from '../verdict'
 
 export type Claim =
   | 'unaffected'

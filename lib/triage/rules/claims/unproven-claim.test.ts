@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { summarize } from '@/lib/triage/rules/wording/summary'
 import { ALL_ANSWERED, AS_OF, host, RULED_OUT, triageCase } from '@/test/triage-cases'
+import { summarize } from '../wording/summary'
 import { hasUnprovenClaim } from './unproven-claim'
 
 const CASES = {

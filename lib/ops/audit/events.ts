@@ -9,7 +9,7 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import type { Prisma } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
-import { getLetterhead } from '@/lib/platform/settings/settings'
+import { getTimeZone } from '@/lib/platform/settings/settings'
 import { nameOfAction } from './action-names'
 import { findSubjects, type Subject } from './subjects'
 
@@ -100,7 +100,7 @@ export async function conditionOf(filter: AuditFilter): Promise<Prisma.AuditEven
       zh: `起始日期（${from}）晚于结束日期（${to}）。`,
     })
   }
-  const { timeZone } = await getLetterhead()
+  const timeZone = await getTimeZone()
   const startOf = (date: string): Date => instantOf(`${date}T00:00:00`, timeZone)
   const dayAfter = (date: string): string => new Date(Date.parse(date) + DAY_MS).toISOString().slice(0, 10)
   return {

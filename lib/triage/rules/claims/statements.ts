@@ -1,4 +1,4 @@
-import type { Level } from '@/lib/triage/rules/verdict'
+import type { Level } from '../verdict'
 import { plainText } from './plain-text'
 import {
   type Claim,

@@ -1,9 +1,9 @@
 import type { Finding } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
-import type { TriageCase } from '@/lib/triage/rules/case'
-import { allHosts } from '@/lib/triage/rules/units'
-import { assess } from '@/lib/triage/rules/verdict'
-import { LEVEL_NAMES } from '@/lib/triage/rules/wording/summary'
+import type { TriageCase } from '../case'
+import { allHosts } from '../units'
+import { assess } from '../verdict'
+import { LEVEL_NAMES } from '../wording/summary'
 import { type Statement, statementsOf } from './statements'
 
 const STATUSES = {
