@@ -1,10 +1,14 @@
 /** Times the validator: `npx tsx bench/validate.ts [NODES] [--tiny]`. */
+
 import { builtInSetup } from '@/lib/engine/tools/setup'
+import { installPlugins } from '@/lib/ops/plugins'
 import type { Definition } from '@/lib/workflow/definition'
 import { applyOps } from '@/lib/workflow/edits/apply'
 import { validate } from '@/lib/workflow/validate/validate'
 import { sizeArgument, TINY } from './support/script'
 import { largeWorkflow } from './support/workflows'
+
+installPlugins()
 
 const ROUNDS = TINY ? 2 : 50
 const count = sizeArgument(0, 1000, 20)

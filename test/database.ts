@@ -2,15 +2,17 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { afterAll, beforeAll, inject } from 'vitest'
+import { installPlugins } from '@/lib/ops/plugins'
 import { closeDb } from '@/lib/platform/db/client'
 import type { OpenDatabase } from '@/lib/platform/db/embedded/attach'
 import { closeQueue } from '@/lib/platform/db/queue'
 import { scratchDatabase } from '@/lib/platform/db/scratch'
 
-/** Gives this test file its own migrated database and data folder. */
+/** Gives this test file its own migrated database and data folder, and the engine its plugins. */
 export function useDatabase(): void {
   let database: OpenDatabase | undefined
   let home: string | undefined
+  installPlugins()
 
   beforeAll(async () => {
     const postgres = inject('postgres')

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { installPlugins } from '@/lib/ops/plugins'
 import { closeDb } from '@/lib/platform/db/client'
 import { prepareCluster, startCluster, stopCluster } from '@/lib/platform/db/embedded/cluster'
 import { migrate } from '@/lib/platform/db/migrations/migrate'
@@ -21,6 +22,7 @@ export async function withPostgres(use: (postgres: Postgres) => Promise<void>): 
   // Postgres has a session of its own, which Ctrl-C does not reach.
   const interrupted = (): void => void stopCluster(cluster).finally(() => process.exit(130))
   process.once('SIGINT', interrupted).once('SIGTERM', interrupted)
+  installPlugins()
   try {
     await migrate(url)
     await use({ url, pid, home })

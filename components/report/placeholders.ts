@@ -1,4 +1,4 @@
-import type { Placeholder } from '@/lib/report/compose'
+import type { Placeholder } from '@/lib/report/compose/placeholders'
 
 const FROM_LETTERHEAD: Placeholder[] = ['organisation', 'numberPrefix', 'signer', 'contact']
 

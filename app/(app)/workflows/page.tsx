@@ -16,7 +16,7 @@ import { Tabs } from '@/components/ui/tabs'
 import { ImportWorkflow, NewWorkflow } from '@/components/workflow/library/new-workflow'
 import { WorkflowRow } from '@/components/workflow/library/workflow-row'
 import { listWorkflows, WORKFLOWS_PER_PAGE } from '@/lib/engine/library/list'
-import { TEMPLATES } from '@/lib/engine/library/templates'
+import { listTemplates } from '@/lib/engine/library/templates'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { createAction, duplicateAction, setArchivedAction } from './actions'
 
@@ -58,7 +58,7 @@ export default async function WorkflowsPage({
               {t('planner.title')}
             </Link>
             <NewWorkflow
-              templates={TEMPLATES.map(({ id, name, description }) => ({ id, name, description }))}
+              templates={listTemplates().map(({ id, name, description }) => ({ id, name, description }))}
               create={createAction}
             />
           </>

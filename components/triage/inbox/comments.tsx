@@ -8,7 +8,7 @@ import { useChange } from '@/components/ui/use-change'
 import { useClock } from '@/components/ui/use-clock'
 import { useDraft } from '@/components/ui/use-draft'
 import { FilesField } from '@/components/workflow/question/files-field'
-import type { AttachmentLink } from '@/lib/engine/runs/attachments'
+import type { AttachmentLink } from '@/lib/engine/questions/attachments'
 import type { Thread } from '@/lib/triage/inbox/threads'
 
 export function CommentList({ comments }: Pick<Thread, 'comments'>): ReactNode {

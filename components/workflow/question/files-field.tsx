@@ -8,7 +8,7 @@ import { FileButton } from '@/components/ui/file-button'
 import type { Failure } from '@/components/ui/outcome'
 import { upload } from '@/components/ui/upload'
 import { formatBytes } from '@/lib/base/limits'
-import type { AttachmentLink } from '@/lib/engine/runs/attachments'
+import type { AttachmentLink } from '@/lib/engine/questions/attachments'
 
 /** Files go up as they are chosen, so that a draft can keep them across a reload. */
 export function FilesField({

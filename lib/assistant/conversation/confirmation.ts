@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/base/json'
 import { getDraft } from '@/lib/engine/library/workflows'
-import { TOOLS } from '@/lib/engine/tools/registry'
+import { builtInTools } from '@/lib/engine/tools/registry'
 import { typeOf, type WorkflowNode } from '@/lib/workflow/definition'
 import type { AgentTool } from '../tools'
 
@@ -21,5 +21,7 @@ export async function needsConfirmation(
 
 function isHarmless(node: WorkflowNode): boolean {
   const type = typeOf(node)
-  return type === 'tool' ? TOOLS.some(({ name }) => name === node.tool_name) : HARMLESS_NODES.includes(type)
+  return type === 'tool'
+    ? builtInTools().some(({ name }) => name === node.tool_name)
+    : HARMLESS_NODES.includes(type)
 }

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
-import { invalidArguments } from '@/lib/engine/tools/tool'
+import { invalidArguments } from '@/lib/engine/plugins/tool'
 import { type Actor, type Role, requireRole } from '@/lib/platform/accounts/roles'
 
 export interface AgentContext {

@@ -1,11 +1,11 @@
 import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
-import { LOOK_UP_TOOL } from '@/lib/engine/tools/registry'
 import { checkInventory } from '@/lib/evidence/inventory/check-inventory'
 import { getInventory, listInventories } from '@/lib/evidence/inventory/inventories'
 import type { MatchStatus } from '@/lib/evidence/model/component'
 import { describeRanges } from '@/lib/evidence/model/describe-ranges'
 import type { Intelligence } from '@/lib/evidence/model/vulnerability'
+import { LOOK_UP_TOOL } from '@/lib/triage/tools/triage-tools'
 import { type AgentTool, defineAgentTool } from './agent-tool'
 import { bounded, pageArg, pageOf, paging } from './compact'
 

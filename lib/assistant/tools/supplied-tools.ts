@@ -1,7 +1,7 @@
 import { isObject } from '@/lib/base/json'
+import { invalidArguments } from '@/lib/engine/plugins/tool'
 import { refuseUnnamed } from '@/lib/engine/tools/mcp/arguments'
 import type { McpTool } from '@/lib/engine/tools/mcp/tools'
-import { invalidArguments } from '@/lib/engine/tools/tool'
 import { requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'

@@ -1,20 +1,22 @@
 import { jsonEqual } from '@/lib/base/json'
+import { plugins, type Template } from '@/lib/engine/plugins/plugin'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { type Definition, readDefinition } from '@/lib/workflow/definition'
+import type { Definition } from '@/lib/workflow/definition'
 import { diffDefinitions, differsInContent } from '@/lib/workflow/edits/diff'
-import vulnTriage from './built-in/vuln-triage.json'
 import { appendDefinition, loadRevision } from './revisions'
 import { lockWorkflow, type WorkflowState } from './store'
 import { definitionAt } from './workflows'
 
-export const VULN_TRIAGE = 'vuln-triage'
-
-export const BUILT_INS: Record<string, Definition> = { [VULN_TRIAGE]: readDefinition(vulnTriage) }
+export function builtInWorkflows(): Template[] {
+  return plugins().flatMap(({ workflows = [] }) => workflows)
+}
 
 /** Adds each built-in workflow, and brings it up to this release unless someone has edited it. */
-export async function installBuiltIns(shipped: Record<string, Definition> = BUILT_INS): Promise<void> {
-  for (const [id, release] of Object.entries(shipped)) {
+export async function installBuiltIns(
+  shipped: Pick<Template, 'id' | 'definition'>[] = builtInWorkflows(),
+): Promise<void> {
+  for (const { id, definition: release } of shipped) {
     await db().$transaction(async (tx) => {
       await lockWorkflow(tx, id)
       const stored = await tx.workflow.findUnique({ where: { id } })

@@ -96,15 +96,21 @@ it('publishes the revision that was seen, and judges that one', async () => {
 })
 
 it('updates a built-in that was only arranged, but not one whose published revision is edited', async () => {
-  await installBuiltIns({ arranged: FIRST, published: FIRST })
+  await installBuiltIns([
+    { id: 'arranged', definition: FIRST },
+    { id: 'published', definition: FIRST },
+  ])
   const move = [{ op: 'move_node', id: 'q', position: { x: 5, y: 5 } }]
   await edit('arranged', 1, move)
   await edit('published', 1, name('q', 'ours'))
   await publishWorkflow(LI, 'published')
   await restoreRevision(LI, 'published', 1, 2)
   const next = applyOps(FIRST, name('end', 'new'))
-  await installBuiltIns({ arranged: next, published: next })
-  await installBuiltIns({ arranged: next })
+  await installBuiltIns([
+    { id: 'arranged', definition: next },
+    { id: 'published', definition: next },
+  ])
+  await installBuiltIns([{ id: 'arranged', definition: next }])
   expect(await getPublished('arranged')).toEqual({ revision: 3, definition: applyOps(next, move) })
   expect(await getDraft('published')).toMatchObject({ revision: 3, publishedRevision: 2 })
 })

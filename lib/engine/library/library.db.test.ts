@@ -1,9 +1,10 @@
 import { expect, it } from 'vitest'
 import { startRun } from '@/lib/engine/runs/start-run'
+import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, answerAll, drive, person, storeRevision } from '@/test/runs'
 import { workflow } from '@/test/workflows'
-import { installBuiltIns, VULN_TRIAGE } from './built-ins'
+import { installBuiltIns } from './built-ins'
 import { createWorkflow, getPublished, getWorkflow, publishWorkflow } from './workflows'
 
 useDatabase()
@@ -46,9 +47,15 @@ it('installs a built-in once, with no problems, also when processes start togeth
 })
 
 it('updates a built-in only if it is unedited', async () => {
-  await installBuiltIns({ untouched: edition(1), edited: edition(1) })
+  await installBuiltIns([
+    { id: 'untouched', definition: edition(1) },
+    { id: 'edited', definition: edition(1) },
+  ])
   await storeRevision('edited', edition('ours'))
-  await installBuiltIns({ untouched: edition(2), edited: edition(2) })
+  await installBuiltIns([
+    { id: 'untouched', definition: edition(2) },
+    { id: 'edited', definition: edition(2) },
+  ])
   expect(await getPublished('untouched')).toEqual({ revision: 2, definition: edition(2) })
   expect(await getWorkflow('edited')).toMatchObject({ publishedRevision: 1, definition: edition('ours') })
 })

@@ -3,15 +3,16 @@ import { startRun } from '@/lib/engine/runs/start-run'
 import { startTestRun } from '@/lib/engine/runs/trials'
 import { currentSetup } from '@/lib/engine/tools/setup'
 import { db } from '@/lib/platform/db/client'
+import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, answerAll, drive, person } from '@/test/runs'
 import { workflow } from '@/test/workflows'
-import { installBuiltIns, VULN_TRIAGE } from './built-ins'
+import { installBuiltIns } from './built-ins'
 import { editWorkflow } from './edit-workflow'
 import { restoreRevision } from './history'
 import { listWorkflows, WORKFLOWS_PER_PAGE } from './list'
 import { duplicateWorkflow, setArchived } from './manage'
-import { createFromTemplate, TEMPLATES } from './templates'
+import { createFromTemplate, listTemplates } from './templates'
 import { createWorkflow, publishWorkflow } from './workflows'
 
 useDatabase()
@@ -21,7 +22,7 @@ const EDITOR = person('editor')
 const named = (name, rest = {}) => createWorkflow(EDITOR, workflow({ q: ASK }, [], { name, ...rest }))
 const found = async (query) => (await listWorkflows(query)).items.map(({ id }) => id)
 
-it.each(TEMPLATES)('creates $id under the typed name, with no problems', async ({ id: template }) => {
+it.each(listTemplates())('creates $id under the typed name, with no problems', async ({ id: template }) => {
   const { id, problems } = await createFromTemplate(
     EDITOR,
     { template, name: ' Ours ' },

@@ -1,52 +1,38 @@
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
-import type { Phrase } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
+import type { Template } from '@/lib/engine/plugins/plugin'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
-import { type Definition, FORMAT_VERSION, readDefinition } from '@/lib/workflow/definition'
+import { FORMAT_VERSION, readDefinition } from '@/lib/workflow/definition'
 import type { Setup } from '@/lib/workflow/validate/setup'
 import alertTriage from './built-in/alert-triage.json'
 import askAndBranch from './built-in/ask-and-branch.json'
-import { BUILT_INS, VULN_TRIAGE } from './built-ins'
+import { builtInWorkflows } from './built-ins'
 import { withName } from './manage'
 import { createWorkflow, type StoredWorkflow } from './workflows'
 
-export interface Template {
-  id: string
-  name: Phrase
-  description: Phrase
+const BLANK: Template = {
+  id: 'blank',
+  name: { en: 'Blank', zh: '空白' },
+  description: { en: 'One start node, and nothing else.', zh: '只有一个起始节点。' },
+  definition: {
+    formatVersion: FORMAT_VERSION,
+    start: 'start',
+    nodes: [
+      {
+        id: 'start',
+        type: 'set',
+        name: 'Start',
+        nameI18n: { zh: '开始' },
+        values: {},
+        position: { x: 0, y: 0 },
+      },
+    ],
+    edges: [],
+  },
 }
 
-const CATALOG: (Template & { definition: Definition })[] = [
-  {
-    id: 'blank',
-    name: { en: 'Blank', zh: '空白' },
-    description: { en: 'One start node, and nothing else.', zh: '只有一个起始节点。' },
-    definition: {
-      formatVersion: FORMAT_VERSION,
-      start: 'start',
-      nodes: [
-        {
-          id: 'start',
-          type: 'set',
-          name: 'Start',
-          nameI18n: { zh: '开始' },
-          values: {},
-          position: { x: 0, y: 0 },
-        },
-      ],
-      edges: [],
-    },
-  },
-  {
-    id: VULN_TRIAGE,
-    name: { en: 'Vulnerability triage', zh: '漏洞排查' },
-    description: {
-      en: 'The built-in triage as it was shipped, from an id to a report.',
-      zh: '内置排查流程的原始版本，从漏洞编号到生成报告。',
-    },
-    definition: BUILT_INS[VULN_TRIAGE] as Definition,
-  },
+const EXAMPLES: Template[] = [
   {
     id: 'alert-triage',
     name: { en: 'Alert triage', zh: '告警研判' },
@@ -67,7 +53,9 @@ const CATALOG: (Template & { definition: Definition })[] = [
   },
 ]
 
-export const TEMPLATES: Template[] = CATALOG.map(({ id, name, description }) => ({ id, name, description }))
+export function listTemplates(): Template[] {
+  return [BLANK, ...builtInWorkflows(), ...EXAMPLES]
+}
 
 const choiceSchema = z.object({ template: z.string(), name: z.string().nullish() })
 
@@ -79,9 +67,9 @@ export async function createFromTemplate(
 ): Promise<StoredWorkflow> {
   requireRole(actor, 'editor')
   const { template, name } = parseWith(choiceSchema, choice)
-  const found = CATALOG.find(({ id }) => id === template)
+  const found = listTemplates().find(({ id }) => id === template)
   if (!found) {
-    const ids = CATALOG.map(({ id }) => id)
+    const ids = listTemplates().map(({ id }) => id)
     throw new AppError('template-not-found', {
       en: `There is no template “${template}”. There are ${ids.join(', ')}.`,
       zh: `模板“${template}”不存在。可用模板：${ids.join('、')}。`,

@@ -1,6 +1,5 @@
 import type { JsonObject } from '@/lib/base/json'
-import type { CallTool } from '@/lib/engine/tools/registry'
-import type { ToolContext } from '@/lib/engine/tools/tool'
+import type { CallTool, ToolContext } from '@/lib/engine/plugins/tool'
 import type { Form } from '@/lib/workflow/form'
 import type { GateResult } from '@/lib/workflow/gate-result'
 

@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/base/json'
+import { closeOpenQuestions } from '@/lib/engine/questions/store'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Prisma } from '@/lib/platform/db/generated/client'
@@ -51,10 +52,7 @@ async function endOne(tx: Transaction, author: Author, runId: string, ending: Ru
     },
   })
   if (ending.status !== 'succeeded') {
-    await tx.question.updateMany({
-      where: { runId, state: 'open' },
-      data: { state: 'closed', settledAt: now },
-    })
+    await closeOpenQuestions(tx, { runId }, now)
     // Not `skipped`, which would say that the step did not apply.
     await tx.step.updateMany({
       where: { runId, status: { in: ['running', 'waiting'] } },

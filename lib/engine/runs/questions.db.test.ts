@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
+import { addAttachment, getAttachment } from '@/lib/engine/questions/attachments'
 import { db } from '@/lib/platform/db/client'
 import { useDatabase } from '@/test/database'
 import {
@@ -14,7 +15,6 @@ import {
   startWorkflow,
   stepStatuses,
 } from '@/test/runs'
-import { addAttachment, getAttachment } from './attachments'
 import { cancelRun } from './cancel-run'
 import { getProgress, getRun } from './get-run'
 import { getStep } from './get-step'

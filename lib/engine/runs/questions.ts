@@ -2,6 +2,8 @@ import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
 import { notFound } from '@/lib/base/not-found'
+import { requireAttachments } from '@/lib/engine/questions/attachments'
+import { closeOpenQuestions, leaveUnanswered, saveAnswer } from '@/lib/engine/questions/store'
 import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { GROUP_PREFIX } from '@/lib/platform/accounts/groups'
 import { type Actor, hasRole, ROLES, requireRole } from '@/lib/platform/accounts/roles'
@@ -11,11 +13,8 @@ import type { Question, RunPurpose } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
 import { inPool, SHORT_TEXT } from '@/lib/platform/pool/pool'
-import { followUp } from '@/lib/triage/cases/follow-up'
-import { saveAnswer } from '@/lib/triage/cases/save-answer'
 import { readAnswer } from '@/lib/workflow/answer'
 import type { Form } from '@/lib/workflow/form'
-import { requireAttachments } from './attachments'
 import { type Lineage, lockActiveChildren, lockLineage, wake } from './family'
 import { withHandOff } from './hand-off'
 
@@ -88,14 +87,14 @@ export async function prepareValues(
 /** Stops waiting for one question, which counts as unanswered. */
 export async function closeQuestion(actor: Actor, questionId: string): Promise<void> {
   requireRole(actor, 'analyst')
-  await leaveUnanswered(actor, questionId, 'closed')
+  await stopWaiting(actor, questionId, 'closed')
 }
 
 /** Does nothing to a question that has been removed, or given more time. */
 export async function expireQuestion(questionId: string): Promise<void> {
   const [due] = await db().$queryRaw<unknown[]>`
     SELECT 1 FROM "Question" WHERE id = ${lookupKey(questionId)} AND state = 'open' AND "expiresAt" <= clock_timestamp()`
-  if (due) await leaveUnanswered(ENGINE, questionId, 'timed_out')
+  if (due) await stopWaiting(ENGINE, questionId, 'timed_out')
 }
 
 export async function expireQuestions(stop: AbortSignal): Promise<void> {
@@ -112,25 +111,20 @@ export async function closeQuestions(actor: Actor, runId: string): Promise<void>
     if (!ACTIVE.includes(status)) return
     const below = await lockActiveChildren(tx, { parentId: runId })
     await tx.run.updateMany({ where: { id: { in: [runId, ...below] } }, data: { questionsClosed: true } })
-    await tx.question.updateMany({
-      where: { runId: { in: [runId, ...below] }, state: 'open', unitId: null },
-      data: { state: 'closed', settledAt: new Date() },
-    })
+    await closeOpenQuestions(tx, { runId: { in: [runId, ...below] }, unitId: null })
     await audit(tx, actor, 'run.questions-closed', runId)
     await wake(tx, { ids: [...ids, ...below] })
   })
 }
 
-async function leaveUnanswered(
+async function stopWaiting(
   author: Pick<Actor, 'id' | 'name'>,
   questionId: string,
   state: 'closed' | 'timed_out',
 ): Promise<void> {
   await withQuestion(questionId, async (tx, question, lineage) => {
     if (question.state !== 'open') return
-    await tx.question.updateMany({ where: { id: questionId }, data: { state, settledAt: new Date() } })
-    await audit(tx, author, `question.${state}`, question.runId, { questionId, nodeId: question.nodeId })
-    if (question.unitId !== null) await followUp(tx, question)
+    await leaveUnanswered(tx, author, question, state)
     await wake(tx, lineage)
   })
 }

@@ -1,6 +1,7 @@
 import { AppError } from '@/lib/base/errors'
 import { findWorkflow, requireUnarchived } from '@/lib/engine/library/store'
 import { definitionAt } from '@/lib/engine/library/workflows'
+import { reopenQuestion } from '@/lib/engine/questions/store'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
@@ -85,13 +86,4 @@ function withTry(step: Step): string {
     requested: true,
   }
   return JSON.stringify([...triesOf(step), failed])
-}
-
-/** The time for which it was closed does not count towards its time-out. */
-async function reopenQuestion(
-  tx: Transaction,
-  { id, expiresAt: before, settledAt }: Question,
-): Promise<void> {
-  const expiresAt = before && settledAt && new Date(before.getTime() + Date.now() - settledAt.getTime())
-  await tx.question.updateMany({ where: { id }, data: { state: 'open', settledAt: null, expiresAt } })
 }

@@ -1,9 +1,10 @@
 import { beforeAll, describe, expect, it } from 'vitest'
-import { installBuiltIns, VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { createWorkflow } from '@/lib/engine/library/workflows'
-import { TOOLS } from '@/lib/engine/tools/registry'
+import { builtInTools } from '@/lib/engine/tools/registry'
 import { db } from '@/lib/platform/db/client'
 import { findStoredReport, getReportFile, renderCurrent } from '@/lib/report/files/reports'
+import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, answer, drive, openTriage, person } from '@/test/runs'
@@ -104,7 +105,7 @@ describe('one tool', () => {
     const state = () => Promise.all([loadCase(id), listRuns(), listOpenTriages()])
     const before = await state()
     const args = { key: ID, text: ID, vulnerability_id: ID, runId: id, notice: { issuer: 'Trial' } }
-    for (const { name } of TOOLS) {
+    for (const { name } of builtInTools()) {
       expect(await tryTool(EDITOR, { name, args, subject: ID }), name).toMatchObject({ error: null })
     }
     expect(await state()).toEqual(before)

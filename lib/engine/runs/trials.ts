@@ -2,11 +2,12 @@ import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
-import { VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { builtInWorkflows } from '@/lib/engine/library/built-ins'
 import { findWorkflow, requireRevision, requireUnarchived } from '@/lib/engine/library/store'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { prepare } from '@/lib/engine/nodes/prepare'
 import type { ChildrenWork, EffectContext, Work } from '@/lib/engine/nodes/work'
+import { plugins } from '@/lib/engine/plugins/plugin'
 import { callTool, findTool } from '@/lib/engine/tools/registry'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
@@ -33,7 +34,7 @@ import {
   succeeded,
   timeoutSecondsOf,
 } from './drive/results'
-import { withScratchRun, withScratchTriage } from './scratch-run'
+import { withScratchRun } from './scratch-run'
 import { queueRun, storableInput } from './start-run'
 
 /** What one node or tool did when it was tried alone. Its failure is a result, not an exception. */
@@ -65,7 +66,7 @@ export const toolTrialSchema = z.object({ name: z.string(), args: values, subjec
 interface Place {
   workflowId: string
   revision: number
-  /** A vulnerability's id or name, for work that needs a triage. */
+  /** What the trial is about, for a plugin that has to equip it. */
   subject?: string | null
 }
 
@@ -115,9 +116,9 @@ export async function tryTool(actor: Actor, request: unknown): Promise<Trial> {
   const { name, args, subject } = parseWith(toolTrialSchema, request)
   await findTool(name, actor.role)
   const checked = fromJson<JsonObject>(storableInput(args))
-  // A triage takes its questions from its run's workflow.
-  const { publishedRevision, revision } = await findWorkflow(VULN_TRIAGE)
-  const place = { workflowId: VULN_TRIAGE, revision: publishedRevision ?? revision, subject }
+  // Every run has a workflow, and a plugin's tools may read their own built-in one.
+  const home = await db().workflow.findFirstOrThrow({ where: { id: builtInWorkflows()[0]?.id } })
+  const place = { workflowId: home.id, revision: home.publishedRevision ?? home.revision, subject }
   await audit(db(), actor, 'tool.tried', name)
   const started = performance.now()
   const result = await performAlone(actor, place, DEFAULT_TIMEOUT_SECONDS, async (context) => ({
@@ -183,7 +184,15 @@ function performAlone(
           log,
           recorded: async () => {},
         }
-        return succeeded(await withScratchTriage(runId, subject, () => perform(context)))
+        try {
+          return succeeded(await perform(context))
+        } catch (error) {
+          for (const plugin of plugins()) {
+            const isEquipped = await plugin.equipTrial?.({ runId, subject: subject ?? '' }, error)
+            if (isEquipped) return succeeded(await perform(context))
+          }
+          throw error
+        }
       }),
     ),
   )

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { sortedJson } from '@/lib/base/json'
 import { rule } from '@/lib/base/parse-with'
+import { defineTool, parts, type Tool, type ToolContext } from '@/lib/engine/plugins/tool'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { defineTool, parts, type Tool, type ToolContext } from './tool'
 
 const DAY_IN_SECONDS = 24 * 3600
 /** How long a step that is run again is sure to get its first answer. */

@@ -1,28 +1,14 @@
-import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
-import type { JsonObject } from '@/lib/base/json'
 import { describeIssue } from '@/lib/base/parse-with'
-import { lookUp } from '@/lib/evidence/intel/look-up'
-import { canonicalId } from '@/lib/evidence/model/ids'
+import { plugins } from '@/lib/engine/plugins/plugin'
+import { type CallTool, invalidArguments, type Tool, WORKFLOW_ROLE } from '@/lib/engine/plugins/tool'
 import { ROLES, type Role } from '@/lib/platform/accounts/roles'
-import { INTELLIGENCE_OUTPUTS, TRIAGE_TOOLS } from '@/lib/triage/tools/triage-tools'
 import { DEDUPE_TOOL } from './dedupe'
 import { findMcpTool, mcpTools } from './mcp/tools'
-import { defineTool, invalidArguments, type Tool, type ToolContext, WORKFLOW_ROLE } from './tool'
 
-/** It needs no run, so agents use it too. */
-export const LOOK_UP_TOOL = {
-  name: 'intel.look_up',
-  description: { en: 'Asks the intelligence sources about one vulnerability.', zh: '向情报源查询一个漏洞。' },
-  args: z.object({ vulnerability_id: z.string() }),
-  outputs: INTELLIGENCE_OUTPUTS,
-  run: ({ vulnerability_id: id }: { vulnerability_id: string }) => lookUp(canonicalId(id)),
+export function builtInTools(): Tool[] {
+  return [...plugins().flatMap(({ tools = [] }) => tools), DEDUPE_TOOL]
 }
-
-/** The built-in tools. */
-export const TOOLS: Tool[] = [defineTool(LOOK_UP_TOOL), ...TRIAGE_TOOLS, DEDUPE_TOOL]
-
-export type CallTool = (name: string, args: JsonObject, context: ToolContext) => Promise<unknown>
 
 function allows(role: Role, tool: Tool): boolean {
   return ROLES.indexOf(role) >= ROLES.indexOf(tool.role ?? 'viewer')
@@ -30,11 +16,11 @@ function allows(role: Role, tool: Tool): boolean {
 
 /** The built-in tools, and those of the MCP servers that `role` may use. */
 export async function installedTools(role: Role = WORKFLOW_ROLE): Promise<Tool[]> {
-  return [...TOOLS, ...(await mcpTools()).filter((tool) => allows(role, tool))]
+  return [...builtInTools(), ...(await mcpTools()).filter((tool) => allows(role, tool))]
 }
 
 export async function findTool(name: string, role: Role = WORKFLOW_ROLE): Promise<Tool> {
-  const tool = TOOLS.find((each) => each.name === name) ?? (await findMcpTool(name))
+  const tool = builtInTools().find((each) => each.name === name) ?? (await findMcpTool(name))
   if (!tool) {
     throw new AppError('tool-not-found', { en: `There is no tool “${name}”.`, zh: `工具“${name}”不存在。` })
   }

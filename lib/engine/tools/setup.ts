@@ -1,13 +1,13 @@
 import { z } from 'zod'
 import { isObject } from '@/lib/base/json'
 import { workflowChoices } from '@/lib/engine/library/list'
+import type { Tool } from '@/lib/engine/plugins/tool'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { modelNames } from '@/lib/platform/models/models'
 import { listSecretNames } from '@/lib/platform/secrets/secrets'
 import type { Setup, ToolSetup } from '@/lib/workflow/validate/setup'
 import { namedMembers } from './mcp/arguments'
-import { installedTools, TOOLS } from './registry'
-import type { Tool } from './tool'
+import { builtInTools, installedTools } from './registry'
 
 export async function currentSetup(): Promise<Setup> {
   const [workflows, secrets, models] = await Promise.all([workflowChoices(), listSecretNames(), modelNames()])
@@ -21,7 +21,7 @@ export async function currentTools(actor?: Actor): Promise<ToolSetup[]> {
 
 /** What is known without a database, as in `paicha validate`. */
 export function builtInSetup(): Setup {
-  return { tools: TOOLS.map(describeTool), models: [] }
+  return { tools: builtInTools().map(describeTool), models: [] }
 }
 
 function describeTool({ name, description, args, outputs = {}, ...tool }: Tool): ToolSetup {

@@ -4,7 +4,8 @@ import type { JsonObject } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
 import { unsealKey } from '@/lib/engine/library/trigger-rows'
 import { faultOf, type Webhook } from '@/lib/engine/library/trigger-settings'
-import { getRun, waitForRun } from '@/lib/engine/runs/get-run'
+import { plugins } from '@/lib/engine/plugins/plugin'
+import { waitForRun } from '@/lib/engine/runs/get-run'
 import { withHandOff } from '@/lib/engine/runs/hand-off'
 import { db } from '@/lib/platform/db/client'
 import type { Trigger } from '@/lib/platform/db/generated/client'
@@ -108,8 +109,9 @@ async function replyOf({ id, repeated }: Started): Promise<HookReply> {
   })
   const failure = fromJson<{ code: string; message: string }>(errorJson)
   const error = failure && { code: failure.code, message: failure.message }
-  // A repeat may come long after, when a triage in the run has been corrected.
-  const output = repeated ? (await getRun(id)).output : fromJson<JsonObject>(outputJson)
+  // A repeat may come long after, when answers in the run have been corrected.
+  const renewing = repeated && plugins().find((plugin) => plugin.readCurrentOutput)?.readCurrentOutput
+  const output = renewing ? await renewing(id) : fromJson<JsonObject>(outputJson)
   return { id, status, repeated, output, error }
 }
 

@@ -1,6 +1,7 @@
 import { constants } from 'node:os'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { markInUse } from '@/lib/ops/backup/in-use'
+import { installPlugins } from '@/lib/ops/plugins'
 import { environment } from '@/lib/platform/config/environment'
 import { closeDb, databaseUrl } from '@/lib/platform/db/client'
 import { attachEmbedded } from '@/lib/platform/db/embedded/attach'
@@ -11,6 +12,7 @@ import { onStopRequest } from './stop-request'
 
 /** Opens and migrates the database, points `db()` at it, and returns the function that closes it. */
 export async function openDatabase(): Promise<() => Promise<void>> {
+  installPlugins()
   const detach = await attachDatabase()
   let release: (() => Promise<void>) | undefined
 

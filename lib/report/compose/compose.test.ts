@@ -16,7 +16,8 @@ import {
   record,
   triageCase,
 } from '@/test/triage-cases'
-import { composeReport, PLACEHOLDERS } from '.'
+import { composeReport } from './index'
+import { PLACEHOLDERS } from './placeholders'
 
 const compose = (triage, options = {}) =>
   composeReport({ triage, letterhead: LETTERHEAD, language: 'zh', asOf: AS_OF, ...options })

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { beforeAll, expect, it } from 'vitest'
-import { installBuiltIns, VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { editWorkflow } from '@/lib/engine/library/edit-workflow'
 import { publishWorkflow } from '@/lib/engine/library/workflows'
 import { answerQuestion, closeQuestions } from '@/lib/engine/runs/questions'

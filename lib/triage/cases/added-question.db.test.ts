@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from 'vitest'
-import { installBuiltIns, VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { editWorkflow } from '@/lib/engine/library/edit-workflow'
 import { publishWorkflow } from '@/lib/engine/library/workflows'
 import { closeQuestions } from '@/lib/engine/runs/questions'
@@ -7,6 +7,7 @@ import { blockText } from '@/lib/report/document/model'
 import { findStoredReport } from '@/lib/report/files/reports'
 import { useDatabase } from '@/test/database'
 import { ANALYST, answerAll, drive, openQuestions, openTriage, person } from '@/test/runs'
+import { VULN_TRIAGE } from './built-in'
 
 useDatabase()
 

@@ -1,11 +1,12 @@
 import type { JsonObject } from '@/lib/base/json'
+import { addQuestion, closeOpenQuestions } from '@/lib/engine/questions/store'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import type { Form } from '@/lib/workflow/form'
 import { followUp } from './follow-up'
-import { addRow, readPart } from './part-questions'
+import { readPart } from './part-questions'
 import type { PartKey } from './parts'
 import { answeringRow } from './questions'
 
@@ -27,10 +28,7 @@ export async function carryOver(tx: Transaction, earlierRunId: string, runId: st
 async function closeEarlierQuestions(tx: Transaction, earlierRunId: string, runId: string): Promise<void> {
   if ((await tx.run.count({ where: { id: runId, purpose: 'real' } })) === 0) return
   await lockRun(tx, earlierRunId)
-  const { count } = await tx.question.updateMany({
-    where: { runId: earlierRunId, unitId: { not: null }, state: 'open' },
-    data: { state: 'closed', settledAt: new Date() },
-  })
+  const count = await closeOpenQuestions(tx, { runId: earlierRunId, unitId: { not: null } })
   if (count > 0) await audit(tx, ENGINE, 'run.questions-closed', earlierRunId, { reopenedAs: runId })
 }
 
@@ -50,7 +48,7 @@ async function carryOverIncident(tx: Transaction, earlierRunId: string, key: Par
     const values = fromJson<JsonObject>(row.valuesJson) ?? {}
     // Evidence files stay with the run that they were uploaded to.
     for (const field of fromJson<Form>(formJson).fields) if (field.type === 'file') delete values[field.key]
-    await addRow(tx, {
+    await addQuestion(tx, {
       ...key,
       nodeId: question.nodeId,
       state: 'answered',

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it, vi } from 'vitest'
-import { BUILT_INS, installBuiltIns, VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { cancelRun } from '@/lib/engine/runs/cancel-run'
 import { getRun } from '@/lib/engine/runs/get-run'
 import { startFile } from '@/lib/engine/runs/start-run'
@@ -8,6 +8,7 @@ import { db } from '@/lib/platform/db/client'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, answer, answerAll, drive, openQuestions, openTriage, person } from '@/test/runs'
 import { host } from '@/test/triage-cases'
+import { VULN_TRIAGE_WORKFLOW } from './built-in'
 import { openCase, refreshIntelligence, setFacts, setHosts, setNotice } from './change-case'
 import { loadGuidance } from './guidance'
 import { findCase, loadCase } from './load-case'
@@ -112,7 +113,7 @@ it('opens a triage once, however often the step is repeated', async () => {
 })
 
 it('lists an editor’s question as unconfirmed before it is reached, and not once it is skipped', async () => {
-  const file = structuredClone(BUILT_INS[VULN_TRIAGE])
+  const file = structuredClone(VULN_TRIAGE_WORKFLOW.definition)
   file.nodes.push({ id: 'ask_backups', ...ASK })
   file.edges.push({ from: 'investigate', to: 'ask_backups' }, { from: 'ask_backups', to: 'collect_results' })
   const run = await drive(await startFile(person('editor'), file, { text: SAMPLE }))

@@ -1,13 +1,19 @@
 import type { JsonObject } from '@/lib/base/json'
+import { withdrawQuestions } from '@/lib/engine/questions/store'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Question } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
+import type { Host } from '@/lib/triage/rules/case'
 import { affectedIn, judgedAlone } from '@/lib/triage/rules/facts'
+import type { Judge } from '@/lib/triage/rules/host-checks'
+import { applyAnswer } from '@/lib/triage/rules/host-table'
+import { retractAnswer } from '@/lib/triage/rules/retract-answer'
 import type { Form } from '@/lib/workflow/form'
 import { buildGraph } from '@/lib/workflow/graph'
-import { nodeIdsOf, openQuestion, readPart, type StoredPart, withdrawQuestions } from './part-questions'
+import { nodeIdsOf, openQuestion, readPart, type StoredPart } from './part-questions'
 import type { PartKey } from './parts'
-import { standingRow } from './questions'
+import { hasTriage, markChanged, updateTable } from './parts'
+import { hostAnswer, standingRow } from './questions'
 
 /**
  * Opens the questions that now apply to a part, and withdraws the unanswered ones that no longer do.
@@ -22,6 +28,18 @@ export async function followUp(tx: Transaction, key: PartKey, { wakes = false } 
   for (const nodeId of part.unitId === null ? noLongerSkipped(part) : dueFromUnit(part)) {
     await openQuestion(tx, part, nodeId)
   }
+}
+
+/** An answer in a triage changes its part's host table, and which questions apply. */
+export async function followUpAnswer(tx: Transaction, question: Question, values: JsonObject): Promise<void> {
+  if (!(await hasTriage(tx, question.runId))) return
+  const form = fromJson<Form>(question.formJson)
+  await updateTable(tx, question, (table, judge) =>
+    tableAfter(table, form, values, fromJson(question.valuesJson), judge),
+  )
+  if (!form.fields.some(({ type }) => type === 'finding' || type === 'hosts')) return
+  await followUp(tx, question, { wakes: true })
+  await markChanged(tx, question.runId)
 }
 
 /** The engine may skip by an answer that has been corrected since it was given. */
@@ -83,4 +101,16 @@ function downstreamOf({ definition }: StoredPart, nodeIds: string[]): Set<string
   const reached = new Set(nodeIds.flatMap(next))
   for (const id of reached) for (const each of next(id)) reached.add(each)
   return reached
+}
+
+/** The table after an answer that may replace an earlier one. */
+export function tableAfter(
+  table: Host[],
+  form: Form,
+  values: JsonObject,
+  earlier: JsonObject | null,
+  judge: Judge,
+): Host[] {
+  const answer = hostAnswer(form, values)
+  return applyAnswer(earlier ? retractAnswer(table, hostAnswer(form, earlier), answer) : table, answer, judge)
 }

@@ -1,10 +1,10 @@
 import { isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { definitionAt } from '@/lib/engine/library/workflows'
+import { askQuestion } from '@/lib/engine/questions/store'
 import { withGroupId } from '@/lib/platform/accounts/assignees'
-import { audit, ENGINE } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
-import type { Prisma, Question } from '@/lib/platform/db/generated/client'
+import type { Question } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
 import type { FindingQuestion, Host } from '@/lib/triage/rules/case'
 import type { Definition } from '@/lib/workflow/definition'
@@ -87,12 +87,10 @@ function askNode({ nodes }: Definition, nodeId: string): NodeOf<'ask'> {
 export async function openQuestion(tx: Transaction, part: StoredPart, nodeId: string): Promise<Question> {
   const { runId, unitId } = part
   const formJson = JSON.stringify(await formFor(tx, part, nodeId))
-  const row = await addRow(tx, { runId, unitId, nodeId, formJson, ...(await addressOf(tx, part, nodeId)) })
-  await audit(tx, ENGINE, 'question.asked', runId, { questionId: row.id, nodeId, ...(unitId && { unitId }) })
-  return row
+  return askQuestion(tx, { runId, unitId, nodeId, formJson, ...(await chooseAddressee(tx, part, nodeId)) })
 }
 
-async function addressOf(
+async function chooseAddressee(
   tx: Transaction,
   { runId, unitId, definition }: StoredPart,
   nodeId: string,
@@ -104,24 +102,4 @@ async function addressOf(
   const { dueAt } = await requireUnit(tx, runId, unitId)
   const { assignee } = await tx.unit.findUniqueOrThrow({ where: { id: unitId } })
   return { assignee, dueAt }
-}
-
-export async function addRow(
-  tx: Transaction,
-  data: Omit<Prisma.QuestionUncheckedCreateInput, 'pass' | 'sequence'>,
-): Promise<Question> {
-  const { _max } = await tx.question.aggregate({ where: { runId: data.runId }, _max: { sequence: true } })
-  return tx.question.create({ data: { ...data, pass: 0, sequence: (_max.sequence ?? 0) + 1 } })
-}
-
-/** They stay as history, and no longer count as asked. */
-export async function withdrawQuestions(tx: Transaction, rows: Question[]): Promise<void> {
-  const now = new Date()
-  for (const { id, runId, nodeId, state } of rows) {
-    await tx.question.updateMany({
-      where: { id },
-      data: { supersededAt: now, ...(state === 'open' && { state: 'closed', settledAt: now }) },
-    })
-    await audit(tx, ENGINE, 'question.withdrawn', runId, { questionId: id, nodeId })
-  }
 }

@@ -22,6 +22,10 @@ export interface PartKey {
   unitId: string | null
 }
 
+export async function hasTriage(tx: Transaction, runId: string): Promise<boolean> {
+  return (await tx.triage.count({ where: { runId } })) > 0
+}
+
 /** Answers, hosts and units can still change after a success, but not after a failure or a cancel. */
 export function requireAmendable(status: RunStatus): void {
   if (status !== 'succeeded') requireActive(status)

@@ -1,6 +1,6 @@
 import { strFromU8, unzipSync } from 'fflate'
 import { beforeAll, describe, expect, it } from 'vitest'
-import { installBuiltIns, VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { closeQuestions } from '@/lib/engine/runs/questions'
 import { startRun, startTriage } from '@/lib/engine/runs/start-run'
 import { cveRowOf, saveCves } from '@/lib/evidence/intel/cve/store'
@@ -10,6 +10,7 @@ import { cveJson, kevJson } from '@/lib/evidence/intel/test-records'
 import { getReportFile } from '@/lib/report/files/reports'
 import { useDatabase } from '@/test/database'
 import { ANALYST, answer, answerAll, drive, openQuestions, openTriage, stepStatuses } from '@/test/runs'
+import { VULN_TRIAGE } from './built-in'
 import { loadCase } from './load-case'
 
 useDatabase()

@@ -3,6 +3,7 @@ import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
 import { instantOf } from '@/lib/base/time'
 import { authorKeyOf } from '@/lib/engine/library/revisions'
+import { readdressOpenQuestions } from '@/lib/engine/questions/store'
 import { withQuestion } from '@/lib/engine/runs/questions'
 import { assigneeChoices, requireChoice } from '@/lib/platform/accounts/assignees'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
@@ -35,10 +36,8 @@ export async function assignQuestion(actor: Actor, questionId: string, input: un
     const isHandedOn = assignee !== before.assignee
     if (!isHandedOn && dueAt?.getTime() === before.dueAt?.getTime()) return
     requireHandingOn(actor, before)
-    await tx.question.updateMany({
-      where: { id: questionId },
-      data: { assignee, dueAt, ...(isHandedOn && { assignedByKey: authorKeyOf(actor) }) },
-    })
+    const address = { assignee, dueAt, ...(isHandedOn && { assignedByKey: authorKeyOf(actor) }) }
+    await readdressOpenQuestions(tx, { id: questionId }, address)
     await audit(tx, actor, 'question.assigned', runId, {
       questionId,
       assignee,

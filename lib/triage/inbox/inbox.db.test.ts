@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
-import { addAttachment } from '@/lib/engine/runs/attachments'
+import { addAttachment } from '@/lib/engine/questions/attachments'
 import { db } from '@/lib/platform/db/client'
 import { setHosts } from '@/lib/triage/cases/change-case'
 import { addUnits, updateUnit } from '@/lib/triage/units/units'

@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { type AttachmentLink, listAttachments } from '@/lib/engine/runs/attachments'
+import { type AttachmentLink, listAttachments } from '@/lib/engine/questions/attachments'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'

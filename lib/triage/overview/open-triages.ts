@@ -1,4 +1,4 @@
-import { VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 
 /**
  * Real runs `r` that are active or have an open question, with their triage `t`. One that is waiting for its

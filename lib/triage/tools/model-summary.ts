@@ -1,6 +1,6 @@
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { Language, Phrase } from '@/lib/base/language'
-import type { ToolContext } from '@/lib/engine/tools/tool'
+import type { ToolContext } from '@/lib/engine/plugins/tool'
 import { ENGINE } from '@/lib/platform/db/audit'
 import { askAndRead, wholeText } from '@/lib/platform/models/gateway'
 import { modelFor, storedChoices } from '@/lib/platform/models/models'

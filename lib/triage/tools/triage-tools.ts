@@ -1,8 +1,9 @@
 import { z } from 'zod'
-import { AppError } from '@/lib/base/errors'
+import { AppError, isAppError } from '@/lib/base/errors'
 import { FINDINGS } from '@/lib/base/finding'
 import { LANGUAGES } from '@/lib/base/language'
-import { defineTool, parts, type Tool } from '@/lib/engine/tools/tool'
+import { defineTool, parts, type Tool } from '@/lib/engine/plugins/tool'
+import { lookUp } from '@/lib/evidence/intel/look-up'
 import { canonicalId, readSubject } from '@/lib/evidence/model/ids'
 import { RATINGS } from '@/lib/evidence/model/typed-facts'
 import { getTimeZone } from '@/lib/platform/settings/settings'
@@ -27,7 +28,7 @@ const none = z.object({})
 const lang = z.enum(LANGUAGES).nullish()
 const BOOLEANS = ['true', 'false']
 
-export const INTELLIGENCE_OUTPUTS: Tool['outputs'] = {
+const INTELLIGENCE_OUTPUTS: Tool['outputs'] = {
   ...parts('id', 'lookedUpAt', 'kev', 'kevEntry', 'sources', 'record', 'record.title', 'record.description'),
   ...parts(
     'record.publishedAt',
@@ -40,7 +41,17 @@ export const INTELLIGENCE_OUTPUTS: Tool['outputs'] = {
   'record.state': ['PUBLISHED', 'REJECTED', 'RESERVED'],
 }
 
+/** It needs no run, so agents use it too. */
+export const LOOK_UP_TOOL = {
+  name: 'intel.look_up',
+  description: { en: 'Asks the intelligence sources about one vulnerability.', zh: '向情报源查询一个漏洞。' },
+  args: z.object({ vulnerability_id: z.string() }),
+  outputs: INTELLIGENCE_OUTPUTS,
+  run: ({ vulnerability_id: id }: { vulnerability_id: string }) => lookUp(canonicalId(id)),
+}
+
 export const TRIAGE_TOOLS: Tool[] = [
+  defineTool(LOOK_UP_TOOL),
   defineTool({
     name: 'triage.read_input',
     description: { en: 'Finds the vulnerability ids in a text.', zh: '识别文本中的漏洞编号。' },
@@ -167,3 +178,21 @@ export const TRIAGE_TOOLS: Tool[] = [
     },
   }),
 ]
+
+/** Only a trial that turns out to need a triage gets one, so that `triage.open` can be tried too. */
+export async function openScratchTriage(
+  { runId, subject }: { runId: string; subject: string },
+  error: unknown,
+): Promise<boolean> {
+  if (!isAppError(error) || error.code !== 'no-triage') return false
+  const read = subject.trim() ? readSubject(subject) : null
+  if (!read || read.ids.length > 1) {
+    throw new AppError('subject-needed', {
+      en: 'This works on a triage. Give one vulnerability id or name as the subject, and it gets a scratch one.',
+      zh: '此操作需要一次排查。请提供一个漏洞编号或名称作为对象，系统会为其建立临时排查。',
+    })
+  }
+  await openCase(runId, { id: read.ids[0] ?? null, name: read.name })
+  await refreshIntelligence(WORKFLOW, runId)
+  return true
+}

@@ -3,13 +3,14 @@ import { AppError } from '@/lib/base/errors'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith, rule } from '@/lib/base/parse-with'
 import { instantOf } from '@/lib/base/time'
+import { readdressOpenQuestions, withdrawQuestions } from '@/lib/engine/questions/store'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { followUp } from '@/lib/triage/cases/follow-up'
-import { readPart, withdrawQuestions } from '@/lib/triage/cases/part-questions'
+import { readPart } from '@/lib/triage/cases/part-questions'
 import { markChanged, requireAmendable, requireUnit } from '@/lib/triage/cases/parts'
 import { deadline } from '@/lib/triage/rules/entered'
 import { hasBadNews } from '@/lib/triage/rules/units'
@@ -73,7 +74,7 @@ export async function setUnitDue(actor: Actor, runId: string, unitId: string, in
   await amending(runId, async (tx) => {
     const before = await requireUnit(tx, runId, unitId)
     await tx.triageUnit.updateMany({ where: { runId, unitId }, data: { dueAt } })
-    await tx.question.updateMany({ where: { runId, unitId, state: 'open' }, data: { dueAt } })
+    await readdressOpenQuestions(tx, { runId, unitId }, { dueAt })
     await audit(tx, actor, 'unit.due-set', runId, { unitId, before: before.dueAt, dueAt })
   })
 }

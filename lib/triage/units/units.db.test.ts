@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest'
-import { BUILT_INS, installBuiltIns, VULN_TRIAGE } from '@/lib/engine/library/built-ins'
+import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { cancelRun } from '@/lib/engine/runs/cancel-run'
 import { correctAnswer } from '@/lib/engine/runs/correct-answer'
 import { withCurrentSummary } from '@/lib/engine/runs/current-summary'
@@ -15,6 +15,7 @@ import { createTokenFor } from '@/lib/platform/accounts/tokens'
 import { db } from '@/lib/platform/db/client'
 import { getReportFile, storeReport } from '@/lib/report/files/reports'
 import { viewReport } from '@/lib/report/files/view'
+import { VULN_TRIAGE_WORKFLOW } from '@/lib/triage/cases/built-in'
 import { setHosts } from '@/lib/triage/cases/change-case'
 import { exportHostSheet, importHostSheet } from '@/lib/triage/cases/exchange'
 import { loadCase } from '@/lib/triage/cases/load-case'
@@ -204,7 +205,7 @@ it('a unit’s questions outlast a retry and “stop waiting”, but not a cance
 })
 
 it('units get an editor’s question, with their own answers in its wording', async () => {
-  const file = structuredClone(BUILT_INS[VULN_TRIAGE])
+  const file = structuredClone(VULN_TRIAGE_WORKFLOW.definition)
   file.nodes.push({
     id: 'ask_backups',
     ...ASK,

@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { builtInSetup } from '@/lib/engine/tools/setup'
+import { installPlugins } from '@/lib/ops/plugins'
 import { readDefinition } from '../definition'
 import { applyOps } from '../edits/apply'
 import { validate } from './validate'
+
+installPlugins()
 
 const setup = builtInSetup()
 const errorsOf = (definition) => validate(definition, setup).filter(({ severity }) => severity === 'error')

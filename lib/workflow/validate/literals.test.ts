@@ -1,8 +1,11 @@
 import { expect, it } from 'vitest'
 import { builtInSetup } from '@/lib/engine/tools/setup'
+import { installPlugins } from '@/lib/ops/plugins'
 import { workflow } from '@/test/workflows'
 import { applyOps } from '../edits/apply'
 import { validate } from './validate'
+
+installPlugins()
 
 const inputs = [
   { key: 'host', required: true },

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import vulnTriage from '@/lib/engine/library/built-in/vuln-triage.json'
+import vulnTriage from '@/lib/triage/cases/vuln-triage.json'
 import { workflow } from '@/test/workflows'
 import { readDefinition } from '../definition'
 import { applyOps } from '../edits/apply'

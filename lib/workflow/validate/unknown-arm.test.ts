@@ -1,11 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { builtInSetup } from '@/lib/engine/tools/setup'
+import { installPlugins } from '@/lib/ops/plugins'
 import { simulate, workflow } from '@/test/workflows'
 import { readDefinition } from '../definition'
 import { applyOps } from '../edits/apply'
 import { renderValue } from '../template/render'
 import { validate } from './validate'
+
+installPlugins()
 
 const ASK = { type: 'ask', prompt: 'Affected?', fields: [{ key: 'finding', type: 'finding' }] }
 const FINDING = 'q.values.finding'

@@ -1,11 +1,14 @@
 import { expect, it } from 'vitest'
 import { largeWorkflow } from '@/bench/support/workflows'
-import vulnTriage from '@/lib/engine/library/built-in/vuln-triage.json'
 import { builtInSetup } from '@/lib/engine/tools/setup'
+import { installPlugins } from '@/lib/ops/plugins'
+import vulnTriage from '@/lib/triage/cases/vuln-triage.json'
 import { workflow } from '@/test/workflows'
 import { readDefinition } from '../definition'
 import { applyOps } from '../edits/apply'
 import { validate } from './validate'
+
+installPlugins()
 
 const NOTE = { type: 'note', text: 'Remember' }
 const errorsOf = (definition) => validate(definition).filter(({ severity }) => severity === 'error')

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import { runnableAt } from '@/lib/engine/library/runnable'
-import { type CallTool, callTool as callRegisteredTool } from '@/lib/engine/tools/registry'
+import type { CallTool } from '@/lib/engine/plugins/tool'
+import { callTool as callRegisteredTool } from '@/lib/engine/tools/registry'
 import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { queue } from '@/lib/platform/db/queue'

@@ -1,11 +1,12 @@
 import { hasCode } from '@/lib/base/errors'
 import { type RecordedGate, recordGates } from '@/lib/engine/gates/run-gates'
 import type { QuestionWork } from '@/lib/engine/nodes/work'
+import { plugins } from '@/lib/engine/plugins/plugin'
+import { askQuestion } from '@/lib/engine/questions/store'
 import { withGroupId } from '@/lib/platform/accounts/assignees'
-import { audit, ENGINE } from '@/lib/platform/db/audit'
+import { ENGINE } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Question, Step, StepStatus } from '@/lib/platform/db/generated/client'
-import { followUpSkips } from '@/lib/triage/cases/follow-up'
 import type { Ending, StepError } from '@/lib/workflow/scheduler/step'
 import { cancelChildren, endRun } from '../end-run'
 import { logEnding } from '../log-ending'
@@ -129,7 +130,7 @@ export class Journal {
       await recordGates(tx, ENGINE, runId, [...this.gates.values()])
       this.gates.clear()
       await this.writeQuestions(tx, run.questionsClosed)
-      if (skips) await followUpSkips(tx, runId)
+      if (skips) for (const plugin of plugins()) await plugin.onSkipped?.(tx, runId)
       for (const { nodeId, pass } of givenUp)
         await cancelChildren(tx, ENGINE, { parentId: runId, parentNodeId: nodeId, parentPass: pass })
       if (ending) {
@@ -184,19 +185,15 @@ export class Journal {
     for (const [{ nodeId, pass }, { form, assignee, timeoutSeconds }] of this.questions) {
       const expiresAt =
         timeoutSeconds === null || closed ? null : new Date(Date.now() + timeoutSeconds * 1000)
-      const { id } = await tx.question.create({
-        data: {
-          runId: this.lease.runId,
-          nodeId,
-          pass,
-          assignee: await withGroupId(tx, assignee),
-          expiresAt,
-          formJson: JSON.stringify(form),
-          ...(closed && { state: 'closed', settledAt: new Date() }),
-        },
-        select: { id: true },
+      await askQuestion(tx, {
+        runId: this.lease.runId,
+        nodeId,
+        pass,
+        assignee: await withGroupId(tx, assignee),
+        expiresAt,
+        formJson: JSON.stringify(form),
+        ...(closed && { state: 'closed', settledAt: new Date() }),
       })
-      await audit(tx, ENGINE, 'question.asked', this.lease.runId, { questionId: id, nodeId })
     }
     this.questions = []
   }

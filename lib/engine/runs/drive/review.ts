@@ -3,7 +3,6 @@ import type { JsonObject } from '@/lib/base/json'
 import { builtInResult } from '@/lib/engine/gates/run-gates'
 import { askForJson } from '@/lib/platform/models/gateway'
 import { modelFor } from '@/lib/platform/models/models'
-import { REVIEWS_GATE, type Review, reviewSchema } from '@/lib/report/gates/reviews-gate'
 import type { Definition } from '@/lib/workflow/definition'
 import {
   causeOf,
@@ -14,6 +13,7 @@ import {
   runGate,
 } from '@/lib/workflow/gate-result'
 import { appliesTo } from '@/lib/workflow/gates'
+import { REVIEWS_GATE, type Review, reviewSchema } from '@/lib/workflow/reviews-gate'
 import type { StepError } from '@/lib/workflow/scheduler/step'
 import { resultWithin, timeoutSecondsOf } from './results'
 

@@ -1,6 +1,6 @@
 import type { ErrorObject, ValidateFunction } from 'ajv'
 import { isObject, type JsonObject } from '@/lib/base/json'
-import { invalidArguments } from '../tool'
+import { invalidArguments } from '@/lib/engine/plugins/tool'
 
 /** The members that a schema names, also through `$ref`, `allOf`, `anyOf` and `oneOf`. */
 export function namedMembers(root: JsonObject): JsonObject {

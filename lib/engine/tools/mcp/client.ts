@@ -7,8 +7,8 @@ import {
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { isObject, jsonEqual } from '@/lib/base/json'
+import type { CallContext } from '@/lib/engine/plugins/tool'
 import { responseValue } from '@/lib/platform/outbound/response-value'
-import type { CallContext } from '../tool'
 import { masksOf } from './connection'
 import { type Endpoint, withSession } from './session'
 

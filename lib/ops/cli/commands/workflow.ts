@@ -24,6 +24,8 @@ async function validateFile(path: string): Promise<void> {
   const { readImported } = await import('@/lib/workflow/flocks-import')
   const { validate } = await import('@/lib/workflow/validate/validate')
   const { builtInSetup } = await import('@/lib/engine/tools/setup')
+  const { installPlugins } = await import('@/lib/ops/plugins')
+  installPlugins()
   const problems = validate(readImported(file), builtInSetup())
   const errors = problems.filter(({ severity }) => severity === 'error').length
   const total =

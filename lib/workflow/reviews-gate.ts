@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Phrase } from '@/lib/base/language'
-import type { Findings, Gate } from '@/lib/workflow/gate-result'
-import { BUILT_IN_GATES } from '@/lib/workflow/gates'
+import type { Findings, Gate } from './gate-result'
+import { BUILT_IN_GATES } from './gates'
 
 const REVIEWS_NEEDED = 2
 

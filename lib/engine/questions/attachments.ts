@@ -2,12 +2,12 @@ import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { notFound } from '@/lib/base/not-found'
+import { plugins } from '@/lib/engine/plugins/plugin'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { gatherPieces, withStaged } from '@/lib/platform/db/large-bytes'
 import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
-import { requireAmendable } from '@/lib/triage/cases/parts'
 
 export interface AttachmentLink {
   id: string
@@ -35,9 +35,7 @@ export async function addAttachment(
   const fileName = file.name.toWellFormed().replace(/\p{Cc}/gu, '\uFFFD')
   const store = async (tx: Transaction, staged: string): Promise<AttachmentLink> => {
     const status = await lockRun(tx, runId)
-    // A triage takes late answers, and so their evidence.
-    const requireOpen = (await tx.triage.count({ where: { runId } })) > 0 ? requireAmendable : requireActive
-    requireOpen(status)
+    if (status !== 'succeeded' || !(await takesLateAnswers(tx, runId))) requireActive(status)
     const data = {
       runId,
       fileName,
@@ -51,6 +49,11 @@ export async function addAttachment(
     return linkTo(attachment)
   }
   return db().$transaction((tx) => withStaged(tx, file.bytes, (staged) => store(tx, staged)))
+}
+
+async function takesLateAnswers(tx: Transaction, runId: string): Promise<boolean> {
+  for (const plugin of plugins()) if (await plugin.takesLateAnswers?.(tx, runId)) return true
+  return false
 }
 
 export async function listAttachments(runId: string): Promise<AttachmentLink[]> {

@@ -35,6 +35,8 @@ export interface Tool<Args extends z.ZodObject = z.ZodObject> {
   run(args: z.output<Args>, context: ToolContext): Promise<unknown> | unknown
 }
 
+export type CallTool = (name: string, args: JsonObject, context: ToolContext) => Promise<unknown>
+
 export function defineTool<Args extends z.ZodObject>(tool: Tool<Args>): Tool {
   return tool
 }

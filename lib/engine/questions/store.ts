@@ -1,0 +1,114 @@
+import type { JsonObject } from '@/lib/base/json'
+import { plugins } from '@/lib/engine/plugins/plugin'
+import { type Author, audit, ENGINE } from '@/lib/platform/db/audit'
+import type { Transaction } from '@/lib/platform/db/client'
+import type { Prisma, Question } from '@/lib/platform/db/generated/client'
+import { storedMask } from '@/lib/platform/secrets/stored-mask'
+
+// Every write of the Question table. The caller holds the run's lock, and wakes the run if a step waits.
+
+/** With a `pass`, the step of that pass waits for it. Without, no step does. */
+type NewQuestion = Omit<Prisma.QuestionUncheckedCreateInput, 'pass' | 'sequence'> & { pass?: number }
+
+export async function askQuestion(tx: Transaction, data: NewQuestion): Promise<Question> {
+  const question = await addQuestion(tx, data)
+  const { id, runId, nodeId, unitId } = question
+  await audit(tx, ENGINE, 'question.asked', runId, { questionId: id, nodeId, ...(unitId && { unitId }) })
+  return question
+}
+
+/** Unaudited, for a row that comes with its answer. */
+export async function addQuestion(tx: Transaction, { pass, ...data }: NewQuestion): Promise<Question> {
+  if (pass !== undefined) return tx.question.create({ data: { ...data, pass } })
+  const { _max } = await tx.question.aggregate({ where: { runId: data.runId }, _max: { sequence: true } })
+  return tx.question.create({ data: { ...data, pass: 0, sequence: (_max.sequence ?? 0) + 1 } })
+}
+
+/** Stores checked values. A settled row stays, since the run may have gone on by it, and a new one replaces it. */
+export async function saveAnswer(
+  tx: Transaction,
+  author: Author,
+  question: Question,
+  given: JsonObject,
+): Promise<void> {
+  // A pasted log may quote a secret, which every reader of the answer would then see.
+  const values = (await storedMask(tx)).json(given) as JsonObject
+  await writeAnswer(tx, author, question, values)
+  for (const plugin of plugins()) await plugin.onAnswered?.(tx, question, values)
+}
+
+/** As `saveAnswer` without the mask and the hooks, for a caller that applies several answers together. */
+export async function writeAnswer(
+  tx: Transaction,
+  author: Author,
+  { id, runId, unitId, nodeId, state, formJson, assignee, dueAt }: Question,
+  values: JsonObject,
+): Promise<void> {
+  const answer = {
+    state: 'answered' as const,
+    valuesJson: JSON.stringify(values),
+    answeredById: author.id,
+    answeredByName: author.name,
+    settledAt: new Date(),
+  }
+  const about = { nodeId, ...(unitId && { unitId }) }
+  if (state === 'open') {
+    await tx.question.updateMany({ where: { id }, data: answer })
+    return audit(tx, author, 'question.answered', runId, { questionId: id, ...about })
+  }
+  await tx.question.updateMany({ where: { id }, data: { supersededAt: answer.settledAt } })
+  const row = await addQuestion(tx, { runId, unitId, nodeId, formJson, assignee, dueAt, ...answer })
+  const action = state === 'answered' ? 'question.corrected' : 'question.answered-late'
+  await audit(tx, author, action, runId, { questionId: row.id, replaces: id, ...about })
+}
+
+export async function leaveUnanswered(
+  tx: Transaction,
+  author: Author,
+  question: Question,
+  state: 'closed' | 'timed_out',
+): Promise<void> {
+  const { id, runId, nodeId } = question
+  await tx.question.updateMany({ where: { id }, data: { state, settledAt: new Date() } })
+  await audit(tx, author, `question.${state}`, runId, { questionId: id, nodeId })
+  for (const plugin of plugins()) await plugin.onUnanswered?.(tx, question)
+}
+
+/** Returns how many there were. The caller audits the one act that closed them all. */
+export async function closeOpenQuestions(
+  tx: Transaction,
+  where: Prisma.QuestionWhereInput,
+  settledAt = new Date(),
+): Promise<number> {
+  const data = { state: 'closed' as const, settledAt }
+  return (await tx.question.updateMany({ where: { ...where, state: 'open' }, data })).count
+}
+
+export async function readdressOpenQuestions(
+  tx: Transaction,
+  where: Prisma.QuestionWhereInput,
+  data: Partial<Pick<Question, 'assignee' | 'assignedByKey' | 'dueAt'>>,
+): Promise<void> {
+  await tx.question.updateMany({ where: { ...where, state: 'open' }, data })
+}
+
+/** The time for which it was closed does not count towards its time-out. */
+export async function reopenQuestion(
+  tx: Transaction,
+  { id, expiresAt: before, settledAt }: Question,
+): Promise<void> {
+  const expiresAt = before && settledAt && new Date(before.getTime() + Date.now() - settledAt.getTime())
+  await tx.question.updateMany({ where: { id }, data: { state: 'open', settledAt: null, expiresAt } })
+}
+
+/** They stay as history, and no longer count as asked. */
+export async function withdrawQuestions(tx: Transaction, rows: Question[]): Promise<void> {
+  const now = new Date()
+  for (const { id, runId, nodeId, state } of rows) {
+    await tx.question.updateMany({
+      where: { id },
+      data: { supersededAt: now, ...(state === 'open' && { state: 'closed', settledAt: now }) },
+    })
+    await audit(tx, ENGINE, 'question.withdrawn', runId, { questionId: id, nodeId })
+  }
+}

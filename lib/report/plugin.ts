@@ -1,0 +1,6 @@
+import type { Plugin } from '@/lib/engine/plugins/plugin'
+import { getRun } from '@/lib/engine/runs/get-run'
+
+export const REPORT_PLUGIN: Plugin = {
+  readCurrentOutput: async (runId) => (await getRun(runId)).output,
+}

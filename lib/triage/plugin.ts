@@ -1,0 +1,18 @@
+import type { Plugin } from '@/lib/engine/plugins/plugin'
+import { VULN_TRIAGE_WORKFLOW } from './cases/built-in'
+import { followUp, followUpAnswer, followUpSkips } from './cases/follow-up'
+import { hasTriage } from './cases/parts'
+import { openScratchTriage, TRIAGE_TOOLS } from './tools/triage-tools'
+
+export const TRIAGE_PLUGIN: Plugin = {
+  tools: TRIAGE_TOOLS,
+  workflows: [VULN_TRIAGE_WORKFLOW],
+  onAnswered: followUpAnswer,
+  async onUnanswered(tx, question) {
+    // No step asks a unit its next question.
+    if (question.unitId !== null) await followUp(tx, question)
+  },
+  onSkipped: followUpSkips,
+  takesLateAnswers: hasTriage,
+  equipTrial: openScratchTriage,
+}
