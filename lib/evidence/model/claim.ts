@@ -1,43 +1,47 @@
-import type { Phrase } from '@/lib/base/language'
-import type { VersionRange } from './version-range'
+import { z } from 'zod'
+import { phraseSchema } from '@/lib/base/schemas'
+import { versionRangeSchema } from './version-range'
 
 /** `cna` and `adp` are the publisher's and the later additions to one CVE record. */
-export type ClaimSource = 'cna' | 'adp' | 'nvd' | 'osv' | 'cnvd' | 'threatbook' | 'typed'
+const claimSourceSchema = z.enum(['cna', 'adp', 'nvd', 'osv', 'cnvd', 'threatbook', 'typed'])
+export type ClaimSource = z.infer<typeof claimSourceSchema>
 
-export interface Distribution {
+const distributionSchema = z.object({
   /** `redhat`, `debian`, `ubuntu`, `alpine`… */
-  name: string
+  name: z.string(),
   /** `9`, `22.04`; `null` when the record does not say. */
-  release: string | null
+  release: z.string().nullable(),
   /** The record speaks of one minor release's own update stream, as 9.2. */
-  stream?: string
-}
+  stream: z.string().optional(),
+})
+export type Distribution = z.infer<typeof distributionSchema>
 
 /** One record's statement about one product's versions. Stored with a triage, so members are only added. */
-export interface Claim {
-  source: ClaimSource
+export const claimSchema = z.object({
+  source: claimSourceSchema,
   /** The record's id. */
-  record: string
-  vendor: string | null
-  name: string
+  record: z.string(),
+  vendor: z.string().nullable(),
+  name: z.string(),
   /** `name` is a package of this purl type: `maven`, `npm`, `deb`… */
-  ecosystem?: string
+  ecosystem: z.string().optional(),
   /** Other names that the record gives the same product. */
-  aliases?: string[]
+  aliases: z.array(z.string()).optional(),
   /** The claim is about this distribution's build of the package. */
-  distribution?: Distribution
+  distribution: distributionSchema.optional(),
   /** The claim is about the copy of `name` inside this product. */
-  within?: string
-  affected: VersionRange[]
-  unaffected?: VersionRange[]
+  within: z.string().optional(),
+  affected: z.array(versionRangeSchema),
+  unaffected: z.array(versionRangeSchema).optional(),
   /** Versions that the record leaves open, whatever `others` says. */
-  undecided?: VersionRange[]
+  undecided: z.array(versionRangeSchema).optional(),
   /** Fixes for one release each, as 10.1.14-h8, which hold inside a range that ends at a later release. */
-  hotfixes?: string[]
+  hotfixes: z.array(z.string()).optional(),
   /** The ranges count patches, which are numbered apart from the product's versions. */
-  isPatchLevel?: boolean
+  isPatchLevel: z.boolean().optional(),
   /** Why the claim may be only part of what its source says. It then clears nobody. */
-  incomplete?: Phrase
+  incomplete: phraseSchema.optional(),
   /** What holds for a version in none of the lists. */
-  others: 'affected' | 'unaffected' | 'unknown'
-}
+  others: z.enum(['affected', 'unaffected', 'unknown']),
+})
+export type Claim = z.infer<typeof claimSchema>

@@ -1,56 +1,58 @@
-import type { Finding } from '@/lib/base/finding'
-import type { Phrase } from '@/lib/base/language'
+import { z } from 'zod'
+import { FINDINGS } from '@/lib/base/finding'
+import { phraseSchema } from '@/lib/base/schemas'
 
-/** One piece of software on one host, as an inventory lists it. */
-export interface Component {
-  /** A name or an address. For an SBOM or an image, what the file describes. */
-  host: string
-  ip: string | null
-  vendor: string | null
-  /** `null` for a host whose software is not given, and for a scanner's finding that names none. */
-  product: string | null
-  /** As written. `null` when it is missing or a placeholder such as N/A. */
-  version: string | null
-  /** Why `version` cannot be relied on, as when a spreadsheet stored 2.10 as a number. */
-  doubt: VersionDoubt | null
-  purl: string | null
-  cpe: string | null
-  /** What a distribution built this package from, where the file says. */
-  source?: SourcePackage
-  /** It is a distribution, and the same SBOM lists the packages that are installed from it. */
-  listsPackages?: boolean
-  /** The version was read from a network banner, which cannot show a distribution's backports. */
-  banner: boolean
-  /** Ids of the vulnerabilities that a scanner reported on it, in their usual spelling. */
-  findings: string[]
-  exposure: Finding
-  criticality: Criticality | null
-  owner: string | null
-  /** Where the file lists it, in no language: `Sheet1!12`, `#12`. */
-  place: string
-}
+const sourcePackageSchema = z.object({ name: z.string(), version: z.string().nullable() })
+export type SourcePackage = z.infer<typeof sourcePackageSchema>
 
-export interface SourcePackage {
-  name: string
-  version: string | null
-}
-
-export interface VersionDoubt {
-  cause: 'number' | 'date'
+const versionDoubtSchema = z.object({
+  cause: z.enum(['number', 'date']),
   /** Every version that the cell may have held. Empty when that cannot be told. */
-  readings: string[]
-}
+  readings: z.array(z.string()),
+})
+export type VersionDoubt = z.infer<typeof versionDoubtSchema>
 
 export const CRITICALITIES = ['critical', 'high', 'normal', 'low'] as const
 export type Criticality = (typeof CRITICALITIES)[number]
 
+/** One piece of software on one host, as an inventory lists it. */
+const componentSchema = z.object({
+  /** A name or an address. For an SBOM or an image, what the file describes. */
+  host: z.string(),
+  ip: z.string().nullable(),
+  vendor: z.string().nullable(),
+  /** `null` for a host whose software is not given, and for a scanner's finding that names none. */
+  product: z.string().nullable(),
+  /** As written. `null` when it is missing or a placeholder such as N/A. */
+  version: z.string().nullable(),
+  /** Why `version` cannot be relied on, as when a spreadsheet stored 2.10 as a number. */
+  doubt: versionDoubtSchema.nullable(),
+  purl: z.string().nullable(),
+  cpe: z.string().nullable(),
+  /** What a distribution built this package from, where the file says. */
+  source: sourcePackageSchema.optional(),
+  /** It is a distribution, and the same SBOM lists the packages that are installed from it. */
+  listsPackages: z.boolean().optional(),
+  /** The version was read from a network banner, which cannot show a distribution's backports. */
+  banner: z.boolean(),
+  /** Ids of the vulnerabilities that a scanner reported on it, in their usual spelling. */
+  findings: z.array(z.string()),
+  exposure: z.enum(FINDINGS),
+  criticality: z.enum(CRITICALITIES).nullable(),
+  owner: z.string().nullable(),
+  /** Where the file lists it, in no language: `Sheet1!12`, `#12`. */
+  place: z.string(),
+})
+export type Component = z.infer<typeof componentSchema>
+
 export const MATCH_STATUSES = ['affected', 'unknown', 'not_affected'] as const
 export type MatchStatus = (typeof MATCH_STATUSES)[number]
 
-export interface Match {
-  status: MatchStatus
+export const matchSchema = z.object({
+  status: z.enum(MATCH_STATUSES),
   /** Names the range and the record that decided it, or what is in doubt. */
-  reason: Phrase
+  reason: phraseSchema,
   /** The flawed library that the product is known to hold, where that is why it is unknown. */
-  holds?: Phrase
-}
+  holds: phraseSchema.optional(),
+})
+export type Match = z.infer<typeof matchSchema>

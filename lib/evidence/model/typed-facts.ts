@@ -1,27 +1,29 @@
-import type { Passage } from './passage'
+import { z } from 'zod'
+import { passageSchema } from './passage'
 
 export const RATINGS = ['critical', 'high', 'medium', 'low'] as const
 export type Rating = (typeof RATINGS)[number]
 
 /** What an analyst typed in, beside the sources or for want of them. */
-export interface TypedFacts {
-  name: string | null
+export const typedFactsSchema = z.object({
+  name: z.string().nullable(),
   /** A CVE id that the flaw was given later. */
-  alias: string | null
-  product: string | null
-  versions: string | null
+  alias: z.string().nullable(),
+  product: z.string().nullable(),
+  versions: z.string().nullable(),
   /** Fixed and unaffected versions, written as `versions` are. */
-  unaffected?: string | null
+  unaffected: z.string().nullish(),
   /** What the notice says beyond `versions`. Until they cover it or an analyst settles it, nobody is cleared. */
-  unread?: Passage[]
+  unread: z.array(passageSchema).optional(),
   /** As `CWE-89`. */
-  weakness: string | null
-  score: number | null
+  weakness: z.string().nullable(),
+  score: z.number().nullable(),
   /** The analyst knows that the flaw is being exploited. False only means that they did not say so. */
-  exploited: boolean
-  indicators: string | null
-  fix: string | null
-}
+  exploited: z.boolean(),
+  indicators: z.string().nullable(),
+  fix: z.string().nullable(),
+})
+export type TypedFacts = z.infer<typeof typedFactsSchema>
 
 export const NO_FACTS: TypedFacts = {
   name: null,

@@ -1,72 +1,77 @@
-import type { Language } from '@/lib/base/language'
+import { z } from 'zod'
+import { LANGUAGES } from '@/lib/base/language'
+
+const fontsSchema = z.object({
+  title: z.string(),
+  body: z.string(),
+  heading: z.string(),
+  subheading: z.string(),
+  pageNumber: z.string(),
+  latin: z.string(),
+})
+export type Fonts = z.infer<typeof fontsSchema>
+
+const labelledSchema = z.object({ label: z.string(), text: z.string() })
+export type Labelled = z.infer<typeof labelledSchema>
+
+/** A `lead` is a run-in subheading such as （一）资产情况。 Spans carry their own spaces. */
+const spanSchema = z.object({ style: z.enum(['plain', 'lead', 'strong']), text: z.string() })
+export type Span = z.infer<typeof spanSchema>
+
+const blockSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('heading'), text: z.string() }),
+  z.object({ kind: z.literal('paragraph'), spans: z.array(spanSchema) }),
+])
+export type Block = z.infer<typeof blockSchema>
+
+const reportColumnSchema = z.object({
+  /** May hold `\n`, as cells may. */
+  heading: z.string(),
+  /** Its share of the table's width, relative to the other columns. */
+  weight: z.number(),
+  align: z.enum(['left', 'center']),
+})
+export type Column = z.infer<typeof reportColumnSchema>
+
+const reportAttachmentSchema = z.object({
+  /** `附件`, or `附件2` when there are several. */
+  label: z.string(),
+  title: z.string(),
+  columns: z.array(reportColumnSchema),
+  /** One string per column; `\n` starts a new line in the cell. */
+  rows: z.array(z.array(z.string())),
+})
+export type Attachment = z.infer<typeof reportAttachmentSchema>
 
 /**
  * An official document in GB/T 9704 form, as plain JSON. Every string is final, with its numbering and
  * punctuation, so a renderer adds no words of its own.
  */
-export interface ReportModel {
-  language: Language
-  fonts: Fonts
+const reportModelSchema = z.object({
+  language: z.enum(LANGUAGES),
+  fonts: fontsSchema,
   /** 发文机关标志: the red line at the top. */
-  mark: string
+  mark: z.string(),
   /** 发文字号. */
-  number: string
-  signer: Labelled
-  title: string
+  number: z.string(),
+  signer: labelledSchema,
+  title: z.string(),
   /** 主送机关, with its colon. */
-  recipient: string
-  body: Block[]
+  recipient: z.string(),
+  body: z.array(blockSchema),
   /** 附件说明: `附件：` and one entry per attachment. */
-  attachmentNote: { label: string; entries: string[] } | null
+  attachmentNote: z.object({ label: z.string(), entries: z.array(z.string()) }).nullable(),
   /** `sealed` leaves room for a seal over the name and the date. */
-  signature: { name: string; sealed: boolean }
+  signature: z.object({ name: z.string(), sealed: z.boolean() }),
   /** 成文日期. */
-  date: string
+  date: z.string(),
   /** 附注, with its brackets. */
-  remark: string
-  attachments: Attachment[]
+  remark: z.string(),
+  attachments: z.array(reportAttachmentSchema),
   /** 版记, at the foot of the last page. */
-  imprint: { copies: Labelled | null; printedBy: string; printedOn: string }
-}
-
-export interface Fonts {
-  title: string
-  body: string
-  heading: string
-  subheading: string
-  pageNumber: string
-  latin: string
-}
-
-export interface Labelled {
-  label: string
-  text: string
-}
-
-export type Block = { kind: 'heading'; text: string } | { kind: 'paragraph'; spans: Span[] }
-
-/** A `lead` is a run-in subheading such as （一）资产情况。 Spans carry their own spaces. */
-export interface Span {
-  style: 'plain' | 'lead' | 'strong'
-  text: string
-}
-
-export interface Attachment {
-  /** `附件`, or `附件2` when there are several. */
-  label: string
-  title: string
-  columns: Column[]
-  /** One string per column; `\n` starts a new line in the cell. */
-  rows: string[][]
-}
-
-export interface Column {
-  /** May hold `\n`, as cells may. */
-  heading: string
-  /** Its share of the table's width, relative to the other columns. */
-  weight: number
-  align: 'left' | 'center'
-}
+  imprint: z.object({ copies: labelledSchema.nullable(), printedBy: z.string(), printedOn: z.string() }),
+})
+export type ReportModel = z.infer<typeof reportModelSchema>
 
 export function blockText(block: Block): string {
   return block.kind === 'heading' ? block.text : block.spans.map((span) => span.text).join('')

@@ -1,8 +1,10 @@
-import type { Finding } from '@/lib/base/finding'
-import type { Language, Phrase } from '@/lib/base/language'
-import type { Criticality, Match } from '@/lib/evidence/model/component'
-import type { Rating, TypedFacts } from '@/lib/evidence/model/typed-facts'
-import type { Intelligence } from '@/lib/evidence/model/vulnerability'
+import { z } from 'zod'
+import { FINDINGS } from '@/lib/base/finding'
+import { LANGUAGES } from '@/lib/base/language'
+import { phraseSchema } from '@/lib/base/schemas'
+import { CRITICALITIES, matchSchema } from '@/lib/evidence/model/component'
+import { RATINGS, typedFactsSchema } from '@/lib/evidence/model/typed-facts'
+import { intelligenceSchema } from '@/lib/evidence/model/vulnerability'
 
 /** The five facts that the verdict reads. An `ask` node's `topic` says which one it settles. */
 export const TOPICS = ['asset', 'exposure', 'traces', 'compromise', 'remediation'] as const
@@ -11,178 +13,193 @@ export type Topic = (typeof TOPICS)[number]
 export const HOST_STATUSES = ['affected', 'mitigated', 'fixed', 'not_affected', 'unknown'] as const
 export type HostStatus = (typeof HOST_STATUSES)[number]
 
-export interface Host {
-  host: string
-  ip: string | null
-  product: string | null
-  version: string | null
-  status: HostStatus
-  exposure: Finding
-  owner: string | null
-  /** `YYYY-MM-DD`: when the host was checked or fixed. */
-  date: string | null
-  criticality?: Criticality | null
-  /** Why a person calls it not affected or fixed, although its version is in the range. */
-  justification?: string | null
-  /** What an inventory showed. Only matching writes it. */
-  match?: HostMatch
-  /** What the ranges say of a version that a person entered. It is worked out on every read. */
-  check?: Match
-  /** On a fixed or mitigated row. Only `admitHosts` writes it. */
-  repair?: Repair
-  /** What it was called before a returned sheet corrected its name or address. */
-  formerly?: Pick<Host, 'host' | 'ip'>[]
-}
-
 /** The members of a row that a person can set. */
 export type HostCell = Exclude<keyof Host, 'match' | 'check' | 'repair' | 'formerly'>
 
-export interface Repair {
+const repairSchema = z.object({
   /** ISO time: when the row got its status. `null` if it came into the table with it. */
-  at: string | null
+  at: z.string().nullable(),
   /** The version that it had until then. */
-  from: string | null
-}
+  from: z.string().nullable(),
+})
+export type Repair = z.infer<typeof repairSchema>
 
-export interface Evidence extends Match {
-  version: string | null
+const hostEvidenceSchema = matchSchema.extend({
+  version: z.string().nullable(),
   /** The inventory's name, and the place in it. */
-  source: string
+  source: z.string(),
   /** Each inventory that it rests on, as `id:revision`. */
-  stamps: string[]
-  purls: string[]
-}
+  stamps: z.array(z.string()),
+  purls: z.array(z.string()),
+})
+export type Evidence = z.infer<typeof hostEvidenceSchema>
 
-export interface HostMatch extends Evidence {
+const hostMatchSchema = hostEvidenceSchema.extend({
   /** A later inventory's word, beside the first: a patch must not erase that the host was affected. */
-  since?: Evidence
-}
+  since: hostEvidenceSchema.optional(),
+})
+export type HostMatch = z.infer<typeof hostMatchSchema>
+
+const hostSchema = z.object({
+  host: z.string(),
+  ip: z.string().nullable(),
+  product: z.string().nullable(),
+  version: z.string().nullable(),
+  status: z.enum(HOST_STATUSES),
+  exposure: z.enum(FINDINGS),
+  owner: z.string().nullable(),
+  /** `YYYY-MM-DD`: when the host was checked or fixed. */
+  date: z.string().nullable(),
+  criticality: z.enum(CRITICALITIES).nullish(),
+  /** Why a person calls it not affected or fixed, although its version is in the range. */
+  justification: z.string().nullish(),
+  /** What an inventory showed. Only matching writes it. */
+  match: hostMatchSchema.optional(),
+  /** What the ranges say of a version that a person entered. It is worked out on every read. */
+  check: matchSchema.optional(),
+  /** On a fixed or mitigated row. Only `admitHosts` writes it. */
+  repair: repairSchema.optional(),
+  /** What it was called before a returned sheet corrected its name or address. */
+  formerly: z.array(z.object({ host: z.string(), ip: z.string().nullable() })).optional(),
+})
+export type Host = z.infer<typeof hostSchema>
 
 /** A change that waits for an analyst. A `regressed` host counts as affected meanwhile. */
-export interface Proposal {
-  kind: 'fixed' | 'cleared' | 'gone' | 'regressed'
+const hostProposalSchema = z.object({
+  kind: z.enum(['fixed', 'cleared', 'gone', 'regressed']),
   /** It lapses when the row no longer has these. */
-  before: Pick<Host, 'host' | 'ip' | 'status' | 'version'>
-  change: Pick<Host, 'status' | 'version' | 'date'> & { match: HostMatch }
-}
+  before: hostSchema.pick({ host: true, ip: true, status: true, version: true }),
+  change: hostSchema.pick({ status: true, version: true, date: true }).extend({ match: hostMatchSchema }),
+})
+export type Proposal = z.infer<typeof hostProposalSchema>
 
-export interface ComparedInventory {
-  id: string
-  name: string
-  revision: number
+const comparedInventorySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  revision: z.number(),
   /** ISO time: when the file was made, if it says, or else uploaded. */
-  date: string
-  hosts: number
+  date: z.string(),
+  hosts: z.number(),
   /** Neither these hosts nor the `unread` rows could be matched. */
-  withoutSoftware: number
+  withoutSoftware: z.number(),
   /** For a flaw in a library: the hosts with no row that list software, but none of the libraries inside it. */
-  withoutLibraries?: number
-  unread: number
-}
+  withoutLibraries: z.number().optional(),
+  unread: z.number(),
+})
+export type ComparedInventory = z.infer<typeof comparedInventorySchema>
 
 /** The inventories that a triage was matched against, as they were then. */
-export interface Comparison {
-  at: string
-  inventories: ComparedInventory[]
+const comparisonSchema = z.object({
+  at: z.string(),
+  inventories: z.array(comparedInventorySchema),
   /** Those that were matched last, which are matched again when the facts change. */
-  latestIds: string[]
+  latestIds: z.array(z.string()),
   /** Why matching could show little. */
-  caveat: Phrase | null
-  proposals: Proposal[]
+  caveat: phraseSchema.nullable(),
+  proposals: z.array(hostProposalSchema),
   /** The version of the rules that matched. */
-  rules?: string
+  rules: z.string().optional(),
   /** What later rules find at risk in the same inventories, and the table has cleared or lacks. */
-  missed?: Pick<Host, 'host' | 'ip' | 'product'>[]
-}
+  missed: z.array(hostSchema.pick({ host: true, ip: true, product: true })).optional(),
+})
+export type Comparison = z.infer<typeof comparisonSchema>
 
 /** The request that the triage answers. */
-export interface Notice {
-  issuer: string | null
-  title: string | null
-  number: string | null
-  rating: Rating | null
+const noticeSchema = z.object({
+  issuer: z.string().nullable(),
+  title: z.string().nullable(),
+  number: z.string().nullable(),
+  rating: z.enum(RATINGS).nullable(),
   /** `YYYY-MM-DD` or `YYYY-MM-DDTHH:mm` in the organisation's time zone, or an ISO time with an offset. */
-  deadline: string | null
+  deadline: z.string().nullable(),
   /** The notice says that the flaw is being exploited. */
-  exploited: boolean
-}
+  exploited: z.boolean(),
+})
+export type Notice = z.infer<typeof noticeSchema>
 
-export interface FindingAnswer {
-  finding: Finding
-  notes: string | null
+const findingAnswerSchema = z.object({
+  finding: z.enum(FINDINGS),
+  notes: z.string().nullable(),
   /** What was examined, over which dates. */
-  checked: string | null
+  checked: z.string().nullable(),
   /** `null` when the answer does not say. */
-  mitigated: boolean | null
-  justification: string | null
+  mitigated: z.boolean().nullable(),
+  justification: z.string().nullable(),
   /** Names of the hosts that the answer is about. */
-  hosts: string[]
-  by: string
-  at: string
-}
+  hosts: z.array(z.string()),
+  by: z.string(),
+  at: z.string(),
+})
+export type FindingAnswer = z.infer<typeof findingAnswerSchema>
 
 /** An `ask` node with a `finding` field, whether or not the run has reached it. */
-export interface FindingQuestion {
-  nodeId: string
+const findingQuestionSchema = z.object({
+  nodeId: z.string(),
   /** `null` for a question that an editor added. */
-  topic: Topic | null
+  topic: z.enum(TOPICS).nullable(),
   /** What the question settles, short enough for a list: "whether backups exist". */
-  subject: Phrase
-  skipped: boolean
+  subject: phraseSchema,
+  skipped: z.boolean(),
   /** `null` while unanswered, and when it timed out or was closed. */
-  answer: FindingAnswer | null
-}
+  answer: findingAnswerSchema.nullable(),
+})
+export type FindingQuestion = z.infer<typeof findingQuestionSchema>
 
 /** What the analyst entered on the last question. Nothing here is ever filled in for them. */
-export interface ReportChoices {
-  scope: string | null
-  summary: string | null
-  nextSteps: string | null
-  recipient: string | null
+const reportChoicesSchema = z.object({
+  scope: z.string().nullable(),
+  summary: z.string().nullable(),
+  nextSteps: z.string().nullable(),
+  recipient: z.string().nullable(),
   /** The running part of the document number: 12 in 〔2026〕12号. */
-  serial: number | null
-}
+  serial: z.number().nullable(),
+})
+export type ReportChoices = z.infer<typeof reportChoicesSchema>
 
 /** What a model wrote, with the findings that it was told; or why nothing of it is used. */
-export type ModelSummary =
-  { text: string; language: Language; model: string; basis: string } | { failure: Phrase }
+const modelSummarySchema = z.union([
+  z.object({ text: z.string(), language: z.enum(LANGUAGES), model: z.string(), basis: z.string() }),
+  z.object({ failure: phraseSchema }),
+])
+export type ModelSummary = z.infer<typeof modelSummarySchema>
 
 /** A subordinate unit's part of a triage. */
-export interface UnitCase {
-  id: string
-  name: string
-  dueAt: string | null
-  hosts: Host[]
-  questions: FindingQuestion[]
-}
+const unitCaseSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  dueAt: z.string().nullable(),
+  hosts: z.array(hostSchema),
+  questions: z.array(findingQuestionSchema),
+})
+export type UnitCase = z.infer<typeof unitCaseSchema>
 
 /** It no longer counts towards the verdict, but the report names it. */
-export interface RemovedUnit extends UnitCase {
-  removal: { at: string; reason: string }
-}
+const removedUnitSchema = unitCaseSchema.extend({ removal: z.object({ at: z.string(), reason: z.string() }) })
+export type RemovedUnit = z.infer<typeof removedUnitSchema>
 
 /** Everything that the verdict, the guidance and the report are computed from. */
-export interface TriageCase {
+const triageCaseSchema = z.object({
   /** A public id, or `LOCAL-2026-0001` for a flaw that has none. */
-  id: string
-  startedAt: string
-  notice: Notice
+  id: z.string(),
+  startedAt: z.string(),
+  notice: noticeSchema,
   /** `null` until the look-up has run. */
-  intelligence: Intelligence | null
-  facts: TypedFacts
-  hosts: Host[]
-  comparison?: Comparison | null
-  questions: FindingQuestion[]
+  intelligence: intelligenceSchema.nullable(),
+  facts: typedFactsSchema,
+  hosts: z.array(hostSchema),
+  comparison: comparisonSchema.nullish(),
+  questions: z.array(findingQuestionSchema),
   /** Beside these, `hosts` and `questions` are only the organisation's own. */
-  units?: UnitCase[]
-  removedUnits?: RemovedUnit[]
+  units: z.array(unitCaseSchema).optional(),
+  removedUnits: z.array(removedUnitSchema).optional(),
   /** `null` until an analyst has confirmed the report, which is a draft until then. */
-  report: ReportChoices | null
+  report: reportChoicesSchema.nullable(),
   /** Its run failed or was cancelled, so nobody stands behind an all-clear. */
-  abandoned?: boolean
+  abandoned: z.boolean().optional(),
   /** Shown beside the verdict, and never read for it. */
-  modelSummary?: ModelSummary | null
-}
+  modelSummary: modelSummarySchema.nullish(),
+})
+export type TriageCase = z.infer<typeof triageCaseSchema>
 
 export const NO_NOTICE: Notice = {
   issuer: null,

@@ -47,7 +47,7 @@ export const deadline = z
     rule({ en: 'needs the year in full, such as 2026', zh: '年份须写全，如 2026' }),
   )
 
-const noticeSchema = z.strictObject({
+const enteredNoticeSchema = z.strictObject({
   issuer: optionalText,
   title: optionalText,
   number: optionalText,
@@ -106,7 +106,8 @@ export const hostTableSchema = z.array(
 )
 
 export function readNotice(input: unknown): Notice {
-  return parseWith(z.object({ notice: noticeSchema }), { notice: input ?? {} }, 'invalid-notice').notice
+  return parseWith(z.object({ notice: enteredNoticeSchema }), { notice: input ?? {} }, 'invalid-notice')
+    .notice
 }
 
 /** Whoever replaces `stored` facts keeps their unread passages, but for those that they name as settled. */

@@ -1,15 +1,18 @@
+import { z } from 'zod'
 import type { ErrorCode } from '@/lib/base/error-codes'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
+import { phraseSchema } from '@/lib/base/schemas'
 
-export interface StepError {
+const stepErrorSchema = z.object({
   /** Any string, as an earlier release may have stored it. */
-  code: string
-  message: string
-  messageI18n: Phrase
+  code: z.string(),
+  message: z.string(),
+  messageI18n: phraseSchema,
   /** Set on a run's error: the node that failed. */
-  nodeId?: string
-}
+  nodeId: z.string().optional(),
+})
+export type StepError = z.infer<typeof stepErrorSchema>
 
 export function stepError(code: ErrorCode, message: Phrase): StepError {
   return { code, message: message.en, messageI18n: message }
