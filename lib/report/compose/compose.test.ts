@@ -16,7 +16,7 @@ import {
   record,
   triageCase,
 } from '@/test/triage-cases'
-import { composeReport } from './index'
+import { composeReport } from '.'
 import { PLACEHOLDERS } from './placeholders'
 
 const compose = (triage, options = {}) =>

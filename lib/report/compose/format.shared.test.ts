@@ -22,7 +22,7 @@ import {
   NOTICE,
   triageCase,
 } from '@/test/triage-cases'
-import { composeReport } from './index'
+import { composeReport } from '.'
 
 const shared = fileURLToPath(new URL('../../../../shared', import.meta.url))
 const folder = mkdtempSync(path.join(tmpdir(), 'paicha-format-'))

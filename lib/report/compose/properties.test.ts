@@ -17,7 +17,7 @@ import {
   record,
   triageCase,
 } from '@/test/triage-cases'
-import { composeReport } from './index'
+import { composeReport } from '.'
 
 const finding = fc.constantFrom(...FINDINGS)
 const answer = fc.record({
