@@ -1,13 +1,16 @@
 import { afterEach, beforeAll, beforeEach, onTestFinished } from 'vitest'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
+import { sendDelivery } from '@/lib/ops/chores'
 import { saveGroup } from '@/lib/platform/accounts/groups'
 import { type Actor, COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { activeActor } from '@/lib/platform/accounts/users'
 import { db } from '@/lib/platform/db/client'
+import { queue } from '@/lib/platform/db/queue'
 import { saveChannel } from '@/lib/platform/notify/channels'
+import { startSender } from '@/lib/platform/notify/sender'
 import { setNetwork } from '@/lib/platform/outbound/allowed-hosts'
-import { deliverDue } from '@/lib/triage/inbox/deliver'
-import { sweep } from '@/lib/triage/inbox/sweep'
+import { announceApprovals } from '@/lib/report/editions/inbox'
+import { announceOccasions } from '@/lib/triage/inbox/occasions'
 import { sendToUnits } from '@/lib/triage/units/send'
 import { addUnits, listUnits } from '@/lib/triage/units/units'
 import { mockService } from './mock-service'
@@ -19,8 +22,10 @@ export const [YES, NO] = [{ finding: 'yes' }, { finding: 'no' }]
 export const inHours = (hours: number): Date => new Date(Date.now() + hours * 3600_000)
 export const tokenOf = (url: string): string => url.slice(url.lastIndexOf('/') + 1)
 export const deliveries = () => db().delivery.findMany({ orderBy: { id: 'asc' } })
-export const timePasses = () =>
-  db().delivery.updateMany({ data: { at: new Date(0), createdAt: new Date(0) } })
+export async function timePasses(): Promise<void> {
+  await db().delivery.updateMany({ data: { at: new Date(0), createdAt: new Date(0) } })
+  await db().$executeRaw`UPDATE pgboss.job SET start_after = now() WHERE name = 'deliver'`
+}
 /** Filled in by `setUpInbox`. */
 export const team = { li: {} as Actor, group: '' }
 
@@ -91,8 +96,13 @@ export async function chatGroup(reply = '{"errcode":0}') {
 
 /** Three workers at once. */
 export async function work(now?: Date): Promise<void> {
-  await Promise.all([sweep(now), sweep(now), sweep(now)])
-  await Promise.all([deliverDue(), deliverDue(), deliverDue()])
+  await Promise.all([1, 2, 3].map(() => announceOccasions(now).then(announceApprovals)))
+  await deliverDue()
+}
+
+export async function deliverDue(): Promise<void> {
+  const stop = await startSender(sendDelivery)
+  await (await queue()).drain('deliver').finally(stop)
 }
 
 /** Everything stored, as text. */

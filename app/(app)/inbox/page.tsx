@@ -18,7 +18,7 @@ import { splitPrompt } from '@/components/workflow/question/prompt'
 import { PAGE_SIZE } from '@/lib/engine/runs/list-runs'
 import { assigneeChoices } from '@/lib/platform/accounts/assignees'
 import { hasRole } from '@/lib/platform/accounts/roles'
-import { getInbox } from '@/lib/triage/inbox/list'
+import { getInbox } from '@/lib/report/editions/inbox'
 import { SCOPES, type Scope } from '@/lib/triage/inbox/scopes'
 
 export async function generateMetadata(): Promise<Metadata> {

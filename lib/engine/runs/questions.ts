@@ -97,10 +97,13 @@ export async function expireQuestion(questionId: string): Promise<void> {
   if (due) await stopWaiting(ENGINE, questionId, 'timed_out')
 }
 
-export async function expireQuestions(stop: AbortSignal): Promise<void> {
-  const due = await db().$queryRaw<{ id: string }[]>`
+export function listExpiredQuestions(): Promise<{ id: string }[]> {
+  return db().$queryRaw`
     SELECT id FROM "Question" WHERE state = 'open' AND "expiresAt" <= now() ORDER BY "expiresAt"`
-  for (const { id } of due) if (!stop.aborted) await expireQuestion(id)
+}
+
+export async function expireQuestions(stop: AbortSignal): Promise<void> {
+  for (const { id } of await listExpiredQuestions()) if (!stop.aborted) await expireQuestion(id)
 }
 
 /** Stops waiting: open and later questions count as unanswered. Those of units stay open. */

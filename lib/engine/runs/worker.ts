@@ -2,22 +2,20 @@ import { AsyncResource } from 'node:async_hooks'
 import { setMaxListeners } from 'node:events'
 import { callTool } from '@/lib/engine/tools/registry'
 import { log } from '@/lib/platform/config/log'
+import { type Chore, startChores } from '@/lib/platform/db/chores'
 import { type Jobs, queue } from '@/lib/platform/db/queue'
 import { driveClaimed } from './drive/drive-run'
 import { claimRun, neglectedRuns } from './drive/lease'
 import { offerLocalWorker } from './hand-off'
 import { keepBeating } from './heartbeat'
-import { expireQuestions } from './questions'
-import { repeat } from './repeat'
-import { removeOldRuns } from './retention'
+import { expireQuestions, listExpiredQuestions } from './questions'
 
 /** Most of a driver's time is spent waiting for something outside. */
 const MOST_DRIVERS = 32
 const JOBS_AT_ONCE = 8
-const SWEEP_MS = 1000
-const RETENTION_MS = 3600_000
 
-export async function startWorker(): Promise<{ stop(): Promise<void> }> {
+/** Drives runs, with the two chores that runs cannot do without, and does the `others`. */
+export async function startWorker(others: Chore[] = []): Promise<{ stop(): Promise<void> }> {
   const boss = await queue()
   const stopping = new AbortController()
   const { signal } = stopping
@@ -40,7 +38,7 @@ export async function startWorker(): Promise<{ stop(): Promise<void> }> {
     await claim
   }
 
-  const polling = { batchSize: JOBS_AT_ONCE, pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 1 }
+  const polling = { batchSize: JOBS_AT_ONCE, pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 10 }
   const workerId: string = await boss.work<Jobs['drive-run']>('drive-run', polling, async (jobs) => {
     await Promise.all(jobs.map(({ data }) => take(data.runId))).catch((error: unknown) =>
       log.warn('A job could not be taken', { error }),
@@ -57,18 +55,21 @@ export async function startWorker(): Promise<{ stop(): Promise<void> }> {
     },
     signal,
   )
-  const chores = [
-    keepBeating(signal),
-    repeat('sweep', SWEEP_MS, signal, async () =>
-      Promise.all((await neglectedRuns(MOST_DRIVERS - drivers.size)).map(take)),
-    ),
-    repeat('time-outs', SWEEP_MS, signal, () => expireQuestions(signal)),
-    repeat('retention', RETENTION_MS, signal, () => removeOldRuns(signal)),
+  const findNeglected = (): Promise<string[]> => neglectedRuns(MOST_DRIVERS - drivers.size)
+  const chores: Chore[] = [
+    {
+      name: 'sweep',
+      when: async () => (await findNeglected()).length > 0,
+      run: async () => Promise.all((await findNeglected()).map(take)),
+    },
+    { name: 'time-outs', when: async () => (await listExpiredQuestions()).length > 0, run: expireQuestions },
   ]
+  const { ended } = await startChores([...chores, ...others], signal)
+  const beating = keepBeating(signal)
   return {
     async stop() {
       stopping.abort()
-      await Promise.all([boss.offWork('drive-run', { wait: true }), ...chores])
+      await Promise.all([boss.offWork('drive-run', { wait: true }), ended, beating])
       await Promise.all(drivers.keys())
     },
   }

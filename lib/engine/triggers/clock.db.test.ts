@@ -2,12 +2,13 @@ import { expect, test } from 'vitest'
 import { setArchived } from '@/lib/engine/library/manage'
 import { cancelRun } from '@/lib/engine/runs/cancel-run'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
+import { repeat } from '@/lib/platform/db/chores'
 import { db } from '@/lib/platform/db/client'
 import { useDatabase } from '@/test/database'
 import { EVENTUALLY } from '@/test/runs'
 import { inputsOf, newTrigger } from '@/test/triggers'
 import { workflow } from '@/test/workflows'
-import { fireDueSchedules, startClock } from './clock'
+import { fireDueSchedules } from './clock'
 import { changeTrigger, deleteTrigger } from './manage'
 import { lockTrigger } from './store'
 import { getTrigger } from './view'
@@ -23,7 +24,8 @@ function makeDue({ id }, at = '2020-01-01T01:00:00.000Z') {
 test('six clocks at once start one run for each time that is due', async () => {
   const triggers = await Promise.all(Array.from({ length: 5 }, () => newTrigger('schedule', YEARLY)))
   const times = [2020, 2021, 2022, 2023].map((year) => `${year}-01-01T01:00:00.000Z`)
-  const clocks = Array.from({ length: 6 }, () => startClock(5))
+  const stopping = new AbortController()
+  const clocks = Array.from({ length: 6 }, () => repeat(5, stopping.signal, fireDueSchedules))
   try {
     for (const time of times) {
       await Promise.all(triggers.map((trigger) => makeDue(trigger, time)))
@@ -32,7 +34,8 @@ test('six clocks at once start one run for each time that is due', async () => {
         .toBe(0)
     }
   } finally {
-    await Promise.all(clocks.map((clock) => clock.stop()))
+    stopping.abort()
+    await Promise.all(clocks)
   }
   for (const trigger of triggers) {
     expect((await inputsOf(trigger)).map(({ _flocks }) => _flocks.trigger.at)).toEqual(times)

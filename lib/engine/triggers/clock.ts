@@ -1,6 +1,5 @@
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { Schedule } from '@/lib/engine/library/trigger-settings'
-import { repeat } from '@/lib/engine/runs/repeat'
 import { log } from '@/lib/platform/config/log'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
@@ -9,27 +8,14 @@ import { errorColumn, fire } from './fire'
 import { lockIfDue } from './store'
 import { nextTime } from './times'
 
-const TICK_MILLISECONDS = 1000
 const RETRY_SECONDS = 30
 
-/** Every worker has one. They share nothing but the triggers' rows. */
-export function startClock(tickMilliseconds = TICK_MILLISECONDS): { stop(): Promise<void> } {
-  const stopping = new AbortController()
-  const ticking = repeat('schedules', tickMilliseconds, stopping.signal, () =>
-    fireDueSchedules(stopping.signal),
-  )
-  return {
-    stop() {
-      stopping.abort()
-      return ticking
-    },
-  }
+export function listDueSchedules(): Promise<{ id: string }[]> {
+  return db().$queryRaw`SELECT id FROM "Trigger" WHERE "nextFireAt" <= now() ORDER BY "nextFireAt"`
 }
 
 export async function fireDueSchedules(signal?: AbortSignal): Promise<void> {
-  const due = await db().$queryRaw<{ id: string }[]>`
-    SELECT id FROM "Trigger" WHERE "nextFireAt" <= now() ORDER BY "nextFireAt"`
-  for (const { id } of due) {
+  for (const { id } of await listDueSchedules()) {
     if (signal?.aborted) return
     await queue()
     await db()

@@ -7,12 +7,19 @@ export interface Jobs {
   'drive-run': { runId: string }
 }
 
-const QUEUE_OPTIONS = {
-  notify: true,
-  expireInSeconds: 3600,
-  deleteAfterSeconds: 3600,
+const QUEUES = {
   // A job only brings a worker sooner. If it is lost, the workers' sweep finds the run.
-  retryLimit: 0,
+  'drive-run': { notify: true, expireInSeconds: 3600, deleteAfterSeconds: 3600, retryLimit: 0 },
+  deliver: {
+    notify: true,
+    policy: 'singleton',
+    heartbeatSeconds: 10,
+    retryBackoff: true,
+    // pg-boss makes each pause up to twice as long, so the first is about 5 seconds.
+    retryDelay: 3,
+    retryDelayMax: 30 * 60,
+    deleteAfterSeconds: 60,
+  },
 }
 
 const shared = globalThis as { paichaQueue?: Promise<PgBoss> }
@@ -30,12 +37,14 @@ async function connect(): Promise<PgBoss> {
   const boss = new PgBoss({
     connectionString: databaseUrl(),
     max: 4,
-    schedule: false,
     useListenNotify: true,
+    // How often a call of `supervise` may look for dead workers, and how often it deletes finished jobs.
+    monitorIntervalSeconds: 2,
+    maintenanceIntervalSeconds: 600,
   })
   boss.on('error', (error) => log.warn('The job queue failed', { error: error.message }))
   await boss.start()
-  await boss.createQueue('drive-run', QUEUE_OPTIONS)
+  for (const [name, options] of Object.entries(QUEUES)) await boss.createQueue(name, options)
   return boss
 }
 

@@ -11,6 +11,7 @@ import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Channel } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
+import { queue } from '@/lib/platform/db/queue'
 import { seal, unseal } from '@/lib/platform/secrets/seal'
 import {
   type ChannelSettings,
@@ -22,6 +23,7 @@ import {
 import { sendMail } from './email'
 import { sendHook } from './hook'
 import type { Message, SendFailure } from './message'
+import { moveDeliveries } from './sender'
 
 /** There is one mail server at most. */
 export const MAIL_ID = 'email'
@@ -49,9 +51,10 @@ export async function saveChannel(actor: Actor, existingId: string | null, input
     settingsJson: JSON.stringify(settings),
     sealed: seal(JSON.stringify(whole), ownerOf(id)),
   }
+  await queue()
   await db().$transaction(async (tx) => {
     await tx.channel.upsert({ where: { id }, create: { id, ...data }, update: data })
-    await tx.delivery.updateMany({ where: { channelId: id, state: 'pending' }, data: { at: new Date() } })
+    await moveDeliveries(tx, { channelId: id }, { at: new Date() })
     await audit(tx, actor, 'channel.saved', id, settings)
   })
   return id

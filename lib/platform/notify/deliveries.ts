@@ -4,11 +4,11 @@ import { notFound } from '@/lib/base/not-found'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
-import type { Channel, Delivery, DeliveryState, Prisma } from '@/lib/platform/db/generated/client'
+import type { Delivery, Prisma } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
+import { queue } from '@/lib/platform/db/queue'
 import { listed, MAIL_ID } from './channels'
-import { mayHaveArrived, type SendFailure } from './message'
-import { QUOTAS } from './robot-limits'
+import { restartDeliveries } from './sender'
 
 export type NoticeEvent = 'asked' | 'assigned' | 'due-soon' | 'due' | 'reminded' | 'escalated' | 'approval'
 
@@ -21,77 +21,9 @@ export interface ListedDelivery
   error: Phrase | null
 }
 
-/** Longer than any one try may take. */
-const LEASE_MS = 3 * 60_000
-const FIRST_PAUSE_MS = 5000
-const LONGEST_PAUSE_MS = 30 * 60_000
-/** About a day of them. */
-export const MOST_TRIES = 55
-
-const SENT: DeliveryState[] = ['sending', 'delivered', 'failed']
 const IN_TROUBLE: Prisma.DeliveryWhereInput = {
   state: { in: ['pending', 'sending', 'failed'] },
   errorJson: { not: null },
-}
-
-/** Takes a channel's next delivery that is due, so that no other worker does, unless its quota is used up. */
-export function claimDelivery({
-  id: channelId,
-  kind,
-}: Pick<Channel, 'id' | 'kind'>): Promise<Delivery | null> {
-  return db().$transaction(async (tx) => {
-    // Workers count one at a time.
-    await tx.$queryRaw`SELECT 1 FROM "Channel" WHERE id = ${channelId} FOR NO KEY UPDATE`
-    const now = new Date()
-    for (const { messages, windowMs } of QUOTAS[kind] ?? []) {
-      const at = { gt: new Date(now.getTime() - windowMs) }
-      const where = { channelId, at, state: { in: SENT } }
-      if ((await tx.delivery.count({ where })) >= messages) return null
-    }
-    const [claimed] = await tx.$queryRaw<Delivery[]>`
-      UPDATE "Delivery" SET state = 'sending', tries = tries + 1, at = ${new Date(now.getTime() + LEASE_MS)}
-      WHERE id = (
-        SELECT id FROM "Delivery" WHERE "channelId" = ${channelId} AND state = 'pending' AND at <= ${now}
-        ORDER BY at, id LIMIT 1 FOR UPDATE SKIP LOCKED
-      ) RETURNING *`
-    return claimed ?? null
-  })
-}
-
-export async function settleDelivery(
-  { id, runId, channelId, tries }: Delivery,
-  outcome: 'delivered' | 'dropped' | SendFailure,
-): Promise<void> {
-  const failure = typeof outcome === 'string' ? null : outcome
-  const again = failure?.kind === 'passing' && tries < MOST_TRIES
-  const pause = again ? Math.min(FIRST_PAUSE_MS * 2 ** (tries - 1), LONGEST_PAUSE_MS) : 0
-  const blockedMs = (again && failure.blockedMs) || 0
-  const state: DeliveryState = typeof outcome === 'string' ? outcome : again ? 'pending' : 'failed'
-  const [now, errorJson] = [Date.now(), failure && JSON.stringify(failure.reason)]
-  await db().delivery.updateMany({
-    // Word of a delivery is welcome however late it comes.
-    where: { id, ...(state !== 'delivered' && { state: 'sending', tries }) },
-    data: { state, at: new Date(now + Math.max(pause, blockedMs)), errorJson },
-  })
-  if (blockedMs > 0) {
-    await db().delivery.updateMany({
-      where: { channelId, state: 'pending', at: { lte: new Date(now) } },
-      data: { at: new Date(now + blockedMs), errorJson },
-    })
-  }
-  // So that the run's page shows it.
-  await db().run.updateMany({ where: { id: runId }, data: { version: { increment: 1 } } })
-}
-
-export async function failAbandoned(): Promise<void> {
-  const { reason } = mayHaveArrived({
-    en: 'The worker stopped while sending it.',
-    zh: '工作进程在发送途中停止。',
-  })
-  await db().delivery.updateMany({
-    where: { state: 'sending', at: { lte: new Date() } },
-    data: { state: 'failed', errorJson: JSON.stringify(reason) },
-  })
 }
 
 /** Puts the same row back in the queue. One that is on its way, or has arrived, is left alone. */
@@ -109,11 +41,13 @@ export async function retryAllDeliveries(actor: Actor): Promise<void> {
   await requeue(actor, 'deliveries', {})
 }
 
-function requeue(actor: Actor, subjectId: string, which: { id?: string }): Promise<number> {
+async function requeue(actor: Actor, subjectId: string, which: { id?: string }): Promise<number> {
+  await queue()
   return db().$transaction(async (tx) => {
-    const { count } = await tx.delivery.updateMany({
-      where: { ...which, state: { in: ['pending', 'failed'] }, errorJson: { not: null } },
-      data: { state: 'pending', at: new Date(), tries: 0, errorJson: null },
+    const count = await restartDeliveries(tx, {
+      ...which,
+      ...IN_TROUBLE,
+      state: { in: ['pending', 'failed'] },
     })
     if (count > 0) await audit(tx, actor, 'delivery.retried', subjectId, { deliveryId: which.id, count })
     return count

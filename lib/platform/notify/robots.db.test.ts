@@ -5,6 +5,7 @@ import { useDatabase } from '@/test/database'
 import { ask, deliveries, LI, setUpInbox, timePasses, work } from '@/test/inbox'
 import { mockService } from '@/test/mock-service'
 import { saveChannel } from './channels'
+import { queueDeliveries } from './sender'
 
 useDatabase()
 setUpInbox()
@@ -29,7 +30,7 @@ async function robot(kind, room, waiting) {
   await work()
   const [{ id, at, ...first }] = await deliveries()
   await db().delivery.deleteMany()
-  await db().delivery.createMany({ data: Array(waiting).fill({ ...first, state: 'pending', tries: 0, at }) })
+  await queueDeliveries(db(), Array(waiting).fill({ ...first, state: 'pending', tries: 0, at }))
   return Object.assign(state, { room })
 }
 const count = (state) => db().delivery.count({ where: { state } })

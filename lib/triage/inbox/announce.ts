@@ -2,10 +2,11 @@ import { mayAnswer } from '@/lib/engine/runs/questions'
 import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import type { Edition, Prisma } from '@/lib/platform/db/generated/client'
+import type { Prisma } from '@/lib/platform/db/generated/client'
+import { queue } from '@/lib/platform/db/queue'
 import { MAIL_ID } from '@/lib/platform/notify/channels'
 import type { NoticeEvent } from '@/lib/platform/notify/deliveries'
-import { mayApprove } from '@/lib/report/editions/review'
+import { queueDeliveries } from '@/lib/platform/notify/sender'
 import type { Asked } from './asked'
 import { getTiming, type Timing } from './timing'
 
@@ -19,6 +20,7 @@ export interface Audience {
 
 /** Read before a transaction, which must not wait for a second connection. */
 export async function loadAudience(): Promise<Audience> {
+  await queue()
   const [channels, timing] = await Promise.all([db().channel.findMany({ select: { id: true } }), getTiming()])
   const channelIds = channels.map(({ id }) => id)
   const users = channelIds.includes(MAIL_ID)
@@ -48,13 +50,9 @@ export function toldOf({ people, timing }: Audience, event: NoticeEvent, questio
   return told.map(({ email }) => email)
 }
 
-export function approversOf({ people }: Audience, edition: Pick<Edition, 'authorKeys'>): string[] {
-  return people.filter((person) => mayApprove(person, edition, false)).map(({ email }) => email)
-}
-
 type Addressee = Pick<Prisma.DeliveryCreateManyInput, 'channelId' | 'recipient' | 'contactOf'>
 
-function addressees({ channelIds }: Audience, emails: string[]): Addressee[] {
+export function listAddressees({ channelIds }: Audience, emails: string[]): Addressee[] {
   return channelIds.flatMap((channelId): Addressee[] =>
     channelId === MAIL_ID ? emails.map((recipient) => ({ channelId, recipient })) : [{ channelId }],
   )
@@ -80,7 +78,7 @@ export async function announceQuestions(
     const people = toldOf(audience, event, question).filter(
       (email) => email !== except && email !== contact[0]?.recipient,
     )
-    for (const addressee of [...contact, ...addressees(audience, people)]) {
+    for (const addressee of [...contact, ...listAddressees(audience, people)]) {
       const key = JSON.stringify([runId, addressee])
       const row = rows.get(key) ?? { ...addressee, runId, about: [] }
       row.about.push(question)
@@ -94,26 +92,6 @@ export async function announceQuestions(
     questionIds: about.map(({ id }) => id),
     unitIds: [...new Set(about.flatMap(({ unitId }) => unitId ?? []))],
   }))
-  return data.length === 0 ? 0 : (await tx.delivery.createMany({ data })).count
-}
-
-export async function announceApproval(
-  tx: Transaction,
-  audience: Audience,
-  edition: Pick<Edition, 'id' | 'runId' | 'version' | 'authorKeys'>,
-): Promise<void> {
-  const about = {
-    event: 'approval',
-    runId: edition.runId,
-    editionId: edition.id,
-    editionVersion: edition.version,
-  }
-  await tx.delivery.createMany({
-    data: addressees(audience, approversOf(audience, edition)).map((addressee) => ({
-      ...addressee,
-      ...about,
-      questionIds: [],
-      unitIds: [],
-    })),
-  })
+  await queueDeliveries(tx, data)
+  return data.length
 }

@@ -10,7 +10,6 @@ import { nameOfAssignee } from '@/lib/platform/accounts/assignees'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Prisma, Question } from '@/lib/platform/db/generated/client'
-import { isOpen } from './tasks'
 
 // A question with what the inbox and its messages say about it.
 
@@ -54,6 +53,10 @@ export async function getAsked(id: string, tx: Transaction = db()): Promise<Aske
   const [question] = await findAsked({ id: lookupKey(id) }, tx)
   if (question) return question
   throw notFound('question-not-found', { en: 'question', zh: '问题' }, id)
+}
+
+export function isOpen({ state }: Pick<Question, 'state'>): boolean {
+  return state === 'open'
 }
 
 export function requireOpen(question: Asked): void {

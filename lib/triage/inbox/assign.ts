@@ -12,7 +12,7 @@ import { getTimeZone } from '@/lib/platform/settings/settings'
 import { deadline } from '@/lib/triage/rules/entered'
 import { announceQuestions, loadAudience } from './announce'
 import { getAsked, requireHandingOn, requireOpen } from './asked'
-import { askedKey } from './sweep'
+import { askedKey } from './occasions'
 
 /** What is left out stays as it is, and `null` clears it. */
 export const assignmentSchema = z.strictObject({
@@ -46,7 +46,7 @@ export async function assignQuestion(actor: Actor, questionId: string, input: un
     })
     if (!isHandedOn || assignee === null || audience.channelIds.length === 0) return
     await announceQuestions(tx, audience, 'assigned', [{ ...before, assignee }], { except: actor.email })
-    // Or the sweep would tell them too. A unit's contact has yet to hear from it.
+    // Or `announceOccasions` would tell them too. A unit's contact has yet to hear from it.
     if (unitId !== null) return
     await tx.occasion.createMany({ data: { key: askedKey(questionId), runId }, skipDuplicates: true })
   })

@@ -1,5 +1,4 @@
-import { messageOf } from '@/lib/base/errors'
-import { type Phrase, verbatim } from '@/lib/base/language'
+import type { Phrase } from '@/lib/base/language'
 import { DAY_MS, HOUR_MS } from '@/lib/base/time'
 import { addressOf } from '@/lib/platform/config/address'
 import { environment } from '@/lib/platform/config/environment'
@@ -8,26 +7,16 @@ import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Channel, Delivery } from '@/lib/platform/db/generated/client'
 import { listed, sendThrough } from '@/lib/platform/notify/channels'
-import {
-  claimDelivery,
-  failAbandoned,
-  type NoticeEvent,
-  settleDelivery,
-} from '@/lib/platform/notify/deliveries'
+import type { NoticeEvent } from '@/lib/platform/notify/deliveries'
 import { hiding, type Message, type SendFailure } from '@/lib/platform/notify/message'
+import type { Outcome } from '@/lib/platform/notify/sender'
 import { getLetterhead } from '@/lib/triage/settings'
-import { type Audience, approversOf, loadAudience, toldOf } from './announce'
-import { type Asked, assigneeNames, findAsked, pathOf, titleOfRun } from './asked'
+import { type Audience, loadAudience, toldOf } from './announce'
+import { type Asked, assigneeNames, findAsked, isOpen, pathOf, titleOfRun } from './asked'
 import { mintLink } from './links'
-import { isOpen, STATE_OF } from './tasks'
-import { approvalLine, linkLines, promptOf, questionLines, type Style, subjectOf } from './wording'
+import { linkLines, promptOf, questionLines, type Style, subjectOf } from './wording'
 
-/** After this a channel lets the others, and the sweep, have their turn. */
-const TURN_MS = 5000
-
-type Outcome = 'delivered' | 'dropped' | SendFailure
-
-interface Sending {
+export interface Sending {
   delivery: Delivery
   event: NoticeEvent
   title: Phrase
@@ -36,57 +25,22 @@ interface Sending {
   style: Style & { organisation: string | null }
 }
 
-/** Sends what is due, the channels side by side. */
-export async function deliverDue(signal?: AbortSignal): Promise<void> {
-  const channels = await db().channel.findMany({
-    where: { deliveries: { some: { state: { in: ['pending', 'sending'] }, at: { lte: new Date() } } } },
-  })
-  if (channels.length === 0) return
-  await failAbandoned()
-  const [audience, { timeZone, name }] = await Promise.all([loadAudience(), getLetterhead()])
-  const until = Date.now() + TURN_MS
-  const turns = channels.map(async (channel) => {
-    const style = { language: listed(channel).language, timeZone, organisation: name }
-    do {
-      const delivery = await claimDelivery(channel)
-      if (!delivery) return
-      await settleDelivery(delivery, await attempt(delivery, { channel, audience, style }))
-    } while (Date.now() < until && !signal?.aborted)
-  })
-  for (const turn of await Promise.allSettled(turns)) if (turn.status === 'rejected') throw turn.reason
-}
-
-async function attempt(
-  delivery: Delivery,
-  way: Pick<Sending, 'channel' | 'audience' | 'style'>,
-): Promise<Outcome> {
-  try {
-    const title = await titleOfRun(delivery.runId)
-    const sending = { ...way, delivery, event: delivery.event as NoticeEvent, title }
-    return await (delivery.editionId ? sendApproval(sending) : sendQuestions(sending))
-  } catch (error) {
-    // Only what comes before sending throws, so another try repeats nothing.
-    return { kind: 'passing', reason: verbatim(messageOf(error)) }
+export async function prepareSending(delivery: Delivery, channel: Channel): Promise<Sending> {
+  const [audience, letterhead, title] = await Promise.all([
+    loadAudience(),
+    getLetterhead(),
+    titleOfRun(delivery.runId),
+  ])
+  const style = {
+    language: listed(channel).language,
+    timeZone: letterhead.timeZone,
+    organisation: letterhead.name,
   }
-}
-
-async function sendApproval(sending: Sending): Promise<Outcome> {
-  const { delivery, audience, style } = sending
-  const edition = await db().edition.findUnique({
-    where: { id: delivery.editionId ?? '' },
-    select: { id: true, state: true, version: true, returnedJson: true, authorName: true, authorKeys: true },
-  })
-  if (!edition || STATE_OF.approval(edition, delivery.editionVersion ?? 0) !== 'open') return 'dropped'
-  if (delivery.recipient && !approversOf(audience, edition).includes(delivery.recipient)) return 'dropped'
-  return send(sending, delivery.recipient, {
-    lines: [approvalLine(edition.authorName, style.language)],
-    url: ownUrl(`/reports/${edition.id}`),
-    data: { editionId: edition.id },
-  })
+  return { delivery, event: delivery.event as NoticeEvent, title, channel, audience, style }
 }
 
 /** Speaks only of what is still open, and still the recipient's. */
-async function sendQuestions(sending: Sending): Promise<Outcome> {
+export async function sendQuestions(sending: Sending): Promise<Outcome> {
   const { delivery, event, audience, style } = sending
   const { runId, recipient, contactOf, questionIds, unitIds } = delivery
   const about = [{ id: { in: questionIds } }, ...(event === 'assigned' ? [] : [{ unitId: { in: unitIds } }])]
@@ -97,7 +51,7 @@ async function sendQuestions(sending: Sending): Promise<Outcome> {
   if (!first) return 'dropped'
   if (contactOf) return sendToContact(sending, first, questions)
   const oneUnit = questions.every(({ unitId }) => unitId === first.unitId)
-  return send(sending, recipient, {
+  return sendMessage(sending, recipient, {
     lines: questionLines(questions, await assigneeNames(questions), style),
     url: ownUrl(oneUnit ? pathOf(first) : `/runs/${runId}?tab=units`),
     data: {
@@ -137,7 +91,7 @@ async function sendToContact(
     ...questionLines(questions, new Map(), style),
     ...linkLines(style.organisation, expiresAt, style),
   ]
-  const outcome = await send(sending, unit.email, { lines, url })
+  const outcome = await sendMessage(sending, unit.email, { lines, url })
   const mayHaveIt = outcome === 'delivered' || outcome.kind === 'uncertain'
   const noted: Promise<unknown> = mayHaveIt
     ? audit(db(), ENGINE, 'link.created', runId, { linkId: id, unitId: unit.id, to: unit.email, expiresAt })
@@ -147,7 +101,7 @@ async function sendToContact(
   return outcome === 'delivered' ? outcome : hiding([token], outcome)
 }
 
-async function send(
+export async function sendMessage(
   { delivery: { id, runId }, event, title, channel, style }: Sending,
   recipient: string | null,
   { data, ...body }: Pick<Message, 'lines' | 'url' | 'data'>,
@@ -157,6 +111,6 @@ async function send(
   return (await sendThrough(channel, recipient, message)) ?? 'delivered'
 }
 
-function ownUrl(path: string): string {
+export function ownUrl(path: string): string {
   return addressOf(environment()) + path
 }

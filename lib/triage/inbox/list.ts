@@ -5,7 +5,6 @@ import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { type Actor, hasRole, ROLES } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
-import { type EditionSummary, listAwaitingApproval } from '@/lib/report/editions/list'
 import { DUE, findAsked, OPEN_QUESTIONS, pathOf, titleOfRun } from './asked'
 import type { Scope } from './scopes'
 import { type Thread, threadsOf } from './threads'
@@ -21,33 +20,34 @@ export interface InboxQuestion extends Thread {
   path: string
 }
 
-export interface Inbox extends Page<InboxQuestion> {
+export interface QuestionInbox extends Page<InboxQuestion> {
   counts: Record<Scope, number>
-  approvals: EditionSummary[]
 }
 
-/** Open questions by due date, so the longest overdue is first, and the reports that `actor` may approve. */
-export async function getInbox(
+export interface InboxFilter {
+  scope?: Scope
+  page?: number
+}
+
+/** Open questions by due date, so the longest overdue is first. */
+export async function getQuestionInbox(
   actor: Actor,
-  { scope = 'mine', page = 1 }: { scope?: Scope; page?: number } = {},
-): Promise<Inbox> {
+  { scope = 'mine', page = 1 }: InboxFilter = {},
+): Promise<QuestionInbox> {
   const me = [
     hasRole(actor, 'analyst'),
     [...assigneesOf(actor), ...ROLES.filter((role) => hasRole(actor, role))],
   ]
-  const [[{ ids, ...counts }], approvals] = await Promise.all([
-    db().$queryRawUnsafe<[Inbox['counts'] & { ids: string[] }]>(
-      `WITH open AS (SELECT q.id, ${DUE} AS due, ${MINE} AS mine FROM ${OPEN_QUESTIONS})
+  const [{ ids, ...counts }] = await db().$queryRawUnsafe<[QuestionInbox['counts'] & { ids: string[] }]>(
+    `WITH open AS (SELECT q.id, ${DUE} AS due, ${MINE} AS mine FROM ${OPEN_QUESTIONS})
       SELECT count(*) FILTER (WHERE mine)::int AS mine, count(*)::int AS "all",
         ARRAY(SELECT id FROM open WHERE mine OR $3::boolean ORDER BY due NULLS LAST, id LIMIT $4 OFFSET $5) AS ids
       FROM open`,
-      ...me,
-      scope === 'all',
-      PAGE_SIZE,
-      (page - 1) * PAGE_SIZE,
-    ),
-    listAwaitingApproval(actor),
-  ])
+    ...me,
+    scope === 'all',
+    PAGE_SIZE,
+    (page - 1) * PAGE_SIZE,
+  )
   const questions = (await findAsked({ id: { in: ids } })).sort(
     (a, b) => ids.indexOf(a.id) - ids.indexOf(b.id),
   )
@@ -68,5 +68,5 @@ export async function getInbox(
       path: pathOf(question),
     })
   }
-  return { items, total: counts[scope], counts, approvals }
+  return { items, total: counts[scope], counts }
 }

@@ -2,9 +2,12 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { answerQuestion } from '@/lib/engine/runs/questions'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
+import { queue } from '@/lib/platform/db/queue'
 import { listChannels, saveChannel, testChannel } from '@/lib/platform/notify/channels'
-import { claimDelivery, MOST_TRIES, retryDelivery } from '@/lib/platform/notify/deliveries'
+import { retryDelivery } from '@/lib/platform/notify/deliveries'
+import { MOST_TRIES, recoverDeliveries } from '@/lib/platform/notify/sender'
 import { setNetwork } from '@/lib/platform/outbound/allowed-hosts'
+import { getInbox } from '@/lib/report/editions/inbox'
 import { decideEdition } from '@/lib/report/editions/review'
 import { useDatabase } from '@/test/database'
 import { editionIn, seen } from '@/test/editions'
@@ -13,6 +16,7 @@ import {
   ask,
   BOSS,
   chatGroup,
+  deliverDue,
   deliveries,
   dump,
   inHours,
@@ -31,10 +35,8 @@ import {
 import { openTriage } from '@/test/runs'
 import type { Mail } from '@/test/smtp-server'
 import { assignQuestion } from './assign'
-import { deliverDue } from './deliver'
-import { getInbox } from './list'
+import { announceOccasions } from './occasions'
 import { remindOfQuestion, remindUnits } from './remind'
-import { sweep } from './sweep'
 import { getThread } from './threads'
 import { setTiming } from './timing'
 
@@ -85,7 +87,8 @@ describe('messages', () => {
       tries: 1,
       error: { en: expect.stringContaining('ECONNREFUSED') },
     })
-    await db().delivery.updateMany({ data: { tries: MOST_TRIES - 1, at: new Date(0) } })
+    await db().delivery.updateMany({ data: { tries: MOST_TRIES - 1 } })
+    await timePasses()
     await work()
     expect(await deliveries()).toMatchObject([{ state: 'failed' }])
 
@@ -100,8 +103,12 @@ describe('messages', () => {
   test('one that may have arrived is not repeated, after a lost reply or a dead worker', async () => {
     const mails = await mailServer({ react: () => 'hang-up' })
     await Promise.all([ask({ assignee: LI }), ask({ assignee: WU })])
-    await sweep()
-    await claimDelivery({ id: 'email', kind: 'email' })
+    await announceOccasions()
+    const [{ id }] = await (await queue()).fetch('deliver')
+    await db().delivery.update({ where: { id }, data: { state: 'sending', tries: 1 } })
+    await db().$executeRaw`UPDATE pgboss.job SET heartbeat_on = now() - interval '11 seconds'`
+    await db().$executeRaw`UPDATE pgboss.queue SET monitor_claim_on = NULL`
+    await recoverDeliveries()
     await work()
     await timePasses()
     await work()
@@ -183,7 +190,7 @@ describe('messages', () => {
     const [putOff, late] = [await ask({ assignee: LI }), await ask({ assignee: WU })]
     for (const { id } of [putOff, late])
       await db().question.update({ where: { id }, data: { createdAt: inHours(-20), dueAt: inHours(-10) } })
-    for (const hours of [-20, -11, -9, -6]) await sweep(inHours(hours))
+    for (const hours of [-20, -11, -9, -6]) await announceOccasions(inHours(hours))
     await deliverDue()
     await assignQuestion(team.li, putOff.id, { due: inHours(100).toISOString() })
     const mails = await mailServer({ port })

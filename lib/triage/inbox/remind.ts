@@ -8,8 +8,7 @@ import { db } from '@/lib/platform/db/client'
 import type { Delivery, Prisma } from '@/lib/platform/db/generated/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { announceQuestions, loadAudience, toldOf } from './announce'
-import { type Asked, findAsked, getAsked } from './asked'
-import { isOpen, STATE_OF } from './tasks'
+import { type Asked, findAsked, getAsked, isOpen } from './asked'
 
 /** A second click within this time sends nothing. */
 const QUIET_MS = 10 * 60_000
@@ -80,6 +79,6 @@ async function remind(actor: Actor, runId: string, which: Prisma.QuestionWhereIn
 /** A chat group that is down must not hold back the next mail, so only a queued mail counts for longer. */
 function stillServes(reminder: Delivery): boolean {
   if (reminder.state === 'failed') return false
-  const isQueuedMail = STATE_OF.reminder(reminder) === 'open' && reminder.recipient !== null
+  const isQueuedMail = ['pending', 'sending'].includes(reminder.state) && reminder.recipient !== null
   return isQueuedMail || Date.now() - reminder.createdAt.getTime() < QUIET_MS
 }

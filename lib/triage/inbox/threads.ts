@@ -4,9 +4,8 @@ import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { type ListedDelivery, listDeliveries } from '@/lib/platform/notify/deliveries'
-import { type Asked, assigneeNames, findAsked, getAsked, mayHandOn } from './asked'
+import { type Asked, assigneeNames, findAsked, getAsked, isOpen, mayHandOn } from './asked'
 import { takesLink } from './links'
-import { isOpen } from './tasks'
 
 /** All that has gathered around a question. */
 export interface Thread {

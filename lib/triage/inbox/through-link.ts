@@ -18,9 +18,8 @@ import { partsOf } from '@/lib/triage/rules/units'
 import { citedName } from '@/lib/triage/rules/wording/name'
 import { getLetterhead } from '@/lib/triage/settings'
 import type { Form } from '@/lib/workflow/form'
-import { type Asked, findAsked, titleOfRun } from './asked'
+import { type Asked, findAsked, isOpen, titleOfRun } from './asked'
 import { hashOfToken, linkNotFound } from './links'
-import { isOpen, STATE_OF } from './tasks'
 
 // What the holder of a link may see and do. The token is their only credential.
 
@@ -92,7 +91,7 @@ async function openLink(token: string): Promise<Opened | null> {
   const scope = link.unitId ? { unitId: link.unitId, supersededAt: null } : { id: link.questionId ?? '' }
   const questions = await findAsked({ runId: link.runId, ...scope })
   if (questions.some(isOpen)) return { link, questions, ending: null }
-  const isDone = questions.length > 0 && questions.every((each) => STATE_OF.question(each) === 'done')
+  const isDone = questions.length > 0 && questions.every((each) => each.state === 'answered')
   return { link, questions, ending: isDone ? 'link-used' : 'link-closed' }
 }
 
@@ -117,7 +116,7 @@ export async function viewLink(token: string): Promise<LinkView> {
   const shown = (question: Asked): LinkQuestion => {
     const form = fromJson<Form>(question.formJson)
     const lines = isOpen(question) && form.topic && form.topic !== 'report' && guidance?.[form.topic]
-    return { id: question.id, form, guidance: lines || [], answered: STATE_OF.question(question) === 'done' }
+    return { id: question.id, form, guidance: lines || [], answered: question.state === 'answered' }
   }
   const open = questions.filter(isOpen).map(shown)
   const asksHosts = open.some(({ form }) => form.fields.some(({ type }) => type === 'hosts'))

@@ -55,10 +55,6 @@ export function linkLines(organisation: string | null, expiresAt: Date, style: S
   return ['', invitation[style.language]]
 }
 
-export function approvalLine(author: string | null, language: Language): string {
-  return { en: `Submitted by ${author}.`, zh: `送审人：${author}。` }[language]
-}
-
 function momentOf(time: Date, { timeZone }: Style): string {
   return `${wallMinute(time, timeZone)} (${timeZone})`
 }

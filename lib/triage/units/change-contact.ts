@@ -2,6 +2,7 @@ import type { Actor } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import { MAIL_ID } from '@/lib/platform/notify/channels'
+import { queueDeliveries } from '@/lib/platform/notify/sender'
 
 /** Whoever had a unit's old address can no longer answer for it, and the new one is sent what is open. */
 export async function changeContact(
@@ -39,8 +40,9 @@ async function mailOpenQuestions(tx: Transaction, unitId: string, recipient: str
     },
     select: { id: true, runId: true },
   })
-  await tx.delivery.createMany({
-    data: [...new Set(open.map(({ runId }) => runId))].map((runId) => ({
+  await queueDeliveries(
+    tx,
+    [...new Set(open.map(({ runId }) => runId))].map((runId) => ({
       channelId: MAIL_ID,
       event: 'asked',
       runId,
@@ -49,5 +51,5 @@ async function mailOpenQuestions(tx: Transaction, unitId: string, recipient: str
       questionIds: open.filter((question) => question.runId === runId).map(({ id }) => id),
       unitIds: [unitId],
     })),
-  })
+  )
 }

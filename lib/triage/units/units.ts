@@ -8,6 +8,7 @@ import { assigneeChoices, requireChoice } from '@/lib/platform/accounts/assignee
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
+import { queue } from '@/lib/platform/db/queue'
 import { changeContact } from './change-contact'
 import { readUnitList, unitKey, unitSchema } from './unit-list'
 
@@ -96,7 +97,8 @@ export function unitNotFound(id: string): AppError {
   return notFound('unit-not-found', { en: 'unit', zh: '单位' }, id)
 }
 
-function inTurn<Result>(change: (tx: Transaction) => Promise<Result>): Promise<Result> {
+async function inTurn<Result>(change: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  await queue()
   return db().$transaction(async (tx) => {
     await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('units'))`
     return change(tx)

@@ -34,6 +34,15 @@ export async function currentStamp(): Promise<Stamp> {
   return { ...stamp, rules: rulesVersion(), evidence: `${changedAt?.toISOString()} ${stamp.evidence}` }
 }
 
+let seen: Stamp | null = null
+
+/** Only once two calls in a row have seen it, so that an import that is still going on is left to finish. */
+export async function hasNewStamp(): Promise<boolean> {
+  const before = seen
+  seen = await currentStamp()
+  return sameStamp(seen, before) && !sameStamp(seen, await lastSwept())
+}
+
 export function sameStamp(stamp: Stamp, other: Stamp | null): boolean {
   return stamp.evidence === other?.evidence && stamp.rules === other.rules && stamp.triages === other.triages
 }

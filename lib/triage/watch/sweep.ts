@@ -1,21 +1,20 @@
 import { isAppError } from '@/lib/base/errors'
 import { verbatim } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
-import { DAY_MS, HOUR_MS } from '@/lib/base/time'
-import { pause, repeat } from '@/lib/engine/runs/repeat'
+import { DAY_MS } from '@/lib/base/time'
 import { listKev, refreshKev } from '@/lib/evidence/intel/changes'
 import { lookUp } from '@/lib/evidence/intel/look-up'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
+import { pause } from '@/lib/platform/db/chores'
 import { db } from '@/lib/platform/db/client'
 import { readSetting } from '@/lib/platform/settings/settings'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { dropOldDigests, refreshDigests } from '@/lib/triage/overview/digests'
 import { dropFlagsExceptOn, type FoundFlag, storeFlags } from './flags'
 import { checkListing, newEntries } from './new-kev'
-import { currentStamp, lastSwept, remember, rememberSwept, type Stamp, sameStamp } from './stamp'
+import { currentStamp, lastSwept, remember, rememberSwept, type Stamp } from './stamp'
 import { checkTriage, listWatchedTriages, type WatchedTriage } from './stored-triages'
 
-const LOOK_MS = 2000
 /** However many triages there are to watch, sweeping takes a fifth of the time at most. */
 const REST_FACTOR = 4
 const TRIAGES_AT_ONCE = 20
@@ -24,27 +23,6 @@ const CLOCK_MARGIN_MS = 60_000
 /** Leaves most of NVD's quota to the analysts. */
 const BETWEEN_LOOK_UPS_MS = 15_000
 const REFRESHED_FOR_MS = 90 * DAY_MS
-
-export function startWatch(): { stop(): Promise<void> } {
-  const stopping = new AbortController()
-  const { signal } = stopping
-  let seen: Stamp | null = null
-  const chores = Promise.all([
-    repeat('watch', LOOK_MS, signal, async () => {
-      const before = seen
-      seen = await currentStamp()
-      // An import that is still going on is left to finish.
-      if (sameStamp(seen, before) && !sameStamp(seen, await lastSwept())) await sweep(signal)
-    }),
-    repeat('watch-refresh', HOUR_MS, signal, () => refreshSources(signal)),
-  ])
-  return {
-    async stop() {
-      stopping.abort()
-      await chores
-    },
-  }
-}
 
 /**
  * Flags what stored intelligence and inventories, or a new release's rules, would change. While those are as
@@ -126,7 +104,7 @@ function unchecked(vulnerabilityId: string, runId: string | null, error: unknown
 }
 
 /** Once a day, asks the live sources about KEV, its new entries and the triages that finished lately. */
-async function refreshSources(signal: AbortSignal): Promise<void> {
+export async function refreshSources(signal: AbortSignal): Promise<void> {
   if (((await readSetting<number>('watch-refreshed')) ?? 0) > Date.now() - DAY_MS) return
   const recent = (await listWatchedTriages()).filter(
     ({ isNewest, finishedAt }) => isNewest && Number(finishedAt) > Date.now() - REFRESHED_FOR_MS,

@@ -32,14 +32,9 @@ export async function serve(roles: Roles, { dev } = { dev: false }): Promise<voi
     started.push(await openDatabase())
     if (roles.worker) {
       const { startWorker } = await import('@/lib/engine/runs/worker')
-      const worker = await startWorker()
-      started.push(() => worker.stop())
-      const { startClock } = await import('@/lib/engine/triggers/clock')
-      started.push(startClock().stop)
-      const { startWatch } = await import('@/lib/triage/watch/sweep')
-      started.push(startWatch().stop)
-      const { startNotifier } = await import('@/lib/triage/inbox/notifier')
-      started.push(startNotifier().stop)
+      const { startSender } = await import('@/lib/platform/notify/sender')
+      const { CHORES, sendDelivery } = await import('../../chores')
+      started.push((await startWorker(CHORES)).stop, await startSender(sendDelivery))
     }
     if (roles.web) {
       const app = await loadNextApp({ hostname: settings.host, port: settings.port, dev })

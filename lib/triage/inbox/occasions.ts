@@ -1,14 +1,14 @@
 import { db } from '@/lib/platform/db/client'
 import type { NoticeEvent } from '@/lib/platform/notify/deliveries'
-import { announceApproval, announceQuestions, loadAudience } from './announce'
+import { announceQuestions, loadAudience } from './announce'
 import { DUE, findAsked, OPEN_QUESTIONS } from './asked'
-import { getTiming, type Timing } from './timing'
+import { getTiming } from './timing'
 
 interface Found {
   key: string
   event: NoticeEvent
   runId: string
-  /** Of the question or the edition. */
+  /** The question's. */
   id: string
 }
 
@@ -18,9 +18,9 @@ export function askedKey(questionId: string): string {
   return `asked ${questionId}`
 }
 
-/** Queues the messages that have come due. Each occasion has a unique key, so workers may sweep at once. */
-export async function sweep(now = new Date()): Promise<void> {
-  const found = await findOccasions(await getTiming(), now)
+/** Queues the messages that have come due. Each occasion has a unique key, so that it is announced once. */
+export async function announceOccasions(now = new Date()): Promise<void> {
+  const found = await findOccasions(now)
   if (found.length === 0) return
   const audience = await loadAudience()
   if (audience.channelIds.length === 0) return
@@ -39,13 +39,6 @@ export async function sweep(now = new Date()): Promise<void> {
       if (ids.length > 0)
         await announceQuestions(tx, audience, event, await findAsked({ id: { in: ids } }, tx), { now })
     }
-    const editions = await tx.edition.findMany({
-      where: { id: { in: idsOf('approval') } },
-      select: { id: true, runId: true, version: true, authorKeys: true },
-    })
-    for (const edition of editions.filter(({ id, version }) => keys.has(`approval ${id} ${version}`))) {
-      await announceApproval(tx, audience, edition)
-    }
   })
 }
 
@@ -54,10 +47,8 @@ export async function sweep(now = new Date()): Promise<void> {
  * its first answer are announced together, and only if they are still open a while later. Sorted, so that
  * two workers take the keys in the same order.
  */
-function findOccasions(
-  { remindHoursBefore, escalateHoursAfter, escalateTo }: Timing,
-  now: Date,
-): Promise<Found[]> {
+export async function findOccasions(now = new Date()): Promise<Found[]> {
+  const { remindHoursBefore, escalateHoursAfter, escalateTo } = await getTiming()
   return db().$queryRawUnsafe<Found[]>(
     `
     WITH open AS (
@@ -79,8 +70,6 @@ function findOccasions(
         ('escalated', $3::boolean AND due IS NOT NULL AND
           greatest(due, "createdAt") + $4::float8 * interval '1 hour' <= now)
       ) AS stage(event, reached) WHERE reached
-      UNION ALL
-      SELECT 'approval', "runId", id, concat_ws(' ', 'approval', id, version) FROM "Edition" WHERE state = 'review'
     )
     SELECT * FROM occasions WHERE NOT EXISTS (SELECT FROM "Occasion" WHERE key = occasions.key) ORDER BY key`,
     now,
