@@ -2,11 +2,11 @@
 // npx tsx bench/waiting.ts [RUNS] [SECONDS] [--tiny]
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { getRun } from '@/lib/engine/runs/get-run'
 import { startFile, startRun } from '@/lib/engine/runs/start-run'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { closeDb, db } from '@/lib/platform/db/client'
 import { closeQueue } from '@/lib/platform/db/queue'
+import { getRun } from '@/lib/report/runs/get-run'
 import { type Server, startServer } from '../e2e/support/server'
 import { type Postgres, withPostgres } from './support/postgres'
 import { loadOf } from './support/processor'

@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs'
 import path from 'node:path'
 import { afterAll, beforeAll, expect } from 'vitest'
-import type { Run } from '@/lib/engine/runs/get-run'
 import { startWorker } from '@/lib/engine/runs/worker'
 import { COMMAND_LINE, ROLES, type Role } from '@/lib/platform/accounts/roles'
 import { createTokenFor } from '@/lib/platform/accounts/tokens'
+import type { Run } from '@/lib/report/runs/get-run'
 
 // Reaches the route handlers as Next.js would, with no server.
 

@@ -1,10 +1,11 @@
+import { answerQuestion } from '@/lib/engine/runs/answers'
 import { driveRun } from '@/lib/engine/runs/drive/drive-run'
-import { getRun } from '@/lib/engine/runs/get-run'
 import { localWorker } from '@/lib/engine/runs/hand-off'
-import { answerQuestion } from '@/lib/engine/runs/questions'
-import { startFile, startTriage } from '@/lib/engine/runs/start-run'
+import { startFile } from '@/lib/engine/runs/start-run'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
+import { getRun } from '@/lib/report/runs/get-run'
+import { startTriage } from '@/lib/triage/runs/start-triage'
 import { workflow } from './workflows'
 
 export function person(role, name = role) {

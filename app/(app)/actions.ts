@@ -6,11 +6,11 @@ import { z } from 'zod'
 import { asAnyone, asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { parseWith } from '@/lib/base/parse-with'
-import { waitForRun } from '@/lib/engine/runs/get-run'
-import { startTriage } from '@/lib/engine/runs/start-run'
+import { waitForRun } from '@/lib/engine/runs/read/progress'
 import { signOut } from '@/lib/platform/accounts/sessions'
 import { addNotice, type NewNotice } from '@/lib/triage/notices/notices'
 import { startNotice } from '@/lib/triage/notices/start-notice'
+import { startTriage } from '@/lib/triage/runs/start-triage'
 
 const triageSchema = z.object({
   text: z.string(),

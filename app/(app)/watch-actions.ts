@@ -6,7 +6,7 @@ import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { waitForRun } from '@/lib/engine/runs/get-run'
+import { waitForRun } from '@/lib/engine/runs/read/progress'
 import { dismissFlag, startFromFlag } from '@/lib/triage/watch/flags'
 
 export async function startFromFlagAction(id: string): Promise<Outcome> {

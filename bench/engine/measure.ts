@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readdirSync, readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Run } from '@/lib/engine/runs/get-run'
+import type { Run } from '@/lib/report/runs/get-run'
 import { median } from '../support/script'
 
 const WARM_UPS = 3

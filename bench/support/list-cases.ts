@@ -1,4 +1,4 @@
-import type { Run } from '@/lib/engine/runs/get-run'
+import type { Run } from '@/lib/report/runs/get-run'
 import { countOf } from './multiply'
 import type { Original } from './originals'
 import { ADMIN } from './site'

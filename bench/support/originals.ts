@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import type { Run } from '@/lib/engine/runs/get-run'
 import type { EditionView } from '@/lib/report/editions/view'
+import type { Run } from '@/lib/report/runs/get-run'
 import { NOTICE } from '@/test/triage-cases'
 import type { Visitor } from './site'
 import { allowIssuing, answer, NO, REPORT, startRun, startTriage, takeStep } from './triages'

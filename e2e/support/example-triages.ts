@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test'
-import type { Run } from '../../lib/engine/runs/get-run'
+import type { Run } from '../../lib/report/runs/get-run'
 import { noticeLines, THREE_FLAWS } from '../../test/notices'
 import { type SessionApi, sessionApi } from './session-api'
 

@@ -1,4 +1,3 @@
-import { removeOldRuns } from '@/lib/engine/runs/retention'
 import { fireDueSchedules, listDueSchedules } from '@/lib/engine/triggers/clock'
 import { type Chore, withRest } from '@/lib/platform/db/chores'
 import { db } from '@/lib/platform/db/client'
@@ -6,6 +5,7 @@ import { hasOverdueDeliveries, recoverDeliveries, type Send } from '@/lib/platfo
 import { announceApprovals, findUnannouncedEditions, sendApproval } from '@/lib/report/editions/inbox'
 import { prepareSending, sendQuestions } from '@/lib/triage/inbox/deliver'
 import { announceOccasions, findOccasions } from '@/lib/triage/inbox/occasions'
+import { removeOldRuns } from '@/lib/triage/runs/retention'
 import { hasNewStamp } from '@/lib/triage/watch/stamp'
 import { refreshSources, sweep } from '@/lib/triage/watch/sweep'
 

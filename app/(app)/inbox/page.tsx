@@ -15,11 +15,11 @@ import { Pager } from '@/components/ui/pager'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { Tabs } from '@/components/ui/tabs'
 import { splitPrompt } from '@/components/workflow/question/prompt'
-import { PAGE_SIZE } from '@/lib/engine/runs/list-runs'
 import { assigneeChoices } from '@/lib/platform/accounts/assignees'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { getInbox } from '@/lib/report/editions/inbox'
 import { SCOPES, type Scope } from '@/lib/triage/inbox/scopes'
+import { PAGE_SIZE } from '@/lib/triage/runs/list-runs'
 
 export async function generateMetadata(): Promise<Metadata> {
   return { title: (await getTranslations('shell'))('inbox') }

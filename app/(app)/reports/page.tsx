@@ -15,9 +15,9 @@ import { Pager } from '@/components/ui/pager'
 import { SearchBox } from '@/components/ui/search-box'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { Tabs } from '@/components/ui/tabs'
-import { PAGE_SIZE } from '@/lib/engine/runs/list-runs'
 import { EditionState } from '@/lib/platform/db/generated/enums'
 import { listEditions } from '@/lib/report/editions/list'
+import { PAGE_SIZE } from '@/lib/triage/runs/list-runs'
 
 export async function generateMetadata(): Promise<Metadata> {
   return { title: (await getTranslations('editions'))('title') }

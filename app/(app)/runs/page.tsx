@@ -14,9 +14,9 @@ import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { RunFilters } from '@/components/workflow/run/run-filters'
 import { RunList } from '@/components/workflow/run/run-list'
 import { workflowChoices } from '@/lib/engine/library/list'
-import { listRuns, PAGE_SIZE } from '@/lib/engine/runs/list-runs'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { RunStatus } from '@/lib/platform/db/generated/client'
+import { listRuns, PAGE_SIZE } from '@/lib/triage/runs/list-runs'
 
 const STATUSES = Object.values(RunStatus)
 

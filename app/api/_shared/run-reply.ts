@@ -1,5 +1,5 @@
-import { getRunAtRest, type Run } from '@/lib/engine/runs/get-run'
-import { runFor } from '@/lib/engine/runs/shown'
+import { runFor } from '@/lib/engine/runs/read/veil'
+import { getRunAtRest, type Run } from '@/lib/report/runs/get-run'
 import { readQuery } from './query'
 import { QUERIES } from './requests'
 import type { Call } from './route'

@@ -4,7 +4,7 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Checkbox, TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
-import type { Retention } from '@/lib/engine/runs/retention'
+import type { Retention } from '@/lib/triage/runs/retention'
 import { AdminForm } from './admin-form'
 
 export function RetentionForm({

@@ -7,7 +7,7 @@ import { EmptyState } from '@/components/ui/empty-state'
 import { Link } from '@/components/ui/link'
 import { splitPrompt } from '@/components/workflow/question/prompt'
 import type { Phrase } from '@/lib/base/language'
-import type { OpenQuestion, Page } from '@/lib/engine/runs/list-runs'
+import type { OpenQuestion, Page } from '@/lib/triage/runs/list-runs'
 
 /** `names` are those of the flaws, by run. */
 export function MyQuestions({

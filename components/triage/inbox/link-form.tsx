@@ -16,7 +16,7 @@ import { AnswerSummary } from '@/components/workflow/question/answer-summary'
 import type { Draft } from '@/components/workflow/question/draft'
 import { QuestionCard } from '@/components/workflow/question/question-card'
 import { usePhrase } from '@/i18n/use-phrase'
-import type { RunQuestion } from '@/lib/engine/runs/get-run'
+import type { RunQuestion } from '@/lib/engine/runs/read/read-run'
 import type { LinkContent, LinkQuestion } from '@/lib/triage/inbox/through-link'
 
 const NO_NAME: Failure = {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import type { Run } from '@/lib/engine/runs/get-run'
 import { assigneeChoices } from '@/lib/platform/accounts/assignees'
 import type { Actor } from '@/lib/platform/accounts/roles'
+import type { Run } from '@/lib/report/runs/get-run'
 import { findThreads } from '@/lib/triage/inbox/threads'
 import { Threads } from './threads'
 

@@ -1,5 +1,5 @@
 import type { NodeStatus } from '@/components/workflow/canvas/status-icon'
-import type { Run } from '@/lib/engine/runs/get-run'
+import type { Run } from '@/lib/report/runs/get-run'
 
 /** Each node's latest state, in the order in which the run reached them. */
 export function nodeStatuses({

@@ -7,7 +7,7 @@ import { Select } from '@/components/ui/field'
 import { SearchBox } from '@/components/ui/search-box'
 import { useFollowing } from '@/components/ui/use-following'
 import { usePhrase } from '@/i18n/use-phrase'
-import type { RunFilter } from '@/lib/engine/runs/list-runs'
+import type { RunFilter } from '@/lib/engine/runs/read/find-runs'
 import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
 
 export function RunFilters({

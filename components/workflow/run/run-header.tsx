@@ -8,7 +8,7 @@ import { Link } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { PAGE_TITLE } from '@/components/ui/shell/page-frame'
 import { useClock } from '@/components/ui/use-clock'
-import type { Run } from '@/lib/engine/runs/get-run'
+import type { Run } from '@/lib/report/runs/get-run'
 import { Deadline, StatusBadge, VerdictBadges } from './badges'
 
 export function RunHeader({

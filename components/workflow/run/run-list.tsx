@@ -4,8 +4,8 @@ import { Badge } from '@/components/ui/badge'
 import { Link } from '@/components/ui/link'
 import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
-import type { RunSummary } from '@/lib/engine/runs/list-runs'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
+import type { RunSummary } from '@/lib/triage/runs/list-runs'
 import { Deadline, StatusBadge, VerdictBadges } from './badges'
 
 export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {

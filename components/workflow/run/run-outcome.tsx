@@ -9,8 +9,8 @@ import { JsonView } from '@/components/ui/json-view'
 import { Link } from '@/components/ui/link'
 import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
-import type { Run } from '@/lib/engine/runs/get-run'
 import type { RunReport } from '@/lib/report/files/reports'
+import type { Run } from '@/lib/report/runs/get-run'
 
 /** How the run ended, or that it is at work. A run that waits for people shows its questions instead. */
 export function RunOutcome({ run, failedStep }: { run: Run; failedStep: string | null }): ReactNode {

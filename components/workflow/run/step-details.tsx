@@ -7,8 +7,8 @@ import { Link } from '@/components/ui/link'
 import { getJson, type Outcome } from '@/components/ui/outcome'
 import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
-import type { RunStep } from '@/lib/engine/runs/get-run'
-import type { StepDetail } from '@/lib/engine/runs/get-step'
+import type { StepDetail } from '@/lib/engine/runs/read/get-step'
+import type { RunStep } from '@/lib/engine/runs/read/read-run'
 import { StatusBadge } from './badges'
 
 /** What went into and came out of one node. `passes` are its steps, one for each time round a loop. */

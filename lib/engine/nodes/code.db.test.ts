@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { cancelRun } from '@/lib/engine/runs/cancel-run'
-import { getStep } from '@/lib/engine/runs/get-step'
+import { cancelRun } from '@/lib/engine/runs/end-run'
+import { getStep } from '@/lib/engine/runs/read/get-step'
 import { db } from '@/lib/platform/db/client'
 import { useDatabase } from '@/test/database'
 import { drive, EVENTUALLY, heldTool, person, startWorkflow } from '@/test/runs'

@@ -4,6 +4,8 @@ import { editWorkflow } from '@/lib/engine/library/edit-workflow'
 import { createWorkflow, publishWorkflow } from '@/lib/engine/library/workflows'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
+import { getRun } from '@/lib/report/runs/get-run'
+import { listRuns } from '@/lib/triage/runs/list-runs'
 import { useDatabase } from '@/test/database'
 import {
   ANALYST,
@@ -17,14 +19,13 @@ import {
   timePasses,
 } from '@/test/runs'
 import { workflow } from '@/test/workflows'
-import { cancelRun } from './cancel-run'
+import { answerQuestion, closeQuestions } from './answers'
 import { runChildren } from './drive/children'
 import { driveRun } from './drive/drive-run'
 import { claimRun } from './drive/lease'
-import { getProgress, getRun } from './get-run'
-import { getStep } from './get-step'
-import { listRuns } from './list-runs'
-import { answerQuestion, closeQuestions } from './questions'
+import { cancelRun } from './end-run'
+import { getStep } from './read/get-step'
+import { getProgress } from './read/progress'
 import { retryRun } from './retry-run'
 import { startRun } from './start-run'
 

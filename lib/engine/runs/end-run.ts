@@ -1,10 +1,16 @@
 import type { JsonObject } from '@/lib/base/json'
 import { closeOpenQuestions } from '@/lib/engine/questions/store'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { log } from '@/lib/platform/config/log'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
+import { db } from '@/lib/platform/db/client'
 import type { Prisma } from '@/lib/platform/db/generated/client'
-import { type StepError, stepError } from '@/lib/workflow/scheduler/step'
-import { lockActiveChildren } from './family'
+import { requireActive } from '@/lib/platform/db/lock-run'
+import { queue } from '@/lib/platform/db/queue'
+import type { StepError } from '@/lib/workflow/scheduler/step'
+import { stepError } from '@/lib/workflow/scheduler/step'
+import { lockActiveChildren, lockLineage, wake } from './lineage'
 
 const CUT_SHORT = stepError('run-ended', {
   en: 'The run ended before this step did.',
@@ -60,4 +66,24 @@ async function endOne(tx: Transaction, author: Author, runId: string, ending: Ru
     })
   }
   await audit(tx, author, `run.${ending.status}`, runId, ending.error)
+}
+
+/** Takes effect at once, with or without a worker. Cancelling twice is harmless. */
+export async function cancelRun(actor: Actor, runId: string): Promise<void> {
+  requireRole(actor, 'analyst')
+  await queue()
+  const ended = await db().$transaction(async (tx) => {
+    const { status, ids } = await lockLineage(tx, runId)
+    if (status === 'cancelled') return false
+    requireActive(status)
+    await endRun(tx, actor, runId, { status: 'cancelled' })
+    if (ids.length > 1) await wake(tx, { ids })
+    return true
+  })
+  if (ended) logEnding(runId, { status: 'cancelled' })
+}
+
+/** Called once the ending has committed. An error's message is left out, since it may quote a run's data. */
+export function logEnding(runId: string, { status, error }: { status: string; error?: StepError }): void {
+  log.info('Run ended', { runId, status, code: error?.code, nodeId: error?.nodeId })
 }

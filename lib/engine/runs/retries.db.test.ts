@@ -14,7 +14,7 @@ import {
   timePasses,
 } from '@/test/runs'
 import { driveRun } from './drive/drive-run'
-import { getStep } from './get-step'
+import { getStep } from './read/get-step'
 import { retryRun } from './retry-run'
 
 useDatabase()

@@ -3,14 +3,10 @@ import type { JsonObject } from '@/lib/base/json'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { runnableAt } from '@/lib/engine/library/runnable'
 import { createWorkflow, publishedRevisionOf, publishWorkflow } from '@/lib/engine/library/workflows'
-import { getInventory } from '@/lib/evidence/inventory/inventories'
-import { readSubject } from '@/lib/evidence/model/ids'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
-import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
-import { readFacts, readNotice } from '@/lib/triage/rules/entered'
 import type { Definition } from '@/lib/workflow/definition'
 import { readImported } from '@/lib/workflow/flocks-import'
 import { checkInput } from '@/lib/workflow/run-input'
@@ -105,19 +101,6 @@ export function storableInput(input: JsonObject): string {
     en: `The input is over the limit of ${limit}.`,
     zh: `输入超过 ${limit} 的上限。`,
   })
-}
-
-/** For a person at a form or a terminal: a typing mistake is refused here, not left as a failed run. */
-export async function startTriage(
-  actor: Actor,
-  input: { text: string; notice?: unknown; facts?: unknown; inventoryIds?: string[]; lang?: string },
-  startKey?: string,
-): Promise<string> {
-  readSubject(input.text)
-  readNotice(input.notice)
-  readFacts(input.facts ?? {})
-  await Promise.all((input.inventoryIds ?? []).map((id) => getInventory(id)))
-  return startRun(actor, VULN_TRIAGE, input, startKey)
 }
 
 /** Stores a workflow file, publishes it and starts it. One with errors is refused before it is stored. */

@@ -6,11 +6,11 @@ import { db } from '@/lib/platform/db/client'
 import { findStoredReport, getReportFile, renderCurrent } from '@/lib/report/files/reports'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { loadCase } from '@/lib/triage/cases/load-case'
+import { listOpenQuestions, listOpenTriages, listRuns } from '@/lib/triage/runs/list-runs'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, answer, drive, openTriage, person } from '@/test/runs'
 import { workflow } from '@/test/workflows'
-import { listOpenQuestions, listOpenTriages, listRuns } from './list-runs'
-import { closeQuestions } from './questions'
+import { closeQuestions } from './answers'
 import { startTestRun, tryNode, tryTool } from './trials'
 
 useDatabase()

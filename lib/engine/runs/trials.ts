@@ -9,10 +9,12 @@ import { prepare } from '@/lib/engine/nodes/prepare'
 import type { ChildrenWork, EffectContext, Work } from '@/lib/engine/nodes/work'
 import { plugins } from '@/lib/engine/plugins/plugin'
 import { callTool, findTool } from '@/lib/engine/tools/registry'
-import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
+import { lockRun } from '@/lib/platform/db/lock-run'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import { type Definition, isRouter, typeOf } from '@/lib/workflow/definition'
 import type { Form } from '@/lib/workflow/form'
@@ -34,8 +36,11 @@ import {
   succeeded,
   timeoutSecondsOf,
 } from './drive/results'
-import { withScratchRun } from './scratch-run'
+import { endRun } from './end-run'
 import { queueRun, storableInput } from './start-run'
+
+/** Long enough to download the report that a trial wrote. */
+const KEPT_HOURS = 24
 
 /** What one node or tool did when it was tried alone. Its failure is a result, not an exception. */
 export interface Trial {
@@ -228,4 +233,37 @@ function targetsOf(arcs: Arc[]): string[] {
 
 function since(started: number): number {
   return Math.round(performance.now() - started)
+}
+
+/** Lends a run that nothing drives or lists, so that whatever a tool writes lands on no real one. */
+async function withScratchRun(
+  actor: Actor,
+  { workflowId, revision }: { workflowId: string; revision: number },
+  use: (runId: string) => Promise<StoredResult>,
+): Promise<StoredResult> {
+  await db().$executeRaw`
+    DELETE FROM "Run" WHERE purpose = 'trial' AND "createdAt" < now() - make_interval(hours => ${KEPT_HOURS})`
+  const { id } = await db().run.create({
+    data: {
+      workflowId,
+      revision,
+      purpose: 'trial',
+      status: 'waiting',
+      inputJson: '{}',
+      startedByName: actor.name,
+    },
+    select: { id: true },
+  })
+  let succeeded = false
+  try {
+    const result = await use(id)
+    succeeded = !('error' in result)
+    return result
+  } finally {
+    // Ending it also shuts out a tool that timed out and is still going.
+    await db().$transaction(async (tx) => {
+      await lockRun(tx, id)
+      await endRun(tx, actor, id, { status: succeeded ? 'succeeded' : 'failed' })
+    })
+  }
 }

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { db } from '@/lib/platform/db/client'
+import { getRun } from '@/lib/report/runs/get-run'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, answer, EFFECT, EVENTUALLY, expireLease, startWorkflow } from '@/test/runs'
 import { claimRun } from './drive/lease'
-import { getRun } from './get-run'
 import { startRun } from './start-run'
 import { startWorker } from './worker'
 

@@ -4,11 +4,11 @@ import { callTool } from '@/lib/engine/tools/registry'
 import { log } from '@/lib/platform/config/log'
 import { type Chore, startChores } from '@/lib/platform/db/chores'
 import { type Jobs, queue } from '@/lib/platform/db/queue'
+import { expireQuestions, listExpiredQuestions } from './answers'
 import { driveClaimed } from './drive/drive-run'
 import { claimRun, neglectedRuns } from './drive/lease'
 import { offerLocalWorker } from './hand-off'
 import { keepBeating } from './heartbeat'
-import { expireQuestions, listExpiredQuestions } from './questions'
 
 /** Most of a driver's time is spent waiting for something outside. */
 const MOST_DRIVERS = 32

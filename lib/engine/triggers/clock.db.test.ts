@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { setArchived } from '@/lib/engine/library/manage'
-import { cancelRun } from '@/lib/engine/runs/cancel-run'
+import { cancelRun } from '@/lib/engine/runs/end-run'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { repeat } from '@/lib/platform/db/chores'
 import { db } from '@/lib/platform/db/client'

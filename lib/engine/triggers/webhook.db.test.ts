@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
-import { exportTrace } from '@/lib/engine/runs/trace'
+import { exportTrace } from '@/lib/report/runs/trace'
 import { ok, refused, send, setUpApi } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 import { ASK } from '@/test/runs'

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { driveToRest } from '@/lib/engine/runs/drive/drive-run'
-import { getRun, type Run } from '@/lib/engine/runs/get-run'
+import { getRun, type Run } from '@/lib/report/runs/get-run'
 import { printProgress } from './output'
 
 const TIMER_POLL_MS = 500

@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/base/json'
 import type { Language } from '@/lib/base/language'
-import type { Run } from '@/lib/engine/runs/get-run'
+import type { Run } from '@/lib/report/runs/get-run'
 import { carryThrough } from './answers/carry-through'
 import { openTerminal } from './answers/open-terminal'
 import { importAssets } from './notice/assets'

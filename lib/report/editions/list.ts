@@ -1,9 +1,9 @@
 import { lookupKey } from '@/lib/base/fields'
-import { PAGE_SIZE, type Page } from '@/lib/engine/runs/list-runs'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import type { Edition, EditionState, Prisma } from '@/lib/platform/db/generated/client'
 import { escapeLike } from '@/lib/platform/db/like'
+import { PAGE_SIZE, type Page } from '@/lib/triage/runs/list-runs'
 import { allowsSelfApproval, mayApprove } from './review'
 
 export interface EditionSummary

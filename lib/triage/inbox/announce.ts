@@ -1,4 +1,4 @@
-import { mayAnswer } from '@/lib/engine/runs/questions'
+import { mayAnswer } from '@/lib/engine/runs/answers'
 import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import { db, type Transaction } from '@/lib/platform/db/client'

@@ -3,7 +3,7 @@ import { plainLine } from '@/lib/base/fields'
 import { LIMITS } from '@/lib/base/limits'
 import { parseWith, rule } from '@/lib/base/parse-with'
 import { requireAttachments } from '@/lib/engine/questions/attachments'
-import { withQuestion } from '@/lib/engine/runs/questions'
+import { withQuestion } from '@/lib/engine/runs/answers'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 

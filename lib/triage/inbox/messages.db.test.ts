@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { answerQuestion } from '@/lib/engine/runs/questions'
+import { answerQuestion } from '@/lib/engine/runs/answers'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { queue } from '@/lib/platform/db/queue'

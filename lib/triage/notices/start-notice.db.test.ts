@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
-import { cancelRun } from '@/lib/engine/runs/cancel-run'
+import { cancelRun } from '@/lib/engine/runs/end-run'
 import { db } from '@/lib/platform/db/client'
 import { composeNoticeReport } from '@/lib/report/combined/report'
 import { blockText } from '@/lib/report/document/model'

@@ -5,7 +5,7 @@ import { z } from 'zod'
 import { asRole } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { parseWith } from '@/lib/base/parse-with'
-import { waitForRun } from '@/lib/engine/runs/get-run'
+import { waitForRun } from '@/lib/engine/runs/read/progress'
 import { startFlaw } from '@/lib/triage/notices/start-notice'
 
 export async function startFlawAction(noticeId: unknown, position: unknown): Promise<Outcome> {

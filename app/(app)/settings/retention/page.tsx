@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
 import { RetentionForm } from '@/components/admin/settings/retention-form'
-import { getRetention } from '@/lib/engine/runs/retention'
+import { getRetention } from '@/lib/triage/runs/retention'
 import { titleOf } from '../title'
 import { setRetentionAction } from './actions'
 

@@ -4,8 +4,8 @@ import { BODIES, QUERIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
 import { runReply } from '@/app/api/_shared/run-reply'
 import { parseWith } from '@/lib/base/parse-with'
-import { listRuns } from '@/lib/engine/runs/list-runs'
 import { startRun } from '@/lib/engine/runs/start-run'
+import { listRuns } from '@/lib/triage/runs/list-runs'
 
 export const GET = route<object>(({ actor, query }) => {
   const { page, ...filter } = readQuery(query, QUERIES.runs)

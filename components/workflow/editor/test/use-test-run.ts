@@ -3,7 +3,7 @@ import { getJson } from '@/components/ui/outcome'
 import { usePolling } from '@/components/ui/use-polling'
 import { useStored } from '@/components/ui/use-stored'
 import { POLL_MS } from '@/components/workflow/run/live-updates'
-import type { Run } from '@/lib/engine/runs/get-run'
+import type { Run } from '@/lib/report/runs/get-run'
 import { useEditor } from '../editor-context'
 
 export interface TestRun {

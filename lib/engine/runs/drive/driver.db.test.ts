@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
 import { db } from '@/lib/platform/db/client'
+import { getRun } from '@/lib/report/runs/get-run'
 import { useDatabase } from '@/test/database'
 import {
   ANALYST,
@@ -17,9 +18,8 @@ import {
   timePasses,
 } from '@/test/runs'
 import { workflow } from '@/test/workflows'
-import { cancelRun } from '../cancel-run'
-import { getRun } from '../get-run'
-import { getStep } from '../get-step'
+import { cancelRun } from '../end-run'
+import { getStep } from '../read/get-step'
 import { retryRun } from '../retry-run'
 
 useDatabase()

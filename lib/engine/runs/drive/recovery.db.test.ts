@@ -1,6 +1,7 @@
 import { expect, it, vi } from 'vitest'
 import { closeDb, db } from '@/lib/platform/db/client'
 import { closeQueue } from '@/lib/platform/db/queue'
+import { getRun } from '@/lib/report/runs/get-run'
 import { useDatabase } from '@/test/database'
 import {
   ASK,
@@ -13,7 +14,6 @@ import {
   startWorkflow,
   stepStatuses,
 } from '@/test/runs'
-import { getRun } from '../get-run'
 import { driveRun, driveToRest } from './drive-run'
 import { Journal } from './journal'
 import { claimRun } from './lease'

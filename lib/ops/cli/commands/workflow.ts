@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import type { Run } from '@/lib/engine/runs/get-run'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
+import type { Run } from '@/lib/report/runs/get-run'
 import type { Problem } from '@/lib/workflow/validate/problem'
 import { EXIT, printResult } from '../output'
 import { readJsonFile } from '../read-file'

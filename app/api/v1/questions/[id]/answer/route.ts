@@ -3,7 +3,7 @@ import { BODIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
 import { runReply } from '@/app/api/_shared/run-reply'
 import { parseWith } from '@/lib/base/parse-with'
-import { answerQuestion } from '@/lib/engine/runs/questions'
+import { answerQuestion } from '@/lib/engine/runs/answers'
 
 export const POST = route(async (call) => {
   const { values } = parseWith(BODIES.answer, await jsonBody(call.request), 'invalid-answer')

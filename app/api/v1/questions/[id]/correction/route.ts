@@ -3,7 +3,7 @@ import { BODIES } from '@/app/api/_shared/requests'
 import { route } from '@/app/api/_shared/route'
 import { runReply } from '@/app/api/_shared/run-reply'
 import { parseWith } from '@/lib/base/parse-with'
-import { correctAnswer } from '@/lib/engine/runs/correct-answer'
+import { correctAnswer } from '@/lib/triage/runs/correct-answer'
 
 export const POST = route(async (call) => {
   const { values } = parseWith(BODIES.answer, await jsonBody(call.request), 'invalid-answer')

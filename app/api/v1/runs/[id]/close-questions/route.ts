@@ -1,6 +1,6 @@
 import { route } from '@/app/api/_shared/route'
 import { runReply } from '@/app/api/_shared/run-reply'
-import { closeQuestions } from '@/lib/engine/runs/questions'
+import { closeQuestions } from '@/lib/engine/runs/answers'
 
 export const POST = route((call) =>
   runReply(call, async () => {

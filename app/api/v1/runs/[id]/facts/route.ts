@@ -1,7 +1,7 @@
 import { jsonBody } from '@/app/api/_shared/body'
 import { route } from '@/app/api/_shared/route'
-import { getRun } from '@/lib/engine/runs/get-run'
-import { runFor } from '@/lib/engine/runs/shown'
+import { runFor } from '@/lib/engine/runs/read/veil'
+import { getRun } from '@/lib/report/runs/get-run'
 import { setFacts } from '@/lib/triage/cases/change-case'
 
 export const PUT = route(async ({ actor, params, request }) => {

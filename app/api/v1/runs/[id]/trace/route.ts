@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream'
 import { download } from '@/app/api/_shared/download'
 import { route } from '@/app/api/_shared/route'
-import { exportTrace } from '@/lib/engine/runs/trace'
+import { exportTrace } from '@/lib/report/runs/trace'
 
 export const GET = route(async ({ actor, params }) => {
   const { fileName, pieces } = await exportTrace(params.id, actor)

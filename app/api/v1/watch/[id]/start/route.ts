@@ -1,6 +1,6 @@
 import { route } from '@/app/api/_shared/route'
-import { getRun } from '@/lib/engine/runs/get-run'
-import { runFor } from '@/lib/engine/runs/shown'
+import { runFor } from '@/lib/engine/runs/read/veil'
+import { getRun } from '@/lib/report/runs/get-run'
 import { startFromFlag } from '@/lib/triage/watch/flags'
 
 export const POST = route(async ({ actor, params }) =>

@@ -1,4 +1,5 @@
 import { definitionAt } from '@/lib/engine/library/workflows'
+import { builtInTools } from '@/lib/engine/tools/registry'
 import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { languageOf } from '@/lib/workflow/analysis/node-texts'
@@ -6,11 +7,15 @@ import type { WorkflowNode } from '@/lib/workflow/definition'
 
 // Any part of another system's reply may be a token that it issued, which viewers must not get.
 
-/** A call from code to any tool but a built-in one that is named outright. */
-const OUTSIDE_TOOL = /\btool\s*\.\s*run(_safe)?\((?!\s*["'](triage|intel|dedupe)\.)|\bmcp\./
+/** A call from code to a tool, with the first part of its name if that is written outright. */
+const TOOL_CALL = /\btool\s*\.\s*run(?:_safe)?\(\s*(?:["'](\w+\.))?/g
 
 function callsOutside({ type, tool_name: tool, code }: WorkflowNode): boolean {
-  return type === 'http_request' || OUTSIDE_TOOL.test(`${tool} ${code}`)
+  const text = `${tool} ${code}`
+  const isBuiltIn = (prefix?: string): boolean =>
+    !!prefix && builtInTools().some(({ name }) => name.startsWith(prefix))
+  const calls = [...text.matchAll(TOOL_CALL)]
+  return type === 'http_request' || /\bmcp\./.test(text) || calls.some(([, prefix]) => !isBuiltIn(prefix))
 }
 
 /** What a run and those below it stored before a step could hold a reply. `null` while none can. */

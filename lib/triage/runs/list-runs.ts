@@ -1,5 +1,8 @@
 import type { Phrase } from '@/lib/base/language'
 import { runnableName } from '@/lib/engine/library/runnable'
+import { mayAnswer } from '@/lib/engine/runs/answers'
+import { type FoundRuns, findRuns, type RunFilter } from '@/lib/engine/runs/read/find-runs'
+import { withSubject } from '@/lib/engine/runs/subject'
 import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { type Actor, COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
@@ -10,11 +13,6 @@ import { IS_TRIAGE, OPEN_TRIAGES } from '@/lib/triage/overview/open-triages'
 import { assess, type Verdict } from '@/lib/triage/rules/verdict'
 import { vulnerabilityName } from '@/lib/triage/rules/wording/name'
 import type { Form } from '@/lib/workflow/form'
-import { type FoundRuns, findRuns, type RunFilter } from './find-runs'
-import { mayAnswer } from './questions'
-import { withSubject } from './subject'
-
-export type { RunFilter }
 
 export const PAGE_SIZE = 25
 
@@ -49,13 +47,15 @@ export async function listOpenTriages(page = 1): Promise<Page<RunSummary>> {
   return summarise(found)
 }
 
-/** The newest first. A child run is reached through its parent. */
+/** As `findRuns`, with each run's triage. A search also finds the vulnerability's id. */
 export async function listRuns(
   page = 1,
   filter: RunFilter = {},
   reader: Actor = COMMAND_LINE,
 ): Promise<Page<RunSummary>> {
-  return summarise(await findRuns(filter, (page - 1) * PAGE_SIZE, PAGE_SIZE, reader))
+  const named = (pattern: string): string =>
+    `SELECT "runId" FROM "Triage" WHERE "vulnerabilityId" ILIKE ${pattern}`
+  return summarise(await findRuns(filter, (page - 1) * PAGE_SIZE, PAGE_SIZE, reader, named))
 }
 
 type ListedRun = Pick<Run, 'revision' | 'subject'> & Omit<RunSummary, 'vulnerabilityId' | 'title' | 'verdict'>

@@ -1,7 +1,7 @@
 import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
-import { definitionAt } from '@/lib/engine/library/workflows'
 import { db } from '@/lib/platform/db/client'
+import { definitionAt } from './workflows'
 
 /** A Flocks file names the workflow that it calls by the `id` in that one's file, which is not its id here. */
 export async function calledWorkflowId(named: string): Promise<string> {

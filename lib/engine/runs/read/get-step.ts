@@ -9,8 +9,8 @@ import { runNotFound } from '@/lib/platform/db/lock-run'
 import { buildGraph } from '@/lib/workflow/graph'
 import { Scheduler } from '@/lib/workflow/scheduler/scheduler'
 import type { StepError } from '@/lib/workflow/scheduler/step'
-import { replay, type StepId, stepKey } from './drive/replay'
-import { type FailedTry, triesOf } from './drive/tries'
+import { replay, type StepId, stepKey } from '../drive/replay'
+import { type FailedTry, triesOf } from '../drive/tries'
 
 export interface StepDetail extends StepId {
   status: StepStatus

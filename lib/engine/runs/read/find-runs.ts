@@ -4,12 +4,13 @@ import type { Actor } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import type { RunStatus } from '@/lib/platform/db/generated/client'
 import { escapeLike } from '@/lib/platform/db/like'
-import { runsHoldingSecrets } from './holding-secrets'
+import type { Mask } from '@/lib/platform/secrets/mask'
+import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import { revisionsCallingOutside } from './outside-replies'
 import { seesFixedInput } from './veil'
 
 export interface RunFilter {
-  /** Words that must all be in the run's id, vulnerability, workflow, starter, input, output or error. */
+  /** Words that must all be in the run's id, workflow, starter, input, output or error. */
   search?: string
   status?: RunStatus
   workflowId?: string
@@ -24,15 +25,20 @@ export interface FoundRuns {
 
 const NO_FIXED_INPUT = `coalesce("fixedKeysJson" = '[]', strpos("inputJson", '"_flocks":{"trigger"') = 0)`
 
+const [BATCH_RUNS, BATCH_BYTES] = [1000, 4_000_000]
+
+const holdingSecrets = new WeakMap<Mask, Promise<string[]>>()
+
 /** Adds a value to the query, and returns its placeholder. */
 type Bind = (value: string | number | string[]) => string
 
-/** The newest first. A child run is reached through its parent. */
+/** The newest first. A child run is reached through its parent. `named` selects runs that a word names elsewhere. */
 export async function findRuns(
   filter: RunFilter,
   skip: number,
   take: number,
   reader: Actor,
+  named?: (pattern: string) => string,
 ): Promise<FoundRuns> {
   const values: unknown[] = []
   const bind: Bind = (value) => `$${values.push(value)}`
@@ -44,7 +50,7 @@ export async function findRuns(
       const value = filter[column]
       return value === undefined ? [] : `"${column}" = ${bind(lookupKey(value))}`
     }),
-    ...words.map((word) => holding(word, bind, mayReadData)),
+    ...words.map((word) => matchWord(word, bind, mayReadData, named)),
   ]
   // A search reads every run, so the count and the page share one pass. Without one, both read an index.
   const [found] = await db().$queryRawUnsafe<[FoundRuns]>(
@@ -66,7 +72,12 @@ async function searchableBy(reader: Actor, bind: Bind): Promise<string> {
   return `${noSecret} AND ${NO_FIXED_INPUT} AND ${noReply}`
 }
 
-function holding(word: string, bind: Bind, mayReadData: string): string {
+function matchWord(
+  word: string,
+  bind: Bind,
+  mayReadData: string,
+  named?: (pattern: string) => string,
+): string {
   const anywhere = (text: string): string => bind(`%${escapeLike(text)}%`)
   // Folding the case of every run's text is most of the cost, and addresses or Chinese have no case.
   const like = word.toLowerCase() === word.toUpperCase() ? 'LIKE' : 'ILIKE'
@@ -74,8 +85,39 @@ function holding(word: string, bind: Bind, mayReadData: string): string {
   // The cast hides the planner's guess that most runs match, on which it would read them with one core.
   return `(id = ${bind(word)}
     OR "workflowId" IN (SELECT id FROM "Workflow" WHERE "searchText" ILIKE ${anywhere(searchable(word))})
-    OR id IN (SELECT "runId" FROM "Triage" WHERE "vulnerabilityId" ILIKE ${anywhere(word.normalize('NFKC'))})
+    ${named ? `OR id IN (${named(anywhere(word.normalize('NFKC')))})` : ''}
     OR "startedByName" ${like} ${anywhere(word)}
     OR (("inputJson" ${like} ${inJson} OR "outputJson" ${like} ${inJson} OR "errorJson" ${like} ${inJson})
       AND ${mayReadData}))::int = 1`
+}
+
+/**
+ * The runs that store a secret in clear, being older than it is or of release 0.1.0. Later ones are masked as they
+ * are written, so the runs are read once for each set of secrets, and here: a query would put a value in the log.
+ */
+async function runsHoldingSecrets(): Promise<string[]> {
+  const mask = await storedMask()
+  if (mask.isEmpty) return []
+  const ids = holdingSecrets.get(mask) ?? readThrough(mask)
+  holdingSecrets.set(mask, ids)
+  return ids.catch((error: unknown) => {
+    holdingSecrets.delete(mask)
+    throw error
+  })
+}
+
+async function readThrough(mask: Mask): Promise<string[]> {
+  const ids: string[] = []
+  for (let after: string | undefined = ''; after !== undefined; ) {
+    const batch: { id: string; data: string }[] = await db().$queryRaw`
+      SELECT id, concat_ws(' ', "inputJson", "outputJson", "errorJson") AS data FROM (
+        SELECT id, "inputJson", "outputJson", "errorJson",
+          sum(octet_length("inputJson") + coalesce(octet_length("outputJson"), 0))
+            OVER (ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before
+        FROM "Run" WHERE id > ${after} AND "parentId" IS NULL ORDER BY id LIMIT ${BATCH_RUNS}) runs
+      WHERE coalesce(before, 0) < ${BATCH_BYTES} ORDER BY id`
+    for (const { id, data } of batch) if (mask.finds(data)) ids.push(id)
+    after = batch.at(-1)?.id
+  }
+  return ids
 }

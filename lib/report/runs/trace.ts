@@ -3,13 +3,12 @@ import { wallClock } from '@/lib/base/time'
 import { nameOf } from '@/lib/engine/library/card'
 import { definitionFor } from '@/lib/engine/library/fixed-input'
 import { definitionAt } from '@/lib/engine/library/workflows'
+import { stepDetails } from '@/lib/engine/runs/read/get-step'
+import { veiledRun, veiledStep, veilFor } from '@/lib/engine/runs/read/veil'
 import { type Actor, COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { getRun } from './get-run'
-import { stepDetails } from './get-step'
-import { veiledRun, veiledStep } from './shown'
-import { veilFor } from './veil'
 
 const LONGEST_TOPIC = 60
 

@@ -3,9 +3,10 @@ import { isObject, type JsonObject, jsonEqual } from '@/lib/base/json'
 import { isLanguage } from '@/lib/base/language'
 import { runnableAt } from '@/lib/engine/library/runnable'
 import { askOutputs } from '@/lib/engine/nodes/ask'
+import { type StepDetail, stepDetails } from '@/lib/engine/runs/read/get-step'
+import type { RunQuestion, RunState } from '@/lib/engine/runs/read/read-run'
 import { db } from '@/lib/platform/db/client'
 import { getTimeZone } from '@/lib/platform/settings/settings'
-import type { RunReport } from '@/lib/report/files/reports'
 import type { StoredCase } from '@/lib/triage/cases/load-case'
 import { assess } from '@/lib/triage/rules/verdict'
 import { summarize } from '@/lib/triage/rules/wording/summary'
@@ -13,7 +14,6 @@ import { isRouter, typeOf, type WorkflowNode } from '@/lib/workflow/definition'
 import { getPath } from '@/lib/workflow/path'
 import { renderValue } from '@/lib/workflow/template/render'
 import { WHOLE_PAYLOAD } from '@/lib/workflow/template/syntax'
-import { type StepDetail, stepDetails } from './get-step'
 
 export interface CurrentOutput {
   output: JsonObject | null
@@ -21,11 +21,13 @@ export interface CurrentOutput {
   isPartlyWithheld: boolean
 }
 
-export interface EndedRun {
+/** A report that the run stored, and what stands in for it today. */
+interface RunReport {
   id: string
-  workflowId: string
-  revision: number
-  output: JsonObject | null
+  current?: unknown
+}
+
+interface EndedRun extends Pick<RunState, 'id' | 'workflowId' | 'revision' | 'output'> {
   triage: StoredCase | null
   reports: RunReport[]
   hasChildren: boolean
@@ -228,4 +230,20 @@ async function holdsTriage(runIds: string[]): Promise<boolean> {
       UNION ALL SELECT child.id FROM "Run" child JOIN below ON child."parentId" = below.id
     ) SELECT EXISTS (SELECT FROM "Triage" JOIN below ON "runId" = below.id) AS found`
   return found
+}
+
+/** Units, corrections and hosts go on after a summary was suggested, and it must not clear what they reopen. */
+export function withCurrentSummary(
+  question: RunQuestion,
+  triage: StoredCase,
+  { input }: Pick<RunState, 'input'>,
+  timeZone: string,
+): RunQuestion {
+  if (!triage.units?.length && (triage.changedAt ?? '') <= (question.askedAt ?? '')) return question
+  const language = isLanguage(input.lang) ? input.lang : 'zh'
+  const suggestion = summarize(triage, { language, timeZone, asOf: new Date().toISOString() })
+  const fields = question.form.fields.map((field) =>
+    field.key === 'summary' && field.suggestion !== null ? { ...field, suggestion } : field,
+  )
+  return { ...question, form: { ...question.form, fields } }
 }

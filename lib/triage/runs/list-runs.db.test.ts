@@ -1,9 +1,9 @@
 import { beforeAll, expect, it } from 'vitest'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
+import { cancelRun } from '@/lib/engine/runs/end-run'
 import { db } from '@/lib/platform/db/client'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, drive, openTriage, startWorkflow } from '@/test/runs'
-import { cancelRun } from './cancel-run'
 import { listOpenQuestions, listOpenTriages, listRuns, PAGE_SIZE } from './list-runs'
 
 useDatabase()

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
 import { addAttachment, getAttachment } from '@/lib/engine/questions/attachments'
 import { db } from '@/lib/platform/db/client'
+import { getRun } from '@/lib/report/runs/get-run'
 import { useDatabase } from '@/test/database'
 import {
   ANALYST,
@@ -15,10 +16,10 @@ import {
   startWorkflow,
   stepStatuses,
 } from '@/test/runs'
-import { cancelRun } from './cancel-run'
-import { getProgress, getRun } from './get-run'
-import { getStep } from './get-step'
-import { answerQuestion, closeQuestion, closeQuestions, expireQuestion } from './questions'
+import { answerQuestion, closeQuestion, closeQuestions, expireQuestion } from './answers'
+import { cancelRun } from './end-run'
+import { getStep } from './read/get-step'
+import { getProgress } from './read/progress'
 import { startFile, startRun } from './start-run'
 
 useDatabase()

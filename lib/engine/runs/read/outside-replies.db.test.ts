@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { setNetwork } from '@/lib/platform/outbound/allowed-hosts'
+import { listRuns } from '@/lib/triage/runs/list-runs'
 import { useDatabase } from '@/test/database'
 import { mockService } from '@/test/mock-service'
 import { ANALYST, drive, person, startWorkflow } from '@/test/runs'
-import { listRuns } from './list-runs'
-import { runFor } from './shown'
+import { runFor } from './veil'
 
 useDatabase()
 

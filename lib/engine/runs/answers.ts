@@ -15,8 +15,8 @@ import { ACTIVE } from '@/lib/platform/db/lock-run'
 import { inPool, SHORT_TEXT } from '@/lib/platform/pool/pool'
 import { readAnswer } from '@/lib/workflow/answer'
 import type { Form } from '@/lib/workflow/form'
-import { type Lineage, lockActiveChildren, lockLineage, wake } from './family'
 import { withHandOff } from './hand-off'
+import { type Lineage, lockActiveChildren, lockLineage, wake } from './lineage'
 
 type AskedQuestion = Question & { run: { purpose: RunPurpose } }
 

@@ -1,6 +1,8 @@
 import { AppError } from '@/lib/base/errors'
 import { jsonEqual } from '@/lib/base/json'
 import { saveAnswer } from '@/lib/engine/questions/store'
+import { expireQuestion, prepareValues, requireAssignee, withQuestion } from '@/lib/engine/runs/answers'
+import { wake } from '@/lib/engine/runs/lineage'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import type { Question } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
@@ -8,8 +10,6 @@ import { readPart } from '@/lib/triage/cases/part-questions'
 import { requireAmendable } from '@/lib/triage/cases/parts'
 import { standingRow } from '@/lib/triage/cases/questions'
 import { requireReason } from '@/lib/triage/cases/withdrawals'
-import { wake } from './family'
-import { expireQuestion, prepareValues, requireAssignee, withQuestion } from './questions'
 
 /**
  * Answers a triage's finding question late, or replaces its answer. The same values again change

@@ -1,0 +1,32 @@
+import { z } from 'zod'
+import { rule } from '@/lib/base/parse-with'
+import { removeFinishedRuns } from '@/lib/engine/runs/retention'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
+
+const DAYS_RULE = rule({
+  en: 'must be a whole number from 1 to 36,500',
+  zh: '保留天数必须是 1 至 36,500 的整数',
+})
+
+const retentionSchema = z.object({
+  /** For how long a finished run is kept. `null`: for ever. */
+  days: z.int(DAYS_RULE).min(1, DAYS_RULE).max(36_500, DAYS_RULE).nullable(),
+  /** Triages hold reports and evidence, so they go only if the admin says so. */
+  triages: z.boolean(),
+})
+export type Retention = z.infer<typeof retentionSchema>
+
+export async function getRetention(): Promise<Retention> {
+  return (await readSetting<Retention>('retention')) ?? { days: null, triages: false }
+}
+
+export async function setRetention(actor: Actor, input: unknown): Promise<void> {
+  await writeSetting(actor, 'retention', retentionSchema, input)
+}
+
+/** A run with a report edition always stays. Returns how many were removed. */
+export async function removeOldRuns(stop?: AbortSignal): Promise<number> {
+  const { days, triages } = await getRetention()
+  return days === null ? 0 : removeFinishedRuns(days, triages ? ['Edition'] : ['Edition', 'Triage'], stop)
+}
