@@ -150,3 +150,15 @@ test.each([
 ])('a form of SPDX that is not read is refused by name (%#)', async (content, message) => {
   await expect(read(content)).rejects.toThrow(message)
 })
+
+test.each([
+  'Total,,,,,',
+  'Total,2,,17.3,,',
+  'Total results: 2,,,,,',
+  ',Total (2),,9.8,High,',
+  '合计,,,9.8,,2个',
+])('the last row of a scanner’s table, %s, is no host', async (last) => {
+  const rows = ['IP,Hostname,Port,CVSS,NVT Name,CVEs', `192.0.2.1,total,443,9.8,A flaw,${ID}`, last]
+  const { listing } = await readInventory({ fileName: 'scan.csv', bytes: Buffer.from(rows.join('\n')) })
+  expect(listing.components.map(({ ip }) => ip)).toEqual(['192.0.2.1'])
+})

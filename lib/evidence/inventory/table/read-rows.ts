@@ -193,12 +193,15 @@ export function readRows(
     const place = placeOf(sheet, row.line)
     const filled = row.cells.filter((cell) => cell.trim() !== '')
     const lead = cleanCell(filled[0]?.slice(0, LEAD_LENGTH) ?? '')
-    const hasVersion = (): boolean => filled.some((cell) => /\d\.\d/.test(cell))
+    // A sum or a mean in a column that is not read, such as a scanner's scores, is no version.
+    const isRead = (at: number): boolean => fields[at] !== 'ignore' || systems.includes(at)
+    const hasData = (): boolean =>
+      row.cells.some((cell, at) => isRead(at) && (/\d\.\d/.test(cell) || idsIn(cell).length > 0))
     const isLone = filled.length === 1 && headings.length > 1 && !isIp(lead)
     const isInSoftware =
       isLone && fields[row.cells.indexOf(filled[0] ?? '')] === 'product' && !/[。：]|^#/.test(lead)
     const isProse = isLone && !isInSoftware && PROSE.test(lead)
-    const isTotal = isFooter({ line: row.line, cells: [lead] }) && (isLone || !hasVersion())
+    const isTotal = isFooter({ line: row.line, cells: [lead] }) && (isLone || !hasData())
     const isUnsplit = isLone && !isInSoftware && !isTotal && /[\s,;|，；].*\d\.\d/.test(lead)
     const isTooLong = row.cells.some((cell, at) => cell.length > LONGEST_CELL && isSingleValue(at))
     if (isTooLong) listing.unread(REMARKS.tooLong, place)

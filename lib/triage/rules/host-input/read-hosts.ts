@@ -9,7 +9,11 @@ import { type Row, readTable, type Table } from './table'
 
 export type { HostInput }
 
-const TOTAL = /^(合计|总计|小计|共计?|(grand )?totals?)[:： ]*(\d+ ?(台|个|条|hosts?)?)?$/i
+const COUNTED = '(台|个|条|项| ?(hosts?|results?|findings?|vulnerabilities))?'
+const TOTAL = new RegExp(
+  `^(合计|总计|小计|共计?|(grand |sub)?totals?)${COUNTED}[:： ]*([(（]?\\d+ ?${COUNTED}[)）]?)?$`,
+  'i',
+)
 const NOTE = /^(备?注|说明|填[报表]\S*|审核\S*|notes?|source)[:：]/i
 /** For titles, repeated headers and a form's unused rows. */
 const SPARE_ROWS = 5_000
