@@ -61,8 +61,8 @@ test('Log4Shell’s record and a ledger give a report that names the products wh
 
   const { text } = await downloadDocx(page, 'Download the report')
   expect(text).toMatch(/app-01\s+log4j\s*2\.14\.1\s+受影响/)
-  expect(text).toMatch(/search-01\s+Elasticsearch\s*7\.10\.0\s+尚未核实/)
-  expect(text).toMatch(/index-01\s+Apache Solr\s*8\.10\.0\s+尚未核实/)
+  expect(text).toMatch(/search-01\s+Elasticsearch\s*7\.10\.0\s+状态不明/)
+  expect(text).toMatch(/index-01\s+Apache Solr\s*8\.10\.0\s+状态不明/)
   expect(text).toContain('200台主机的台账未登记内含组件')
   expect(text).not.toMatch(/web-\d|没有待核实/)
 })

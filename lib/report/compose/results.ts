@@ -196,8 +196,8 @@ function assetCounts({ counts, facts, see, triage }: Context): Phrase | null {
         zh: `${justified.length}台经人工判定不受影响`,
       },
       unknown > 0 && {
-        en: `${unknown} not yet verified and treated as affected for now`,
-        zh: `${unknown}台状态尚未核实，暂按受影响对待`,
+        en: `${unknown} of unknown status and treated as affected for now`,
+        zh: `${unknown}台状态不明，暂按受影响对待`,
       },
     ],
     SEMICOLON,

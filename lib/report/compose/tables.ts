@@ -21,7 +21,7 @@ interface Field<Row> extends Omit<Column, 'heading'> {
 
 const STATUSES: Record<HostStatus, Phrase> = {
   affected: { en: 'Affected', zh: '受影响' },
-  unknown: { en: 'Not verified', zh: '尚未核实' },
+  unknown: { en: 'Unknown', zh: '状态不明' },
   mitigated: { en: 'Mitigated', zh: '已缓解' },
   fixed: { en: 'Fixed', zh: '已修复' },
   not_affected: { en: 'Outside the range', zh: '不在影响范围内' },

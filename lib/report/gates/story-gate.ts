@@ -34,7 +34,8 @@ const COUNTS: Count[] = [
     what: { en: 'hosts of unknown status', zh: '状态不明的主机' },
     is: ({ status }) => status === 'unknown',
     stated: /有(\d+)台主机状态不明|status of (\d+) hosts? is unknown/,
-    marked: /^(尚未核实|Not verified)/,
+    // The last two are in reports that release 0.1.0 stored.
+    marked: /^(状态不明|Unknown|尚未核实|Not verified)/,
   },
 ]
 

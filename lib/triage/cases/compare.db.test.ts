@@ -41,7 +41,7 @@ it('counts a match as affected before anyone answers, and says what was compared
   expect(await statuses(run.id)).toEqual({ edge: 'affected', safe: 'not_affected', blank: 'unknown' })
   const text = await reportText(run.id)
   expect(text).toMatch(/4台主机），其中3台主机与该漏洞所涉产品相关/)
-  expect(text).toContain('1台受影响；1台不在影响范围内；1台状态尚未核实')
+  expect(text).toContain('1台受影响；1台不在影响范围内；1台状态不明')
 })
 
 it('never answers for the analyst when nothing matches', async () => {

@@ -49,7 +49,7 @@ test('the report says why products that bundle the library are not verified', as
   const rows = ['a,Solr,8.10.0,,', 'b,Elasticsearch,7.10.0,,', 'c,Elasticsearch,7.9.0,,', 'd,Log4j,,,']
   const run = await openTriage(LIBRARY, { inventoryId: await uploadAssets(rows) })
   expect(await reportOn(run.id)).toContain(
-    '有3台主机因所运行的软件可能含有Log4j而列为尚未核实：Elasticsearch（2台）、Solr（1台）。',
+    '有3台主机因所运行的软件可能含有Log4j而列为状态不明：Elasticsearch（2台）、Solr（1台）。',
   )
 })
 

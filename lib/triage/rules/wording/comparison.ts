@@ -50,8 +50,8 @@ export function describeHolders(hosts: Host[]): Phrase | null {
   const library = listOf(distinct(present(holders.map(({ match }) => match?.holds))))
   const count = hostCount(holders.length)
   return {
-    en: `${count.en} ${holders.length === 1 ? 'is' : 'are'} not verified because of software that may hold ${library.en}: ${products.en}${more.en}.`,
-    zh: `有${count.zh}因所运行的软件可能含有${library.zh}而列为尚未核实：${products.zh}${more.zh}。`,
+    en: `${count.en} ${holders.length === 1 ? 'is' : 'are'} of unknown status because of software that may hold ${library.en}: ${products.en}${more.en}.`,
+    zh: `有${count.zh}因所运行的软件可能含有${library.zh}而列为状态不明：${products.zh}${more.zh}。`,
   }
 }
 
