@@ -4,6 +4,7 @@ import type { Transaction } from '@/lib/platform/db/client'
 import type { Question } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
 import type { Host } from '@/lib/triage/rules/case'
+import { followAddresses } from '@/lib/triage/rules/corrected-address'
 import { affectedIn, judgedAlone } from '@/lib/triage/rules/facts'
 import type { Judge } from '@/lib/triage/rules/host-checks'
 import { applyAnswer } from '@/lib/triage/rules/host-table'
@@ -112,5 +113,8 @@ export function tableAfter(
   judge: Judge,
 ): Host[] {
   const answer = hostAnswer(form, values)
-  return applyAnswer(earlier ? retractAnswer(table, hostAnswer(form, earlier), answer) : table, answer, judge)
+  if (!earlier) return applyAnswer(table, answer, judge)
+  const before = hostAnswer(form, earlier)
+  const followed = followAddresses(table, before.rows, answer.rows)
+  return applyAnswer(retractAnswer(followed, before, answer), answer, judge)
 }

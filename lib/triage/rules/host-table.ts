@@ -3,6 +3,7 @@ import type { Finding } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { type Host, type HostCell, type Topic, wasAffected } from './case'
+import { underCurrentNames } from './corrected-address'
 import { type Judge, weighHosts, withCheck } from './host-checks'
 import { type HostInput, UNKNOWN_VERSION } from './host-input/columns'
 import { isUnjustified, overrule, refuseUnjustified, standsAsMatched } from './overrule'
@@ -41,7 +42,9 @@ export function mergeHosts(
   for (const [index, { host }] of table.entries()) {
     unclaimed.set(host.toLowerCase(), [...(unclaimed.get(host.toLowerCase()) ?? []), index])
   }
-  const stated = rows.map((row) => (row.version === UNKNOWN_VERSION ? { ...row, version: null } : row))
+  const stated = underCurrentNames(table, rows).map((row) =>
+    row.version === UNKNOWN_VERSION ? { ...row, version: null } : row,
+  )
   const distinct = [...new Map(stated.map((each) => [JSON.stringify(each), each])).values()]
   // A row whose version is in the table goes first, or another version would take its place and status.
   const known = new Set(table.filter(({ version }) => version).map(versionKey))

@@ -38,8 +38,8 @@ function impliedStatus({ topic, finding, mitigated }: HostAnswer): Host['status'
 function findNaming({ rows }: HostAnswer): (host: Host) => HostInput | undefined {
   const index = new HostIndex(rows.map((row) => ({ ...row, ip: row.ip ?? null })))
   return (host) =>
-    index
-      .find(host)
+    [host, ...(host.formerly ?? [])]
+      .flatMap((name) => index.find(name))
       .find(({ product }) => !product || !host.product || host.match || isSameName(product, host.product))
 }
 

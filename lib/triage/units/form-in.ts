@@ -12,6 +12,7 @@ import { markChanged, readTable, requireUnit, updateTable } from '@/lib/triage/c
 import { hostAnswer, standingRow } from '@/lib/triage/cases/questions'
 import type { Host } from '@/lib/triage/rules/case'
 import { namesScope } from '@/lib/triage/rules/checked'
+import { followAddresses } from '@/lib/triage/rules/corrected-address'
 import { admitHosts, type HostRules } from '@/lib/triage/rules/host-checks'
 import { readAnswer } from '@/lib/workflow/answer'
 import {
@@ -108,10 +109,13 @@ function tableAfterAll(table: Host[], changes: FormChange[], rules: HostRules, f
       const [now, before] = [hostAnswer(form, merged), standing && hostAnswer(form, standing)]
       // A host that the form leaves out is not unticked.
       const isRestated = before?.finding === now.finding && before.mitigated === now.mitigated
+      // On a form that holds only the news, a known name at another address may be another host.
+      const isWhole = values && hostAnswer(form, values).rows.length === now.rows.length
+      const followed = before && isWhole ? followAddresses(hosts, before.rows, now.rows) : hosts
       const after = tableAfter(
-        hosts,
+        followed,
         form,
-        withReturnedRows(change, merged, hosts),
+        withReturnedRows(change, merged, followed),
         isRestated ? null : standing,
         rules.judge,
       )

@@ -311,6 +311,27 @@ describe('a returned form', () => {
     expect(findings).toEqual(['yes', 'no', undefined, 'yes', undefined])
   })
 
+  it('corrects an address in its row, as an answer does, and keeps a namesake apart', async () => {
+    const id = await sent()
+    const take = async (...rows) =>
+      importUnitForm(ANALYST, id, east, await filled(id, { [`${ASSET}/finding`]: '是' }, rows))
+    const row = (name, last, status = '受影响') => [name, `192.0.2.${last}`, '', '', status]
+    const table = async (unit) =>
+      (await loadCase(id)).units[unit].hosts.map(({ host, ip, status }) => `${host} ${ip.slice(8)} ${status}`)
+    await take(row('web', 1), row('db', 2))
+    await take(row('web', 11), row('db', 2))
+    expect(await table(0)).toEqual(['web 11 affected', 'db 2 affected'])
+    await take(row('web', 11), row('db', 3, '已修复'))
+    await take(row('web', 4))
+    expect(await table(0)).toEqual(['web 11 affected', 'db 2 affected', 'db 3 fixed', 'web 4 affected'])
+
+    const pasted = (last) => ({ ...YES, hosts: `host,ip\nweb,192.0.2.${last}` })
+    await reply(id, west, pasted(1))
+    await correct(id, west, pasted(11))
+    await reply(id, west, pasted(1), 'ask_remediation')
+    expect(await table(1)).toEqual(['web 11 fixed'])
+  })
+
   it('keeps a compromise that it reports beside a “no”, also when a later form leaves it blank', async () => {
     const id = await sent()
     await importUnitForm(
