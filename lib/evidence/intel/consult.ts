@@ -41,6 +41,16 @@ const STILL_ASKING: Phrase = {
 /** Requests under way, and answers that left nothing to store. In order of expiry. */
 const recent = new Map<string, { until: number; answer: Promise<Asked> }>()
 
+let waitsForSlow = false
+
+/** For a command, whose process ends before a late answer could serve the next look-up. */
+export async function waitingForSlowSources<T>(work: () => Promise<T>): Promise<T> {
+  waitsForSlow = true
+  return work().finally(() => {
+    waitsForSlow = false
+  })
+}
+
 /** What `source` holds for `id`, brought up to date first when the service may be asked. */
 export async function consult(
   source: RowSource,
@@ -72,7 +82,7 @@ export async function ask(
     answer: fetchAndStore(service, fetcher, id, key),
   }
   recent.set(key, entry)
-  if (!service.isSlow || !service.deadline) return entry.answer
+  if (!service.isSlow || !service.deadline || waitsForSlow) return entry.answer
   const failure = sentences(tooSlow(service, PATIENCE_MS), STILL_ASKING)
   return waitAtMost(service.deadline - now, entry.answer, { aliases: [], answered: false, failure })
 }

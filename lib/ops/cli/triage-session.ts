@@ -1,5 +1,6 @@
 import type { JsonObject } from '@/lib/base/json'
 import type { Language } from '@/lib/base/language'
+import { waitingForSlowSources } from '@/lib/evidence/intel/consult'
 import type { Run } from '@/lib/report/runs/get-run'
 import { carryThrough } from './answers/carry-through'
 import { openTerminal } from './answers/open-terminal'
@@ -53,7 +54,7 @@ export async function inSession(
       return run
     },
   }
-  await withDatabase(() => work(session)).finally(() => terminal?.close())
+  await withDatabase(() => waitingForSlowSources(() => work(session))).finally(() => terminal?.close())
 }
 
 export function describeRun({ id, status, error, verdict, vulnerabilityId }: Run): string {

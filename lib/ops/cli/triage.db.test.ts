@@ -1,10 +1,13 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import { beforeAll, expect, test, vi } from 'vitest'
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
+import { nvdJson, nvdPage } from '@/lib/evidence/intel/test-records'
 import { db } from '@/lib/platform/db/client'
+import { loadCase } from '@/lib/triage/cases/load-case'
 import { useDatabase } from '@/test/database'
 import { temporaryFolder } from '@/test/folders'
+import { mockService } from '@/test/mock-service'
 import { noticeLines, noticePdf, THREE_FLAWS } from '@/test/notices'
 import { triage } from './triage'
 
@@ -14,6 +17,11 @@ vi.mock('./output', async (original) => ({
   ...(await original()),
   printResult: (value) => Object.assign(printed, { result: value }),
   printProgress: (text) => Object.assign(printed, { progress: `${printed.progress}${text}\n` }),
+}))
+// So that every answer comes after a look-up's patience has run out.
+vi.mock('@/lib/evidence/intel/service', async (original) => ({
+  ...(await original()),
+  waitAtMost: async (_ms, _work, late) => late,
 }))
 
 useDatabase()
@@ -83,4 +91,13 @@ test.each([
   expect(readFileSync(first).equals(before)).toBe(true)
   expect(readFileSync(result.files[0]).equals(before)).toBe(false)
   expect(progress).toContain('is kept')
+})
+
+test('a slow answer of NVD’s is waited for, since no later look-up would get it', async () => {
+  const id = 'CVE-2024-90001'
+  const nvd = await mockService((reply) => reply.end(JSON.stringify(nvdPage([nvdJson(id)]))))
+  vi.stubEnv('PAICHA_NVD_URL', nvd.url)
+  onTestFinished(() => vi.unstubAllEnvs())
+  const { intelligence } = await loadCase((await run(id, {})).result.id)
+  expect(intelligence.sources).toContainEqual(expect.objectContaining({ source: 'nvd', status: 'found' }))
 })
