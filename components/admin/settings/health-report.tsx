@@ -8,17 +8,29 @@ import { Button } from '@/components/ui/button'
 import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { DetailsList } from '@/components/ui/details-list'
+import type { Outcome } from '@/components/ui/outcome'
 import { GateList } from '@/components/workflow/gates/gate-list'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Health } from '@/lib/ops/health/doctor'
 
 const TONE_OF = { green: 'good', red: 'danger', fault: 'unknown' } as const
 
-export function HealthReport({ health: { verdict, build, checks } }: { health: Health }): ReactNode {
+export function HealthReport({
+  health: { verdict, build, checks },
+  forget,
+}: {
+  health: Health
+  forget: () => Promise<Outcome>
+}): ReactNode {
   const t = useTranslations('health')
   const say = usePhrase()
   const router = useRouter()
   const [pending, startTransition] = useTransition()
+  const checkAgain = (): void =>
+    startTransition(async () => {
+      await forget()
+      startTransition(() => router.refresh())
+    })
   const facts: [string, string][] = [
     [t('version'), build.version],
     [t('commit'), build.commit === 'unknown' ? t('trees.unknown') : build.commit],
@@ -39,7 +51,7 @@ export function HealthReport({ health: { verdict, build, checks } }: { health: H
             </ul>
           )}
         </Callout>
-        <Button disabled={pending} onClick={() => startTransition(() => router.refresh())}>
+        <Button disabled={pending} onClick={checkAgain}>
           <RefreshCw className={pending ? 'animate-spin' : undefined} />
           {t('run')}
         </Button>

@@ -12,7 +12,7 @@ import { startWorkflow } from '@/test/runs'
 import { startSmtp } from '@/test/smtp-server'
 import { runCheck } from './check'
 import { checkHealth } from './doctor'
-import { CHAT_CHECK, MAIL_CHECK, MODELS_CHECK } from './service-checks'
+import { CHAT_CHECK, forgetModelAnswers, MAIL_CHECK, MODELS_CHECK } from './service-checks'
 
 useDatabase()
 beforeEach(async () => {
@@ -84,4 +84,18 @@ test('a model must answer', async () => {
   mock.reply({ status: 401 }, 'OK')
   expect(await said(MODELS_CHECK)).toMatch(/^red m: /)
   expect(await said(MODELS_CHECK)).toBe('green')
+})
+
+test('a model that has just answered is called again only on request, or once it is changed', async () => {
+  const mock = await startMockModel()
+  onTestFinished(() => mock.close())
+  await setUpModel(mock.baseUrl)
+  mock.reply('OK', 'OK', { status: 401 })
+  expect(await runCheck(MODELS_CHECK, true)).not.toHaveProperty('note')
+  expect(await runCheck(MODELS_CHECK, true)).toMatchObject({ verdict: 'green', note: {} })
+  expect(mock.requests).toHaveLength(1)
+  forgetModelAnswers()
+  expect([await said(MODELS_CHECK), mock.requests.length]).toEqual(['green', 2])
+  await db().languageModel.updateMany({ data: { model: 'other' } })
+  expect(await said(MODELS_CHECK)).toMatch(/^red other: /)
 })

@@ -2,7 +2,6 @@ import type { Phrase } from '@/lib/base/language'
 import { endpointOf } from '@/lib/engine/tools/mcp/servers'
 import { db } from '@/lib/platform/db/client'
 import { askModel } from '@/lib/platform/models/gateway'
-import { allModels } from '@/lib/platform/models/models'
 import { channelTrouble } from '@/lib/platform/notify/channel-trouble'
 import { listed, MAIL_ID } from '@/lib/platform/notify/channels'
 import { causeOf, tally } from '@/lib/workflow/gate-result'
@@ -43,21 +42,43 @@ export const CHAT_CHECK: Check = {
   },
 }
 
+const REUSED_MINUTES = 15
+
+// Each call is billed. By the model's whole row, so that a changed key or address is tried at once.
+// On the global object, since a page and its action may be bundled apart.
+const shared = globalThis as { paichaModelsAnsweredAt?: Map<string, number> }
+shared.paichaModelsAnsweredAt ??= new Map()
+const answeredAt = shared.paichaModelsAnsweredAt
+
+export function forgetModelAnswers(): void {
+  answeredAt.clear()
+}
+
 export const MODELS_CHECK: Check = {
   id: 'models',
   title: { en: 'Models answer', zh: '模型可应答' },
   group: 'services',
   needsDatabase: true,
   async prove() {
-    const models = await allModels()
+    const models = await db().languageModel.findMany({ orderBy: { id: 'asc' } })
     if (models.length === 0) return { absent: { en: 'No model is set up.', zh: '尚未配置模型。' } }
     const messages = [{ role: 'user' as const, text: 'Reply with the one word: OK' }]
-    const outcomes = models.map(({ id, model }) =>
-      failureOf(model, () =>
-        askModel({ purpose: 'test', model: id, messages, timeoutSeconds: PATIENCE_SECONDS }),
-      ),
+    const keyOf = (row: object): string => JSON.stringify(row)
+    const isRecent = (row: object): boolean =>
+      Date.now() - (answeredAt.get(keyOf(row)) ?? 0) < REUSED_MINUTES * 60_000
+    const reused = models.filter(isRecent)
+    const outcomes = models.map((row) =>
+      failureOf(row.model, async () => {
+        if (reused.includes(row)) return
+        await askModel({ purpose: 'test', model: row.id, messages, timeoutSeconds: PATIENCE_SECONDS })
+        answeredAt.set(keyOf(row), Date.now())
+      }),
     )
-    return tally(await Promise.all(outcomes))
+    const note = {
+      en: `A model that answered this check in the last ${REUSED_MINUTES} minutes was not called again. “Check again” calls it.`,
+      zh: `近 ${REUSED_MINUTES} 分钟内已通过此项检查的模型未再次调用。点击“重新检查”可再次调用。`,
+    }
+    return { ...tally(await Promise.all(outcomes)), ...(reused.length > 0 && { note }) }
   },
 }
 

@@ -5,6 +5,7 @@ import { HealthReport } from '@/components/admin/settings/health-report'
 import { Callout } from '@/components/ui/callout'
 import { checkHealth } from '@/lib/ops/health/doctor'
 import { titleOf } from '../title'
+import { forgetResultsAction } from './actions'
 
 export const generateMetadata = titleOf('health')
 
@@ -22,5 +23,5 @@ export default async function HealthPage(): Promise<ReactNode> {
 }
 
 async function Results(): Promise<ReactNode> {
-  return <HealthReport health={await checkHealth()} />
+  return <HealthReport health={await checkHealth()} forget={forgetResultsAction} />
 }
