@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
-import { beforeAll, describe, expect, test } from 'vitest'
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { listAttachments } from '@/lib/engine/questions/attachments'
 import { cveJson, kevJson } from '@/lib/evidence/intel/test-records'
+import { closePool } from '@/lib/platform/pool/pool'
 import { answerRoute, formWith, ORIGIN, ok, openTriage, refused, send, setUpApi } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 import { withUpload } from './_shared/body'
@@ -90,6 +91,26 @@ describe('an upload', () => {
     expect(existsSync(await spool('1234'))).toBe(false)
     await expect(spool('12345')).rejects.toMatchObject({ code: 'too-large' })
   })
+})
+
+test('uploads are read, and files written, under the pool’s caps', async () => {
+  const { id } = await openTriage()
+  const conversation = await ok('POST /conversations', { as: 'admin', json: {} })
+  // No process can start in no time.
+  closePool()
+  const cap = vi.spyOn(LIMITS, 'taskSeconds', 'get').mockReturnValue(0)
+  onTestFinished(() => cap.mockRestore())
+  for (const path of [
+    '/notices',
+    '/inventories',
+    '/skills',
+    `/conversations/${conversation.id}/files`,
+    `/runs/${id}/hosts/sheet`,
+  ]) {
+    const reply = await send(`POST ${path}`, { as: 'admin', body: formWith('a', 'a.txt') })
+    expect((await reply.json()).error?.code, path).toBe('too-slow')
+  }
+  await refused(send(`GET /runs/${id}/hosts/sheet`), 413, 'too-slow')
 })
 
 describe('an attachment', () => {

@@ -2,6 +2,7 @@ import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } fro
 import { saveMcpServer, testMcpServer } from '@/lib/engine/tools/mcp/servers'
 import { callTool } from '@/lib/engine/tools/registry'
 import { runCheck } from '@/lib/ops/health/check'
+import { checkHealth } from '@/lib/ops/health/doctor'
 import { SECRETS_CHECK } from '@/lib/ops/health/secrets-check'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
@@ -55,7 +56,8 @@ describe('a secret that release 0.1.0 stored with no hosts', () => {
 
   test('is named by the doctor until it has some, which a new value needs too', async () => {
     await store(VALUE)
-    expect(await runCheck(SECRETS_CHECK, true)).toMatchObject({
+    const { checks } = await checkHealth({ gates: [] })
+    expect(checks.find(({ id }) => id === 'secrets')).toMatchObject({
       verdict: 'red',
       failures: [{ en: expect.stringContaining('KEY') }],
     })

@@ -190,6 +190,9 @@ test('a clash shows the latest text of both, and each is decided alone', async (
     [set('a', { name: 'L', prompt: 'Li?' })],
   )
   wang.edit(name('a', 'Wang again'))
+  expect(wang.getState().clashes[1].differences).toEqual([
+    { path: ['name'], mine: 'Wang again', theirs: 'L' },
+  ])
   li.edit(name('a', 'Li'))
   for (const store of [li, wang]) await store.sync()
   expect(wang.getState().clashes.map(({ differences }) => differences)).toEqual([
