@@ -31,7 +31,7 @@ export function useTypedInput(name: string): TypedInput {
     textOf: (key) => (Object.hasOwn(texts, key) ? (texts[key] ?? '') : ''),
     set(key, text) {
       const isKept = text !== '' && !mayHoldSecret(key, text)
-      hold({ ...held, [key]: isKept ? '' : text })
+      hold({ ...(inMemory.get(place) ?? held), [key]: isKept ? '' : text })
       draft.update((before) => {
         const entries = Object.entries({ ...before, [key]: text }).filter(([each]) => isKept || each !== key)
         return entries.length > 0 ? Object.fromEntries(entries) : null
