@@ -32,13 +32,18 @@ test('workflows are created, imported, exported, duplicated, found, run and arch
   const strange = {
     name: 'Strange',
     start: 'a',
-    nodes: [{ id: 'a', type: 'teleport', to: 'Mars' }],
+    nodes: [
+      { id: 'a', type: 'teleport', to: 'Mars' },
+      { id: 'b_1', name: 'Fetch', type: 'http_request', url: 'https://a.test/{% if' },
+    ],
     edges: [],
     extra: [1],
   }
   await choose(`\uFEFF${JSON.stringify(strange, null, 2).replaceAll('\n', '\r\n')}`)
   const report = page.getByRole('dialog', { name: 'Imported as a draft' })
   await expect(report).toContainText(/unknown type “teleport”.*Flocks/)
+  await expect(report).toContainText(/“URL” of “Fetch”/)
+  await expect(report).not.toContainText('b_1')
   await report.getByRole('link', { name: 'Open in the editor' }).click()
   await nodeAt(page, 'a').click()
   await expect(inspector(page)).toContainText('does not know the type “teleport”')

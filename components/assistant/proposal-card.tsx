@@ -1,5 +1,6 @@
 import { useLocale, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { useProblemWords } from '@/components/workflow/editor/problem-words'
 import { DifferenceList } from '@/components/workflow/history/difference-list'
 import { rowsOf } from '@/components/workflow/history/differences'
 import { SeverityIcon } from '@/components/workflow/library/severity-icon'
@@ -35,8 +36,9 @@ export function ProposalCard({
   const t = useTranslations()
   const say = usePhrase()
   const { pending, failure, run } = useAction()
-  const { id, name, status, diff, problems, hold, storedRevision } = proposal
-  const rows = rowsOf(diff, useLocale())
+  const { id, name, status, diff, problems, nodes = [], hold, storedRevision } = proposal
+  const rows = rowsOf(diff, nodes, useLocale())
+  const words = useProblemWords(nodes)
   const title = t('assistant.proposal.title', { name: say(name) })
   // While the turn runs, the proposal may still grow.
   const disabled = pending || chat.running
@@ -66,7 +68,7 @@ export function ProposalCard({
             {problems.map(({ code, nodeId, severity, message, messageI18n }) => (
               <li key={`${code} ${nodeId} ${message}`} className="flex gap-1.5">
                 <SeverityIcon severity={severity} />
-                <span className="min-w-0">{say(messageI18n)}</span>
+                <span className="min-w-0">{words.say(messageI18n, nodeId)}</span>
               </li>
             ))}
           </ul>
@@ -77,7 +79,7 @@ export function ProposalCard({
                 .filter(({ clashes }) => clashes)
                 .map(({ revision, author, summary }) => (
                   <p key={revision}>
-                    {author}: {say(summary)}
+                    {author}: {words.say(summary)}
                   </p>
                 ))}
             </Callout>

@@ -1,11 +1,11 @@
 import { WandSparkles } from 'lucide-react'
-import { useLocale, useTranslations } from 'next-intl'
+import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { SeverityIcon } from '@/components/workflow/library/severity-icon'
 import type { Problem } from '@/lib/workflow/validate/problem'
 import { useEditor } from './editor-context'
-import { ProblemWords } from './problem-words'
+import { useProblemWords } from './problem-words'
 
 const SHOWN_AT_FIRST = 50
 
@@ -21,8 +21,7 @@ export function ProblemList({
 }): ReactNode {
   const t = useTranslations('problems')
   const { definition, edit, editable, reveal } = useEditor()
-  const labelOf = useTranslations()
-  const words = new ProblemWords(definition.nodes, useLocale(), (key) => labelOf(key))
+  const words = useProblemWords(definition.nodes)
   const [all, setAll] = useState(false)
   const sorted = problems.toSorted((a, b) => a.severity.localeCompare(b.severity))
   return (

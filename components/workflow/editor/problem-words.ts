@@ -1,3 +1,4 @@
+import { useLocale, useTranslations } from 'next-intl'
 import { captionOf } from '@/components/workflow/canvas/caption'
 import { isObject } from '@/lib/base/json'
 import type { Language, Phrase } from '@/lib/base/language'
@@ -11,6 +12,11 @@ const NO_NODE =
   /(?:\b(?:reads|maps|needs|write|gives|has|takes|is|argument|key|id|tool|model|secret|type|value|workflow|field|test|edge|declare|add|give|(?:it|key) to)|:) “([^”]*)”/gi
 const SETTING = /(?:correctly: |\b[Ii]n (?=\S+ of “)|^Clear )([\w.]*\w)/
 const NAME_AND_ID = /(“[^”]*”)(?: \(([^()]*)\)|（([^（）]*)）)/g
+
+export function useProblemWords(nodes: WorkflowNode[]): ProblemWords {
+  const t = useTranslations()
+  return new ProblemWords(nodes, useLocale(), (key) => t(key))
+}
 
 /** The validator's messages name ids and keys, as a file has them. This names them as the canvas and the forms do. */
 export class ProblemWords {

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { Badge, type Tone } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import type { Difference } from '@/components/workflow/canvas/elements'
+import { isLabelled, LABELS } from '@/components/workflow/editor/setting-labels'
 import type { DifferenceRow } from './differences'
 import { ValueChange } from './value-change'
 
@@ -17,9 +18,15 @@ const SHOWN_AT_FIRST = 50
 export function DifferenceList({ rows }: { rows: DifferenceRow[] }): ReactNode {
   const t = useTranslations()
   const [all, setAll] = useState(false)
+  const labelOf = (name: string, type: DifferenceRow['type']): string => {
+    const key = name.replace(/I18n$/, '')
+    if (!isLabelled(key)) return name
+    const label = t(key === 'prompt' && type === 'llm' ? 'forms.modelPrompt' : LABELS[key])
+    return key === name ? label : `${label} (中文 / EN)`
+  }
   return (
     <>
-      {rows.slice(0, all ? undefined : SHOWN_AT_FIRST).map(({ key, title, difference, fields }) => (
+      {rows.slice(0, all ? undefined : SHOWN_AT_FIRST).map(({ key, title, type, difference, fields }) => (
         <div key={`${difference} ${key}`} className="space-y-1.5">
           <h3 className="flex items-start gap-2 font-medium">
             <Badge tone={TONES[difference]}>{t(`canvas.${difference}`)}</Badge>
@@ -28,7 +35,7 @@ export function DifferenceList({ rows }: { rows: DifferenceRow[] }): ReactNode {
           {fields.map((field) => (
             <ValueChange
               key={field.key}
-              name={field.key}
+              name={labelOf(field.key, type)}
               before={field.before}
               after={field.after}
               labels={[t('history.before'), t('history.after')]}

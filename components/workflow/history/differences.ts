@@ -23,6 +23,7 @@ export interface DifferenceRow {
   /** `null` for the workflow's own settings. */
   title: string | null
   ids: string[]
+  type?: WorkflowNode['type']
   difference: Difference
   fields: FieldChange[]
 }
@@ -50,7 +51,24 @@ function entriesOf<Item extends object>({ added, removed, changed }: ListDiff<It
   ]
 }
 
-export function rowsOf(diff: DefinitionDiff, language: Language): DifferenceRow[] {
+/** `others` has the unchanged nodes at the ends of changed edges. */
+export function rowsOf(diff: DefinitionDiff, others: WorkflowNode[], language: Language): DifferenceRow[] {
+  const changed = entriesOf<WorkflowNode>(diff.nodes)
+  const captions = new Map(
+    [...others, ...changed.map(({ item }) => item)].map((node) => [
+      node.id,
+      captionOf(node)[language].trim().split('\n')[0],
+    ]),
+  )
+  const lastWith = new Map([...captions].map(([id, caption]) => [caption, id]))
+  const shared = new Set(
+    [...captions].flatMap(([id, caption]) => (lastWith.get(caption) === id ? [] : [caption])),
+  )
+  // The id is only for telling two of one name apart.
+  const nameOf = (id: string): string => {
+    const caption = captions.get(id)
+    return caption && shared.has(caption) ? `${caption} · ${id}` : caption || id
+  }
   const settings: DifferenceRow = {
     key: '',
     title: null,
@@ -60,17 +78,18 @@ export function rowsOf(diff: DefinitionDiff, language: Language): DifferenceRow[
   }
   return [
     ...(diff.settings.length > 0 ? [settings] : []),
-    ...entriesOf<WorkflowNode>(diff.nodes).map(({ item, ...entry }) => ({
+    ...changed.map(({ item, ...entry }) => ({
       ...entry,
       key: `node ${item.id}`,
       ids: [item.id],
-      title: [...new Set([captionOf(item)[language], item.id])].filter(Boolean).join(' · '),
+      type: item.type,
+      title: nameOf(item.id),
     })),
     ...entriesOf<WorkflowEdge>(diff.edges).map(({ item, ...entry }) => ({
       ...entry,
       key: edgeId(item),
       ids: [item.from, item.to],
-      title: `${item.from} → ${item.to}`,
+      title: `${nameOf(item.from)} → ${nameOf(item.to)}`,
     })),
   ]
 }
@@ -102,7 +121,7 @@ export function compare(
     marksOf: (id) => ({ difference: marks.get(id) }),
     lookOf: (edge) => looks.get(edgeId(edge)),
   })
-  const rows = rowsOf(diff, language)
+  const rows = rowsOf(diff, after.nodes, language)
   const touched = [...new Set(rows.length > 0 ? rows.flatMap(({ ids }) => ids) : moved)]
   return {
     rows,

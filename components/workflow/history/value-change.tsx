@@ -20,7 +20,7 @@ export function ValueChange({
   const excerpts = changedLines(before, after)
   return (
     <div className="overflow-hidden rounded-md border text-xs">
-      <p className="border-b bg-subtle px-2 py-1 font-medium font-mono">{name}</p>
+      <p className="border-b bg-subtle px-2 py-1 font-medium">{name}</p>
       <div className="divide-y">
         {SIDES.map(({ Mark, look }, side) =>
           [before, after][side] === undefined ? null : (

@@ -12,7 +12,7 @@ import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
 import type { ToolOffer } from '@/lib/platform/models/types'
-import { checkSize, type Definition } from '@/lib/workflow/definition'
+import { checkSize, type Definition, type WorkflowNode } from '@/lib/workflow/definition'
 import { applyOps, readOps } from '@/lib/workflow/edits/apply'
 import { type DefinitionDiff, diffDefinitions } from '@/lib/workflow/edits/diff'
 import { type Op, opSchema } from '@/lib/workflow/edits/ops'
@@ -41,6 +41,8 @@ export interface Preview {
   name: Phrase
   diff: DefinitionDiff
   problems: Problem[]
+  /** Those that the problems and the changed edges refer to, without their code. Release 0.1.0 kept none. */
+  nodes?: WorkflowNode[]
 }
 
 export interface Proposed {
@@ -55,7 +57,14 @@ export async function previewOf(before: Definition, ops: Op[]): Promise<Preview>
   const after = applyOps(before, ops)
   checkSize(after)
   const problems = validate(after, await currentSetup())
-  return { name: nameOf(before), diff: diffDefinitions(before, after), problems }
+  const diff = diffDefinitions(before, after)
+  const edges = [...diff.edges.added, ...diff.edges.removed, ...diff.edges.changed.map((edge) => edge.after)]
+  const named = new Set([
+    ...edges.flatMap(({ from, to }) => [from, to]),
+    ...problems.flatMap(({ nodeId, message }) => [nodeId, ...message.split(/[“”()]/)]),
+  ])
+  const nodes = after.nodes.filter(({ id }) => named.has(id)).map(({ code: _, ...node }) => node)
+  return { name: nameOf(before), diff, problems, nodes }
 }
 
 /** A workflow has one pending proposal in a conversation. Building on it replaces it with one that holds both. */
