@@ -69,6 +69,20 @@ test('a model with its real window, an edit in plain words, and a report from th
       await expect(page.getByRole('link', { name: /Done/ })).toHaveText([/^Add a model/])
     })
 
+    await test.step('the health page calls the model once, and again when asked', async () => {
+      const [before, again] = [mock.requests.length, page.getByRole('button', { name: 'Check again' })]
+      mock.reply('OK', 'OK')
+      await page.goto('/settings/health')
+      await page.reload()
+      await expect(page.getByText('was not called again')).toBeAttached()
+      expect(mock.requests).toHaveLength(before + 1)
+      await expect(async () => {
+        if (mock.requests.length === before + 1) await again.click()
+        await expect(page.getByText('was not called again')).not.toBeAttached({ timeout: 5000 })
+      }).toPass()
+      expect(mock.requests).toHaveLength(before + 2)
+    })
+
     await test.step('a proposed question is reviewed on the canvas and accepted', async () => {
       const workflowId = 'vuln-triage'
       const stored = async () => (await page.request.get(`/api/v1/workflows/${workflowId}`)).json()

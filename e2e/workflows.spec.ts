@@ -27,6 +27,7 @@ test('workflows are created, imported, exported, duplicated, found, run and arch
   await expect(page.getByLabel('Import')).toBeEnabled()
   await choose('{\n  "start": "a",\n  "nodes": [}\n}')
   await expect(alertIn(page)).toContainText('line 3')
+  await expect(page.getByRole('button', { name: 'Close' })).toBeFocused()
   await page.keyboard.press('Escape')
   await expect(page.locator('dialog')).toHaveCount(0)
   const strange = {
