@@ -1,5 +1,5 @@
+import { HostIndex } from '@/lib/evidence/model/host-index'
 import type { Host } from './case'
-import { HostIndex } from './host-index'
 import type { HostInput } from './host-input/columns'
 
 const nameOf = ({ host }: Pick<Host, 'host'>): string => host.toLowerCase()
