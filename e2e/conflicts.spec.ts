@@ -1,6 +1,5 @@
 import { expect, type Page } from '@playwright/test'
-import { readSheets } from '../lib/evidence/inventory/sheets/read-sheets'
-import { workbook } from '../test/workbooks'
+import { readSheets, workbook } from '../test/workbooks'
 import {
   alertIn,
   answer,

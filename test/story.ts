@@ -1,5 +1,5 @@
 import { answerQuestion } from '@/lib/engine/runs/answers'
-import { readSheets } from '@/lib/evidence/inventory/sheets/read-sheets'
+import { readSheets } from '@/test/workbooks'
 import { getRun } from '@/lib/report/runs/get-run'
 import { exportHostSheet, importHostSheet } from '@/lib/triage/cases/exchange'
 import { correctAnswer } from '@/lib/triage/runs/correct-answer'

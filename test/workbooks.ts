@@ -1,4 +1,5 @@
 import { strToU8, zipSync } from 'fflate'
+import { readXlsx } from '../lib/base/tables/read-xlsx'
 
 /** A number may carry a format: a built-in one by its id, or its code. */
 export type TestCell = string | number | { value: number; format: number | string } | null
@@ -53,5 +54,14 @@ export function workbook(
   return zipSync({
     ...Object.fromEntries(Object.entries(files).map(([name, xml]) => [name, strToU8(xml)])),
     ...parts,
+  })
+}
+
+/** A workbook's cells as a grid with no holes. Row 1 is `rows[0]`. */
+export async function readSheets(bytes: Uint8Array): Promise<{ name: string; rows: string[][] }[]> {
+  return ((await readXlsx(Buffer.from(bytes))) ?? []).map(({ name, rows }) => {
+    const all: string[][] = []
+    for (const { line, cells } of rows) all[line - 1] = Array.from(cells, (cell) => cell ?? '')
+    return { name, rows: Array.from(all, (cells) => cells ?? []) }
   })
 }

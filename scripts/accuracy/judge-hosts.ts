@@ -1,6 +1,6 @@
+import { objectOf } from '@/lib/base/loose-json'
 import { claimsOfCve } from '@/lib/evidence/intel/claims'
 import { readCveRecord } from '@/lib/evidence/intel/cve/read-record'
-import { objectOf } from '@/lib/evidence/intel/loose-json'
 import { merge } from '@/lib/evidence/intel/merge'
 import { readOsv } from '@/lib/evidence/intel/osv/read-record'
 import type { Reading } from '@/lib/evidence/intel/reading'

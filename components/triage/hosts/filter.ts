@@ -1,4 +1,4 @@
-import type { HostInput } from '@/lib/triage/rules/host-input/read-hosts'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 
 /** Every word of the filter must be somewhere in the row. */
 export function hostMatches({ host, ip, product, version, owner }: HostInput, filter: string): boolean {

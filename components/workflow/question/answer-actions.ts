@@ -1,6 +1,6 @@
 import { createContext, use } from 'react'
 import type { Outcome } from '@/components/ui/outcome'
-import type { HostInput } from '@/lib/triage/rules/host-input/read-hosts'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 
 export interface ReadHosts {
   hosts: HostInput[]

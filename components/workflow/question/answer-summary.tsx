@@ -6,7 +6,7 @@ import { usePhrase } from '@/i18n/use-phrase'
 import type { Finding } from '@/lib/base/finding'
 import type { JsonObject } from '@/lib/base/json'
 import type { AttachmentLink } from '@/lib/engine/questions/attachments'
-import type { HostInput } from '@/lib/triage/rules/host-input/read-hosts'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 import type { Form, FormField } from '@/lib/workflow/form'
 import type { HostsDraft } from './draft'
 

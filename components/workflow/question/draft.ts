@@ -2,7 +2,7 @@ import type { Outcome } from '@/components/ui/outcome'
 import type { JsonObject } from '@/lib/base/json'
 import { parseExactNumber } from '@/lib/base/json'
 import type { AttachmentLink } from '@/lib/engine/questions/attachments'
-import type { HostInput } from '@/lib/triage/rules/host-input/read-hosts'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 import type { Form, FormField } from '@/lib/workflow/form'
 
 export interface HostsDraft {

@@ -5,7 +5,7 @@ import { HostStatusBadge } from '@/components/triage/hosts/host-badges'
 import { PasteBox } from '@/components/triage/hosts/paste-box'
 import { Checkbox, Input, type Labelling } from '@/components/ui/field'
 import type { Host } from '@/lib/triage/rules/case'
-import type { HostInput } from '@/lib/triage/rules/host-input/read-hosts'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 import type { HostsDraft } from './draft'
 
 const ROWS_SHOWN = 50

@@ -1,3 +1,4 @@
+import { distinct } from '@/lib/base/loose-json'
 import { isCveId } from '@/lib/evidence/model/ids'
 import type {
   Citation,
@@ -6,7 +7,6 @@ import type {
   VulnerabilityRecord,
 } from '@/lib/evidence/model/vulnerability'
 import { productsOfClaims } from './claims'
-import { distinct } from './loose-json'
 import type { Reading } from './reading'
 import { cvesOf } from './record-ids'
 

@@ -1,6 +1,6 @@
 import { AppError } from '@/lib/base/errors'
+import { textOf } from '@/lib/base/loose-json'
 import { isCveId } from '@/lib/evidence/model/ids'
-import { textOf } from './loose-json'
 
 /** An id of any database, in its usual spelling. OSV's other ids are case-sensitive, and stay as they are. */
 export function recordIdOf(value: unknown): string | null {

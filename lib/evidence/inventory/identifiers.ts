@@ -1,8 +1,8 @@
 import { PackageURL } from 'packageurl-js'
 import { isAppError } from '@/lib/base/errors'
+import { isBlank, isUnknown } from '@/lib/base/tables/cells'
 import type { Component } from '@/lib/evidence/model/component'
 import { readSubject } from '@/lib/evidence/model/ids'
-import { isBlank, isUnknown } from '@/lib/triage/rules/host-input/cells'
 
 export type Identity = Pick<Component, 'vendor' | 'product' | 'version' | 'purl' | 'cpe'>
 

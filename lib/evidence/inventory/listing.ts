@@ -1,9 +1,9 @@
 import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
+import { isIp } from '@/lib/base/tables/cells'
+import { tooManyComponents } from '@/lib/base/tables/sheet'
 import type { Component } from '@/lib/evidence/model/component'
-import { isIp } from '@/lib/triage/rules/host-input/cells'
 import type { UnreadRows } from './model'
-import { tooManyComponents } from './refusals'
 
 export type Entry = Pick<Component, 'host' | 'place'> & Partial<Component>
 

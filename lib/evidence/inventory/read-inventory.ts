@@ -2,11 +2,15 @@ import { AppError } from '@/lib/base/errors'
 import { isObject, parseJson } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
-import { objectOf, objectsOf } from '@/lib/evidence/intel/loose-json'
+import { objectOf, objectsOf } from '@/lib/base/loose-json'
+import { openFile } from '@/lib/base/tables/read-file'
+import { readCsv, TERMINAL_COLOUR } from '@/lib/base/tables/read-text'
+import type { Sheet } from '@/lib/base/tables/sheet'
+import { sentences } from '@/lib/base/text'
+import { MAX_DEPTH, tooDeep } from '@/lib/base/xml'
 import { isDistribution } from '@/lib/evidence/matching/contained/flawed-library'
 import { findProducts } from '@/lib/evidence/matching/contained/names'
 import type { Component } from '@/lib/evidence/model/component'
-import { TERMINAL_COLOUR } from '@/lib/triage/rules/host-input/table'
 import { readCycloneDx, readCycloneDxXml } from './formats/cyclonedx'
 import { readGrype } from './formats/grype'
 import { readNessus } from './formats/nessus'
@@ -16,10 +20,7 @@ import { readSpdx } from './formats/spdx'
 import { findOperatorReports, readTrivy, readTrivyOperator } from './formats/trivy'
 import { Listing } from './listing'
 import { type Format, isSbom, type Mapping, type TablePreview } from './model'
-import { MAX_DEPTH, notAnInventory, tooDeep } from './refusals'
-import { readCsv } from './sheets/read-csv'
-import { openFile } from './sheets/read-sheets'
-import type { Sheet } from './sheets/sheet'
+import { countHeadings } from './table/headings'
 import { readTables } from './table/read-tables'
 import { warnOfUnkeptIds } from './unkept-ids'
 
@@ -37,6 +38,10 @@ export interface Reading {
   problem: Phrase | null
 }
 
+const EXPECTED: Phrase = {
+  en: 'An inventory is a CSV or xlsx sheet, CycloneDX (JSON or XML), SPDX JSON, a Trivy or Grype JSON report, a Nessus or OpenVAS export, or nmap XML.',
+  zh: '资产台账可以是 CSV 或 xlsx 表格、CycloneDX（JSON 或 XML）、SPDX JSON、Trivy 或 Grype 的 JSON 报告、Nessus 或 OpenVAS 的导出文件，或 nmap XML。',
+}
 const NO_COLUMNS: Phrase = {
   en: 'No column for hosts or software was found. Name the columns in a header such as “host, ip, product, version”, or map them in the preview.',
   zh: '没有找到主机列或软件列。请在表头中写明列名（如“主机名、IP、软件名称、版本”），或在预览中指定。',
@@ -68,7 +73,7 @@ export async function readInventory({ fileName, bytes, mapping = {} }: Inventory
     })
   }
   const listing = new Listing(fileName.replace(/(?<=.)\.\w+$/, ''))
-  const content = await openFile(bytes)
+  const content = await openFile(bytes, EXPECTED)
   const read =
     typeof content === 'string'
       ? readText(content, mapping, listing)
@@ -100,7 +105,7 @@ function readText(saved: string, mapping: Mapping, listing: Listing): Read {
       en: 'SPDX’s tag-value form is not read; export it as JSON.',
       zh: '不支持 SPDX 的 tag-value 格式，请导出为 JSON。',
     })
-  return readSheetsAs('csv', [readCsv(text)], mapping, listing)
+  return readSheetsAs('csv', [readCsv(text, countHeadings)], mapping, listing)
 }
 
 function readSheetsAs(format: Format, sheets: Sheet[], mapping: Mapping, listing: Listing): Read {
@@ -187,4 +192,8 @@ function readMarkup(text: string, listing: Listing): Format {
   }
   known[1](text, listing)
   return known[0]
+}
+
+function notAnInventory(cause: Phrase): AppError {
+  return new AppError('not-an-inventory', sentences(cause, EXPECTED))
 }

@@ -1,9 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { isAppError } from '@/lib/base/errors'
-import { workbook } from '@/test/workbooks'
+import { readSheets, workbook } from '@/test/workbooks'
 import { readInventory } from './read-inventory'
-import { readSheets } from './sheets/read-sheets'
 import { readSoftware } from './table/software-cells'
 
 const SEEDED = { seed: 5, numRuns: 100 }

@@ -1,5 +1,5 @@
+import type { Sheet } from '@/lib/base/tables/sheet'
 import type { Listing } from './listing'
-import type { Sheet } from './sheets/sheet'
 
 const ID = /\b(?:(?:CVE|CNVD)-\d{4}|CNNVD-\d{6})-\d{3,19}/gi
 const MOST_NAMED = 20

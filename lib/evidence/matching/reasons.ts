@@ -1,7 +1,7 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
+import type { VersionDoubt } from '@/lib/base/tables/sheet'
 import { fold } from '@/lib/base/text'
 import type { Claim } from '@/lib/evidence/model/claim'
-import type { VersionDoubt } from '@/lib/evidence/model/component'
 import { rangesOf } from '@/lib/evidence/model/describe-ranges'
 import type { VersionRange } from '@/lib/evidence/model/vulnerability'
 import type { Ruling } from './judge'

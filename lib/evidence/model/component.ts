@@ -1,16 +1,10 @@
+import { versionDoubtSchema } from '@/lib/base/tables/sheet'
 import { z } from 'zod'
 import { FINDINGS } from '@/lib/base/finding'
 import { phraseSchema } from '@/lib/base/schemas'
 
 const sourcePackageSchema = z.object({ name: z.string(), version: z.string().nullable() })
 export type SourcePackage = z.infer<typeof sourcePackageSchema>
-
-const versionDoubtSchema = z.object({
-  cause: z.enum(['number', 'date']),
-  /** Every version that the cell may have held. Empty when that cannot be told. */
-  readings: z.array(z.string()),
-})
-export type VersionDoubt = z.infer<typeof versionDoubtSchema>
 
 export const CRITICALITIES = ['critical', 'high', 'normal', 'low'] as const
 export type Criticality = (typeof CRITICALITIES)[number]

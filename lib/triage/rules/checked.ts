@@ -1,4 +1,4 @@
-import { cleanCell, isBlank, isUnknown } from './host-input/cells'
+import { cleanCell, isBlank, isUnknown } from '@/lib/base/tables/cells'
 
 const NOT_EXAMINED = /^(nothing|no|not examined|没有|(尚?未|没有?)(检查|核查|查))[.。]?$/i
 

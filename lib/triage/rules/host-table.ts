@@ -5,7 +5,7 @@ import { LIMITS } from '@/lib/base/limits'
 import { type Host, type HostCell, type Topic, wasAffected } from './case'
 import { underCurrentNames } from './corrected-address'
 import { type Judge, weighHosts, withCheck } from './host-checks'
-import { type HostInput, UNKNOWN_VERSION } from './host-input/columns'
+import { type HostInput, UNKNOWN_VERSION } from './host-input/host-row'
 import { isUnjustified, overrule, refuseUnjustified, standsAsMatched } from './overrule'
 import { someNames } from './wording/host-counts'
 

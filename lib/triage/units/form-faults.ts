@@ -3,8 +3,8 @@ import { AppError, isAppError } from '@/lib/base/errors'
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { firstProblems, shortened } from '@/lib/base/problems'
+import type { Sheet, SheetRow } from '@/lib/base/tables/sheet'
 import { join } from '@/lib/base/text'
-import type { Sheet, SheetRow } from '@/lib/evidence/inventory/sheets/sheet'
 
 export interface Fault {
   /** As `Questions!B12`. */

@@ -4,13 +4,14 @@ import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { verbatim } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
-import { checkHostRows, openFile } from '@/lib/evidence/inventory/sheets/read-sheets'
-import type { Sheet, SheetRow } from '@/lib/evidence/inventory/sheets/sheet'
-import { cleanCell, dateOf, isBlank, isUnknown, wordOf, yesOrNo } from '@/lib/triage/rules/host-input/cells'
+import { cleanCell, isBlank, isUnknown, readDate, wordOf, yesOrNo } from '@/lib/base/tables/cells'
+import { openFile } from '@/lib/base/tables/read-file'
+import type { Sheet, SheetRow } from '@/lib/base/tables/sheet'
+import { checkHostRows, findHostTable } from '@/lib/triage/rules/host-input/find-table'
+import { type HostInput, readHostCells, readHostRow } from '@/lib/triage/rules/host-input/host-row'
 import { readField } from '@/lib/workflow/answer'
 import type { FormField } from '@/lib/workflow/form'
 import { attempt, cellOf, type Fault, noResult } from './form-faults'
-import { hostsOf } from './form-hosts'
 import {
   ANSWER_COLUMN,
   type AskedForm,
@@ -37,7 +38,10 @@ export async function readFormFile(
   identity: string,
   asked: AskedForm[],
 ): Promise<ReturnType<typeof readForm> & { unlisted: number; hostSheet: string }> {
-  const content = await openFile(bytes)
+  const content = await openFile(bytes, {
+    en: 'A unit’s form is an xlsx file.',
+    zh: '单位反馈表应为 xlsx 文件。',
+  })
   const sheets = typeof content === 'string' ? [] : content
   checkHostRows(sheets, LIMITS.hostsPerTriage)
   const { answers, faults } = readForm(sheets, identity, asked)
@@ -54,7 +58,7 @@ function readForm(
   const sheet = questionSheet(sheets, identity)
   const faults: Fault[] = []
   const table = tableField(asked)
-  const hosts = sheets.filter((each) => each !== sheet).flatMap((each) => hostsOf(each, faults))
+  const hosts = sheets.filter((each) => each !== sheet).flatMap((each) => readFormHosts(each, faults))
   const hostsAreFaulty = faults.length > 0
   const answers = asked.map((each): ReturnedAnswer => {
     const { nodeId, form } = each
@@ -110,6 +114,45 @@ function readForm(
   return { answers, faults }
 }
 
+/** The rows of a form's Hosts sheet. A blank status is unknown, whatever the answer. */
+function readFormHosts(sheet: Sheet, faults: Fault[]): HostInput[] {
+  const table = findHostTable(sheet)
+  if (!table) {
+    const message = {
+      en: 'this sheet has no headings such as Host and Status',
+      zh: '该工作表有内容，但没有“主机”“状态”等表头',
+    }
+    if (sheet.rows.some(({ cells }) => cells.some(cleanCell))) faults.push({ cell: sheet.name, message })
+    return []
+  }
+  const hosts: HostInput[] = []
+  const nowhere = verbatim('')
+  for (const row of table.rows) {
+    if (Object.keys(row.named).length === 0 && !row.uncalculated?.length) continue
+    // Each cell alone first, so that all of a row's faults are named, each at its own column.
+    const before = faults.length
+    for (const [at, column] of table.columns.entries()) {
+      if (!column) continue
+      attempt(faults, cellOf(sheet, row, at), null, () => {
+        if (row.uncalculated?.includes(at)) throw noResult()
+        if (column === 'version' && row.doubts?.[at]) {
+          throw new AppError('invalid-form', {
+            en: 'the version is stored as a number or a date; type it again as text',
+            zh: '版本被存成了数字或日期，请以文本重新填写',
+          })
+        }
+        if (column !== 'host') readHostCells({ host: 'host', [column]: row.cells[at] }, nowhere)
+      })
+    }
+    if (faults.length > before) continue
+    attempt(faults, cellOf(sheet, row, 0), null, () => {
+      const host = readHostRow(row, nowhere)
+      hosts.push({ ...host, status: host.status ?? 'unknown' })
+    })
+  }
+  return hosts
+}
+
 function questionSheet(sheets: Sheet[], identity: string): Sheet {
   const markIn = ({ rows }: Sheet): string | undefined =>
     rows.map(({ cells }) => cells[KEY_COLUMN]).find((cell) => cell?.startsWith(`${FORM_MARK}/`))
@@ -153,7 +196,7 @@ function cellValue({ type, options }: FormField, text: string): unknown {
   // 无 may be meant as "no" or as "nothing to say", so for a finding it is refused below.
   if (isBlank(cell) && !(type === 'finding' && /^(无|none)$/.test(wordOf(cell)))) return undefined
   if (type === 'hosts') return text
-  if (type === 'date') return dateOf(cell, verbatim(''))
+  if (type === 'date') return readDate(cell, verbatim(''))
   if (type === 'number') return Number(cell)
   if (type === 'choice') return cell
   if (isUnknown(cell)) return type === 'finding' ? 'unknown' : undefined

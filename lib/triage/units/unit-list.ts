@@ -5,6 +5,7 @@ import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { rule } from '@/lib/base/parse-with'
 import { firstProblems } from '@/lib/base/problems'
+import { LINE_END } from '@/lib/base/tables/read-text'
 import { join, SEMICOLON } from '@/lib/base/text'
 
 const emailSchema = z.email(rule({ en: 'must be an email address', zh: '须为电子邮箱地址' })).max(200)
@@ -37,7 +38,7 @@ export function unitKey(name: string): string {
 export function readUnitList(text: string): PastedUnit[] {
   const units = new Map<string, PastedUnit>()
   const faults: Phrase[] = []
-  for (const [at, line] of linesOf(text).entries()) {
+  for (const [at, line] of splitUnitLines(text).entries()) {
     if (line.length > LONGEST_LINE) {
       faults.push({
         en: `line ${at + 1} has over ${LONGEST_LINE} characters`,
@@ -57,7 +58,7 @@ export function readUnitList(text: string): PastedUnit[] {
     const names = cells.length > 1 && /^\d+$/.test(cells[0] ?? '') ? cells.slice(1) : cells
     const [name = '', email = null] = [names[0], addresses[0]]
     const known = units.get(unitKey(name))
-    const fault = faultOf(names, addresses, known)
+    const fault = findLineFault(names, addresses, known)
     if (fault) faults.push({ en: `line ${at + 1} ${fault.en}`, zh: `第 ${at + 1} 行${fault.zh}` })
     else units.set(unitKey(name), { name: known?.name ?? name, email: email ?? known?.email ?? null })
   }
@@ -67,8 +68,8 @@ export function readUnitList(text: string): PastedUnit[] {
   throw new AppError('invalid-units', { en: `No unit was added: ${en}.`, zh: `未添加任何单位：${zh}。` })
 }
 
-function linesOf(text: string): string[] {
-  const lines = text.trimEnd().split(/\r\n?|\n/, MOST_LINES + 1)
+function splitUnitLines(text: string): string[] {
+  const lines = text.trimEnd().split(LINE_END, MOST_LINES + 1)
   if (lines.length <= MOST_LINES) return lines.map((line) => line.trimEnd())
   throw new AppError('too-many-units', {
     en: `The text has over ${MOST_LINES} lines; the limit is ${LIMITS.units} units.`,
@@ -76,7 +77,11 @@ function linesOf(text: string): string[] {
   })
 }
 
-function faultOf([name, ...more]: string[], [email, other]: string[], known?: PastedUnit): Phrase | null {
+function findLineFault(
+  [name, ...more]: string[],
+  [email, other]: string[],
+  known?: PastedUnit,
+): Phrase | null {
   if (!name || !unitKey(name)) return { en: 'has no name', zh: '缺少单位名称' }
   if (more.length > 0)
     return { en: 'has columns besides a name and an email address', zh: '除名称和邮箱外还有其他列' }

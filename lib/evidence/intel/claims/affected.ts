@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '@/lib/base/json'
+import { distinct, listOf, objectsOf, textOf } from '@/lib/base/loose-json'
 import { isHotfix } from '@/lib/evidence/matching/hotfixes'
 import { readCpe } from '@/lib/evidence/matching/identity/cpe'
 import { isLibrary, type Package, packageNamed, readPurl } from '@/lib/evidence/matching/identity/package'
@@ -8,7 +9,6 @@ import type { Claim, Distribution } from '@/lib/evidence/model/claim'
 import type { VersionRange } from '@/lib/evidence/model/vulnerability'
 import { readVersions } from '../cve/read-versions'
 import { compareVersions, isPlaceholder } from '../cve/version-text'
-import { distinct, listOf, objectsOf, textOf } from '../loose-json'
 
 type Product = Pick<Claim, 'vendor' | 'name' | 'ecosystem' | 'aliases' | 'distribution' | 'within'>
 type Statement = Required<Pick<Claim, 'affected' | 'unaffected' | 'undecided' | 'others'>> & {

@@ -1,8 +1,8 @@
 import type { JsonObject } from '@/lib/base/json'
+import { distinct, objectsOf, textOf } from '@/lib/base/loose-json'
 import { type Cpe, readCpe } from '@/lib/evidence/matching/identity/cpe'
 import type { Claim, ClaimSource } from '@/lib/evidence/model/claim'
 import type { VersionBound, VersionRange } from '@/lib/evidence/model/vulnerability'
-import { distinct, objectsOf, textOf } from '../loose-json'
 import { markIncomplete } from './incomplete'
 
 /** These are listed because they ship the product, and their own release number decides nothing. */

@@ -1,7 +1,7 @@
+import { objectOf, objectsOf, textOf } from '@/lib/base/loose-json'
 import { targetOf } from '@/lib/evidence/matching/find-claims'
 import { relateAny } from '@/lib/evidence/matching/identity/relate'
 import type { Claim } from '@/lib/evidence/model/claim'
-import { objectOf, objectsOf, textOf } from '../loose-json'
 import { claimsOfAffected, hasStrayEntry } from './affected'
 import { claimsOfConfigurations } from './configurations'
 import { markIncomplete } from './incomplete'

@@ -1,5 +1,5 @@
+import { objectOf, objectsOf, textOf } from '@/lib/base/loose-json'
 import type { Claim } from '@/lib/evidence/model/claim'
-import { objectOf, objectsOf, textOf } from '../loose-json'
 import { claimsOfAffected } from './affected'
 import { claimsOfConfigurations } from './configurations'
 

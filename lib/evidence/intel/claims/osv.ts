@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/base/json'
+import { distinct, listOf, objectOf, objectsOf, textOf } from '@/lib/base/loose-json'
 import { distributionName, releaseIn } from '@/lib/evidence/matching/identity/distribution'
 import { readPurl } from '@/lib/evidence/matching/identity/package'
 import { readLine } from '@/lib/evidence/matching/text/read-line'
@@ -8,7 +9,6 @@ import { isWithin } from '@/lib/evidence/matching/versions/place'
 import type { Claim } from '@/lib/evidence/model/claim'
 import type { VersionBound, VersionRange } from '@/lib/evidence/model/vulnerability'
 import { compareVersions } from '../cve/version-text'
-import { distinct, listOf, objectOf, objectsOf, textOf } from '../loose-json'
 import { markIncomplete } from './incomplete'
 
 type Product = Pick<Claim, 'name' | 'ecosystem' | 'distribution'>

@@ -1,8 +1,8 @@
+import { distinct } from '@/lib/base/loose-json'
 import { listFixes } from '@/lib/evidence/matching/bounds'
 import type { Claim } from '@/lib/evidence/model/claim'
 import type { AffectedProduct } from '@/lib/evidence/model/vulnerability'
 import { compareVersions } from '../cve/version-text'
-import { distinct } from '../loose-json'
 
 /** For showing. Each product appears once, as the first source that names it has it. */
 export function productsOfClaims(claims: Claim[]): AffectedProduct[] {

@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/lib/base/json'
+import { linksOf, textOf, textsOf, timeOf } from '@/lib/base/loose-json'
 import type { Origin } from '@/lib/evidence/model/vulnerability'
 import { claimsOfListed } from '../claims'
-import { linksOf, textOf, textsOf, timeOf } from '../loose-json'
 import { blankRecord, type Reading, ratingIn } from '../reading'
 import { aliasesAmong, badMember, recordIdOf } from '../record-ids'
 import type { Row } from '../store'

@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
+import { objectOf } from '@/lib/base/loose-json'
 import type { SourceResult, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
-import { objectOf } from '../loose-json'
 import { SAMPLES } from '../samples'
 import {
   CACHE_MS,

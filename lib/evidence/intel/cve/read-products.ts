@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/base/json'
+import { distinct, objectsOf, textOf } from '@/lib/base/loose-json'
 import type { AffectedProduct, VersionRange } from '@/lib/evidence/model/vulnerability'
-import { distinct, objectsOf, textOf } from '../loose-json'
 import { readVersions, type Versions } from './read-versions'
 import { compareVersions, isPlaceholder } from './version-text'
 

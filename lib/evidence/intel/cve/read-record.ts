@@ -1,9 +1,9 @@
 import { AppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
+import { distinct, linksOf, numberUpTo, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { isCveId } from '@/lib/evidence/model/ids'
 import type { CvssScore, Origin, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
-import { distinct, linksOf, numberUpTo, objectOf, objectsOf, textOf, timeOf } from '../loose-json'
 import { readProducts } from './read-products'
 
 export type CveHeader = Pick<VulnerabilityRecord, 'id' | 'state' | 'publishedAt' | 'updatedAt'>

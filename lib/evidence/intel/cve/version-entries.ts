@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/lib/base/json'
-import { listOf, objectOf, textOf } from '../loose-json'
+import { listOf, objectOf, textOf } from '@/lib/base/loose-json'
 import { areCommits, compareVersions, isPlaceholder, isVersion } from './version-text'
 
 /** One item of a `versions` list, with its publisher's habits evened out. */

@@ -1,6 +1,6 @@
+import { numberUpTo, objectOf, timeOf } from '@/lib/base/loose-json'
 import { isCveId } from '@/lib/evidence/model/ids'
 import type { EpssScore } from '@/lib/evidence/model/vulnerability'
-import { numberUpTo, objectOf, timeOf } from '../loose-json'
 import { badMember, recordIdOf } from '../record-ids'
 import type { Row } from '../store'
 

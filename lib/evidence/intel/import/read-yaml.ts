@@ -1,5 +1,5 @@
 import { messageOf } from '@/lib/base/errors'
-import { listOf } from '../loose-json'
+import { listOf } from '@/lib/base/loose-json'
 import { type Foreign, type Item, problemAt } from './item'
 import { readValue } from './read-json'
 import { tooDeep } from './split-json'

@@ -1,6 +1,6 @@
 import { isObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { objectOf } from '../loose-json'
+import { objectOf } from '@/lib/base/loose-json'
 import { isOsvRecord } from '../osv/read-record'
 
 export type RecordFormat = 'cve' | 'nvd' | 'nvd-1.1' | 'osv' | 'epss'

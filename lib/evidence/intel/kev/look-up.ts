@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
+import { objectOf } from '@/lib/base/loose-json'
 import type { Intelligence, SourceResult, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
-import { objectOf } from '../loose-json'
 import {
   CACHE_MS,
   getJson,

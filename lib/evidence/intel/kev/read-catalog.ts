@@ -1,9 +1,9 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
+import { listOf, objectOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { isCveId } from '@/lib/evidence/model/ids'
 import type { KevEntry } from '@/lib/evidence/model/vulnerability'
-import { listOf, objectOf, textOf, timeOf } from '../loose-json'
 
 export interface KevCatalog {
   version: string

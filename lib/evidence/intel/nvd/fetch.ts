@@ -1,5 +1,5 @@
+import { objectOf } from '@/lib/base/loose-json'
 import type { Fetched } from '../consult'
-import { objectOf } from '../loose-json'
 import { endpointOf, getJson, type Service, unexpectedReply } from '../service'
 import { nvdRowOf } from './read-record'
 

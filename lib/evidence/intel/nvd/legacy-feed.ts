@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/lib/base/json'
-import { objectOf, objectsOf, textOf } from '../loose-json'
+import { objectOf, objectsOf, textOf } from '@/lib/base/loose-json'
 
 /** Rewrites an item of the retired 1.1 feeds, which isolated sites still hold, as one of 2.0. */
 export function fromLegacyFeed(item: JsonObject): JsonObject {

@@ -1,5 +1,5 @@
+import { objectOf, textOf } from '@/lib/base/loose-json'
 import type { Fetched } from '../consult'
-import { objectOf, textOf } from '../loose-json'
 import { aliasesAmong } from '../record-ids'
 import { endpointOf, getJson, type Service, unexpectedReply } from '../service'
 import { osvRowOf } from './read-record'

@@ -1,7 +1,4 @@
 import type { JsonObject } from '@/lib/base/json'
-import { isCveId } from '@/lib/evidence/model/ids'
-import type { CvssScore, Origin } from '@/lib/evidence/model/vulnerability'
-import { claimsOfOsv } from '../claims'
 import {
   distinct,
   linksOf,
@@ -12,7 +9,10 @@ import {
   textOf,
   textsOf,
   timeOf,
-} from '../loose-json'
+} from '@/lib/base/loose-json'
+import { isCveId } from '@/lib/evidence/model/ids'
+import type { CvssScore, Origin } from '@/lib/evidence/model/vulnerability'
+import { claimsOfOsv } from '../claims'
 import { blankRecord, type Reading } from '../reading'
 import { aliasesAmong, badMember, recordIdOf } from '../record-ids'
 import type { Row } from '../store'

@@ -1,6 +1,6 @@
 import type { AppError } from '@/lib/base/errors'
+import { objectOf, objectsOf, textOf } from '@/lib/base/loose-json'
 import type { Fetched } from '../consult'
-import { objectOf, objectsOf, textOf } from '../loose-json'
 import { endpointOf, getJson, type Service, unavailable, unexpectedReply } from '../service'
 import type { Row } from '../store'
 import { threatBookRowOf } from './read-record'

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '@/lib/base/json'
+import { listOf, textOf, textsOf, timeOf } from '@/lib/base/loose-json'
 import type { Origin } from '@/lib/evidence/model/vulnerability'
 import { claimsOfListed } from '../claims'
-import { listOf, textOf, textsOf, timeOf } from '../loose-json'
 import { blankRecord, type Reading, ratingIn } from '../reading'
 import { aliasesAmong, badMember } from '../record-ids'
 import type { Row } from '../store'

@@ -1,10 +1,10 @@
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { listOf, objectOf, objectsOf, textOf, textsOf, timeOf } from '@/lib/evidence/intel/loose-json'
+import { listOf, objectOf, objectsOf, textOf, textsOf, timeOf } from '@/lib/base/loose-json'
+import { childOf, elementsAt, readXml, textAt, type XmlElement } from '@/lib/base/xml'
 import type { SourcePackage } from '@/lib/evidence/model/component'
 import { findingIds } from '../identifiers'
 import type { Listing } from '../listing'
-import { childOf, elementsAt, readXml, textAt, type XmlElement } from '../xml'
 import { packageOf, readStatedSource } from './entries'
 
 const CLEARED = ['not_affected', 'false_positive', 'resolved', 'resolved_with_pedigree']

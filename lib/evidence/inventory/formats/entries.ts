@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { listOf, textOf } from '@/lib/evidence/intel/loose-json'
+import { listOf, textOf } from '@/lib/base/loose-json'
 import { readSourcePackage } from '@/lib/evidence/matching/identity/source-package'
 import type { SourcePackage } from '@/lib/evidence/model/component'
 import { type Identity, identify } from '../identifiers'

@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/lib/base/json'
-import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/evidence/intel/loose-json'
+import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { findingIds } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
 import { packageOf, readStatedSource } from './entries'

@@ -1,11 +1,11 @@
+import { cleanCell, wordOf } from '@/lib/base/tables/cells'
+import { describePlace } from '@/lib/base/tables/sheet'
 import { present } from '@/lib/base/text'
-import { cleanCell, wordOf } from '@/lib/triage/rules/host-input/cells'
+import { elementsAt, readXml, textAt } from '@/lib/base/xml'
 import { given, identify, idsIn } from '../identifiers'
 import { type Entry, type Listing, ONLY_FINDINGS } from '../listing'
-import { placeOf } from '../sheets/sheet'
 import type { Table } from '../table/find-tables'
 import { REMARKS } from '../table/remarks'
-import { elementsAt, readXml, textAt } from '../xml'
 import { NO_HOST } from './entries'
 
 const CPE = /(?<![\w-])cpe:(?:\/|2\.3:)[aoh]:[^\s,;]+/g
@@ -93,7 +93,7 @@ export function readNessusTable({ sheet, headings, width, rows }: Table, listing
   for (const { line, cells } of rows) {
     const cell = (...names: string[]): string =>
       names.map((name) => cells[words.indexOf(name)]?.trim()).find(Boolean) ?? ''
-    const place = placeOf(sheet, line)
+    const place = describePlace(sheet, line)
     const host = cleanCell(cell(...NAME_COLUMNS, ...ADDRESS_COLUMNS, 'netbiosname', 'assetnetbiosname'))
     if (!host || cells.slice(width).some(Boolean)) {
       listing.unread(host ? REMARKS.ragged : NO_HOST, place)

@@ -1,8 +1,8 @@
 import type { Phrase } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
+import { childOf, elementsAt, readXml, type XmlElement } from '@/lib/base/xml'
 import { identify, idsIn } from '../identifiers'
 import { type Entry, type Listing, ONLY_FINDINGS } from '../listing'
-import { childOf, elementsAt, readXml, type XmlElement } from '../xml'
 
 const NO_ADDRESS: Phrase = { en: 'The host has no address or name.', zh: '该主机没有地址或名称。' }
 const UNIDENTIFIED: Phrase = {

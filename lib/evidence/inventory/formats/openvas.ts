@@ -1,7 +1,7 @@
-import { timeOf } from '@/lib/evidence/intel/loose-json'
+import { timeOf } from '@/lib/base/loose-json'
+import { childOf, elementsAt, readXml, textAt, type XmlElement } from '@/lib/base/xml'
 import { identify, idsIn } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
-import { childOf, elementsAt, readXml, textAt, type XmlElement } from '../xml'
 import { NO_HOST } from './entries'
 
 export function readOpenVas(text: string, listing: Listing): void {

@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/lib/base/json'
-import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/evidence/intel/loose-json'
+import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { readSourcePackage } from '@/lib/evidence/matching/identity/source-package'
 import { given, idsIn } from '../identifiers'
 import type { Listing } from '../listing'

@@ -1,8 +1,7 @@
-import { cleanCell, isIp, looksLikeVersion, wordOf } from '@/lib/triage/rules/host-input/cells'
-import { isPlainHostHeading } from '@/lib/triage/rules/host-input/columns'
-import type { Sheet, SheetRow } from '../sheets/sheet'
+import { cleanCell, isIp, looksLikeVersion, wordOf } from '@/lib/base/tables/cells'
+import type { Sheet, SheetRow } from '@/lib/base/tables/sheet'
+import { isPlainHostHeading, isSecretHeading } from '@/lib/evidence/model/host-words'
 import { countHeadings, fieldOf, fitsAnyProduct } from './headings'
-import { isSecretHeading } from './secrets'
 
 export interface Table {
   sheet: Sheet

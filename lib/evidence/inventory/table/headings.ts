@@ -1,7 +1,7 @@
-import { cleanCell, wordOf } from '@/lib/triage/rules/host-input/cells'
-import { columnsOf } from '@/lib/triage/rules/host-input/columns'
+import { cleanCell, wordOf } from '@/lib/base/tables/cells'
+import { matchColumns } from '@/lib/base/tables/columns'
+import { HOST_HEADINGS, isSecretHeading } from '@/lib/evidence/model/host-words'
 import type { Field } from '../model'
-import { isSecretHeading } from './secrets'
 
 const LONGEST_HEADING = 80
 const SOFTWARE =
@@ -71,7 +71,7 @@ export function fieldOf(heading: string): Field {
 function fieldOfWords(text: string): Field {
   const word = wordOf(text)
   if (word === '') return 'ignore'
-  const [column] = columnsOf([text])
+  const [column] = matchColumns([text], HOST_HEADINGS)
   const field =
     SHARED_FIELDS.find((each) => each === column) ?? HEADINGS.find(([, words]) => words.test(word))?.[0]
   if (field) return field
@@ -155,7 +155,10 @@ export function guessFields(headings: string[]): Field[] {
     fields[application] = 'host'
   }
   const hosts = columnsWith('host')
-  const ranked = columnsOf(hosts.map((at) => bare(headings[at] ?? '')))
+  const ranked = matchColumns(
+    hosts.map((at) => bare(headings[at] ?? '')),
+    HOST_HEADINGS,
+  )
   const best = hosts[Math.max(0, ranked.indexOf('host'))]
   return fields.map((field, at) => (field === 'host' && at !== best ? 'ignore' : field))
 }

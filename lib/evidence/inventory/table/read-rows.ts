@@ -1,14 +1,12 @@
-import { criticalityOf } from '@/lib/triage/rules/criticality'
-import { cleanCell, exposureOf, isIp, wordOf, yesOrNo } from '@/lib/triage/rules/host-input/cells'
-import { isFooter } from '@/lib/triage/rules/host-input/read-hosts'
+import { cleanCell, isIp, wordOf, yesOrNo } from '@/lib/base/tables/cells'
+import { describePlace, type SheetRow } from '@/lib/base/tables/sheet'
+import { isFooter, isSecretHeading, matchCriticality, matchExposure } from '@/lib/evidence/model/host-words'
 import { given, identify, idsIn } from '../identifiers'
 import type { Entry, Listing } from '../listing'
 import { FIELDS, type Field } from '../model'
-import { placeOf, type SheetRow } from '../sheets/sheet'
 import type { Table } from './find-tables'
 import { columnsWith, slotsOf } from './layout'
 import { REMARKS } from './remarks'
-import { isSecretHeading } from './secrets'
 import { machinesIn, softwareOfSystem, withoutDittos } from './shorthand'
 import { doubtOfText, readSoftware } from './software-cells'
 
@@ -53,8 +51,8 @@ export function readRows(
   )
   const hasHostColumn = fields.includes('host') || fields.includes('ip')
   const valueIn = remembering((cell) => given(cleanCell(cell)))
-  const exposureIn = remembering((cell) => yesOrNo(cell) ?? exposureOf(cell))
-  const criticalityIn = remembering(criticalityOf)
+  const exposureIn = remembering((cell) => yesOrNo(cell) ?? matchExposure(cell))
+  const criticalityIn = remembering(matchCriticality)
   const softwareIn = remembering((cells) => readSoftware(...(JSON.parse(cells) as [string, string])))
   const systemIn = remembering((cells) => softwareOfSystem(...(JSON.parse(cells) as [string, string[]])))
   const isSingleValue = (at: number): boolean => !['ignore', 'findings'].includes(fields[at] ?? 'ignore')
@@ -190,7 +188,7 @@ export function readRows(
   for (const written of table.rows) {
     const row = withoutDittos(written, previous)
     previous = row
-    const place = placeOf(sheet, row.line)
+    const place = describePlace(sheet, row.line)
     const filled = row.cells.filter((cell) => cell.trim() !== '')
     const lead = cleanCell(filled[0]?.slice(0, LEAD_LENGTH) ?? '')
     // A sum or a mean in a column that is not read, such as a scanner's scores, is no version.

@@ -1,16 +1,16 @@
 import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
-import { cleanCell } from '@/lib/triage/rules/host-input/cells'
+import { cleanCell } from '@/lib/base/tables/cells'
+import { describePlace, type Sheet, type SheetRow } from '@/lib/base/tables/sheet'
+import { isSecretHeading } from '@/lib/evidence/model/host-words'
 import { isNessusTable, readNessusTable } from '../formats/nessus'
 import { type Listing, ONLY_FINDINGS } from '../listing'
 import type { ColumnPreview, Field, Mapping, TablePreview } from '../model'
-import { placeOf, type Sheet, type SheetRow } from '../sheets/sheet'
 import { findTables, holdsData, type Table } from './find-tables'
 import { guessFields } from './headings'
 import { warningOfPairing } from './layout'
 import { isSerialHeading, readRows } from './read-rows'
 import { REMARKS } from './remarks'
-import { isSecretHeading } from './secrets'
 import { isSystemHeading } from './shorthand'
 
 const SAMPLES = { count: 3, length: 60, rows: 200 }
@@ -132,7 +132,7 @@ function warnOfColumns(columns: ColumnPreview[], listing: Listing): void {
 /** Titles and instructions are no loss, but a row with an address or a version is. */
 function leaveOut(sheet: Sheet, rows: SheetRow[], isWholeTable: boolean, listing: Listing): void {
   const lost = isWholeTable && rows.some(holdsData) ? rows : rows.filter(holdsData)
-  for (const { line } of lost) listing.unread(REMARKS.noHeader, placeOf(sheet, line))
+  for (const { line } of lost) listing.unread(REMARKS.noHeader, describePlace(sheet, line))
   if (!isWholeTable || rows.length === 0 || !sheet.name) return
   listing.warn({
     en: `The sheet “${sheet.name}” was left out: no column for hosts or software was found.`,
@@ -141,7 +141,7 @@ function leaveOut(sheet: Sheet, rows: SheetRow[], isWholeTable: boolean, listing
 }
 
 function skipped({ sheet, headerLine, rows }: Table): Phrase {
-  const place = placeOf(sheet, headerLine)
+  const place = describePlace(sheet, headerLine)
   return {
     en: `The table at ${place} was left out on request (rows: ${rows.length}).`,
     zh: `已按要求跳过 ${place} 处的表格（共 ${rows.length} 行）。`,

@@ -1,7 +1,7 @@
+import { cleanCell, wordOf } from '@/lib/base/tables/cells'
+import type { SheetRow } from '@/lib/base/tables/sheet'
 import { isTelling, nameOf } from '@/lib/evidence/matching/identity/name'
 import { relateAny } from '@/lib/evidence/matching/identity/relate'
-import { cleanCell, wordOf } from '@/lib/triage/rules/host-input/cells'
-import type { SheetRow } from '../sheets/sheet'
 import { readSoftware, type Software } from './software-cells'
 
 // What people write to save themselves a row or a column.

@@ -1,8 +1,8 @@
+import { cleanCell, looksLikeDate, wordOf } from '@/lib/base/tables/cells'
+import type { VersionDoubt } from '@/lib/base/tables/sheet'
 import { readPlainName } from '@/lib/evidence/matching/identity/plain-name'
 import { guessSource } from '@/lib/evidence/matching/identity/source-package'
 import { VENDORS } from '@/lib/evidence/matching/identity/vocabulary'
-import type { VersionDoubt } from '@/lib/evidence/model/component'
-import { cleanCell, looksLikeDate, wordOf } from '@/lib/triage/rules/host-input/cells'
 import { given } from '../identifiers'
 
 export interface Software {

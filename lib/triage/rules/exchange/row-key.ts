@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
+import { cleanCell } from '@/lib/base/tables/cells'
 import type { Host } from '../case'
-import { cleanCell } from '../host-input/cells'
+import type { UnitName } from '../units'
 
 /** What an owner may change in the sheet. */
 export const RETURNED = [
@@ -15,8 +16,14 @@ export const RETURNED = [
 export type Returned = (typeof RETURNED)[number]
 
 export const KEY_HEADING = { en: 'Row key (do not change)', zh: '行标识（请勿修改）' }
+export const UNIT_HEADING = { en: 'Unit', zh: '单位' }
 
 const DIGEST_LENGTH = 8
+
+/** What a row's key says that it belongs to. */
+export function scopeOf(vulnerabilityId: string, unit: Pick<UnitName, 'id'> | null): string {
+  return unit ? `${vulnerabilityId}/${unit.id}` : vulnerabilityId
+}
 
 /** Of a cell as it reads back, so that one which nobody touched does not count as changed. */
 export function digestOf(value: string | null | undefined): string {

@@ -1,8 +1,8 @@
 import type { Phrase } from '@/lib/base/language'
+import { badCell } from '@/lib/base/tables/cells'
 import { HostIndex } from '@/lib/evidence/model/host-index'
 import type { Host } from '../case'
-import { badCell } from '../host-input/cells'
-import type { HostInput } from '../host-input/columns'
+import type { HostInput } from '../host-input/host-row'
 import { digestIdentity, digestOf, type Identity, type RowKey } from './row-key'
 
 export interface GivenRow {

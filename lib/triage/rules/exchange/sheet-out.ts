@@ -7,8 +7,7 @@ import { partsOf, type TriagePart } from '../units'
 import { describeEvidence } from '../wording/host-evidence'
 import { LEVEL_NAMES } from '../wording/summary'
 import { partName } from '../wording/units'
-import { KEY_HEADING, writeRowKey } from './row-key'
-import { scopeOf, UNIT_HEADING } from './sheet-parts'
+import { KEY_HEADING, scopeOf, UNIT_HEADING, writeRowKey } from './row-key'
 
 export interface HostSheet {
   instructions: string

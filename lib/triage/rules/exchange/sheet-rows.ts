@@ -1,53 +1,86 @@
 import { AppError, isAppError } from '@/lib/base/errors'
-import type { Phrase } from '@/lib/base/language'
+import { type Phrase, verbatim } from '@/lib/base/language'
 import { shortened } from '@/lib/base/problems'
-import { badCell, cleanCell, isBlank } from '../host-input/cells'
-import {
-  type Cells,
-  type Column,
-  checkLeftOut,
-  columnsOf,
-  type HostInput,
-  hostOf,
-} from '../host-input/columns'
-import { KEY_HEADING, type RowKey, readRowKey } from './row-key'
-
-export type Sheet = { name: string; rows: string[][] }
-
-interface ReturnedRow {
-  place: Phrase
-  key: RowKey | null
-  cells: Cells
-  /** The sheet has a version column, so an empty cell there was left or made empty. */
-  hasVersionColumn: boolean
-  /** Throws if the row cannot be taken. */
-  read(): HostInput
-}
+import { badCell, cleanCell, isBlank, wordOf } from '@/lib/base/tables/cells'
+import type { Table } from '@/lib/base/tables/columns'
+import type { Sheet } from '@/lib/base/tables/sheet'
+import type { HostColumn } from '@/lib/evidence/model/host-words'
+import { findHostTable } from '../host-input/find-table'
+import { type Cells, type HostInput, readHostCells, readHostRow } from '../host-input/host-row'
+import type { UnitName } from '../units'
+import { OWN_PART } from '../wording/units'
+import { digestOf, KEY_HEADING, type RowKey, readRowKey, scopeOf } from './row-key'
 
 /** A row that has been read, as plain data. */
-export type GivenOrRefused = Pick<ReturnedRow, 'place' | 'key' | 'hasVersionColumn'> &
-  ({ given: HostInput } | { refusal: Phrase })
+export type GivenOrRefused = {
+  place: Phrase
+  key: RowKey | null
+  /** What its Unit column says. */
+  unit: string
+  /** The sheet has a version column, so an empty cell there was left or made empty. */
+  hasVersionColumn: boolean
+} & ({ given: HostInput } | { refusal: Phrase })
 
-const STATUS_COLUMNS: Column[] = ['status', 'isAffected', 'isFixed', 'isMitigated']
+const STATUS_COLUMNS: HostColumn[] = ['status', 'isAffected', 'isFixed', 'isMitigated']
 
-/** -1 if there is none. */
-export function headerLine(rows: string[][]): number {
-  return rows.findIndex((cells) => {
-    const columns = columnsOf(cells).filter(Boolean)
-    return columns.length > 1 && (columns.includes('host') || columns.includes('ip'))
+/**
+ * Reads the tabs that answer this triage: those with row keys, or with statuses such as "fixed". An asset sheet
+ * has the same headings, and would overwrite the versions on record without being matched.
+ */
+export function readReturnedRows(sheets: Sheet[]): { rows: GivenOrRefused[]; problems: Phrase[] } {
+  const tabs = sheets.flatMap((sheet) => {
+    const table = findHostTable(sheet)
+    const rows = table?.rows.filter(({ named }) => Object.keys(named).length > 0) ?? []
+    return table && rows.length > 0 ? [{ ...table, rows, name: sheet.name }] : []
   })
+  if (tabs.length === 0) {
+    throw new AppError('no-host-rows', {
+      en: 'The file has no rows under headings such as Host and Status.',
+      zh: '文件中没有找到“主机”“状态”等表头及其下的数据行。',
+    })
+  }
+  const foreign = tabs.filter((tab) => !isReturned(tab))
+  if (foreign.length === tabs.length) {
+    throw new AppError('not-a-host-sheet', {
+      en: 'This is not a returned host sheet: it has neither row keys nor statuses such as “fixed”. Nothing was changed. For an asset sheet, use “Compare with an inventory”.',
+      zh: '该文件不是反馈的主机表：其中既没有行标识，也没有“已修复”等排查状态。本次未作修改。如为资产台账，请使用“比对资产台账”。',
+    })
+  }
+  const isOneOfSeveral = sheets.length - foreign.length > 1
+  return {
+    rows: tabs.flatMap((tab) =>
+      foreign.includes(tab) ? [] : readTab(tab, isOneOfSeveral ? `${tab.name} ` : ''),
+    ),
+    problems: foreign.map(({ name }) => ({
+      en: `The tab “${name}” is not a returned host sheet. For an asset sheet, use “Compare with an inventory”.`,
+      zh: `工作表“${name}”不是反馈的主机表。如为资产台账，请使用“比对资产台账”。`,
+    })),
+  }
 }
 
-export function readReturnedRows(sheets: Sheet[]): GivenOrRefused[] {
-  return sheets
-    .flatMap((sheet) => readRows(sheet, sheets.length > 1))
-    .map(({ cells: _, read, ...row }) => {
-      try {
-        return { ...row, given: read() }
-      } catch (error) {
-        return { ...row, refusal: refusalAt(row.place, error) }
-      }
-    })
+/** A row belongs where its key says, and a new one where its Unit column says. */
+export function splitByPart(
+  vulnerabilityId: string,
+  units: UnitName[],
+  rows: GivenOrRefused[],
+): { parts: { unit: UnitName | null; rows: GivenOrRefused[] }[]; problems: Phrase[] } {
+  if (units.length === 0) return { parts: [{ unit: null, rows }], problems: [] }
+  const byKey = new Map(units.map((unit) => [digestOf(scopeOf(vulnerabilityId, unit)), unit]))
+  const byName = new Map<string, UnitName | null>([
+    ...['', OWN_PART.en, OWN_PART.zh].map((name): [string, null] => [wordOf(name), null]),
+    ...units.map((unit): [string, UnitName] => [wordOf(cleanCell(unit.name)), unit]),
+  ])
+  const parts = new Map<UnitName | null, GivenOrRefused[]>()
+  const problems: Phrase[] = []
+  for (const row of rows) {
+    const owner = row.key ? (byKey.get(row.key.vulnerability) ?? null) : byName.get(wordOf(row.unit))
+    if (owner === undefined) {
+      const problem = { en: `this triage has no unit “${row.unit}”.`, zh: `本次排查没有单位“${row.unit}”。` }
+      problems.push(badCell('unknown-unit', row.place, problem).phrase)
+    } else if (parts.has(owner)) parts.get(owner)?.push(row)
+    else parts.set(owner, [row])
+  }
+  return { parts: [...parts].map(([unit, own]) => ({ unit, rows: own })), problems }
 }
 
 export function refusalAt(place: Phrase, error: unknown): Phrase {
@@ -59,74 +92,36 @@ export function refusalAt(place: Phrase, error: unknown): Phrase {
   )
 }
 
-function readRows({ name, rows }: Sheet, isOneOfSeveral: boolean): ReturnedRow[] {
-  const cleaned = rows.map((cells) => cells.map(cleanCell))
-  const at = headerLine(cleaned)
-  const header = cleaned[at]
-  if (!header) return []
-  const columns = columnsOf(header)
-  const keys = cleaned.map((cells) => cells.map(readRowKey).find((each) => each !== null) ?? null)
-  const isExported = keys.some(Boolean) || Object.values(KEY_HEADING).some((text) => header.includes(text))
-  return cleaned.flatMap((line, number) => {
-    const kept = columns.flatMap((column, index) => (column && line[index] ? [[column, line[index]]] : []))
-    if (number <= at || kept.length === 0) return []
-    const sheet = isOneOfSeveral ? `${name} ` : ''
-    const place = { en: `${sheet}Row ${number + 1}`, zh: `${sheet}第 ${number + 1} 行` }
-    const cells: Cells = Object.fromEntries(kept)
-    const read = (): HostInput => {
-      const host = hostOf(cells, place)
-      const leftOut = header.flatMap((heading, index): [string, string][] =>
-        columns[index] ? [] : [[heading || `#${index + 1}`, line[index] ?? '']],
-      )
-      checkLeftOut(host, leftOut, place)
-      if (!isExported && !host.status) throw saysNothing(place, host)
-      return host
+function readTab({ header, columns, rows }: Table<HostColumn>, prefix: string): GivenOrRefused[] {
+  const keys = rows.map(({ cells }) => cells.map(readRowKey).find(Boolean) ?? null)
+  const isExported =
+    keys.some(Boolean) || Object.values(KEY_HEADING).some((text) => header.cells.includes(text))
+  const unitColumn = header.cells.findIndex((cell) => /^(unit|单位)$/i.test(cell))
+  const hasVersionColumn = columns.includes('version')
+  return rows.map((row, at) => {
+    const place = { en: `${prefix}Row ${row.line}`, zh: `${prefix}第 ${row.line} 行` }
+    const about = { place, key: keys[at] ?? null, unit: row.cells[unitColumn] ?? '', hasVersionColumn }
+    try {
+      const given = readHostRow(row, place)
+      if (!isExported && !given.status) throw saysNothing(place, given)
+      return { ...about, given }
+    } catch (error) {
+      return { ...about, refusal: refusalAt(place, error) }
     }
-    return [{ place, key: keys[number] ?? null, cells, hasVersionColumn: columns.includes('version'), read }]
   })
 }
 
-/**
- * The tabs that answer this triage: those with row keys, or with statuses such as "fixed". An asset sheet has
- * the same headings, and would overwrite the versions on record without being matched.
- */
-export function selectReturnedSheets(all: Sheet[]): { sheets: Sheet[]; problems: Phrase[] } {
-  const tabs = all
-    .map((sheet) => ({ sheet, rows: readRows(sheet, false) }))
-    .filter(({ rows }) => rows.length > 0)
-  if (tabs.length === 0) {
-    throw new AppError('no-host-rows', {
-      en: 'The file has no rows under headings such as Host and Status.',
-      zh: '文件中没有找到“主机”“状态”等表头及其下的数据行。',
-    })
-  }
-  const foreign = tabs.filter(({ rows }) => !isReturned(rows)).map(({ sheet }) => sheet)
-  if (foreign.length === tabs.length) {
-    throw new AppError('not-a-host-sheet', {
-      en: 'This is not a returned host sheet: it has neither row keys nor statuses such as “fixed”. Nothing was changed. For an asset sheet, use “Compare with an inventory”.',
-      zh: '该文件不是反馈的主机表：其中既没有行标识，也没有“已修复”等排查状态。本次未作修改。如为资产台账，请使用“比对资产台账”。',
-    })
-  }
-  return {
-    sheets: all.filter((sheet) => !foreign.includes(sheet)),
-    problems: foreign.map(({ name }) => ({
-      en: `The tab “${name}” is not a returned host sheet. For an asset sheet, use “Compare with an inventory”.`,
-      zh: `工作表“${name}”不是反馈的主机表。如为资产台账，请使用“比对资产台账”。`,
-    })),
-  }
-}
-
 /** A ledger may have a status column too, which says "in use" or "retired". */
-function isReturned(rows: ReturnedRow[]): boolean {
-  if (rows.some(({ key }) => key)) return true
-  const stated = rows.filter(({ cells }) => STATUS_COLUMNS.some((column) => !isBlank(cells[column] ?? '')))
-  return stated.length > 0 && stated.filter(hasTriageStatus).length * 2 >= stated.length
+function isReturned({ rows }: Table<HostColumn>): boolean {
+  if (rows.some(({ cells }) => cells.some(readRowKey))) return true
+  const stated = rows.filter(({ named }) => STATUS_COLUMNS.some((column) => !isBlank(named[column] ?? '')))
+  return stated.length > 0 && stated.filter(({ named }) => hasTriageStatus(named)).length * 2 >= stated.length
 }
 
-function hasTriageStatus({ cells, place }: ReturnedRow): boolean {
-  const statuses = Object.fromEntries(STATUS_COLUMNS.map((column) => [column, cells[column]]))
+function hasTriageStatus(named: Cells): boolean {
+  const statuses = Object.fromEntries(STATUS_COLUMNS.map((column) => [column, named[column]]))
   try {
-    return hostOf({ ...statuses, host: 'any' }, place).status !== undefined
+    return readHostCells({ ...statuses, host: 'any' }, verbatim('')).status !== undefined
   } catch (error) {
     if (isAppError(error)) return error.code === 'conflicting-status'
     throw error

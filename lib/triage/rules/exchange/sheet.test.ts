@@ -7,7 +7,7 @@ import { host, triageCase } from '@/test/triage-cases'
 import { HOST_STATUSES } from '../case'
 import { applyRows } from './sheet-in'
 import { hostSheet } from './sheet-out'
-import { readReturnedRows, selectReturnedSheets } from './sheet-rows'
+import { readReturnedRows } from './sheet-rows'
 
 const match = {
   status: 'affected',
@@ -20,7 +20,15 @@ const match = {
 const TABLE = ['a', 'b', 'c'].map((name) => host('affected', { host: name, match }))
 const { id } = triageCase({})
 const rules = { judge: () => null, now: '2026-04-30T00:00:00.000Z', today: '2026-04-30' }
-const applySheets = (flaw, hosts, sheets) => applyRows(flaw, { hosts, rules }, readReturnedRows(sheets))
+const readTabs = (grids) =>
+  readReturnedRows(
+    grids.map(({ name, rows }) => ({
+      name,
+      separator: null,
+      rows: rows.map((cells, at) => ({ line: at + 1, cells })),
+    })),
+  )
+const applySheets = (flaw, hosts, sheets) => applyRows(flaw, { hosts, rules }, readTabs(sheets).rows)
 const typedSheet = (text) => [{ name: 'Sheet1', rows: text.split('\n').map((line) => line.split(',')) }]
 const reasons = ({ problems }) => problems.map(({ en }) => en)
 
@@ -108,7 +116,7 @@ it('clears a matched host with a justification', () => {
 
 it('refuses the sheet of another vulnerability, and a file with no host rows', () => {
   expect(() => applySheets('CVE-2099-0002', TABLE, returned(TABLE))).toThrow(/another vulnerability/)
-  expect(() => selectReturnedSheets(typedSheet('a,b'))).toThrow(/no rows/)
+  expect(() => readTabs(typedSheet('a,b'))).toThrow(/no rows/)
 })
 
 it.each([
@@ -116,12 +124,12 @@ it.each([
   '主机名,软件名称,版本号,状态\na,Vendure,3.6.2,在用\nb,Vendure,3.6.2,停用\nc,Vendure,3.6.2,未知',
   'host,version,status\na,3.6.2,',
 ])('refuses an asset sheet, and says where it belongs: %j', (text) => {
-  expect(() => selectReturnedSheets(typedSheet(text))).toThrow(/Compare with an inventory/)
+  expect(() => readTabs(typedSheet(text))).toThrow(/Compare with an inventory/)
 })
 
 it('leaves out an asset tab beside the returned one, and a typed row that states no status', () => {
-  const { sheets, problems } = selectReturnedSheets([...returned(TABLE), ...typedSheet('host,version\na,9')])
-  expect([sheets.length, problems.length]).toEqual([1, 1])
+  const { rows, problems } = readTabs([...returned(TABLE), ...typedSheet('host,version\na,9')])
+  expect([rows.length, problems.length]).toEqual([TABLE.length, 1])
   const result = applySheets(id, TABLE, typedSheet('host,version,status\na,3.6.2,fixed\nb,9,'))
   expect([result.updated, reasons(result)]).toEqual([1, ['Row 3: b has neither a status nor a row key.']])
 })

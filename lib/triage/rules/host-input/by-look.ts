@@ -1,22 +1,23 @@
 import {
   badCell,
-  exposureOf,
   isBlank,
   isIp,
   isUnknown,
   linePlace,
   looksLikeDate,
   looksLikeVersion,
-  statusOf,
   yesOrNo,
-} from './cells'
-import { type Cells, type HostInput, hostOf } from './columns'
-import { type Row, type Table, wordsOf } from './table'
+} from '@/lib/base/tables/cells'
+import { splitWords } from '@/lib/base/tables/read-text'
+import type { SheetRow } from '@/lib/base/tables/sheet'
+import { matchExposure, matchStatus } from '@/lib/evidence/model/host-words'
+import type { PastedTable } from './find-table'
+import { type Cells, type HostInput, readHostCells } from './host-row'
 
 type Look = 'blank' | 'unknown' | 'ip' | 'date' | 'version' | 'status' | 'exposure' | 'answer' | 'text'
 
 /** A row in which a cell that holds several things has been cut further. */
-type Line = Row & { looks: Look[]; bySpaces: boolean }
+type Line = SheetRow & { looks: Look[]; bySpaces: boolean }
 
 /** What the rows say about each other. */
 interface Neighbours {
@@ -37,32 +38,34 @@ const PART_OF_NAME = /^(\d+|server|system|portal|host|服务器|系统|平台|�
 /** Next to a status, such a word may reverse it: "not yet fixed". */
 const QUALIFIER = /^([a-z']+|Not|NOT|部分|尚?未|不|没有?|待|计划|可能|疑似|基本)$/
 
-function lookOf(cell: string): Look {
+function classifyCell(cell: string): Look {
   if (isBlank(cell)) return 'blank'
   if (isUnknown(cell)) return 'unknown'
   if (isIp(cell)) return 'ip'
   if (looksLikeDate(cell)) return 'date'
   if (looksLikeVersion(cell)) return 'version'
-  if (statusOf(cell)) return 'status'
-  if (exposureOf(cell)) return 'exposure'
+  if (matchStatus(cell)) return 'status'
+  if (matchExposure(cell)) return 'exposure'
   return yesOrNo(cell, false) ? 'answer' : 'text'
 }
 
 /** Whether the cells say more about a host than its name. */
 export function hasDetails(cells: string[]): boolean {
-  return cells.length > 1 && cells.some((cell) => ['ip', 'version', 'status', 'date'].includes(lookOf(cell)))
+  return (
+    cells.length > 1 && cells.some((cell) => ['ip', 'version', 'status', 'date'].includes(classifyCell(cell)))
+  )
 }
 
 /** Reads rows that have no header. A cell with no telling look may be a password, so it is left out and named. */
-export function readByLook(table: Table, ignored: Set<string>): HostInput[] {
+export function readByLook(table: PastedTable, ignored: Set<string>): HostInput[] {
   const start = table.rows.findIndex((row) => !isTitle(row, table.bySpaces))
-  const lines = table.rows.slice(Math.max(start, 0)).map((row) => lineOf(row, table.bySpaces))
+  const lines = table.rows.slice(Math.max(start, 0)).map((row) => cutFurther(row, table.bySpaces))
   const placed = (look: Look): Set<number> =>
     new Set(lines.flatMap(({ looks }) => looks.flatMap((each, at) => (each === look ? [at] : []))))
   const known = { status: placed('status'), exposure: placed('exposure'), repeated: repeatedAfterIp(lines) }
   return lines.flatMap((line) => {
-    const hosts = namesIn(line, lines.length === 1) ?? [cellsOf(line, known, ignored)]
-    return hosts.map((cells) => hostOf(cells, linePlace(line.line)))
+    const hosts = namesIn(line, lines.length === 1) ?? [guessColumns(line, known, ignored)]
+    return hosts.map((cells) => readHostCells(cells, linePlace(line.line)))
   })
 }
 
@@ -79,23 +82,23 @@ function repeatedAfterIp(lines: Line[]): Set<string> {
   return repeated
 }
 
-function isTitle({ cells }: Row, bySpaces: boolean): boolean {
+function isTitle({ cells }: SheetRow, bySpaces: boolean): boolean {
   const filled = cells.filter((cell) => cell !== '')
   const text = filled.join(' ')
-  const isHost = wordsOf(text).some((word) => isIp(word) || (statusOf(word) && !/[:：]$/.test(text)))
+  const isHost = splitWords(text).some((word) => isIp(word) || (matchStatus(word) && !/[:：]$/.test(text)))
   return (bySpaces || filled.length === 1) && !isHost && TITLE.test(text)
 }
 
-function lineOf({ line, cells: [first = '', ...rest] }: Row, bySpaces: boolean): Line {
+function cutFurther({ line, cells: [first = '', ...rest] }: SheetRow, bySpaces: boolean): Line {
   const isBullet = BULLET.test(first) && rest.some((cell) => cell !== '')
   const whole = [isBullet ? '' : first.replace(/^([-*•·] |\d{1,5}[.)] |\d{1,5}[、）] ?)/, ''), ...rest]
   const cells = whole.flatMap((cell) => {
-    if (!/[ ,，;；、:：(（]/.test(cell) || lookOf(cell) !== 'text') return [cell]
-    const words = wordsOf(cell.replace(/[,，;；、：()（）]|:(?= |$)/g, ' '))
+    if (!/[ ,，;；、:：(（]/.test(cell) || classifyCell(cell) !== 'text') return [cell]
+    const words = splitWords(cell.replace(/[,，;；、：()（）]|:(?= |$)/g, ' '))
     const isSeveral = hasDetails(words) || (words.length > 1 && words.every((word) => HOST_NAME.test(word)))
     return isSeveral ? words : [cell.replace(/[,，;；、:：]$/, '')]
   })
-  return { line, cells, looks: cells.map(lookOf), bySpaces: bySpaces || cells.length > whole.length }
+  return { line, cells, looks: cells.map(classifyCell), bySpaces: bySpaces || cells.length > whole.length }
 }
 
 /** The hosts of a line that only lists them, or `null` for a line about one host. */
@@ -125,7 +128,11 @@ function areAlike(names: string[]): boolean {
   return shapes.size === 1 && names.every((name) => HOST_NAME.test(name))
 }
 
-function cellsOf({ line, cells, looks, bySpaces }: Line, known: Neighbours, ignored: Set<string>): Cells {
+function guessColumns(
+  { line, cells, looks, bySpaces }: Line,
+  known: Neighbours,
+  ignored: Set<string>,
+): Cells {
   const found: Cells = {}
   const first = looks.findIndex((look) => look !== 'blank')
   const unclear = (text: string): Error =>

@@ -2,19 +2,14 @@ import { AppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
+import { badCell, cleanCell, isIp, linePlace } from '@/lib/base/tables/cells'
+import { matchColumns, nameCells, nameColumns } from '@/lib/base/tables/columns'
+import type { SheetRow } from '@/lib/base/tables/sheet'
+import { HOST_HEADINGS, isFooter } from '@/lib/evidence/model/host-words'
 import { hasDetails, readByLook } from './by-look'
-import { badCell, cleanCell, isIp, linePlace, statusOf } from './cells'
-import { type Cells, checkLeftOut, columnsOf, type HostInput, hostOf } from './columns'
-import { type Row, readTable, type Table } from './table'
+import { type PastedTable, readPastedTable } from './find-table'
+import { type HostInput, readHostCells, readHostRow } from './host-row'
 
-export type { HostInput }
-
-const COUNTED = '(台|个|条|项| ?(hosts?|results?|findings?|vulnerabilities))?'
-const TOTAL = new RegExp(
-  `^(合计|总计|小计|共计?|(grand |sub)?totals?)${COUNTED}[:： ]*([(（]?\\d+ ?${COUNTED}[)）]?)?$`,
-  'i',
-)
-const NOTE = /^(备?注|说明|填[报表]\S*|审核\S*|notes?|source)[:：]/i
 /** For titles, repeated headers and a form's unused rows. */
 const SPARE_ROWS = 5_000
 
@@ -48,7 +43,7 @@ export function readHosts(input: unknown): HostInput[] {
 
 /** `ignoredColumns` holds the headings that were left out, or `#3` for a column that has none. */
 export function readHostText(text: string): { hosts: HostInput[]; ignoredColumns: string[] } {
-  const table = readTable(text)
+  const table = readPastedTable(text)
   if (table.rows.length > LIMITS.hostsPerTriage + SPARE_ROWS) checkCount(table.rows.length)
   const rows = table.rows.filter((row) => !isFooter(row))
   const ignored = new Set<string>()
@@ -59,13 +54,8 @@ export function readHostText(text: string): { hosts: HostInput[]; ignoredColumns
   return { hosts, ignoredColumns: [...ignored] }
 }
 
-export function isFooter({ cells }: Row): boolean {
-  const first = cells.find(Boolean) ?? ''
-  return (TOTAL.test(first) || NOTE.test(first)) && !cells.some((cell) => isIp(cell) || statusOf(cell))
-}
-
-function readUnderHeader(table: Table, header: Row, ignored: Set<string>): HostInput[] {
-  const columns = columnsOf(header.cells)
+function readUnderHeader(table: PastedTable, header: SheetRow, ignored: Set<string>): HostInput[] {
+  const { columns, rows } = nameColumns(header, table.rows, HOST_HEADINGS)
   if (!columns.includes('host') && !columns.includes('ip')) {
     throw badCell('missing-host-column', linePlace(header.line), {
       en: 'the header has no column for the host. Name one "host" or "ip".',
@@ -76,8 +66,8 @@ function readUnderHeader(table: Table, header: Row, ignored: Set<string>): HostI
     if (!columns[at] && table.rows.some((row) => row.cells[at])) ignored.add(heading || `#${at + 1}`)
   }
   const isList = header.cells.length === 1
-  return table.rows.flatMap((row) => {
-    const { line, cells } = row
+  return rows.flatMap((row) => {
+    const { line, cells, named } = row
     if (cells.join().toLowerCase() === header.cells.join().toLowerCase()) return []
     if (isList)
       return table.bySpaces ? readItem(cells.join(' '), line) : readByLook({ ...table, rows: [row] }, ignored)
@@ -88,15 +78,9 @@ function readUnderHeader(table: Table, header: Row, ignored: Set<string>): HostI
         zh: `表头有 ${columns.length} 列，该行却有 ${width} 列。空单元格请填 -，含分隔符的单元格请加引号。`,
       })
     }
-    const kept = columns.flatMap((column, at) => (column && cells[at] ? [[column, cells[at]]] : []))
     // A form's unused rows hold nothing but their number.
-    if (kept.length === 0 && cells.every((cell) => /^\d*$/.test(cell))) return []
-    const host = hostOf(Object.fromEntries(kept), linePlace(line))
-    const leftOut = header.cells.flatMap((heading, at): [string, string][] =>
-      columns[at] ? [] : [[heading || `#${at + 1}`, cells[at] ?? '']],
-    )
-    checkLeftOut(host, leftOut, linePlace(line))
-    return [host]
+    const isUnused = Object.keys(named).length === 0 && cells.every((cell) => /^\d*$/.test(cell))
+    return isUnused ? [] : [readHostRow(row, linePlace(line))]
   })
 }
 
@@ -104,9 +88,9 @@ function readUnderHeader(table: Table, header: Row, ignored: Set<string>): HostI
 function readItem(text: string, line: number): HostInput[] {
   const name = cleanCell(text)
   if (name === '') return []
-  const table = /[\s,;|，；、]/.test(text.trim()) ? readTable(text) : null
+  const table = /[\s,;|，；、]/.test(text.trim()) ? readPastedTable(text) : null
   const isLine = table?.rows.some((row) => hasDetails(row.cells) || (!table.bySpaces && row.cells.length > 1))
-  if (!table || !isLine) return [hostOf(isIp(name) ? { ip: name } : { host: name }, linePlace(line))]
+  if (!table || !isLine) return [readHostCells(isIp(name) ? { ip: name } : { host: name }, linePlace(line))]
   return readByLook({ ...table, rows: table.rows.map((row) => ({ ...row, line })) }, new Set())
 }
 
@@ -114,27 +98,22 @@ function readObject(item: JsonObject, place: Phrase): HostInput {
   const members = Object.entries(item).filter(
     ([, value]) => value !== null && value !== undefined && value !== '',
   )
-  const columns = columnsOf(members.map(([key]) => key))
-  const cells: Cells = {}
-  const leftOut: [string, string][] = []
-  for (const [at, [key, value]] of members.entries()) {
-    const column = columns[at]
-    if (!column) {
-      if (typeof value !== 'object') leftOut.push([key, String(value)])
-      continue
-    }
+  const keys = members.map(([key]) => key)
+  const columns = matchColumns(keys, HOST_HEADINGS)
+  const cells = members.map(([key, value], at) => {
     // As a number, 2.10 has already become 2.1.
-    if (typeof value === 'object' || (typeof value === 'number' && !Number.isInteger(value))) {
+    if (
+      columns[at] &&
+      (typeof value === 'object' || (typeof value === 'number' && !Number.isInteger(value)))
+    ) {
       throw badCell('invalid-hosts', place, {
         en: `"${key}" must be text in quotes, not ${JSON.stringify(value)}.`,
         zh: `“${key}”须为带引号的文本，而不是 ${JSON.stringify(value)}。`,
       })
     }
-    cells[column] = cleanCell(String(value))
-  }
-  const host = hostOf(cells, place)
-  checkLeftOut(host, leftOut, place)
-  return host
+    return typeof value === 'object' ? '' : cleanCell(String(value))
+  })
+  return readHostRow(nameCells(cells, keys, columns), place)
 }
 
 function checkCount(count: number): void {

@@ -1,5 +1,7 @@
 import { SaxesParser } from 'saxes'
-import { damaged, MAX_DEPTH, tooDeep } from './refusals'
+import { AppError } from './errors'
+
+export const MAX_DEPTH = 100
 
 export interface XmlElement {
   /** Without its namespace prefix. */
@@ -70,4 +72,18 @@ export function childOf(parent: XmlElement, name: string): XmlElement | undefine
 
 export function textAt(parent: XmlElement, name: string): string | null {
   return childOf(parent, name)?.text.trim() || null
+}
+
+export function damaged(detail: string): AppError {
+  return new AppError('damaged-file', {
+    en: `The file is cut off or damaged (${detail}). Export or copy it again.`,
+    zh: `文件不完整或已损坏（${detail}）。请重新导出或复制。`,
+  })
+}
+
+export function tooDeep(): AppError {
+  return new AppError('nested-too-deep', {
+    en: `The file is nested more than ${MAX_DEPTH} levels deep, which is the limit.`,
+    zh: `文件嵌套超过 ${MAX_DEPTH} 层的上限。`,
+  })
 }

@@ -1,9 +1,8 @@
 import { crc32 } from 'node:zlib'
 import { type Entry, fromBufferPromise } from 'yauzl'
-import { AppError, isAppError, messageOf } from '@/lib/base/errors'
-import { formatBytes } from '@/lib/base/limits'
-import { damaged } from '../refusals'
-import { type Consumers, type XmlElement, xmlReader } from '../xml'
+import { AppError, isAppError, messageOf } from '../errors'
+import { formatBytes } from '../limits'
+import { type Consumers, damaged, type XmlElement, xmlReader } from '../xml'
 
 const MAX_UNPACKED_BYTES = 400 * 1024 ** 2
 const MAX_PARTS = 10_000

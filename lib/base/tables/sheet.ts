@@ -1,6 +1,14 @@
-import { AppError } from '@/lib/base/errors'
-import { LIMITS } from '@/lib/base/limits'
-import type { VersionDoubt } from '@/lib/evidence/model/component'
+import { z } from 'zod'
+import { AppError } from '../errors'
+import { LIMITS } from '../limits'
+
+/** A spreadsheet stored the cell as a number or a date, so 2.10 may have become 2.1. */
+export const versionDoubtSchema = z.object({
+  cause: z.enum(['number', 'date']),
+  /** Every version that the cell may have held. Empty when that cannot be told. */
+  readings: z.array(z.string()),
+})
+export type VersionDoubt = z.infer<typeof versionDoubtSchema>
 
 export interface SheetRow {
   /** As a spreadsheet numbers it. */
@@ -17,7 +25,7 @@ export interface SheetRow {
 export interface Sheet {
   /** Empty for a text file. */
   name: string
-  /** `null` for a workbook, whose cells cannot slip into another column. */
+  /** `null` for a workbook, whose cells cannot slip into another column. With a space, an empty cell leaves no trace. */
   separator: string | null
   /** Only those that hold something. */
   rows: SheetRow[]
@@ -29,6 +37,14 @@ export const MAX_ROWS = LIMITS.inventoryComponents + SPARE_ROWS
 export const MAX_CELLS = 30_000_000
 export const MAX_COLUMNS = 1_000
 
+export function tooManyComponents(): AppError {
+  const limit = LIMITS.inventoryComponents.toLocaleString('en')
+  return new AppError('too-many-components', {
+    en: `An inventory holds up to ${limit} components, and this file has more. Split it.`,
+    zh: `一份资产台账最多包含 ${limit} 个组件，该文件已超出。请拆分后导入。`,
+  })
+}
+
 export function tooManyCells(): AppError {
   const [columns, cells] = [MAX_COLUMNS, MAX_CELLS].map((limit) => limit.toLocaleString('en'))
   return new AppError('too-many-cells', {
@@ -37,6 +53,6 @@ export function tooManyCells(): AppError {
   })
 }
 
-export function placeOf(sheet: Sheet, line: number): string {
+export function describePlace(sheet: Sheet, line: number): string {
   return sheet.name ? `${sheet.name}!${line}` : `#${line}`
 }

@@ -1,43 +1,15 @@
-import type { CodeOf } from '@/lib/base/error-codes'
-import { AppError } from '@/lib/base/errors'
-import type { Finding } from '@/lib/base/finding'
-import type { Phrase } from '@/lib/base/language'
-import type { HostStatus } from '../case'
+import type { CodeOf } from '../error-codes'
+import { AppError } from '../errors'
+import type { Finding } from '../finding'
+import type { Phrase } from '../language'
 
 // Every word list is written as `wordOf` leaves it.
 
 const BLANK = /^(|na|n\/a|#n\/a|null|nil|none|\/|无|暂无|不适用)$/
-const UNKNOWN =
+export const UNKNOWN =
   /^(\?+|unknown|unsure|notsure|tbd|unchecked|notchecked|unconfirmed|underinvestigation|未知|不详|不确定|不清楚|待(确认|核实|排查|定|查)|尚?未(确认|核实|排查)|排查中)$/
 const YES = /^(yes|y|true|是|是的|有|√|✓|✔|✅)$/
 const NO = /^(no|n|false|否|不是|没有)$/
-
-const STATUS_WORDS: [HostStatus, RegExp][] = [
-  [
-    'affected',
-    /^(affected|vulnerable|impacted|(un|not)(patched|fixed)|受到?影响|[有已]受?影响|存在漏洞|涉及|(尚?未|待)(修复|整改|升级)|(修复|整改)中)$/,
-  ],
-  [
-    'mitigated',
-    /^(mitigated|workaround|stopgap|已?(临时)?缓解|已?临时(处置|防护)|已采取(临时|缓解|临时缓解)措施)$/,
-  ],
-  ['fixed', /^(fixed|patched|remediated|upgraded|已(修复|整改|升级|打补丁)|(修复|整改)完成)$/],
-  [
-    'not_affected',
-    /^(not(affected|vulnerable|impacted)|unaffected|[不未]受到?影响|无影响|不涉及|不存在漏洞)$/,
-  ],
-  ['unknown', UNKNOWN],
-]
-
-// A network shared with other organisations counts as exposure, as it does in the question.
-const EXPOSURE_WORDS: [Finding, RegExp][] = [
-  [
-    'yes',
-    /^(exposed|public|external|internet(facing)?|已?暴露|互联网(暴露|可达)?|公网|(政务)?外网|专网|对外(开放)?)$/,
-  ],
-  ['no', /^(notexposed|unexposed|internal(only)?|intranet|private|[不未]暴露|仅?内网|不对外(开放)?)$/],
-  ['unknown', UNKNOWN],
-]
 
 const MONTH =
   /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b/i
@@ -79,16 +51,6 @@ export function yesOrNo(cell: string, digits = true): Finding | undefined {
   return undefined
 }
 
-export function statusOf(cell: string): HostStatus | undefined {
-  const word = wordOf(cell)
-  return STATUS_WORDS.find(([, words]) => words.test(word))?.[0]
-}
-
-export function exposureOf(cell: string): Finding | undefined {
-  const word = wordOf(cell)
-  return EXPOSURE_WORDS.find(([, words]) => words.test(word))?.[0]
-}
-
 export function isIp(cell: string): boolean {
   return (
     IPV4.test(cell) || (/^[\da-f:.]+$/i.test(cell) && cell.includes(':') && URL.canParse(`http://[${cell}]`))
@@ -111,8 +73,8 @@ export function looksLikeDate(cell: string): boolean {
 }
 
 /** As `YYYY-MM-DD`. A date that could be read two ways is refused. */
-export function dateOf(cell: string, place: Phrase): string {
-  const [first, second] = new Set(readingsOf(cell.replace(TIME, '')).flatMap(calendarDay))
+export function readDate(cell: string, place: Phrase): string {
+  const [first, second] = new Set(listDateReadings(cell.replace(TIME, '')).flatMap(calendarDay))
   if (first && !second) return first
   if (first) {
     throw badCell('ambiguous-date', place, {
@@ -127,7 +89,7 @@ export function dateOf(cell: string, place: Phrase): string {
 }
 
 /** Each way to take the text as year, month and day. */
-function readingsOf(text: string): string[][] {
+function listDateReadings(text: string): string[][] {
   const compact = /^(\d{4})(\d\d)(\d\d)$/.exec(text)
   if (compact) return [compact.slice(1)]
   const numbers = text.match(/\d+/g) ?? []

@@ -1,5 +1,5 @@
-import { DAY_MS } from '@/lib/base/time'
-import type { VersionDoubt } from '@/lib/evidence/model/component'
+import { DAY_MS } from '../time'
+import type { VersionDoubt } from './sheet'
 
 export interface StoredNumber {
   text: string

@@ -1,7 +1,14 @@
 import { posix } from 'node:path'
-import { damaged, notAnInventory, tooManyComponents } from '../refusals'
-import { childOf, elementsAt, type XmlElement } from '../xml'
-import { MAX_CELLS, MAX_COLUMNS, MAX_ROWS, type Sheet, type SheetRow, tooManyCells } from './sheet'
+import { childOf, damaged, elementsAt, type XmlElement } from '../xml'
+import {
+  MAX_CELLS,
+  MAX_COLUMNS,
+  MAX_ROWS,
+  type Sheet,
+  type SheetRow,
+  tooManyCells,
+  tooManyComponents,
+} from './sheet'
 import { builtInFormat, readStoredDate, readStoredNumber, type StoredNumber } from './stored-number'
 import { openParts, type Parts } from './xlsx-parts'
 
@@ -19,14 +26,10 @@ interface Workbook {
   used: { rows: number; cells: number }
 }
 
-export async function readXlsx(buffer: Buffer): Promise<Sheet[]> {
+/** `null` for an archive that is no workbook. */
+export async function readXlsx(buffer: Buffer): Promise<Sheet[] | null> {
   const parts = await openParts(buffer)
-  if (!parts.has(WORKBOOK)) {
-    throw notAnInventory({
-      en: 'This is an archive or a document, not an xlsx workbook. Unpack it, or save its table as .xlsx.',
-      zh: '这是压缩包或其他文档，不是 xlsx 工作簿。请先解压，或将表格另存为 .xlsx。',
-    })
-  }
+  if (!parts.has(WORKBOOK)) return null
   const root = await parts.read(WORKBOOK)
   const links = (await parts.read('xl/_rels/workbook.xml.rels')).children.map(({ attributes }) => ({
     id: attributes.Id,

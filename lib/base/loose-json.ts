@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '@/lib/base/json'
+import { isObject, type JsonObject } from './json'
 
 // Publishers stray from their schemas, so each member is read alone and an odd one costs only itself.
 
