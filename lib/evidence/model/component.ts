@@ -1,7 +1,7 @@
-import { versionDoubtSchema } from '@/lib/base/tables/sheet'
 import { z } from 'zod'
 import { FINDINGS } from '@/lib/base/finding'
 import { phraseSchema } from '@/lib/base/schemas'
+import { versionDoubtSchema } from '@/lib/base/tables/sheet'
 
 const sourcePackageSchema = z.object({ name: z.string(), version: z.string().nullable() })
 export type SourcePackage = z.infer<typeof sourcePackageSchema>
