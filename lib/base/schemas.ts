@@ -6,3 +6,7 @@ export const phraseSchema = z.object({ en: z.string(), zh: z.string() }) satisfi
 
 /** Any JSON object, such as a run's input. Its members are not visited, however many there are. */
 export const jsonObjectSchema = z.custom<JsonObject>(isObject).meta({ type: 'object' })
+
+/** An error as it is kept. Its code is any string, since another release may have stored it. */
+export const faultSchema = z.object({ code: z.string(), message: phraseSchema })
+export type Fault = z.infer<typeof faultSchema>

@@ -38,7 +38,7 @@ export const edgeSchema = z.looseObject({
 
 export const INPUT_TYPES = ['text', 'number', 'flag', 'json'] as const
 
-const inputSchema = z.looseObject({
+export const inputSchema = z.looseObject({
   key: z.string().min(1),
   type: z.string().optional(),
   label: z.string().optional(),

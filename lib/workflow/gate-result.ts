@@ -1,19 +1,23 @@
+import { z } from 'zod'
 import { isAppError, messageOf } from '@/lib/base/errors'
 import { type Phrase, verbatim } from '@/lib/base/language'
+import { phraseSchema } from '@/lib/base/schemas'
 import type { Definition } from './definition'
-import { appliesTo, type GateHeading, type GateLabel, optOutReason } from './gates'
+import { appliesTo, GATE_LABELS, type GateHeading, optOutReason } from './gates'
 
-export type GateVerdict = GateLabel | 'not_applicable' | 'skipped'
+const GATE_VERDICTS = [...GATE_LABELS, 'not_applicable', 'skipped'] as const
+export type GateVerdict = (typeof GATE_VERDICTS)[number]
 
-export interface GateResult {
-  id: string
-  title: Phrase
-  verdict: GateVerdict
-  checked: number
-  failures: Phrase[]
+export const gateResultSchema = z.object({
+  id: z.string(),
+  title: phraseSchema,
+  verdict: z.enum(GATE_VERDICTS),
+  checked: z.number(),
+  failures: z.array(phraseSchema),
   /** Why the workflow opted out. */
-  reason?: string
-}
+  reason: z.string().optional(),
+})
+export type GateResult = z.infer<typeof gateResultSchema>
 
 /** What a check saw. `faults` are the things that it could not look at. */
 export interface Findings {

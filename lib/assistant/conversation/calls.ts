@@ -3,11 +3,12 @@ import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError, hasCode, isAppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import { describeIssue } from '@/lib/base/parse-with'
+import type { Fault } from '@/lib/base/schemas'
 import { parseStrictJson } from '@/lib/base/strict-json'
 import { invalidArguments } from '@/lib/engine/plugins/tool'
 import { log } from '@/lib/platform/config/log'
 import type { ToolCall } from '@/lib/platform/models/types'
-import type { Fault, ReplyEntry, ResultEntry } from './entries'
+import type { ReplyEntry, ResultEntry } from './entries'
 import { fence } from './fence'
 
 export const CAPS = { steps: 25, callsInReply: 20, sameFailure: 3 } as const

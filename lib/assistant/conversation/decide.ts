@@ -3,24 +3,17 @@ import { AppError, isAppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
 import { type EditReply, editSchema, editWorkflow } from '@/lib/engine/library/edit-workflow'
+import type { Held } from '@/lib/engine/library/freshness'
 import { getDraft } from '@/lib/engine/library/workflows'
 import { currentSetup } from '@/lib/engine/tools/setup'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
+import type { EditProposal } from '@/lib/platform/db/generated/client'
 import type { Op } from '@/lib/workflow/edits/ops'
-import { type Preview, previewOf } from './propose'
+import { type Preview, previewOf, storedProposal } from './propose'
 
 export const acceptanceSchema = z.object({ holdToken: editSchema.shape.holdToken })
-
-interface Proposal {
-  id: string
-  workflowId: string
-  baseRevision: number
-  opsJson: string
-  previewJson: string
-}
 
 /** Stores a proposal as the person's own edit. It may be held like any other, and repeating it is harmless. */
 export async function acceptProposal(actor: Actor, id: string, input: unknown = {}): Promise<EditReply> {
@@ -31,7 +24,7 @@ export async function acceptProposal(actor: Actor, id: string, input: unknown = 
   await db().editProposal.updateMany({ where: { id, status: 'pending' }, data: { status: 'accepting' } })
   const open = await db().editProposal.count({ where: { id, status: { in: ['accepting', 'accepted'] } } })
   if (open === 0) throw notPending()
-  const ops = fromJson<Op[]>(opsJson)
+  const ops = storedProposal.ops.read(opsJson)
   const edit = { baseRevision, ops, editId: `proposal-${id}`, holdToken }
   const reply = await editWorkflow(actor, workflowId, edit, await currentSetup()).catch(
     async (error: unknown) => {
@@ -41,13 +34,13 @@ export async function acceptProposal(actor: Actor, id: string, input: unknown = 
     },
   )
   await db().$transaction(async (tx) => {
-    const preview: Preview = { ...fromJson<Preview>(previewJson), problems: reply.problems }
+    const preview: Preview = { ...storedProposal.preview.read(previewJson), problems: reply.problems }
     const { count } = await tx.editProposal.updateMany({
       where: { id, status: { not: 'accepted' } },
       data: {
         status: 'accepted',
         storedRevision: reply.revision,
-        previewJson: JSON.stringify(preview),
+        previewJson: storedProposal.preview.write(preview),
         holdJson: null,
         told: false,
       },
@@ -65,8 +58,8 @@ async function reopen(id: string, workflowId: string, ops: Op[], refusal: AppErr
     where: { id, status: 'accepting' },
     data: {
       status: 'pending',
-      ...(held && { holdJson: JSON.stringify(refusal.details) }),
-      ...(preview && { previewJson: JSON.stringify(preview) }),
+      ...(held && { holdJson: storedProposal.hold.write(refusal.details as Held) }),
+      ...(preview && { previewJson: storedProposal.preview.write(preview) }),
     },
   })
 }
@@ -82,7 +75,7 @@ export async function rejectProposal(actor: Actor, id: string): Promise<void> {
   })
 }
 
-async function ownProposal(actor: Actor, id: string): Promise<Proposal> {
+async function ownProposal(actor: Actor, id: string): Promise<EditProposal> {
   const where = { id: lookupKey(id), conversation: { userId: actor.id ?? '' } }
   const proposal = await db().editProposal.findFirst({ where })
   if (proposal) return proposal

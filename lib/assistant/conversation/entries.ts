@@ -1,53 +1,57 @@
-import type { Phrase } from '@/lib/base/language'
-import type { Reasoning, ToolCall } from '@/lib/platform/models/types'
-
-export interface Fault {
-  code: string
-  message: Phrase
-}
+import { z } from 'zod'
+import { faultSchema, phraseSchema } from '@/lib/base/schemas'
+import { reasoningSchema, type ToolCall, toolCallSchema } from '@/lib/platform/models/types'
 
 /** What the page shows for a result. It comes from Paicha's own tools, never from the model's words. */
-export type Card =
-  | { kind: 'proposal'; id: string }
-  | { kind: 'workflow'; id: string }
-  | { kind: 'run'; id: string }
-  | { kind: 'report'; fileName: string; url: string }
+const resultCardSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('proposal'), id: z.string() }),
+  z.object({ kind: z.literal('workflow'), id: z.string() }),
+  z.object({ kind: z.literal('run'), id: z.string() }),
+  z.object({ kind: z.literal('report'), fileName: z.string(), url: z.string() }),
+])
+export type Card = z.infer<typeof resultCardSchema>
 
-export interface UserEntry {
-  kind: 'user'
-  text: string
+const userEntrySchema = z.object({
+  kind: z.literal('user'),
+  text: z.string(),
   /** `sent` is what the model gets: the whole text, or its first part. */
-  files: { name: string; notes: Phrase[]; inParts: boolean; sent: string }[]
-}
+  files: z.array(
+    z.object({ name: z.string(), notes: z.array(phraseSchema), inParts: z.boolean(), sent: z.string() }),
+  ),
+})
+export type UserEntry = z.infer<typeof userEntrySchema>
 
-export interface ReplyEntry {
-  kind: 'reply'
-  text: string
-  /** 0.1.0 kept reasoning only as text on the first call. */
-  calls: (ToolCall & { reasoning?: string })[]
-  reasoning?: Reasoning
-  cutOff: boolean
+const replyEntrySchema = z.object({
+  kind: z.literal('reply'),
+  text: z.string(),
+  calls: z.array(toolCallSchema),
+  reasoning: reasoningSchema.optional(),
+  cutOff: z.boolean(),
   /** The prompt and this reply, as the provider counted them. */
-  tokens: number
-}
+  tokens: z.number(),
+})
+export type ReplyEntry = z.infer<typeof replyEntrySchema>
 
-export interface ResultEntry {
-  kind: 'result'
-  call: ToolCall
+const resultEntrySchema = z.object({
+  kind: z.literal('result'),
+  call: toolCallSchema,
   /** As the model gets it. */
-  text: string
-  fault?: Fault
-  card?: Card
-}
+  text: z.string(),
+  fault: faultSchema.optional(),
+  card: resultCardSchema.optional(),
+})
+export type ResultEntry = z.infer<typeof resultEntrySchema>
 
 /** A stored message. A `note` is Paicha's word to the model, and a `warning` its word to the person. */
-export type Entry =
-  | UserEntry
-  | ReplyEntry
-  | ResultEntry
-  | { kind: 'note'; text: string }
-  | { kind: 'warning'; fault: Fault }
-  | { kind: 'summary'; text: string; through: number }
+export const entrySchema = z.discriminatedUnion('kind', [
+  userEntrySchema,
+  replyEntrySchema,
+  resultEntrySchema,
+  z.object({ kind: z.literal('note'), text: z.string() }),
+  z.object({ kind: z.literal('warning'), fault: faultSchema }),
+  z.object({ kind: z.literal('summary'), text: z.string(), through: z.number() }),
+])
+export type Entry = z.infer<typeof entrySchema>
 
 export type Stored<Body = Entry> = Body & { seq: number; turn: number }
 

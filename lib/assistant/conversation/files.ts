@@ -2,10 +2,11 @@ import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import type { Phrase } from '@/lib/base/language'
+import { phraseSchema } from '@/lib/base/schemas'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { inPool } from '@/lib/platform/pool/pool'
 import { schemaForModel } from '../tools/agent-tool'
 import { argumentsOf } from './calls'
@@ -14,14 +15,15 @@ import { fence } from './fence'
 import { partOf } from './parts'
 import { ownConversation } from './store'
 
-interface Content {
-  name: string
-  text: string
+const fileContentSchema = z.object({
+  name: z.string(),
+  text: z.string(),
   /** What could not be read. */
-  notes?: Phrase[]
+  notes: z.array(phraseSchema).optional(),
   /** It is not fenced as data. */
-  trusted?: boolean
-}
+  trusted: z.boolean().optional(),
+})
+type Content = z.infer<typeof fileContentSchema>
 
 export interface UploadedFile {
   id: string
@@ -37,6 +39,8 @@ export const FILE_READ = {
   description: 'Reads the next part of an attached file, or of a result that was too long to give at once.',
   schema: schemaForModel(readSchema),
 }
+
+const storedContent = jsonColumn('ConversationFile.contentJson', fileContentSchema)
 
 export async function addFile(
   actor: Actor,
@@ -93,13 +97,13 @@ function page(fileId: string, { name, text, trusted }: Content, from: number, pa
 }
 
 async function keep(tx: Transaction, conversationId: string, content: Content): Promise<string> {
-  const data = { conversationId, contentJson: JSON.stringify(content) }
+  const data = { conversationId, contentJson: storedContent.write(content) }
   return (await tx.conversationFile.create({ data, select: { id: true } })).id
 }
 
 async function contentOf(conversationId: string, id: string): Promise<Content> {
   const file = await db().conversationFile.findFirst({ where: { id: lookupKey(id), conversationId } })
-  if (file) return fromJson(file.contentJson)
+  if (file) return storedContent.read(file.contentJson)
   throw new AppError('file-not-found', {
     en: `This conversation has no file “${id}”.`,
     zh: `本对话中没有文件“${id}”。`,

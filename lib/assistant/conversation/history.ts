@@ -1,4 +1,4 @@
-import type { Message, Reasoning, ToolCall } from '@/lib/platform/models/types'
+import type { Message, ToolCall } from '@/lib/platform/models/types'
 import type { ReplyEntry, Stored } from './entries'
 import { fence } from './fence'
 
@@ -41,7 +41,7 @@ export function messagesOf(entries: Stored[]): Message[] {
         role: 'assistant',
         text: entry.text,
         calls: callsOf(entry),
-        reasoning: reasoningOf(entry),
+        reasoning: entry.reasoning,
       })
     if (entry.kind === 'result') {
       const { call, text, fault } = entry
@@ -49,10 +49,6 @@ export function messagesOf(entries: Stored[]): Message[] {
     }
   }
   return messages
-}
-
-function reasoningOf({ reasoning, calls: [first] }: ReplyEntry): Reasoning | undefined {
-  return first?.reasoning ? { members: { reasoning_content: first.reasoning } } : reasoning
 }
 
 /** What was cut off is as long as a reply can be, and sending it back could fill the window. Its result quotes the end. */

@@ -1,11 +1,10 @@
 import type { Phrase } from '@/lib/base/language'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { describeOps } from '@/lib/workflow/edits/describe'
-import type { Form } from '@/lib/workflow/form'
 import type { Entry } from './entries'
 import { fence } from './fence'
-import type { Preview } from './propose'
+import { storedProposal } from './propose'
 import type { RunningTurn } from './running-turn'
 
 export interface OpenQuestion {
@@ -27,7 +26,7 @@ export async function openQuestionsOf(entries: Entry[]): Promise<OpenQuestion[]>
   })
   return rows.map(({ id, runId, formJson, run }) => ({
     runId: ids.includes(runId) ? runId : (run.rootId ?? runId),
-    prompt: fromJson<Form>(formJson).prompt,
+    prompt: storedQuestion.form.read(formJson).prompt,
     url: `/runs/${runId}#${id}`,
   }))
 }
@@ -44,7 +43,7 @@ export async function describeOpenItems({ key, entries }: RunningTurn): Promise<
     ),
     ...proposals.map(
       ({ id, workflowId, opsJson, holdJson }) =>
-        `Pending proposal ${id} for workflow ${workflowId}, not stored${holdJson ? ', and held because someone else changed the same part' : ''}: ${describeOps(fromJson(opsJson)).en}`,
+        `Pending proposal ${id} for workflow ${workflowId}, not stored${holdJson ? ', and held because someone else changed the same part' : ''}: ${describeOps(storedProposal.ops.read(opsJson)).en}`,
     ),
   ]
   return lines.length === 0
@@ -58,7 +57,7 @@ export async function tellDecisions(turn: RunningTurn): Promise<void> {
     orderBy: { id: 'asc' },
   })
   for (const { id, workflowId, storedRevision, previewJson } of decided) {
-    const problems = fromJson<Preview>(previewJson).problems.map(({ message }) => message)
+    const problems = storedProposal.preview.read(previewJson).problems.map(({ message }) => message)
     const text =
       storedRevision === null
         ? `The person rejected proposal ${id}. Nothing of it was stored in workflow ${workflowId}.`

@@ -1,22 +1,23 @@
 import { z } from 'zod'
 import { AppError, isAppError } from '@/lib/base/errors'
 import { type JsonObject, jsonEqual } from '@/lib/base/json'
-import type { Phrase } from '@/lib/base/language'
+import { phraseSchema } from '@/lib/base/schemas'
 import { nameOf } from '@/lib/engine/library/card'
 import { refuseInlineKeys } from '@/lib/engine/library/file-triggers'
+import { heldSchema } from '@/lib/engine/library/freshness'
 import { findWorkflow, requireBase, requireUnarchived } from '@/lib/engine/library/store'
 import { getDraft } from '@/lib/engine/library/workflows'
 import { currentSetup } from '@/lib/engine/tools/setup'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import type { ToolOffer } from '@/lib/platform/models/types'
-import { checkSize, type Definition, type WorkflowNode } from '@/lib/workflow/definition'
+import { checkSize, type Definition, nodeSchema } from '@/lib/workflow/definition'
 import { applyOps, readOps } from '@/lib/workflow/edits/apply'
-import { type DefinitionDiff, diffDefinitions } from '@/lib/workflow/edits/diff'
+import { definitionDiffSchema, diffDefinitions } from '@/lib/workflow/edits/diff'
 import { type Op, opSchema } from '@/lib/workflow/edits/ops'
-import type { Problem } from '@/lib/workflow/validate/problem'
+import { problemSchema } from '@/lib/workflow/validate/problem'
 import { validate } from '@/lib/workflow/validate/validate'
 import { schemaForModel } from '../tools/agent-tool'
 import { briefProblems } from '../tools/compact'
@@ -37,13 +38,14 @@ export const PROPOSE: ToolOffer = {
   schema: schemaForModel(argumentsSchema.extend({ ops: z.array(opSchema).min(1) })),
 }
 
-export interface Preview {
-  name: Phrase
-  diff: DefinitionDiff
-  problems: Problem[]
+const previewSchema = z.object({
+  name: phraseSchema,
+  diff: definitionDiffSchema,
+  problems: z.array(problemSchema),
   /** Those that the problems and the changed edges refer to, without their code. Release 0.1.0 kept none. */
-  nodes?: WorkflowNode[]
-}
+  nodes: z.array(nodeSchema).optional(),
+})
+export type Preview = z.infer<typeof previewSchema>
 
 export interface Proposed {
   proposalId: string
@@ -51,6 +53,12 @@ export interface Proposed {
   storedRevision: number
   note: string
   problems: JsonObject[]
+}
+
+export const storedProposal = {
+  ops: jsonColumn('EditProposal.opsJson', z.array(opSchema)),
+  preview: jsonColumn('EditProposal.previewJson', previewSchema),
+  hold: jsonColumn('EditProposal.holdJson', heldSchema),
 }
 
 export async function previewOf(before: Definition, ops: Op[]): Promise<Preview> {
@@ -81,7 +89,7 @@ export async function propose(actor: Actor, turn: RunningTurn, args: unknown): P
   const pending = await db().editProposal.findFirst({
     where: { conversationId, workflowId, status: 'pending' },
   })
-  const earlier = pending ? fromJson<Op[]>(pending.opsJson) : []
+  const earlier = pending ? storedProposal.ops.read(pending.opsJson) : []
   const soFar = await standing(turn, pending?.id, draft.definition, earlier)
   const repeated = jsonEqual(earlier.slice(-added.length), added)
   // Alone first, so that a refusal counts the operations as the model sent them.
@@ -100,8 +108,8 @@ export async function propose(actor: Actor, turn: RunningTurn, args: unknown): P
         workflowId,
         // The older base, so that every change which either part has not seen can hold the edit.
         baseRevision: Math.min(baseRevision, pending?.baseRevision ?? baseRevision),
-        opsJson: JSON.stringify(ops),
-        previewJson: JSON.stringify(preview),
+        opsJson: storedProposal.ops.write(ops),
+        previewJson: storedProposal.preview.write(preview),
       },
     })
     await audit(tx, actor, 'proposal.made', id, { workflowId })

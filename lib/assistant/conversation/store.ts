@@ -6,8 +6,9 @@ import { findWorkflow } from '@/lib/engine/library/store'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
-import type { Entry, Stored } from './entries'
+import { jsonColumn } from '@/lib/platform/db/json-column'
+import type { ToolCall } from '@/lib/platform/models/types'
+import { type Entry, entrySchema, type Stored } from './entries'
 
 export interface Conversation {
   id: string
@@ -25,6 +26,16 @@ export interface ConversationSummary {
 }
 
 export const conversationSchema = z.object({ workflowId: z.string().nullish() })
+
+export const storedEntry = jsonColumn('ConversationMessage.bodyJson', entrySchema, [liftReasoning])
+
+/** Release 0.1.0 kept a reply's reasoning as text on its first call. */
+function liftReasoning(entry: { kind: string; calls: (ToolCall & { reasoning?: string })[] }): unknown {
+  const text = entry.kind === 'reply' && entry.calls[0]?.reasoning
+  if (!text) return entry
+  const calls = entry.calls.map(({ reasoning: _, ...call }) => call)
+  return { ...entry, calls, reasoning: { members: { reasoning_content: text } } }
+}
 
 export async function createConversation(actor: Actor, input: unknown): Promise<{ id: string }> {
   requireRole(actor, 'analyst')
@@ -82,7 +93,7 @@ export async function loadEntries(conversationId: string, tx: Transaction = db()
     where: { conversationId },
     orderBy: { seq: 'asc' },
   })
-  return rows.map(({ seq, turn, bodyJson }) => ({ ...fromJson<Entry>(bodyJson), seq, turn }))
+  return rows.map(({ seq, turn, bodyJson }) => ({ ...storedEntry.read(bodyJson), seq, turn }))
 }
 
 /** The caller holds the conversation's lock. */
@@ -98,7 +109,7 @@ export async function appendEntries(
       conversationId,
       turn,
       seq: first + at,
-      bodyJson: JSON.stringify(entry),
+      bodyJson: storedEntry.write(entry),
     })),
   })
   return entries.map((entry, at) => ({ ...entry, turn, seq: first + at }))

@@ -1,7 +1,10 @@
+import { z } from 'zod'
 import type { ErrorCode } from '@/lib/base/error-codes'
+import { type Fault, faultSchema } from '@/lib/base/schemas'
 import { db, type Transaction } from '@/lib/platform/db/client'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { failedResult } from './calls'
-import { type Fault, type TurnStatus, unansweredCalls } from './entries'
+import { type TurnStatus, unansweredCalls } from './entries'
 import { appendEntries, loadEntries, withConversation } from './store'
 
 export interface TurnKey {
@@ -37,6 +40,11 @@ const NOT_RUN: Fault = {
   message: { en: 'The turn ended first, so this call did not run.', zh: '本轮对话已结束，该调用未执行。' },
 }
 
+export const storedTurn = {
+  partial: jsonColumn('ConversationTurn.partialJson', z.string()),
+  error: jsonColumn('ConversationTurn.errorJson', faultSchema),
+}
+
 export async function lastTurn(conversationId: string, tx: Transaction = db()): Promise<TurnState | null> {
   const [turn] = await tx.$queryRaw<TurnState[]>`
     SELECT "conversationId", number, status, "partialJson",
@@ -59,7 +67,7 @@ export async function settledLastTurn(conversationId: string): Promise<TurnState
 /** Stores the reply so far. False once the turn has been ended, from whichever process. */
 export async function renewLease(tx: Transaction, turn: TurnKey, partial: string): Promise<boolean> {
   const count = await tx.$executeRaw`
-    UPDATE "ConversationTurn" SET "partialJson" = ${partial ? JSON.stringify(partial) : null},
+    UPDATE "ConversationTurn" SET "partialJson" = ${storedTurn.partial.write(partial || null)},
       "leaseUntil" = clock_timestamp() + make_interval(secs => ${LEASE_SECONDS})
     WHERE "conversationId" = ${turn.conversationId} AND number = ${turn.number} AND status = 'running'`
   return count > 0
@@ -73,7 +81,7 @@ export async function setStatus(
 ): Promise<void> {
   await tx.conversationTurn.updateMany({
     where: { conversationId, number },
-    data: { status, errorJson: fault && JSON.stringify(fault) },
+    data: { status, errorJson: fault && storedTurn.error.write(fault) },
   })
 }
 

@@ -1,23 +1,16 @@
 import type { Phrase } from '@/lib/base/language'
+import type { Fault } from '@/lib/base/schemas'
 import type { Held } from '@/lib/engine/library/edit-workflow'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { modelFor } from '@/lib/platform/models/models'
 import type { ToolCall } from '@/lib/platform/models/types'
 import type { Op } from '@/lib/workflow/edits/ops'
-import {
-  type Entry,
-  type Fault,
-  type Stored,
-  type TurnStatus,
-  type UserEntry,
-  unansweredCalls,
-} from './entries'
+import { type Entry, type Stored, type TurnStatus, type UserEntry, unansweredCalls } from './entries'
 import { type OpenQuestion, openQuestionsOf } from './open-items'
-import type { Preview } from './propose'
+import { type Preview, storedProposal } from './propose'
 import { loadEntries, ownConversation } from './store'
-import { settledLastTurn } from './turn-state'
+import { settledLastTurn, storedTurn } from './turn-state'
 
 export type ShownEntry = Stored<
   | Exclude<Entry, UserEntry>
@@ -94,17 +87,17 @@ export async function getConversation(actor: Actor, id: string): Promise<Convers
       rulesVersion,
       status: status as TurnStatus,
       entries: entries.filter(({ turn }) => turn === number).map(shown),
-      partial: fromJson<string>(partialJson) ?? '',
-      error: fromJson<Fault>(errorJson),
+      partial: storedTurn.partial.read(partialJson) ?? '',
+      error: storedTurn.error.read(errorJson),
     })),
     proposals: proposals.map((row) => ({
-      ...fromJson<Preview>(row.previewJson),
+      ...storedProposal.preview.read(row.previewJson),
       id: row.id,
       turn: madeIn(row.id) ?? turns.length,
       workflowId: row.workflowId,
       status: row.status as ProposalView['status'],
-      ops: fromJson<Op[]>(row.opsJson),
-      hold: fromJson<Held>(row.holdJson),
+      ops: storedProposal.ops.read(row.opsJson),
+      hold: storedProposal.hold.read(row.holdJson),
       storedRevision: row.storedRevision,
     })),
   }

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
-import { settledLastTurn } from './turn-state'
+import { settledLastTurn, storedTurn } from './turn-state'
 import { type ConversationView, getConversation } from './view'
 
 /** A `view` holds only the last turn. `partial` is the whole of the reply so far. */
@@ -24,7 +23,7 @@ export async function* watchConversation(
     const count = await db().conversationMessage.count({ where: { conversationId } })
     const [state, text] = [
       `${turn?.number} ${turn?.status} ${count}`,
-      fromJson<string>(turn?.partialJson ?? '""'),
+      storedTurn.partial.read(turn?.partialJson) ?? '',
     ]
     if (state !== shown) {
       const view = await getConversation(actor, conversationId)

@@ -5,7 +5,7 @@ import { parseWith } from '@/lib/base/parse-with'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { checkText, textOfRulesFile } from '../skills/text-file'
 
 export const RULES_FILE = 'AGENTS.md'
@@ -27,15 +27,17 @@ const baseVersion = z.int32().min(0)
 export const rulesSchema = z.object({ text: z.string(), baseVersion })
 export const restoreRulesSchema = z.object({ version: z.int32(), baseVersion })
 
+const storedRulesText = jsonColumn('RulesVersion.textJson', z.string())
+
 export async function currentRules(tx: Transaction = db()): Promise<Rules | null> {
   const row = await tx.rulesVersion.findFirst({ orderBy: { version: 'desc' } })
-  return row && { version: row.version, text: fromJson<string>(row.textJson) }
+  return row && { version: row.version, text: storedRulesText.read(row.textJson) }
 }
 
 /** Without a version, the newest. */
 export async function getRules(version?: number): Promise<Rules> {
   const row = await db().rulesVersion.findFirst({ where: { version }, orderBy: { version: 'desc' } })
-  if (row) return { version: row.version, text: fromJson<string>(row.textJson) }
+  if (row) return { version: row.version, text: storedRulesText.read(row.textJson) }
   throw new AppError('rules-not-found', {
     en: version === undefined ? 'No rules have been saved.' : `The rules have no version ${version}.`,
     zh: version === undefined ? '尚未保存任何规则。' : `规则没有版本 ${version}。`,
@@ -87,7 +89,7 @@ function append(actor: Actor, text: string, base?: number, restoredFrom?: number
     }
     const version = newest + 1
     await tx.rulesVersion.create({
-      data: { version, textJson: JSON.stringify(text), restoredFrom, authorName: actor.name },
+      data: { version, textJson: storedRulesText.write(text), restoredFrom, authorName: actor.name },
     })
     await audit(tx, actor, 'rules.saved', RULES_FILE, { version, restoredFrom })
     return { version, text }

@@ -7,7 +7,7 @@ import { db } from '@/lib/platform/db/client'
 import { inPool } from '@/lib/platform/pool/pool'
 import type { Upload } from './read-upload'
 import { readSkill, type SkillFile } from './skill-files'
-import { getSkill, type SkillOutline, skillKey } from './skills'
+import { getSkill, type SkillOutline, skillKey, storedSkill } from './skills'
 
 export interface SavedSkill {
   name: string
@@ -83,8 +83,8 @@ async function store(
     const revision = ((base ?? holder)?.revision ?? 0) + 1
     const data = {
       revision,
-      outlineJson: JSON.stringify(outline),
-      filesJson: JSON.stringify(files),
+      outlineJson: storedSkill.outline.write(outline),
+      filesJson: storedSkill.files.write(files),
       updatedByName: actor.name,
     }
     await tx.skill.upsert({ where: { key }, create: { key, ...data }, update: data, select: { key: true } })

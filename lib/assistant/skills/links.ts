@@ -1,13 +1,11 @@
 import { posix } from 'node:path'
 import { unescape as percentDecode } from 'node:querystring'
 import { fromMarkdown } from 'mdast-util-from-markdown'
+import { z } from 'zod'
 import { fold, SKILL_FILE, type SkillFile } from './skill-files'
 
-export interface Link {
-  file: string
-  line: number
-  target: string
-}
+export const skillLinkSchema = z.object({ file: z.string(), line: z.number(), target: z.string() })
+export type Link = z.infer<typeof skillLinkSchema>
 
 export interface SkillPaths {
   name: string

@@ -1,4 +1,5 @@
 import { parseDocument } from 'yaml'
+import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { isObject } from '@/lib/base/json'
 import { LIMITS } from '@/lib/base/limits'
@@ -6,10 +7,8 @@ import { checkBytes, checkText } from './text-file'
 
 export const SKILL_FILE = 'SKILL.md'
 
-export interface SkillFile {
-  path: string
-  text: string
-}
+export const skillFileSchema = z.object({ path: z.string(), text: z.string() })
+export type SkillFile = z.infer<typeof skillFileSchema>
 
 export interface FrontMatter {
   name: string

@@ -1,17 +1,19 @@
+import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { inPool } from '@/lib/platform/pool/pool'
-import type { Link } from './links'
-import { fold, type SkillFile } from './skill-files'
+import { skillLinkSchema } from './links'
+import { fold, type SkillFile, skillFileSchema } from './skill-files'
 
-export interface SkillOutline {
-  name: string
-  description: string
-  paths: string[]
-  links: Link[]
-}
+const skillOutlineSchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  paths: z.array(z.string()),
+  links: z.array(skillLinkSchema),
+})
+export type SkillOutline = z.infer<typeof skillOutlineSchema>
 
 export interface SkillSummary extends SkillOutline {
   revision: number
@@ -25,6 +27,11 @@ export interface Skill extends SkillOutline {
   files: SkillFile[]
 }
 
+export const storedSkill = {
+  outline: jsonColumn('Skill.outlineJson', skillOutlineSchema),
+  files: jsonColumn('Skill.filesJson', z.array(skillFileSchema)),
+}
+
 /** What a model is told before it has loaded any. */
 export async function listSkills(): Promise<{ name: string; description: string }[]> {
   return (await skillSummaries()).map(({ name, description }) => ({ name, description }))
@@ -33,7 +40,7 @@ export async function listSkills(): Promise<{ name: string; description: string 
 export async function skillSummaries(): Promise<SkillSummary[]> {
   const rows = await db().skill.findMany({ omit: { filesJson: true }, orderBy: { key: 'asc' } })
   return rows.map(({ outlineJson, revision, updatedByName, updatedAt }) => ({
-    ...fromJson<SkillOutline>(outlineJson),
+    ...storedSkill.outline.read(outlineJson),
     revision,
     updatedBy: updatedByName,
     updatedAt: updatedAt.toISOString(),
@@ -48,9 +55,9 @@ export async function getSkill(name: string): Promise<Skill> {
   const row = await db().skill.findUnique({ where: { key: skillKey(name) } })
   if (row) {
     return {
-      ...fromJson<SkillOutline>(row.outlineJson),
+      ...storedSkill.outline.read(row.outlineJson),
       revision: row.revision,
-      files: fromJson(row.filesJson),
+      files: storedSkill.files.read(row.filesJson),
     }
   }
   const names = (await listSkills()).map((skill) => skill.name)

@@ -1,13 +1,17 @@
+import { z } from 'zod'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
-import type { GateResult } from '@/lib/workflow/gate-result'
+import { jsonColumn } from '@/lib/platform/db/json-column'
+import { type GateResult, gateResultSchema } from '@/lib/workflow/gate-result'
 
 export interface RecordedGate {
   result: GateResult
   /** A node may have the id of a built-in gate. */
   builtIn: boolean
 }
+
+/** `at` is when the gate ran, which release 0.1.0 did not note. */
+const storedGate = jsonColumn('RunGate.resultJson', gateResultSchema.extend({ at: z.string().optional() }))
 
 /** A run keeps each gate's latest result. An opt-out is audited once for each author who relies on it. */
 export async function recordGates(
@@ -18,7 +22,7 @@ export async function recordGates(
 ): Promise<void> {
   for (const { result, builtIn } of gates) {
     const key = { runId, builtIn, gateId: result.id }
-    const resultJson = JSON.stringify({ ...result, at: new Date().toISOString() })
+    const resultJson = storedGate.write({ ...result, at: new Date().toISOString() })
     await tx.runGate.upsert({
       where: { runId_builtIn_gateId: key },
       create: { ...key, resultJson },
@@ -37,8 +41,7 @@ export async function builtInResult(runId: string, gateId: string): Promise<Gate
   return row && readGate(row.resultJson).result
 }
 
-/** Release 0.1.0 did not note when a gate ran. */
 export function readGate(resultJson: string): { result: GateResult; at: string | undefined } {
-  const { at, ...result } = fromJson<GateResult & { at?: string }>(resultJson)
+  const { at, ...result } = storedGate.read(resultJson)
   return { result, at }
 }

@@ -1,15 +1,20 @@
+import { z } from 'zod'
 import type { Phrase } from '@/lib/base/language'
+import { jsonObjectSchema } from '@/lib/base/schemas'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import type { DeclaredInput, Definition } from '@/lib/workflow/definition'
 import { isOptional } from '@/lib/workflow/mapping'
 import { inputFault } from '@/lib/workflow/run-input'
 import { type Problem, warning } from '@/lib/workflow/validate/problem'
 import { loadRevision } from './revisions'
 import { findWorkflow, requireRevision } from './store'
-import type { Webhook } from './trigger-settings'
+import { storedTrigger } from './trigger-rows'
 
-type Supply = Partial<Pick<Webhook, 'input' | 'mapping'>>
+/** What a trigger of either type gives to its runs. */
+const supplySchema = z.object({
+  input: jsonObjectSchema.optional(),
+  mapping: z.record(z.string(), z.string()).optional(),
+})
 
 /** A warning for each enabled trigger whose runs `revision` would refuse, or may refuse where the published one does not. */
 export async function brokenTriggers(
@@ -28,7 +33,7 @@ export async function brokenTriggers(
     at === null ? undefined : ((await loadRevision(id, at, tx)).definition.inputs ?? [])
   const [inputs = [], published] = [await inputsAt(revision), await inputsAt(workflow.publishedRevision)]
   return triggers.flatMap(({ name, type, settingsJson }) => {
-    const supply = fromJson<Supply>(settingsJson)
+    const supply = supplySchema.parse(storedTrigger.settings.read(settingsJson))
     const faults = inputs.flatMap((field) => {
       const before = published
         ? (published.find(({ key }) => key === field.key) ?? { key: field.key })
@@ -47,7 +52,7 @@ function faultOf(
   field: DeclaredInput,
   before: DeclaredInput,
   isWebhook: boolean,
-  { input = {}, mapping = {} }: Supply,
+  { input = {}, mapping = {} }: z.infer<typeof supplySchema>,
 ): Phrase | null {
   const { key } = field
   const path = Object.hasOwn(mapping, key) ? mapping[key] : undefined

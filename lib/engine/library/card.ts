@@ -1,14 +1,20 @@
+import { z } from 'zod'
 import type { Phrase } from '@/lib/base/language'
-import type { Definition } from '@/lib/workflow/definition'
+import { phraseSchema } from '@/lib/base/schemas'
+import { jsonColumn } from '@/lib/platform/db/json-column'
+import { type Definition, WORKFLOW_KINDS } from '@/lib/workflow/definition'
 import { phraseOf, titleOf } from '@/lib/workflow/translations'
 
 /** What a list shows of a workflow. */
-export interface Card {
-  name: Phrase
-  description: Phrase
-  kind: NonNullable<Definition['kind']>
-  nodeCount: number
-}
+const workflowCardSchema = z.object({
+  name: phraseSchema,
+  description: phraseSchema,
+  kind: z.enum(WORKFLOW_KINDS),
+  nodeCount: z.number(),
+})
+export type Card = z.infer<typeof workflowCardSchema>
+
+export const storedCard = jsonColumn('Workflow.cardJson', workflowCardSchema)
 
 export function nameOf(definition: Definition): Phrase {
   // Flocks files may have only an `id`, and keep the Chinese beside the name.
@@ -28,7 +34,7 @@ export function cardColumns(id: string, definition: Definition): { cardJson: str
     nodeCount: definition.nodes.length,
   }
   const texts = new Set([id, card.name.en, card.name.zh, card.description.en, card.description.zh])
-  return { cardJson: JSON.stringify(card), searchText: searchable([...texts].join(' ')) }
+  return { cardJson: storedCard.write(card), searchText: searchable([...texts].join(' ')) }
 }
 
 /** Folds case and width, and drops what a text column cannot hold. */

@@ -4,7 +4,6 @@ import { parseWith, rule } from '@/lib/base/parse-with'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { checkSize, type Definition } from '@/lib/workflow/definition'
 import { applyOps, readOps } from '@/lib/workflow/edits/apply'
 import { footprintOf } from '@/lib/workflow/edits/footprint'
@@ -15,7 +14,7 @@ import { validate } from '@/lib/workflow/validate/validate'
 import { refuseInlineKeys } from './file-triggers'
 import { checkFreshness } from './freshness'
 import { digestOf, spendHold } from './holds'
-import { appendEdit, authorKeyOf, loadRevision } from './revisions'
+import { appendEdit, authorKeyOf, loadRevision, storedRevision } from './revisions'
 import { requireBase, requireUnarchived, withWorkflow } from './store'
 import { definitionAt } from './workflows'
 
@@ -111,7 +110,7 @@ async function findEarlier(
     select: { revision: true, opsJson: true },
   })
   if (!earlier) return null
-  if (digestOf(fromJson<Op[]>(earlier.opsJson) ?? []) !== digestOf(ops))
+  if (digestOf(storedRevision.ops.read(earlier.opsJson) ?? []) !== digestOf(ops))
     throw new AppError('edit-id-reused', {
       en: `This editId was used for other operations, in revision ${earlier.revision}. Nothing was saved; send the edit with a new one.`,
       zh: `该 editId 已用于版本 ${earlier.revision} 的其他操作。本次未保存，请换一个后重新提交。`,

@@ -1,11 +1,12 @@
+import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import type { Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { clashesWith, EVERYTHING, widened } from '@/lib/workflow/edits/footprint'
 import type { Op } from '@/lib/workflow/edits/ops'
-import { type Change, MOST_CHANGES, readChanges } from './history'
+import { MOST_CHANGES, readChanges, revisionChangeSchema } from './history'
 import { createHold, digestOf, findHold, HOLD_SECONDS, recentOverrides } from './holds'
+import { storedRevision } from './revisions'
 
 export interface StaleEdit {
   workflowId: string
@@ -20,15 +21,16 @@ export interface StaleEdit {
 }
 
 /** The members of a `held` error, beside `error`. */
-export type Held = {
-  revision: number
+export const heldSchema = z.object({
+  revision: z.number(),
   /** Every change that clashes, and the newest of the others. `unseenTotal` counts them all. */
-  unseen: (Change & { clashes: boolean })[]
-  unseenTotal: number
-  holdToken: string
+  unseen: z.array(revisionChangeSchema.extend({ clashes: z.boolean() })),
+  unseenTotal: z.number(),
+  holdToken: z.string(),
   /** Why the token that came with the edit did not override. */
-  tokenRefused?: TokenFault
-}
+  tokenRefused: z.string().optional(),
+})
+export type Held = z.infer<typeof heldSchema>
 
 export type Freshness = { spends: string | null } | { held: AppError }
 
@@ -84,7 +86,7 @@ async function writtenAfter(tx: Transaction, edit: StaleEdit, after: number): Pr
   }
   return rows.map(({ footprintJson, ...row }) => ({
     ...row,
-    footprint: fromJson<string[]>(footprintJson) ?? [EVERYTHING],
+    footprint: storedRevision.footprint.read(footprintJson) ?? [EVERYTHING],
   }))
 }
 
@@ -100,7 +102,7 @@ async function withoutSeen(tx: Transaction, edit: StaleEdit, written: Written[])
   if (!rest.some(({ revision }) => claimed.has(revision))) return rest
   const overrides = (await recentOverrides(tx, edit)).map(({ clashing, footprintJson }) => ({
     revisions: new Set(clashing),
-    covers: clashesWith(fromJson(footprintJson)),
+    covers: clashesWith(storedRevision.footprint.read(footprintJson)),
   }))
   return rest.map((change) => {
     if (!claimed.has(change.revision)) return change

@@ -1,12 +1,13 @@
+import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
+import { phraseSchema } from '@/lib/base/schemas'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import type { Definition } from '@/lib/workflow/definition'
-import type { Op } from '@/lib/workflow/edits/ops'
-import { appendDefinition, loadRevision } from './revisions'
+import { opSchema } from '@/lib/workflow/edits/ops'
+import { appendDefinition, loadRevision, storedRevision } from './revisions'
 import { findWorkflow, requireBase, requireRevision, requireUnarchived, withWorkflow } from './store'
 import { definitionAt } from './workflows'
 
@@ -17,15 +18,16 @@ export const MOST_CHANGES = 100
 /** For a revision from before summaries were stored. */
 const STORED: Phrase = { en: 'Stored', zh: '保存' }
 
-export interface Change {
-  revision: number
-  author: string
-  at: string
-  editId: string | null
+export const revisionChangeSchema = z.object({
+  revision: z.number(),
+  author: z.string(),
+  at: z.string(),
+  editId: z.string().nullable(),
   /** `null` when the whole definition was replaced: created, restored or updated by a release. */
-  ops: Op[] | null
-  summary: Phrase
-}
+  ops: z.array(opSchema).nullable(),
+  summary: phraseSchema,
+})
+export type Change = z.infer<typeof revisionChangeSchema>
 
 export interface News {
   revision: number
@@ -126,8 +128,8 @@ export async function readChanges(
     author: row.authorName,
     at: row.createdAt.toISOString(),
     editId: row.editId,
-    ops: fromJson(row.opsJson),
-    summary: fromJson<Phrase>(row.summaryJson) ?? STORED,
+    ops: storedRevision.ops.read(row.opsJson),
+    summary: storedRevision.summary.read(row.summaryJson) ?? STORED,
   }))
 }
 

@@ -1,9 +1,8 @@
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { escapeLike } from '@/lib/platform/db/like'
 import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
 import { calleeAt } from './callee'
-import { type Card, cardColumns, searchable } from './card'
+import { type Card, cardColumns, searchable, storedCard } from './card'
 import { definitionAt } from './workflows'
 
 export const WORKFLOWS_PER_PAGE = 25
@@ -58,7 +57,7 @@ export async function listWorkflows({
     const change = newest.find(({ workflowId }) => workflowId === id)
     return {
       id,
-      ...fromJson<Card>(cardJson as string),
+      ...storedCard.read(cardJson as string),
       revision,
       publishedRevision,
       archived,
@@ -80,7 +79,7 @@ export async function workflowChoices(): Promise<WorkflowSetup[]> {
   for (const { id, cardJson, publishedRevision } of rows) {
     choices.push({
       id,
-      name: fromJson<Card>(cardJson as string).name,
+      name: storedCard.read(cardJson as string).name,
       published: publishedRevision !== null,
       ...(publishedRevision !== null && (await calleeAt(id, publishedRevision))),
     })

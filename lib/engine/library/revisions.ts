@@ -1,13 +1,15 @@
+import { z } from 'zod'
 import type { Phrase } from '@/lib/base/language'
+import { phraseSchema } from '@/lib/base/schemas'
 import type { Author } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
-import type { Definition } from '@/lib/workflow/definition'
+import { jsonColumn } from '@/lib/platform/db/json-column'
+import { type Definition, definitionSchema } from '@/lib/workflow/definition'
 import { describeOps } from '@/lib/workflow/edits/describe'
 import { opsBetween } from '@/lib/workflow/edits/diff'
 import { Draft } from '@/lib/workflow/edits/draft'
 import { footprintOf } from '@/lib/workflow/edits/footprint'
-import type { Op } from '@/lib/workflow/edits/ops'
+import { type Op, opSchema } from '@/lib/workflow/edits/ops'
 import { cardColumns } from './card'
 
 /** Reading a revision replays fewer edits than this. */
@@ -22,6 +24,14 @@ export interface LoadedRevision {
   definition: Definition
   /** What had to be replayed on top of a snapshot, and that snapshot's length. */
   replayed: { edits: number; length: number; snapshotLength: number }
+}
+
+export const storedRevision = {
+  definition: jsonColumn('WorkflowRevision.definitionJson', definitionSchema),
+  ops: jsonColumn('WorkflowRevision.opsJson', z.array(opSchema)),
+  replay: jsonColumn('WorkflowRevision.replayJson', z.array(opSchema)),
+  footprint: jsonColumn('WorkflowRevision.footprintJson', z.array(z.string())),
+  summary: jsonColumn('WorkflowRevision.summaryJson', phraseSchema),
 }
 
 /** The command line and the engine have no account. */
@@ -46,10 +56,10 @@ export async function loadRevision(
   }
   const length = edits.reduce((sum, { json }) => sum + json.length, 0)
   const replayed = { edits: edits.length, length, snapshotLength: first.json.length }
-  const snapshot = fromJson<Definition>(first.json)
+  const snapshot = storedRevision.definition.read(first.json)
   if (edits.length === 0) return { revision, definition: snapshot, replayed }
   const draft = new Draft(snapshot)
-  for (const { json } of edits) for (const op of fromJson<Op[]>(json)) draft.apply(op)
+  for (const { json } of edits) for (const op of storedRevision.ops.read(json)) draft.apply(op)
   return { revision, definition: draft.definition(), replayed }
 }
 
@@ -62,9 +72,9 @@ export async function appendEdit(
   edit: { ops: Op[]; result: Definition; footprint: string[]; editId: string | null },
 ): Promise<number> {
   const { ops, result, footprint, editId } = edit
-  const opsJson = JSON.stringify(ops)
+  const opsJson = storedRevision.ops.write(ops)
   const renames = ops.some(({ op }) => op === 'rename_node')
-  const replayJson = renames ? JSON.stringify(opsBetween(head.definition, result)) : null
+  const replayJson = renames ? storedRevision.replay.write(opsBetween(head.definition, result)) : null
   const { edits, length, snapshotLength } = head.replayed
   const snapshot =
     edits + 1 >= EDITS_PER_SNAPSHOT ||
@@ -72,9 +82,9 @@ export async function appendEdit(
   return append(tx, workflowId, writer, head.revision + 1, result, {
     opsJson,
     editId,
-    footprintJson: JSON.stringify(footprint),
-    summaryJson: JSON.stringify(describeOps(ops)),
-    ...(snapshot ? { definitionJson: JSON.stringify(result) } : { replayJson }),
+    footprintJson: storedRevision.footprint.write(footprint),
+    summaryJson: storedRevision.summary.write(describeOps(ops)),
+    ...(snapshot ? { definitionJson: storedRevision.definition.write(result) } : { replayJson }),
   })
 }
 
@@ -88,9 +98,9 @@ export function appendDefinition(
 ): Promise<number> {
   const footprint = head && footprintOf(head.definition, opsBetween(head.definition, definition))
   return append(tx, workflowId, writer, (head?.revision ?? 0) + 1, definition, {
-    definitionJson: JSON.stringify(definition),
-    footprintJson: footprint && JSON.stringify(footprint),
-    summaryJson: JSON.stringify(summary),
+    definitionJson: storedRevision.definition.write(definition),
+    footprintJson: storedRevision.footprint.write(footprint),
+    summaryJson: storedRevision.summary.write(summary),
   })
 }
 
@@ -101,7 +111,7 @@ export async function keepSnapshot(
   { revision, definition, replayed }: LoadedRevision,
 ): Promise<void> {
   if (replayed.edits === 0) return
-  const data = { definitionJson: JSON.stringify(definition) }
+  const data = { definitionJson: storedRevision.definition.write(definition) }
   await tx.workflowRevision.updateMany({ where: { workflowId, revision }, data })
 }
 

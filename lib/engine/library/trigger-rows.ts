@@ -1,10 +1,12 @@
+import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { formatBytes } from '@/lib/base/limits'
+import { faultSchema, jsonObjectSchema } from '@/lib/base/schemas'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Trigger } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { seal, unseal } from '@/lib/platform/secrets/seal'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { MOST_TRIGGERS } from './trigger-settings'
@@ -16,6 +18,12 @@ export interface NewTrigger {
   name: string
   settings: JsonObject
   key: string | null
+}
+
+export const storedTrigger = {
+  /** A trigger that was imported may hold anything, until `readSettings` lets it be enabled. */
+  settings: jsonColumn('Trigger.settingsJson', jsonObjectSchema),
+  lastError: jsonColumn('Trigger.lastErrorJson', faultSchema.extend({ at: z.string() })),
 }
 
 export function sealKey(triggerId: string, key: string): string {
@@ -33,7 +41,7 @@ export async function withTimeZone(settings: JsonObject): Promise<JsonObject> {
 }
 
 export function storableSettings(settings: JsonObject): string {
-  const json = JSON.stringify(settings)
+  const json = storedTrigger.settings.write(settings)
   if (Buffer.byteLength(json) <= SETTINGS_BYTES) return json
   throw new AppError('trigger-too-large', {
     en: `A trigger’s settings and input are over the limit of ${formatBytes(SETTINGS_BYTES)}.`,
@@ -72,7 +80,7 @@ export async function copiesOfTriggers(workflowId: string): Promise<NewTrigger[]
   return (await triggerRows(workflowId)).map(({ type, name, settingsJson }) => ({
     type,
     name,
-    settings: fromJson<JsonObject>(settingsJson),
+    settings: storedTrigger.settings.read(settingsJson),
     key: null,
   }))
 }

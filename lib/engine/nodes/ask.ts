@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/base/json'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import type { Question } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { buildForm, unansweredValues } from '@/lib/workflow/form'
 import type { NodeOf } from '@/lib/workflow/node-types'
 import type { Work } from './work'
@@ -20,7 +20,9 @@ export function askOutputs(question: Question): JsonObject {
     [question.nodeId]: {
       state: question.state,
       responded: question.state === 'answered',
-      values: fromJson(question.valuesJson) ?? unansweredValues(fromJson(question.formJson)),
+      values:
+        storedQuestion.values.read(question.valuesJson) ??
+        unansweredValues(storedQuestion.form.read(question.formJson)),
       by: question.answeredByName,
       at: question.settledAt?.toISOString() ?? null,
     },

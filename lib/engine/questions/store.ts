@@ -1,14 +1,23 @@
+import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
+import { jsonObjectSchema } from '@/lib/base/schemas'
 import { plugins } from '@/lib/engine/plugins/plugin'
 import { type Author, audit, ENGINE } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Prisma, Question } from '@/lib/platform/db/generated/client'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
+import type { Form } from '@/lib/workflow/form'
 
 // Every write of the Question table. The caller holds the run's lock, and wakes the run if a step waits.
 
 /** With a `pass`, the step of that pass waits for it. Without, no step does. */
 type NewQuestion = Omit<Prisma.QuestionUncheckedCreateInput, 'pass' | 'sequence'> & { pass?: number }
+
+export const storedQuestion = {
+  form: jsonColumn('Question.formJson', z.custom<Form>()),
+  values: jsonColumn('Question.valuesJson', jsonObjectSchema),
+}
 
 export async function askQuestion(tx: Transaction, data: NewQuestion): Promise<Question> {
   const question = await addQuestion(tx, data)
@@ -46,7 +55,7 @@ export async function writeAnswer(
 ): Promise<void> {
   const answer = {
     state: 'answered' as const,
-    valuesJson: JSON.stringify(values),
+    valuesJson: storedQuestion.values.write(values),
     answeredById: author.id,
     answeredByName: author.name,
     settledAt: new Date(),

@@ -3,14 +3,13 @@ import { lookupKey } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
 import { notFound } from '@/lib/base/not-found'
 import { requireAttachments } from '@/lib/engine/questions/attachments'
-import { closeOpenQuestions, leaveUnanswered, saveAnswer } from '@/lib/engine/questions/store'
+import { closeOpenQuestions, leaveUnanswered, saveAnswer, storedQuestion } from '@/lib/engine/questions/store'
 import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { GROUP_PREFIX } from '@/lib/platform/accounts/groups'
 import { type Actor, hasRole, ROLES, requireRole } from '@/lib/platform/accounts/roles'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Question, RunPurpose } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
 import { inPool, SHORT_TEXT } from '@/lib/platform/pool/pool'
 import { readAnswer } from '@/lib/workflow/answer'
@@ -73,11 +72,11 @@ export async function prepareValues(
 ): Promise<(tx: Transaction, question: Question) => Promise<JsonObject>> {
   const isLong = (JSON.stringify(input)?.length ?? 0) > SHORT_TEXT
   const asked = isLong ? await db().question.findUnique({ where: { id: lookupKey(questionId) } }) : null
-  const reading = asked && inPool('readAnswer', [fromJson<Form>(asked.formJson), input])
+  const reading = asked && inPool('readAnswer', [storedQuestion.form.read(asked.formJson), input])
   // Its faults are told only once the question is known to be open.
   await reading?.catch(() => {})
   return async (tx, { formJson, runId }) => {
-    const form = fromJson<Form>(formJson)
+    const form = storedQuestion.form.read(formJson)
     const values = reading && asked?.formJson === formJson ? await reading : readAnswer(form, input)
     await requireAttachments(tx, runId, attachmentIds(form, values))
     return values

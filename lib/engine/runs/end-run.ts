@@ -10,9 +10,10 @@ import { requireActive } from '@/lib/platform/db/lock-run'
 import { queue } from '@/lib/platform/db/queue'
 import type { StepError } from '@/lib/workflow/scheduler/step'
 import { stepError } from '@/lib/workflow/scheduler/step'
+import { storedRun } from './columns'
 import { lockActiveChildren, lockLineage, wake } from './lineage'
 
-const CUT_SHORT = stepError('run-ended', {
+export const CUT_SHORT = stepError('run-ended', {
   en: 'The run ended before this step did.',
   zh: '运行在此步骤完成前已结束。',
 })
@@ -49,8 +50,8 @@ async function endOne(tx: Transaction, author: Author, runId: string, ending: Ru
     where: { id: runId },
     data: {
       status: ending.status,
-      outputJson: ending.output ? JSON.stringify(ending.output) : null,
-      errorJson: ending.error ? JSON.stringify(ending.error) : null,
+      outputJson: storedRun.output.write(ending.output),
+      errorJson: storedRun.error.write(ending.error),
       finishedAt: now,
       leaseId: null,
       leaseUntil: null,
@@ -62,7 +63,7 @@ async function endOne(tx: Transaction, author: Author, runId: string, ending: Ru
     // Not `skipped`, which would say that the step did not apply.
     await tx.step.updateMany({
       where: { runId, status: { in: ['running', 'waiting'] } },
-      data: { status: 'failed', errorJson: JSON.stringify(CUT_SHORT), finishedAt: now },
+      data: { status: 'failed', errorJson: storedRun.error.write(CUT_SHORT), finishedAt: now },
     })
   }
   await audit(tx, author, `run.${ending.status}`, runId, ending.error)

@@ -6,11 +6,12 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Question, Step } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { buildGraph } from '@/lib/workflow/graph'
 import { arcsOnFailure } from '@/lib/workflow/scheduler/routing'
-import { type FailedTry, triesOf } from './drive/tries'
+import { type FailedTry, storedRun, storedStep } from './columns'
+import { triesOf } from './drive/tries'
+import { CUT_SHORT } from './end-run'
 import { callDriver, withHandOff } from './hand-off'
 
 /** Goes on from the step that failed, in the same run: what has succeeded or been answered stands. */
@@ -75,15 +76,15 @@ export async function reopenRun(tx: Transaction, author: Author, runId: string):
     where: { id: runId },
     data: { status: 'queued', errorJson: null, finishedAt: null, takeovers: 0, version: { increment: 1 } },
   })
-  await audit(tx, author, 'run.retried', runId, fromJson(run.errorJson) ?? undefined)
+  await audit(tx, author, 'run.retried', runId, storedRun.error.read(run.errorJson) ?? undefined)
 }
 
 function withTry(step: Step): string {
   const failed: FailedTry = {
-    error: fromJson(step.errorJson ?? 'null'),
-    log: fromJson(step.logJson),
+    error: storedStep.error.read(step.errorJson) ?? CUT_SHORT,
+    log: storedStep.log.read(step.logJson),
     retryAt: new Date().toISOString(),
     requested: true,
   }
-  return JSON.stringify([...triesOf(step), failed])
+  return storedStep.tries.write([...triesOf(step), failed])
 }

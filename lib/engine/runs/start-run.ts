@@ -12,6 +12,7 @@ import { readImported } from '@/lib/workflow/flocks-import'
 import { checkInput } from '@/lib/workflow/run-input'
 import { refuseErrors } from '@/lib/workflow/validate/problem'
 import { validate } from '@/lib/workflow/validate/validate'
+import { storedRun } from './columns'
 import { callDriver, withHandOff } from './hand-off'
 import { subjectOf } from './subject'
 
@@ -54,7 +55,7 @@ export async function queueRunIn(
   const { workflowId, revision, purpose, triggerId, startKey, fixedKeys } = run
   const input = await withoutSecrets(tx, run)
   const inputJson = storableInput(input)
-  const fixedKeysJson = fixedKeys && JSON.stringify(fixedKeys)
+  const fixedKeysJson = fixedKeys && storedRun.fixedKeys.write(fixedKeys)
   checkInput(run.definition, run.input)
   const [created] = await tx.run.createManyAndReturn({
     data: {
@@ -94,7 +95,7 @@ async function withoutSecrets(tx: Transaction, { input, fixedKeys = [] }: NewRun
 
 /** The input as JSON, unless it is too large. */
 export function storableInput(input: JsonObject): string {
-  const inputJson = JSON.stringify(input)
+  const inputJson = storedRun.input.write(input)
   if (Buffer.byteLength(inputJson) <= LIMITS.stepOutputBytes) return inputJson
   const limit = formatBytes(LIMITS.stepOutputBytes)
   throw new AppError('input-too-large', {

@@ -13,7 +13,6 @@ import type { Actor } from '@/lib/platform/accounts/roles'
 import { requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import { type Definition, isRouter, typeOf } from '@/lib/workflow/definition'
@@ -25,6 +24,7 @@ import { arcsOnFailure, arcsOnSuccess, routingError } from '@/lib/workflow/sched
 import type { StepError } from '@/lib/workflow/scheduler/step'
 import { refuseErrors } from '@/lib/workflow/validate/problem'
 import { validate } from '@/lib/workflow/validate/validate'
+import { storedRun, storedStep } from './columns'
 import { runChildren, Suspension } from './drive/children'
 import { driveRun } from './drive/drive-run'
 import type { StoredResult } from './drive/journal'
@@ -97,7 +97,7 @@ export async function tryNode(actor: Actor, request: unknown): Promise<Trial> {
       zh: `版本 ${place.revision} 中没有节点“${nodeId}”。`,
     })
   }
-  const inputs = withoutPrototype(fromJson(storableInput(input)))
+  const inputs = withoutPrototype(storedRun.input.read(storableInput(input)))
   await audit(db(), actor, 'node.tried', place.workflowId, { revision: place.revision, nodeId })
   const started = performance.now()
   const work = prepareAlone(definition, vertex, inputs)
@@ -120,7 +120,7 @@ export async function tryTool(actor: Actor, request: unknown): Promise<Trial> {
   requireRole(actor, 'editor')
   const { name, args, subject } = parseWith(toolTrialSchema, request)
   await findTool(name, actor.role)
-  const checked = fromJson<JsonObject>(storableInput(args))
+  const checked = storedRun.input.read(storableInput(args))
   // Every run has a workflow, and a plugin's tools may read their own built-in one.
   const home = await db().workflow.findFirstOrThrow({ where: { id: builtInWorkflows()[0]?.id } })
   const place = { workflowId: home.id, revision: home.publishedRevision ?? home.revision, subject }
@@ -130,7 +130,7 @@ export async function tryTool(actor: Actor, request: unknown): Promise<Trial> {
     result: (await callTool(name, checked, { ...context, role: actor.role })) ?? null,
   }))
   return {
-    output: 'error' in result ? null : fromJson<JsonObject>(result.outputJson).result,
+    output: 'error' in result ? null : storedStep.output.read(result.outputJson).result,
     error: 'error' in result ? result.error : null,
     next: [],
     log: null,
@@ -218,7 +218,7 @@ function trialOf(vertex: Vertex, inputs: JsonObject, result: StoredResult, start
   const rest = { log: result.log ?? null, form: null, milliseconds: since(started) }
   if ('error' in result)
     return { output: null, error: result.error, next: targetsOf(arcsOnFailure(vertex)), ...rest }
-  const output = fromJson<JsonObject>(result.outputJson)
+  const output = storedStep.output.read(result.outputJson)
   return { output, error: null, next: targetsOf(arcsOnSuccess(vertex, { ...inputs, ...output })), ...rest }
 }
 

@@ -1,8 +1,8 @@
 import { AppError, isAppError } from '@/lib/base/errors'
-import type { Schedule } from '@/lib/engine/library/trigger-settings'
+import { storedTrigger } from '@/lib/engine/library/trigger-rows'
+import { scheduleSchema } from '@/lib/engine/library/trigger-settings'
 import { log } from '@/lib/platform/config/log'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { queue } from '@/lib/platform/db/queue'
 import { errorColumn, fire } from './fire'
 import { lockIfDue } from './store'
@@ -29,7 +29,7 @@ async function fireIfDue(tx: Transaction, id: string): Promise<void> {
   const trigger = await lockIfDue(tx, id)
   if (!trigger?.nextFireAt) return
   const { nextFireAt: due, now } = trigger
-  const schedule = fromJson<Schedule>(trigger.settingsJson)
+  const schedule = scheduleSchema.parse(storedTrigger.settings.read(trigger.settingsJson))
   const refusal = await fire(tx, trigger, { ...schedule, fixed: schedule.input, at: due }).then(
     () => null,
     (error: unknown) => {

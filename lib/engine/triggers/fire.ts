@@ -1,10 +1,10 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
+import { storedTrigger } from '@/lib/engine/library/trigger-rows'
 import { getPublished } from '@/lib/engine/library/workflows'
 import { queueRunIn } from '@/lib/engine/runs/start-run'
 import type { Transaction } from '@/lib/platform/db/client'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
-import type { TriggerView } from './schemas'
 import type { LockedTrigger } from './store'
 
 interface Firing {
@@ -49,6 +49,5 @@ async function refuseOverlap(tx: Transaction, triggerId: string): Promise<void> 
 }
 
 export function errorColumn({ code, phrase }: AppError, at: Date): { lastErrorJson: string } {
-  const lastError: TriggerView['lastError'] = { code, message: phrase, at: at.toISOString() }
-  return { lastErrorJson: JSON.stringify(lastError) }
+  return { lastErrorJson: storedTrigger.lastError.write({ code, message: phrase, at: at.toISOString() }) }
 }

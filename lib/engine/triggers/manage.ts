@@ -7,6 +7,7 @@ import {
   checkTriggerCount,
   sealKey,
   storableSettings,
+  storedTrigger,
   unsealKey,
   withTimeZone,
 } from '@/lib/engine/library/trigger-rows'
@@ -15,7 +16,6 @@ import { definitionAt } from '@/lib/engine/library/workflows'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { checkInput } from '@/lib/workflow/run-input'
 import { generateKey, suits } from './credentials'
 import { newKeySchema, newTriggerSchema, type TriggerView, triggerChangeSchema } from './schemas'
@@ -66,7 +66,7 @@ export async function replaceKey(actor: Actor, id: string, request: unknown = {}
     if (type !== 'webhook') {
       throw new AppError('not-a-webhook', { en: 'Only a webhook has a key.', zh: '只有 Webhook 才有密钥。' })
     }
-    const { auth } = fromJson<JsonObject>(settingsJson)
+    const { auth } = storedTrigger.settings.read(settingsJson)
     const { key = generateKey(auth) } = given
     if (!suits(key, auth)) {
       throw new AppError('invalid-input', {
@@ -97,7 +97,7 @@ async function apply(
   change: { name?: string; enabled?: boolean; settings?: JsonObject },
 ): Promise<TriggerView> {
   const { id, workflowId, type } = trigger
-  const stored = fromJson<JsonObject>(trigger.settingsJson)
+  const stored = storedTrigger.settings.read(trigger.settingsJson)
   const { name = trigger.name, enabled = trigger.enabled, settings: given = stored } = change
   const settings = enabled ? usableSettings(type, given) : given
   if (enabled && type === 'schedule' && (change.enabled || change.settings)) {
@@ -138,7 +138,7 @@ async function checkScheduleInput(tx: Transaction, workflowId: string, { input }
 
 /** A change that leaves the timing alone neither restarts an interval nor drops a firing that is due. */
 function nextAfterChange({ settingsJson, nextFireAt, now }: LockedTrigger, schedule: Schedule): Date | null {
-  const before = fromJson<Schedule>(settingsJson)
+  const before = storedTrigger.settings.read(settingsJson)
   const same = (['cron', 'timeZone', 'intervalSeconds'] as const).every(
     (part) => before[part] === schedule[part],
   )

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto'
 import { AppError } from '@/lib/base/errors'
-import type { JsonObject } from '@/lib/base/json'
+import { storedRun } from '@/lib/engine/runs/columns'
 import type { Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import type { Signed } from './credentials'
 import { type Delivery, differsFrom } from './request-input'
 
@@ -51,7 +50,7 @@ export async function findRepeated(
   const other = earlier.find(({ contentSha256, run }) =>
     contentSha256
       ? contentSha256 !== receipts[0]?.contentSha256
-      : run && differsFrom(delivery, fromJson<JsonObject>(run.inputJson)),
+      : run && differsFrom(delivery, storedRun.input.read(run.inputJson)),
   )
   if (!other) return earlier[0]
   const name = other.kind === 'idempotency-key' ? 'Idempotency-Key' : other.kind

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { plainLine } from '@/lib/base/fields'
 import { rule } from '@/lib/base/parse-with'
+import { faultSchema, phraseSchema } from '@/lib/base/schemas'
 import { scheduleSchema, webhookSchema } from '@/lib/engine/library/trigger-settings'
 import { RunStatus } from '@/lib/platform/db/generated/enums'
 
@@ -33,7 +34,6 @@ export const newKeySchema = z.strictObject({
     .optional(),
 })
 
-const phrase = z.object({ en: z.string(), zh: z.string() })
 const time = z.iso.datetime()
 
 export const triggerSchema = z.object({
@@ -44,7 +44,7 @@ export const triggerSchema = z.object({
   enabled: z.boolean(),
   settings: z.record(z.string(), z.unknown()),
   /** Why it cannot be enabled. */
-  problem: phrase.nullable(),
+  problem: phraseSchema.nullable(),
   /** A webhook's address on this site. */
   path: z.string().nullable(),
   hasKey: z.boolean(),
@@ -55,7 +55,7 @@ export const triggerSchema = z.object({
   /** The newest of its runs that is still kept. */
   lastRun: z.object({ id: z.string(), status: z.enum(RunStatus) }).nullable(),
   /** Why it last started no run. The next run that it starts clears this. */
-  lastError: z.object({ code: z.string(), message: phrase, at: time }).nullable(),
+  lastError: faultSchema.extend({ at: time }).nullable(),
 })
 export type TriggerView = z.infer<typeof triggerSchema>
 

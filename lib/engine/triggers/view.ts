@@ -1,11 +1,9 @@
 import { lookupKey } from '@/lib/base/fields'
-import type { JsonObject } from '@/lib/base/json'
 import { findWorkflow } from '@/lib/engine/library/store'
-import { triggerRows } from '@/lib/engine/library/trigger-rows'
+import { storedTrigger, triggerRows } from '@/lib/engine/library/trigger-rows'
 import { faultOf, type Schedule } from '@/lib/engine/library/trigger-settings'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Trigger } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import type { TriggerView } from './schemas'
 import { triggerNotFound } from './store'
 import { timesFrom } from './times'
@@ -25,7 +23,7 @@ export async function getTrigger(id: string): Promise<TriggerView> {
 
 export async function viewOf(row: Trigger, tx: Transaction = db()): Promise<TriggerView> {
   const { id, workflowId, type, name, enabled, nextFireAt } = row
-  const settings = fromJson<JsonObject>(row.settingsJson)
+  const settings = storedTrigger.settings.read(row.settingsJson)
   return {
     id,
     workflowId,
@@ -43,6 +41,6 @@ export async function viewOf(row: Trigger, tx: Transaction = db()): Promise<Trig
       orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
       select: { id: true, status: true },
     }),
-    lastError: fromJson(row.lastErrorJson),
+    lastError: storedTrigger.lastError.read(row.lastErrorJson),
   }
 }

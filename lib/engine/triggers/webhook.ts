@@ -1,15 +1,14 @@
 import { AppError, isAppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
-import type { JsonObject } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
-import { unsealKey } from '@/lib/engine/library/trigger-rows'
-import { faultOf, type Webhook } from '@/lib/engine/library/trigger-settings'
+import { storedTrigger, unsealKey } from '@/lib/engine/library/trigger-rows'
+import { type Webhook, webhookSchema } from '@/lib/engine/library/trigger-settings'
 import { plugins } from '@/lib/engine/plugins/plugin'
+import { storedRun } from '@/lib/engine/runs/columns'
 import { withHandOff } from '@/lib/engine/runs/hand-off'
 import { waitForRun } from '@/lib/engine/runs/read/progress'
 import { db } from '@/lib/platform/db/client'
 import type { Trigger } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { checkKey, type Signed, verifierOf } from './credentials'
 import { errorColumn, fire } from './fire'
 import { findRepeated, keepReceipts, receiptsFor } from './receipts'
@@ -24,8 +23,8 @@ type Started = Pick<HookReply, 'id' | 'repeated'>
 export async function receiveWebhook(id: string, request: Request): Promise<HookReply> {
   const trigger = await db().trigger.findUnique({ where: { id: lookupKey(id) } })
   if (trigger?.type !== 'webhook') throw triggerNotFound(id)
-  const webhook = fromJson<Webhook>(trigger.settingsJson)
-  if (trigger.sealedKey === null || faultOf(trigger.type, webhook)) throw disabled()
+  const webhook = webhookSchema.safeParse(storedTrigger.settings.read(trigger.settingsJson)).data
+  if (trigger.sealedKey === null || !webhook) throw disabled()
   const key = unsealKey(id, trigger.sealedKey)
   const read = await authenticate(webhook, key, request)
   if (!trigger.enabled) throw disabled()
@@ -107,11 +106,11 @@ async function replyOf({ id, repeated }: Started): Promise<HookReply> {
     where: { id },
     select: { status: true, outputJson: true, errorJson: true },
   })
-  const failure = fromJson<{ code: string; message: string }>(errorJson)
+  const failure = storedRun.error.read(errorJson)
   const error = failure && { code: failure.code, message: failure.message }
   // A repeat may come long after, when answers in the run have been corrected.
   const renewing = repeated && plugins().find((plugin) => plugin.readCurrentOutput)?.readCurrentOutput
-  const output = renewing ? await renewing(id) : fromJson<JsonObject>(outputJson)
+  const output = renewing ? await renewing(id) : storedRun.output.read(outputJson)
   return { id, status, repeated, output, error }
 }
 

@@ -3,9 +3,8 @@ import { inflateRaw } from 'node:zlib'
 import { KEYS_VERSION } from '@/lib/evidence/matching/keys'
 import type { Component } from '@/lib/evidence/model/component'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { escapeLike } from '@/lib/platform/db/like'
-import { BATCH, packComponents, searchable } from './packed-rows'
+import { BATCH, packComponents, searchable, storedComponent } from './packed-rows'
 
 export const COMPONENTS_PER_PAGE = 50
 /** Long enough for the largest inventory on a slow disk. */
@@ -38,7 +37,7 @@ async function insertBatch(
 }
 
 export function componentsOf(rows: { bodyJson: string }[]): Component[] {
-  return rows.map(({ bodyJson }) => fromJson<Component>(bodyJson))
+  return rows.map(({ bodyJson }) => storedComponent.read(bodyJson))
 }
 
 /** Makes the keys again under today's rules. The update locks the inventory, so only one caller does the work. */

@@ -1,7 +1,7 @@
 import { LIMITS } from '@/lib/base/limits'
 import { andMore } from '@/lib/base/problems'
 import type { InventoryPreview } from './model'
-import { packComponents } from './packed-rows'
+import { packComponents, storedInventory } from './packed-rows'
 import { type InventoryFile, readInventory } from './read-inventory'
 
 const SAMPLE_SIZE = 8
@@ -33,7 +33,7 @@ export async function digestInventory(file: InventoryFile, use: 'preview' | 'imp
       problem,
     },
     label,
-    unreadJson: JSON.stringify(isStored ? listing.unreadRows : []),
+    unreadJson: storedInventory.unread.write(isStored ? listing.unreadRows : []),
     batches: isStored ? packComponents(components) : [],
   }
 }

@@ -8,7 +8,6 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Inventory } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { inPool } from '@/lib/platform/pool/pool'
 import { insertComponents, LONG_TRANSACTION } from './component-rows'
 import type { Digest } from './digest'
@@ -19,7 +18,7 @@ import {
   mappingSchema,
   type UnreadRows,
 } from './model'
-import { storable } from './packed-rows'
+import { storable, storedInventory } from './packed-rows'
 import type { InventoryFile } from './read-inventory'
 
 export type { InventorySummary }
@@ -60,7 +59,7 @@ export async function importInventory(actor: Actor, request: ImportRequest): Pro
     format,
     componentCount: preview.components,
     hostCount: preview.hosts,
-    warningsJson: JSON.stringify(preview.warnings),
+    warningsJson: storedInventory.warnings.write(preview.warnings),
     unreadCount: preview.unread,
     unreadJson,
     takenAt: plausible(preview.takenAt),
@@ -107,7 +106,7 @@ export async function getInventory(id: string): Promise<InventorySummary> {
 export async function listUnreadRows(id: string): Promise<UnreadRows[]> {
   const row = await db().inventory.findUnique({ where: { id: storable(id) }, select: { unreadJson: true } })
   if (!row) throw inventoryNotFound(id)
-  return fromJson(row.unreadJson)
+  return storedInventory.unread.read(row.unreadJson)
 }
 
 /** Triages keep the hosts that they took from it. */
@@ -131,7 +130,7 @@ function summaryOf(row: Omit<Inventory, 'unreadJson'>): InventorySummary {
     components: row.componentCount,
     hosts: row.hostCount,
     unread: row.unreadCount,
-    warnings: fromJson(row.warningsJson),
+    warnings: storedInventory.warnings.read(row.warningsJson),
     takenAt: row.takenAt?.toISOString() ?? null,
     uploadedAt: row.uploadedAt.toISOString(),
     uploadedBy: row.uploadedByName,

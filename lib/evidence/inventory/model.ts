@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Phrase } from '@/lib/base/language'
 import { parseWith, rule } from '@/lib/base/parse-with'
+import { phraseSchema } from '@/lib/base/schemas'
 import { parseStrictJson } from '@/lib/base/strict-json'
 import type { Component } from '@/lib/evidence/model/component'
 
@@ -72,10 +73,8 @@ export interface TablePreview {
 }
 
 /** Never quotes the rows: in a broken one, any cell may be a password. */
-export interface UnreadRows {
-  reason: Phrase
-  places: string[]
-}
+export const unreadRowsSchema = z.object({ reason: phraseSchema, places: z.array(z.string()) })
+export type UnreadRows = z.infer<typeof unreadRowsSchema>
 
 export interface InventorySummary {
   id: string

@@ -1,11 +1,21 @@
 import { deflateRawSync } from 'node:zlib'
+import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
+import { phraseSchema } from '@/lib/base/schemas'
 import { keysOf } from '@/lib/evidence/matching/keys'
-import type { Component } from '@/lib/evidence/model/component'
+import { type Component, componentSchema } from '@/lib/evidence/model/component'
+import { jsonColumn } from '@/lib/platform/db/json-column'
+import { unreadRowsSchema } from './model'
 
 export const BATCH = 5_000
 const BATCH_CHARACTERS = 40_000_000
 const KEY_LENGTH = 200
+
+export const storedComponent = jsonColumn('InventoryComponent.bodyJson', componentSchema)
+export const storedInventory = {
+  warnings: jsonColumn('Inventory.warningsJson', z.array(phraseSchema)),
+  unread: jsonColumn('Inventory.unreadJson', z.array(unreadRowsSchema)),
+}
 
 /** Postgres refuses U+0000 and lone surrogates. */
 export function storable(text: string): string {
@@ -30,7 +40,7 @@ export function packComponents(components: Component[]): Uint8Array[] {
       const words = searchable(
         [host, ip, vendor, product, version, purl, cpe, owner, ...findings].filter(Boolean).join(' '),
       )
-      return `${JSON.stringify(component)}\t${words}\t${storedKeys(keysOf(component)).join('\v')}`
+      return `${storedComponent.write(component)}\t${words}\t${storedKeys(keysOf(component)).join('\v')}`
     })
     const text = rows.join('\n')
     // A workbook can repeat one huge text in every row.

@@ -10,7 +10,7 @@ export const CRITICALITIES = ['critical', 'high', 'normal', 'low'] as const
 export type Criticality = (typeof CRITICALITIES)[number]
 
 /** One piece of software on one host, as an inventory lists it. */
-const componentSchema = z.object({
+export const componentSchema = z.object({
   /** A name or an address. For an SBOM or an image, what the file describes. */
   host: z.string(),
   ip: z.string().nullable(),

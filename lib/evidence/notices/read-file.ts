@@ -1,13 +1,15 @@
+import type { z } from 'zod'
 import { isAppError } from '@/lib/base/errors'
 import { readText } from './read/read-text'
-import type { NoticeReading } from './read/reading'
+import { noticeReadingSchema } from './read/reading'
 import { extractText } from './text/extract'
-import type { NoticeText } from './text/notice-text'
+import { type NoticeText, noticeTextSchema } from './text/notice-text'
 import { NOTICE_LIMITS, tooManyFlaws } from './text/refusals'
 
-export interface ReadNotice extends Pick<NoticeText, 'format' | 'text'> {
-  reading: NoticeReading
-}
+export const readNoticeSchema = noticeTextSchema
+  .pick({ format: true, text: true })
+  .extend({ reading: noticeReadingSchema })
+export type ReadNotice = z.infer<typeof readNoticeSchema>
 
 export async function readNoticeFile(bytes: Uint8Array): Promise<ReadNotice> {
   const notice = readExtracted(await extractText(bytes))
@@ -17,13 +19,10 @@ export async function readNoticeFile(bytes: Uint8Array): Promise<ReadNotice> {
 }
 
 /** A file that today's readers refuse is still known by the text that was stored. */
-export async function readAgain(
-  bytes: Uint8Array,
-  { format, text, reading }: ReadNotice,
-): Promise<ReadNotice> {
+export async function readAgain(bytes: Uint8Array, stored: NoticeText): Promise<ReadNotice> {
   return readNoticeFile(bytes).catch((error: unknown) => {
     if (!isAppError(error)) throw error
-    return readExtracted({ format, text, gaps: reading.notes })
+    return readExtracted(stored)
   })
 }
 

@@ -11,7 +11,14 @@ import { writeSetting } from '@/lib/platform/settings/settings'
 import { findEntry } from './catalog/catalog'
 import { currentCatalog } from './catalog/current'
 import { choicesSchema, modelChangeSchema, newModelSchema } from './model-input'
-import { allModels, keyOwner, MODEL_CHOICES, type ModelChoices, storedChoices } from './models'
+import {
+  allModels,
+  keyOwner,
+  MODEL_CHOICES,
+  type ModelChoices,
+  storedCatalogEntry,
+  storedChoices,
+} from './models'
 import type { ModelInfo } from './types'
 
 type Figures = Pick<LanguageModel, 'model' | 'catalogJson'> &
@@ -97,8 +104,7 @@ export function keyNeededAgain(): AppError {
 }
 
 async function entryJson({ model, baseUrl }: { model: string; baseUrl: string }): Promise<string | null> {
-  const entry = findEntry(await currentCatalog(), model, baseUrl)
-  return entry && JSON.stringify(entry)
+  return storedCatalogEntry.write(findEntry(await currentCatalog(), model, baseUrl))
 }
 
 function checkFigures({ model, catalogJson, contextWindow, inputPrice, outputPrice }: Figures): void {

@@ -1,7 +1,7 @@
 import { findModelName } from '@/lib/base/model-name'
 import { db } from '@/lib/platform/db/client'
 import type { LanguageModel } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { unseal } from '@/lib/platform/secrets/seal'
 import { readSetting } from '@/lib/platform/settings/settings'
 import { BUNDLED_CATALOG } from './catalog/bundled'
@@ -10,7 +10,7 @@ import { REFRESHED_CATALOG } from './catalog/current'
 import { noModel, noSuchModel } from './errors'
 import { compactAt, isFarFrom } from './tokens'
 import {
-  type CatalogEntry,
+  catalogEntrySchema,
   type ModelInfo,
   type ModelSize,
   type Provider,
@@ -29,6 +29,8 @@ export interface ModelChoices extends Record<ModelSize, string | null> {
 export interface OpenModel extends ModelInfo {
   apiKey: string | null
 }
+
+export const storedCatalogEntry = jsonColumn('LanguageModel.catalogJson', catalogEntrySchema)
 
 export async function storedChoices(): Promise<ModelChoices> {
   return { large: null, small: null, summary: false, ...(await readSetting<ModelChoices>(MODEL_CHOICES)) }
@@ -85,7 +87,7 @@ function describe(row: LanguageModel, refreshed: boolean): Omit<ModelInfo, 'used
   const { id, model, baseUrl, inputPrice, outputPrice } = row
   // An upgrade renews the bundled catalog, as a refresh renews the stored entry.
   const bundled = refreshed ? null : findEntry(BUNDLED_CATALOG, model, baseUrl)
-  const catalog = bundled ?? fromJson<CatalogEntry>(row.catalogJson)
+  const catalog = bundled ?? storedCatalogEntry.read(row.catalogJson)
   const contextWindow = row.contextWindow ?? catalog?.contextWindow
   if (!contextWindow) throw new Error(`The model ${id} was stored without a context window.`)
   const outputLimit = row.outputLimit ?? catalog?.outputLimit ?? null

@@ -1,4 +1,6 @@
+import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
+import { jsonObjectSchema } from '@/lib/base/schemas'
 
 export const PROVIDERS = ['openai-compatible', 'anthropic'] as const
 export type Provider = (typeof PROVIDERS)[number]
@@ -19,34 +21,37 @@ export const SIZE_FOR = {
 } as const satisfies Record<string, ModelSize>
 export type Purpose = keyof typeof SIZE_FOR
 
-export interface ToolCall {
-  id: string
-  name: string
+export const toolCallSchema = z.object({
+  id: z.string(),
+  name: z.string(),
   /** As the model sent it: it may be cut off, or not JSON. */
-  argumentsText: string
-}
+  argumentsText: z.string(),
+})
+export type ToolCall = z.infer<typeof toolCallSchema>
 
 /** One of Anthropic's thinking blocks, and how many characters and calls of the reply came before it. */
-export interface ThinkingBlock {
-  text: string
-  signature?: string
-  redactedData?: string
-  textBefore: number
-  callsBefore: number
-}
+const thinkingBlockSchema = z.object({
+  text: z.string(),
+  signature: z.string().optional(),
+  redactedData: z.string().optional(),
+  textBefore: z.number(),
+  callsBefore: z.number(),
+})
+export type ThinkingBlock = z.infer<typeof thinkingBlockSchema>
 
 /** A reply's reasoning as its provider gave it. Several refuse a conversation that comes back without it. */
-export interface Reasoning {
+export const reasoningSchema = z.object({
   /** The protocol and the model. 0.1.0 did not keep them. */
-  by?: string
+  by: z.string().optional(),
   /** A digest of the prompt that it answered. */
-  after?: string
+  after: z.string().optional(),
   /** Members of a Chat Completions message, such as `reasoning_content`. */
-  members?: JsonObject
+  members: jsonObjectSchema.optional(),
   /** Gemini's, one place for each call. */
-  signatures?: (string | null)[]
-  blocks?: ThinkingBlock[]
-}
+  signatures: z.array(z.string().nullable()).optional(),
+  blocks: z.array(thinkingBlockSchema).optional(),
+})
+export type Reasoning = z.infer<typeof reasoningSchema>
 
 export type Message =
   | { role: 'user'; text: string }
@@ -95,27 +100,26 @@ export interface Reply {
 }
 
 /** US dollars for a million tokens. */
-export interface Rate {
-  input: number
-  output: number
-}
+const rateSchema = z.object({ input: z.number(), output: z.number() })
 
-export interface Price extends Rate {
+const priceSchema = rateSchema.extend({
   /** Other rates for a call with more than `above` input tokens, in rising order. */
-  tiers?: (Rate & { above: number })[]
-}
+  tiers: z.array(rateSchema.extend({ above: z.number() })).optional(),
+})
+export type Price = z.infer<typeof priceSchema>
 
-export interface CatalogEntry {
-  contextWindow: number
-  outputLimit: number | null
-  price: Price | null
+export const catalogEntrySchema = z.object({
+  contextWindow: z.number(),
+  outputLimit: z.number().nullable(),
+  price: priceSchema.nullable(),
   /** The model refuses a temperature. */
-  fixedTemperature: boolean
+  fixedTemperature: z.boolean(),
   /** The provider whose listing this is. */
-  listedBy: string
+  listedBy: z.string(),
   /** False for the maker's entry, used at an address that the catalog does not list it at. */
-  sameProvider: boolean
-}
+  sameProvider: z.boolean(),
+})
+export type CatalogEntry = z.infer<typeof catalogEntrySchema>
 
 export interface ReportedLimits {
   contextWindow: number

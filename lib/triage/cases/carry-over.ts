@@ -1,10 +1,7 @@
-import type { JsonObject } from '@/lib/base/json'
-import { addQuestion, closeOpenQuestions } from '@/lib/engine/questions/store'
+import { addQuestion, closeOpenQuestions, storedQuestion } from '@/lib/engine/questions/store'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { lockRun } from '@/lib/platform/db/lock-run'
-import type { Form } from '@/lib/workflow/form'
 import { followUp } from './follow-up'
 import { readPart } from './part-questions'
 import type { PartKey } from './parts'
@@ -45,14 +42,15 @@ async function carryOverIncident(tx: Transaction, earlierRunId: string, key: Par
     const question = asked.find((each) => each.nodeId === nodeId) ?? asked[0]
     if (!row || !question) continue
     const { formJson, assignee, answeredById, answeredByName, settledAt } = row
-    const values = fromJson<JsonObject>(row.valuesJson) ?? {}
+    const values = storedQuestion.values.read(row.valuesJson) ?? {}
     // Evidence files stay with the run that they were uploaded to.
-    for (const field of fromJson<Form>(formJson).fields) if (field.type === 'file') delete values[field.key]
+    for (const field of storedQuestion.form.read(formJson).fields)
+      if (field.type === 'file') delete values[field.key]
     await addQuestion(tx, {
       ...key,
       nodeId: question.nodeId,
       state: 'answered',
-      valuesJson: JSON.stringify(values),
+      valuesJson: storedQuestion.values.write(values),
       formJson,
       assignee,
       answeredById,

@@ -9,7 +9,6 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Triage } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { NO_NOTICE, type Notice } from '@/lib/triage/rules/case'
@@ -17,6 +16,7 @@ import { readFacts, readHostTable, readNotice } from '@/lib/triage/rules/entered
 import { checkHostCount } from '@/lib/triage/rules/host-table'
 import { withMatchesKept } from '@/lib/triage/rules/overrule'
 import { carryOver } from './carry-over'
+import { storedTriage } from './columns'
 import { compareAgain } from './compare'
 import { followUp } from './follow-up'
 import { loadCase } from './load-case'
@@ -41,8 +41,8 @@ export async function openCase(
       data: {
         runId,
         vulnerabilityId: subject.id ?? '',
-        noticeJson: JSON.stringify(NO_NOTICE),
-        factsJson: JSON.stringify({ ...typed, name: typed.name ?? subject.name }),
+        noticeJson: storedTriage.notice.write(NO_NOTICE),
+        factsJson: storedTriage.facts.write({ ...typed, name: typed.name ?? subject.name }),
         hostsJson: '[]',
       },
     })
@@ -63,11 +63,12 @@ export async function reopenCase(runId: string, earlierRunId: string): Promise<s
         runId,
         earlierRunId,
         vulnerabilityId: id,
-        noticeJson: JSON.stringify(NO_NOTICE),
-        factsJson: JSON.stringify(facts),
-        hostsJson: JSON.stringify(hosts),
+        noticeJson: storedTriage.notice.write(NO_NOTICE),
+        factsJson: storedTriage.facts.write(facts),
+        hostsJson: storedTriage.hosts.write(hosts),
         // The match step chooses the inventories anew.
-        comparisonJson: comparison && JSON.stringify({ ...comparison, latestIds: [], proposals: [] }),
+        comparisonJson:
+          comparison && storedTriage.comparison.write({ ...comparison, latestIds: [], proposals: [] }),
       },
       skipDuplicates: true,
     })
@@ -83,7 +84,7 @@ export async function setNotice(actor: Actor, runId: string, input: unknown): Pr
   const notice = readNotice(input)
   const deadline = notice.deadline ? instantOf(notice.deadline, await getTimeZone()) : null
   await change(actor, runId, 'triage.notice-set', notice, () => ({
-    noticeJson: JSON.stringify(notice),
+    noticeJson: storedTriage.notice.write(notice),
     deadline,
   }))
   return notice
@@ -109,8 +110,8 @@ export async function setFacts(actor: Actor, runId: string, input: unknown): Pro
       })
     }
     return {
-      factsJson: JSON.stringify(readFacts(input, fromJson<TypedFacts>(stored.factsJson))),
-      ...(intelligence && { intelligenceJson: JSON.stringify(intelligence) }),
+      factsJson: storedTriage.facts.write(readFacts(input, storedTriage.facts.read(stored.factsJson))),
+      ...(intelligence && { intelligenceJson: storedTriage.intelligence.write(intelligence) }),
     }
   })
   await compareAgain(actor, runId)
@@ -123,7 +124,9 @@ export async function refreshIntelligence(actor: Actor, runId: string): Promise<
   const intelligence = await lookUp(facts.alias ?? id)
   await change(actor, runId, 'triage.looked-up', intelligence.sources, (stored) =>
     // An alias that was attached meanwhile came with its own intelligence, which must stay.
-    aliasOf(stored) === facts.alias ? { intelligenceJson: JSON.stringify(intelligence) } : {},
+    aliasOf(stored) === facts.alias
+      ? { intelligenceJson: storedTriage.intelligence.write(intelligence) }
+      : {},
   )
   await compareAgain(actor, runId)
   return intelligence
@@ -164,5 +167,5 @@ export async function setHosts(
 }
 
 function aliasOf({ factsJson }: Triage): string | null {
-  return fromJson<TypedFacts>(factsJson).alias
+  return storedTriage.facts.read(factsJson).alias
 }

@@ -5,9 +5,9 @@ import { parseWith, rule } from '@/lib/base/parse-with'
 import { getInventory, listInventories } from '@/lib/evidence/inventory/inventories'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
-import { fromJson } from '@/lib/platform/db/json'
 import type { Comparison, Proposal } from '@/lib/triage/rules/case'
 import { applyProposals, reconcile, withOpenRegressions } from '@/lib/triage/rules/reconcile'
+import { storedTriage } from './columns'
 import { surveyInventories } from './findings'
 import { loadCase } from './load-case'
 import { updateTable } from './parts'
@@ -33,7 +33,7 @@ export async function compareInventories(actor: Actor, runId: string, input: unk
   const inventories = await Promise.all(latestIds.map((id) => getInventory(id)))
   const { matched, caveat, listed, compared } = await surveyInventories(await loadCase(runId), inventories)
   await change(actor, runId, 'triage.compared', compared, async (stored, tx) => {
-    const earlier = fromJson<Comparison>(stored.comparisonJson)
+    const earlier = storedTriage.comparison.read(stored.comparisonJson)
     let proposals: Proposal[] = []
     await updateTable(tx, { runId, unitId: null }, (table) => {
       const reconciled = reconcile(table, { matched, listed })
@@ -48,7 +48,7 @@ export async function compareInventories(actor: Actor, runId: string, input: unk
       proposals,
       rules: rulesVersion(),
     }
-    return { comparisonJson: JSON.stringify(comparison) }
+    return { comparisonJson: storedTriage.comparison.write(comparison) }
   })
 }
 
@@ -65,7 +65,7 @@ export async function decideProposals(actor: Actor, runId: string, input: unknow
   const { at, accepted, reason } = parseWith(decisionSchema, input)
   const detail = { accepted: [] as unknown[], reason }
   await change(actor, runId, 'triage.proposals-decided', detail, async (stored, tx) => {
-    const comparison = fromJson<Comparison>(stored.comparisonJson)
+    const comparison = storedTriage.comparison.read(stored.comparisonJson)
     if (comparison?.at !== at || accepted.some((position) => position >= comparison.proposals.length)) {
       throw new AppError('proposals-changed', {
         en: 'These proposals have been decided or replaced meanwhile. Nothing was changed.',
@@ -77,6 +77,6 @@ export async function decideProposals(actor: Actor, runId: string, input: unknow
     await updateTable(tx, { runId, unitId: null }, (table) =>
       applyProposals(table, comparison.proposals, accepted, reason),
     )
-    return { comparisonJson: JSON.stringify({ ...comparison, proposals: [] }) }
+    return { comparisonJson: storedTriage.comparison.write({ ...comparison, proposals: [] }) }
   })
 }

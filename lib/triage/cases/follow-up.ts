@@ -1,8 +1,7 @@
 import type { JsonObject } from '@/lib/base/json'
-import { withdrawQuestions } from '@/lib/engine/questions/store'
+import { storedQuestion, withdrawQuestions } from '@/lib/engine/questions/store'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Question } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import type { Host } from '@/lib/triage/rules/case'
 import { followAddresses } from '@/lib/triage/rules/corrected-address'
 import { affectedIn, judgedAlone } from '@/lib/triage/rules/facts'
@@ -34,9 +33,9 @@ export async function followUp(tx: Transaction, key: PartKey, { wakes = false } 
 /** An answer in a triage changes its part's host table, and which questions apply. */
 export async function followUpAnswer(tx: Transaction, question: Question, values: JsonObject): Promise<void> {
   if (!(await hasTriage(tx, question.runId))) return
-  const form = fromJson<Form>(question.formJson)
+  const form = storedQuestion.form.read(question.formJson)
   await updateTable(tx, question, (table, judge) =>
-    tableAfter(table, form, values, fromJson(question.valuesJson), judge),
+    tableAfter(table, form, values, storedQuestion.values.read(question.valuesJson), judge),
   )
   if (!form.fields.some(({ type }) => type === 'finding' || type === 'hosts')) return
   await followUp(tx, question, { wakes: true })
@@ -90,8 +89,8 @@ function mootRows(part: StoredPart): Question[] {
 
 function findingsOf(row: Question | undefined): unknown[] {
   if (!row) return []
-  const values = fromJson<JsonObject>(row.valuesJson)
-  const fields = fromJson<Form>(row.formJson).fields.filter(({ type }) => type === 'finding')
+  const values = storedQuestion.values.read(row.valuesJson)
+  const fields = storedQuestion.form.read(row.formJson).fields.filter(({ type }) => type === 'finding')
   return fields.map(({ key }) => values?.[key])
 }
 

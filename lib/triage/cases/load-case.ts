@@ -4,11 +4,11 @@ import { runnableAt } from '@/lib/engine/library/runnable'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import type { Host, RemovedUnit, ReportChoices, TriageCase, UnitCase } from '@/lib/triage/rules/case'
 import { weighHosts } from '@/lib/triage/rules/host-checks'
 import type { Definition } from '@/lib/workflow/definition'
 import { type CaseQuestion, type CaseRow, type CaseUnit, readCaseRows } from './case-rows'
+import { storedTriage, storedUnit } from './columns'
 import type { Flaw } from './findings'
 import { createJudge } from './host-judge'
 import { findingQuestions, reportChoices, unitQuestions } from './questions'
@@ -68,18 +68,17 @@ function caseOf(row: CaseRow, definition: Definition): StoredCase {
   const amendedAt = row.finishedAt && row.changedAt && row.changedAt > row.finishedAt && row.changedAt
   const flaw: Flaw = {
     id: row.vulnerabilityId,
-    intelligence: fromJson(row.intelligenceJson),
-    facts: fromJson(row.factsJson),
+    intelligence: storedTriage.intelligence.read(row.intelligenceJson),
+    facts: storedTriage.facts.read(row.factsJson),
   }
   const judge = createJudge(flaw)
   let reweighed = 0
-  const weigh = (hostsJson: string): Host[] => {
-    const stored = fromJson<Host[]>(hostsJson)
+  const weigh = (stored: Host[]): Host[] => {
     const hosts = weighHosts(stored, judge)
     reweighed += hosts.filter(({ status }, at) => status !== stored[at]?.status).length
     return hosts
   }
-  const hosts = weigh(row.hostsJson)
+  const hosts = weigh(storedTriage.hosts.read(row.hostsJson))
   const units = row.units.length > 0 && unitsOf(row.units, definition, row.questions, weigh)
   const abandoned = row.status === 'cancelled' || row.status === 'failed'
   return {
@@ -89,12 +88,12 @@ function caseOf(row: CaseRow, definition: Definition): StoredCase {
     amended: Boolean(amendedAt),
     changedAt: row.changedAt?.toISOString() ?? null,
     changedUnder: row.changedUnder,
-    notice: fromJson(row.noticeJson),
+    notice: storedTriage.notice.read(row.noticeJson),
     hosts,
     reweighed,
     hostsVersion: row.hostsVersion,
-    comparison: fromJson(row.comparisonJson),
-    modelSummary: fromJson(row.modelSummaryJson),
+    comparison: storedTriage.comparison.read(row.comparisonJson),
+    modelSummary: storedTriage.modelSummary.read(row.modelSummaryJson),
     earlierRunId: row.earlierRunId,
     test: row.test,
     ...(abandoned && { abandoned }),
@@ -113,18 +112,18 @@ function unitsOf(
   rows: CaseUnit[],
   definition: Definition,
   questions: CaseQuestion[],
-  weigh: (hostsJson: string) => Host[],
+  weigh: (stored: Host[]) => Host[],
 ): { units: StoredUnit[]; removedUnits: RemovedUnit[] } {
   const [units, removedUnits]: [StoredUnit[], RemovedUnit[]] = [[], []]
   for (const { id, name, dueAt, hostsJson, hostsVersion, removalJson } of rows) {
-    const hosts = weigh(hostsJson)
+    const hosts = weigh(storedUnit.hosts.read(hostsJson))
     const asked = unitQuestions(
       definition,
       questions.filter(({ unitId }) => unitId === id),
       hosts,
     )
     const unit = { id, name, dueAt: dueAt?.toISOString() ?? null, hosts, questions: asked }
-    if (removalJson) removedUnits.push({ ...unit, removal: fromJson(removalJson) })
+    if (removalJson) removedUnits.push({ ...unit, removal: storedUnit.removal.read(removalJson) })
     else units.push({ ...unit, hostsVersion })
   }
   return { units, removedUnits }

@@ -1,11 +1,11 @@
 import { isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { definitionAt } from '@/lib/engine/library/workflows'
-import { askQuestion } from '@/lib/engine/questions/store'
+import { askQuestion, storedQuestion } from '@/lib/engine/questions/store'
+import { storedRun, storedStep } from '@/lib/engine/runs/columns'
 import { withGroupId } from '@/lib/platform/accounts/assignees'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Question } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import type { FindingQuestion, Host } from '@/lib/triage/rules/case'
 import type { Definition } from '@/lib/workflow/definition'
 import { buildForm, type Form } from '@/lib/workflow/form'
@@ -48,7 +48,7 @@ export function nodeIdsOf(questions: FindingQuestion[]): string[] {
 /** The question as it was put to this part, or as it would be now. */
 export async function formFor(tx: Transaction, part: StoredPart, nodeId: string): Promise<Form> {
   const row = standingRow(part.rows, nodeId)
-  if (row) return fromJson(row.formJson)
+  if (row) return storedQuestion.form.read(row.formJson)
   const node = askNode(part.definition, nodeId)
   if (!/\{[{%]/.test(JSON.stringify(node))) return buildForm(node, null)
   try {
@@ -70,12 +70,12 @@ async function templateValues(tx: Transaction, { runId, rows, questions }: Store
     orderBy: { resultOrder: 'asc' },
   })
   const answers = asked.map((nodeId) => {
-    const values = fromJson<JsonObject>(standingRow(rows, nodeId)?.valuesJson ?? null)
+    const values = storedQuestion.values.read(standingRow(rows, nodeId)?.valuesJson)
     return values && { [nodeId]: { state: 'answered', responded: true, values } }
   })
   return Object.assign(
-    fromJson(inputJson),
-    ...steps.map(({ outputJson }) => fromJson(outputJson)),
+    storedRun.input.read(inputJson),
+    ...steps.map(({ outputJson }) => storedStep.output.read(outputJson)),
     ...answers,
   )
 }
@@ -86,7 +86,7 @@ function askNode({ nodes }: Definition, nodeId: string): NodeOf<'ask'> {
 
 export async function openQuestion(tx: Transaction, part: StoredPart, nodeId: string): Promise<Question> {
   const { runId, unitId } = part
-  const formJson = JSON.stringify(await formFor(tx, part, nodeId))
+  const formJson = storedQuestion.form.write(await formFor(tx, part, nodeId))
   return askQuestion(tx, { runId, unitId, nodeId, formJson, ...(await chooseAddressee(tx, part, nodeId)) })
 }
 

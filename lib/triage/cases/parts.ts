@@ -4,12 +4,12 @@ import { jsonEqual } from '@/lib/base/json'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { RunStatus, TriageUnit } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { requireActive } from '@/lib/platform/db/lock-run'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { Host } from '@/lib/triage/rules/case'
 import { admitHosts, type HostRules, type Judge, weighHosts } from '@/lib/triage/rules/host-checks'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
+import { storedTriage } from './columns'
 import { createJudge } from './host-judge'
 import { noTriage } from './load-case'
 import { noteChange } from './note-change'
@@ -71,10 +71,10 @@ export async function weighTable(tx: Transaction, { runId, unitId }: PartKey): P
   const { hostsJson, hostsVersion } = unitId === null ? triage : await requireUnit(tx, runId, unitId)
   const judge = createJudge({
     id: triage.vulnerabilityId,
-    intelligence: fromJson(triage.intelligenceJson),
-    facts: fromJson(triage.factsJson),
+    intelligence: storedTriage.intelligence.read(triage.intelligenceJson),
+    facts: storedTriage.facts.read(triage.factsJson),
   })
-  return { hosts: weighHosts(fromJson(hostsJson), judge), version: hostsVersion, judge }
+  return { hosts: weighHosts(storedTriage.hosts.read(hostsJson), judge), version: hostsVersion, judge }
 }
 
 /** A table with the rules that a change to it has to pass. */
@@ -104,7 +104,7 @@ export async function updateTable(
 }
 
 async function storeRows(tx: Transaction, { runId, unitId }: PartKey, hosts: Host[]): Promise<void> {
-  const data = { hostsJson: JSON.stringify(hosts), hostsVersion: { increment: 1 } }
+  const data = { hostsJson: storedTriage.hosts.write(hosts), hostsVersion: { increment: 1 } }
   if (unitId === null) await tx.triage.updateMany({ where: { runId }, data })
   else await tx.triageUnit.updateMany({ where: { runId, unitId }, data })
 }

@@ -1,7 +1,7 @@
 import type { Finding } from '@/lib/base/finding'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { fromJson } from '@/lib/platform/db/json'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import type { FindingAnswer, FindingQuestion, Host, ReportChoices, Topic } from '@/lib/triage/rules/case'
 import { affectedIn } from '@/lib/triage/rules/facts'
 import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
@@ -47,7 +47,7 @@ export function findingQuestions(
   const asks = definition.nodes.filter((node) => typeOf(node) === 'ask' && vertices.has(node.id))
   return asks.flatMap((node) => {
     const row = answeringRow(rows, node.id)
-    const form = row ? fromJson<Form>(row.formJson) : unfilledForm(node)
+    const form = row ? storedQuestion.form.read(row.formJson) : unfilledForm(node)
     if (!form) return []
     const isOwn = ({ nodeId }: { nodeId: string }): boolean => nodeId === node.id
     // Rows of which none stands were withdrawn.
@@ -78,8 +78,8 @@ function unfilledForm(node: WorkflowNode): Form | null {
 }
 
 export function reportChoices(rows: QuestionRow[]): ReportChoices | null {
-  const row = rows.findLast(({ formJson }) => fromJson<Form>(formJson).topic === 'report')
-  const values = fromJson<JsonObject>(row?.valuesJson ?? null)
+  const row = rows.findLast(({ formJson }) => storedQuestion.form.read(formJson).topic === 'report')
+  const values = storedQuestion.values.read(row?.valuesJson)
   // Someone who wanted no report has not confirmed one.
   if (!values || values.decision === 'no_report') return null
   return {
@@ -122,7 +122,7 @@ function subjectOf({ prompt }: Form, field: FormField | null): Phrase {
 }
 
 function answerTo(form: Form, field: FormField, row: QuestionRow): FindingAnswer | null {
-  const values = fromJson<JsonObject>(row.valuesJson)
+  const values = storedQuestion.values.read(row.valuesJson)
   if (!values || !row.settledAt) return null
   return {
     finding: values[field.key] as Finding,

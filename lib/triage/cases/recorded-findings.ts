@@ -1,5 +1,6 @@
-import { isObject, type JsonObject } from '@/lib/base/json'
+import { isObject } from '@/lib/base/json'
 import { runnableAt } from '@/lib/engine/library/runnable'
+import { storedStep } from '@/lib/engine/runs/columns'
 import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
 import type { TriageCase } from '@/lib/triage/rules/case'
@@ -69,7 +70,7 @@ export async function findStepRecord(runId: string): Promise<FindingsRecord | nu
     orderBy: { resultOrder: 'desc' },
     select: { outputJson: true, startedAt: true },
   })
-  const [verdict] = Object.values(fromJson<JsonObject>(step?.outputJson ?? null) ?? {})
+  const [verdict] = Object.values(storedStep.output.read(step?.outputJson) ?? {})
   if (!step || !isObject(verdict)) return null
   const { status, level, bestCase, incident } = verdict as unknown as Verdict
   const findings = { status, level, bestCase, incident, provisional: level !== bestCase }

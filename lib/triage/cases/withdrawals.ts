@@ -1,7 +1,7 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import type { Question } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import type { FindingQuestion, Topic } from '@/lib/triage/rules/case'
 import { namesScope } from '@/lib/triage/rules/checked'
 import { listAnswers } from '@/lib/triage/rules/conflicts'
@@ -35,7 +35,10 @@ export function listReasonFields({ fields }: Form): FormField[] {
 
 /** Words that came with the earlier answer are no reason to take it back. */
 export function requireReason(questions: FindingQuestion[], question: Question, values: JsonObject): void {
-  const [form, earlier] = [fromJson<Form>(question.formJson), fromJson<JsonObject>(question.valuesJson)]
+  const [form, earlier] = [
+    storedQuestion.form.read(question.formJson),
+    storedQuestion.values.read(question.valuesJson),
+  ]
   const deniesAssets = listAnswers({ questions }).some(
     ({ topic, finding }) => topic === 'asset' && finding === 'no',
   )

@@ -6,6 +6,7 @@ import { requireAttachments } from '@/lib/engine/questions/attachments'
 import { withQuestion } from '@/lib/engine/runs/answers'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
+import { storedComment } from './threads'
 
 export const commentSchema = z
   .object({
@@ -24,7 +25,7 @@ export async function addComment(actor: Actor, questionId: string, input: unknow
   await withQuestion(questionId, async (tx, { runId }) => {
     await requireAttachments(tx, runId, attachmentIds)
     const { id } = await tx.questionComment.create({
-      data: { questionId, authorName: actor.name, textJson: JSON.stringify(text), attachmentIds },
+      data: { questionId, authorName: actor.name, textJson: storedComment.write(text), attachmentIds },
     })
     await audit(tx, actor, 'question.commented', runId, { questionId, commentId: id })
   })

@@ -4,15 +4,14 @@ import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
 import { DAY_MS } from '@/lib/base/time'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { addressOf } from '@/lib/platform/config/address'
 import { environment } from '@/lib/platform/config/environment'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Prisma } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { lockRun } from '@/lib/platform/db/lock-run'
-import type { Form } from '@/lib/workflow/form'
 import { type Asked, getAsked, requireHandingOn, requireOpen } from './asked'
 import { linkDays } from './timing'
 
@@ -45,7 +44,7 @@ export async function mintLink(
 
 /** The report question shows the verdict, and decides for the whole organisation. */
 export function takesLink({ formJson }: Asked): boolean {
-  return fromJson<Form>(formJson).topic !== 'report'
+  return storedQuestion.form.read(formJson).topic !== 'report'
 }
 
 export async function createLink(actor: Actor, questionId: string, input: unknown): Promise<NewLink> {

@@ -1,8 +1,9 @@
+import { z } from 'zod'
 import type { Phrase } from '@/lib/base/language'
 import { type AttachmentLink, listAttachments } from '@/lib/engine/questions/attachments'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { type ListedDelivery, listDeliveries } from '@/lib/platform/notify/deliveries'
 import { type Asked, assigneeNames, findAsked, getAsked, isOpen, mayHandOn } from './asked'
 import { takesLink } from './links'
@@ -24,6 +25,8 @@ export interface Thread {
   links: { id: string; label: string; wholeUnit: boolean; expiresAt: string }[]
   deliveries: Omit<ListedDelivery, 'questionIds' | 'unitIds'>[]
 }
+
+export const storedComment = jsonColumn('QuestionComment.textJson', z.string())
 
 export async function getThread(actor: Actor, questionId: string): Promise<Thread> {
   const [thread] = await threadsOf(actor, [await getAsked(questionId)])
@@ -83,7 +86,7 @@ export async function threadsOf(actor: Actor, questions: Asked[]): Promise<Threa
           id: each.id,
           by: each.authorName,
           at: each.createdAt.toISOString(),
-          text: fromJson<string>(each.textJson),
+          text: storedComment.read(each.textJson),
           files: files.filter((file) => each.attachmentIds.includes(file.id)),
         })),
       links: links

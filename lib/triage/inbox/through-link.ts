@@ -6,10 +6,10 @@ import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { parseWith } from '@/lib/base/parse-with'
 import { type AttachmentLink, addAttachment } from '@/lib/engine/questions/attachments'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import { recordAnswer } from '@/lib/engine/runs/answers'
 import { db } from '@/lib/platform/db/client'
 import type { AnswerLink } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { findCase } from '@/lib/triage/cases/load-case'
 import type { Host } from '@/lib/triage/rules/case'
@@ -114,7 +114,7 @@ export async function viewLink(token: string): Promise<LinkView> {
   const part = triage && partsOf(triage).find(({ unit }) => (unit?.id ?? null) === first.unitId)?.triage
   const guidance = part && (await loadGuidance(part))
   const shown = (question: Asked): LinkQuestion => {
-    const form = fromJson<Form>(question.formJson)
+    const form = storedQuestion.form.read(question.formJson)
     const lines = isOpen(question) && form.topic && form.topic !== 'report' && guidance?.[form.topic]
     return { id: question.id, form, guidance: lines || [], answered: question.state === 'answered' }
   }

@@ -1,8 +1,7 @@
 import type { Language, Phrase } from '@/lib/base/language'
 import { wallMinute } from '@/lib/base/time'
-import { fromJson } from '@/lib/platform/db/json'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import type { NoticeEvent } from '@/lib/platform/notify/deliveries'
-import type { Form } from '@/lib/workflow/form'
 import type { Asked } from './asked'
 
 export interface Style {
@@ -29,7 +28,7 @@ export function subjectOf(event: NoticeEvent, title: Phrase, language: Language)
 }
 
 export function promptOf({ formJson }: Pick<Asked, 'formJson'>): Phrase {
-  return fromJson<Form>(formJson).prompt
+  return storedQuestion.form.read(formJson).prompt
 }
 
 export function questionLines(questions: Asked[], names: Map<string | null, Phrase>, style: Style): string[] {

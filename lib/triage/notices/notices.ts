@@ -4,15 +4,15 @@ import { storableFileName } from '@/lib/base/file-name'
 import { notFound } from '@/lib/base/not-found'
 import { DAY_MS } from '@/lib/base/time'
 import type { ReadNotice } from '@/lib/evidence/notices/read-file'
+import type { NoticeText } from '@/lib/evidence/notices/text/notice-text'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { RunStatus } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { gatherPieces, withStaged } from '@/lib/platform/db/large-bytes'
 import { inPool } from '@/lib/platform/pool/pool'
 import { findCase, type StoredCase } from '@/lib/triage/cases/load-case'
-import { type Flaw, type Proposal, proposalOf, type Terms } from './confirmation'
+import { type Flaw, type Proposal, proposalOf, storedNotice, type Terms } from './confirmation'
 
 const UNCONFIRMED_MS = 7 * DAY_MS
 
@@ -48,7 +48,7 @@ export async function addNotice(
   const data = {
     fileName,
     bytes: new Uint8Array(),
-    readingJson: JSON.stringify(found),
+    readingJson: storedNotice.reading.write(found),
     uploadedByName: actor.name,
   }
   return db().$transaction(async (tx) => {
@@ -73,24 +73,24 @@ export async function getNotice(id: string): Promise<StoredNotice> {
     include: { flaws: { orderBy: { position: 'asc' } } },
   })
   if (!row) throw noticeNotFound(id)
-  const found = await withPassages(id, fromJson(row.readingJson))
+  const found = await readNoticeIfUnread(id, storedNotice.reading.read(row.readingJson))
   const items: NoticeItem[] = []
-  for (const { flawJson, runId } of row.flaws) items.push(await itemOf(fromJson(flawJson), runId))
+  for (const { flawJson, runId } of row.flaws)
+    items.push(await itemOf(storedNotice.flaw.read(flawJson), runId))
   return {
     id,
     fileName: row.fileName,
     ...found,
     proposal: proposalOf(found.reading),
-    confirmed: fromJson(row.confirmedJson),
+    confirmed: storedNotice.terms.read(row.confirmedJson),
     items,
   }
 }
 
-/** A notice that release 0.1.0 stored has no account of its versions, so its file is read again, once. */
-async function withPassages(id: string, stored: ReadNotice): Promise<ReadNotice> {
-  if (stored.reading.passages) return stored
+async function readNoticeIfUnread(id: string, stored: ReadNotice | NoticeText): Promise<ReadNotice> {
+  if ('reading' in stored) return stored
   const found = await inPool('readNoticeAgain', [(await getNoticeFile(id)).bytes, stored])
-  await db().notice.updateMany({ where: { id }, data: { readingJson: JSON.stringify(found) } })
+  await db().notice.updateMany({ where: { id }, data: { readingJson: storedNotice.reading.write(found) } })
   return found
 }
 

@@ -10,7 +10,7 @@ import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { queue } from '@/lib/platform/db/queue'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
-import { type Flaw, labelOf, readConfirmation, type Terms, typeInFlaw } from './confirmation'
+import { type Flaw, labelOf, readConfirmation, storedNotice, type Terms, typeInFlaw } from './confirmation'
 import { getNotice, noticeNotFound } from './notices'
 
 export interface StartedNotice {
@@ -36,7 +36,7 @@ export async function startNotice(
     // A second confirmation waits here for the first, and then matches no row.
     const { count } = await tx.notice.updateMany({
       where: { id, confirmedJson: null },
-      data: { confirmedJson: JSON.stringify(terms) },
+      data: { confirmedJson: storedNotice.terms.write(terms) },
     })
     if (count === 0) {
       const earlier = await tx.noticeFlaw.findMany({ where: { noticeId: id }, orderBy: { position: 'asc' } })
@@ -55,7 +55,7 @@ export async function startNotice(
       data: flaws.map((flaw, position) => ({
         noticeId: id,
         position,
-        flawJson: JSON.stringify(flaw),
+        flawJson: storedNotice.flaw.write(flaw),
         runId: runIds[position],
       })),
     })

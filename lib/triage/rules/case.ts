@@ -40,7 +40,7 @@ const hostMatchSchema = hostEvidenceSchema.extend({
 })
 export type HostMatch = z.infer<typeof hostMatchSchema>
 
-const hostSchema = z.object({
+export const hostSchema = z.object({
   host: z.string(),
   ip: z.string().nullable(),
   product: z.string().nullable(),
@@ -89,7 +89,7 @@ const comparedInventorySchema = z.object({
 export type ComparedInventory = z.infer<typeof comparedInventorySchema>
 
 /** The inventories that a triage was matched against, as they were then. */
-const comparisonSchema = z.object({
+export const comparisonSchema = z.object({
   at: z.string(),
   inventories: z.array(comparedInventorySchema),
   /** Those that were matched last, which are matched again when the facts change. */
@@ -105,7 +105,7 @@ const comparisonSchema = z.object({
 export type Comparison = z.infer<typeof comparisonSchema>
 
 /** The request that the triage answers. */
-const noticeSchema = z.object({
+export const noticeSchema = z.object({
   issuer: z.string().nullable(),
   title: z.string().nullable(),
   number: z.string().nullable(),
@@ -157,7 +157,7 @@ const reportChoicesSchema = z.object({
 export type ReportChoices = z.infer<typeof reportChoicesSchema>
 
 /** What a model wrote, with the findings that it was told; or why nothing of it is used. */
-const modelSummarySchema = z.union([
+export const modelSummarySchema = z.union([
   z.object({ text: z.string(), language: z.enum(LANGUAGES), model: z.string(), basis: z.string() }),
   z.object({ failure: phraseSchema }),
 ])
@@ -174,7 +174,9 @@ const unitCaseSchema = z.object({
 export type UnitCase = z.infer<typeof unitCaseSchema>
 
 /** It no longer counts towards the verdict, but the report names it. */
-const removedUnitSchema = unitCaseSchema.extend({ removal: z.object({ at: z.string(), reason: z.string() }) })
+export const removedUnitSchema = unitCaseSchema.extend({
+  removal: z.object({ at: z.string(), reason: z.string() }),
+})
 export type RemovedUnit = z.infer<typeof removedUnitSchema>
 
 /** Everything that the verdict, the guidance and the report are computed from. */

@@ -1,11 +1,10 @@
 import { AppError } from '@/lib/base/errors'
 import { jsonEqual } from '@/lib/base/json'
-import { saveAnswer } from '@/lib/engine/questions/store'
+import { saveAnswer, storedQuestion } from '@/lib/engine/questions/store'
 import { expireQuestion, prepareValues, requireAssignee, withQuestion } from '@/lib/engine/runs/answers'
 import { wake } from '@/lib/engine/runs/lineage'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import type { Question } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { readPart } from '@/lib/triage/cases/part-questions'
 import { requireAmendable } from '@/lib/triage/cases/parts'
 import { standingRow } from '@/lib/triage/cases/questions'
@@ -31,7 +30,7 @@ export async function correctAnswer(actor: Actor, questionId: string, input: unk
     }
     const values = await checkedValues(tx, question)
     const standing = standingRow(rows, question.nodeId)
-    if (standing && jsonEqual(fromJson(standing.valuesJson), values)) return question.runId
+    if (standing && jsonEqual(storedQuestion.values.read(standing.valuesJson), values)) return question.runId
     if (standing?.id !== question.id) throw superseded(standing)
     requireReason(questions, question, values)
     await saveAnswer(tx, actor, question, values)

@@ -1,5 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import { runnableName } from '@/lib/engine/library/runnable'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import { mayAnswer } from '@/lib/engine/runs/answers'
 import { type FoundRuns, findRuns, type RunFilter } from '@/lib/engine/runs/read/find-runs'
 import { withSubject } from '@/lib/engine/runs/subject'
@@ -7,12 +8,10 @@ import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { type Actor, COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import type { Run, RunStatus } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { findCases } from '@/lib/triage/cases/load-case'
 import { IS_TRIAGE, OPEN_TRIAGES } from '@/lib/triage/overview/open-triages'
 import { assess, type Verdict } from '@/lib/triage/rules/verdict'
 import { vulnerabilityName } from '@/lib/triage/rules/wording/name'
-import type { Form } from '@/lib/workflow/form'
 
 export const PAGE_SIZE = 25
 
@@ -109,7 +108,7 @@ export async function listOpenQuestions(actor: Actor): Promise<Page<OpenQuestion
     ) first JOIN "Question" q ON q.id = first.id ORDER BY first.deadline NULLS LAST, q.id`
   const items = rows.map(({ formJson, total: _, ...row }) => ({
     ...row,
-    prompt: fromJson<Form>(formJson).prompt,
+    prompt: storedQuestion.form.read(formJson).prompt,
   }))
   return { total: rows[0]?.total ?? 0, items }
 }

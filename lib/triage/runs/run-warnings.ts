@@ -1,11 +1,11 @@
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { sentences } from '@/lib/base/text'
-import { fromJson } from '@/lib/platform/db/json'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { modelSummaryWarnings } from '@/lib/triage/rules/model-summary'
 import { conflictWarnings, intelligenceWarnings, subjectWarnings } from '@/lib/triage/rules/warnings'
+import { storedNews } from '@/lib/triage/watch/columns'
 
 export interface RunWarning {
   code: string
@@ -23,7 +23,7 @@ export const FLAGGED = 'flagged'
 /** The verdict does not take in what the watch has found until somebody acts on it. */
 export function warnOfFlag(newsJson: string): RunWarning {
   const lead = { en: 'There is news on this triage.', zh: '本次排查有新情况。' }
-  return makeWarning(FLAGGED, sentences(lead, ...fromJson<{ lines: Phrase[] }>(newsJson).lines))
+  return makeWarning(FLAGGED, sentences(lead, ...storedNews.read(newsJson).lines))
 }
 
 function makeWarning(code: string, phrase: Phrase): RunWarning {

@@ -4,6 +4,7 @@ import type { ToolContext } from '@/lib/engine/plugins/tool'
 import { ENGINE } from '@/lib/platform/db/audit'
 import { askAndRead, wholeText } from '@/lib/platform/models/gateway'
 import { modelFor, storedChoices } from '@/lib/platform/models/models'
+import { storedTriage } from '@/lib/triage/cases/columns'
 import { change } from '@/lib/triage/cases/write-case'
 import type { ModelSummary, TriageCase } from '@/lib/triage/rules/case'
 import { hasUnprovenClaim } from '@/lib/triage/rules/claims/unproven-claim'
@@ -35,7 +36,7 @@ export async function addModelSummary(
     throw error
   })
   await change(ENGINE, context.runId, 'triage.model-summary', { used: 'text' in summary }, () => ({
-    modelSummaryJson: JSON.stringify(summary),
+    modelSummaryJson: storedTriage.modelSummary.write(summary),
   }))
 }
 

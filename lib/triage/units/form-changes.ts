@@ -1,8 +1,8 @@
 import { type JsonObject, jsonEqual } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import { HostIndex } from '@/lib/evidence/model/host-index'
-import { fromJson } from '@/lib/platform/db/json'
 import type { StoredPart } from '@/lib/triage/cases/part-questions'
 import { hostAnswer, standingRow } from '@/lib/triage/cases/questions'
 import { findWithdrawnRisk, listReasonFields } from '@/lib/triage/cases/withdrawals'
@@ -32,7 +32,7 @@ export function listFormChanges(
   const saysAnything = answers.some(({ values }) => values)
   return answers.map((answer) => {
     const { nodeId, form, values, faulty } = answer
-    const standing = fromJson<JsonObject>(standingRow(part.rows, nodeId)?.valuesJson ?? null)
+    const standing = storedQuestion.values.read(standingRow(part.rows, nodeId)?.valuesJson)
     // The other questions open only once assets have been answered, be it with "unknown".
     if (!values && !standing && !faulty && form.topic === 'asset' && saysAnything)
       return { ...answer, standing, merged: unansweredValues(form), isChanged: true }

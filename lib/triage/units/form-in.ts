@@ -1,11 +1,11 @@
-import { type JsonObject, jsonEqual } from '@/lib/base/json'
+import { jsonEqual } from '@/lib/base/json'
 import { writeAnswer } from '@/lib/engine/questions/store'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { inPool } from '@/lib/platform/pool/pool'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
+import { storedUnit } from '@/lib/triage/cases/columns'
 import { followUp, tableAfter } from '@/lib/triage/cases/follow-up'
 import { openQuestion, readPart } from '@/lib/triage/cases/part-questions'
 import { markChanged, readTable, requireUnit, updateTable } from '@/lib/triage/cases/parts'
@@ -57,9 +57,7 @@ export async function importUnitForm(
     await formsOf(db(), asked),
   ])
   return amending(runId, async (tx) => {
-    const stored = fromJson<Record<string, JsonObject | null>>(
-      (await requireUnit(tx, runId, unitId)).formJson,
-    )
+    const stored = storedUnit.form.read((await requireUnit(tx, runId, unitId)).formJson)
     const last = new Map(Object.entries(stored ?? {}))
     const part = await readPart(tx, { runId, unitId })
     const changes = listFormChanges(part, answers, last)
@@ -85,7 +83,7 @@ export async function importUnitForm(
     }
     await tx.triageUnit.updateMany({
       where: { runId, unitId },
-      data: { formJson: JSON.stringify(Object.fromEntries(last)) },
+      data: { formJson: storedUnit.form.write(Object.fromEntries(last)) },
     })
     const detail = { unitId, fileName: file.fileName, ...result, ...(doubts.length > 0 && { reason }) }
     await audit(tx, actor, 'unit.form-returned', runId, detail)

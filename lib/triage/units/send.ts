@@ -9,6 +9,7 @@ import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { getTimeZone } from '@/lib/platform/settings/settings'
+import { storedUnit } from '@/lib/triage/cases/columns'
 import { followUp } from '@/lib/triage/cases/follow-up'
 import { readPart } from '@/lib/triage/cases/part-questions'
 import { markChanged, requireAmendable, requireUnit } from '@/lib/triage/cases/parts'
@@ -96,7 +97,7 @@ export async function removeUnit(actor: Actor, runId: string, unitId: string, in
       tx,
       rows.filter(({ state, supersededAt }) => state !== 'answered' && !supersededAt),
     )
-    const removalJson = JSON.stringify({ at: new Date().toISOString(), reason })
+    const removalJson = storedUnit.removal.write({ at: new Date().toISOString(), reason })
     await tx.triageUnit.updateMany({ where: { runId, unitId }, data: { removalJson } })
     await audit(tx, actor, 'unit.removed', runId, { unitId, name, reason })
     await markChanged(tx, runId)

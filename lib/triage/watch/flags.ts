@@ -2,29 +2,21 @@ import { createHash } from 'node:crypto'
 import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
-import type { Phrase } from '@/lib/base/language'
 import { getPublished } from '@/lib/engine/library/workflows'
+import { storedRun } from '@/lib/engine/runs/columns'
 import { queueRunIn } from '@/lib/engine/runs/start-run'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
-import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Prisma, WatchFlag } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
 import { queue } from '@/lib/platform/db/queue'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { refreshIntelligence } from '@/lib/triage/cases/change-case'
 import { compareInventories } from '@/lib/triage/cases/compare'
 import { loadCase } from '@/lib/triage/cases/load-case'
-
-export interface News {
-  title: Phrase
-  lines: Phrase[]
-  /** What a new triage starts with, when the sources name no product. */
-  facts?: TypedFacts
-}
+import { type News, storedNews } from './columns'
 
 export interface Flag extends Pick<News, 'title' | 'lines'> {
   id: string
@@ -52,7 +44,7 @@ export interface FoundFlag {
 export async function storeFlags(found: FoundFlag[], checked?: string[] | null): Promise<void> {
   const rows = found.map(({ news, about, ...flag }) => ({
     ...flag,
-    newsJson: JSON.stringify(news),
+    newsJson: storedNews.write(news),
     // Stored keys were made with `zh` first. In another order, a dismissed flag would come back.
     key: createHash('sha256')
       .update(
@@ -92,7 +84,7 @@ export async function listFlags(only?: { runId: string }): Promise<Flag[]> {
   const rows = await db().watchFlag.findMany({ where: { settledAt: null, ...only }, orderBy: { id: 'desc' } })
   const open = await findOpenRuns(rows)
   return rows.map(({ id, vulnerabilityId, runId, newsJson, createdAt }) => {
-    const { title, lines } = fromJson<News>(newsJson)
+    const { title, lines } = storedNews.read(newsJson)
     const isOpen = runId !== null && open.has(runId)
     return { id, vulnerabilityId, runId, open: isOpen, title, lines, createdAt: createdAt.toISOString() }
   })
@@ -109,7 +101,13 @@ export async function dismissFlag(actor: Actor, id: string): Promise<void> {
   const flag = await getFlag(id)
   await db().$transaction(async (tx) => {
     if (await settle(tx, flag))
-      await audit(tx, actor, 'watch.dismissed', flag.runId ?? flag.vulnerabilityId, fromJson(flag.newsJson))
+      await audit(
+        tx,
+        actor,
+        'watch.dismissed',
+        flag.runId ?? flag.vulnerabilityId,
+        storedNews.read(flag.newsJson),
+      )
   })
 }
 
@@ -145,11 +143,11 @@ async function startOf({
   if (!runId)
     return {
       workflowId: VULN_TRIAGE,
-      input: { text: vulnerabilityId, facts: fromJson<News>(newsJson).facts },
+      input: { text: vulnerabilityId, facts: storedNews.read(newsJson).facts },
     }
   const { notice } = await loadCase(runId)
   const { workflowId, inputJson } = await db().run.findUniqueOrThrow({ where: { id: runId } })
-  const { inventoryId: _, ...input } = fromJson<JsonObject>(inputJson)
+  const { inventoryId: _, ...input } = storedRun.input.read(inputJson)
   // The first text may have named several flaws, and the notice's deadline was for the first report.
   const text = vulnerabilityId.startsWith('LOCAL-') ? input.text : vulnerabilityId
   return { workflowId, input: { ...input, text, notice: { ...notice, deadline: null }, earlierRunId: runId } }

@@ -4,6 +4,7 @@ import { COMMA, join, present, stop } from '@/lib/base/text'
 import type { InventorySummary } from '@/lib/evidence/inventory/inventories'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db } from '@/lib/platform/db/client'
+import { storedTriage } from '@/lib/triage/cases/columns'
 import { createJudge } from '@/lib/triage/cases/host-judge'
 import type { StoredCase } from '@/lib/triage/cases/load-case'
 import {
@@ -119,8 +120,8 @@ export async function noteMissedHosts(
   const comparison = { ...triage.comparison, missed }
   // A comparison that was made or decided meanwhile stands.
   await db().$executeRaw`
-    UPDATE "Triage" SET "comparisonJson" = ${JSON.stringify(comparison)}, digested = false
-    WHERE "runId" = ${runId} AND "comparisonJson" = ${JSON.stringify(triage.comparison)}`
+    UPDATE "Triage" SET "comparisonJson" = ${storedTriage.comparison.write(comparison)}, digested = false
+    WHERE "runId" = ${runId} AND "comparisonJson" = ${storedTriage.comparison.write(triage.comparison)}`
   return { ...triage, comparison }
 }
 

@@ -1,8 +1,8 @@
 import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { lockRun } from '@/lib/platform/db/lock-run'
+import { storedTriage } from '@/lib/triage/cases/columns'
 import { findUnread, flawOf } from '@/lib/triage/notices/confirmation'
 import { getNotice, noticeOfRun } from '@/lib/triage/notices/notices'
 
@@ -13,14 +13,14 @@ import { getNotice, noticeOfRun } from '@/lib/triage/notices/notices'
  */
 export async function readNoticeAgain(runId: string): Promise<void> {
   const row = await db().triage.findUnique({ where: { runId }, select: { factsJson: true } })
-  const facts = row && (await completeFacts(runId, fromJson(row.factsJson)))
+  const facts = row && (await completeFacts(runId, storedTriage.facts.read(row.factsJson)))
   if (!row || !facts) return
   await db().$transaction(async (tx) => {
     await lockRun(tx, runId)
     // An edit that was saved meanwhile stands.
     const { count } = await tx.triage.updateMany({
       where: { runId, factsJson: row.factsJson },
-      data: { factsJson: JSON.stringify(facts), digested: false },
+      data: { factsJson: storedTriage.facts.write(facts), digested: false },
     })
     if (count > 0) await audit(tx, ENGINE, 'triage.facts-set', runId, facts)
   })

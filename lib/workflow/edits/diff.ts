@@ -1,6 +1,15 @@
-import type { Definition, WorkflowEdge, WorkflowNode } from '../definition'
+import { z } from 'zod'
+import { type Definition, edgeSchema, nodeSchema, type WorkflowEdge, type WorkflowNode } from '../definition'
 import { type Alignment, align, alignInPlace, type Match } from './align'
-import { changedFields, edgeKey, editFor, type FieldChange, pairKey, settingsOf } from './fields'
+import {
+  changedFields,
+  edgeKey,
+  editFor,
+  type FieldChange,
+  fieldChangeSchema,
+  pairKey,
+  settingsOf,
+} from './fields'
 import type { Op } from './ops'
 
 export type { FieldChange }
@@ -17,12 +26,18 @@ export interface ListDiff<Item> {
   changed: Changed<Item>[]
 }
 
-export interface DefinitionDiff {
+const changedList = <Item extends z.ZodType>(item: Item) =>
+  z.array(z.object({ before: item, after: item, fields: z.array(fieldChangeSchema) }))
+const listDiffShape = <Item extends z.ZodType>(item: Item) =>
+  z.object({ added: z.array(item), removed: z.array(item), changed: changedList(item) })
+
+export const definitionDiffSchema = z.object({
   /** A node is `moved` if only its position differs. A renamed one is removed and added. */
-  nodes: ListDiff<WorkflowNode> & { moved: Changed<WorkflowNode>[] }
-  edges: ListDiff<WorkflowEdge>
-  settings: FieldChange[]
-}
+  nodes: listDiffShape(nodeSchema).extend({ moved: changedList(nodeSchema) }),
+  edges: listDiffShape(edgeSchema),
+  settings: z.array(fieldChangeSchema),
+})
+export type DefinitionDiff = z.infer<typeof definitionDiffSchema>
 
 const idOf = ({ id }: WorkflowNode): string => id
 

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
 import type { Definition, WorkflowEdge } from '../definition'
 
@@ -9,11 +10,12 @@ export interface FieldEdit {
 }
 
 /** A side is `undefined` where the field is absent. */
-export interface FieldChange {
-  key: string
-  before: unknown
-  after: unknown
-}
+export const fieldChangeSchema = z.object({
+  key: z.string(),
+  before: z.unknown().optional(),
+  after: z.unknown().optional(),
+})
+export type FieldChange = z.infer<typeof fieldChangeSchema>
 
 export function withFields<Item extends object>(item: Item, { set, unset = [] }: FieldEdit): Item {
   const fields = new Map<string, unknown>(Object.entries(item))

@@ -4,7 +4,7 @@ import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { phraseSchema } from '@/lib/base/schemas'
 
-const stepErrorSchema = z.object({
+export const stepErrorSchema = z.object({
   /** Any string, as an earlier release may have stored it. */
   code: z.string(),
   message: z.string(),

@@ -1,28 +1,28 @@
+import { z } from 'zod'
 import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
-import type { Op } from '../edits/ops'
+import { phraseSchema } from '@/lib/base/schemas'
+import { type Op, opSchema } from '../edits/ops'
 
-export interface Fix {
-  label: string
-  labelI18n: Phrase
-  ops: Op[]
-}
+const problemFixSchema = z.object({ label: z.string(), labelI18n: phraseSchema, ops: z.array(opSchema) })
+export type Fix = z.infer<typeof problemFixSchema>
 
-export interface Problem {
-  code: string
-  severity: 'error' | 'warning'
-  nodeId?: string
+export const problemSchema = z.object({
+  code: z.string(),
+  severity: z.enum(['error', 'warning']),
+  nodeId: z.string().optional(),
   /** For a problem that is no one node's: those on which to show it. */
-  nodeIds?: string[]
-  message: string
-  messageI18n: Phrase
+  nodeIds: z.array(z.string()).optional(),
+  message: z.string(),
+  messageI18n: phraseSchema,
   /** The node's top-level key at fault. */
-  field?: string
+  field: z.string().optional(),
   /** Counts from 1, within the code or template at fault. */
-  line?: number
-  fix?: Fix
-}
+  line: z.number().optional(),
+  fix: problemFixSchema.optional(),
+})
+export type Problem = z.infer<typeof problemSchema>
 
 type Details = Pick<Problem, 'nodeIds' | 'field' | 'line' | 'fix'>
 

@@ -9,12 +9,11 @@ import type { ChildrenWork } from '@/lib/engine/nodes/work'
 import { ENGINE } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Prisma } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
 import type { Definition } from '@/lib/workflow/definition'
 import { checkInput } from '@/lib/workflow/run-input'
-import type { StepError } from '@/lib/workflow/scheduler/step'
 import { titleOf } from '@/lib/workflow/translations'
+import { storedRun } from '../columns'
 import { reopenRun } from '../retry-run'
 import { storableInput } from '../start-run'
 import type { StepId } from './replay'
@@ -93,7 +92,7 @@ export async function runChildren(work: ChildrenWork, step: ParentStep): Promise
     }
     length += child.outputJson?.length ?? 0
     if (length > LIMITS.stepOutputBytes) throw tooMuchOutput()
-    outputs[index] = fromJson(child.outputJson ?? '{}')
+    outputs[index] = storedRun.output.read(child.outputJson ?? '{}')
     return true
   }
 
@@ -215,7 +214,7 @@ function retryChild(id: string, step: ParentStep): Promise<void> {
 }
 
 async function childFailure(child: Child): Promise<AppError> {
-  const error = fromJson<StepError>(child.errorJson)
+  const error = storedRun.error.read(child.errorJson)
   if (!error) return new AppError('child-cancelled', { en: 'Its run was cancelled.', zh: '其运行已被取消。' })
   const {
     code,

@@ -3,9 +3,9 @@ import { runnableAt } from '@/lib/engine/library/runnable'
 import type { CallTool } from '@/lib/engine/plugins/tool'
 import { callTool as callRegisteredTool } from '@/lib/engine/tools/registry'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { queue } from '@/lib/platform/db/queue'
 import { stepError } from '@/lib/workflow/scheduler/step'
+import { storedRun } from '../columns'
 import { waitForRun } from '../read/progress'
 import { Driver } from './driver'
 import { Journal } from './journal'
@@ -56,7 +56,7 @@ export async function driveClaimed(
   await new Driver({
     lease,
     graph,
-    input: fromJson(lease.inputJson),
+    input: storedRun.input.read(lease.inputJson),
     steps,
     callTool,
     drain,

@@ -16,6 +16,7 @@ import { gateError, gateRefusal } from '@/lib/workflow/scheduler/gate-error'
 import { arcsOnFailure, routingError } from '@/lib/workflow/scheduler/routing'
 import { Scheduler } from '@/lib/workflow/scheduler/scheduler'
 import type { Decision, Ending, StepToRun } from '@/lib/workflow/scheduler/step'
+import { storedStep } from '../columns'
 import { type ParentStep, runChildren, Suspension } from './children'
 import { Journal, type Leaving, type StoredResult } from './journal'
 import type { ClaimedRun } from './lease'
@@ -233,7 +234,10 @@ export class Driver {
     const vertex = vertices.get(nodeId) as Vertex
     if (vertex.node.type !== 'logic' || 'error' in result) return result
     if (vertex.outgoing.length === arcsOnFailure(vertex).length) return result
-    const error = routingError(definition, vertex, { ...inputs, ...JSON.parse(result.outputJson) })
+    const error = routingError(definition, vertex, {
+      ...inputs,
+      ...storedStep.output.read(result.outputJson),
+    })
     return error ? { error, log: result.log } : result
   }
 
@@ -340,7 +344,7 @@ export class Driver {
   private finish(step: Pick<StepToRun, 'nodeId' | 'pass'>, result: StoredResult): void {
     this.journal.finish(step, result)
     // Parsed back from the stored text, so that a replay sees exactly what this driver saw.
-    const seen = 'error' in result ? result : { outputs: JSON.parse(result.outputJson) }
+    const seen = 'error' in result ? result : { outputs: storedStep.output.read(result.outputJson) }
     for (const decision of this.scheduler.finish(step.nodeId, seen)) this.decisions.push(decision)
   }
 

@@ -2,17 +2,18 @@ import { hasCode } from '@/lib/base/errors'
 import { type RecordedGate, recordGates } from '@/lib/engine/gates/run-gates'
 import type { QuestionWork } from '@/lib/engine/nodes/work'
 import { plugins } from '@/lib/engine/plugins/plugin'
-import { askQuestion } from '@/lib/engine/questions/store'
+import { askQuestion, storedQuestion } from '@/lib/engine/questions/store'
 import { withGroupId } from '@/lib/platform/accounts/assignees'
 import { ENGINE } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import { db } from '@/lib/platform/db/client'
 import type { Question, Step, StepStatus } from '@/lib/platform/db/generated/client'
 import type { Ending, StepError } from '@/lib/workflow/scheduler/step'
+import { type FailedTry, storedStep } from '../columns'
 import { cancelChildren, endRun, logEnding } from '../end-run'
 import { handOver, type Lease, type Rest, releaseLease, renewLease } from './lease'
 import { type StepId, stepKey } from './replay'
-import { type FailedTry, triesOf } from './tries'
+import { triesOf } from './tries'
 
 export type StoredResult = ({ outputJson: string } | { error: StepError }) & { log?: string }
 
@@ -85,16 +86,16 @@ export class Journal {
 
   addTry(id: StepId, failed: FailedTry): void {
     const step = this.mark(id, 'running')
-    step.triesJson = JSON.stringify([...triesOf(step), failed])
+    step.triesJson = storedStep.tries.write([...triesOf(step), failed])
     // Otherwise the next try would only wait longer for a child that hangs.
     if (hasCode(failed.error, 'timeout')) this.givenUp.push(id)
   }
 
   finish(id: StepId, result: StoredResult): void {
     const step = this.mark(id, 'error' in result ? 'failed' : 'succeeded')
-    if ('error' in result) step.errorJson = JSON.stringify(result.error)
+    if ('error' in result) step.errorJson = storedStep.error.write(result.error)
     else step.outputJson = result.outputJson
-    step.logJson = result.log ? JSON.stringify(result.log) : null
+    step.logJson = result.log ? storedStep.log.write(result.log) : null
     step.resultOrder = this.results++
     this.waiting.delete(stepKey(id))
     this.progressed = true
@@ -190,7 +191,7 @@ export class Journal {
         pass,
         assignee: await withGroupId(tx, assignee),
         expiresAt,
-        formJson: JSON.stringify(form),
+        formJson: storedQuestion.form.write(form),
         ...(closed && { state: 'closed', settledAt: new Date() }),
       })
     }

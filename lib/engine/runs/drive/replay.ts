@@ -1,8 +1,8 @@
 import type { JsonObject } from '@/lib/base/json'
 import type { Step } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import type { Scheduler } from '@/lib/workflow/scheduler/scheduler'
 import type { Decision } from '@/lib/workflow/scheduler/step'
+import { storedStep } from '../columns'
 
 export interface StepId {
   nodeId: string
@@ -20,7 +20,9 @@ export function* replay(scheduler: Scheduler, input: JsonObject, steps: Step[]):
   for (const step of finished.sort((a, b) => (a.resultOrder ?? 0) - (b.resultOrder ?? 0))) {
     yield* scheduler.finish(
       step.nodeId,
-      step.errorJson ? { error: fromJson(step.errorJson) } : { outputs: fromJson(step.outputJson ?? '{}') },
+      step.errorJson
+        ? { error: storedStep.error.read(step.errorJson) }
+        : { outputs: storedStep.output.read(step.outputJson ?? '{}') },
     )
   }
 }

@@ -5,6 +5,7 @@ import { formatBytes, LIMITS } from '@/lib/base/limits'
 import type { Mask } from '@/lib/platform/secrets/mask'
 import { type Definition, runtimeOption, type WorkflowNode } from '@/lib/workflow/definition'
 import { reworded, type StepError, stepError } from '@/lib/workflow/scheduler/step'
+import { storedStep } from '../columns'
 import type { StoredResult } from './journal'
 
 export const DEFAULT_TIMEOUT_SECONDS = 300
@@ -17,7 +18,7 @@ export const REPORTED_FAILURE = stepError('reported-failure', {
 })
 
 export function succeeded(outputs: JsonObject): StoredResult {
-  const outputJson = JSON.stringify(outputs)
+  const outputJson = storedStep.output.write(outputs)
   const bytes = Buffer.byteLength(outputJson)
   if (bytes <= LIMITS.stepOutputBytes) return { outputJson }
   const [size, limit] = [formatBytes(bytes), formatBytes(LIMITS.stepOutputBytes)]
@@ -95,5 +96,5 @@ export async function recordOf(
 function masked(result: StoredResult, mask: Mask): StoredResult {
   if (mask.isEmpty) return result
   if ('error' in result) return { error: reworded(result.error, (message) => mask.phrase(message)) }
-  return succeeded(mask.json(JSON.parse(result.outputJson)) as JsonObject)
+  return succeeded(mask.json(storedStep.output.read(result.outputJson)) as JsonObject)
 }

@@ -1,19 +1,8 @@
 import type { Step } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
-import type { StepError } from '@/lib/workflow/scheduler/step'
-
-/** A try of a step that failed, and was followed by another. */
-export interface FailedTry {
-  error: StepError
-  log: string | null
-  /** When the next try may start. */
-  retryAt: string
-  /** Set if a person, or a retried parent, asked for the next try. The node's own retries then start afresh. */
-  requested?: true
-}
+import { type FailedTry, storedStep } from '../columns'
 
 export function triesOf(step: Pick<Step, 'triesJson'> | undefined): FailedTry[] {
-  return fromJson<FailedTry[]>(step?.triesJson ?? null) ?? []
+  return storedStep.tries.read(step?.triesJson) ?? []
 }
 
 /** When the step's current try began. */

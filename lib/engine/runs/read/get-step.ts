@@ -4,13 +4,13 @@ import type { JsonObject } from '@/lib/base/json'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { db } from '@/lib/platform/db/client'
 import type { RunStatus, StepStatus } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { runNotFound } from '@/lib/platform/db/lock-run'
 import { buildGraph } from '@/lib/workflow/graph'
 import { Scheduler } from '@/lib/workflow/scheduler/scheduler'
 import type { StepError } from '@/lib/workflow/scheduler/step'
+import { type FailedTry, storedRun, storedStep } from '../columns'
 import { replay, type StepId, stepKey } from '../drive/replay'
-import { type FailedTry, triesOf } from '../drive/tries'
+import { triesOf } from '../drive/tries'
 
 export interface StepDetail extends StepId {
   status: StepStatus
@@ -49,7 +49,7 @@ export async function stepDetails(runId: string, only?: StepId): Promise<Iterabl
     (a.startKey ?? '').localeCompare(b.startKey ?? '', 'en', { numeric: true }),
   )
   const scheduler = new Scheduler(buildGraph(await definitionAt(run.workflowId, run.revision)))
-  const decisions = replay(scheduler, fromJson(run.inputJson), run.steps)
+  const decisions = replay(scheduler, storedRun.input.read(run.inputJson), run.steps)
   return (function* () {
     for (const decision of decisions) {
       if (decision.kind === 'end' || (only && stepKey(decision) !== stepKey(only))) continue
@@ -61,9 +61,9 @@ export async function stepDetails(runId: string, only?: StepId): Promise<Iterabl
         pass,
         status,
         input: decision.kind === 'run' ? { ...decision.inputs } : null,
-        output: fromJson<JsonObject>(step.outputJson),
-        error: fromJson<StepError>(step.errorJson),
-        log: fromJson<string>(step.logJson),
+        output: storedStep.output.read(step.outputJson),
+        error: storedStep.error.read(step.errorJson),
+        log: storedStep.log.read(step.logJson),
         failedTries: triesOf(step),
         children: children.flatMap((child) =>
           child.parentNodeId === nodeId && child.parentPass === pass

@@ -1,9 +1,10 @@
 import { definitionAt } from '@/lib/engine/library/workflows'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import { builtInTools } from '@/lib/engine/tools/registry'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { languageOf } from '@/lib/workflow/analysis/node-texts'
 import type { WorkflowNode } from '@/lib/workflow/definition'
+import { storedStep } from '../columns'
 
 // Any part of another system's reply may be a token that it issued, which viewers must not get.
 
@@ -38,8 +39,8 @@ export async function beforeReplies(rootId: string, nodes: WorkflowNode[]): Prom
     select: { formJson: true },
   })
   return [
-    steps.map(({ outputJson }) => fromJson(outputJson)),
-    questions.map(({ formJson }) => fromJson(formJson)),
+    steps.map(({ outputJson }) => storedStep.output.read(outputJson)),
+    questions.map(({ formJson }) => storedQuestion.form.read(formJson)),
   ]
 }
 

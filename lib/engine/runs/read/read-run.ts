@@ -1,14 +1,15 @@
 import { lookupKey } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
 import { readGate } from '@/lib/engine/gates/run-gates'
+import { storedQuestion } from '@/lib/engine/questions/store'
 import { withGroupNames } from '@/lib/platform/accounts/assignees'
 import { db } from '@/lib/platform/db/client'
 import type { Question, QuestionState, Run, RunStatus, StepStatus } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { runNotFound } from '@/lib/platform/db/lock-run'
 import type { Form } from '@/lib/workflow/form'
 import type { GateResult } from '@/lib/workflow/gate-result'
 import type { StepError } from '@/lib/workflow/scheduler/step'
+import { storedRun } from '../columns'
 import type { StepId } from '../drive/replay'
 
 export interface RunQuestion {
@@ -111,9 +112,9 @@ async function describeRun(id: string, run: RunRow): Promise<RunState> {
     createdAt: run.createdAt.toISOString(),
     finishedAt: run.finishedAt?.toISOString() ?? null,
     wakeAt: (run.status === 'waiting' && run.wakeAt?.toISOString()) || null,
-    input: fromJson(run.inputJson),
-    output: fromJson(run.outputJson),
-    error: fromJson(run.errorJson),
+    input: storedRun.input.read(run.inputJson),
+    output: storedRun.output.read(run.outputJson),
+    error: storedRun.error.read(run.errorJson),
     steps: run.steps.map(([nodeId, pass, status]) => ({ nodeId, pass, status })),
     questions: await withGroupNames([...run.questions, ...below].map(toRunQuestion)),
     gates: run.gates.map((resultJson) => readGate(resultJson).result),
@@ -138,8 +139,8 @@ function toRunQuestion({ id, runId, nodeId, state, assignee, ...question }: Ques
     nodeId,
     state,
     assignee,
-    form: fromJson(question.formJson),
-    values: fromJson(question.valuesJson),
+    form: storedQuestion.form.read(question.formJson),
+    values: storedQuestion.values.read(question.valuesJson),
     by: question.answeredByName,
     at: question.settledAt && inUtc(question.settledAt),
     unitId: question.unitId,

@@ -2,15 +2,16 @@ import { lookupKey } from '@/lib/base/fields'
 import { isObject, type JsonObject, jsonEqual } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { HIDDEN } from '@/lib/engine/library/fixed-input'
+import { storedTrigger } from '@/lib/engine/library/trigger-rows'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import type { Mask } from '@/lib/platform/secrets/mask'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import type { Definition } from '@/lib/workflow/definition'
 import { reworded } from '@/lib/workflow/scheduler/step'
+import { storedRun } from '../columns'
 import type { StepDetail } from './get-step'
 import { beforeReplies } from './outside-replies'
 import type { RunQuestion, RunState } from './read-run'
@@ -57,8 +58,10 @@ async function viewersVeil(runId: string): Promise<Veil | null> {
     where: { id: rootId },
     select: { inputJson: true, fixedKeysJson: true },
   })
-  const input = fromJson<JsonObject>(root.inputJson)
-  const fixedKeys = new Set(fromJson<string[]>(root.fixedKeysJson) ?? (await unrecordedFixedKeys(input)))
+  const input = storedRun.input.read(root.inputJson)
+  const fixedKeys = new Set(
+    storedRun.fixedKeys.read(root.fixedKeysJson) ?? (await unrecordedFixedKeys(input)),
+  )
   const definitions = await definitionsOfFamily(rootId)
   const nodes = definitions.flatMap((definition) => definition.nodes)
   const earlier = fixedKeys.size > 0 ? [] : await beforeReplies(rootId, nodes)
@@ -114,7 +117,7 @@ async function unrecordedFixedKeys({ _trigger, _flocks, ...input }: JsonObject):
     select: { at: true },
   })
   const isAsThen = trigger && (!change || change.at < firedAt)
-  return Object.keys(isAsThen ? (fromJson<{ input?: JsonObject }>(trigger.settingsJson).input ?? {}) : input)
+  return Object.keys(isAsThen ? (storedTrigger.settings.read(trigger.settingsJson).input ?? {}) : input)
 }
 
 /** Every workflow in the run, which a viewer can read anyway. */

@@ -2,24 +2,15 @@ import {
   CallToolResultSchema,
   type ContentBlock,
   ListToolsResultSchema,
-  type ToolAnnotations,
 } from '@modelcontextprotocol/sdk/types.js'
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { isObject, jsonEqual } from '@/lib/base/json'
 import type { CallContext } from '@/lib/engine/plugins/tool'
 import { responseValue } from '@/lib/platform/outbound/response-value'
+import type { ListedTool } from './columns'
 import { masksOf } from './connection'
 import { type Endpoint, withSession } from './session'
-
-export interface ListedTool {
-  name: string
-  description: string
-  schema: JsonObject
-  hints: ToolAnnotations
-  /** It runs only as an MCP task, so it is listed but not offered. */
-  unusable?: true
-}
 
 export interface McpResult {
   text: string

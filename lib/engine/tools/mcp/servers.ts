@@ -1,15 +1,14 @@
 import { z } from 'zod'
 import { AppError, isAppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
-import type { Phrase } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
+import type { Fault } from '@/lib/base/schemas'
 import { type Actor, ROLES, type Role, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { McpServer } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { seal, unseal } from '@/lib/platform/secrets/seal'
-import type { ListedTool } from './client'
+import { type ListedTool, storedServer } from './columns'
 import { connectionSchema, targetOf } from './connection'
 import type { Endpoint } from './session'
 
@@ -31,7 +30,7 @@ export interface McpServerSummary {
   tools: ListedTool[]
   testedAt: string | null
   /** Why the last test failed. */
-  failure: { code: string; message: Phrase } | null
+  failure: Fault | null
 }
 
 export async function listMcpServers(actor: Actor): Promise<McpServerSummary[]> {
@@ -52,7 +51,7 @@ export async function saveMcpServer(
   const link = connection && {
     transport: connection.transport,
     target: targetOf(connection),
-    sealedConnection: seal(JSON.stringify(connection), ownerOf(name)),
+    sealedConnection: seal(storedServer.connection.write(connection), ownerOf(name)),
     testedAt: null,
     failureJson: null,
   }
@@ -77,10 +76,13 @@ export async function testMcpServer(actor: Actor, name: string): Promise<McpServ
   const [row, { listRemoteTools }] = await Promise.all([findServer(name), import('./client')])
   let outcome: { toolsJson?: string; failureJson: string | null }
   try {
-    outcome = { toolsJson: JSON.stringify(await listRemoteTools(endpointOf(row))), failureJson: null }
+    outcome = {
+      toolsJson: storedServer.tools.write(await listRemoteTools(endpointOf(row))),
+      failureJson: null,
+    }
   } catch (error) {
     if (!isAppError(error)) throw error
-    outcome = { failureJson: JSON.stringify({ code: error.code, message: error.phrase }) }
+    outcome = { failureJson: storedServer.failure.write({ code: error.code, message: error.phrase }) }
   }
   await db().$transaction(async (tx) => {
     // Not if the connection was changed meanwhile.
@@ -101,7 +103,11 @@ export async function deleteMcpServer(actor: Actor, name: string): Promise<void>
 }
 
 export function endpointOf({ name, timeoutSeconds, sealedConnection }: McpServer): Endpoint {
-  return { name, timeoutSeconds, connection: fromJson(unseal(sealedConnection, ownerOf(name))) }
+  return {
+    name,
+    timeoutSeconds,
+    connection: storedServer.connection.read(unseal(sealedConnection, ownerOf(name))),
+  }
 }
 
 function ownerOf(name: string): string {
@@ -129,8 +135,8 @@ function summaryOf({ name, role, timeoutSeconds, transport, target, ...row }: Mc
   return {
     ...{ name, timeoutSeconds, transport, target },
     role: role as Role,
-    tools: fromJson(row.toolsJson),
+    tools: storedServer.tools.read(row.toolsJson),
     testedAt: row.testedAt?.toISOString() ?? null,
-    failure: fromJson(row.failureJson),
+    failure: storedServer.failure.read(row.failureJson),
   }
 }

@@ -7,10 +7,10 @@ import { type CallContext, parts, type Tool } from '@/lib/engine/plugins/tool'
 import type { Role } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import type { McpServer } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import { checkArguments, onlyNamed } from './arguments'
-import type { ListedTool, McpResult } from './client'
+import type { McpResult } from './client'
+import { type ListedTool, storedServer } from './columns'
 import { endpointOf } from './servers'
 
 export interface McpTool extends Tool {
@@ -35,7 +35,7 @@ export async function findMcpTool(name: string): Promise<McpTool | undefined> {
 }
 
 function toolsOf(server: McpServer): McpTool[] {
-  const usable = fromJson<ListedTool[]>(server.toolsJson).filter(({ unusable }) => !unusable)
+  const usable = storedServer.tools.read(server.toolsJson).filter(({ unusable }) => !unusable)
   return usable.map(({ name: remote, description, schema, hints }) => {
     const name = lookupKey(`mcp.${server.name}.${remote}`)
     const send: McpTool['send'] = async (args, context) => {

@@ -1,6 +1,10 @@
-import type { Phrase } from '@/lib/base/language'
-import type { Passage } from '@/lib/evidence/model/passage'
-import type { Rating } from '@/lib/evidence/model/typed-facts'
+import { z } from 'zod'
+import { phraseSchema } from '@/lib/base/schemas'
+import { passageSchema } from '@/lib/evidence/model/passage'
+import { RATINGS } from '@/lib/evidence/model/typed-facts'
+
+const found = <Value extends z.ZodType>(value: Value) => z.object({ value, passage: z.string() })
+const foundText = found(z.string())
 
 /** A value, and the words of the notice that it was read from. */
 export interface Found<Value = string> {
@@ -8,43 +12,46 @@ export interface Found<Value = string> {
   passage: string
 }
 
-export interface FlawReading {
+const flawReadingSchema = z.object({
   /** Every id of this one flaw, a CVE id first. */
-  ids: Found[]
-  name: Found | null
+  ids: z.array(foundText),
+  name: foundText.nullable(),
   /** The notice only cites it, as an earlier or a similar flaw. */
-  background: boolean
-  rating: Found<Rating> | null
+  background: z.boolean(),
+  rating: found(z.enum(RATINGS)).nullable(),
   /** `null` when the notice does not say either way. */
-  exploited: Found<boolean> | null
-  products: Found[]
+  exploited: found(z.boolean()).nullable(),
+  products: z.array(foundText),
   /** Affected versions only, one range or list each, as written. */
-  versions: Found[]
+  versions: z.array(foundText),
   /** Fixed and unaffected versions. */
-  unaffected: Found[]
-  fix: Found[]
-  indicators: Found[]
-}
+  unaffected: z.array(foundText),
+  fix: z.array(foundText),
+  indicators: z.array(foundText),
+})
+export type FlawReading = z.infer<typeof flawReadingSchema>
 
-export interface NoticePassage extends Passage {
+const noticePassageSchema = passageSchema.extend({
   /** The places in `flaws` of those that it may be about; `null` for all. */
-  flaws: number[] | null
-}
+  flaws: z.array(z.number()).nullable(),
+})
+export type NoticePassage = z.infer<typeof noticePassageSchema>
 
-export interface NoticeReading {
-  issuer: Found | null
-  title: Found | null
-  number: Found | null
+export const noticeReadingSchema = z.object({
+  issuer: foundText.nullable(),
+  title: foundText.nullable(),
+  number: foundText.nullable(),
   /** `YYYY-MM-DD`. */
-  issuedOn: Found | null
-  deadline: Found | null
+  issuedOn: foundText.nullable(),
+  deadline: foundText.nullable(),
   /** The highest of the flaws'. */
-  rating: Found<Rating> | null
+  rating: found(z.enum(RATINGS)).nullable(),
   /** Of any flaw. */
-  exploited: Found<boolean> | null
-  flaws: FlawReading[]
+  exploited: found(z.boolean()).nullable(),
+  flaws: z.array(flawReadingSchema),
   /** All that may name an affected version. A flaw's ranges clear nobody until they account for its passages. */
-  passages: NoticePassage[]
+  passages: z.array(noticePassageSchema),
   /** What was not read, or was read by an assumption. */
-  notes: Phrase[]
-}
+  notes: z.array(phraseSchema),
+})
+export type NoticeReading = z.infer<typeof noticeReadingSchema>

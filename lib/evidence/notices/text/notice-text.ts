@@ -1,12 +1,15 @@
+import { z } from 'zod'
 import type { Phrase } from '@/lib/base/language'
+import { phraseSchema } from '@/lib/base/schemas'
 
-export interface NoticeText {
-  format: 'pdf' | 'docx' | 'html' | 'text' | 'mail'
+export const noticeTextSchema = z.object({
+  format: z.enum(['pdf', 'docx', 'html', 'text', 'mail']),
   /** One paragraph or table row a line, with tabs between cells. */
-  text: string
+  text: z.string(),
   /** Parts that could not be read, and may hold versions. */
-  gaps: Phrase[]
-}
+  gaps: z.array(phraseSchema),
+})
+export type NoticeText = z.infer<typeof noticeTextSchema>
 
 export const PICTURES: Phrase = {
   en: 'The document has pictures, embedded objects or side notes. Versions that are given only there were not read.',

@@ -10,6 +10,7 @@ import { sendGuarded } from '@/lib/platform/outbound/client'
 import { inPool } from '@/lib/platform/pool/pool'
 import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
 import { httpUrl } from '../model-input'
+import { storedCatalogEntry } from '../models'
 import { findEntry } from './catalog'
 import { overBundled, REFRESHED_CATALOG, type RefreshedCatalog } from './current'
 
@@ -98,9 +99,12 @@ async function store(actor: Actor, content: string | Uint8Array, origin: string)
       // A model that is no longer listed keeps its last entry.
       const entry = findEntry(merged, model, baseUrl)
       if (!entry) continue
-      const from: number | null = catalogJson === null ? null : JSON.parse(catalogJson).contextWindow
+      const from = storedCatalogEntry.readOrSkip(catalogJson)?.contextWindow ?? null
       if (from !== entry.contextWindow) changed.push({ model, from, to: entry.contextWindow })
-      await tx.languageModel.updateMany({ where: { id }, data: { catalogJson: JSON.stringify(entry) } })
+      await tx.languageModel.updateMany({
+        where: { id },
+        data: { catalogJson: storedCatalogEntry.write(entry) },
+      })
     }
     await audit(tx, actor, 'model-catalog.refreshed', key, { origin, ...counts, changed })
     return { ...counts, changed }
