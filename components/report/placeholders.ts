@@ -1,4 +1,4 @@
-import type { Placeholder } from '@/lib/report/compose/placeholders'
+import type { Placeholder } from '@/lib/report/compose/assemble'
 
 const FROM_LETTERHEAD: Placeholder[] = ['organisation', 'numberPrefix', 'signer', 'contact']
 

@@ -5,7 +5,7 @@ import { Link } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { StatusBadge, VerdictBadges } from '@/components/workflow/run/badges'
 import { usePhrase } from '@/i18n/use-phrase'
-import { partOf } from '@/lib/report/combined/parts'
+import { summarizeFlaw } from '@/lib/report/combined/flaws'
 import type { NoticeItem } from '@/lib/triage/notices/notices'
 import { StartFlaw } from './flaw-controls'
 
@@ -23,7 +23,7 @@ export function FlawList({
     <ul className="divide-y">
       {items.map((item, position) => {
         const { runId, status, flaw } = item
-        const { name, verdict, counts } = partOf(item)
+        const { name, verdict, counts } = summarizeFlaw(item)
         const details = [...flaw.ids.slice(1), counts.total > 0 && t('hosts', { ...counts })]
         return (
           <li key={flaw.ids[0] ?? flaw.name} className="flex flex-wrap items-center gap-2 px-4 py-3">

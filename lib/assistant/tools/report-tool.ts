@@ -1,18 +1,14 @@
 import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
 import { LANGUAGES, type Language } from '@/lib/base/language'
-import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
-import type { ReportModel } from '@/lib/report/document/model'
 import { changesBetween } from '@/lib/report/editions/changes'
-import { basisOf } from '@/lib/report/editions/compose'
-import { getEdition, type StoredEdition } from '@/lib/report/editions/edition'
+import { loadBasis } from '@/lib/report/editions/compose'
+import { getEdition, type StoredEdition, storedEditionFindings } from '@/lib/report/editions/edition'
 import { listEditions } from '@/lib/report/editions/list'
 import { composeCurrent, findStoredReport } from '@/lib/report/files/reports'
 import { viewReport } from '@/lib/report/files/view'
 import { getRun } from '@/lib/report/runs/get-run'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { readPrintedLevel } from '@/lib/triage/cases/printed-level'
 import { assess } from '@/lib/triage/rules/verdict'
 import { listFlags } from '@/lib/triage/watch/flags'
 import { type AgentTool, defineAgentTool } from './agent-tool'
@@ -51,11 +47,9 @@ async function lastIssued(runId: string): Promise<Issued | null> {
 /** With the verdict that the file holds, which need not be today's, unless new rules have overturned it. */
 async function issuedReport(edition: Issued, origin: string): Promise<JsonObject> {
   const { id, runId, fileName, number } = edition
-  const { triage } = await basisOf(edition)
+  const { triage } = await loadBasis(edition)
   const today = await loadCase(runId)
-  const { modelJson } = await db().edition.findUniqueOrThrow({ where: { id }, select: { modelJson: true } })
-  const model = fromJson<ReportModel>(modelJson)
-  const printed = model && readPrintedLevel(model)
+  const printed = storedEditionFindings.read(edition.findingsJson)
   const { verdict } = assess(triage)
   const isOverturned = printed !== null && printed.level !== verdict.level
   const changedSince = changesBetween(triage, today, printed).map(({ en }) => en)

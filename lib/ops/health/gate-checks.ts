@@ -1,5 +1,5 @@
 import { LANGUAGES, type Phrase } from '@/lib/base/language'
-import { composeReport } from '@/lib/report/compose'
+import { composeReport } from '@/lib/report/compose/report'
 import { REPORT_GATES } from '@/lib/report/gates/registry'
 import { SAMPLE_TIME, sampleReport } from '@/lib/report/gates/samples'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'

@@ -3,7 +3,7 @@ import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import { blockText } from '@/lib/report/document/model'
 import { NO_NOTICE } from '@/lib/triage/rules/case'
 import { AS_OF, intelligence, LETTERHEAD, listedInKev, record, triageCase } from '@/test/triage-cases'
-import { composeReport } from '.'
+import { composeReport } from './report'
 
 function text(triage) {
   const { model } = composeReport({ triage, letterhead: LETTERHEAD, language: 'zh', asOf: AS_OF })

@@ -10,7 +10,7 @@ import { assess, LEVELS } from '@/lib/triage/rules/verdict'
 import { summarize } from '@/lib/triage/rules/wording/summary'
 import { ALL_ANSWERED, AS_OF, host, LETTERHEAD, NOTICE, RULED_OUT, triageCase } from '@/test/triage-cases'
 import { unitCase } from '@/test/unit-cases'
-import { composeReport } from '.'
+import { composeReport } from './report'
 
 function compose(triage, language = 'zh') {
   const { model } = composeReport({ triage, letterhead: LETTERHEAD, language, asOf: AS_OF })

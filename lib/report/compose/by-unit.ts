@@ -7,14 +7,13 @@ import { assess, LEVELS } from '@/lib/triage/rules/verdict'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { countHosts } from '@/lib/triage/rules/wording/host-counts'
 import { subjectOf } from '@/lib/triage/rules/wording/open-items'
-import { describeLevel } from '@/lib/triage/rules/wording/summary'
+import { describeLevel, nameFinding } from '@/lib/triage/rules/wording/summary'
 import { isSilent, OWN_PART, partName, partNames, unitCount } from '@/lib/triage/rules/wording/units'
 import { askedOn, describeAnswer, isRuledOut, NOT_APPLICABLE, particulars } from './answers'
 import type { Context, Passage, Section } from './context'
 import { grounds } from './grounds'
 import { remediation, rowCounts } from './remediation'
 import { CHECKED, results, topicPassage, WORDING } from './results'
-import { findingOf } from './unit-table'
 
 // The findings of a triage that went to units: each topic over all parts, then what each part said.
 
@@ -205,7 +204,7 @@ function worstGrounds(context: Context, parts: PartContext[]): Phrase {
 function removal({ triage, timeZone }: Context, unit: RemovedUnit): Phrase {
   const [name, day] = [partName({ unit }), describeDay(unit.removal.at, timeZone)]
   const part = unitPart(triage, unit)
-  const [found, { hit }] = [findingOf(part), countHosts(unit.hosts)]
+  const [found, { hit }] = [nameFinding(assess(part).verdict), countHosts(unit.hosts)]
   const before =
     stateOf(unit) === 'silent'
       ? { en: 'without having replied', zh: '移出时尚未反馈' }

@@ -16,8 +16,7 @@ import {
   record,
   triageCase,
 } from '@/test/triage-cases'
-import { composeReport } from '.'
-import { PLACEHOLDERS } from './placeholders'
+import { composeReport } from './report'
 
 const compose = (triage, options = {}) =>
   composeReport({ triage, letterhead: LETTERHEAD, language: 'zh', asOf: AS_OF, ...options })
@@ -78,7 +77,10 @@ test('the English report has the same blocks and no Chinese of its own', () => {
 describe('placeholders', () => {
   test('everything unset prints as × in a draft', () => {
     const { model, draft, placeholders } = compose(triageCase(), { letterhead: BLANK_LETTERHEAD })
-    expect([draft, placeholders]).toEqual([true, PLACEHOLDERS])
+    expect([draft, placeholders]).toEqual([
+      true,
+      ['organisation', 'numberPrefix', 'serial', 'signer', 'contact', 'recipient', 'scope', 'nextSteps'],
+    ])
     expect(model).toMatchObject({
       mark: '××单位文件',
       number: '××〔2026〕××号',

@@ -17,25 +17,30 @@ export interface Context extends Assessment {
   timeZone: string
   asOf: string
   /** How the text refers to each attachment, `null` when the report has no such table. */
-  see: { hosts: Phrase | null; products: Phrase | null; units?: Phrase | null }
+  see: { hosts: Phrase | null; products: Phrase | null; units: Phrase | null }
   /** Who gave the answers, when it was not an analyst. */
   speaker?: Phrase
 }
 
-export function contextOf(
+export function buildContext(
   triage: TriageCase,
-  { letterhead, asOf, see }: { letterhead: Letterhead } & Pick<Context, 'asOf' | 'see'>,
+  { letterhead, asOf }: { letterhead: Letterhead; asOf: string },
+  see: Context['see'],
 ): Context {
   return {
     ...assess(triage),
     triage,
     counts: countHosts(allHosts(triage)),
     open: openItems(triage),
-    self: { en: 'we', zh: typed(letterhead.selfReference) ?? BLANK_LETTERHEAD.selfReference },
+    self: nameSelf(letterhead),
     timeZone: letterhead.timeZone,
     asOf,
     see,
   }
+}
+
+export function nameSelf({ selfReference }: Letterhead): Phrase {
+  return { en: 'we', zh: typed(selfReference) ?? BLANK_LETTERHEAD.selfReference }
 }
 
 export interface Passage {

@@ -22,7 +22,7 @@ import {
   NOTICE,
   triageCase,
 } from '@/test/triage-cases'
-import { composeReport } from '.'
+import { composeReport } from './report'
 
 const shared = fileURLToPath(new URL('../../../../shared', import.meta.url))
 const folder = mkdtempSync(path.join(tmpdir(), 'paicha-format-'))

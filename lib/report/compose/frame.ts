@@ -1,50 +1,48 @@
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
 import { COMMA, join, present, typed } from '@/lib/base/text'
 import type { ReportModel } from '@/lib/report/document/model'
+import type { Notice } from '@/lib/triage/rules/case'
 import type { Letterhead } from '@/lib/triage/rules/letterhead'
 import { dayOf, describeDay } from '@/lib/triage/rules/wording/dates'
-import { citedName } from '@/lib/triage/rules/wording/name'
-import type { Context } from './context'
-import { recipientOf } from './placeholders'
 
 type Frame = Omit<ReportModel, 'body' | 'attachments' | 'attachmentNote'>
 
-interface FrameOptions {
+export interface FrameInput {
   letterhead: Letterhead
   language: Language
-  draft: boolean
+  /** In ISO form. */
+  date: string
+  /** The flaw or flaws, as the title cites them. */
+  subject: Phrase
+  /** Its issuer receives the report, unless `recipient` names another. */
+  notice: Pick<Notice, 'issuer'>
+  recipient: string | null
+  serial: number | null
 }
 
-export function organisationName({ name, englishName }: Letterhead, language: Language): string | null {
-  return (language === 'en' ? typed(englishName) : null) ?? typed(name)
-}
-
-/** Everything around the body. What nobody has set prints as ×. */
-export function composeFrame(
-  context: Pick<Context, 'triage' | 'asOf' | 'timeZone'>,
-  { letterhead, language, draft }: FrameOptions,
-): Frame {
-  const { triage, asOf, timeZone } = context
+/** Everything around the body. What nobody has set prints as ×. Each of `marks` follows the title in brackets. */
+export function composeFrame(input: FrameInput, { marks, test }: { marks: Phrase[]; test: boolean }): Frame {
+  const { letterhead, language, subject } = input
   const pick = (phrase: Phrase): string => phrase[language]
-  const name = organisationName(letterhead, language) ?? pick({ en: '×× Organisation', zh: '××单位' })
-  const prefix = typed(letterhead.numberPrefix) ?? '××'
-  const [year, serial] = [dayOf(asOf, timeZone).slice(0, 4), triage.report?.serial || '××']
-  const subject = citedName(triage)
-  const recipient = recipientOf(context)
-  const date = describeDay(asOf, timeZone)[language]
+  const name = nameOrganisation(input) ?? pick({ en: '×× Organisation', zh: '××单位' })
+  const year = dayOf(input.date, letterhead.timeZone).slice(0, 4)
+  const recipient = nameRecipient(input) ?? '×××'
+  const date = describeDay(input.date, letterhead.timeZone)[language]
+  const title = [
+    test && { en: '[TEST] ', zh: '【测试】' },
+    { en: `Triage report: ${subject.en}`, zh: `${name}关于${subject.zh}排查情况的报告` },
+    ...marks.map(({ en, zh }) => ({ en: ` (${en})`, zh: `（${zh}）` })),
+  ]
   const [contact, phone] = [typed(letterhead.contactName) ?? '×××', typed(letterhead.contactPhone) ?? '××××']
   const copies = join(present(letterhead.copies.map(typed)).map(verbatim), COMMA)[language]
   return {
     language,
     fonts: { ...letterhead.fonts },
     mark: pick({ en: name, zh: `${name}文件` }),
-    number: pick({ en: `${prefix} [${year}] No. ${serial}`, zh: `${prefix}〔${year}〕${serial}号` }),
+    number: pick(formatDocumentNumber(typed(letterhead.numberPrefix) ?? '××', year, input.serial || '××')),
     signer: { label: pick({ en: 'Signed by: ', zh: '签发人：' }), text: typed(letterhead.signer) ?? '×××' },
-    title: pick({
-      en: `Triage report: ${subject.en}${draft ? ' (Draft)' : ''}`,
-      zh: `${name}关于${subject.zh}排查情况的报告${draft ? '（草稿）' : ''}`,
-    }),
-    recipient: pick({ en: `To ${recipient ?? '×××'}:`, zh: `${recipient ?? '×××'}：` }),
+    title: present(title).map(pick).join(''),
+    recipient: pick({ en: `To ${recipient}:`, zh: `${recipient}：` }),
     signature: { name, sealed: letterhead.sealed },
     date,
     remark: pick({
@@ -59,4 +57,33 @@ export function composeFrame(
       printedOn: pick({ en: `Issued ${date}`, zh: `${date}印发` }),
     },
   }
+}
+
+type NumberPart = string | number | null
+
+export function formatDocumentNumber(prefix: NumberPart, year: NumberPart, serial: NumberPart): Phrase {
+  return { en: `${prefix} [${year}] No. ${serial}`, zh: `${prefix}〔${year}〕${serial}号` }
+}
+
+export type FramePlaceholder = 'organisation' | 'numberPrefix' | 'serial' | 'signer' | 'contact' | 'recipient'
+
+export function findUnsetInFrame(input: FrameInput): Record<FramePlaceholder, boolean> {
+  const { numberPrefix, signer, contactName, contactPhone } = input.letterhead
+  return {
+    organisation: nameOrganisation(input) === null,
+    numberPrefix: !typed(numberPrefix),
+    serial: !input.serial,
+    signer: !typed(signer),
+    contact: !typed(contactName) || !typed(contactPhone),
+    recipient: nameRecipient(input) === null,
+  }
+}
+
+function nameOrganisation({ letterhead: { name, englishName }, language }: FrameInput): string | null {
+  return (language === 'en' ? typed(englishName) : null) ?? typed(name)
+}
+
+function nameRecipient({ recipient, notice }: FrameInput): string | null {
+  const bare = (text: string | null): string | null => typed(typed(text)?.replace(/[：:]$/, ''))
+  return bare(recipient) ?? bare(notice.issuer)
 }

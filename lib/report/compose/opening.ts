@@ -1,6 +1,6 @@
 import type { Language, Phrase } from '@/lib/base/language'
 import { COMMA, join, numbered, quoted, SEMICOLON, sentences, stop, typed } from '@/lib/base/text'
-import type { Notice } from '@/lib/triage/rules/case'
+import type { Notice, TriageCase } from '@/lib/triage/rules/case'
 import { currentModelSummary, MODEL_WRITTEN } from '@/lib/triage/rules/model-summary'
 import { partsOf } from '@/lib/triage/rules/units'
 import { citedName } from '@/lib/triage/rules/wording/name'
@@ -8,28 +8,31 @@ import { conclusion } from '@/lib/triage/rules/wording/summary'
 import type { Context, Section } from './context'
 
 /** The basis, then the computed conclusion. An analyst's summary, or else a model's, follows it and never replaces it. */
-export function opening({ triage, self, timeZone, asOf }: Context, language: Language): Phrase {
+export function writeOpening({ triage, self, timeZone, asOf }: Context, language: Language): Phrase {
   const written = currentModelSummary(triage)
-  const name = citedName(triage)
   const answered = partsOf(triage).some((part) =>
     part.triage.questions.some(({ answer }) => answer !== null && answer.finding !== 'unknown'),
   )
-  const action = answered
-    ? { en: `${self.en} have checked our systems for ${name.en}`, zh: `${self.zh}对${name.zh}开展了排查` }
-    : {
-        en: `${self.en} have begun checking our systems for ${name.en}`,
-        zh: `${self.zh}已启动对${name.zh}的排查`,
-      }
   return sentences(
-    stop(join([basis(triage.notice), action], COMMA)),
+    describeAction(triage.notice, self, citedName(triage), answered),
     conclusion(triage, timeZone, asOf),
-    quoted({ en: "The analyst's summary", zh: '分析人员意见' }, triage.report?.summary) ??
-      (written?.language === language && quoted(MODEL_WRITTEN, written.text)),
-    { en: 'Our report follows.', zh: '现将有关情况报告如下。' },
+    quoteAnalyst(triage) ?? (written?.language === language && quoted(MODEL_WRITTEN, written.text)),
   )
 }
 
-export function basis(notice: Notice): Phrase | null {
+export function quoteAnalyst({ report }: TriageCase): Phrase | null {
+  return quoted({ en: "The analyst's summary", zh: '分析人员意见' }, report?.summary)
+}
+
+/** A report's first sentence: who asked, and that we have checked for `subject`, or have begun to. */
+export function describeAction(notice: Notice, self: Phrase, subject: Phrase, checked: boolean): Phrase {
+  const action = checked
+    ? { en: `have checked our systems for ${subject.en}`, zh: `对${subject.zh}开展了排查` }
+    : { en: `have begun checking our systems for ${subject.en}`, zh: `已启动对${subject.zh}的排查` }
+  return stop(join([citeNotice(notice), sentences(self, action)], COMMA))
+}
+
+function citeNotice(notice: Notice): Phrase | null {
   const [issuer, number] = [typed(notice.issuer), typed(notice.number)]
   const title = typed(notice.title)?.replace(/^《([^《》]*)》$/, '$1')
   if (!title && !issuer && !number) return null
@@ -43,22 +46,30 @@ export function basis(notice: Notice): Phrase | null {
   }
 }
 
-export function completeness({ open, verdict, conflicts }: Context): Section | null {
+export const COMPLETENESS: Phrase = { en: 'Completeness notice', zh: '报告完整性提示' }
+
+export function writeCompleteness({ open, verdict, conflicts }: Context): Section | null {
   if (open.length === 0) return null
   const list = join(numbered(open), SEMICOLON)
   const points = open.length === 1 ? 'point has' : `${open.length} points have`
-  const effect =
-    verdict.level === verdict.bestCase && conflicts.length === 0
-      ? { en: 'the risk level stands whatever the outcome', zh: '上述事项的核实结果不改变风险等级' }
-      : { en: 'this report rates the risk on the worst case for now', zh: '本报告暂按最不利情形评估风险' }
-  const noIncident = { en: 'which does not mean that an incident has occurred', zh: '不表示已发生安全事件' }
   const provisional = verdict.level !== verdict.bestCase
   const text = sentences(
     {
       en: `The following ${points} not been verified: ${list.en}.`,
       zh: `以下${open.length}项尚未核实：${list.zh}。`,
     },
-    stop(join([effect, provisional && !verdict.incident && noIncident], COMMA)),
+    provisional || conflicts.length > 0
+      ? describeWorstCase(provisional && !verdict.incident)
+      : { en: 'The risk level stands whatever the outcome.', zh: '上述事项的核实结果不改变风险等级。' },
   )
-  return { heading: { en: 'Completeness notice', zh: '报告完整性提示' }, passages: [{ text }] }
+  return { heading: COMPLETENESS, passages: [{ text }] }
+}
+
+export function describeWorstCase(reassure: boolean): Phrase {
+  const worst = {
+    en: 'this report rates the risk on the worst case for now',
+    zh: '本报告暂按最不利情形评估风险',
+  }
+  const noIncident = { en: 'which does not mean that an incident has occurred', zh: '不表示已发生安全事件' }
+  return stop(join([worst, reassure && noIncident], COMMA))
 }

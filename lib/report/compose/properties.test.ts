@@ -17,7 +17,7 @@ import {
   record,
   triageCase,
 } from '@/test/triage-cases'
-import { composeReport } from '.'
+import { composeReport } from './report'
 
 const finding = fc.constantFrom(...FINDINGS)
 const answer = fc.record({

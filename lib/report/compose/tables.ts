@@ -14,7 +14,7 @@ import { groupHolders } from './group-holders'
 
 export type Table = Omit<Attachment, 'label'>
 
-interface Field<Row> extends Omit<Column, 'heading'> {
+export interface Field<Row> extends Omit<Column, 'heading'> {
   heading: Phrase
   value: (row: Row, index: number) => string | null
 }

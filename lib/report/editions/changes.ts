@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import { COMMA, fold, join, present } from '@/lib/base/text'
-import type { PrintedLevel } from '@/lib/triage/cases/printed-level'
+import type { Findings } from '@/lib/triage/cases/recorded-findings'
 import { type Host, TOPICS, type TriageCase } from '@/lib/triage/rules/case'
 import { FACT_OF_TOPIC, type Facts, remediationOfPart } from '@/lib/triage/rules/facts'
 import { partsOf, type TriagePart } from '@/lib/triage/rules/units'
@@ -40,27 +40,23 @@ const COUNTS = {
 
 /**
  * How the findings differ between two states of a triage, as clauses: the level first, then each part.
- * `printed` is the level that a report gave for `before`, under the rules of its day.
+ * `recorded` is what a report concluded from `before`, under the rules of its day.
  */
 export function changesBetween(
   before: TriageCase,
   after: TriageCase,
-  printed?: PrintedLevel | null,
+  recorded?: Partial<Findings> | null,
 ): Phrase[] {
   const [then, now] = [assess(before), assess(after)]
-  const rate = ({ level, bestCase }: Verdict): PrintedLevel => ({ level, provisional: level !== bestCase })
-  const levelOf = ({ level, provisional }: PrintedLevel): Phrase =>
-    provisional
-      ? { en: `provisionally ${LEVEL_NAMES[level].en}`, zh: `暂定${LEVEL_NAMES[level].zh}` }
-      : LEVEL_NAMES[level]
+  const rate = ({ level, bestCase }: Verdict, printed?: Partial<Findings> | null): Phrase => {
+    const { en, zh } = LEVEL_NAMES[printed?.level ?? level]
+    const provisional = printed?.provisional ?? level !== bestCase
+    return provisional ? { en: `provisionally ${en}`, zh: `暂定${zh}` } : { en, zh }
+  }
   const [earlier, parts] = [partsOf(before), partsOf(after)]
   const own = parts.length > 1 ? { en: 'for our own systems', zh: '本级' } : null
   return present([
-    moved(
-      { en: 'the risk level', zh: '风险等级' },
-      levelOf(printed ?? rate(then.verdict)),
-      levelOf(rate(now.verdict)),
-    ),
+    moved({ en: 'the risk level', zh: '风险等级' }, rate(then.verdict, recorded), rate(now.verdict)),
     ...factChanges(ABOUT_THE_FLAW, then.facts, now.facts),
     ...parts.map((part) => {
       const { unit, triage } = part

@@ -1,27 +1,39 @@
-import type { Phrase } from '@/lib/base/language'
-import { join, numbered, SEMICOLON, stop } from '@/lib/base/text'
+import { AppError } from '@/lib/base/errors'
+import type { Language, Phrase } from '@/lib/base/language'
+import { fold, listOf, sentences } from '@/lib/base/text'
+import type { Actor } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
-import type { EditionKind } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
-import { type ComposedReport, composeReport } from '@/lib/report/compose'
-import { paragraph } from '@/lib/report/compose/body'
-import { composeFrame } from '@/lib/report/compose/frame'
-import type { ReportModel } from '@/lib/report/document/model'
+import { inPool } from '@/lib/platform/pool/pool'
+import type { ComposedReport, Placeholder } from '@/lib/report/compose/assemble'
+import type { PreviousEdition } from '@/lib/report/compose/edition'
+import { formatDocumentNumber } from '@/lib/report/compose/frame'
+import { composeReport } from '@/lib/report/compose/report'
+import { runReportGates } from '@/lib/report/files/report-gates'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { readPrintedLevel } from '@/lib/triage/cases/printed-level'
-import { dayOf } from '@/lib/triage/rules/wording/dates'
-import { fileStem } from '@/lib/triage/rules/wording/name'
+import type { TriageCase } from '@/lib/triage/rules/case'
 import { getLetterhead } from '@/lib/triage/settings'
+import { type GateResult, passes } from '@/lib/workflow/gate-result'
 import { changesBetween } from './changes'
-import type { Basis, StoredEdition } from './edition'
+import { type Basis, type StoredEdition, storedEditionFindings } from './edition'
 
-const KIND_NAMES: Record<EditionKind, Phrase> = {
-  initial: { en: 'Initial report', zh: '初报' },
-  follow_up: { en: 'Follow-up report', zh: '续报' },
-  final: { en: 'Final report', zh: '终报' },
+const MISSING: Record<Placeholder, Phrase> = {
+  organisation: { en: 'the organisation’s name (letterhead)', zh: '单位名称（发文设置）' },
+  numberPrefix: { en: 'the number prefix (letterhead)', zh: '发文代字（发文设置）' },
+  signer: { en: 'the signer (letterhead)', zh: '签发人（发文设置）' },
+  contact: { en: 'the contact (letterhead)', zh: '联系人及电话（发文设置）' },
+  serial: { en: 'the document number', zh: '发文顺序号' },
+  recipient: { en: 'the recipient', zh: '主送机关' },
+  scope: { en: 'the scope', zh: '排查范围' },
+  nextSteps: { en: 'the next steps', zh: '下一步工作' },
 }
 
-export async function currentBasis(runId: string): Promise<Basis> {
+interface Issue {
+  serial: number
+  at: string
+}
+
+export async function loadCurrentBasis(runId: string): Promise<Basis> {
   const [triage, letterhead, { workflowId: id, revision }] = await Promise.all([
     loadCase(runId),
     getLetterhead(),
@@ -31,53 +43,57 @@ export async function currentBasis(runId: string): Promise<Basis> {
 }
 
 /** A draft follows the triage. From submission on, an edition keeps what it was submitted with. */
-export async function basisOf({ basisJson, runId }: StoredEdition): Promise<Basis> {
-  return fromJson<Basis>(basisJson) ?? currentBasis(runId)
+export async function loadBasis({ basisJson, runId }: StoredEdition): Promise<Basis> {
+  return fromJson<Basis>(basisJson) ?? loadCurrentBasis(runId)
 }
 
-/** Without a number, the edition is marked as a draft. */
+/** Without a number, the edition is marked as a draft. The `triage` that it returns has the edition's wording. */
 export async function composeEdition(
-  edition: StoredEdition,
-  basis: Basis,
-  issue: { serial: number; at: string } | null,
-): Promise<ComposedReport> {
-  const { language, kind, wording, sequence } = edition
-  const { letterhead, asOf } = basis
-  const triage = { ...basis.triage, report: { ...wording, serial: issue?.serial ?? null } }
-  const report = composeReport({ triage, letterhead, language, asOf })
-  // The findings are as of the cut-off time, and the paper is dated the day that it is issued.
-  const dated = { triage, asOf: issue?.at ?? asOf, timeZone: letterhead.timeZone }
-  const frame = composeFrame(dated, { letterhead, language, draft: report.draft })
-  const mark = { en: ` (${KIND_NAMES[kind].en})`, zh: `（${KIND_NAMES[kind].zh}）` }[language]
-  const title = frame.title.replace(/(（草稿）| \(Draft\))?$/, `${mark}$1`)
-  const changes = await changesSinceLast(edition, basis)
-  const body = report.model.body.toSpliced(1, 0, ...(changes ? [paragraph(language, changes, null)] : []))
-  // Two editions of one day must not overwrite each other in a folder.
-  const stem = fileStem(triage.id, dayOf(dated.asOf, dated.timeZone)) + (sequence > 1 ? `_${sequence}` : '')
-  return { ...report, fileName: `vul_triage_${stem}.docx`, model: { ...report.model, ...frame, title, body } }
+  stored: StoredEdition,
+  { letterhead, asOf, triage: findings }: Basis,
+  issue: Issue | null,
+): Promise<ComposedReport & { triage: TriageCase }> {
+  const { language, kind, wording, sequence } = stored
+  const triage = { ...findings, report: { ...wording, serial: issue?.serial ?? null } }
+  const previous = await comparePrevious(stored, findings)
+  const edition = { kind, sequence, issuedAt: issue?.at ?? null, previous }
+  return { ...composeReport({ triage, letterhead, language, asOf, edition }), triage }
 }
 
-async function changesSinceLast(
+async function comparePrevious(
   { runId, sequence }: StoredEdition,
-  { triage }: Basis,
-): Promise<Phrase | null> {
+  triage: TriageCase,
+): Promise<PreviousEdition | null> {
   const last = await db().edition.findUnique({
     where: { runId_sequence: { runId, sequence: sequence - 1 } },
-    select: { kind: true, basisJson: true, modelJson: true },
+    omit: { bytes: true, modelJson: true, gatesJson: true },
   })
-  if (!last?.basisJson || !last.modelJson) return null
-  const model = fromJson<ReportModel>(last.modelJson)
-  const { number } = model
-  const { zh, en } = KIND_NAMES[last.kind]
-  const since = { en: `since the ${en.toLowerCase()} (${number})`, zh: `与${zh}（${number}）相比` }
-  const changes = changesBetween(fromJson<Basis>(last.basisJson).triage, triage, readPrintedLevel(model))
-  const list = join(numbered(changes), SEMICOLON)
-  return stop(
-    changes.length > 0
-      ? { en: `${since.en}: ${list.en}`, zh: `${since.zh}，有以下变化：${list.zh}` }
-      : {
-          en: `${since.en}, the findings and the counts of hosts have not changed`,
-          zh: `${since.zh}，排查结论和主机数量没有变化`,
-        },
-  )
+  if (!last?.basisJson || last.numberSerial === null) return null
+  const number = formatDocumentNumber(fold(last.numberPrefix ?? ''), last.numberYear, last.numberSerial)
+  const before = fromJson<Basis>(last.basisJson).triage
+  return {
+    kind: last.kind,
+    number: number[last.language as Language],
+    changes: changesBetween(before, triage, storedEditionFindings.read(last.findingsJson)),
+  }
+}
+
+/** The file as it would be issued. It is refused while a × prints in it, or a gate does not pass. */
+export async function renderCheckedEdition(
+  actor: Actor,
+  edition: StoredEdition,
+  basis: Basis,
+  issue: Issue,
+): Promise<Pick<ComposedReport, 'fileName' | 'model'> & { bytes: Uint8Array; gates: GateResult[] }> {
+  const { fileName, model, placeholders, triage } = await composeEdition(edition, basis, issue)
+  if (placeholders.length > 0) {
+    const { zh, en } = listOf(placeholders.map((each) => MISSING[each]))
+    throw new AppError('report-incomplete', { en: `The report still lacks ${en}.`, zh: `报告尚缺：${zh}。` })
+  }
+  const bytes = await inPool('writeDocx', [model])
+  const gates = await runReportGates({ actor, runId: edition.runId, triage, model, bytes })
+  if (passes(gates)) return { fileName, model, bytes, gates }
+  const failures = gates.filter((gate) => !passes([gate])).flatMap((gate) => gate.failures)
+  const phrase = sentences({ en: 'The report did not pass its gates.', zh: '报告未通过检查。' }, ...failures)
+  throw new AppError('gates-failed', phrase, { details: { gates } })
 }

@@ -1,18 +1,25 @@
 import { AppError } from '@/lib/base/errors'
 import { isLanguage } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
-import { authorKeyOf } from '@/lib/engine/library/revisions'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
-import { audit } from '@/lib/platform/db/audit'
+import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import type { Edition, Prisma } from '@/lib/platform/db/generated/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { noteChange } from '@/lib/triage/cases/note-change'
 import { assess } from '@/lib/triage/rules/verdict'
 import type { Form } from '@/lib/workflow/form'
-import { getEdition, requireSeen, STEPS, type StoredEdition, wordingSchema } from './edition'
+import {
+  AS_DRAFT,
+  advanceEdition,
+  byAuthor,
+  STEPS,
+  type Wording,
+  withSeenEdition,
+  wordingSchema,
+} from './edition'
+
+const UNISSUED = ['draft', 'review', 'approved'] as const
 
 /** Returns the edition that is under way, or else drafts the next one. */
 export async function prepareEdition(actor: Actor, runId: string): Promise<string> {
@@ -29,7 +36,7 @@ export async function prepareEdition(actor: Actor, runId: string): Promise<strin
   const wording = wordingSchema.parse(triage.report ?? {})
   return db().$transaction(async (tx) => {
     await lockRun(tx, runId)
-    await noteChange(tx, runId)
+    await draftFollowUp(tx, runId)
     const open = await tx.edition.findFirst({
       where: { runId, state: { not: 'issued' } },
       select: { id: true },
@@ -67,8 +74,8 @@ async function confirmersOf(tx: Transaction, runId: string): Promise<string[]> {
 export async function writeEdition(actor: Actor, id: string, input: unknown): Promise<void> {
   requireRole(actor, 'analyst')
   const { version, kind, language, ...wording } = parseWith(STEPS.write, input)
-  const step = { id, version, from: ['draft', 'review', 'approved'] as const, action: 'edition.written' }
-  await advance(actor, step, async (edition) => {
+  const step = { id, version, from: UNISSUED, action: 'edition.written' }
+  await advanceEdition(actor, step, async (edition) => {
     if (kind === 'initial' && edition.sequence > 1) {
       throw new AppError('not-the-first', {
         en: 'Only the first edition can be the initial report.',
@@ -82,57 +89,29 @@ export async function writeEdition(actor: Actor, id: string, input: unknown): Pr
 export async function discardEdition(actor: Actor, id: string, input: unknown): Promise<string> {
   requireRole(actor, 'analyst')
   const { version } = parseWith(STEPS.submit, input)
-  const { runId } = await getEdition(id)
-  await db().$transaction(async (tx) => {
-    await lockRun(tx, runId)
-    const edition = await getEdition(id, tx)
-    requireSeen(edition, version, 'draft', 'review', 'approved')
+  return withSeenEdition({ id, version, from: UNISSUED }, async ({ runId, wording }, tx) => {
     await tx.edition.deleteMany({ where: { id } })
-    await audit(tx, actor, 'edition.discarded', runId, { editionId: id, ...edition.wording })
+    await audit(tx, actor, 'edition.discarded', runId, { editionId: id, ...wording })
   })
-  return runId
 }
 
-export const AS_DRAFT = {
-  state: 'draft',
-  basisJson: null,
-  gatesJson: null,
-  approverName: null,
-  approvedAt: null,
-} as const
-
-export function byAuthor(
-  actor: Actor,
-  { authorKeys }: StoredEdition,
-): Pick<Edition, 'authorKeys' | 'authorName'> {
-  return { authorKeys: [...new Set([...authorKeys, authorKeyOf(actor)])], authorName: actor.name }
-}
-
-export interface Step {
-  id: string
-  version: number
-  from: readonly Edition['state'][]
-  action: string
-  detail?: object
-}
-
-/** One step of an edition, under its run's lock and with its audit row. */
-export async function advance(
-  actor: Actor,
-  { id, version, from, action, detail }: Step,
-  columns: (edition: StoredEdition, tx: Transaction) => Promise<Prisma.EditionUpdateManyMutationInput>,
-  afterwards?: (edition: StoredEdition, tx: Transaction) => Promise<void>,
-): Promise<void> {
-  const { runId } = await getEdition(id)
-  await db().$transaction(async (tx) => {
-    await lockRun(tx, runId)
-    const edition = await getEdition(id, tx)
-    requireSeen(edition, version, ...from)
-    await tx.edition.updateMany({
-      where: { id },
-      data: { ...(await columns(edition, tx)), version: version + 1 },
-    })
-    await audit(tx, actor, action, runId, { editionId: id, ...detail })
-    await afterwards?.(edition, tx)
+/**
+ * Once a report has been issued, a change to its triage drafts the next edition, unless one is under way.
+ * The caller holds the run's lock.
+ */
+export async function draftFollowUp(tx: Transaction, runId: string): Promise<void> {
+  const last = await tx.edition.findFirst({
+    where: { runId },
+    orderBy: { sequence: 'desc' },
+    select: { state: true, sequence: true, language: true, wordingJson: true },
   })
+  if (last?.state !== 'issued') return
+  // The summary and the next steps were true of the earlier findings only.
+  const { scope, recipient } = fromJson<Wording>(last.wordingJson)
+  const wordingJson = JSON.stringify({ scope, recipient, summary: null, nextSteps: null })
+  const { id } = await tx.edition.create({
+    data: { runId, sequence: last.sequence + 1, kind: 'follow_up', language: last.language, wordingJson },
+    select: { id: true },
+  })
+  await audit(tx, ENGINE, 'edition.drafted', runId, { editionId: id })
 }

@@ -3,10 +3,16 @@ import { AppError } from '@/lib/base/errors'
 import { lookupKey, optionalText } from '@/lib/base/fields'
 import { LANGUAGES, type Language } from '@/lib/base/language'
 import { notFound } from '@/lib/base/not-found'
+import { authorKeyOf } from '@/lib/engine/library/revisions'
+import type { Actor } from '@/lib/platform/accounts/roles'
+import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import type { Edition } from '@/lib/platform/db/generated/client'
+import type { Edition, Prisma } from '@/lib/platform/db/generated/client'
 import { EditionKind } from '@/lib/platform/db/generated/enums'
 import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
+import { lockRun } from '@/lib/platform/db/lock-run'
+import { recordedFindingsSchema } from '@/lib/triage/cases/recorded-findings'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import type { Letterhead } from '@/lib/triage/rules/letterhead'
 
@@ -42,6 +48,8 @@ export interface Returned {
   by: string
   comment: string
 }
+
+export const storedEditionFindings = jsonColumn('Edition.findingsJson', recordedFindingsSchema)
 
 export interface StoredEdition extends Omit<Edition, 'bytes' | 'modelJson' | 'language'> {
   language: Language
@@ -81,4 +89,58 @@ const STATE_NAMES = {
   draft: { en: 'a draft', zh: '为草稿' },
   review: { en: 'in review', zh: '待审批' },
   approved: { en: 'approved', zh: '已批准' },
+}
+
+export const AS_DRAFT = {
+  state: 'draft',
+  basisJson: null,
+  gatesJson: null,
+  approverName: null,
+  approvedAt: null,
+} as const
+
+export function byAuthor(
+  actor: Actor,
+  { authorKeys }: StoredEdition,
+): Pick<Edition, 'authorKeys' | 'authorName'> {
+  return { authorKeys: [...new Set([...authorKeys, authorKeyOf(actor)])], authorName: actor.name }
+}
+
+interface Step {
+  id: string
+  version: number
+  from: readonly Edition['state'][]
+  action: string
+  detail?: object
+}
+
+/** Runs `change` under the lock of the edition's run, if the edition is still as the person saw it. */
+export async function withSeenEdition(
+  { id, version, from }: Pick<Step, 'id' | 'version' | 'from'>,
+  change: (edition: StoredEdition, tx: Transaction) => Promise<void>,
+): Promise<string> {
+  const { runId } = await getEdition(id)
+  await db().$transaction(async (tx) => {
+    await lockRun(tx, runId)
+    const edition = await getEdition(id, tx)
+    requireSeen(edition, version, ...from)
+    await change(edition, tx)
+  })
+  return runId
+}
+
+/** One step of an edition, with its audit row. */
+export async function advanceEdition(
+  actor: Actor,
+  step: Step,
+  columns: (edition: StoredEdition, tx: Transaction) => Promise<Prisma.EditionUpdateManyMutationInput>,
+  afterwards?: (edition: StoredEdition, tx: Transaction) => Promise<void>,
+): Promise<void> {
+  const { id, version, action, detail } = step
+  await withSeenEdition(step, async (edition, tx) => {
+    const data = { ...(await columns(edition, tx)), version: version + 1 }
+    await tx.edition.updateMany({ where: { id }, data })
+    await audit(tx, actor, action, edition.runId, { editionId: id, ...detail })
+    await afterwards?.(edition, tx)
+  })
 }

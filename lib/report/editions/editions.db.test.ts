@@ -13,6 +13,7 @@ import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { removeOldRuns, setRetention } from '@/lib/triage/runs/retention'
 import { setLetterhead } from '@/lib/triage/settings'
 import { useDatabase } from '@/test/database'
+import { recordPrintedLevels } from '@/test/earlier-rules'
 import { APPROVER, editionIn, seen } from '@/test/editions'
 import { lacksPrograms } from '@/test/programs'
 import { ANALYST, answerAll, drive, openTriage } from '@/test/runs'
@@ -75,6 +76,28 @@ it('keeps the first edition byte for byte while answers, letterhead and workflow
   ).rejects.toThrow(/cannot be changed/)
   expect(Buffer.compare((await editionFile(first)).bytes, bytes)).toBe(0)
   expect((await viewEdition(first)).model).toEqual(issued.model)
+})
+
+it.each([
+  ['zh', null, { level: 'high', provisional: true }],
+  ['en', null, { level: 'high', provisional: true }],
+  ['zh', 'no', { level: 'none', provisional: false }],
+  ['en', 'no', { level: 'none', provisional: false }],
+])('keeps the level that it printed in %s, and an upgrade recovers it', async (language, finding, level) => {
+  const runId = await newRun()
+  if (finding) await answerAll(runId, { ask_asset_check: { finding } })
+  const id = await editionIn('approved', runId, { language, recipient: '风险等级为低' })
+  await issue(id, (await viewEdition(id)).suggestedSerial)
+  const row = await db().edition.findUnique({ where: { id } })
+  expect(JSON.parse(row.findingsJson)).toMatchObject(level)
+
+  const earlier = { ...row, id: `${id}-0.1.0`, sequence: 0, numberYear: 2000, findingsJson: null }
+  await db().edition.create({ data: earlier })
+  await recordPrintedLevels()
+  const { findingsJson, ...rest } = await db().edition.findUnique({ where: { id: earlier.id } })
+  expect(JSON.parse(findingsJson)).toEqual(level)
+  expect({ ...rest, findingsJson: null }).toEqual(earlier)
+  await expect(db().edition.delete({ where: { id: earlier.id } })).rejects.toThrow(/cannot be changed/)
 })
 
 it('needs a second person, who decides on the version that they saw', async () => {

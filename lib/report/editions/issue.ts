@@ -5,16 +5,15 @@ import { parseWith } from '@/lib/base/parse-with'
 import { join, SEMICOLON, sentences } from '@/lib/base/text'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { noteChange } from '@/lib/triage/cases/note-change'
+import { summarizeFindings } from '@/lib/triage/cases/recorded-findings'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { assess } from '@/lib/triage/rules/verdict'
 import { explainConflict } from '@/lib/triage/rules/wording/conflicts'
 import { changesBetween } from './changes'
-import { basisOf } from './compose'
-import { advance } from './draft'
-import { getEdition, requireSeen, STEPS } from './edition'
+import { loadBasis, renderCheckedEdition } from './compose'
+import { draftFollowUp } from './draft'
+import { advanceEdition, getEdition, requireSeen, STEPS, storedEditionFindings } from './edition'
 import { claimSerial, seriesOf } from './numbers'
-import { renderChecked } from './render-checked'
 
 /** Numbers an approved edition and stores its file for good. Repeating it with the same number does nothing. */
 export async function issueEdition(actor: Actor, id: string, input: unknown): Promise<void> {
@@ -32,13 +31,14 @@ export async function issueEdition(actor: Actor, id: string, input: unknown): Pr
 async function issueOnce(actor: Actor, id: string, version: number, serial: number): Promise<void> {
   const edition = await getEdition(id)
   requireSeen(edition, version, 'approved')
-  const [basis, issuedAt] = [await basisOf(edition), new Date()]
+  const [basis, issuedAt] = [await loadBasis(edition), new Date()]
   const at = issuedAt.toISOString()
-  const { fileName, model, bytes, gates } = await renderChecked(actor, edition, basis, { serial, at })
+  const { fileName, model, bytes, gates } = await renderCheckedEdition(actor, edition, basis, { serial, at })
   const sha256 = createHash('sha256').update(bytes).digest('hex')
   const series = seriesOf(basis.letterhead, at)
+  const findings = summarizeFindings(basis.triage)
   let changes: Phrase[] = []
-  await advance(
+  await advanceEdition(
     actor,
     { id, version, from: ['approved'], action: 'edition.issued', detail: { number: model.number, sha256 } },
     async (_, tx) => {
@@ -53,12 +53,13 @@ async function issueOnce(actor: Actor, id: string, version: number, serial: numb
         sha256,
         bytes: new Uint8Array(bytes),
         modelJson: JSON.stringify(model),
+        findingsJson: storedEditionFindings.write(findings),
         gatesJson: JSON.stringify(gates),
         issuedByName: actor.name,
         issuedAt,
       }
     },
-    async ({ runId }, tx) => (changes.length > 0 ? noteChange(tx, runId) : undefined),
+    async ({ runId }, tx) => (changes.length > 0 ? draftFollowUp(tx, runId) : undefined),
   )
 }
 

@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import type { Edition, EditionState, Prisma } from '@/lib/platform/db/generated/client'
 import { escapeLike } from '@/lib/platform/db/like'
+import { formatDocumentNumber } from '@/lib/report/compose/frame'
 import { PAGE_SIZE, type Page } from '@/lib/triage/runs/list-runs'
 import { allowsSelfApproval, mayApprove } from './review'
 
@@ -76,7 +77,9 @@ async function summaries(
       sha256,
       vulnerabilityId: row.run.triage?.vulnerabilityId ?? '',
       number:
-        row.numberSerial === null ? null : `${row.numberPrefix}〔${row.numberYear}〕${row.numberSerial}号`,
+        row.numberSerial === null
+          ? null
+          : formatDocumentNumber(row.numberPrefix, row.numberYear, row.numberSerial).zh,
       updatedAt: row.updatedAt.toISOString(),
     }),
   )

@@ -1,5 +1,6 @@
 import { AppError } from '@/lib/base/errors'
 import { db, type Transaction } from '@/lib/platform/db/client'
+import { formatDocumentNumber } from '@/lib/report/compose/frame'
 import type { Letterhead } from '@/lib/triage/rules/letterhead'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 
@@ -24,7 +25,7 @@ export async function claimSerial(tx: Transaction, series: Series, numberSerial:
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`number ${series.numberPrefix}`}))`
   const taken = await tx.edition.findFirst({ where: { ...series, numberSerial }, select: { fileName: true } })
   if (!taken) return
-  const number = `${series.numberPrefix}〔${series.numberYear}〕${numberSerial}号`
+  const number = formatDocumentNumber(series.numberPrefix, series.numberYear, numberSerial).zh
   throw new AppError('number-taken', {
     en: `${number} was already issued, as ${taken.fileName}. Ask the office for another number.`,
     zh: `${number}已用于 ${taken.fileName}，请向办公室另取文号。`,

@@ -4,11 +4,18 @@ import { parseWith } from '@/lib/base/parse-with'
 import { authorKeyOf } from '@/lib/engine/library/revisions'
 import { type Actor, hasRole, requireRole } from '@/lib/platform/accounts/roles'
 import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
-import { currentBasis } from './compose'
-import { AS_DRAFT, advance, byAuthor } from './draft'
-import { getEdition, type Returned, requireSeen, STEPS, type StoredEdition } from './edition'
+import { loadCurrentBasis, renderCheckedEdition } from './compose'
+import {
+  AS_DRAFT,
+  advanceEdition,
+  byAuthor,
+  getEdition,
+  type Returned,
+  requireSeen,
+  STEPS,
+  type StoredEdition,
+} from './edition'
 import { nextSerial } from './numbers'
-import { renderChecked } from './render-checked'
 
 export async function allowsSelfApproval(): Promise<boolean> {
   return (await readSetting<boolean>('self-approval')) ?? false
@@ -32,10 +39,10 @@ export async function submitEdition(actor: Actor, id: string, input: unknown): P
   const { version } = parseWith(STEPS.submit, input)
   const edition = await getEdition(id)
   requireSeen(edition, version, 'draft')
-  const basis = await currentBasis(edition.runId)
+  const basis = await loadCurrentBasis(edition.runId)
   const serial = await nextSerial(basis.letterhead)
-  const { gates } = await renderChecked(actor, edition, basis, { serial, at: basis.asOf })
-  await advance(actor, { id, version, from: ['draft'], action: 'edition.submitted' }, async () => ({
+  const { gates } = await renderCheckedEdition(actor, edition, basis, { serial, at: basis.asOf })
+  await advanceEdition(actor, { id, version, from: ['draft'], action: 'edition.submitted' }, async () => ({
     ...byAuthor(actor, edition),
     state: 'review',
     basisJson: JSON.stringify(basis),
@@ -50,19 +57,23 @@ export async function decideEdition(actor: Actor, id: string, input: unknown): P
   const { version, approve, comment } = parseWith(STEPS.decide, input)
   const ownToo = await allowsSelfApproval()
   const action = approve ? 'edition.approved' : 'edition.returned'
-  await advance(actor, { id, version, from: ['review'], action, detail: { comment } }, async (edition) => {
-    if (!mayApprove(actor, edition, ownToo)) {
-      throw new AppError('own-report', {
-        en: 'You wrote or submitted this report, so a second person must decide on it. An admin can lift that for a one-person team.',
-        zh: '该报告由您起草或送审，须由他人审批。单人团队可由管理员放开此限制。',
+  await advanceEdition(
+    actor,
+    { id, version, from: ['review'], action, detail: { comment } },
+    async (edition) => {
+      if (!mayApprove(actor, edition, ownToo)) {
+        throw new AppError('own-report', {
+          en: 'You wrote or submitted this report, so a second person must decide on it. An admin can lift that for a one-person team.',
+          zh: '该报告由您起草或送审，须由他人审批。单人团队可由管理员放开此限制。',
+        })
+      }
+      if (approve) return { state: 'approved', approverName: actor.name, approvedAt: new Date() }
+      if (comment)
+        return { ...AS_DRAFT, returnedJson: JSON.stringify({ by: actor.name, comment } satisfies Returned) }
+      throw new AppError('comment-needed', {
+        en: 'Say what should change before you send the report back.',
+        zh: '退回时请填写修改意见。',
       })
-    }
-    if (approve) return { state: 'approved', approverName: actor.name, approvedAt: new Date() }
-    if (comment)
-      return { ...AS_DRAFT, returnedJson: JSON.stringify({ by: actor.name, comment } satisfies Returned) }
-    throw new AppError('comment-needed', {
-      en: 'Say what should change before you send the report back.',
-      zh: '退回时请填写修改意见。',
-    })
-  })
+    },
+  )
 }

@@ -4,13 +4,13 @@ import type { SourceResult } from '@/lib/evidence/model/vulnerability'
 import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
 import { inPool } from '@/lib/platform/pool/pool'
-import type { Placeholder } from '@/lib/report/compose/placeholders'
+import type { Placeholder } from '@/lib/report/compose/assemble'
 import type { ReportModel } from '@/lib/report/document/model'
-import type { GateResult } from '@/lib/report/files/report-gates'
 import type { ReportFile } from '@/lib/report/files/reports'
 import { loadCase } from '@/lib/triage/cases/load-case'
+import type { GateResult } from '@/lib/workflow/gate-result'
 import { changesBetween } from './changes'
-import { basisOf, composeEdition } from './compose'
+import { composeEdition, loadBasis } from './compose'
 import { type Basis, getEdition, type Returned, type StoredEdition } from './edition'
 import { nextSerial } from './numbers'
 
@@ -36,7 +36,7 @@ export async function viewEdition(id: string): Promise<EditionView> {
   const edition = await getEdition(id)
   const { runId, sequence, kind, state, language, version, wording, sha256 } = edition
   const { authorKeys, authorName, approverName, issuedByName } = edition
-  const basis = await basisOf(edition)
+  const basis = await loadBasis(edition)
   const { asOf, workflow, triage, letterhead } = basis
   const { model, placeholders } =
     state === 'issued' ? await issuedModel(id) : await composeEdition(edition, basis, null)
@@ -82,7 +82,7 @@ async function issuedModel(id: string): Promise<{ model: ReportModel; placeholde
 export async function editionFile(id: string): Promise<ReportFile> {
   const edition = await getEdition(id)
   if (edition.state !== 'issued') {
-    const { fileName, model } = await composeEdition(edition, await basisOf(edition), null)
+    const { fileName, model } = await composeEdition(edition, await loadBasis(edition), null)
     return { fileName: `DRAFT_${fileName}`, bytes: await inPool('writeDocx', [model]) }
   }
   const { bytes } = await db().edition.findUniqueOrThrow({ where: { id }, select: { bytes: true } })

@@ -4,7 +4,7 @@ import type { StoredCase } from '@/lib/triage/cases/load-case'
 import {
   findingsDiffer,
   findStepRecord,
-  readReportFindings,
+  storedReportFindings,
   summarizeFindings,
 } from '@/lib/triage/cases/recorded-findings'
 import type { GateResult } from '@/lib/workflow/gate-result'
@@ -20,12 +20,10 @@ export interface WrittenFile {
 export async function isOutdated(report: WrittenFile, triage: StoredCase): Promise<boolean> {
   const changedAt = triage.changedAt ?? ''
   if (changedAt > report.createdAt) return true
-  // The text of an older release's file gives only the level. Its verdict step may know the rest.
-  const step = report.findingsJson ? null : await findStepRecord(report.runId)
-  const recorded = {
-    ...(step && step.at >= changedAt && step.findings),
-    ...(await readReportFindings(report)),
-  }
+  const written = storedReportFindings.read(report.findingsJson)
+  // Of a file from release 0.1.0 only the level is known. Its verdict step may know the rest.
+  const step = written?.status ? null : await findStepRecord(report.runId)
+  const recorded = { ...(step && step.at >= changedAt && step.findings), ...written }
   return findingsDiffer(recorded, summarizeFindings(triage))
 }
 

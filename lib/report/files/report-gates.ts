@@ -7,8 +7,6 @@ import { inPool } from '@/lib/platform/pool/pool'
 import type { WrittenReport } from '@/lib/report/gates/registry'
 import type { GateResult } from '@/lib/workflow/gate-result'
 
-export { type GateResult, passes } from '@/lib/workflow/gate-result'
-
 /** Checks a report under the workflow revision of its run. Nothing is stored. */
 export async function checkReport(
   runId: string,

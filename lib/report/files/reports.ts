@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { lookupKey } from '@/lib/base/fields'
-import type { Language, Phrase } from '@/lib/base/language'
+import type { Language } from '@/lib/base/language'
 import { notFound } from '@/lib/base/not-found'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
@@ -8,24 +8,19 @@ import { fromJson } from '@/lib/platform/db/json'
 import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
 import { inPool } from '@/lib/platform/pool/pool'
 import { getTimeZone } from '@/lib/platform/settings/settings'
-import { type ComposedReport, composeReport } from '@/lib/report/compose'
-import type { Block, ReportModel } from '@/lib/report/document/model'
+import { type ComposedReport, nameReportFile } from '@/lib/report/compose/assemble'
+import { composeReport } from '@/lib/report/compose/report'
+import type { ReportModel } from '@/lib/report/document/model'
 import { findCase, loadCase, type StoredCase } from '@/lib/triage/cases/load-case'
-import { summarizeFindings } from '@/lib/triage/cases/recorded-findings'
+import { storedReportFindings, summarizeFindings } from '@/lib/triage/cases/recorded-findings'
 import { partsOf } from '@/lib/triage/rules/units'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
-import { fileStem } from '@/lib/triage/rules/wording/name'
 import { getLetterhead } from '@/lib/triage/settings'
 import { isOutdated, type WrittenFile } from './outdated'
 import { checkReport, recordReportGates } from './report-gates'
 
 /** With more hosts, composing would hold up other requests. */
 const LONG_TABLE = 2_000
-const TEST_MARK: Phrase = { en: '[TEST] ', zh: '【测试】' }
-const TEST_WARNING: Phrase = {
-  en: 'This report comes from a test of a workflow. It is not the result of a triage, and must not be sent.',
-  zh: '本报告由工作流测试生成，不是正式排查结果，请勿报送。',
-}
 
 export interface ReportLink {
   id: string
@@ -63,7 +58,7 @@ export async function describeReport(row: ReportRow, triage: StoredCase | null):
   const day = dayOf(triage.closedAt ?? new Date().toISOString(), await getTimeZone())
   const current = {
     id: row.id + CURRENT,
-    fileName: `${triage.test ? 'TEST_' : ''}vul_triage_${fileStem(triage.id, day)}.docx`,
+    fileName: nameReportFile(triage.id, day, triage),
     url: `/api/v1/runs/${row.runId}/report?lang=${row.language}`,
     outdated: false,
   }
@@ -71,26 +66,11 @@ export async function describeReport(row: ReportRow, triage: StoredCase | null):
 }
 
 /** The report as the triage stands, or as it stood when its run ended. Nothing is stored. */
-export async function composeCurrent(
-  triage: StoredCase,
-  language: Language,
-): Promise<ReturnType<typeof composeReport>> {
+export async function composeCurrent(triage: StoredCase, language: Language): Promise<ComposedReport> {
   const asOf = triage.closedAt ?? new Date().toISOString()
-  const input = { triage, letterhead: await getLetterhead(), language, asOf }
+  const input = { triage, letterhead: await getLetterhead(), language, asOf, test: triage.test }
   const isLong = partsOf(triage).flatMap((part) => part.triage.hosts).length > LONG_TABLE
-  const report = isLong ? await inPool('composeReport', [input]) : composeReport(input)
-  return triage.test ? markedAsTest(report, language) : report
-}
-
-/** In its name, its title and its first line, so that it cannot be sent on by mistake. */
-function markedAsTest(report: ComposedReport, language: Language): ComposedReport {
-  const { model, fileName } = report
-  const warning: Block = { kind: 'paragraph', spans: [{ style: 'strong', text: TEST_WARNING[language] }] }
-  return {
-    ...report,
-    fileName: `TEST_${fileName}`,
-    model: { ...model, title: TEST_MARK[language] + model.title, body: [warning, ...model.body] },
-  }
+  return isLong ? inPool('composeReport', [input]) : composeReport(input)
 }
 
 export async function renderCurrent(
@@ -126,7 +106,7 @@ export async function storeReport(
       fileName,
       language,
       modelJson,
-      findingsJson: JSON.stringify(summarizeFindings(triage)),
+      findingsJson: storedReportFindings.write(summarizeFindings(triage)),
       sha256,
       bytes: new Uint8Array(bytes),
     }

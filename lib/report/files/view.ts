@@ -1,6 +1,6 @@
 import { jsonEqual } from '@/lib/base/json'
 import type { Language } from '@/lib/base/language'
-import type { Placeholder } from '@/lib/report/compose/placeholders'
+import type { Placeholder } from '@/lib/report/compose/assemble'
 import type { ReportModel } from '@/lib/report/document/model'
 import type { StoredCase } from '@/lib/triage/cases/load-case'
 import { isOutdated } from './outdated'

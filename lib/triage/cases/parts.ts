@@ -1,6 +1,7 @@
 import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import { jsonEqual } from '@/lib/base/json'
+import { plugins } from '@/lib/engine/plugins/plugin'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { RunStatus, TriageUnit } from '@/lib/platform/db/generated/client'
@@ -12,7 +13,6 @@ import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { storedTriage } from './columns'
 import { createJudge } from './host-judge'
 import { noTriage } from './load-case'
-import { noteChange } from './note-change'
 
 // What is stored for each part of a triage. The caller holds the run's lock.
 
@@ -109,10 +109,17 @@ async function storeRows(tx: Transaction, { runId, unitId }: PartKey, hosts: Hos
   else await tx.triageUnit.updateMany({ where: { runId, unitId }, data })
 }
 
+declare module '@/lib/engine/plugins/plugin' {
+  interface Plugin {
+    /** Something that a triage's report would print has changed. */
+    onTriageChanged?(tx: Transaction, runId: string): Promise<void>
+  }
+}
+
 export async function markChanged(tx: Transaction, runId: string): Promise<void> {
   await tx.triage.updateMany({
     where: { runId },
     data: { changedAt: new Date(), changedUnder: rulesVersion(), digested: false },
   })
-  await noteChange(tx, runId)
+  for (const plugin of plugins()) await plugin.onTriageChanged?.(tx, runId)
 }

@@ -1,29 +1,38 @@
+import { z } from 'zod'
 import { isObject } from '@/lib/base/json'
 import { runnableAt } from '@/lib/engine/library/runnable'
 import { storedStep } from '@/lib/engine/runs/columns'
 import { db } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { allHosts, partsOf } from '@/lib/triage/rules/units'
-import { assess, type Verdict } from '@/lib/triage/rules/verdict'
+import { assess, LEVELS, VERDICT_STATUSES, type Verdict } from '@/lib/triage/rules/verdict'
 import { countHosts } from '@/lib/triage/rules/wording/host-counts'
-import { readPrintedLevel } from './printed-level'
 
 // A verdict is worked out on every read, so a new release's rules can change it with nobody watching.
 // What it was is known only from what was written down at the time.
 
-export interface Findings extends Pick<Verdict, 'status' | 'level' | 'bestCase' | 'incident'> {
-  provisional: boolean
-  conflicts: number
+const findingsSchema = z.object({
+  status: z.enum(VERDICT_STATUSES),
+  level: z.enum(LEVELS),
+  bestCase: z.enum(LEVELS),
+  incident: z.boolean(),
+  provisional: z.boolean(),
+  conflicts: z.int(),
   /** Rows that count as affected, against the status that was entered for them. */
-  reweighed: number
+  reweighed: z.int(),
   /** Each part's status and level, and how many hosts have each status. */
-  detail: string
-}
+  detail: z.string(),
+})
+export type Findings = z.infer<typeof findingsSchema>
+
+/** As much as was written down. Of a report from release 0.1.0, that is the level alone. */
+export const recordedFindingsSchema = findingsSchema.partial()
+export const storedReportFindings = jsonColumn('Report.findingsJson', recordedFindingsSchema)
 
 export interface FindingsRecord {
   at: string
-  /** As much as was written down. */
   findings: Partial<Findings>
 }
 
@@ -77,16 +86,6 @@ export async function findStepRecord(runId: string): Promise<FindingsRecord | nu
   return { at: step.startedAt.toISOString(), findings }
 }
 
-/** What a stored report concludes. Release 0.1.0 kept only its text. */
-export async function readReportFindings(report: {
-  id: string
-  findingsJson: string | null
-}): Promise<Partial<Findings>> {
-  if (report.findingsJson) return fromJson(report.findingsJson)
-  const row = await db().report.findUnique({ where: { id: report.id }, select: { modelJson: true } })
-  return (row && readPrintedLevel(fromJson(row.modelJson))) ?? {}
-}
-
 /**
  * What was last written down about a triage: by its verdict step, a report or its digest. Those that came
  * after its last change all describe it as it is, and are read together.
@@ -100,11 +99,14 @@ export async function findLastRecord(
     db().report.findFirst({
       where: { runId },
       orderBy: { id: 'desc' },
-      select: { id: true, findingsJson: true, createdAt: true },
+      select: { findingsJson: true, createdAt: true },
     }),
     db().triage.findUnique({ where: { runId }, select: { recordJson: true } }),
   ])
-  const written = report && { at: report.createdAt.toISOString(), findings: await readReportFindings(report) }
+  const written = report && {
+    at: report.createdAt.toISOString(),
+    findings: storedReportFindings.read(report.findingsJson) ?? {},
+  }
   const records = [step, written, fromJson<FindingsRecord>(triage?.recordJson ?? null)]
     .filter((record) => record !== null)
     .sort((a, b) => a.at.localeCompare(b.at))

@@ -6,8 +6,11 @@ import { partsOf, type UnitName } from './units'
 export const LEVELS = ['none', 'low', 'medium', 'high'] as const
 export type Level = (typeof LEVELS)[number]
 
+/** Worst first. */
+export const VERDICT_STATUSES = ['affected', 'under_investigation', 'fixed', 'not_affected'] as const
+
 export interface Verdict {
-  status: 'affected' | 'not_affected' | 'fixed' | 'under_investigation'
+  status: (typeof VERDICT_STATUSES)[number]
   /** The worst over every way that the unknown facts could turn out. */
   level: Level
   bestCase: Level
@@ -31,9 +34,6 @@ export interface Assessment {
 
 /** One way that things could really be: every fact settled. */
 type Outcome = { [Name in keyof Facts]: Exclude<Facts[Name], 'unknown'> }
-
-/** Worst first. */
-const STATUSES: Verdict['status'][] = ['affected', 'under_investigation', 'fixed', 'not_affected']
 
 /** The worst over the organisation itself and its units, each of which is rated alone. */
 export function assess(triage: TriageCase): Assessment {
@@ -62,7 +62,8 @@ export function worstVerdict(verdicts: Verdict[]): Omit<Verdict, 'unconfirmed' |
     LEVELS.findLast((level) => verdicts.some((each) => each[key] === level)) ?? 'high'
   return {
     status:
-      STATUSES.find((status) => verdicts.some((each) => each.status === status)) ?? 'under_investigation',
+      VERDICT_STATUSES.find((status) => verdicts.some((each) => each.status === status)) ??
+      'under_investigation',
     level: worst('level'),
     bestCase: worst('bestCase'),
     incident: verdicts.some(({ incident }) => incident),

@@ -24,8 +24,10 @@ function builtName(triage: TriageCase): Phrase {
 
 /** The name with its public id, as a title cites it. */
 export function citedName(triage: TriageCase): Phrase {
-  const { zh, en } = vulnerabilityName(triage)
-  const id = publicId(triage)
+  return citeName(vulnerabilityName(triage), publicId(triage))
+}
+
+export function citeName({ zh, en }: Phrase, id: string | null): Phrase {
   const noun = /漏洞|后门|[）)]$/.test(zh) ? zh : `${zh}漏洞`
   return id && !zh.includes(id) ? { en: `${en} (${id})`, zh: `${noun}（${id}）` } : { en, zh: noun }
 }

@@ -78,6 +78,17 @@ export function conclusion(triage: TriageCase, timeZone: string, asOf: string): 
   )
 }
 
+/** For a table's cell. */
+export function nameFinding({ incident, status }: Verdict): Phrase {
+  return incident ? { en: 'compromised', zh: '已被入侵' } : STATUS_NAMES[status]
+}
+
+/** For a table's cell. */
+export function nameLevel({ level, bestCase }: Pick<Verdict, 'level' | 'bestCase'>): Phrase {
+  const { zh, en } = LEVEL_NAMES[level]
+  return level === bestCase ? { en, zh } : { en: `${en} (provisional)`, zh: `${zh}（暂定）` }
+}
+
 export function describeLevel({ level, bestCase }: Verdict): Phrase {
   const { zh, en } = LEVEL_NAMES[level]
   return level === bestCase

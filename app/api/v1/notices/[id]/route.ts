@@ -1,5 +1,5 @@
 import { route } from '@/app/api/_shared/route'
-import { verdictOf } from '@/lib/report/combined/parts'
+import { assessFlaw } from '@/lib/report/combined/flaws'
 import { getNotice } from '@/lib/triage/notices/notices'
 
 export const GET = route(async ({ params }) => {
@@ -10,7 +10,7 @@ export const GET = route(async ({ params }) => {
       flaw: item.flaw,
       runId: item.runId,
       status: item.status,
-      verdict: verdictOf(item),
+      verdict: assessFlaw(item),
     })),
   }
 })
