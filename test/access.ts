@@ -116,7 +116,7 @@ export const ACTION_ACCESS: Record<string, Partial<Record<Role | 'anyone', strin
 /** The pages that need no account. Every other must send a stranger to sign in. */
 export const OPEN_PAGES = ['(entry)/sign-in/page.tsx', '(entry)/setup/page.tsx', 'answer/[token]/page.tsx']
 
-/** The routes that need no account. Each other's least role is the `access` of its OpenAPI entry. */
+/** The routes that need no account. Each other's least role is the `access` of its declaration. */
 export const OPEN_ROUTES = [
   'GET /api/health',
   'GET /api/v1/openapi.json',

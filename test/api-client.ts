@@ -1,28 +1,13 @@
-import { readdirSync } from 'node:fs'
-import path from 'node:path'
 import { afterAll, beforeAll, expect } from 'vitest'
+import { GET as answer } from '@/app/api/v1/[[...rest]]/route'
 import { startWorker } from '@/lib/engine/runs/worker'
 import { COMMAND_LINE, ROLES, type Role } from '@/lib/platform/accounts/roles'
 import { createTokenFor } from '@/lib/platform/accounts/tokens'
 import type { Run } from '@/lib/report/runs/get-run'
 
-// Reaches the route handlers as Next.js would, with no server.
+// Reaches the API's handler as Next.js would, with no server.
 
 export const ORIGIN = 'http://paicha.test:3000'
-const ROOT = path.join(import.meta.dirname, '../app/api/v1')
-const CATCH_ALL = '/[[...rest]]'
-
-/** Every route under /api/v1, as `/runs/[id]/cancel`. */
-export const ROUTES = readdirSync(ROOT, { recursive: true, encoding: 'utf8' })
-  .filter((file) => /^route\.[jt]sx?$/.test(path.basename(file)))
-  .map((file) => `/${path.dirname(file)}`)
-
-type Handler = (request: Request, context: { params: Promise<object> }) => Promise<Response>
-
-export async function handlersOf(route: string): Promise<Record<string, Handler>> {
-  const exported: Record<string, Handler> = await import(path.join(ROOT, route, 'route'))
-  return Object.fromEntries(Object.entries(exported).filter(([name]) => /^[A-Z]+$/.test(name)))
-}
 
 const tokens = new Map<Role, string>()
 
@@ -53,27 +38,12 @@ export async function send(
 ): Promise<Response> {
   const [method = '', address] = line.replace('/api/v1', '').split(' ')
   const url = new URL(`${ORIGIN}/api/v1${address}`)
-  const { route, params } = match(url.pathname.slice('/api/v1'.length))
-  const handler = (await handlersOf(route))[method]
-  if (!handler) throw new Error(`${route} has no ${method}.`)
   const request = new Request(url, {
     method,
     body: json === undefined ? body : JSON.stringify(json),
     headers: { host: url.host, ...(as && { authorization: `Bearer ${tokens.get(as)}` }), ...headers },
   })
-  return handler(request, { params: Promise.resolve(params) })
-}
-
-function match(pathname: string): { route: string; params: object } {
-  // As in Next.js, a fixed address comes before one with a parameter.
-  if (ROUTES.includes(pathname)) return { route: pathname, params: {} }
-  for (const route of ROUTES.filter((each) => each !== CATCH_ALL)) {
-    const found = new RegExp(`^${route.replace(/\[(\w+)\]/g, '(?<$1>[^/]+)')}$`).exec(pathname)
-    if (!found) continue
-    const entries = Object.entries(found.groups ?? {}).map(([name, part]) => [name, decodeURIComponent(part)])
-    return { route, params: Object.fromEntries(entries) }
-  }
-  return { route: CATCH_ALL, params: {} }
+  return answer(request)
 }
 
 /** The body of a reply that must be a 200. */

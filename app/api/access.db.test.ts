@@ -2,6 +2,7 @@ import { createHmac, randomUUID } from 'node:crypto'
 import { readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { beforeAll, describe, expect, test, vi } from 'vitest'
+import { z } from 'zod'
 import { asRole, asUser } from '@/app/_shared/action'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { ROLES, type Role } from '@/lib/platform/accounts/roles'
@@ -11,10 +12,13 @@ import { ACTION_ACCESS, OPEN_ROUTES } from '@/test/access'
 import { formWith, ORIGIN, ok, openTriage, refused, send, setUpApi } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 import { workflow } from '@/test/workflows'
-import { OPERATIONS_BY_TAG } from './_shared/openapi/document'
-import type { Operation } from './_shared/openapi/operation'
-import { route } from './_shared/route'
+import { OPERATIONS } from './_operations'
+import { PROBES } from './_operations/server'
+import { parsedJson } from './_shared/body'
+import { dispatcher } from './_shared/dispatch'
+import { operation } from './_shared/operation'
 import { GET as health } from './health/route'
+import { GET as metrics } from './metrics/route'
 
 // Only the request is stood in for. Sessions, users and roles are real.
 const browser = vi.hoisted(() => ({ cookie: '' }))
@@ -46,46 +50,71 @@ const SOURCES = ['app', 'components', 'lib']
 const below = (least: Role): Role[] => ROLES.slice(0, ROLES.indexOf(least))
 const isRole = (access: unknown): access is Role => ROLES.includes(access as Role)
 
-const operations: Record<string, Operation> = Object.assign({}, ...Object.values(OPERATIONS_BY_TAG))
-const calls: { line: string; operation?: Operation }[] = []
-for (const { file, name } of SOURCES.filter(({ name }) => /^[^.].*\/route\.[jt]sx?$/.test(name))) {
-  const address = `/${path.dirname(name).replace(/\[(\w+)\]/g, '{$1}')}`
-  for (const method of Object.keys(await import(file)).filter((each) => /^[A-Z]+$/.test(each))) {
-    calls.push({ line: `${method} ${address}`, operation: operations[`${method} ${address}`] })
-  }
-}
+const calls = [...OPERATIONS, ...Object.values(PROBES)].map(
+  (each) => [`${each.method} ${each.path}`, each] as const,
+)
 
 describe('routes', () => {
-  const isCatchAll = (line: string): boolean => line.endsWith('/api/v1/[[...rest]]')
-  const filled = (line: string): string => line.replace(/\{\w+\}|\[\[\.\.\.rest\]\]/g, '1')
+  const filled = (line: string): string => line.replace(/\{\w+\}/g, '1')
 
   test('each declares who may call it, and only these need no account', () => {
     expect(calls.length).toBeGreaterThan(50)
-    const undeclared = calls.filter(({ line, operation }) => !operation && !isCatchAll(line))
-    expect(
-      undeclared.map(({ line }) => line),
-      'Describe it in app/api/_shared/openapi',
-    ).toEqual([])
-    const open = calls.filter(({ operation }) => operation && !isRole(operation.access))
-    expect(open.map(({ line }) => line).sort()).toEqual(OPEN_ROUTES.toSorted())
+    const files = SOURCES.map(({ name }) => name).filter((name) => /^[^.].*\/route\.[jt]sx?$/.test(name))
+    expect(files.sort(), 'Declare it in app/api/_operations').toEqual([
+      'api/health/route.ts',
+      'api/metrics/route.ts',
+      'api/v1/[[...rest]]/route.ts',
+    ])
+    const open = calls.filter(([, { access }]) => !isRole(access))
+    expect(open.map(([line]) => line).sort()).toEqual(OPEN_ROUTES.toSorted())
   })
 
-  test.each(
-    calls
-      .filter(({ line }) => !OPEN_ROUTES.includes(line))
-      .map(({ line, operation }) => [line, operation] as const),
-  )('%s refuses a stranger and each lesser role', async (line, operation) => {
-    for (const authorization of [null, 'Bearer paicha_wrong', 'Bearer', 'Basic YTpi']) {
-      const reply = send(filled(line), { as: null, headers: authorization ? { authorization } : {} })
-      await refused(reply, 401, 'unauthenticated')
-      expect((await reply).headers.get('www-authenticate')).toBe('Bearer')
+  const unknown = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'].map(
+    (method) => [`${method} /api/v1/no/such`, { access: method === 'GET' ? 'viewer' : 'analyst' }] as const,
+  )
+
+  test.each([...calls, ...unknown].filter(([line]) => line.includes('/v1/') && !OPEN_ROUTES.includes(line)))(
+    '%s refuses a stranger and each lesser role',
+    async (line, { access, body: takes }) => {
+      for (const authorization of [null, 'Bearer paicha_wrong', 'Bearer', 'Basic YTpi']) {
+        const reply = send(filled(line), { as: null, headers: authorization ? { authorization } : {} })
+        await refused(reply, 401, 'unauthenticated')
+        expect((await reply).headers.get('www-authenticate')).toBe('Bearer')
+      }
+      for (const as of below(access)) {
+        const body = takes?.raw === 'upload' && !takes.json ? formWith('text', 'file.txt') : undefined
+        await refused(send(filled(line), { as, json: takes?.json?.example, body }), 403, 'forbidden')
+      }
+    },
+  )
+
+  test('metrics and MCP refuse a stranger and a session', async () => {
+    for (const headers of [
+      {},
+      { authorization: 'Bearer paicha_wrong' },
+      { cookie: await sessionCookie(), origin: ORIGIN },
+    ]) {
+      await refused(metrics(new Request(ORIGIN, { headers })), 401, 'unauthenticated')
+      await refused(send('POST /mcp', { as: null, headers }), 401, 'unauthenticated')
     }
-    if (!operation || !isRole(operation.access)) return
-    const { access, json, raw } = operation
-    for (const as of below(access)) {
-      const body = raw === 'upload' && !json ? formWith('text', 'file.txt') : undefined
-      await refused(send(filled(line), { as, json: json?.example, body }), 403, 'forbidden')
-    }
+  })
+
+  test('the declared role guards a planted use case that checks none, before its body is read', async () => {
+    const run = vi.fn(async () => ({}))
+    const body = parsedJson({ schema: z.object({ n: z.int() }), example: { n: 1 } })
+    const answer = dispatcher([operation('POST /planted', { summary: '', access: 'admin', body, run })])
+    const post = (role, body) =>
+      new Request(`${ORIGIN}/api/v1/planted`, {
+        method: 'POST',
+        body,
+        headers: { cookie: cookies.get(role), origin: ORIGIN, host: new URL(ORIGIN).host },
+      })
+    const early = post('editor', '{"n": 1}')
+    await refused(answer(early), 403, 'forbidden')
+    expect(early.bodyUsed).toBe(false)
+    await refused(answer(post('admin', '{}')), 422, 'invalid-input')
+    expect(run).not.toHaveBeenCalled()
+    expect((await answer(post('admin', '{"n": 1}'))).status).toBe(200)
   })
 })
 
@@ -157,8 +186,9 @@ test('health needs no token', async () => {
 test('an unexpected failure goes to the log and not to the caller', async () => {
   const log = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
   const failure = new Error('password=hunter2')
-  const request = new Request(ORIGIN, { headers: { cookie: await sessionCookie() } })
-  const reply = route<object>(() => Promise.reject(failure))(request, { params: Promise.resolve({}) })
+  const request = new Request(`${ORIGIN}/api/v1/a`, { headers: { cookie: await sessionCookie() } })
+  const run = () => Promise.reject(failure)
+  const reply = dispatcher([operation('GET /a', { summary: '', access: 'viewer', run })])(request)
   expect(JSON.stringify(await refused(reply, 500, 'internal'))).not.toContain('hunter2')
   expect(log).toHaveBeenCalledWith(expect.stringContaining(failure.message))
   log.mockRestore()

@@ -2,10 +2,11 @@ import { beforeAll, expect, test } from 'vitest'
 import { createWorkflow, publishWorkflow } from '@/lib/engine/library/workflows'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
-import { handlersOf, ok, ROUTES, send, setUpApi } from '@/test/api-client'
+import { ok, send, setUpApi } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 import { deliver, newTrigger } from '@/test/triggers'
 import { workflow } from '@/test/workflows'
+import { OPERATIONS } from './_operations'
 
 useDatabase()
 setUpApi()
@@ -61,12 +62,13 @@ beforeAll(async () => {
 /** Every address that reads these runs, their workflow or their trigger, and every list. */
 async function addresses() {
   const found = []
-  for (const route of ROUTES) {
+  for (const { method, path } of OPERATIONS) {
+    const route = path.replace('/api/v1', '')
     const kind = route.split('/')[1]
-    if (!(await handlersOf(route)).GET || kind === 'openapi.json') continue
-    if (!route.includes('[')) found.push(kind === 'inbox' ? '/inbox?scope=all' : route)
-    for (const id of route.includes('[id]') ? (ids[kind] ?? []) : []) {
-      const address = route.replace('[id]', id).replace('[revision]', '2')
+    if (method !== 'GET' || kind === 'openapi.json') continue
+    if (!route.includes('{')) found.push(kind === 'inbox' ? '/inbox?scope=all' : route)
+    for (const id of route.includes('{id}') ? (ids[kind] ?? []) : []) {
+      const address = route.replace('{id}', id).replace('{revision}', '2')
       if (route.endsWith('/steps'))
         found.push(...['code', 'sub', 'ask'].map((node) => `${address}?nodeId=${node}`))
       else if (route.endsWith('/changes')) found.push(`${address}?after=0`, `${address}?after=1`)

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { readdirSync, readFileSync } from 'node:fs'
-import path from 'node:path'
+import { Ajv2020 } from 'ajv/dist/2020'
+import addFormats from 'ajv-formats'
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { z } from 'zod'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
@@ -9,16 +9,16 @@ import { COMMAND_LINE, ROLES } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { saveChannel } from '@/lib/platform/notify/channels'
 import { storeFlags } from '@/lib/triage/watch/flags'
+import { DESCRIBED, sendsJson } from '@/scripts/docs/openapi'
 import { formWith, ok, openTriage, send, setUpApi } from '@/test/api-client'
 import { conversationWithModel, proposalFor } from '@/test/conversations'
 import { useDatabase } from '@/test/database'
 import { editionIn } from '@/test/editions'
-import { temporaryFolder } from '@/test/folders'
+import RELEASED from '@/test/fixtures/releases/0.1.0/routes.json'
 import { freePort } from '@/test/free-port'
 import { startMockModel } from '@/test/mock-model'
 import { lacksPrograms } from '@/test/programs'
 import { workflow } from '@/test/workflows'
-import { OPERATIONS_BY_TAG, openApiDocument } from './_shared/openapi/document'
 
 /** Each query and body that is sent carries a mark, which shows the schema that it reaches. */
 const parsedWith = vi.hoisted(() => ({}))
@@ -37,44 +37,80 @@ useDatabase()
 setUpApi()
 beforeAll(() => installBuiltIns())
 
-const OPERATIONS = Object.assign({}, ...Object.values(OPERATIONS_BY_TAG))
-const DOCUMENTED = Object.entries(openApiDocument().paths).flatMap(([address, methods]) =>
-  Object.keys(methods).map((method) => `${method.toUpperCase()} ${address}`),
-)
+const OPERATIONS = Object.fromEntries(DESCRIBED.map((each) => [`${each.method} ${each.path}`, each]))
+const document = await ok('GET /openapi.json', { as: null })
 
-/** What Next.js would serve from a folder, as `GET /api/v1/runs/{id}`. */
-async function served(root) {
-  const lines = []
-  for (const file of readdirSync(root, { recursive: true, encoding: 'utf8' })) {
-    // That one answers 404 for everything else.
-    if (!/^route\.[jt]sx?$/.test(path.basename(file)) || file === 'v1/[[...rest]]/route.ts') continue
-    const address = path.join('/api', path.dirname(file)).replace(/\[(\w+)\]/g, '{$1}')
-    const methods = Object.keys(await import(path.join(root, file))).filter((name) => /^[A-Z]+$/.test(name))
-    lines.push(...methods.map((method) => `${method} ${address}`))
-  }
-  return lines.sort()
+/** The document lets replies grow. Closed, it also finds a member that it does not declare. */
+function closed(schema) {
+  return JSON.parse(JSON.stringify(schema), (_key, value) =>
+    value?.type === 'object' ? { additionalProperties: false, ...value } : value,
+  )
+}
+const ajv = addFormats(new Ajv2020({ strict: false, inlineRefs: false, code: { optimize: false } }))
+ajv.addSchema(closed(document), 'api')
+
+function faultsIn(reply, { method, path }, status = '200') {
+  const place = [
+    'paths',
+    path,
+    method.toLowerCase(),
+    'responses',
+    status,
+    'content',
+    'application/json',
+    'schema',
+  ]
+  const check = ajv.getSchema(
+    `api#/${place.map((part) => encodeURIComponent(part.replaceAll('/', '~1'))).join('/')}`,
+  )
+  return check(reply)
+    ? []
+    : check.errors.map(({ instancePath, params }) => `${instancePath} ${JSON.stringify(params)}`)
 }
 
-test('the document has every route and method under app/api, and no other', async () => {
-  expect(DOCUMENTED.toSorted(), 'Describe it in app/api/_shared/openapi').toEqual(
-    await served(import.meta.dirname),
+test('the document has every operation, and no other', () => {
+  const documented = Object.entries(document.paths).flatMap(([address, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${address}`),
   )
+  const declared = DESCRIBED.map(({ method, path }) => `${method} ${path}`)
+  expect(documented.sort(), 'Run `npm run docs`').toEqual(declared.sort())
 })
 
-test('a planted route and a planted method are seen to be missing', async () => {
-  const root = temporaryFolder({
-    'v1/tools/route.js': 'export function GET() {}; export function DELETE() {}',
-    'v2/[id]/route.js': 'export function GET() {}',
-  })
-  const missing = (await served(root)).filter((line) => !DOCUMENTED.includes(line))
-  expect(missing).toEqual(['DELETE /api/v1/tools', 'GET /api/v2/{id}'])
+test('a planted member, a missing one and a wrong one are seen, however deep', async () => {
+  const run = await openTriage()
+  const faults = (reply) => faultsIn(reply, OPERATIONS['GET /api/v1/runs/{id}']).join()
+  expect(faults(run)).toBe('')
+  expect(faults({ ...run, verdict: { ...run.verdict, planted: 1 } })).toContain('planted')
+  expect(faults({ ...run, steps: [{ ...run.steps[0], pass: undefined }] })).toContain('pass')
+  expect(faults({ ...run, status: 'lost' })).toContain('/status')
 })
 
-test('docs/api.md lists every route', () => {
-  const manual = readFileSync(path.join(import.meta.dirname, '../../docs/api.md'), 'utf8')
-  const listed = [...manual.matchAll(/`([A-Z]+ \/[^`?]+)/g)].map(([, line]) => line)
-  const lines = DOCUMENTED.map((line) => line.replace('/api/v1', '').replace(/\{(\w+)\}/g, ':$1'))
-  expect(lines.filter((line) => !listed.includes(line))).toEqual([])
+test('every route of release 0.1.0 still answers, under its operation id', async () => {
+  expect(Object.keys(RELEASED)).toHaveLength(144)
+  for (const [line, id] of Object.entries(RELEASED)) {
+    expect(OPERATIONS[line]?.id, line).toBe(id)
+    if (!line.includes('/v1/')) continue
+    // Ids that lead to nothing and a body that is no JSON, so that nothing is changed or contacted.
+    const body = line.startsWith('GET') ? undefined : '{'
+    const reply = await send(line.replace(/\{\w+\}/g, '0'), { as: 'admin', body })
+    expect([405, 500], line).not.toContain(reply.status)
+    const text = await reply.text()
+    if (!reply.ok) expect(JSON.parse(text).error.code, line).not.toBe('route-not-found')
+  }
+})
+
+test('methods are answered as Next.js would, and a fixed path comes before a parameter', async () => {
+  const allowed = async (address) => (await send(`OPTIONS ${address}`, { as: null })).headers.get('allow')
+  expect(await allowed('/models/any')).toBe('DELETE, GET, HEAD, OPTIONS, PATCH')
+  expect(await allowed('/models/choices')).toBe('OPTIONS, PATCH')
+  expect((await send('HEAD /runs')).status).toBe(200)
+  for (const line of ['DELETE /runs', 'GET /models/choices', 'HEAD /mcp']) {
+    const reply = await send(line, { as: null })
+    expect([reply.status, await reply.text()], line).toEqual([405, ''])
+  }
+  const missing = await (await send('GET /runs/a%2Fb%20%E6%BC%8F')).json()
+  expect(missing).toMatchObject({ error: { code: 'run-not-found' }, missingId: 'a/b 漏' })
+  expect(faultsIn(missing, OPERATIONS['GET /api/v1/runs/{id}'], 'default')).toEqual([])
 })
 
 test('it is served without a token, with the schemas’ own rules', async () => {
@@ -89,11 +125,11 @@ test('it is served without a token, with the schemas’ own rules', async () => 
     { name: 'after', required: true, schema: { type: 'integer' } },
   ])
   const ids = Object.values(OPERATIONS).map(({ id }) => id)
-  expect(new Set(ids).size).toBe(DOCUMENTED.length)
+  expect(new Set(ids).size).toBe(DESCRIBED.length)
 })
 
 test('each example fits its published schema', () => {
-  const bodies = Object.values(openApiDocument().paths)
+  const bodies = Object.values(document.paths)
     .flatMap(Object.values)
     .map(({ requestBody }) => requestBody?.content['application/json'])
     .filter((body) => body?.example)
@@ -234,7 +270,7 @@ describe('each operation does as described', () => {
     async restoreRevision() {
       const subject = await newWorkflow()
       await ok(`POST /workflows/${subject.id}/edits`, {
-        json: OPERATIONS['POST /api/v1/workflows/{id}/edits'].json.example,
+        json: OPERATIONS['POST /api/v1/workflows/{id}/edits'].body.json.example,
       })
       return subject
     },
@@ -261,7 +297,7 @@ describe('each operation does as described', () => {
       ([line]) => line.includes('/v1/') && !(line.endsWith('/pdf') && lacksPrograms('soffice')),
     ),
   )('%s', async (line, operation) => {
-    const { id, access, query, json, raw, reply } = operation
+    const { id, access, query, body: { json, raw } = {}, mediaType } = operation
     const subject =
       line.includes('{') || SUBJECTS[id]
         ? await (SUBJECTS[id] ?? SUBJECTS[line.includes('{unitId}') ? 'unitId' : line.split('/')[3]])(access)
@@ -284,7 +320,7 @@ describe('each operation does as described', () => {
     expect(response.status, text.slice(0, 500)).toBe(200)
     expect(parsedWith[`${id}.query`], 'the query’s schema').toBe(query)
     expect(parsedWith[`${id}.body`], 'the body’s schema').toBe(json?.schema)
-    if (typeof reply === 'string') expect(response.headers.get('content-type')).toBe(reply)
-    else expect(reply.safeParse(JSON.parse(text)).error).toBeUndefined()
+    if (mediaType) expect(response.headers.get('content-type')).toBe(mediaType)
+    if (sendsJson(operation)) expect(faultsIn(JSON.parse(text), operation), 'Run `npm run docs`').toEqual([])
   })
 })

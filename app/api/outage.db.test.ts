@@ -3,7 +3,7 @@ import { closeDb } from '@/lib/platform/db/client'
 import { send } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 import { freePort } from '@/test/free-port'
-import { failureReply } from './_shared/route'
+import { failureReply } from './_shared/dispatch'
 
 useDatabase()
 

@@ -1,15 +1,18 @@
 import { createWriteStream } from 'node:fs'
-import { mkdtemp, rm } from 'node:fs/promises'
+import { mkdtemp, readFile, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import busboy from 'busboy'
+import type { z } from 'zod'
 import { decodeText } from '@/lib/base/decode-text'
+import type { CodeOf } from '@/lib/base/error-codes'
 import { AppError, messageOf } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import { checkJsonSize } from '@/lib/base/json-size'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { parseWith } from '@/lib/base/parse-with'
 import { readUpTo } from '@/lib/base/read-up-to'
 import { parseStrictJson } from '@/lib/base/strict-json'
 import { WORKFLOW_FILE_BYTES } from '@/lib/engine/library/files'
@@ -20,35 +23,89 @@ const JSON_BYTES = WORKFLOW_FILE_BYTES
 /** Checking more characters than this would hold up other requests. */
 const LONG_JSON = 2_000_000
 
+/** What an operation takes as its body. A server action has nothing to read, and is only checked. */
+export interface Body<Value> {
+  read(request: Request): Promise<unknown>
+  check(sent: unknown): Value
+  json?: JsonBody
+  /** What no schema describes: a multipart file, or whatever a sender posts. */
+  raw?: 'upload' | 'any'
+}
+
+export interface JsonBody<Schema extends z.ZodType = z.ZodType> {
+  /** The very schema that the body is parsed with. */
+  schema: Schema
+  /** Derived from `schema`, where the address supplies a member or a second schema checks one. */
+  shown?: z.ZodType
+  example: object
+  /** An empty body counts as `{}`. */
+  optional?: true
+}
+
+export function parsedJson<Schema extends z.ZodType>(
+  json: JsonBody<Schema>,
+  code?: CodeOf<'invalid'>,
+): Body<z.output<Schema>> {
+  return { ...passedJson(json), check: (sent) => parseWith(json.schema, sent, code) }
+}
+
+/** For a use case that parses with `schema` itself, because the command or the assistant calls it too. */
+export function passedJson(json: JsonBody): Body<unknown> {
+  return { json, read: (request) => readJson(request, json.optional && {}), check: (sent) => sent }
+}
+
+/** As `passedJson`, but known to be an object, so that what the address says can be added to it. */
+export function passedObject(json: JsonBody): Body<JsonObject> {
+  return {
+    json,
+    read: (request) => readJson(request, {}),
+    check(sent) {
+      if (isObject(sent)) return sent
+      throw new AppError('invalid-input', {
+        en: 'The request body must be a JSON object.',
+        zh: '请求体必须是 JSON 对象。',
+      })
+    },
+  }
+}
+
+interface Upload {
+  name: string
+  bytes: Uint8Array<ArrayBuffer>
+}
+
+export function upload(limit: number): Body<Upload> {
+  return { raw: 'upload', read: (request) => readUpload(request, limit), check: (sent) => sent as Upload }
+}
+
+/** Hands over the request, for an operation that must decide how to read it. */
+export function unread(raw: 'upload' | 'any', json?: JsonBody): Body<Request> {
+  return { raw, json, read: async (request) => request, check: (sent) => sent as Request }
+}
+
 /** `ifEmpty` stands in for a body that may be left out. */
-export async function jsonBody(request: Request, ifEmpty?: object): Promise<unknown> {
-  const text = await textBody(request, JSON_BYTES)
+export async function readJson(request: Request, ifEmpty?: object): Promise<unknown> {
+  const text = await readText(request, JSON_BYTES)
   if (ifEmpty && text.trim() === '') return ifEmpty
   const source = 'The request body'
   return text.length > LONG_JSON ? inPool('parseJson', [text, source]) : parseStrictJson(text, source)
 }
 
 /** Whoever holds a link has no account, and needs no more room than an answer takes. */
-export async function linkBody(request: Request): Promise<unknown> {
-  const text = await textBody(request, LIMITS.linkBodyBytes)
+export async function readLinkJson(request: Request): Promise<unknown> {
+  const text = await readText(request, LIMITS.linkBodyBytes)
   checkJsonSize(text, 'The request body', { values: LIMITS.linkValues, members: LIMITS.linkMembers })
   return parseStrictJson(text, 'The request body')
 }
 
-async function textBody(request: Request, limit: number): Promise<string> {
+async function readText(request: Request, limit: number): Promise<string> {
   const bytes = await readUpTo(request.body, limit, Number.POSITIVE_INFINITY)
   if (!bytes) throw tooLarge(limit)
   return decodeText(bytes)
 }
 
-/** For a use case that checks its own request, to which the route adds what the address says. */
-export async function objectBody(request: Request): Promise<JsonObject> {
-  const body = await jsonBody(request, {})
-  if (isObject(body)) return body
-  throw new AppError('invalid-input', {
-    en: 'The request body must be a JSON object.',
-    zh: '请求体必须是 JSON 对象。',
-  })
+export function readUpload(request: Request, limit: number): Promise<Upload> {
+  return withUpload(request, limit, async ({ path, name }) => ({ name, bytes: await readFile(path) }))
 }
 
 /** Spools the multipart field `file` to disk, so that its size does not matter to memory. */

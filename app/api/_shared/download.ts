@@ -2,11 +2,13 @@ export const DOCX = 'application/vnd.openxmlformats-officedocument.wordprocessin
 export const PDF = 'application/pdf'
 export const XLSX = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'
 
+export interface Download {
+  fileName: string
+  bytes: Uint8Array | ReadableStream<Uint8Array>
+}
+
 /** Always a download, never a page: the content and the name may be a user's. */
-export function download(
-  { fileName, bytes }: { fileName: string; bytes: Uint8Array | ReadableStream<Uint8Array> },
-  type: string,
-): Response {
+export function download({ fileName, bytes }: Download, type: string): Response {
   const plain = fileName.replace(/[^\w.-]/g, '_')
   const encoded = encodeURIComponent(fileName).replace(
     /['()*]/g,

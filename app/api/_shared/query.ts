@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { parseWith, rule } from '@/lib/base/parse-with'
+import { LANGUAGES } from '@/lib/base/language'
+import { rule } from '@/lib/base/parse-with'
 
 /** Digits only: `Number` would also take a blank, `1e3` and `0x10`. */
 export const wholeNumber = z
@@ -10,9 +11,4 @@ export const wholeNumber = z
 
 export const pageNumber = wholeNumber.pipe(z.int().min(1)).default(1)
 
-export function readQuery<Schema extends z.ZodObject>(
-  query: URLSearchParams,
-  schema: Schema,
-): z.output<Schema> {
-  return parseWith(schema, Object.fromEntries(query))
-}
+export const languageQuery = z.object({ lang: z.enum(LANGUAGES).default('zh') })

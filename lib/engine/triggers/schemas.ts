@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import { plainLine } from '@/lib/base/fields'
+import type { JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
 import { rule } from '@/lib/base/parse-with'
-import { faultSchema, phraseSchema } from '@/lib/base/schemas'
 import { scheduleSchema, webhookSchema } from '@/lib/engine/library/trigger-settings'
-import { RunStatus } from '@/lib/platform/db/generated/enums'
+import type { RunStatus } from '@/lib/platform/db/generated/enums'
 
-// What the trigger routes take and give. Next.js lets a route file export only its handlers.
+// What the trigger routes take and give.
 
 const common = { name: plainLine, enabled: z.boolean().default(true) }
 
@@ -34,42 +35,35 @@ export const newKeySchema = z.strictObject({
     .optional(),
 })
 
-const time = z.iso.datetime()
-
-export const triggerSchema = z.object({
-  id: z.string(),
-  workflowId: z.string(),
-  type: z.string(),
-  name: z.string(),
-  enabled: z.boolean(),
-  settings: z.record(z.string(), z.unknown()),
+export interface TriggerView {
+  id: string
+  workflowId: string
+  type: string
+  name: string
+  enabled: boolean
+  settings: JsonObject
   /** Why it cannot be enabled. */
-  problem: phraseSchema.nullable(),
+  problem: Phrase | null
   /** A webhook's address on this site. */
-  path: z.string().nullable(),
-  hasKey: z.boolean(),
+  path: string | null
+  hasKey: boolean
   /** Only in the reply that made it. */
-  key: z.string().optional(),
-  nextTimes: z.array(time),
-  lastFiredAt: time.nullable(),
+  key?: string
+  nextTimes: string[]
+  lastFiredAt: string | null
   /** The newest of its runs that is still kept. */
-  lastRun: z.object({ id: z.string(), status: z.enum(RunStatus) }).nullable(),
+  lastRun: { id: string; status: RunStatus } | null
   /** Why it last started no run. The next run that it starts clears this. */
-  lastError: faultSchema.extend({ at: time }).nullable(),
-})
-export type TriggerView = z.infer<typeof triggerSchema>
-
-export const triggerListSchema = z.object({ triggers: z.array(triggerSchema) })
-export const deletedTriggerSchema = z.object({ id: z.string(), deleted: z.literal(true) })
+  lastError: { code: string; message: Phrase; at: string } | null
+}
 
 export const hookQuerySchema = z.object({ wait: z.coerce.number().min(0).max(3600).default(0) })
 
 /** Less than a Run: a sender is not shown who was asked what. With no run, or none left, `id` is null. */
-export const hookReplySchema = z.object({
-  id: z.string().nullable(),
-  status: z.enum([...Object.values(RunStatus), 'filtered', 'removed']),
-  repeated: z.boolean(),
-  output: z.record(z.string(), z.unknown()).nullable(),
-  error: z.object({ code: z.string(), message: z.string() }).nullable(),
-})
-export type HookReply = z.infer<typeof hookReplySchema>
+export interface HookReply {
+  id: string | null
+  status: RunStatus | 'filtered' | 'removed'
+  repeated: boolean
+  output: JsonObject | null
+  error: { code: string; message: string } | null
+}

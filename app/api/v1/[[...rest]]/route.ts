@@ -1,12 +1,6 @@
-import { route } from '@/app/api/_shared/route'
-import { AppError } from '@/lib/base/errors'
+import { OPERATIONS } from '@/app/api/_operations'
+import { dispatcher } from '@/app/api/_shared/dispatch'
 
-const noSuchRoute = route<object>(async ({ request }) => {
-  throw new AppError('route-not-found', `There is no ${request.method} ${new URL(request.url).pathname}.`)
-})
+const answer = dispatcher(OPERATIONS)
 
-export const GET = noSuchRoute
-export const POST = noSuchRoute
-export const PUT = noSuchRoute
-export const PATCH = noSuchRoute
-export const DELETE = noSuchRoute
+export { answer as GET, answer as POST, answer as PUT, answer as PATCH, answer as DELETE, answer as OPTIONS }

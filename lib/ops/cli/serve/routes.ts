@@ -11,8 +11,22 @@ export function pathOf({ url = '' }: IncomingMessage): string {
   return url.split('?', 1)[0] ?? ''
 }
 
-/** The app's pages and routes: from the build, or from the sources where they are served. */
+/** Written by `npm run docs`, and served as it is. */
+export const OPENAPI_FILE = 'docs/reference/openapi.json'
+
+/** `/api/v1/runs/[id]` for `/api/v1/runs/{id}`. */
+export function routeOfApiPath(path: string): string {
+  return path.replace(/\{(\w+)\}/g, '[$1]')
+}
+
+/** The app's pages and routes. Next.js knows the whole API as one route, so the OpenAPI document names those. */
 export function appRoutes(root: string, dev: boolean): string[] {
+  const { paths } = JSON.parse(readFileSync(path.join(root, OPENAPI_FILE), 'utf8'))
+  return [...nextRoutes(root, dev), ...Object.keys(paths).map(routeOfApiPath)]
+}
+
+/** From the build, or from the sources where they are served. */
+function nextRoutes(root: string, dev: boolean): string[] {
   if (dev) {
     return readdirSync(path.join(root, 'app'), { recursive: true, encoding: 'utf8' })
       .filter((file) => /^([^_/][^/]*\/)*(page\.tsx|route\.ts)$/.test(file))

@@ -1,0 +1,68 @@
+import { NOTICE_LIMITS } from '@/lib/evidence/notices/text/refusals'
+import { assessFlaw } from '@/lib/report/combined/flaws'
+import { renderNoticeReport } from '@/lib/report/combined/report'
+import { confirmationSchema } from '@/lib/triage/notices/confirmation'
+import { addNotice, getNotice, getNoticeFile } from '@/lib/triage/notices/notices'
+import { startNotice } from '@/lib/triage/notices/start-notice'
+import { passedObject, upload } from '../_shared/body'
+import { DOCX } from '../_shared/download'
+import { operation } from '../_shared/operation'
+import { languageQuery } from '../_shared/query'
+
+export const NOTICES = {
+  readNotice: operation('POST /notices', {
+    summary: 'Read a notice and keep it, without starting anything',
+    details: 'PDF, DOCX, HTML, mail or text. Each value of `reading` comes with its passage.',
+    access: 'analyst',
+    body: upload(NOTICE_LIMITS.fileBytes),
+    errors: ['notice-damaged', 'notice-empty', 'notice-encrypted', 'notice-scanned', 'notice-unsupported'],
+    run: ({ actor, body }) => addNotice(actor, { fileName: body.name, bytes: body.bytes }),
+  }),
+  getNotice: operation('GET /notices/{id}', {
+    summary: 'Get a notice, with the verdict on each of its flaws',
+    access: 'viewer',
+    async run({ params }) {
+      const { items, ...notice } = await getNotice(params.id)
+      const flaws = items.map((item) => ({
+        flaw: item.flaw,
+        runId: item.runId,
+        status: item.status,
+        verdict: assessFlaw(item),
+      }))
+      return { ...notice, flaws }
+    },
+  }),
+  startNotice: operation('POST /notices/{id}/start', {
+    summary: 'Confirm a notice, and start a triage for each of its flaws',
+    details: `Send its \`proposal\`, corrected. All start or none, and a repeat starts nothing.
+      A flaw needs an id or a name; with \`start: false\` it gets no triage and is reported as not verified.
+      No host is cleared while a flaw has \`unread\` passages. To settle one, send \`versions\` that cover it,
+      or its text in \`settled\`, here or later with the run’s facts.`,
+    access: 'analyst',
+    body: passedObject({
+      schema: confirmationSchema,
+      example: {
+        notice: { issuer: '示例市网信办', deadline: '2026-04-24T17:00' },
+        flaws: [
+          { ids: ['CVE-2026-40887'] },
+          { name: '用友NC反序列化漏洞', product: '用友NC', versions: '6.5及以下' },
+        ],
+      },
+    }),
+    run: ({ actor, params, body }) => startNotice(actor, params.id, body),
+  }),
+  getNoticeFile: operation('GET /notices/{id}/file', {
+    summary: 'Download the notice as it was handed in',
+    access: 'viewer',
+    mediaType: 'application/octet-stream',
+    run: ({ params }) => getNoticeFile(params.id),
+  }),
+  getCombinedReport: operation('GET /notices/{id}/report', {
+    summary: 'Download one report on all the flaws of a notice',
+    access: 'viewer',
+    query: languageQuery,
+    errors: ['notice-unconfirmed'],
+    mediaType: DOCX,
+    run: ({ params, query }) => renderNoticeReport(params.id, query.lang),
+  }),
+}
