@@ -8,9 +8,9 @@ import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
+import { createFromTemplate } from '@/lib/engine/library/built-ins'
 import { restoreRevision } from '@/lib/engine/library/history'
-import { duplicateWorkflow, setArchived } from '@/lib/engine/library/manage'
-import { createFromTemplate } from '@/lib/engine/library/templates'
+import { duplicateWorkflow, setArchived } from '@/lib/engine/library/workflows'
 import { startRun } from '@/lib/engine/runs/start-run'
 
 const choiceSchema = z.object({ template: z.string(), name: z.string() })

@@ -6,7 +6,7 @@ import {
   newTriggerSchema,
   triggerChangeSchema,
 } from '@/lib/engine/triggers/schemas'
-import { getTrigger, listTriggers } from '@/lib/engine/triggers/view'
+import { getTrigger, listTriggers } from '@/lib/engine/triggers/store'
 import { receiveWebhook } from '@/lib/engine/triggers/webhook'
 import { passedJson, unread } from '../_shared/body'
 import { operation } from '../_shared/operation'

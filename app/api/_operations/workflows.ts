@@ -6,8 +6,13 @@ import { revisionFor } from '@/lib/engine/library/fixed-input'
 import { changesSince, getRevision, listRevisions, restoreRevision } from '@/lib/engine/library/history'
 import { importNotes } from '@/lib/engine/library/import-notes'
 import { listWorkflows } from '@/lib/engine/library/list'
-import { duplicateWorkflow, setArchived } from '@/lib/engine/library/manage'
-import { createWorkflow, getWorkflow, publishWorkflow } from '@/lib/engine/library/workflows'
+import {
+  createWorkflow,
+  duplicateWorkflow,
+  getWorkflow,
+  publishWorkflow,
+  setArchived,
+} from '@/lib/engine/library/workflows'
 import {
   nodeTrialSchema,
   startTestRun,

@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import type { Fault } from '@/lib/base/schemas'
-import type { Held } from '@/lib/engine/library/edit-workflow'
+import type { Held } from '@/lib/engine/library/freshness'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { modelFor } from '@/lib/platform/models/models'

@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { parseWith, rule } from '@/lib/base/parse-with'
-import { withName } from '@/lib/engine/library/manage'
-import { createWorkflow, type StoredWorkflow } from '@/lib/engine/library/workflows'
+import { createWorkflow, type StoredWorkflow, withName } from '@/lib/engine/library/workflows'
 import { currentSetup } from '@/lib/engine/tools/setup'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'

@@ -12,13 +12,10 @@ import type { Problem } from '@/lib/workflow/validate/problem'
 import type { Setup } from '@/lib/workflow/validate/setup'
 import { validate } from '@/lib/workflow/validate/validate'
 import { refuseInlineKeys } from './file-triggers'
-import { checkFreshness } from './freshness'
-import { digestOf, spendHold } from './holds'
+import { checkFreshness, digestOps, spendHold } from './freshness'
 import { appendEdit, authorKeyOf, loadRevision, storedRevision } from './revisions'
 import { requireBase, requireUnarchived, withWorkflow } from './store'
 import { definitionAt } from './workflows'
-
-export type { Held } from './freshness'
 
 const label = z
   .string()
@@ -110,7 +107,7 @@ async function findEarlier(
     select: { revision: true, opsJson: true },
   })
   if (!earlier) return null
-  if (digestOf(storedRevision.ops.read(earlier.opsJson) ?? []) !== digestOf(ops))
+  if (digestOps(storedRevision.ops.read(earlier.opsJson) ?? []) !== digestOps(ops))
     throw new AppError('edit-id-reused', {
       en: `This editId was used for other operations, in revision ${earlier.revision}. Nothing was saved; send the edit with a new one.`,
       zh: `该 editId 已用于版本 ${earlier.revision} 的其他操作。本次未保存，请换一个后重新提交。`,

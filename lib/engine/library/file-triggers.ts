@@ -15,7 +15,7 @@ export interface FileTrigger {
 
 const FLOCKS_INTERVAL_SECONDS = 30
 const KEY_FIELDS = ['apiKey', 'api_key']
-export const KEY_REMOVED = '[key removed]'
+const KEY_REMOVED = '[key removed]'
 
 export function objectAt(value: unknown): JsonObject {
   return isObject(value) ? value : {}

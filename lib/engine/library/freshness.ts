@@ -1,12 +1,18 @@
+import { createHash, randomBytes } from 'node:crypto'
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
+import { sortedJson } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import type { Transaction } from '@/lib/platform/db/client'
 import { clashesWith, EVERYTHING, widened } from '@/lib/workflow/edits/footprint'
 import type { Op } from '@/lib/workflow/edits/ops'
 import { MOST_CHANGES, readChanges, revisionChangeSchema } from './history'
-import { createHold, digestOf, findHold, HOLD_SECONDS, recentOverrides } from './holds'
 import { storedRevision } from './revisions'
+
+/** By the database's clock, so that web processes' clocks may differ. */
+const HOLD_SECONDS = 120
+/** Kept past their time, so that a late writer is told that the token expired. */
+const KEPT_SECONDS = 24 * 3600
 
 export interface StaleEdit {
   workflowId: string
@@ -57,6 +63,14 @@ const TOKEN_FAULTS = {
   },
 } satisfies Record<string, Phrase>
 type TokenFault = keyof typeof TOKEN_FAULTS
+
+interface Hold {
+  opsSha256: string
+  revision: number
+  clashing: number[]
+  writtenRevision: number | null
+  expired: boolean
+}
 
 /** Decides whether an edit may be written. The caller holds the workflow's lock. */
 export async function checkFreshness(tx: Transaction, edit: StaleEdit): Promise<Freshness> {
@@ -124,7 +138,7 @@ async function faultOf(
   if (!found) return 'unknown'
   if (found.writtenRevision !== null) return 'used'
   if (found.expired) return 'expired'
-  if (found.opsSha256 !== digestOf(edit.ops)) return 'other-ops'
+  if (found.opsSha256 !== digestOps(edit.ops)) return 'other-ops'
   const shown = new Set(found.clashing)
   if (!clashing.every((revision) => shown.has(revision))) return 'changed-again'
   // Any field of those nodes counts: the person decided on the nodes as they were shown.
@@ -157,4 +171,59 @@ async function hold(
     zh: `修改已暂缓，尚未保存：版本 ${edit.baseRevision} 之后，${authors.join('、')} 改动了相同的内容。${why?.zh ?? ''}`,
   }
   return new AppError('held', phrase, { details })
+}
+
+async function createHold(
+  tx: Transaction,
+  { workflowId, authorKey }: StaleEdit,
+  { ops, revision, clashing }: { ops: Op[]; revision: number; clashing: number[] },
+): Promise<string> {
+  const token = randomBytes(24).toString('base64url')
+  await tx.$executeRaw`
+    DELETE FROM "EditHold" WHERE token IN (
+      SELECT token FROM "EditHold" WHERE "expiresAt" < now() - make_interval(secs => ${KEPT_SECONDS})
+      FOR UPDATE SKIP LOCKED)`
+  await tx.$executeRaw`
+    INSERT INTO "EditHold" (token, "workflowId", "authorKey", "opsSha256", revision, clashing, "expiresAt")
+    VALUES (${token}, ${workflowId}, ${authorKey}, ${digestOps(ops)}, ${revision}, ${clashing}::int[],
+      clock_timestamp() + make_interval(secs => ${HOLD_SECONDS}))`
+  return token
+}
+
+/** Another person's token, or another workflow's, is not found. */
+async function findHold(
+  tx: Transaction,
+  { workflowId, authorKey }: StaleEdit,
+  token: string,
+): Promise<Hold | null> {
+  const [hold] = await tx.$queryRaw<Hold[]>`
+    SELECT "opsSha256", revision, clashing, "writtenRevision", "expiresAt" <= clock_timestamp() AS expired
+    FROM "EditHold" WHERE token = ${token} AND "workflowId" = ${workflowId} AND "authorKey" = ${authorKey}`
+  return hold ?? null
+}
+
+export async function spendHold(tx: Transaction, token: string, writtenRevision: number): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE "EditHold" SET
+      "writtenRevision" = ${writtenRevision},
+      "expiresAt" = clock_timestamp() + make_interval(secs => ${HOLD_SECONDS})
+    WHERE token = ${token}`
+}
+
+/** What this person has just overridden: the revisions, and the footprint of the edit that did it. */
+function recentOverrides(
+  tx: Transaction,
+  { workflowId, authorKey }: StaleEdit,
+): Promise<{ clashing: number[]; footprintJson: string }[]> {
+  return tx.$queryRaw`
+    SELECT hold.clashing, written."footprintJson"
+    FROM "EditHold" hold JOIN "WorkflowRevision" written
+      ON written."workflowId" = hold."workflowId" AND written.revision = hold."writtenRevision"
+    WHERE hold."workflowId" = ${workflowId} AND hold."authorKey" = ${authorKey}
+      AND hold."expiresAt" > clock_timestamp()`
+}
+
+/** The same for the same operations, in whichever order a client writes their keys. */
+export function digestOps(ops: Op[]): string {
+  return createHash('sha256').update(sortedJson(ops)).digest('hex')
 }

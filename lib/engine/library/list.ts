@@ -3,16 +3,11 @@ import { escapeLike } from '@/lib/platform/db/like'
 import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
 import { calleeAt } from './callee'
 import { type Card, cardColumns, searchable, storedCard } from './card'
-import { definitionAt } from './workflows'
+import { definitionAt, type WorkflowDraft } from './workflows'
 
 export const WORKFLOWS_PER_PAGE = 25
 
-export interface WorkflowSummary extends Card {
-  id: string
-  revision: number
-  publishedRevision: number | null
-  archived: boolean
-  builtIn: boolean
+export interface WorkflowSummary extends Card, Omit<WorkflowDraft, 'definition'> {
   /** Who wrote the newest revision, and when. */
   updatedBy: string
   updatedAt: string

@@ -7,13 +7,11 @@ import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, answerAll, drive, person } from '@/test/runs'
 import { workflow } from '@/test/workflows'
-import { installBuiltIns } from './built-ins'
+import { createFromTemplate, installBuiltIns, listTemplates } from './built-ins'
 import { editWorkflow } from './edit-workflow'
 import { restoreRevision } from './history'
 import { listWorkflows, WORKFLOWS_PER_PAGE } from './list'
-import { duplicateWorkflow, setArchived } from './manage'
-import { createFromTemplate, listTemplates } from './templates'
-import { createWorkflow, publishWorkflow } from './workflows'
+import { createWorkflow, duplicateWorkflow, publishWorkflow, setArchived } from './workflows'
 
 useDatabase()
 beforeAll(() => installBuiltIns())

@@ -13,7 +13,7 @@ import { type Op, opSchema } from '@/lib/workflow/edits/ops'
 import { cardColumns } from './card'
 
 /** Reading a revision replays fewer edits than this. */
-export const EDITS_PER_SNAPSHOT = 100
+const EDITS_PER_SNAPSHOT = 100
 /** Less than this is quick to replay, however small the workflow is. */
 const CHEAP_REPLAY_LENGTH = 64 * 1024
 

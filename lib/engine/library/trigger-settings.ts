@@ -16,8 +16,10 @@ export const MOST_TRIGGERS = 100
 /** What a mapping or a filter can read of a request. */
 const REQUEST_PARTS = ['body', 'payload', 'raw', 'headers', 'query', 'pathParams', 'event']
 
+type Timing = Pick<Schedule, 'cron' | 'timeZone' | 'intervalSeconds'>
+
 /** `sloppyRanges` reads `0/15`, as the schedulers that such files come from do. */
-export function cronOf(text: string, timeZone: string): Cron {
+function cronOf(text: string, timeZone: string): Cron {
   return new Cron(text, { timezone: timeZone, sloppyRanges: true })
 }
 
@@ -104,7 +106,7 @@ export const webhookSchema = z.strictObject({
 export type Schedule = z.output<typeof scheduleSchema>
 export type Webhook = z.output<typeof webhookSchema>
 
-export const SETTINGS_SCHEMAS = { schedule: scheduleSchema, webhook: webhookSchema }
+const SETTINGS_SCHEMAS = { schedule: scheduleSchema, webhook: webhookSchema }
 export type TriggerType = keyof typeof SETTINGS_SCHEMAS
 
 export function isSupported(type: string): type is TriggerType {
@@ -143,4 +145,17 @@ export function faultOf(type: string, settings: unknown): Phrase | null {
     if (isAppError(error)) return describeFaults(error.fields ?? [], (key) => LABELS.get(key))
     throw error
   }
+}
+
+/** The first time after `now`. An interval keeps in step with `due`, however late that was acted on. */
+export function nextTime({ cron, timeZone, intervalSeconds }: Timing, now: Date, due = now): Date | null {
+  if (cron !== null) return cronOf(cron, timeZone ?? 'UTC').nextRun(now)
+  if (intervalSeconds === null) return null
+  const step = intervalSeconds * 1000
+  return new Date(due.getTime() + (Math.floor((now.getTime() - due.getTime()) / step) + 1) * step)
+}
+
+export function timesFrom(timing: Timing, first: Date | null, count: number): Date[] {
+  if (first === null || count === 0) return []
+  return [first, ...timesFrom(timing, nextTime(timing, first), count - 1)]
 }

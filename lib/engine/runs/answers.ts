@@ -7,9 +7,9 @@ import { closeOpenQuestions, leaveUnanswered, saveAnswer, storedQuestion } from 
 import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { GROUP_PREFIX } from '@/lib/platform/accounts/groups'
 import { type Actor, hasRole, ROLES, requireRole } from '@/lib/platform/accounts/roles'
-import { audit, ENGINE } from '@/lib/platform/db/audit'
+import { type Author, audit, ENGINE } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import type { Question, RunPurpose } from '@/lib/platform/db/generated/client'
+import type { Question, Run } from '@/lib/platform/db/generated/client'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
 import { inPool, SHORT_TEXT } from '@/lib/platform/pool/pool'
 import { readAnswer } from '@/lib/workflow/answer'
@@ -17,7 +17,7 @@ import type { Form } from '@/lib/workflow/form'
 import { withHandOff } from './hand-off'
 import { type Lineage, lockActiveChildren, lockLineage, wake } from './lineage'
 
-type AskedQuestion = Question & { run: { purpose: RunPurpose } }
+type AskedQuestion = Question & { run: Pick<Run, 'purpose' | 'status'> }
 
 export function mayAnswer(actor: Actor, assignee: string | null, inTestRun = false): boolean {
   if (!hasRole(actor, 'analyst')) return false
@@ -47,40 +47,51 @@ export function requireAssignee(actor: Actor, { assignee, unitId, run }: AskedQu
 }
 
 /** As `answerQuestion`, for a caller that has its own way to know who may answer. */
-export async function recordAnswer(
-  author: Pick<Actor, 'id' | 'name'>,
+export function recordAnswer(
+  author: Author,
   questionId: string,
   input: unknown,
-  admit: (question: AskedQuestion) => void = () => {},
+  admit?: (question: AskedQuestion) => void,
 ): Promise<string> {
-  // Late is late, also if no worker has been there to say so.
-  await expireQuestion(questionId)
-  const checkedValues = await prepareValues(questionId, input)
-  return withQuestion(questionId, async (tx, question, lineage) => {
-    admit(question)
+  return takeAnswer(author, questionId, input, (_, question, readValues) => {
+    admit?.(question)
     if (question.state !== 'open') throw noLongerOpen(question)
-    await saveAnswer(tx, author, question, await checkedValues(tx, question))
-    await wake(tx, lineage)
-    return question.runId
+    return readValues()
   })
 }
 
-/** Returns the check of an answer. A long one is read now, in the pool, so that the run is not locked meanwhile. */
-export async function prepareValues(
+/** Under the run's lock, `accept` refuses the answer, or gives the values to store, or `null` to change nothing. */
+export async function takeAnswer(
+  author: Author,
   questionId: string,
   input: unknown,
-): Promise<(tx: Transaction, question: Question) => Promise<JsonObject>> {
+  accept: (
+    tx: Transaction,
+    question: AskedQuestion,
+    readValues: () => Promise<JsonObject>,
+  ) => Promise<JsonObject | null>,
+): Promise<string> {
+  // Late is late, also if no worker has been there to say so.
+  await expireQuestion(questionId)
+  // A long answer is read now, in the pool, so that the run is not locked meanwhile.
   const isLong = (JSON.stringify(input)?.length ?? 0) > SHORT_TEXT
   const asked = isLong ? await db().question.findUnique({ where: { id: lookupKey(questionId) } }) : null
   const reading = asked && inPool('readAnswer', [storedQuestion.form.read(asked.formJson), input])
   // Its faults are told only once the question is known to be open.
   await reading?.catch(() => {})
-  return async (tx, { formJson, runId }) => {
-    const form = storedQuestion.form.read(formJson)
-    const values = reading && asked?.formJson === formJson ? await reading : readAnswer(form, input)
-    await requireAttachments(tx, runId, attachmentIds(form, values))
-    return values
-  }
+  return withQuestion(questionId, async (tx, question, lineage) => {
+    const values = await accept(tx, question, async () => {
+      const form = storedQuestion.form.read(question.formJson)
+      const read = reading && asked?.formJson === question.formJson ? await reading : readAnswer(form, input)
+      await requireAttachments(tx, question.runId, attachmentIds(form, read))
+      return read
+    })
+    if (values) {
+      await saveAnswer(tx, author, question, values)
+      await wake(tx, lineage)
+    }
+    return question.runId
+  })
 }
 
 /** Stops waiting for one question, which counts as unanswered. */
@@ -119,11 +130,7 @@ export async function closeQuestions(actor: Actor, runId: string): Promise<void>
   })
 }
 
-async function stopWaiting(
-  author: Pick<Actor, 'id' | 'name'>,
-  questionId: string,
-  state: 'closed' | 'timed_out',
-): Promise<void> {
+async function stopWaiting(author: Author, questionId: string, state: 'closed' | 'timed_out'): Promise<void> {
   await withQuestion(questionId, async (tx, question, lineage) => {
     if (question.state !== 'open') return
     await leaveUnanswered(tx, author, question, state)
@@ -137,16 +144,11 @@ export async function withQuestion<Result>(
   change: (tx: Transaction, question: AskedQuestion, lineage: Lineage) => Promise<Result>,
 ): Promise<Result> {
   const found = await db().question.findUnique({ where: { id: lookupKey(id) }, select: { runId: true } })
-  if (!found) {
-    throw notFound('question-not-found', { en: 'question', zh: '问题' }, id)
-  }
+  if (!found) throw notFound('question-not-found', { en: 'question', zh: '问题' }, id)
   return withHandOff(async (tx) => {
     const lineage = await lockLineage(tx, found.runId)
-    return change(
-      tx,
-      await tx.question.findUniqueOrThrow({ where: { id }, include: { run: { select: { purpose: true } } } }),
-      lineage,
-    )
+    const include = { run: { select: { purpose: true, status: true } } }
+    return change(tx, await tx.question.findUniqueOrThrow({ where: { id }, include }), lineage)
   })
 }
 

@@ -10,7 +10,7 @@ import { lockRun } from '@/lib/platform/db/lock-run'
 import { buildGraph } from '@/lib/workflow/graph'
 import { arcsOnFailure } from '@/lib/workflow/scheduler/routing'
 import { type FailedTry, storedRun, storedStep } from './columns'
-import { triesOf } from './drive/tries'
+import { triesOf } from './drive/stored-steps'
 import { CUT_SHORT } from './end-run'
 import { callDriver, withHandOff } from './hand-off'
 

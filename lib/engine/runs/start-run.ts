@@ -1,5 +1,6 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { runnableAt } from '@/lib/engine/library/runnable'
 import { createWorkflow, publishedRevisionOf, publishWorkflow } from '@/lib/engine/library/workflows'
@@ -14,7 +15,11 @@ import { refuseErrors } from '@/lib/workflow/validate/problem'
 import { validate } from '@/lib/workflow/validate/validate'
 import { storedRun } from './columns'
 import { callDriver, withHandOff } from './hand-off'
-import { subjectOf } from './subject'
+
+/** Only these are read, since a title is shown far more widely than the input is opened. */
+const WHAT = ['title', 'subject', 'alert_name', 'rule_name', 'summary', 'name']
+const WHERE = ['host', 'hostname', 'dest_ip', 'dst_ip']
+const LONGEST = 100
 
 /** Queues a run of the published revision, which it keeps to its end. Returns the run's id. */
 export async function startRun(
@@ -42,16 +47,12 @@ export interface NewRun {
   startKey?: string
 }
 
-export async function queueRun(author: Author, run: NewRun): Promise<string> {
-  return (await withHandOff((tx) => queueRunIn(tx, author, run))).id
+export function queueRun(author: Author, run: NewRun): Promise<string> {
+  return withHandOff((tx) => queueRunIn(tx, author, run))
 }
 
 /** As part of the caller's transaction, before which `queue()` must have been awaited. */
-export async function queueRunIn(
-  tx: Transaction,
-  author: Author,
-  run: NewRun,
-): Promise<{ id: string; repeated: boolean }> {
+export async function queueRunIn(tx: Transaction, author: Author, run: NewRun): Promise<string> {
   const { workflowId, revision, purpose, triggerId, startKey, fixedKeys } = run
   const input = await withoutSecrets(tx, run)
   const inputJson = storableInput(input)
@@ -66,17 +67,13 @@ export async function queueRunIn(
       startKey,
       inputJson,
       fixedKeysJson,
-      subject: subjectOf(input, fixedKeys),
+      subject: pickSubject(input, fixedKeys),
       startedByName: author.name,
     },
     skipDuplicates: true,
     select: { id: true },
   })
-  if (!created)
-    return {
-      ...(await tx.run.findUniqueOrThrow({ where: { startKey }, select: { id: true } })),
-      repeated: true,
-    }
+  if (!created) return (await tx.run.findUniqueOrThrow({ where: { startKey }, select: { id: true } })).id
   await audit(tx, author, 'run.started', created.id, {
     workflowId,
     revision,
@@ -84,7 +81,7 @@ export async function queueRunIn(
     ...(purpose === 'test' && { test: true }),
   })
   await callDriver(tx, created.id)
-  return { id: created.id, repeated: false }
+  return created.id
 }
 
 /** A service may quote a secret in the request that it sends back. What an editor fixed is meant as it is. */
@@ -112,4 +109,26 @@ export async function startFile(actor: Actor, file: unknown, input: JsonObject):
   const { id } = await createWorkflow(actor, definition)
   await publishWorkflow(actor, id)
   return startRun(actor, id, input)
+}
+
+/** What tells one run of a workflow from the next. A trigger's fixed input is the same for all, and not for viewers. */
+function pickSubject(input: JsonObject, fixedKeys: string[] = []): string | null {
+  const firstOf = (keys: string[]): string | undefined =>
+    keys.map((key) => (fixedKeys.includes(key) ? '' : lineOf(input[key]))).find(Boolean)
+  return [firstOf(WHAT), firstOf(WHERE)].filter(Boolean).join(' · ') || null
+}
+
+export function withSubject(name: Phrase, subject: string | null): Phrase {
+  return subject ? { en: `${name.en}: ${subject}`, zh: `${name.zh}：${subject}` } : name
+}
+
+function lineOf(value: unknown): string {
+  if (typeof value !== 'string') return ''
+  const line = [
+    ...value
+      .slice(0, 4 * LONGEST)
+      .replace(/[\s\p{Cc}\p{Cs}\p{Bidi_C}]+/gu, ' ')
+      .trim(),
+  ]
+  return line.length > LONGEST ? `${line.slice(0, LONGEST - 1).join('')}…` : line.join('')
 }

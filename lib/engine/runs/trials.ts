@@ -254,16 +254,16 @@ async function withScratchRun(
     },
     select: { id: true },
   })
-  let succeeded = false
+  let status: 'succeeded' | 'failed' = 'failed'
   try {
     const result = await use(id)
-    succeeded = !('error' in result)
+    if (!('error' in result)) status = 'succeeded'
     return result
   } finally {
     // Ending it also shuts out a tool that timed out and is still going.
     await db().$transaction(async (tx) => {
       await lockRun(tx, id)
-      await endRun(tx, actor, id, { status: succeeded ? 'succeeded' : 'failed' })
+      await endRun(tx, actor, id, { status })
     })
   }
 }

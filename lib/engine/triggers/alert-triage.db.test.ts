@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from 'vitest'
-import { createFromTemplate } from '@/lib/engine/library/templates'
+import { createFromTemplate } from '@/lib/engine/library/built-ins'
 import { expireQuestion } from '@/lib/engine/runs/answers'
 import { DEDUPE_TOOL } from '@/lib/engine/tools/dedupe'
 import { builtInSetup } from '@/lib/engine/tools/setup'

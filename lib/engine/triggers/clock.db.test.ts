@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { setArchived } from '@/lib/engine/library/manage'
+import { setArchived } from '@/lib/engine/library/workflows'
 import { cancelRun } from '@/lib/engine/runs/end-run'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { repeat } from '@/lib/platform/db/chores'
@@ -10,8 +10,7 @@ import { inputsOf, newTrigger } from '@/test/triggers'
 import { workflow } from '@/test/workflows'
 import { fireDueSchedules } from './clock'
 import { changeTrigger, deleteTrigger } from './manage'
-import { lockTrigger } from './store'
-import { getTrigger } from './view'
+import { getTrigger, lockTrigger } from './store'
 
 useDatabase()
 

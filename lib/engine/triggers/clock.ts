@@ -1,12 +1,11 @@
 import { AppError, isAppError } from '@/lib/base/errors'
 import { storedTrigger } from '@/lib/engine/library/trigger-rows'
-import { scheduleSchema } from '@/lib/engine/library/trigger-settings'
+import { nextTime, scheduleSchema } from '@/lib/engine/library/trigger-settings'
 import { log } from '@/lib/platform/config/log'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { queue } from '@/lib/platform/db/queue'
 import { errorColumn, fire } from './fire'
 import { lockIfDue } from './store'
-import { nextTime } from './times'
 
 const RETRY_SECONDS = 30
 

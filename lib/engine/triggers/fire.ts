@@ -26,13 +26,13 @@ export async function fire(
   if (noOverlap) await refuseOverlap(tx, id)
   const marks = { _trigger: type, _flocks: { trigger: { id, type, name, at: at.toISOString() } } }
   const fixedKeys = Object.keys(fixed).filter((key) => input[key] === fixed[key])
-  const run = await queueRunIn(
+  const runId = await queueRunIn(
     tx,
     { id: null, name },
     { workflowId, ...published, input: { ...input, ...marks }, purpose: 'real', triggerId: id, fixedKeys },
   )
   await tx.trigger.updateMany({ where: { id }, data: { lastFiredAt: now, lastErrorJson: null } })
-  return run.id
+  return runId
 }
 
 async function refuseOverlap(tx: Transaction, triggerId: string): Promise<void> {

@@ -11,7 +11,13 @@ import {
   unsealKey,
   withTimeZone,
 } from '@/lib/engine/library/trigger-rows'
-import { faultOf, isSupported, readSettings, type Schedule } from '@/lib/engine/library/trigger-settings'
+import {
+  faultOf,
+  isSupported,
+  nextTime,
+  readSettings,
+  type Schedule,
+} from '@/lib/engine/library/trigger-settings'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
@@ -19,9 +25,7 @@ import { db, type Transaction } from '@/lib/platform/db/client'
 import { checkInput } from '@/lib/workflow/run-input'
 import { generateKey, suits } from './credentials'
 import { newKeySchema, newTriggerSchema, type TriggerView, triggerChangeSchema } from './schemas'
-import { type LockedTrigger, lockTrigger } from './store'
-import { nextTime } from './times'
-import { getTrigger, viewOf } from './view'
+import { getTrigger, type LockedTrigger, lockTrigger, viewOf } from './store'
 
 /** From `{type, name, enabled?, settings}`. The reply has a webhook's `key`, which is never shown again. */
 export async function createTrigger(

@@ -2,13 +2,15 @@ import { isDeepStrictEqual } from 'node:util'
 import { decodeText } from '@/lib/base/decode-text'
 import { AppError, isAppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
+import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { readUpTo } from '@/lib/base/read-up-to'
+import { parseStrictJson } from '@/lib/base/strict-json'
 import { masked } from '@/lib/engine/library/file-triggers'
 import { filterTemplate, type Webhook } from '@/lib/engine/library/trigger-settings'
 import { DEFAULT_HEADER, headerOf, requestPathParts } from '@/lib/engine/library/webhook-request'
 import { mappedValue, mappedValues } from '@/lib/workflow/mapping'
 import { getPath } from '@/lib/workflow/path'
 import { renderValue } from '@/lib/workflow/template/render'
-import { fieldsOf, parseBody } from './request-body'
 
 const CREDENTIAL_HEADERS = [
   'authorization',
@@ -24,6 +26,10 @@ export interface Delivery {
   bytes: Uint8Array
   pathParams: Record<string, string>
 }
+
+const BODY_BYTES = LIMITS.stepOutputBytes
+/** The sender may be a stranger, so draining has an end. */
+const DRAINED_BYTES = 16 * BODY_BYTES
 
 /** A run's input, or `null` when the filter passes the request over. */
 export function inputOf(delivery: Delivery): JsonObject | null {
@@ -102,4 +108,39 @@ function passes(filter: string, event: JsonObject): boolean {
       zh: `无法对此请求应用 Webhook 的过滤条件。${error.phrase.zh}`,
     })
   }
+}
+
+export async function readBody({ body }: Request): Promise<Buffer> {
+  const bytes = await readUpTo(body, BODY_BYTES, DRAINED_BYTES)
+  if (bytes) return bytes
+  throw new AppError('too-large', {
+    en: `The request body is over the limit of ${formatBytes(BODY_BYTES)}.`,
+    zh: `请求体超过 ${formatBytes(BODY_BYTES)} 的上限。`,
+  })
+}
+
+/** JSON, a form's fields, or else the text. Senders often label JSON as something else. */
+function parseBody(text: string, headers: Headers): unknown {
+  const encoding = headers.get('content-encoding') || 'identity'
+  if (encoding.toLowerCase() !== 'identity') {
+    throw new AppError('unsupported-encoding', {
+      en: 'The request has a Content-Encoding. Send the body uncompressed.',
+      zh: '请求带有 Content-Encoding，请发送未压缩的请求体。',
+    })
+  }
+  if (text.trim() === '') return {}
+  const type = (headers.get('content-type') ?? '').toLowerCase()
+  if (type.includes('json') || /^\s*(\{|\[\s*[{"\]])/.test(text))
+    return parseStrictJson(text, 'The request body')
+  const isForm = type.startsWith('application/x-www-form-urlencoded') && text.includes('=')
+  return isForm ? fieldsOf(new URLSearchParams(text)) : text
+}
+
+/** A name that is repeated gives a list. */
+function fieldsOf(fields: URLSearchParams): Record<string, string | string[]> {
+  const lists = new Map<string, string[]>()
+  for (const [name, value] of fields) {
+    if (!lists.get(name)?.push(value)) lists.set(name, [value])
+  }
+  return Object.fromEntries([...lists].map(([name, list]) => [name, list.length > 1 ? list : list.join('')]))
 }

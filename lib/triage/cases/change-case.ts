@@ -21,7 +21,7 @@ import { compareAgain } from './compare'
 import { followUp } from './follow-up'
 import { loadCase } from './load-case'
 import { markChanged, requireAmendable, weighTable, writeTable } from './parts'
-import { change, requireHostsVersion } from './write-case'
+import { change } from './write-case'
 
 /** The engine acts for whoever started the run, who had to be an analyst. */
 export const WORKFLOW: Actor = { ...ENGINE, email: null, role: 'analyst' }
@@ -151,11 +151,15 @@ export async function setHosts(
   if (Array.isArray(input)) checkHostCount(input)
   const hosts = readHostTable(input)
   await db().$transaction(async (tx) => {
-    const requireOpen = late ? requireAmendable : requireActive
-    requireOpen(await lockRun(tx, runId))
+    requireAmendable(await lockRun(tx, runId), late)
     const part = { runId, unitId }
     const before = await weighTable(tx, part)
-    requireHostsVersion({ hostsVersion: before.version }, baseVersion)
+    if (before.version !== baseVersion) {
+      throw new AppError('hosts-changed', {
+        en: 'The host table changed while you were editing it, so your edit was not saved.',
+        zh: '编辑期间主机表已被更新，您的修改尚未保存。',
+      })
+    }
     const after = withMatchesKept(before.hosts, hosts)
     await writeTable(tx, part, after)
     if (unitId === null) await audit(tx, actor, 'triage.hosts-set', runId, hosts)

@@ -5,14 +5,14 @@ import { LIMITS } from '@/lib/base/limits'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import type { RunStatus } from '@/lib/platform/db/generated/client'
-import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
-import { inPool } from '@/lib/platform/pool/pool'
+import { lockRun } from '@/lib/platform/db/lock-run'
+import { inPool, SHORT_TEXT } from '@/lib/platform/pool/pool'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { Host } from '@/lib/triage/rules/case'
 import { openVex } from '@/lib/triage/rules/exchange/openvex'
 import { scopeOf } from '@/lib/triage/rules/exchange/row-key'
 import { applyRows, type RowChange, type SheetResult } from '@/lib/triage/rules/exchange/sheet-in'
+import { readHostText } from '@/lib/triage/rules/host-input/read-hosts'
 import { partsOf } from '@/lib/triage/rules/units'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { fileStem } from '@/lib/triage/rules/wording/name'
@@ -61,7 +61,7 @@ export async function previewHostSheet(
   requireRole(actor, 'analyst')
   const plan = await readHostSheet(runId, file)
   const { status } = await db().run.findUniqueOrThrow({ where: { id: runId }, select: { status: true } })
-  requireOpen(status, late)
+  requireAmendable(status, late)
   const { tables: _, ...preview } = await plan(db())
   return preview
 }
@@ -76,7 +76,7 @@ export async function importHostSheet(
   requireRole(actor, 'analyst')
   const plan = await readHostSheet(runId, file)
   return db().$transaction(async (tx) => {
-    requireOpen(await lockRun(tx, runId), late)
+    requireAmendable(await lockRun(tx, runId), late)
     const { tables, basis, changes: _, ...result } = await plan(tx)
     if (previewed !== undefined && previewed !== basis) {
       throw new AppError('hosts-changed', {
@@ -95,11 +95,6 @@ export async function importHostSheet(
     if (tables.length > 0) await markChanged(tx, runId)
     return result
   })
-}
-
-function requireOpen(status: RunStatus, late: boolean): void {
-  if (late) requireAmendable(status)
-  else requireActive(status)
 }
 
 /** Reads the file before any lock is taken, and returns the step that holds it against the tables. */
@@ -149,4 +144,8 @@ function asOf({ closedAt }: StoredCase): string {
 
 function nameOf(kind: string, triage: StoredCase, timeZone: string): string {
   return `${triage.test ? 'TEST_' : ''}vul_${kind}_${fileStem(triage.id, dayOf(asOf(triage), timeZone))}`
+}
+
+export async function readPastedHosts(text: string): Promise<ReturnType<typeof readHostText>> {
+  return text.length <= SHORT_TEXT ? readHostText(text) : inPool('readHostText', [text])
 }

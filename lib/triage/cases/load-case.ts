@@ -3,14 +3,16 @@ import { lookupKey } from '@/lib/base/fields'
 import { runnableAt } from '@/lib/engine/library/runnable'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
-import { db, type Transaction } from '@/lib/platform/db/client'
+import type { Transaction } from '@/lib/platform/db/client'
+import { db } from '@/lib/platform/db/client'
+import type { Run, Triage, TriageUnit } from '@/lib/platform/db/generated/client'
 import type { Host, RemovedUnit, ReportChoices, TriageCase, UnitCase } from '@/lib/triage/rules/case'
 import { weighHosts } from '@/lib/triage/rules/host-checks'
 import type { Definition } from '@/lib/workflow/definition'
-import { type CaseQuestion, type CaseRow, type CaseUnit, readCaseRows } from './case-rows'
 import { storedTriage, storedUnit } from './columns'
 import type { Flaw } from './findings'
 import { createJudge } from './host-judge'
+import type { QuestionRow } from './questions'
 import { findingQuestions, reportChoices, unitQuestions } from './questions'
 import { isOverturned } from './recorded-findings'
 
@@ -35,6 +37,31 @@ export interface StoredCase extends TriageCase {
   changedUnder?: string | null
   /** How many rows count as affected, against the status that is stored for them. */
   reweighed?: number
+}
+
+interface CaseQuestion extends QuestionRow {
+  unitId: string | null
+}
+
+interface CaseUnit extends Pick<TriageUnit, 'hostsJson' | 'hostsVersion' | 'removalJson' | 'dueAt'> {
+  id: string
+  name: string
+}
+
+interface CaseRow
+  extends Triage,
+    Pick<Run, 'status' | 'createdAt' | 'finishedAt' | 'workflowId' | 'revision'> {
+  test: boolean
+  questions: CaseQuestion[]
+  units: CaseUnit[]
+  steps: { nodeId: string; status: string }[]
+}
+
+type AsJson<Row> = { [Key in keyof Row]: Date extends Row[Key] ? string | null : Row[Key] }
+
+interface RawRow extends Omit<CaseRow, 'questions' | 'units'> {
+  questions: AsJson<CaseQuestion>[]
+  units: AsJson<CaseUnit>[]
 }
 
 /** A run's triage as it stands, or `null` if the run has not opened one. `locked` holds the run's lock. */
@@ -140,4 +167,32 @@ export function noTriage(): AppError {
     en: 'This run has no triage. A workflow opens one with the triage.open tool.',
     zh: '本次运行没有建立排查。工作流须先调用 triage.open 工具。',
   })
+}
+
+/** One statement, and so one snapshot: an answer is never seen without the rows that it changed. */
+async function readCaseRows(tx: Transaction, runIds: string[]): Promise<CaseRow[]> {
+  const rows = await tx.$queryRaw<RawRow[]>`
+    SELECT t.*, r.status::text, r."createdAt", r."finishedAt", r."workflowId", r.revision, r.purpose <> 'real' AS test,
+      (SELECT coalesce(json_agg(q), '[]') FROM (
+        SELECT "nodeId", "unitId", sequence, "formJson", "valuesJson", "answeredByName", "settledAt", "supersededAt"
+        FROM "Question" WHERE "runId" = r.id ORDER BY id) q) AS questions,
+      (SELECT coalesce(json_agg(u), '[]') FROM (
+        SELECT id, name, "dueAt", "hostsJson", "hostsVersion", "removalJson"
+        FROM "TriageUnit" JOIN "Unit" ON id = "unitId" WHERE "runId" = r.id ORDER BY "sentAt", id) u) AS units,
+      (SELECT coalesce(json_agg(s), '[]') FROM (
+        SELECT "nodeId", status FROM "Step" WHERE "runId" = r.id ORDER BY position) s) AS steps
+    FROM "Triage" t JOIN "Run" r ON r.id = t."runId" WHERE t."runId" = ANY(${runIds}::text[])`
+  return rows.map((row) => ({
+    ...row,
+    questions: row.questions.map((question) => ({
+      ...question,
+      settledAt: dateOf(question.settledAt),
+      supersededAt: dateOf(question.supersededAt),
+    })),
+    units: row.units.map((unit) => ({ ...unit, dueAt: dateOf(unit.dueAt) })),
+  }))
+}
+
+function dateOf(time: string | null | undefined): Date | null {
+  return time ? new Date(time) : null
 }

@@ -26,9 +26,9 @@ export async function hasTriage(tx: Transaction, runId: string): Promise<boolean
   return (await tx.triage.count({ where: { runId } })) > 0
 }
 
-/** Answers, hosts and units can still change after a success, but not after a failure or a cancel. */
-export function requireAmendable(status: RunStatus): void {
-  if (status !== 'succeeded') requireActive(status)
+/** Answers, hosts and units can still change `late`, after a success, but not after a failure or a cancel. */
+export function requireAmendable(status: RunStatus, late = true): void {
+  if (!late || status !== 'succeeded') requireActive(status)
 }
 
 export async function requireUnit(tx: Transaction, runId: string, unitId: string): Promise<TriageUnit> {

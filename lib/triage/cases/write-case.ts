@@ -1,4 +1,3 @@
-import { AppError } from '@/lib/base/errors'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Prisma, Triage } from '@/lib/platform/db/generated/client'
@@ -37,15 +36,4 @@ async function followUpRanges(tx: Transaction, { runId, hostsJson }: Triage): Pr
   for (const { unitId } of hostsJson === '[]' ? units : [{ unitId: null }, ...units]) {
     await followUp(tx, { runId, unitId })
   }
-}
-
-export function requireHostsVersion(
-  { hostsVersion }: Pick<Triage, 'hostsVersion'>,
-  baseVersion: number,
-): void {
-  if (hostsVersion === baseVersion) return
-  throw new AppError('hosts-changed', {
-    en: 'The host table changed while you were editing it, so your edit was not saved.',
-    zh: '编辑期间主机表已被更新，您的修改尚未保存。',
-  })
 }

@@ -45,11 +45,8 @@ export async function startNotice(
     }
     const runIds: (string | null)[] = []
     for (const flaw of flaws) {
-      runIds.push(
-        flaw.start
-          ? (await queueRunIn(tx, actor, { ...workflow, input: inputOf(flaw, reading, terms, text) })).id
-          : null,
-      )
+      const input = flaw.start && inputOf(flaw, reading, terms, text)
+      runIds.push(input ? await queueRunIn(tx, actor, { ...workflow, input }) : null)
     }
     await tx.noticeFlaw.createMany({
       data: flaws.map((flaw, position) => ({
@@ -88,7 +85,7 @@ export async function startFlaw(actor: Actor, noticeId: string, position: number
     startKey: `notice:${noticeId}:${position}:${item.runId}`,
   }
   return db().$transaction(async (tx) => {
-    const { id } = await queueRunIn(tx, actor, run)
+    const id = await queueRunIn(tx, actor, run)
     await tx.noticeFlaw.update({ where: { noticeId_position: { noticeId, position } }, data: { runId: id } })
     return id
   })

@@ -1,9 +1,11 @@
+import { createHash } from 'node:crypto'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db } from '@/lib/platform/db/client'
 import { readSetting } from '@/lib/platform/settings/settings'
 import { findCases, type StoredCase } from '@/lib/triage/cases/load-case'
 import { type FindingsRecord, summarizeFindings } from '@/lib/triage/cases/recorded-findings'
-import { fixedHostsOf } from './fixed-hosts'
+import type { Host, TriageCase } from '@/lib/triage/rules/case'
+import { partsOf } from '@/lib/triage/rules/units'
 
 /** Bounds the first visits after an upgrade, when no triage has a digest. */
 const PER_VISIT = 100
@@ -13,6 +15,12 @@ const RULES_KEY = 'digest-rules'
 export interface StaleRun {
   id: string
   version: number
+}
+
+export interface FixedHost {
+  /** The same for a host in every triage of one flaw. */
+  key: string
+  date: string | null
 }
 
 /**
@@ -81,4 +89,26 @@ async function store({ id, version }: StaleRun, triage: StoredCase): Promise<voi
         "recordJson" = coalesce(${record && JSON.stringify(record)}, "recordJson")
       WHERE "runId" = ${id}`
   })
+}
+
+/** A host with several rows is fixed when the last of them is. */
+export function fixedHostsOf(triage: TriageCase): FixedHost[] {
+  const rowsByHost = new Map<string, Host[]>()
+  for (const { unit, triage: part } of partsOf(triage)) {
+    for (const row of part.hosts) {
+      if (row.status === 'not_affected') continue
+      const identity = JSON.stringify([triage.id, unit?.id, row.host.toLowerCase(), row.ip])
+      rowsByHost.set(identity, [...(rowsByHost.get(identity) ?? []), row])
+    }
+  }
+  return [...rowsByHost]
+    .filter(([, rows]) => rows.every(({ status }) => status === 'fixed'))
+    .map(([identity, rows]) => ({
+      key: createHash('sha256').update(identity).digest('base64url').slice(0, 22),
+      date:
+        rows
+          .flatMap(({ date }) => date ?? [])
+          .sort()
+          .at(-1) ?? null,
+    }))
 }

@@ -1,8 +1,7 @@
 import { AppError } from '@/lib/base/errors'
 import { jsonEqual } from '@/lib/base/json'
-import { saveAnswer, storedQuestion } from '@/lib/engine/questions/store'
-import { expireQuestion, prepareValues, requireAssignee, withQuestion } from '@/lib/engine/runs/answers'
-import { wake } from '@/lib/engine/runs/lineage'
+import { storedQuestion } from '@/lib/engine/questions/store'
+import { requireAssignee, takeAnswer } from '@/lib/engine/runs/answers'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import type { Question } from '@/lib/platform/db/generated/client'
 import { readPart } from '@/lib/triage/cases/part-questions'
@@ -16,11 +15,9 @@ import { requireReason } from '@/lib/triage/cases/withdrawals'
  */
 export async function correctAnswer(actor: Actor, questionId: string, input: unknown): Promise<string> {
   requireRole(actor, 'analyst')
-  await expireQuestion(questionId)
-  const checkedValues = await prepareValues(questionId, input)
-  return withQuestion(questionId, async (tx, question, lineage) => {
+  return takeAnswer(actor, questionId, input, async (tx, question, readValues) => {
     requireAssignee(actor, question)
-    requireAmendable(lineage.status)
+    requireAmendable(question.run.status)
     const { rows, questions } = await readPart(tx, question)
     if (!questions.some(({ nodeId }) => nodeId === question.nodeId)) {
       throw new AppError('not-a-finding', {
@@ -28,14 +25,12 @@ export async function correctAnswer(actor: Actor, questionId: string, input: unk
         zh: '只有含核查结论的问题才能更正或补答。',
       })
     }
-    const values = await checkedValues(tx, question)
+    const values = await readValues()
     const standing = standingRow(rows, question.nodeId)
-    if (standing && jsonEqual(storedQuestion.values.read(standing.valuesJson), values)) return question.runId
+    if (standing && jsonEqual(storedQuestion.values.read(standing.valuesJson), values)) return null
     if (standing?.id !== question.id) throw superseded(standing)
     requireReason(questions, question, values)
-    await saveAnswer(tx, actor, question, values)
-    await wake(tx, lineage)
-    return question.runId
+    return values
   })
 }
 

@@ -131,7 +131,7 @@ export async function startFromFlag(actor: Actor, id: string): Promise<string> {
   return db().$transaction(async (tx) => {
     await settle(tx, flag)
     const run = { workflowId, ...published, input: { ...input, inventoryIds }, startKey: `watch:${flag.id}` }
-    return (await queueRunIn(tx, actor, { ...run, purpose: 'real' })).id
+    return queueRunIn(tx, actor, { ...run, purpose: 'real' })
   })
 }
 

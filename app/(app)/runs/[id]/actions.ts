@@ -14,7 +14,7 @@ import { retryRun } from '@/lib/engine/runs/retry-run'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { refreshIntelligence, setFacts, setHosts, setNotice } from '@/lib/triage/cases/change-case'
 import { compareInventories, decideProposals } from '@/lib/triage/cases/compare'
-import { readPastedHosts } from '@/lib/triage/cases/pasted-hosts'
+import { readPastedHosts } from '@/lib/triage/cases/exchange'
 import { correctAnswer } from '@/lib/triage/runs/correct-answer'
 
 /** Long enough for the reply to carry what comes next, when that is quick. */

@@ -3,20 +3,19 @@ import type { ErrorCode } from '@/lib/base/error-codes'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
-import { calledWorkflowId } from '@/lib/engine/library/called-workflow'
+import { calledWorkflowId } from '@/lib/engine/library/callee'
 import { definitionAt, getPublished } from '@/lib/engine/library/workflows'
 import type { ChildrenWork } from '@/lib/engine/nodes/work'
 import { ENGINE } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Prisma } from '@/lib/platform/db/generated/client'
 import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
-import type { Definition } from '@/lib/workflow/definition'
 import { checkInput } from '@/lib/workflow/run-input'
 import { titleOf } from '@/lib/workflow/translations'
 import { storedRun } from '../columns'
 import { reopenRun } from '../retry-run'
 import { storableInput } from '../start-run'
-import type { StepId } from './replay'
+import type { StepId } from './stored-steps'
 
 /** The step cannot go on until a run below it is woken, or until `wakeAt`. */
 export class Suspension {
@@ -160,7 +159,7 @@ async function creator(
       zh: `这将产生 ${total} 个子运行，上限为 ${LIMITS.childRuns} 个。`,
     })
   }
-  const { revision, definition }: { revision: number; definition: Definition } =
+  const { revision, definition } =
     pinned === undefined
       ? await getPublished(workflowId)
       : { revision: pinned, definition: await definitionAt(workflowId, pinned) }
@@ -171,8 +170,6 @@ async function creator(
     depth: parent.depth + 1,
     purpose: parent.purpose,
     startedByName: parent.startedByName,
-  }
-  const place = {
     parentId: step.runId,
     parentNodeId: step.nodeId,
     parentPass: step.pass,
@@ -181,17 +178,11 @@ async function creator(
   return (startKey, index) => {
     const input = inputOf(index)
     checkInput(definition, input)
-    const data = { ...shared, ...place, startKey, inputJson: storableInput(input) }
+    const data = { ...shared, startKey, inputJson: storableInput(input) }
     return db().$transaction(async (tx) => {
       const { questionsClosed } = await lockParent(tx, step)
-      return (
-        await tx.run.upsert({
-          where: { startKey },
-          create: { ...data, questionsClosed },
-          update: {},
-          select: { id: true },
-        })
-      ).id
+      const create = { ...data, questionsClosed }
+      return (await tx.run.upsert({ where: { startKey }, create, update: {}, select: { id: true } })).id
     })
   }
 }
@@ -216,20 +207,12 @@ function retryChild(id: string, step: ParentStep): Promise<void> {
 async function childFailure(child: Child): Promise<AppError> {
   const error = storedRun.error.read(child.errorJson)
   if (!error) return new AppError('child-cancelled', { en: 'Its run was cancelled.', zh: '其运行已被取消。' })
-  const {
-    code,
-    nodeId,
-    messageI18n: { en, zh },
-  } = error
-  const { workflowId, revision } = await db().run.findUniqueOrThrow({
-    where: { id: child.id },
-    select: { workflowId: true, revision: true },
-  })
-  const node = (await definitionAt(workflowId, revision)).nodes.find(({ id }) => id === nodeId)
+  const { code, nodeId, messageI18n: cause } = error
+  const node = (await definitionAt(child.workflowId, child.revision)).nodes.find(({ id }) => id === nodeId)
   const name = nodeId && titleOf(node ?? {}, nodeId)
   return new AppError(
     code as ErrorCode,
-    name ? { en: `“${name.en}” failed: ${en}`, zh: `“${name.zh}”失败：${zh}` } : { en, zh },
+    name ? { en: `“${name.en}” failed: ${cause.en}`, zh: `“${name.zh}”失败：${cause.zh}` } : cause,
     { kind: 'invalid' },
   )
 }

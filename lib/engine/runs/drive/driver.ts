@@ -21,7 +21,6 @@ import { type ParentStep, runChildren, Suspension } from './children'
 import { Journal, type Leaving, type StoredResult } from './journal'
 import type { ClaimedRun } from './lease'
 import { ParkedSteps, type ParkReason } from './parked'
-import { replay } from './replay'
 import {
   failed,
   REPORTED_FAILURE,
@@ -32,7 +31,7 @@ import {
   timeoutSecondsOf,
 } from './results'
 import { needsReview, reviewOutput } from './review'
-import { retriesUsed, retryPauseOf, triesOf, tryStartOf } from './tries'
+import { replay, retriesUsed, retryPauseOf, triesOf, tryStartOf } from './stored-steps'
 
 /** Pure steps run for this long between commits, which also lets the process serve other work. */
 const BATCH_MS = 100

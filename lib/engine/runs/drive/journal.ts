@@ -12,8 +12,7 @@ import type { Ending, StepError } from '@/lib/workflow/scheduler/step'
 import { type FailedTry, storedStep } from '../columns'
 import { cancelChildren, endRun, logEnding } from '../end-run'
 import { handOver, type Lease, type Rest, releaseLease, renewLease } from './lease'
-import { type StepId, stepKey } from './replay'
-import { triesOf } from './tries'
+import { type StepId, stepKey, triesOf } from './stored-steps'
 
 export type StoredResult = ({ outputJson: string } | { error: StepError }) & { log?: string }
 
@@ -158,7 +157,13 @@ export class Journal {
   }
 
   private add({ nodeId, pass }: StepId): Step {
-    const blank = {
+    const step: Step = {
+      runId: this.lease.runId,
+      nodeId,
+      pass,
+      position: this.steps.size,
+      status: 'running',
+      startedAt: new Date(),
       resultOrder: null,
       outputJson: null,
       errorJson: null,
@@ -166,15 +171,6 @@ export class Journal {
       triesJson: null,
       wakeAt: null,
       finishedAt: null,
-    }
-    const step: Step = {
-      ...blank,
-      runId: this.lease.runId,
-      nodeId,
-      pass,
-      position: this.steps.size,
-      status: 'running',
-      startedAt: new Date(),
     }
     this.steps.set(stepKey(step), step)
     this.added.add(step)

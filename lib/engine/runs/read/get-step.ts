@@ -9,8 +9,7 @@ import { buildGraph } from '@/lib/workflow/graph'
 import { Scheduler } from '@/lib/workflow/scheduler/scheduler'
 import type { StepError } from '@/lib/workflow/scheduler/step'
 import { type FailedTry, storedRun, storedStep } from '../columns'
-import { replay, type StepId, stepKey } from '../drive/replay'
-import { triesOf } from '../drive/tries'
+import { replay, type StepId, stepKey, triesOf } from '../drive/stored-steps'
 
 export interface StepDetail extends StepId {
   status: StepStatus

@@ -10,7 +10,7 @@ import type { Form } from '@/lib/workflow/form'
 import type { GateResult } from '@/lib/workflow/gate-result'
 import type { StepError } from '@/lib/workflow/scheduler/step'
 import { storedRun } from '../columns'
-import type { StepId } from '../drive/replay'
+import type { StepId } from '../drive/stored-steps'
 
 export interface RunQuestion {
   id: string

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { faultOf } from '@/lib/engine/library/trigger-settings'
-import { nextTime, timesFrom } from './times'
+import { nextTime, timesFrom } from './trigger-settings'
 
 function after(cron, timeZone, from) {
   const timing = { cron, timeZone, intervalSeconds: null }
