@@ -15,12 +15,6 @@ export const gates = {
     checked: ['{checked, number} checked', '已检查 {checked, number} 项'],
     reason: ['The workflow’s reason: {reason}', '工作流给出的理由：{reason}'],
     more: ['{count, number} more', '另有 {count, number} 项'],
-    overHint: ['The path to a list. An empty list is red.', '列表的路径。空列表视为未通过（red）。'],
-    assert: ['Every item must satisfy', '每一项须满足的条件'],
-    assertHint: [
-      'A template over “item”. Label edges green, red or fault; with no such edge, only green goes on.',
-      '关于“item”的模板。连线可标注 green、red 或 fault；没有对应连线时，只有 green 才会继续。',
-    ],
     edge: ['Taken when the gate is', '门禁结果为以下值时走此连线'],
     edges: {
       none: ['green (no label)', 'green（不标注）'],

@@ -126,3 +126,8 @@ export function sortedJson(value: unknown): string {
     isObject(each) ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1))) : each,
   )
 }
+
+/** `fallback` for a blank, and for anything but text. */
+export function textOr(value: unknown, fallback: string): string {
+  return typeof value === 'string' && value ? value : fallback
+}

@@ -21,6 +21,12 @@ export function rule({ en, zh }: Phrase): string {
   return en
 }
 
+/** The rule whose English an issue carries. */
+export function findRule(en: string): Phrase | undefined {
+  const zh = CHINESE_RULES.get(en)
+  return zh === undefined ? undefined : { en, zh }
+}
+
 export function describeIssue({ path, message }: z.core.$ZodIssue): string {
   return path.length > 0 ? `${path.map(String).join('.')}: ${message}` : message
 }

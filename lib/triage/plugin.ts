@@ -1,4 +1,6 @@
 import type { Plugin } from '@/lib/engine/plugins/plugin'
+import { ANSWER_VOCABULARY } from '@/lib/triage/rules/workflow/answers'
+import { TRIAGE_VOCABULARY } from '@/lib/triage/rules/workflow/vocabulary'
 import { VULN_TRIAGE_WORKFLOW } from './cases/built-in'
 import { followUp, followUpAnswer, followUpSkips } from './cases/follow-up'
 import { hasTriage } from './cases/parts'
@@ -6,6 +8,7 @@ import { openScratchTriage, TRIAGE_TOOLS } from './tools/triage-tools'
 
 export const TRIAGE_PLUGIN: Plugin = {
   tools: TRIAGE_TOOLS,
+  vocabulary: [TRIAGE_VOCABULARY, ANSWER_VOCABULARY],
   workflows: [VULN_TRIAGE_WORKFLOW],
   onAnswered: followUpAnswer,
   async onUnanswered(tx, question) {

@@ -1,15 +1,14 @@
 import { z } from 'zod'
 import { AppError, isAppError } from '@/lib/base/errors'
-
 import type { FieldFault } from '@/lib/base/field-faults'
 import { FINDINGS } from '@/lib/base/finding'
 import { isHugeInteger, isObject, type JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { firstProblems, shortened } from '@/lib/base/problems'
-import { namesScope } from '@/lib/triage/rules/checked'
-import { readHosts } from '@/lib/triage/rules/host-input/read-hosts'
 import { type Form, type FormField, holds } from './form'
+import type { PluggedFieldTypes } from './nodes/people'
+import { vocabulary } from './vocabulary'
 
 /** Checks an answer against its form and returns it without blanks. The error lists its faults. */
 export function readAnswer(form: Form, input: unknown): JsonObject {
@@ -56,8 +55,11 @@ export function readField(form: Form, field: FormField, input: JsonObject): unkn
   const given = Object.hasOwn(input, field.key) ? input[field.key] : undefined
   const required = field.required || holds(field.requiredWhen, input)
   if (required && isBlank(given)) throw needed(field)
-  if (required && isEvasion(form, field, given)) throw noScope()
-  // Not in a triage, whose numbers are counts that it adds up.
+  for (const findFault of required ? Object.values(vocabulary.answerRules) : []) {
+    const fault = findFault(form, field, given)
+    if (fault) throw new AppError('invalid-answer', fault)
+  }
+  // Not under a topic, whose plugin may add its numbers up.
   if (field.type === 'number' && form.topic === null && isHugeInteger(given)) {
     readNumber({ ...field, integer: false }, Number(given))
     return given
@@ -74,18 +76,6 @@ export function isBlank(value: unknown): boolean {
 function isSuggestion({ suggestion }: FormField, value: unknown): boolean {
   const plain = (text: string): string => text.replaceAll('\r\n', '\n').trim()
   return suggestion !== null && typeof value === 'string' && plain(value) === plain(suggestion)
-}
-
-/** The verdict would not count the "no" that such a `checked` goes with, so the person is told now. */
-function isEvasion({ topic }: Form, { key }: FormField, value: unknown): boolean {
-  return topic !== null && key === 'checked' && typeof value === 'string' && !namesScope(value)
-}
-
-function noScope(): AppError {
-  return new AppError('invalid-answer', {
-    en: 'must say what was examined. If nothing was, the finding is “unknown”',
-    zh: '须写明核查了哪些内容。如未核查，结论请选“不确定”',
-  })
 }
 
 function readValue(field: FormField, value: unknown): unknown {
@@ -108,13 +98,16 @@ function readValue(field: FormField, value: unknown): unknown {
         en: 'must be a date such as 2026-04-23',
         zh: '必须是日期，如 2026-04-23',
       })
-    case 'hosts':
-      return readHosts(value)
     case 'file':
       return expect(z.array(z.uuid()), value, {
         en: 'must be a list of attachment ids',
         zh: '必须是附件编号的列表',
       })
+    default: {
+      const read = vocabulary.fieldReaders[field.type satisfies keyof PluggedFieldTypes]
+      if (read) return read(value)
+      throw new Error(`No plugin reads a field of the type “${field.type}”.`)
+    }
   }
 }
 

@@ -138,15 +138,6 @@ export function typeOf(node: WorkflowNode): string {
   return node.type ?? 'python'
 }
 
-/** A router takes the edges whose label matches a value; every other node takes all of its edges. */
-export function isRouter(node: WorkflowNode): boolean {
-  return ['branch', 'loop', 'logic'].includes(typeOf(node))
-}
-
-export function isErrorEdge(edge: WorkflowEdge, source: WorkflowNode): boolean {
-  return edge.label === 'error' && typeOf(source) !== 'branch' && typeOf(source) !== 'loop'
-}
-
 export type JoinMode = 'auto' | 'any' | 'all'
 
 export function joinModeOf({ join }: WorkflowNode): JoinMode {

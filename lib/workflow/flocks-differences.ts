@@ -1,12 +1,11 @@
 import { isObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { hasUnfilledBody, languageOf, templatesOf } from './analysis/node-texts'
-import { isCall } from './analysis/node-values'
-import { type Definition, isRouter, runtimeOption, typeOf } from './definition'
+import { type Definition, runtimeOption, typeOf } from './definition'
 import { buildGraph, type Vertex } from './graph'
 import { isOptional } from './mapping'
-import { isRunnable } from './node-types'
 import { hasMapping } from './scheduler/payload'
+import { findNodeType, isCall, isRouter } from './vocabulary'
 
 export interface ImportNote {
   code: string
@@ -53,7 +52,7 @@ const mentions = ({ node }: Vertex, pattern: RegExp): boolean => pattern.test(JS
 const DIFFERENCES: Difference[] = [
   {
     code: 'type-not-runnable',
-    appliesTo: ({ node }) => !isRunnable(typeOf(node)),
+    appliesTo: ({ node }) => !findNodeType(node) || typeOf(node) === 'note',
     en: 'This release cannot run nodes of this type. They are kept, and a run that reaches one fails.',
     zh: '当前版本无法运行此类节点。节点会保留，运行到该节点时将失败。',
   },

@@ -1,10 +1,20 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import type { Topic } from '@/lib/triage/rules/case'
-import { type AskField, type FieldCondition, type FieldType, type NodeOf, optionsSchema } from './node-types'
+import type { ValidNode } from './nodes/node-type'
+import {
+  type AskField,
+  type FieldCondition,
+  type FieldType,
+  optionsSchema,
+  type PEOPLE_TYPES,
+} from './nodes/people'
 import { renderText, renderValue } from './template/render'
 import { phraseOf, type Translations } from './translations'
+
+/** A plugin adds its own as keys, and a `topic` setting to the `ask` node. */
+// biome-ignore lint/suspicious/noEmptyInterface: filled in by declaration merging.
+export interface PluggedTopics {}
 
 export interface FormField {
   key: string
@@ -24,12 +34,13 @@ export interface FormField {
 /** An `ask` node with its templates filled in: exactly what the person is shown. */
 export interface Form {
   prompt: Phrase
-  topic: Topic | 'report' | null
+  /** What a plugin takes the answer to be about. */
+  topic: keyof PluggedTopics | null
   fields: FormField[]
 }
 
 /** Pass `null` for `inputs` to leave the templates as they are written. */
-export function buildForm(node: NodeOf<'ask'>, inputs: JsonObject | null): Form {
+export function buildForm(node: ValidNode<typeof PEOPLE_TYPES.ask>, inputs: JsonObject | null): Form {
   const fill = (text: string): string => (inputs ? renderText(text, inputs) : text)
   const phrase = (text: string, translations: Translations): Phrase => {
     const { en, zh } = phraseOf(text, translations)
@@ -37,7 +48,7 @@ export function buildForm(node: NodeOf<'ask'>, inputs: JsonObject | null): Form 
   }
   return {
     prompt: phrase(node.prompt, node.promptI18n),
-    topic: node.topic ?? null,
+    topic: (node.topic as Form['topic']) ?? null,
     fields: node.fields.map((field) => ({
       key: field.key,
       type: field.type,

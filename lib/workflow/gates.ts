@@ -1,6 +1,6 @@
 import { isObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { type Definition, WORKFLOW_KINDS } from './definition'
+import type { Definition, WORKFLOW_KINDS } from './definition'
 import type { Arc } from './graph'
 
 export type WorkflowKind = (typeof WORKFLOW_KINDS)[number]
@@ -21,39 +21,12 @@ export interface GateHeading {
   kinds: readonly WorkflowKind[]
 }
 
-/** Apart from their checks, so that the validator and the editor can name them. */
-export const BUILT_IN_GATES = {
-  sources: {
-    id: 'conclusions-sourced',
-    title: { en: 'Every conclusion has a source', zh: '每项结论均有来源' },
-    kinds: ['triage'],
-  },
-  notice: {
-    id: 'unconfirmed-listed',
-    title: { en: 'Every unconfirmed step is in the notice', zh: '未核实事项均已列入完整性提示' },
-    kinds: ['triage'],
-  },
-  summary: {
-    id: 'summary-agrees',
-    title: { en: 'The summary agrees with the verdict', zh: '摘要与研判结论一致' },
-    kinds: ['triage'],
-  },
-  story: {
-    id: 'findings-agree',
-    title: { en: 'No conflict stands, and the counts agree', zh: '记录无矛盾，主机数量一致' },
-    kinds: WORKFLOW_KINDS,
-  },
-  file: {
-    id: 'file-opens',
-    title: { en: 'The file opens and has its required parts', zh: '文件可打开且要素齐全' },
-    kinds: WORKFLOW_KINDS,
-  },
-  reviews: {
-    id: 'two-reviews',
-    title: { en: 'Two independent reviews approve', zh: '两次独立审阅均通过' },
-    kinds: ['content'],
-  },
-} as const satisfies Record<string, GateHeading>
+/** Apart from its check, so that the validator and the editor can name it. */
+export const REVIEWS_HEADING: GateHeading = {
+  id: 'two-reviews',
+  title: { en: 'Two independent reviews approve', zh: '两次独立审阅均通过' },
+  kinds: ['content'],
+}
 
 export function appliesTo(
   { kinds }: GateHeading,

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Phrase } from '@/lib/base/language'
 import type { Findings, Gate } from './gate-result'
-import { BUILT_IN_GATES } from './gates'
+import { REVIEWS_HEADING } from './gates'
 
 const REVIEWS_NEEDED = 2
 
@@ -11,7 +11,7 @@ export const reviewSchema = z.object({ approve: z.boolean(), problems: z.array(z
 export type Review = { reply: unknown } | { error: Phrase }
 
 export const REVIEWS_GATE: Gate<Review[]> = {
-  ...BUILT_IN_GATES.reviews,
+  ...REVIEWS_HEADING,
   check(reviews) {
     const findings: Required<Findings> = { checked: 0, failures: [], faults: [] }
     if (reviews.length === 0) return findings

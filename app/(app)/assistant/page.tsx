@@ -7,6 +7,7 @@ import { Callout } from '@/components/ui/callout'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { modelFor } from '@/lib/platform/models/models'
+import { WithNodeTypes } from '../with-node-types'
 
 export async function generateMetadata(): Promise<Metadata> {
   return { title: (await getTranslations('assistant'))('title') }
@@ -16,7 +17,11 @@ export default async function Page(): Promise<ReactNode> {
   const actor = await requireActor('/assistant')
   if (hasRole(actor, 'analyst')) {
     const setup = { hasModel: (await modelFor('assistant')) !== null, isAdmin: hasRole(actor, 'admin') }
-    return <AssistantPage setup={setup} />
+    return (
+      <WithNodeTypes>
+        <AssistantPage setup={setup} />
+      </WithNodeTypes>
+    )
   }
   const t = await getTranslations('assistant')
   return (

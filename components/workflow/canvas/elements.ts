@@ -3,13 +3,13 @@ import { jsonEqual } from '@/lib/base/json'
 import type { Language } from '@/lib/base/language'
 import {
   type Definition,
-  isRouter,
   type Position,
   typeOf,
   type WorkflowEdge,
   type WorkflowNode,
 } from '@/lib/workflow/definition'
 import { sizeOf } from '@/lib/workflow/placing'
+import { isRouter } from '@/lib/workflow/vocabulary'
 import { captionOf } from './caption'
 import { laneOf } from './lanes'
 import { handleId, handlesOf, type Outlet, outletOf, spareOutlets } from './outlets'

@@ -3,8 +3,9 @@ import { CircleAlert, Plus, TriangleAlert } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { memo, type ReactNode } from 'react'
 import { cn } from '@/components/ui/cn'
-import type { NodeType } from '@/lib/workflow/node-types'
+import { usePhrase } from '@/i18n/use-phrase'
 import { NODE_SIZE } from '@/lib/workflow/placing'
+import { vocabulary } from '@/lib/workflow/vocabulary'
 import type { CardData, CardNode, Difference } from './elements'
 import { NodeIcon } from './node-icon'
 import { handleId, NEW_OUTLET, type Outlet, shareOf } from './outlets'
@@ -35,13 +36,13 @@ export const NodeCard = memo(function NodeCard({
 }: NodeProps<CardNode>): ReactNode {
   const t = useTranslations('canvas')
   const { nodeId, title, type, start, router, outlets, status, difference, errors } = data
-  const types = useTranslations('nodeTypes')
-  const nameKey = `${type as NodeType}.name` as const
-  const typeName = types.has(nameKey) ? types(nameKey) : type
+  const say = usePhrase()
+  const known = vocabulary.nodeTypes[type]
+  const typeName = known ? say(known.title) : type
   const captionOf = (outlet: Outlet): string | null => {
-    if (outlet === null && type === 'gate') return 'green'
+    if (outlet === null && known?.routing === 'verdict') return 'green'
     if (outlet === null) return router ? t('otherwise') : null
-    return outlet === 'error' && type !== 'branch' && type !== 'loop' ? t('onError') : outlet
+    return outlet === 'error' && known?.routing !== 'input' ? t('onError') : outlet
   }
   // The ring makes a handle easier to hit than it looks.
   const handle = isConnectable

@@ -1,7 +1,8 @@
 import { type NodeHandle, Position as Side } from '@xyflow/react'
-import { isErrorEdge, isRouter, type WorkflowEdge, type WorkflowNode } from '@/lib/workflow/definition'
+import type { WorkflowEdge, WorkflowNode } from '@/lib/workflow/definition'
 import { GATE_LABELS } from '@/lib/workflow/gates'
 import { NODE_SIZE } from '@/lib/workflow/placing'
+import { isErrorEdge, isGate, isRouter } from '@/lib/workflow/vocabulary'
 
 /** A way out of a node: an edge label, or `null` for edges without one. */
 export type Outlet = string | null
@@ -12,12 +13,12 @@ export const HANDLE_SIZE = 12
 
 /** Only a router or a gate reads labels; on any other node, only `error` means something. */
 export function outletOf(edge: WorkflowEdge, source: WorkflowNode): Outlet {
-  return isRouter(source) || source.type === 'gate' || isErrorEdge(edge, source) ? (edge.label ?? null) : null
+  return isRouter(source) || isGate(source) || isErrorEdge(edge, source) ? (edge.label ?? null) : null
 }
 
 /** Those that the editor offers before an edge uses them. A gate's unlabelled edges are its green ones. */
 export function spareOutlets(node: WorkflowNode, used: Outlet[]): Outlet[] {
-  if (node.type !== 'gate') return [null]
+  if (!isGate(node)) return [null]
   return GATE_LABELS.filter((label) => label !== 'green' || !used.includes(null))
 }
 

@@ -14,20 +14,29 @@ function shown(nodes, language = 'en', edges = []) {
 }
 
 test.each([
-  [{ type: 'tool' }, 'forms.tool'],
-  [{ type: 'subworkflow' }, 'forms.workflow'],
-  [{ type: 'llm', prompt: '{{ a' }, 'forms.modelPrompt'],
-  [{ type: 'set', values: {}, timeout_s: -1 }, 'inspector.timeout'],
-  [{ type: 'http_request', url: 'https://a.test/{% if' }, 'forms.url'],
+  [{ type: 'tool' }, { en: 'Tool', zh: '工具' }],
+  [{ type: 'subworkflow' }, { en: 'Workflow to run', zh: '要运行的工作流' }],
+  [
+    { type: 'llm', prompt: '{{ a' },
+    { en: 'Prompt', zh: '提示词' },
+  ],
+  [
+    { type: 'set', values: {}, timeout_s: -1 },
+    { en: '<inspector.timeout>', zh: '<inspector.timeout>' },
+  ],
+  [
+    { type: 'http_request', url: 'https://a.test/{% if' },
+    { en: 'URL', zh: 'URL' },
+  ],
   [
     { type: 'ask', prompt: 'x', fields: [{ key: 'a', label: 'Owner', type: 'choice' }] },
-    'builder.fields> › Owner',
+    { en: 'Answer fields › Owner', zh: '回答字段 › Owner' },
   ],
 ])('a problem names the node and the setting as the page does: %j', (settings, label) => {
   for (const language of ['en', 'zh']) {
     const text = shown([{ id: 'n_1', name: 'Look', nameI18n: { zh: '查' }, ...settings }], language)
     expect(text).toContain(language === 'en' ? '“Look”' : '“查”')
-    expect(text).toContain(`“<${label}`)
+    expect(text).toContain(`“${label[language]}`)
     expect(text).not.toMatch(/n_1|tool_name|workflow_id|timeout_s|fields\.0/)
   }
 })

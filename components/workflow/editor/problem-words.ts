@@ -4,7 +4,7 @@ import { isObject } from '@/lib/base/json'
 import type { Language, Phrase } from '@/lib/base/language'
 import type { WorkflowNode } from '@/lib/workflow/definition'
 import { getPath } from '@/lib/workflow/path'
-import { isLabelled, LABELS, type LabelKey } from './setting-labels'
+import { type LabelKey, settingLabeller } from './setting-labels'
 
 const LONGEST_NAME = 40
 /** After these words comes a key, a label or a value, which a node's id may happen to equal. */
@@ -57,7 +57,6 @@ export class ProblemWords {
   }
 
   private settingOf(node: WorkflowNode, path: string): string {
-    if (path === 'prompt' && node.type === 'llm') return this.labelOf('forms.modelPrompt')
     const parts = path.split('.')
     const words = parts.map((part, index) => {
       if (/^\d+$/.test(part)) {
@@ -68,7 +67,7 @@ export class ProblemWords {
       // Within other settings are the person's own keys.
       const isSetting = index === 0 || ['fields', 'retry'].includes(parts[0] ?? '')
       const key = part.replace(/I18n$/, '')
-      return isSetting && isLabelled(key) ? this.labelOf(LABELS[key]) : part
+      return (isSetting && settingLabeller(this.language, this.labelOf)(key, node)) || part
     })
     return words.join(' › ')
   }

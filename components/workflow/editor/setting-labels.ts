@@ -1,50 +1,18 @@
-/** The label that the editor's forms give each setting. */
-export const LABELS = {
+import type { Language } from '@/lib/base/language'
+import type { WorkflowNode } from '@/lib/workflow/definition'
+import { findSetting, vocabulary } from '@/lib/workflow/vocabulary'
+
+/** Of the settings that no node type declares. */
+const LABELS = {
   name: 'inspector.name',
   description: 'inspector.description',
   description_cn: 'workflowForm.chineseDescription',
   inputs: 'workflowForm.inputs',
   timeout_s: 'inspector.timeout',
-  prompt: 'builder.prompt',
-  fields: 'builder.fields',
   label: 'builder.label',
   hint: 'builder.hint',
   options: 'builder.options',
   required: 'builder.required',
-  assignee: 'builder.assignee',
-  topic: 'builder.topic',
-  code: 'forms.code',
-  values: 'forms.values',
-  args: 'forms.args',
-  url: 'forms.url',
-  headers: 'forms.headers',
-  body: 'forms.body',
-  text: 'forms.note',
-  select_key: 'forms.selectKey',
-  mapping: 'forms.mapping',
-  const: 'forms.constants',
-  inputs_mapping: 'forms.mapping',
-  inputs_const: 'forms.constants',
-  tool_name: 'forms.tool',
-  fallback_args: 'forms.fallbackArgs',
-  output_key: 'forms.outputKey',
-  response_key: 'forms.outputKey',
-  language: 'forms.language',
-  model: 'forms.model',
-  system: 'forms.modelSystem',
-  temperature: 'forms.temperature',
-  schema: 'forms.replySchema',
-  method: 'forms.method',
-  template_body: 'forms.templateBody',
-  fail_on_status: 'forms.failOnStatus',
-  follow_redirects: 'forms.followRedirects',
-  workflow_id: 'forms.workflow',
-  over: 'forms.over',
-  as: 'forms.itemName',
-  concurrency: 'forms.concurrency',
-  seconds: 'forms.seconds',
-  until: 'forms.until',
-  assert: 'gates.assert',
   retry: 'inspector.retries',
   delay_s: 'inspector.retryDelay',
   backoff: 'inspector.retryBackoff',
@@ -58,9 +26,22 @@ export const LABELS = {
   integer: 'builder.integer',
   requiredWhen: 'builder.requiredWhen',
   showWhen: 'builder.showWhen',
-  sharesTopic: 'builder.sharesTopic',
 } as const
 
-export const isLabelled = (key: string): key is keyof typeof LABELS => Object.hasOwn(LABELS, key)
+export type LabelKey = (typeof LABELS)[keyof typeof LABELS]
 
-export type LabelKey = (typeof LABELS)[keyof typeof LABELS] | 'forms.modelPrompt'
+/** Gives the label that the editor's forms have for a setting: on `node`, or else wherever it is found. */
+export function settingLabeller(
+  language: Language,
+  translate: (key: LabelKey) => string,
+): (key: string, node?: WorkflowNode) => string | undefined {
+  return (key, node) => {
+    const own = node && findSetting(node, key)
+    if (own) return own.label[language]
+    if (Object.hasOwn(LABELS, key)) return translate(LABELS[key as keyof typeof LABELS])
+    // An edge's are labelled as a call's.
+    const name = key === 'mapping' || key === 'const' ? `inputs_${key}` : key
+    const type = Object.values(vocabulary.nodeTypes).find(({ settings }) => Object.hasOwn(settings, name))
+    return type?.settings[name]?.label[language]
+  }
+}

@@ -1,9 +1,9 @@
-import { useTranslations } from 'next-intl'
+import { useLocale, useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { Badge, type Tone } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import type { Difference } from '@/components/workflow/canvas/elements'
-import { isLabelled, LABELS } from '@/components/workflow/editor/setting-labels'
+import { settingLabeller } from '@/components/workflow/editor/setting-labels'
 import type { DifferenceRow } from './differences'
 import { ValueChange } from './value-change'
 
@@ -18,10 +18,11 @@ const SHOWN_AT_FIRST = 50
 export function DifferenceList({ rows }: { rows: DifferenceRow[] }): ReactNode {
   const t = useTranslations()
   const [all, setAll] = useState(false)
+  const findLabel = settingLabeller(useLocale(), (key) => t(key))
   const labelOf = (name: string, type: DifferenceRow['type']): string => {
     const key = name.replace(/I18n$/, '')
-    if (!isLabelled(key)) return name
-    const label = t(key === 'prompt' && type === 'llm' ? 'forms.modelPrompt' : LABELS[key])
+    const label = findLabel(key, type ? { id: '', type } : undefined)
+    if (!label) return name
     return key === name ? label : `${label} (中文 / EN)`
   }
   return (

@@ -2,11 +2,11 @@ import type { JsonObject } from '@/lib/base/json'
 import { getDraft } from '@/lib/engine/library/workflows'
 import { builtInTools } from '@/lib/engine/tools/registry'
 import { typeOf, type WorkflowNode } from '@/lib/workflow/definition'
+import { findNodeType } from '@/lib/workflow/vocabulary'
 import type { AgentTool } from '../tools'
 
-/** Listed by what is harmless, so that a new tool or node type is asked about until it is added. */
+/** Listed by what is harmless, so that a new tool is asked about until it is added. */
 const HARMLESS_TOOLS = ['workflow.create', 'workflow.edit', 'triage.start']
-const HARMLESS_NODES = ['ask', 'set', 'branch', 'loop', 'wait', 'note', 'report', 'llm']
 
 /** Whether the call may change another system. A test may: a draft can wrap any tool or request. */
 export async function needsConfirmation(
@@ -23,5 +23,5 @@ function isHarmless(node: WorkflowNode): boolean {
   const type = typeOf(node)
   return type === 'tool'
     ? builtInTools().some(({ name }) => name === node.tool_name)
-    : HARMLESS_NODES.includes(type)
+    : findNodeType(node)?.reach === 'inside'
 }

@@ -42,9 +42,13 @@ export function defineAgentTool<Args extends z.ZodObject>({
 }: Declaration<Args>): AgentTool {
   // A misspelt member must not be dropped in silence.
   const strict = args.strict()
+  let schema: JsonObject | undefined
   return {
     ...tool,
-    schema: schemaForModel(strict),
+    get schema() {
+      schema ??= schemaForModel(strict)
+      return schema
+    },
     async run(given, context) {
       requireRole(context.actor, tool.role)
       try {

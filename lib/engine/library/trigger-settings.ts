@@ -7,7 +7,7 @@ import type { Phrase } from '@/lib/base/language'
 import { parseWith, rule } from '@/lib/base/parse-with'
 import { isTimeZone } from '@/lib/base/time'
 import { withoutMark } from '@/lib/workflow/mapping'
-import { YEAR_IN_SECONDS } from '@/lib/workflow/node-types'
+import { YEAR_IN_SECONDS } from '@/lib/workflow/nodes/node-type'
 import { readTemplate } from '@/lib/workflow/template/read-template'
 import { requestPathParts } from './webhook-request'
 

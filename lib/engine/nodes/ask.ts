@@ -1,9 +1,9 @@
 import type { JsonObject } from '@/lib/base/json'
+import type { Work } from '@/lib/engine/plugins/work'
 import { storedQuestion } from '@/lib/engine/questions/store'
 import type { Question } from '@/lib/platform/db/generated/client'
 import { buildForm, unansweredValues } from '@/lib/workflow/form'
-import type { NodeOf } from '@/lib/workflow/node-types'
-import type { Work } from './work'
+import type { NodeOf } from '@/lib/workflow/vocabulary'
 
 export function ask(node: NodeOf<'ask'>, inputs: JsonObject): Work {
   return {

@@ -1,11 +1,11 @@
 import type { JsonObject } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
+import type { EffectContext, Work } from '@/lib/engine/plugins/work'
 import { askModel, modelQuestionSchema } from '@/lib/platform/sandbox/ask-model'
 import type { Host } from '@/lib/platform/sandbox/host'
 import { runJavascript } from '@/lib/platform/sandbox/javascript/run'
 import { runPython } from '@/lib/platform/sandbox/python/run'
-import type { NodeOf } from '@/lib/workflow/node-types'
-import type { EffectContext, Work } from './work'
+import type { NodeOf } from '@/lib/workflow/vocabulary'
 
 /** Never lazy: Python can write to the workflow's folder without asking. */
 export function python({ code }: NodeOf<'python'>, inputs: JsonObject): Work {

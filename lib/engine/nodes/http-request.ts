@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { AppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
+import type { Work } from '@/lib/engine/plugins/work'
 import { sendGuarded } from '@/lib/platform/outbound/client'
 import type { OutboundRequest } from '@/lib/platform/outbound/request'
 import { responseValue } from '@/lib/platform/outbound/response-value'
@@ -8,12 +9,12 @@ import { confineSecrets } from '@/lib/platform/secrets/confine'
 import { type OpenSecret, openSecrets } from '@/lib/platform/secrets/secrets'
 import { replyMask } from '@/lib/platform/secrets/stored-mask'
 import { hasUnfilledBody } from '@/lib/workflow/analysis/node-texts'
-import { type NodeOf, sendsBody } from '@/lib/workflow/node-types'
+import { sendsBody } from '@/lib/workflow/nodes/work'
 import { renderText, renderValue } from '@/lib/workflow/template/render'
 import { renderUrl } from '@/lib/workflow/template/render-url'
+import { type NodeOf, settingText } from '@/lib/workflow/vocabulary'
 import { refusalOf } from './http-refusal'
 import { Placeholders } from './secret-placeholders'
-import type { Work } from './work'
 
 type HttpNode = NodeOf<'http_request'>
 
@@ -42,7 +43,7 @@ export function httpRequest(node: HttpNode, inputs: JsonObject): Work {
           node.fail_on_status !== false && refusalOf(request, response, (text) => mask.text(text))
         if (refusal) throw refusal
         return {
-          [node.response_key || 'response']: mask.json(responseValue(response.text)),
+          [settingText(node, 'response_key')]: mask.json(responseValue(response.text)),
           status_code: response.status,
         }
       } catch (error) {

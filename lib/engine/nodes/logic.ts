@@ -1,13 +1,13 @@
 import { AppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import { definitionAt } from '@/lib/engine/library/workflows'
+import type { EffectContext, Work } from '@/lib/engine/plugins/work'
 import { db } from '@/lib/platform/db/client'
 import { askForText } from '@/lib/platform/models/gateway'
 import { runPython } from '@/lib/platform/sandbox/python/run'
 import { selectKeyOf } from '@/lib/workflow/analysis/node-values'
-import type { NodeOf } from '@/lib/workflow/node-types'
+import type { NodeOf } from '@/lib/workflow/vocabulary'
 import { hostFor, python } from './code'
-import type { EffectContext, Work } from './work'
 
 const INSTRUCTIONS = `You write one step of a workflow, as a Python 3 script that runs once in a sandbox.
 The dict \`inputs\` holds the step's input. Put its results, which must be JSON values, in the dict \`outputs\`.

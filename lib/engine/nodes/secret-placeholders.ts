@@ -2,8 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { AppError } from '@/lib/base/errors'
 import type { OpenSecret } from '@/lib/platform/secrets/secrets'
 import { readTemplate } from '@/lib/workflow/template/read-template'
-import { type Replacement, replaceSpans } from '@/lib/workflow/template/source-text'
-import { isTemplate } from '@/lib/workflow/template/syntax'
+import { isTemplate, type Replacement, replaceSpans } from '@/lib/workflow/template/source-text'
 
 /**
  * Keeps secrets out of the template engine. Each `{{ secrets.NAME }}` is rendered as a random stand-in and

@@ -1,9 +1,10 @@
-import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
-import { type NodeOf, YEAR_IN_SECONDS } from '@/lib/workflow/node-types'
+import type { Work } from '@/lib/engine/plugins/work'
+import { timeSchema } from '@/lib/workflow/nodes/flow'
+import { YEAR_IN_SECONDS } from '@/lib/workflow/nodes/node-type'
 import { renderValue } from '@/lib/workflow/template/render'
-import type { Work } from './work'
+import type { NodeOf } from '@/lib/workflow/vocabulary'
 
 export function wait({ seconds, until }: NodeOf<'wait'>, inputs: JsonObject): Work {
   const given = renderValue(until ?? seconds, inputs)
@@ -22,9 +23,8 @@ function lengthOf(given: unknown): number {
   })
 }
 
-/** With its offset, since workers may be in different time zones. */
 function timeOf(given: unknown): number {
-  const time = z.iso.datetime({ offset: true }).safeParse(given).data
+  const time = timeSchema.safeParse(given).data
   if (time) return Date.parse(time)
   throw invalid(given, {
     en: 'The date and time must be written as in 2026-04-23T17:00:00+08:00',

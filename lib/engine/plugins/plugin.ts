@@ -3,7 +3,9 @@ import type { Phrase } from '@/lib/base/language'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Question } from '@/lib/platform/db/generated/client'
 import type { Definition } from '@/lib/workflow/definition'
+import { addVocabulary, type Vocabulary } from '@/lib/workflow/vocabulary'
 import type { Tool } from './tool'
+import type { Work } from './work'
 
 /** A workflow that comes with Paicha. */
 export interface Template {
@@ -19,6 +21,10 @@ export interface Template {
  */
 export interface Plugin {
   tools?: Tool[]
+  /** Its node types, field types, validator rules and gates. */
+  vocabulary?: Partial<Vocabulary>[]
+  /** For its new node types. */
+  runners?: Record<string, (node: never, inputs: JsonObject) => Work>
   /** Each is installed under its id, kept up to date, and offered as a template. */
   workflows?: Template[]
   /** `question` is the row as it was before the answer, so a correction finds the earlier values in it. */
@@ -40,6 +46,7 @@ const shared = globalThis as { paichaPlugins?: readonly Plugin[] }
 
 export function plugIn(list: readonly Plugin[]): void {
   shared.paichaPlugins = list
+  addVocabulary(...list.flatMap(({ vocabulary = [] }) => vocabulary))
 }
 
 /** No default: a process that forgot its plugins would store answers without what must follow from them. */

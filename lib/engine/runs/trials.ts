@@ -5,25 +5,24 @@ import { parseWith } from '@/lib/base/parse-with'
 import { builtInWorkflows } from '@/lib/engine/library/built-ins'
 import { findWorkflow, requireRevision, requireUnarchived } from '@/lib/engine/library/store'
 import { definitionAt } from '@/lib/engine/library/workflows'
-import { prepare } from '@/lib/engine/nodes/prepare'
-import type { ChildrenWork, EffectContext, Work } from '@/lib/engine/nodes/work'
+import { prepare } from '@/lib/engine/nodes/runners'
 import { plugins } from '@/lib/engine/plugins/plugin'
+import type { ChildrenWork, EffectContext, Work } from '@/lib/engine/plugins/work'
 import { callTool, findTool } from '@/lib/engine/tools/registry'
-import type { Actor } from '@/lib/platform/accounts/roles'
-import { requireRole } from '@/lib/platform/accounts/roles'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
-import { type Definition, isRouter, typeOf } from '@/lib/workflow/definition'
+import type { Definition } from '@/lib/workflow/definition'
 import type { Form } from '@/lib/workflow/form'
 import { type Arc, buildGraph, type Vertex } from '@/lib/workflow/graph'
-import { isRunnable, NODE_SCHEMAS } from '@/lib/workflow/node-types'
 import { gateRefusal } from '@/lib/workflow/scheduler/gate-error'
 import { arcsOnFailure, arcsOnSuccess, routingError } from '@/lib/workflow/scheduler/routing'
 import type { StepError } from '@/lib/workflow/scheduler/step'
 import { refuseErrors } from '@/lib/workflow/validate/problem'
 import { validate } from '@/lib/workflow/validate/validate'
+import { findNodeType, isBranch } from '@/lib/workflow/vocabulary'
 import { storedRun, storedStep } from './columns'
 import { runChildren, Suspension } from './drive/children'
 import { driveRun } from './drive/drive-run'
@@ -157,13 +156,13 @@ function prepareAlone(
   vertex: Vertex,
   inputs: JsonObject,
 ): Work | { error: StepError } {
-  const type = typeOf(vertex.node)
+  const type = findNodeType(vertex.node)
   try {
-    if (isRunnable(type)) parseWith(NODE_SCHEMAS[type], vertex.node, 'invalid-definition')
+    if (type) parseWith(type.schema, vertex.node, 'invalid-definition')
     const work = prepare(vertex.node, inputs)
     const refusal = work.kind === 'pure' && work.gate && gateRefusal(vertex, work.gate)
     if (refusal) return { error: refusal }
-    const error = isRouter(vertex.node) && type !== 'logic' ? routingError(definition, vertex, inputs) : null
+    const error = isBranch(vertex.node) ? routingError(definition, vertex, inputs) : null
     return error ? { error } : work
   } catch (error) {
     return failed(error)

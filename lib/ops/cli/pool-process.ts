@@ -2,15 +2,22 @@
 import workerpool from 'workerpool'
 import { replyOf } from '@/lib/platform/pool/reply'
 
+/** For a task that reads answers. The engine's plugins are not installed here. */
+async function withAnswers<Module>(loading: Promise<Module>): Promise<Module> {
+  const { addVocabulary } = await import('@/lib/workflow/vocabulary')
+  addVocabulary((await import('@/lib/triage/rules/workflow/answers')).ANSWER_VOCABULARY)
+  return loading
+}
+
 const TASKS = {
   parseJson: async () => (await import('@/lib/base/strict-json')).parseStrictJson,
   readNotice: async () => (await import('@/lib/evidence/notices/read-file')).readNoticeFile,
   readNoticeAgain: async () => (await import('@/lib/evidence/notices/read-file')).readAgain,
   readInventory: async () => (await import('@/lib/evidence/inventory/digest')).digestInventory,
   readHostText: async () => (await import('@/lib/triage/rules/host-input/read-hosts')).readHostText,
-  readAnswer: async () => (await import('@/lib/workflow/answer')).readAnswer,
+  readAnswer: async () => (await withAnswers(import('@/lib/workflow/answer'))).readAnswer,
   readHostSheet: async () => (await import('@/lib/triage/cases/read-host-sheet')).readHostSheet,
-  readUnitForm: async () => (await import('@/lib/triage/units/form-read')).readFormFile,
+  readUnitForm: async () => (await withAnswers(import('@/lib/triage/units/form-read'))).readFormFile,
   readChatFile: async () => (await import('@/lib/assistant/conversation/read-upload')).readUpload,
   readSkillUpload: async () => (await import('@/lib/assistant/skills/read-upload')).readUpload,
   findLinks: async () => (await import('@/lib/assistant/skills/links')).linksOfFiles,

@@ -3,9 +3,9 @@ import { messageOf } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import { blockText, type ReportModel } from '@/lib/report/document/model'
 import { type Gate, tally } from '@/lib/workflow/gate-result'
-import { BUILT_IN_GATES } from '@/lib/workflow/gates'
 import { squeezed } from './report-text'
 import { sampleReport } from './samples'
+import { GATE_HEADINGS } from './vocabulary'
 
 export interface FileSubject {
   model: ReportModel
@@ -16,7 +16,7 @@ const DOCUMENT = 'word/document.xml'
 const REQUIRED = ['[Content_Types].xml', '_rels/.rels', DOCUMENT, 'word/styles.xml']
 
 export const FILE_GATE: Gate<FileSubject> = {
-  ...BUILT_IN_GATES.file,
+  ...GATE_HEADINGS.file,
   async check({ model, bytes }) {
     const parts = await readParts(bytes).catch(messageOf)
     if (typeof parts === 'string')

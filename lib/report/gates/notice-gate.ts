@@ -5,9 +5,9 @@ import { partsOf } from '@/lib/triage/rules/units'
 import { assess } from '@/lib/triage/rules/verdict'
 import { TOPIC_SUBJECTS } from '@/lib/triage/rules/wording/open-items'
 import { type Gate, tally } from '@/lib/workflow/gate-result'
-import { BUILT_IN_GATES } from '@/lib/workflow/gates'
 import { type ReportSubject, sectionOf, squeezed } from './report-text'
 import { sampleReport } from './samples'
+import { GATE_HEADINGS } from './vocabulary'
 
 const MENTIONS: Record<Topic, RegExp> = {
   asset: /资产[^；。]*受影响|assets? [^;.]*affected/i,
@@ -21,7 +21,7 @@ const ITSELF: Phrase = { en: 'the organisation itself', zh: '本级' }
 const UNKNOWN_HOSTS: Phrase = { en: 'hosts of unknown status', zh: '状态不明的主机' }
 
 export const NOTICE_GATE: Gate<ReportSubject> = {
-  ...BUILT_IN_GATES.notice,
+  ...GATE_HEADINGS.notice,
   check({ triage, model }) {
     const { language } = model
     const notice = sectionOf(model, /完整性提示|Completeness notice/) ?? ''

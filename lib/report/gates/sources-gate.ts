@@ -4,9 +4,9 @@ import { FACT_OF_TOPIC } from '@/lib/triage/rules/facts'
 import { allHosts, partsOf } from '@/lib/triage/rules/units'
 import { assess } from '@/lib/triage/rules/verdict'
 import { type Gate, tally } from '@/lib/workflow/gate-result'
-import { BUILT_IN_GATES } from '@/lib/workflow/gates'
 import { passageOf, type ReportSubject, sectionOf } from './report-text'
 import { sampleReport } from './samples'
+import { GATE_HEADINGS } from './vocabulary'
 
 const PLACES: Record<Topic, { name: Phrase; at: RegExp }> = {
   asset: { name: { en: 'assets', zh: '资产情况' }, at: /资产情况。|\d Assets\./ },
@@ -30,7 +30,7 @@ const OPEN = /尚未核实|not been verified/i
 const RULED_OUT = /不适用|not applicable/i
 
 export const SOURCES_GATE: Gate<ReportSubject> = {
-  ...BUILT_IN_GATES.sources,
+  ...GATE_HEADINGS.sources,
   check({ triage, model }) {
     const { facts } = assess(triage)
     const basics = sectionOf(model, /漏洞基本情况|The vulnerability/) ?? ''

@@ -5,9 +5,9 @@ import { allHosts, partsOf } from '@/lib/triage/rules/units'
 import { assess } from '@/lib/triage/rules/verdict'
 import { explainConflict } from '@/lib/triage/rules/wording/conflicts'
 import { type Gate, tally } from '@/lib/workflow/gate-result'
-import { BUILT_IN_GATES } from '@/lib/workflow/gates'
 import type { ReportSubject } from './report-text'
 import { sampleReport } from './samples'
+import { GATE_HEADINGS } from './vocabulary'
 
 /** The computed sentence of the opening. What people typed comes after it. */
 const CONCLUSION = /截至\d{4}年[^。]*|As of \d[^.]*/
@@ -40,7 +40,7 @@ const COUNTS: Count[] = [
 ]
 
 export const STORY_GATE: Gate<ReportSubject> = {
-  ...BUILT_IN_GATES.story,
+  ...GATE_HEADINGS.story,
   check({ triage, model }) {
     const { conflicts } = assess(triage)
     const sound = partsOf(triage).filter((part) => !conflicts.some(({ unit }) => unit?.id === part.unit?.id))

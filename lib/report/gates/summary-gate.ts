@@ -3,9 +3,9 @@ import { contradictions } from '@/lib/triage/rules/claims/contradictions'
 import { statementsOf } from '@/lib/triage/rules/claims/statements'
 import { assess } from '@/lib/triage/rules/verdict'
 import type { Gate } from '@/lib/workflow/gate-result'
-import { BUILT_IN_GATES } from '@/lib/workflow/gates'
 import { openingOf, type ReportSubject } from './report-text'
 import { sampleReport } from './samples'
+import { GATE_HEADINGS } from './vocabulary'
 
 /** Before the cut-off time come the titles of the notice and the flaw, which are other people's words. */
 const CONCLUSION = /(?:截至\d{4}年|As of \d)[\s\S]*/
@@ -16,7 +16,7 @@ const NO_LEVEL: Phrase = {
 }
 
 export const SUMMARY_GATE: Gate<ReportSubject> = {
-  ...BUILT_IN_GATES.summary,
+  ...GATE_HEADINGS.summary,
   check({ triage, model }) {
     // A later edition goes on to say what the findings used to be, which is no summary of them.
     const printed = openingOf(model).flatMap((text) => CONCLUSION.exec(text) ?? [])[0] ?? ''

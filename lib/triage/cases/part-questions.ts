@@ -7,9 +7,10 @@ import { withGroupId } from '@/lib/platform/accounts/assignees'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Question } from '@/lib/platform/db/generated/client'
 import type { FindingQuestion, Host } from '@/lib/triage/rules/case'
+import { TRIAGE_ASK } from '@/lib/triage/rules/workflow/topics'
 import type { Definition } from '@/lib/workflow/definition'
 import { buildForm, type Form } from '@/lib/workflow/form'
-import { NODE_SCHEMAS, type NodeOf } from '@/lib/workflow/node-types'
+import type { NodeOf } from '@/lib/workflow/vocabulary'
 import { type PartKey, requireUnit, weighTable } from './parts'
 import { findingQuestions, standingRow, unitQuestions } from './questions'
 
@@ -81,7 +82,7 @@ async function templateValues(tx: Transaction, { runId, rows, questions }: Store
 }
 
 function askNode({ nodes }: Definition, nodeId: string): NodeOf<'ask'> {
-  return { ...NODE_SCHEMAS.ask.parse(nodes.find(({ id }) => id === nodeId)), id: nodeId }
+  return { ...TRIAGE_ASK.schema.parse(nodes.find(({ id }) => id === nodeId)), id: nodeId }
 }
 
 export async function openQuestion(tx: Transaction, part: StoredPart, nodeId: string): Promise<Question> {

@@ -6,10 +6,10 @@ import type { FindingAnswer, FindingQuestion, Host, ReportChoices, Topic } from 
 import { affectedIn } from '@/lib/triage/rules/facts'
 import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 import type { HostAnswer } from '@/lib/triage/rules/host-table'
+import { TRIAGE_ASK } from '@/lib/triage/rules/workflow/topics'
 import { type Definition, typeOf, type WorkflowNode } from '@/lib/workflow/definition'
 import { buildForm, type Form, type FormField } from '@/lib/workflow/form'
 import { buildGraph } from '@/lib/workflow/graph'
-import { NODE_SCHEMAS } from '@/lib/workflow/node-types'
 
 export interface QuestionRow {
   nodeId: string
@@ -73,7 +73,7 @@ export function unitQuestions(definition: Definition, rows: QuestionRow[], hosts
 
 /** `null` for a half-written question, which only a trial can meet: a run starts on no draft with errors. */
 function unfilledForm(node: WorkflowNode): Form | null {
-  const { data } = NODE_SCHEMAS.ask.safeParse(node)
+  const { data } = TRIAGE_ASK.schema.safeParse(node)
   return data ? buildForm({ ...data, id: node.id }, null) : null
 }
 

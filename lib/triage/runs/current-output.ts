@@ -10,10 +10,11 @@ import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { StoredCase } from '@/lib/triage/cases/load-case'
 import { assess } from '@/lib/triage/rules/verdict'
 import { summarize } from '@/lib/triage/rules/wording/summary'
-import { isRouter, typeOf, type WorkflowNode } from '@/lib/workflow/definition'
+import { typeOf, type WorkflowNode } from '@/lib/workflow/definition'
 import { getPath } from '@/lib/workflow/path'
 import { renderValue } from '@/lib/workflow/template/render'
 import { WHOLE_PAYLOAD } from '@/lib/workflow/template/syntax'
+import { isRouter } from '@/lib/workflow/vocabulary'
 
 export interface CurrentOutput {
   output: JsonObject | null

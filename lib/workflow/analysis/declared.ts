@@ -1,19 +1,18 @@
-import { isObject } from '@/lib/base/json'
+import { isObject, textOr } from '@/lib/base/json'
 import { type Definition, typeOf } from '../definition'
+import { vocabulary } from '../vocabulary'
 import { membersOf } from './members'
 import { cachedByNode } from './node-cache'
 import { namespaceKeyOf, writesOf } from './node-values'
 
 /** What a failure or a trigger adds to a payload. */
 const ADDED_KEYS = ['error', '_trigger', '_flocks']
-/** The members that a built-in tool may leave out. */
-const OPTIONAL_RESULTS = new Map<unknown, string[]>([['triage.match_assets', ['counts']]])
 /** A name in quotes, a member of an object literal, a keyword argument, or a member that is assigned. */
 const NAME = /(['"])([\p{L}\p{N}_-]+)\1|[{,]\s*(\w+)\s*(?=[:,}=])|\((\w+)=|\.(\w+)\s*=(?!=)/gu
 
 /** The names that a node spells out for what it makes. */
 export const namesIn = cachedByNode(({ code, values, schema, fields, tool_name: tool }) => {
-  const text = `${code ?? ''}\n${JSON.stringify([values, schema, fields, OPTIONAL_RESULTS.get(tool)])}`
+  const text = `${code ?? ''}\n${JSON.stringify([values, schema, fields, vocabulary.optionalResults[textOr(tool, '')]])}`
   return new Set([...text.matchAll(NAME)].map((found) => found.slice(2).join('')))
 })
 

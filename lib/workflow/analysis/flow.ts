@@ -1,6 +1,7 @@
-import { isErrorEdge, type WorkflowEdge } from '../definition'
+import type { WorkflowEdge } from '../definition'
 import { type Arc, type Graph, inFlowOrder, type Vertex } from '../graph'
 import { pathParts } from '../path'
+import { isErrorEdge } from '../vocabulary'
 import { namespaceKeyOf, type Writes, writesOf } from './node-values'
 
 /** Where the value under a key may come from. The search along each path stops at the nearest write. */

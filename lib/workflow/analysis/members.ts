@@ -1,75 +1,25 @@
-import { FINDINGS } from '@/lib/base/finding'
-import { isObject } from '@/lib/base/json'
-import { typeOf, type WorkflowNode } from '../definition'
-import { GATE_LABELS } from '../gates'
+import { isObject, type JsonObject } from '@/lib/base/json'
+import type { WorkflowNode } from '../definition'
+import type { Member } from '../nodes/node-type'
+import { BOOLEANS } from '../nodes/people'
 import { readTemplate } from '../template/read-template'
-import { isTemplate, parseTemplate, type Syntax } from '../template/syntax'
+import { isTemplate } from '../template/source-text'
+import { parseTemplate, type Syntax } from '../template/syntax'
 import type { Setup } from '../validate/setup'
+import { findNodeType } from '../vocabulary'
 import type { Tree } from './code/tree'
 import { codeOf } from './node-texts'
-import { textOr } from './node-values'
 
-/** A value that a node writes, or a part of it. */
-export interface Member {
-  /** Starts with the payload key. */
-  path: string
-  /** Every value that it can have, as a branch would see it. */
-  options?: string[]
-  /** An answer that may be left out. */
-  optional?: boolean
-}
-
-export const BOOLEANS = ['true', 'false']
 const DEEPEST = 6
 
 /** The value that `node` writes under `key`, then the parts of it that are known. */
 export function membersOf(node: WorkflowNode, key: string, setup?: Setup): Member[] {
-  const inside = (paths: string[]): Member[] =>
-    [key, ...paths.map((path) => `${key}.${path}`)].map((path) => ({ path }))
-  switch (typeOf(node)) {
-    case 'ask':
-      return answerMembers(node, key)
-    case 'set':
-      return literalMembers((node.values as Record<string, unknown>)[key], key, 0)
-    case 'gate':
-      return [...inside(['checked', 'failed']), { path: `${key}.verdict`, options: [...GATE_LABELS] }]
-    case 'report':
-      return inside(['id', 'fileName', 'url'])
-    case 'tool': {
-      const tool = setup?.tools.find(({ name }) => name === node.tool_name)
-      const parts = (tool?.outputPaths ?? []).map((path) => ({
-        path: `${key}.${path}`,
-        options: tool?.outputOptions?.[path],
-      }))
-      return [{ path: key }, ...parts]
-    }
-    default:
-      return [{ path: key, options: optionsOfCode(codeOf(node)?.writes.get(key) ?? []) }]
-  }
-}
-
-function answerMembers({ fields }: WorkflowNode, key: string): Member[] {
-  const answers = (Array.isArray(fields) ? fields : []).filter(isObject).map((field) => ({
-    path: `${key}.values.${textOr(field.key, '')}`,
-    options: optionsOfField(field.type, field.options),
-    optional: field.type !== 'finding',
-  }))
+  const type = findNodeType(node)
+  if (type?.writes === 'values') return literalMembers((node.values as JsonObject)[key], key, 0)
   return [
-    { path: key },
-    { path: `${key}.values` },
-    ...answers,
-    { path: `${key}.state`, options: ['answered', 'timed_out', 'closed'] },
-    { path: `${key}.responded`, options: BOOLEANS },
-    { path: `${key}.by` },
-    { path: `${key}.at` },
+    { path: key, options: optionsOfCode(codeOf(node)?.writes.get(key) ?? []) },
+    ...(type?.parts(node, setup) ?? []).map((part) => ({ ...part, path: `${key}.${part.path}` })),
   ]
-}
-
-function optionsOfField(type: unknown, options: unknown): string[] | undefined {
-  if (type === 'finding') return [...FINDINGS]
-  if (type === 'flag') return BOOLEANS
-  if (type !== 'choice' || !Array.isArray(options)) return undefined
-  return options.map((option) => textOr(isObject(option) ? option.value : option, ''))
 }
 
 function literalMembers(value: unknown, path: string, depth: number): Member[] {

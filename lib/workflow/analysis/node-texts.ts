@@ -1,9 +1,12 @@
 import { isObject } from '@/lib/base/json'
-import { typeOf, type WorkflowNode } from '../definition'
-import { isTemplate } from '../template/syntax'
+import type { WorkflowNode } from '../definition'
+import type { SettingKind } from '../nodes/node-type'
+import { isTemplate } from '../template/source-text'
+import { findSetting } from '../vocabulary'
 import { type Code, type CodeLanguage, readCode } from './code/read-code'
 import { cachedByNode } from './node-cache'
 
+const TEMPLATE_KINDS: SettingKind[] = ['template', 'prose', 'templates']
 const FIELD_TEXTS = ['label', 'labelI18n', 'hint', 'hintI18n', 'suggest']
 /** Text nested deeper in `values` is left alone, so that no walk can run out of stack. */
 const DEEPEST = 500
@@ -12,10 +15,11 @@ type Change = (template: string, field: string) => string
 
 /** The node with each of its templates passed through `change`. Whatever stays the same keeps its identity. */
 export function mapTemplates(node: WorkflowNode, change: Change): WorkflowNode {
-  const type = typeOf(node)
   return mapMembers(node, (value, key) => {
-    if (type === 'ask' && key === 'fields') return mapMembers(value, (field) => mapAskField(field, change))
-    return holdsTemplates(node, key) ? mapWithin(value, key, change, 0) : value
+    const setting = findSetting(node, key)
+    if (setting?.kind === 'fields') return mapMembers(value, (field) => mapAskField(field, change))
+    const isFilled = setting && TEMPLATE_KINDS.includes(setting.kind) && !setting.isLiteral?.(node)
+    return isFilled ? mapWithin(value, key, change, 0) : value
   })
 }
 
@@ -29,22 +33,6 @@ function mapAskField(field: unknown, change: Change): unknown {
 function mapWithin(value: unknown, field: string, change: Change, depth: number): unknown {
   if (typeof value === 'string') return isTemplate(value) ? change(value, field) : value
   return depth < DEEPEST ? mapMembers(value, (each) => mapWithin(each, field, change, depth + 1)) : value
-}
-
-const TEMPLATED = new Map([
-  ['set', ['values']],
-  ['ask', ['prompt', 'promptI18n']],
-  ['llm', ['prompt', 'system']],
-  ['tool', ['args']],
-  ['gate', ['assert']],
-  ['wait', ['seconds', 'until']],
-  ['http_request', ['url', 'headers', 'body']],
-])
-
-function holdsTemplates(node: WorkflowNode, key: string): boolean {
-  // Flocks sends an object body as it is.
-  if (key === 'body' && typeof node.body !== 'string' && node.template_body !== true) return false
-  return TEMPLATED.get(typeOf(node))?.includes(key) ?? false
 }
 
 /** Maps a list or an object, and gives back the same one if no member changed. */
@@ -78,9 +66,8 @@ export function hasUnfilledBody(node: WorkflowNode): boolean {
 }
 
 export function languageOf(node: WorkflowNode): CodeLanguage | null {
-  const type = typeOf(node)
-  if (type === 'javascript') return type
-  return type === 'python' || type === 'logic' ? 'python' : null
+  const kind = findSetting(node, 'code')?.kind
+  return kind === 'python' || kind === 'javascript' ? kind : null
 }
 
 export function codeOf(node: WorkflowNode): Code | null {

@@ -1,10 +1,10 @@
-import { isObject } from '@/lib/base/json'
-import { isRouter, typeOf, type WorkflowNode } from '../definition'
+import { isObject, textOr } from '@/lib/base/json'
+import type { WorkflowNode } from '../definition'
 import { isOptional, withoutMark } from '../mapping'
-import { isNodeType } from '../node-types'
 import { pathParts } from '../path'
 import { readTemplate } from '../template/read-template'
 import { lineAt } from '../template/source-text'
+import { findNodeType, findSetting, findSettingKeys, isBranch, settingText } from '../vocabulary'
 import { cachedByNode } from './node-cache'
 import { codeOf, languageOf, templatesOf } from './node-texts'
 
@@ -26,21 +26,8 @@ export interface Writes {
   open: boolean
 }
 
-/** The types that have `output_key`, and its default. */
-export const OUTPUT_KEYS = new Map([
-  ['tool', 'result'],
-  ['llm', 'result'],
-  ['report', 'report'],
-  ['subworkflow', 'output'],
-  ['foreach', 'results'],
-])
-
-export function textOr(setting: unknown, fallback: string): string {
-  return typeof setting === 'string' && setting ? setting : fallback
-}
-
 export function selectKeyOf(node: WorkflowNode): string {
-  return textOr(node.select_key, 'result')
+  return settingText(node, 'select_key')
 }
 
 export const DEFAULT_NAMESPACE_KEY = '__by_source__'
@@ -50,21 +37,16 @@ export function namespaceKeyOf(node: WorkflowNode): string | null {
   return typeof node.join_namespace_key === 'string' ? node.join_namespace_key : DEFAULT_NAMESPACE_KEY
 }
 
-function only(...keys: string[]): Writes {
-  return { keys: new Set(keys), open: false }
-}
-
 export const writesOf = cachedByNode((node): Writes => {
-  const type = typeOf(node)
-  const outputKey = OUTPUT_KEYS.get(type)
-  if (outputKey) return only(textOr(node.output_key, outputKey))
-  if (type === 'ask' || type === 'gate') return only(node.id)
-  if (type === 'http_request') return only(textOr(node.response_key, 'response'), 'status_code')
-  if (type === 'set')
-    return { keys: new Set(isObject(node.values) ? Object.keys(node.values) : []), open: false }
-  const code = codeOf(node)
-  if (code) return { keys: new Set(code.writes.keys()), open: code.open }
-  return { keys: new Set(), open: !isNodeType(type) || languageOf(node) !== null }
+  const [type, code] = [findNodeType(node), codeOf(node)]
+  const { writes = [] } = type ?? {}
+  const values = isObject(node.values) ? node.values : {}
+  const keys = new Set([
+    ...findSettingKeys(node, 'output-key').map((key) => settingText(node, key)),
+    ...(writes === 'own-id' ? [node.id] : writes === 'values' ? Object.keys(values) : writes),
+    ...(code?.writes.keys() ?? []),
+  ])
+  return { keys, open: code ? code.open : !type || languageOf(node) !== null }
 })
 
 /** What a node reads from its input, as far as it is written out. */
@@ -72,7 +54,7 @@ export const readsOf = cachedByNode((node): Read[] => {
   const reads: Read[] = []
   for (const { text, field } of templatesOf(node)) {
     for (const { words, guarded, conditional } of readTemplate(text).reads) {
-      if (typeOf(node) === 'gate' && words[0]?.text === 'item') continue
+      if (words[0]?.text === findSetting(node, field)?.provides) continue
       const source = { text, offset: words[0]?.start ?? 0 }
       reads.push({ path: words.map((word) => word.text), field, source, guarded, conditional })
     }
@@ -83,31 +65,29 @@ export const readsOf = cachedByNode((node): Read[] => {
     reads.push({ path, field: 'code', source, guarded, conditional })
   }
   // A `logic` node routes on what its own code writes.
-  if (isRouter(node) && typeOf(node) !== 'logic') reads.push(mappedRead(selectKeyOf(node), 'select_key'))
-  if (takesList(node)) reads.push(pathRead(textOr(node.over, '$'), 'over', false))
-  if (isCall(node) && isObject(node.inputs_mapping)) {
-    for (const path of Object.values(node.inputs_mapping))
-      reads.push(mappedRead(textOr(path, '$'), 'inputs_mapping'))
-  }
-  return reads.filter(
-    ({ path }) => path.length > 0 && !(path[0] === 'secrets' && typeOf(node) === 'http_request'),
-  )
+  reads.push(...listPathReads(node).filter(({ field }) => field !== 'select_key' || isBranch(node)))
+  return reads.filter(({ path }) => path.length > 0)
 })
 
-/** Whether the node has `over`, a path to a list. */
-export function takesList(node: WorkflowNode): boolean {
-  return typeOf(node) === 'foreach' || typeOf(node) === 'gate'
+/** What the settings that hold paths read. An empty path is the whole payload. */
+export function listPathReads(node: WorkflowNode): Read[] {
+  return findSettingKeys(node, 'selector', 'path', 'paths').flatMap((key) => {
+    const [kind, value] = [findSetting(node, key)?.kind, node[key]]
+    if (kind === 'selector') return mappedRead(settingText(node, key), key)
+    if (kind === 'path') return pathRead(settingText(node, key) || '$', key, false)
+    return isObject(value) ? Object.values(value).map((path) => mappedRead(textOr(path, '$'), key)) : []
+  })
 }
 
-/** Whether the node runs another workflow. */
-export function isCall(node: WorkflowNode): boolean {
-  return typeOf(node) === 'subworkflow' || typeOf(node) === 'foreach'
+/** Whether a node that runs another workflow passes it only some values. */
+export function mapsInputs({ inputs_mapping: mapping }: WorkflowNode): boolean {
+  return isObject(mapping) && Object.keys(mapping).length > 0
 }
 
-/** The secrets that a request names. */
+/** The secrets that a node's templates name. */
 export function secretsOf(node: WorkflowNode): { name: string; field: string }[] {
-  if (typeOf(node) !== 'http_request') return []
-  return templatesOf(node).flatMap(({ text, field }) =>
+  const templates = templatesOf(node).filter(({ field }) => findSetting(node, field)?.provides === 'secrets')
+  return templates.flatMap(({ text, field }) =>
     readTemplate(text).reads.flatMap(({ words: [root, name] }) =>
       root?.text === 'secrets' && name ? { name: name.text, field } : [],
     ),

@@ -1,7 +1,6 @@
-import { isErrorEdge, isRouter, typeOf } from '../definition'
 import { GATE_LABELS, gateArcs } from '../gates'
 import type { Arc, Vertex } from '../graph'
-import { isNodeType } from '../node-types'
+import { findNodeType, isErrorEdge, isGate, isRouter } from '../vocabulary'
 
 /** One way for a step to end without failing the run. */
 export interface Outcome {
@@ -14,13 +13,13 @@ export function outcomesOf({ node, outgoing }: Vertex): Outcome[] {
   const failing = outgoing.filter(({ edge }) => isErrorEdge(edge, node))
   const others = failing.length > 0 ? outgoing.filter(({ edge }) => !isErrorEdge(edge, node)) : outgoing
   const outcomes: Outcome[] = []
-  if (typeOf(node) === 'gate') {
+  if (isGate(node)) {
     for (const verdict of GATE_LABELS) {
       const arcs = gateArcs(others, verdict)
       if (arcs.length > 0 || verdict === 'green')
         outcomes.push({ kind: arcs[0]?.edge.label ? 'label' : 'finishes', arcs })
     }
-  } else if (others.length > 0 && (isRouter(node) || !isNodeType(typeOf(node)))) {
+  } else if (others.length > 0 && (isRouter(node) || !findNodeType(node))) {
     const byLabel = new Map<string | null, Arc[]>()
     for (const arc of others) {
       const label = arc.edge.label ?? null

@@ -1,24 +1,14 @@
 import { isObject } from '@/lib/base/json'
-import { isErrorEdge, isRouter, typeOf, type WorkflowNode } from '../definition'
+import { typeOf, type WorkflowNode } from '../definition'
 import type { Vertex } from '../graph'
+import { findNodeType, isCall, isErrorEdge, vocabulary } from '../vocabulary'
 import { cachedByNode } from './node-cache'
 import { codeOf, languageOf, templatesOf } from './node-texts'
-import {
-  isCall,
-  mappedRead,
-  namespaceKeyOf,
-  OUTPUT_KEYS,
-  readsOf,
-  selectKeyOf,
-  takesList,
-  writesOf,
-} from './node-values'
+import { listPathReads, mappedRead, mapsInputs, namespaceKeyOf, readsOf, writesOf } from './node-values'
 
 /** The uses of `inputs` whose key is written out. Any other may read every key. */
 const PLAIN_READ =
   /\binputs(?:(?:\[|\.get\()\s*(['"])[^'"]*\1\s*[\]),]|\.\w+\b(?!\s*\())|\bget_path\(\s*(['"])\w[^'"]*\2\s*[),]|\{[\w\s,]*\}\s*=\s*inputs\b/g
-/** No built-in tool has an argument of these names. */
-const USUAL_OUTPUTS = new Set([...OUTPUT_KEYS.values(), 'response', 'status_code', 'error'])
 
 /** Whether the value that `key` has in a node's input may be read, there or further on. In doubt it may. */
 export function isReadFrom(start: Vertex, key: string): boolean {
@@ -40,23 +30,27 @@ export function isReadFrom(start: Vertex, key: string): boolean {
 function mayRead(node: WorkflowNode, key: string): boolean {
   const { keys, all } = keysRead(node)
   if (all || keys.has(key)) return true
-  if (typeOf(node) !== 'tool') return typeOf(node) === 'report' && key === 'lang'
+  if (typeOf(node) !== 'tool') return findNodeType(node)?.reads.includes(key) ?? false
   if (isObject(node.args) && Object.hasOwn(node.args, key)) return false
-  return !USUAL_OUTPUTS.has(key) || String(node.tool_name).startsWith('mcp.')
+  return !isUsualOutput(key) || String(node.tool_name).startsWith('mcp.')
+}
+
+/** No built-in tool has an argument of such a name. */
+function isUsualOutput(key: string): boolean {
+  const usual = Object.values(vocabulary.nodeTypes).flatMap(({ settings, writes }) => [
+    ...Object.values(settings).map(({ kind, usual }) => kind === 'output-key' && usual),
+    ...(Array.isArray(writes) ? writes : []),
+  ])
+  return key === 'error' || usual.includes(key)
 }
 
 const keysRead = cachedByNode((node) => {
   const code = codeOf(node)
   const texts = [...templatesOf(node).map(({ text }) => text), code?.source ?? '']
-  const mapped = isObject(node.inputs_mapping) ? Object.values(node.inputs_mapping).map(String) : []
-  const paths = [
-    ...(isCall(node) ? (mapped.length > 0 ? mapped : ['$']) : []),
-    ...(isRouter(node) ? [selectKeyOf(node)] : []),
-    ...(takesList(node) ? [String(node.over)] : []),
-  ]
-  const roots = [...readsOf(node), ...paths.map((path) => mappedRead(path, ''))].map(({ path }) => path[0])
+  const roots = [...readsOf(node), ...listPathReads(node)].map(({ path }) => path[0])
   const all =
     roots.includes(undefined) ||
+    (isCall(node) && !mapsInputs(node)) ||
     namespaceKeyOf(node) !== null ||
     (languageOf(node) !== null && (!code || code.tooDeep)) ||
     texts.some((text) => /\b(inputs|get_path)\b/.test(text.replace(PLAIN_READ, '')))

@@ -1,7 +1,8 @@
 import { isObject } from '@/lib/base/json'
-import { type Definition, isRouter, typeOf, type WorkflowEdge, type WorkflowNode } from '../definition'
+import type { Definition, WorkflowEdge, WorkflowNode } from '../definition'
+import { findNodeType, findSetting } from '../vocabulary'
 import { codeOf, mapMembers, mapTemplates } from './node-texts'
-import { DEFAULT_NAMESPACE_KEY, namespaceKeyOf, takesList } from './node-values'
+import { DEFAULT_NAMESPACE_KEY, namespaceKeyOf } from './node-values'
 import { type Renaming, renameInCode, renameInPath, renameInTemplate } from './rename-in-text'
 
 /**
@@ -12,7 +13,7 @@ export function renameReferences(definition: Definition, from: string, to: strin
   const { nodes, edges } = definition
   const node = nodes.find(({ id }) => id === from) ?? nodes.find(({ id }) => id === to)
   if (!node || from === to) return definition
-  const writesItsId = ['ask', 'gate'].includes(typeOf(node))
+  const writesItsId = findNodeType(node)?.writes === 'own-id'
   const namespaces = new Set([DEFAULT_NAMESPACE_KEY, ...nodes.map(namespaceKeyOf)])
   const renaming: Renaming = {
     from,
@@ -28,16 +29,41 @@ export function renameReferences(definition: Definition, from: string, to: strin
   return renamed.nodes === nodes && renamed.edges === edges ? definition : { ...definition, ...renamed }
 }
 
+/** Gives a question's field another key. The conditions that name it, and whatever reads its answer, follow. */
+export function renameAnswerField(definition: Definition, id: string, from: string, to: string): Definition {
+  const renaming: Renaming = {
+    from,
+    to,
+    positionsIn: (path) =>
+      path.flatMap((_, at) => (path[at - 2] === id && path[at - 1] === 'values' ? at : [])),
+  }
+  const rekeyed = (item: unknown): unknown =>
+    isObject(item) && item.key === from ? { ...item, key: to } : item
+  const inField = (field: unknown): unknown =>
+    rekeyed(
+      mapMembers(field, (value, key) =>
+        key === 'showWhen' || key === 'requiredWhen' ? rekeyed(value) : value,
+      ),
+    )
+  const inNode = (node: WorkflowNode): WorkflowNode =>
+    node.id === id && Array.isArray(node.fields) ? { ...node, fields: node.fields.map(inField) } : node
+  return {
+    ...definition,
+    nodes: definition.nodes.map((node) => renameInNode(inNode(node), renaming)),
+    edges: definition.edges.map((edge) => renameInEdge(edge, renaming, false)),
+  }
+}
+
 /** The node with its reads renamed; the same object if it has none. */
 export function renameInNode(node: WorkflowNode, renaming: Renaming): WorkflowNode {
   const code = codeOf(node)
   const inPath = (path: unknown): unknown => (typeof path === 'string' ? renameInPath(path, renaming) : path)
   const templated = mapTemplates(node, (text) => renameInTemplate(text, renaming))
   return mapMembers(templated, (value, key) => {
+    const kind = findSetting(node, key)?.kind
     if (key === 'code' && code) return renameInCode(code, renaming)
-    if (key === 'select_key' && isRouter(node)) return inPath(value)
-    if (key === 'over' && takesList(node)) return inPath(value)
-    return key === 'inputs_mapping' && isObject(value) ? mapMembers(value, inPath) : value
+    if (kind === 'path' || kind === 'selector') return inPath(value)
+    return kind === 'paths' && isObject(value) ? mapMembers(value, inPath) : value
   })
 }
 

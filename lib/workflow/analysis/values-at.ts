@@ -1,8 +1,10 @@
 import type { DeclaredInput, Definition } from '../definition'
 import { buildGraph } from '../graph'
+import { BOOLEANS } from '../nodes/people'
 import type { Setup } from '../validate/setup'
+import { takesSecrets } from '../vocabulary'
 import { Flow } from './flow'
-import { allOptions, BOOLEANS, membersOf } from './members'
+import { allOptions, membersOf } from './members'
 
 export interface AvailableValue {
   path: string
@@ -16,7 +18,7 @@ export function valuesAt(definition: Definition, nodeId: string, setup?: Setup):
   const graph = buildGraph(definition)
   const vertex = graph.vertices.get(nodeId)
   const inputs = definition.inputs ?? []
-  const isRequest = definition.nodes.some(({ id, type }) => id === nodeId && type === 'http_request')
+  const isRequest = definition.nodes.some((node) => node.id === nodeId && takesSecrets(node))
   const secrets = ((isRequest && setup?.secrets) || []).map((name) => ({
     path: `secrets.${name}`,
     from: null,

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type Definition, edgeSchema, nodeSchema, type WorkflowEdge, type WorkflowNode } from '../definition'
+import { type Definition, edgeSchema, nodeSchema, type WorkflowNode } from '../definition'
 import { type Alignment, align, alignInPlace, type Match } from './align'
 import {
   changedFields,
@@ -10,7 +10,7 @@ import {
   pairKey,
   settingsOf,
 } from './fields'
-import type { Op } from './ops'
+import { addressOf, type Op } from './ops'
 
 export type { FieldChange }
 
@@ -111,8 +111,4 @@ function additions<Item>(
 function nodeOp({ after: { id, position }, fields }: Changed<WorkflowNode>): Op {
   const isMove = position && fields.length === 1 && fields[0]?.key === 'position'
   return isMove ? { op: 'move_node', id, position } : { op: 'update_node', id, ...editFor(fields) }
-}
-
-function addressOf({ from, to, label }: WorkflowEdge): { from: string; to: string; label: string | null } {
-  return { from, to, label: label ?? null }
 }

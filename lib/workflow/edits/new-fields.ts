@@ -1,8 +1,5 @@
-import { isObject, type JsonObject } from '@/lib/base/json'
-import { mapMembers } from '../analysis/node-texts'
-import { renameInNode } from '../analysis/rename'
-import { type Renaming, renameInPath } from '../analysis/rename-in-text'
-import type { Definition, WorkflowEdge } from '../definition'
+import { renameAnswerField } from '../analysis/rename'
+import type { Definition } from '../definition'
 import { freeName } from '../free-name'
 import { itemsOf, same } from './merge-values'
 
@@ -25,39 +22,9 @@ export function partNewFields(
       if (b.has(key) || !t.has(key) || same(field, t.get(key))) continue
       const to = freeName(key, taken)
       taken.add(to)
-      parted.mine = withKeyChanged(parted.mine, id, key, to)
+      parted.mine = renameAnswerField(parted.mine, id, key, to)
       parted.keys.push([`${id}.values.${key}`, `${id}.values.${to}`])
     }
   }
   return parted
-}
-
-function withKeyChanged(definition: Definition, id: string, from: string, to: string): Definition {
-  const renaming: Renaming = {
-    from,
-    to,
-    positionsIn: (path) => (path[0] === id && path[1] === 'values' ? [2] : []),
-  }
-  const rekeyed = (item: unknown): unknown =>
-    isObject(item) && item.key === from ? { ...item, key: to } : item
-  const inField = (field: JsonObject): unknown =>
-    rekeyed(
-      mapMembers(field, (value, key) =>
-        key === 'showWhen' || key === 'requiredWhen' ? rekeyed(value) : value,
-      ),
-    )
-  const inEdge = (edge: WorkflowEdge): WorkflowEdge =>
-    edge.mapping
-      ? { ...edge, mapping: mapMembers(edge.mapping, (path) => renameInPath(path as string, renaming)) }
-      : edge
-  return {
-    ...definition,
-    nodes: definition.nodes.map((node) =>
-      renameInNode(
-        node.id === id && Array.isArray(node.fields) ? { ...node, fields: node.fields.map(inField) } : node,
-        renaming,
-      ),
-    ),
-    edges: definition.edges.map(inEdge),
-  }
 }

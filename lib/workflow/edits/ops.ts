@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { edgeSchema, nodeSchema, positionSchema } from '../definition'
+import { edgeSchema, nodeSchema, positionSchema, type WorkflowEdge } from '../definition'
 
 const id = nodeSchema.shape.id
 /** `set` stores each value as given, `null` too. `unset` takes keys away. */
@@ -26,3 +26,12 @@ export const opSchema = z.discriminatedUnion('op', [
 
 export type Op = z.infer<typeof opSchema>
 export type OpOf<Name extends Op['op']> = Extract<Op, { op: Name }>
+
+/** How an operation names this edge and no other. */
+export function addressOf({ from, to, label }: WorkflowEdge): {
+  from: string
+  to: string
+  label: string | null
+} {
+  return { from, to, label: label ?? null }
+}

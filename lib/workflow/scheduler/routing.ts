@@ -1,16 +1,17 @@
 import type { JsonObject } from '@/lib/base/json'
 import { selectKeyOf } from '../analysis/node-values'
-import { type Definition, isErrorEdge, isRouter, typeOf } from '../definition'
+import type { Definition } from '../definition'
 import { gateArcs } from '../gates'
 import type { Arc, Vertex } from '../graph'
 import { mappedValue } from '../mapping'
 import { getPath } from '../path'
+import { isErrorEdge, isGate, isRouter } from '../vocabulary'
 import { pathError } from './path-error'
 import { type StepError, stepError } from './step'
 
 export function arcsOnSuccess(vertex: Vertex, values: JsonObject): Arc[] {
   const arcs = vertex.outgoing.filter((arc) => !isErrorEdge(arc.edge, vertex.node))
-  if (typeOf(vertex.node) === 'gate') return gateArcs(arcs, getPath(values[vertex.id], 'verdict'))
+  if (isGate(vertex.node)) return gateArcs(arcs, getPath(values[vertex.id], 'verdict'))
   if (!isRouter(vertex.node)) return arcs
   const label = selectedLabel(vertex, values)
   // Python's 2.0, which Flocks matches to the label "2.0", is 2 once it has been stored.

@@ -1,10 +1,13 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { installPlugins } from '@/lib/ops/plugins'
 import { randomWorkflows, simulate, workflow } from '@/test/workflows'
 import { buildGraph } from '../graph'
 import { validate } from '../validate/validate'
 import { joinOutputs } from './join'
 import { stepError } from './step'
+
+installPlugins()
 
 const branch = (select_key) => ({ type: 'branch', select_key })
 const diamond = (end) =>

@@ -1,7 +1,8 @@
 import type { JsonObject } from '@/lib/base/json'
 import { LIMITS } from '@/lib/base/limits'
-import { isRouter, joinModeOf, runtimeOption, typeOf } from '../definition'
+import { joinModeOf, runtimeOption } from '../definition'
 import type { Arc, Graph, Loop, Vertex } from '../graph'
+import { isBranch } from '../vocabulary'
 import { type Delivery, joinDeliveries, joinOutputs, stallError } from './join'
 import { pathError } from './path-error'
 import {
@@ -145,7 +146,6 @@ export class Scheduler {
       this.write(deliveries.map(({ payload }) => payload.latest)),
     )
     const inputs = joined.payload.values
-    const routesOnInputs = isRouter(vertex.node) && typeOf(vertex.node) !== 'logic'
     const slip = deliveries.map(({ payload }) => this.slips.get(payload)).find(Boolean)
     // The payload goes on along an `error` edge.
     this.slips.delete(joined.payload)
@@ -153,7 +153,7 @@ export class Scheduler {
       ? stallError(vertex, deliveries)
       : (slip ??
         joined.refusal ??
-        (routesOnInputs ? routingError(this.graph.definition, vertex, inputs) : null))
+        (isBranch(vertex.node) ? routingError(this.graph.definition, vertex, inputs) : null))
     this.decisions.push({ kind: 'run', nodeId: vertex.id, pass: this.decide(vertex), inputs, refusal })
     this.stateOf(vertex).payload = joined.payload
     this.inProgress++

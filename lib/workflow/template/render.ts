@@ -4,11 +4,11 @@ import { isHugeInteger, isObject, type JsonObject } from '@/lib/base/json'
 import { LIMITS } from '@/lib/base/limits'
 import { getPath } from '../path'
 import { takesNumbers, withLongIntegers } from './long-integers'
+import { isTemplate } from './source-text'
 import {
   CONSTANTS,
   filterName,
   guardedOperand,
-  isTemplate,
   parseTemplate,
   type Syntax,
   spell,

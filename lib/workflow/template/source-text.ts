@@ -37,3 +37,7 @@ export function replaceSpans(text: string, replacements: Replacement[]): string 
 export function isOverflow(error: unknown): boolean {
   return error instanceof RangeError || (error as Error).name === 'InternalError'
 }
+
+export function isTemplate(text: string): boolean {
+  return /\{[{%#]/.test(text)
+}

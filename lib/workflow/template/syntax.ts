@@ -19,10 +19,6 @@ export interface ParsedTemplate {
 /** The name of the whole payload, for keys that are not names: `inputs["ask-1"]`. */
 export const WHOLE_PAYLOAD = 'inputs'
 
-export function isTemplate(text: string): boolean {
-  return /\{[{%#]/.test(text)
-}
-
 /** Throws the parser's error on bad syntax. */
 export const parseTemplate = cachedByText((text): ParsedTemplate => {
   // The library has no `{% raw %}`.

@@ -1,14 +1,15 @@
 import type { Phrase } from '@/lib/base/language'
-import { allOptions, BOOLEANS } from '../analysis/members'
+import { allOptions } from '../analysis/members'
 import { selectKeyOf } from '../analysis/node-values'
-import { isErrorEdge, isRouter, typeOf } from '../definition'
-import type { Op } from '../edits/ops'
+import { typeOf } from '../definition'
+import { addressOf, type Op } from '../edits/ops'
 import type { Arc, Vertex } from '../graph'
 import { withoutMark } from '../mapping'
-import { isNodeType } from '../node-types'
+import { BOOLEANS } from '../nodes/people'
 import { pathParts } from '../path'
+import { findNodeType, isBranch, isErrorEdge, isGate, isRouter } from '../vocabulary'
 import type { Context } from './context'
-import { addressOf, below, changeTo, removeTheEdge } from './fixes'
+import { below, changeTo, removeTheEdge } from './fixes'
 import { type Fix, fixWith, type Problem, quoted, warning } from './problem'
 import { checkUnknownArm, type FindingBranch, findingBranch, separateArms } from './unknown-arm'
 
@@ -22,14 +23,13 @@ interface Values {
 
 export function checkBranches(context: Context): Problem[] {
   return context.flow.order.flatMap((vertex) => {
-    const type = typeOf(vertex.node)
-    if (type === 'gate') return []
-    if (!isRouter(vertex.node)) return isNodeType(type) ? checkIdleLabels(vertex) : []
+    if (isGate(vertex.node)) return []
+    if (!isRouter(vertex.node)) return findNodeType(vertex.node) ? checkIdleLabels(vertex) : []
     const [, ...spare] = vertex.outgoing.filter(({ edge }) => edge.label == null)
     const finding = findingBranch(vertex, context)
     return [
       ...(finding ? checkUnknownArm(finding, context) : []),
-      ...(type === 'logic' ? [] : checkCoverage(vertex, finding, context)),
+      ...(isBranch(vertex.node) ? checkCoverage(vertex, finding, context) : []),
       ...spare.map(spareEdge),
     ]
   })

@@ -1,8 +1,8 @@
 import { jsonEqual } from '@/lib/base/json'
-import { OUTPUT_KEYS } from '../analysis/node-values'
 import { joinModeOf, typeOf } from '../definition'
 import { compareIds, type Vertex } from '../graph'
 import { choosesKey, refusesConflict } from '../scheduler/join'
+import { findSetting } from '../vocabulary'
 import type { Context } from './context'
 import { type Fix, fixWith, type Problem, warning } from './problem'
 
@@ -102,7 +102,7 @@ function describe(
 }
 
 function ownKey(pair: Vertex[], { flow }: Context): Fix | undefined {
-  const writer = pair.find(({ id, node }) => OUTPUT_KEYS.has(typeOf(node)) && !flow.keys.has(id))
+  const writer = pair.find(({ id, node }) => findSetting(node, 'output_key') && !flow.keys.has(id))
   if (!writer) return undefined
   const { id } = writer
   return fixWith(

@@ -1,9 +1,10 @@
 import { Choices } from '../analysis/choices'
 import { Flow } from '../analysis/flow'
-import { type Member, membersOf } from '../analysis/members'
+import { membersOf } from '../analysis/members'
 import { type Read, readsOf } from '../analysis/node-values'
 import type { DeclaredInput, Definition } from '../definition'
 import { buildGraph, type Graph, type Vertex } from '../graph'
+import type { Member } from '../nodes/node-type'
 import { meantName } from '../slips'
 import type { Setup } from './setup'
 

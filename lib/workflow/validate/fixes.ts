@@ -1,18 +1,10 @@
 import type { Phrase } from '@/lib/base/language'
 import type { Definition, Position, WorkflowEdge, WorkflowNode } from '../definition'
-import type { Op } from '../edits/ops'
+import { addressOf, type Op } from '../edits/ops'
 import { placer } from '../placing'
 import { type Fix, fixWith, type Problem } from './problem'
 
 const ROW_HEIGHT = 120
-
-export function addressOf({ from, to, label }: WorkflowEdge): {
-  from: string
-  to: string
-  label: string | null
-} {
-  return { from, to, label: label ?? null }
-}
 
 export function removeEdge(edge: WorkflowEdge): Op {
   return { op: 'remove_edge', ...addressOf(edge) }

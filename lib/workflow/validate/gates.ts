@@ -1,19 +1,19 @@
-import { isObject } from '@/lib/base/json'
+import { isObject, textOr } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { textOr } from '../analysis/node-values'
-import { typeOf, type WorkflowNode } from '../definition'
-import { BUILT_IN_GATES, GATE_LABELS, optOutReason } from '../gates'
+import type { WorkflowNode } from '../definition'
+import { addressOf } from '../edits/ops'
+import { GATE_LABELS, optOutReason } from '../gates'
 import type { Vertex } from '../graph'
-import { isTemplate } from '../template/syntax'
+import { isTemplate } from '../template/source-text'
+import { isGate, listGates } from '../vocabulary'
 import type { Context } from './context'
-import { addressOf, changeSetting, changeTo, removeTheEdge } from './fixes'
+import { changeSetting, changeTo, removeTheEdge } from './fixes'
 import { error, type Fix, fixWith, type Problem, quoted, warning } from './problem'
 
-const GATE_IDS: string[] = Object.values(BUILT_IN_GATES).map(({ id }) => id)
 const LABELS: string[] = [...GATE_LABELS, 'error']
 
 export function checkGates(context: Context): Problem[] {
-  const gates = context.flow.order.filter(({ node }) => typeOf(node) === 'gate')
+  const gates = context.flow.order.filter(({ node }) => isGate(node))
   return [
     ...checkOptOuts(context),
     ...gates.flatMap((gate) => [...checkCondition(gate.node), ...checkLabels(gate, context)]),
@@ -33,10 +33,11 @@ function checkOptOuts({ definition }: Context): Problem[] {
     const en = 'skipGates must be an object that gives a reason for each gate.'
     return [problem({ en, zh: 'skipGates 必须是对象，并为每个门禁写明理由。' }, keep([]))]
   }
-  const names = quoted(GATE_IDS)
+  const gateIds = listGates().map(({ id }) => id)
+  const names = quoted(gateIds)
   return Object.keys(skipGates).flatMap((id) => {
     const fix = keep(Object.entries(skipGates).filter(([other]) => other !== id))
-    if (!GATE_IDS.includes(id)) {
+    if (!gateIds.includes(id)) {
       return problem(
         {
           en: `The workflow skips “${id}”, which is no built-in gate. Those are ${names.en}.`,

@@ -1,13 +1,15 @@
+import { textOr } from '@/lib/base/json'
 import { verbatim } from '@/lib/base/language'
 import { findModelName } from '@/lib/base/model-name'
 import { isMadeUp } from '@/lib/base/not-found'
 import { codeOf } from '../analysis/node-texts'
-import { isCall, secretsOf, textOr } from '../analysis/node-values'
+import { mapsInputs, secretsOf } from '../analysis/node-values'
 import { typeOf, type WorkflowNode } from '../definition'
 import { lineAt } from '../template/source-text'
+import { findSetting, isCall } from '../vocabulary'
 import type { Context } from './context'
 import { changeSetting } from './fixes'
-import { hasMapping, inputsNotGiven } from './need'
+import { inputsNotGiven } from './need'
 import { type Problem, quoted, warning } from './problem'
 import { calledWorkflow, type Setup } from './setup'
 
@@ -51,10 +53,10 @@ function checkTools(node: WorkflowNode, tools: Set<string>, context: Context): P
 
 function checkModel(node: WorkflowNode, models: string[], context: Context): Problem[] {
   const { id } = node
-  const [type, code] = [typeOf(node), codeOf(node)]
+  const [namesModel, code] = [findSetting(node, 'model') !== undefined, codeOf(node)]
   // A `logic` node without code has a model write it.
-  if (type !== 'llm' && !code?.asksModel && !(type === 'logic' && !code)) return []
-  const model = type === 'llm' ? textOr(node.model, '') : ''
+  if (!namesModel && !code?.asksModel && !(typeOf(node) === 'logic' && !code)) return []
+  const model = namesModel ? textOr(node.model, '') : ''
   if (!model) {
     const message = {
       en: `“${id}” needs a model, and none is set up here.`,
@@ -86,7 +88,7 @@ function checkCall(node: WorkflowNode, setup: Setup): Problem[] {
 }
 
 function checkPassed(node: WorkflowNode, setup: Setup): Problem[] {
-  const missing = hasMapping(node) ? inputsNotGiven(node, setup) : []
+  const missing = mapsInputs(node) ? inputsNotGiven(node, setup) : []
   if (missing.length === 0) return []
   const names = quoted(missing)
   const message = {

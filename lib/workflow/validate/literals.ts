@@ -1,11 +1,12 @@
-import { isObject } from '@/lib/base/json'
+import { isObject, textOr } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { isCall, takesList, textOr } from '../analysis/node-values'
-import { isRouter, typeOf, type WorkflowEdge, type WorkflowNode } from '../definition'
-import { sendsBody } from '../node-types'
-import { isTemplate } from '../template/syntax'
+import { typeOf, type WorkflowEdge, type WorkflowNode } from '../definition'
+import { addressOf } from '../edits/ops'
+import { sendsBody } from '../nodes/work'
+import { isTemplate } from '../template/source-text'
+import { findSettingKeys } from '../vocabulary'
 import type { Context } from './context'
-import { addressOf, changeSetting, changeTo } from './fixes'
+import { changeSetting, changeTo } from './fixes'
 import { type Fix, fixWith, type Problem, quoted, warning } from './problem'
 
 /** Settings that fit their schema, and still cannot do what they seem to. */
@@ -48,17 +49,19 @@ function checkPath(
 }
 
 function checkPaths(node: WorkflowNode): Problem[] {
-  const { id, inputs_mapping: mapping } = node
-  const field = isRouter(node) ? 'select_key' : takesList(node) ? 'over' : null
-  const own =
-    field && node[field] ? checkPath(id, field, node[field], (to) => changeSetting(node, field, to)) : []
-  if (!isCall(node) || !isObject(mapping)) return own
-  const mapped = Object.entries(mapping).flatMap(([key, path]) =>
-    checkPath(id, 'inputs_mapping', path, (to) =>
-      fixWith(changeTo(to), [{ op: 'update_node', id, set: { inputs_mapping: { ...mapping, [key]: to } } }]),
-    ),
+  const { id } = node
+  const single = findSettingKeys(node, 'selector', 'path').flatMap((field) =>
+    node[field] ? checkPath(id, field, node[field], (to) => changeSetting(node, field, to)) : [],
   )
-  return [...own, ...mapped]
+  const named = findSettingKeys(node, 'paths').flatMap((field) => {
+    const mapping = isObject(node[field]) ? node[field] : {}
+    return Object.entries(mapping).flatMap(([key, path]) =>
+      checkPath(id, field, path, (to) =>
+        fixWith(changeTo(to), [{ op: 'update_node', id, set: { [field]: { ...mapping, [key]: to } } }]),
+      ),
+    )
+  })
+  return [...single, ...named]
 }
 
 function checkEdgePaths(edge: WorkflowEdge): Problem[] {

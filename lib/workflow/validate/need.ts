@@ -1,8 +1,9 @@
-import { isObject } from '@/lib/base/json'
+import { isObject, textOr } from '@/lib/base/json'
 import type { Origins } from '../analysis/flow'
-import { isCall, mappedRead, pathRead, type Read, textOr } from '../analysis/node-values'
+import { mappedRead, mapsInputs, pathRead, type Read } from '../analysis/node-values'
 import { typeOf, type WorkflowNode } from '../definition'
 import type { Vertex } from '../graph'
+import { isCall } from '../vocabulary'
 import type { Context } from './context'
 import { isMiswrittenPath } from './literals'
 import { calledWorkflow, type Setup } from './setup'
@@ -37,7 +38,7 @@ export function needsOf(reader: Vertex, context: Context): Need[] {
     needs.set(key, newNeed(reader, pathRead(key, 'tool_args', false), flow.originsAt(reader, key), true))
   }
   // With a mapping nothing else passes, which `checkInstalled` reports.
-  for (const key of hasMapping(reader.node) ? [] : inputsNotGiven(reader.node, context.setup)) {
+  for (const key of mapsInputs(reader.node) ? [] : inputsNotGiven(reader.node, context.setup)) {
     if (!needs.has(key))
       needs.set(key, newNeed(reader, pathRead(key, 'workflow_id', false), flow.originsAt(reader, key), true))
   }
@@ -51,10 +52,6 @@ export function needsOf(reader: Vertex, context: Context): Need[] {
     }
   }
   return [...needs.values()].filter(({ key, read }) => read.source || !isMiswrittenPath(key))
-}
-
-export function hasMapping({ inputs_mapping: mapping }: WorkflowNode): boolean {
-  return isObject(mapping) && Object.keys(mapping).length > 0
 }
 
 /** The required inputs of the workflow that a node runs, but for those that the node itself sets. */

@@ -1,23 +1,21 @@
 import type { z } from 'zod'
 import { zhCN } from 'zod/locales'
-import { isObject } from '@/lib/base/json'
+import { isObject, textOr } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
+import { findRule } from '@/lib/base/parse-with'
 import { cachedByNode } from '../analysis/node-cache'
-import { textOr } from '../analysis/node-values'
 import { typeOf, type WorkflowNode } from '../definition'
-import { commonSchema, isNodeType, NODE_SCHEMAS, RULES } from '../node-types'
+import { commonSchema } from '../nodes/node-type'
 import { getPath } from '../path'
+import { findNodeType, vocabulary } from '../vocabulary'
 import type { Context } from './context'
 import { changeSetting } from './fixes'
 import { error, type Fix, fixWith, type Problem } from './problem'
 
 type Issue = z.core.$ZodIssue
 
-const OWN_RULES = new Map<string, Phrase>(Object.values(RULES).map((rule) => [rule.en, rule]))
-
 const issuesOf = cachedByNode((node): [Issue, Issue][] => {
-  const type = typeOf(node)
-  const schema: z.ZodType = isNodeType(type) ? NODE_SCHEMAS[type] : commonSchema
+  const schema = findNodeType(node)?.schema ?? commonSchema
   const issues = schema.safeParse(node).error?.issues
   const inChinese = issues && schema.safeParse(node, { error: zhCN().localeError }).error?.issues
   return issues?.map((issue, index) => [issue, inChinese?.[index] ?? issue]) ?? []
@@ -34,18 +32,18 @@ export function checkSettings(node: WorkflowNode, context: Context): Problem[] {
       fix: mend(node, issue, context),
     })
   })
-  if (isNodeType(type)) return problems
+  if (findNodeType(node)) return problems
   const message = {
     en: `“${id}” has the unknown type “${type}”. The node is kept, but the workflow cannot run with it.`,
     zh: `“${id}”的类型“${type}”无法识别。该节点会保留，但含有它的工作流无法运行。`,
   }
-  const fix = changeSetting(node, 'type', context.meant(type, Object.keys(NODE_SCHEMAS)))
+  const fix = changeSetting(node, 'type', context.meant(type, Object.keys(vocabulary.nodeTypes)))
   return [...problems, error('invalid-definition', id, message, { field: 'type', fix })]
 }
 
 function describe(node: WorkflowNode, issue: Issue, inChinese: Issue): Phrase {
   const path = issue.path.map(String).join('.')
-  const own = OWN_RULES.get(issue.message)
+  const own = findRule(issue.message)
   if (own) return { en: `${path} ${own.en}`, zh: `${path} ${own.zh}` }
   if (getPath(node, path) === undefined) return { en: `${path} is missing`, zh: `缺少 ${path}` }
   if (issue.code === 'too_big' && issue.origin === 'number')
@@ -62,7 +60,7 @@ function describe(node: WorkflowNode, issue: Issue, inChinese: Issue): Phrase {
 function mend(node: WorkflowNode, issue: Issue, context: Context): Fix | undefined {
   const { id, fields } = node
   const setting = String(issue.path[0])
-  if (issue.message === RULES.noDefault.en && Array.isArray(fields)) {
+  if (setting === 'fields' && issue.path[2] === 'default' && Array.isArray(fields)) {
     const bare = fields.map((field) =>
       isObject(field)
         ? Object.fromEntries(Object.entries(field).filter(([key]) => key !== 'default'))

@@ -1,6 +1,7 @@
 import { typeOf, type WorkflowEdge } from '../definition'
+import { addressOf } from '../edits/ops'
 import type { Context } from './context'
-import { addressOf, changeTo, removeTheEdge } from './fixes'
+import { changeTo, removeTheEdge } from './fixes'
 import { error, type Fix, fixWith, type Problem, warning } from './problem'
 
 export function checkReferences(context: Context): Problem[] {

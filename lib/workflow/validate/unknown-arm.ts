@@ -1,11 +1,11 @@
 import { isAppError } from '@/lib/base/errors'
 import { FINDINGS, type Finding } from '@/lib/base/finding'
 import { selectKeyOf } from '../analysis/node-values'
-import { isRouter, typeOf } from '../definition'
 import { applyOps } from '../edits/apply'
 import type { Op } from '../edits/ops'
 import type { Arc, Vertex } from '../graph'
 import { withoutMark } from '../mapping'
+import { isBranch, isRouter } from '../vocabulary'
 import { Context } from './context'
 import { type Traced, traceFinding } from './findings'
 import { below, removeEdge } from './fixes'
@@ -27,10 +27,7 @@ const NAMES = {
 
 export function findingBranch(branch: Vertex, context: Context): FindingBranch | null {
   const { node, outgoing } = branch
-  const traced =
-    isRouter(node) &&
-    typeOf(node) !== 'logic' &&
-    traceFinding(branch, withoutMark(selectKeyOf(node)), context)
+  const traced = isBranch(node) && traceFinding(branch, withoutMark(selectKeyOf(node)), context)
   if (!traced) return null
   const each = <Value>(of: (finding: Finding) => Value): Record<Finding, Value> => ({
     yes: of('yes'),

@@ -1,4 +1,5 @@
 import type { Definition } from '../definition'
+import { vocabulary } from '../vocabulary'
 import { checkAnswers } from './answers'
 import { checkBranches } from './branches'
 import { checkConflicts } from './conflicts'
@@ -9,14 +10,12 @@ import { checkInstalled } from './installed'
 import { checkJoins } from './joins'
 import { checkLiterals } from './literals'
 import { checkLoops } from './loops'
-import { checkNamedFields } from './named-fields'
 import { checkNumbers } from './numbers'
 import type { Problem } from './problem'
 import { checkSettings } from './settings'
 import type { Setup } from './setup'
 import { checkReach, checkReferences } from './structure'
 import { checkSyntax } from './syntax'
-import { checkTopics } from './topics'
 import { checkValues } from './values'
 
 /** Every problem of a workflow, at once, errors first. Without `setup`, tools and models are not checked. */
@@ -27,8 +26,7 @@ export function validate(definition: Definition, setup?: Setup): Problem[] {
     ...checkReferences(context),
     ...definition.nodes.flatMap((node) => checkSettings(node, context)),
     ...definition.nodes.flatMap(checkSyntax),
-    ...checkTopics(context),
-    ...checkNamedFields(context),
+    ...Object.values(vocabulary.rules).flatMap((check) => check(context)),
     ...checkLoops(context),
     ...checkJoins(context),
     ...answers.problems,

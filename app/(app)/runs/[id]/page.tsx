@@ -42,6 +42,7 @@ import { listFlags } from '@/lib/triage/watch/flags'
 import { titleOf } from '@/lib/workflow/translations'
 import { prepareEditionAction } from '../../reports/actions'
 import { dismissFlagAction, startFromFlagAction } from '../../watch-actions'
+import { WithNodeTypes } from '../../with-node-types'
 import * as actions from './actions'
 import * as unitActions from './unit-actions'
 
@@ -168,7 +169,9 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
           </ReportTab>
         )}
         {tab === 'workflow' && (
-          <WorkflowTab run={run} definition={definition} first={textParam(query.step)} />
+          <WithNodeTypes>
+            <WorkflowTab run={run} definition={definition} first={textParam(query.step)} />
+          </WithNodeTypes>
         )}
       </RunActionsProvider>
     </PageFrame>

@@ -1,6 +1,5 @@
 import type { Metadata } from 'next'
 import type { ReactNode } from 'react'
-import { Editor } from '@/components/workflow/editor/editor'
 import { currentSetup } from '@/lib/engine/tools/setup'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { modelFor } from '@/lib/platform/models/models'
@@ -16,6 +15,7 @@ import {
   tryNodeAction,
 } from './actions'
 import { loadWorkflow } from './load'
+import { PluggedEditor } from './plugged-editor'
 
 interface Props {
   params: Promise<{ id: string }>
@@ -30,7 +30,7 @@ export default async function EditorPage({ params }: Props): Promise<ReactNode> 
   const { actor, draft } = await loadWorkflow(id, '')
   const { revision, publishedRevision, archived, definition } = draft
   return (
-    <Editor
+    <PluggedEditor
       key={id}
       workflowId={id}
       userId={actor.id ?? ''}

@@ -9,7 +9,7 @@ import {
   type WorkflowNode,
 } from '@/lib/workflow/definition'
 import { applyOps } from '@/lib/workflow/edits/apply'
-import type { Op } from '@/lib/workflow/edits/ops'
+import { addressOf, type Op } from '@/lib/workflow/edits/ops'
 import { freeName } from '@/lib/workflow/free-name'
 import { freeSpot, ROW } from '@/lib/workflow/placing'
 import { type Selection, selectedIn } from '../selection'
@@ -32,12 +32,6 @@ export const edgeOf = (from: string, to: string, label: string | null): Workflow
   to,
   ...(label !== null && { label }),
 })
-
-export const addressOf = ({
-  from,
-  to,
-  label,
-}: WorkflowEdge): { from: string; to: string; label: string | null } => ({ from, to, label: label ?? null })
 
 /** A start and nothing else, as a new workflow has. */
 export function isBlank({ nodes, start }: Definition): boolean {

@@ -3,10 +3,11 @@ import { type RefObject, useRef } from 'react'
 import { edgeId } from '@/components/workflow/canvas/elements'
 import type { Outlet } from '@/components/workflow/canvas/outlets'
 import { valuesAt } from '@/lib/workflow/analysis/values-at'
-import { isRouter, type Position, type WorkflowEdge } from '@/lib/workflow/definition'
+import type { Position, WorkflowEdge } from '@/lib/workflow/definition'
 import type { Op } from '@/lib/workflow/edits/ops'
 import { freeName } from '@/lib/workflow/free-name'
 import { freeSpot, NODE_SIZE } from '@/lib/workflow/placing'
+import { isGate, isRouter } from '@/lib/workflow/vocabulary'
 import { useEditor } from '../editor-context'
 import { NOTHING, ofEdge, ofNodes, selectedIn } from '../selection'
 import {
@@ -85,7 +86,7 @@ export function useCommands(onAdded: () => void): Commands {
 
   function labelFor({ nodeId, outlet }: Source): Outlet {
     const node = definition.nodes.find(({ id }) => id === nodeId)
-    if (outlet === undefined && node?.type === 'gate')
+    if (outlet === undefined && node && isGate(node))
       return definition.edges.some(({ from, label }) => from === nodeId && !label) ? null : 'green'
     if (outlet !== undefined || !node || !isRouter(node)) return outlet ?? null
     const used = new Set(

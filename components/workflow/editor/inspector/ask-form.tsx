@@ -1,26 +1,28 @@
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useId, useState } from 'react'
 import { Select } from '@/components/ui/field'
+import { usePhrase } from '@/i18n/use-phrase'
 import type { JsonObject } from '@/lib/base/json'
 import { ROLES } from '@/lib/platform/accounts/roles'
-import { TOPICS } from '@/lib/triage/rules/case'
-import type { WorkflowNode } from '@/lib/workflow/definition'
 import { freeName } from '@/lib/workflow/free-name'
-import { FIELD_TYPES } from '@/lib/workflow/node-types'
+import { PEOPLE_TYPES } from '@/lib/workflow/nodes/people'
 import { useEditor } from '../editor-context'
-import { asList, asObject, asText, bind, type Patch, patched } from '../fields/binding'
+import { asList, asObject, asText, patched } from '../fields/binding'
 import { Group } from '../fields/code-field'
 import { openOnKeys } from '../fields/open-on-keys'
-import { ChoiceSetting, FlagSetting, TextSetting } from '../fields/plain-fields'
 import { useRowKeys } from '../fields/row-keys'
 import { TranslatedField } from '../fields/translated-field'
-import { QuestionField } from './question-field'
+import { QuestionField, useFieldTypes } from './question-field'
+import { type NodeFormProps, SettingField } from './setting-field'
 
-export function AskForm({ node, patch }: { node: WorkflowNode; patch: Patch }): ReactNode {
+export function AskForm(props: NodeFormProps): ReactNode {
+  const { node, patch } = props
+  const say = usePhrase()
+  const { settings } = PEOPLE_TYPES.ask
   const t = useTranslations('builder')
   const { definition } = useEditor()
   const list = useId()
-  const at = bind(node, patch)
+  const types = useFieldTypes()
   const fields = asList(node.fields).map(asObject)
   const rowKeys = useRowKeys(fields.map(({ key, ...rest }) => [asText(key), rest]))
   const [open, setOpen] = useState<string | null>(null)
@@ -57,7 +59,7 @@ export function AskForm({ node, patch }: { node: WorkflowNode; patch: Patch }): 
   return (
     <>
       <TranslatedField
-        label={t('prompt')}
+        label={say(settings.prompt.label)}
         placeholder={t('promptExample')}
         template
         owner={node}
@@ -65,7 +67,7 @@ export function AskForm({ node, patch }: { node: WorkflowNode; patch: Patch }): 
         patch={patch}
       />
       <Group
-        label={t('fields')}
+        label={say(settings.fields.label)}
         hint={
           definition.kind === 'triage' && fields.some(({ type }) => type === 'finding') && t('findingHint')
         }
@@ -93,40 +95,29 @@ export function AskForm({ node, patch }: { node: WorkflowNode; patch: Patch }): 
           onChange={({ target }) => add(target.value)}
         >
           <option value="">+ {t('addField')}</option>
-          {FIELD_TYPES.map((type) => (
+          {[...types].map(([type, title]) => (
             <option key={type} value={type}>
-              {t(`types.${type}`)}
+              {title}
             </option>
           ))}
         </Select>
       </Group>
-      <TextSetting
-        label={t('assignee')}
-        placeholder={t('anyAnalyst')}
-        hint={t('assigneeHint')}
-        list={list}
-        {...at('assignee')}
-      />
+      <SettingField {...props} name="assignee" placeholder={t('anyAnalyst')} list={list} />
       <datalist id={list}>
         {ROLES.slice(1).map((role) => (
           <option key={role} value={role} />
         ))}
       </datalist>
       {(definition.kind === 'triage' || node.topic != null) && (
-        <ChoiceSetting
-          label={t('topic')}
-          hint={t('topicHint')}
-          options={[
-            ['', t('topics.none')],
-            ...[...TOPICS, 'report' as const].map((topic) => [topic, t(`topics.${topic}`)] as const),
-          ]}
-          {...at('topic')}
+        <SettingField
+          {...props}
+          name="topic"
           onChange={(topic) => patch({ topic, sharesTopic: undefined })}
         />
       )}
       {node.topic != null &&
         definition.nodes.some(({ id, topic }) => id !== node.id && topic === node.topic) && (
-          <FlagSetting label={t('sharesTopic')} {...at('sharesTopic')} />
+          <SettingField {...props} name="sharesTopic" />
         )}
     </>
   )

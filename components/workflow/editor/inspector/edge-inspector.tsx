@@ -7,8 +7,10 @@ import { captionOf } from '@/components/workflow/canvas/caption'
 import { edgeId } from '@/components/workflow/canvas/elements'
 import { usePhrase } from '@/i18n/use-phrase'
 import { valuesAt } from '@/lib/workflow/analysis/values-at'
-import { isRouter, type WorkflowEdge } from '@/lib/workflow/definition'
-import { addressOf } from '../canvas/gestures'
+import type { WorkflowEdge } from '@/lib/workflow/definition'
+import { addressOf } from '@/lib/workflow/edits/ops'
+import { CALL_SETTINGS } from '@/lib/workflow/nodes/flow'
+import { isGate, isRouter } from '@/lib/workflow/vocabulary'
 import type { Commands } from '../canvas/use-commands'
 import { useEditor } from '../editor-context'
 import { asObject, bind, changeOf, type Patch } from '../fields/binding'
@@ -19,6 +21,8 @@ import { ofEdge } from '../selection'
 import { GateEdgeLabel } from './gate-forms'
 import { InspectorFrame } from './inspector-frame'
 import { SelectionActions } from './selection-actions'
+
+const { inputs_mapping: mapping, inputs_const: constants } = CALL_SETTINGS
 
 export function EdgeInspector({
   edge,
@@ -88,7 +92,7 @@ export function EdgeInspector({
             />
           )}
         </Field>
-      ) : source.type === 'gate' ? (
+      ) : isGate(source) ? (
         <GateEdgeLabel value={edge.label} onChange={(to = '') => relabel(to)} />
       ) : (
         <Checkbox
@@ -109,14 +113,14 @@ export function EdgeInspector({
       <Section title={t('edge.values')} open={Boolean(edge.mapping ?? edge.const)}>
         <RecordField
           name="mapping"
-          label={t('forms.mapping')}
-          hint={t('forms.mappingHint')}
+          label={say(mapping.label)}
+          hint={say(mapping.hint)}
           paths
           {...record('mapping')}
         />
         <RecordField
           name={`const ${edge.label ?? ''}`}
-          label={t('forms.constants')}
+          label={say(constants.label)}
           literal
           {...record('const')}
         />

@@ -8,8 +8,9 @@ import { type Draft, isNeeded, shownFields, valueIn } from '@/components/workflo
 import { usePhrase } from '@/i18n/use-phrase'
 import type { WorkflowNode } from '@/lib/workflow/definition'
 import { buildForm, type Form } from '@/lib/workflow/form'
-import { NODE_SCHEMAS } from '@/lib/workflow/node-types'
+import type { fieldsSetting } from '@/lib/workflow/nodes/people'
 import { translationsSchema } from '@/lib/workflow/translations'
+import { findSetting } from '@/lib/workflow/vocabulary'
 import { useEditor } from '../editor-context'
 import { asList, asText } from '../fields/binding'
 
@@ -17,9 +18,8 @@ import { asList, asText } from '../fields/binding'
 export function FormPreview({ node }: { node: WorkflowNode }): ReactNode {
   const t = useTranslations('builder')
   const closed = useStored<true>('paicha.preview-closed')
-  const fields = asList(node.fields).flatMap(
-    (field) => NODE_SCHEMAS.ask.shape.fields.element.safeParse(field).data ?? [],
-  )
+  const { schema } = findSetting(node, 'fields') as ReturnType<typeof fieldsSetting>
+  const fields = asList(node.fields).flatMap((field) => schema.element.safeParse(field).data ?? [])
   const promptI18n = translationsSchema.safeParse(node.promptI18n).data
   return (
     <section aria-label={t('preview')} className="flex shrink-0 flex-col border-t bg-page lg:max-h-[34%]">

@@ -3,28 +3,11 @@ import type { ReactNode } from 'react'
 import { Checkbox } from '@/components/ui/field'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Definition } from '@/lib/workflow/definition'
-import { appliesTo, BUILT_IN_GATES, GATE_LABELS } from '@/lib/workflow/gates'
-import { asObject, type Bound, bind, type Patch, patched } from '../fields/binding'
-import { CodeField, Group } from '../fields/code-field'
+import { appliesTo, GATE_LABELS } from '@/lib/workflow/gates'
+import { listGates } from '@/lib/workflow/vocabulary'
+import { asObject, type Bound, type Patch, patched } from '../fields/binding'
+import { Group } from '../fields/code-field'
 import { ChoiceSetting, TextSetting } from '../fields/plain-fields'
-import type { NodeFormProps } from './output-key'
-
-export function GateForm({ node, patch }: NodeFormProps): ReactNode {
-  const t = useTranslations()
-  const at = bind(node, patch)
-  return (
-    <>
-      <CodeField label={t('forms.over')} hint={t('gates.overHint')} syntax="path" {...at('over')} />
-      <CodeField
-        label={t('gates.assert')}
-        hint={t('gates.assertHint')}
-        syntax="template"
-        placeholder="{{ item.status == 'fixed' }}"
-        {...at('assert')}
-      />
-    </>
-  )
-}
 
 export function GateEdgeLabel(label: Bound<string>): ReactNode {
   const t = useTranslations('gates')
@@ -37,9 +20,7 @@ export function GateOptOuts({ definition, patch }: { definition: Definition; pat
   const t = useTranslations('gates')
   const say = usePhrase()
   const skipped = asObject(definition.skipGates)
-  const gates = Object.values(BUILT_IN_GATES).filter(
-    (gate) => appliesTo(gate, definition) || gate.id in skipped,
-  )
+  const gates = listGates().filter((gate) => appliesTo(gate, definition) || gate.id in skipped)
 
   function setReason(id: string, reason: string | undefined): void {
     const skipGates = patched(skipped, { [id]: reason })

@@ -1,153 +1,96 @@
+import { ExternalLink } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
-import { TextareaField } from '@/components/ui/field'
+import { type ReactNode, useId } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
-import { type NodeType, sendsBody } from '@/lib/workflow/node-types'
+import { typeOf } from '@/lib/workflow/definition'
+import { FLOW_TYPES } from '@/lib/workflow/nodes/flow'
+import { sendsBody, WORK_TYPES } from '@/lib/workflow/nodes/work'
+import { calledWorkflow } from '@/lib/workflow/validate/setup'
+import { type BuiltInTypes, settingText } from '@/lib/workflow/vocabulary'
 import { useEditor } from '../editor-context'
 import { asJson, asObject, asText, bind } from '../fields/binding'
-import { CodeField, Group } from '../fields/code-field'
+import { Group } from '../fields/code-field'
 import { JsonBox } from '../fields/json-field'
-import { ChoiceSetting, FlagSetting, TextSetting } from '../fields/plain-fields'
-import { RecordField } from '../fields/record-field'
+import { ChoiceSetting, NumberSetting } from '../fields/plain-fields'
 import { AskForm } from './ask-form'
-import { ForeachForm, SubworkflowForm, WaitForm } from './flow-forms'
-import { GateForm } from './gate-forms'
-import { LlmForm } from './llm-form'
-import { type NodeFormProps, OutputKey } from './output-key'
+import { type NodeFormProps, SettingField, SettingsForm } from './setting-field'
 
-const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD']
+type Form = (props: NodeFormProps) => ReactNode
 
-export const NODE_FORMS: Record<NodeType, (props: NodeFormProps) => ReactNode> = {
-  ask: AskForm,
-  set: SetForm,
-  branch: BranchForm,
-  loop: BranchForm,
-  tool: ToolForm,
-  report: ReportForm,
-  python: CodeForm,
-  javascript: CodeForm,
-  logic: LogicForm,
-  llm: LlmForm,
-  http_request: RequestForm,
-  subworkflow: SubworkflowForm,
-  foreach: ForeachForm,
-  gate: GateForm,
-  wait: WaitForm,
-  note: NoteForm,
+/** The types that need more than their settings in turn. */
+const OWN_FORMS = new Map<string, Form>([
+  ['ask', AskForm],
+  ['tool', ToolForm],
+  ['llm', LlmForm],
+  ['http_request', RequestForm],
+  ['subworkflow', CallForm],
+  ['foreach', CallForm],
+  ['wait', WaitForm],
+  ['note', NoteForm],
+] satisfies [keyof BuiltInTypes, Form][])
+
+export function NodeForm(props: NodeFormProps): ReactNode {
+  const Chosen = OWN_FORMS.get(typeOf(props.node)) ?? SettingsForm
+  return <Chosen {...props} />
 }
 
-function SetForm({ node, patch }: NodeFormProps): ReactNode {
-  const t = useTranslations('forms')
-  return (
-    <RecordField name="values" label={t('values')} hint={t('valuesHint')} {...bind(node, patch)('values')} />
-  )
-}
-
-function BranchForm({ node, patch }: NodeFormProps): ReactNode {
-  const t = useTranslations('forms')
-  return (
-    <CodeField
-      label={t('selectKey')}
-      hint={t('selectKeyHint')}
-      syntax="path"
-      placeholder="result"
-      {...bind(node, patch)('select_key')}
-    />
-  )
-}
-
-function ToolForm({ node, patch }: NodeFormProps): ReactNode {
-  const t = useTranslations('forms')
+function ToolForm(props: NodeFormProps): ReactNode {
   const say = usePhrase()
   const { tools } = useEditor().setup
-  const at = bind(node, patch)
-  const tool = tools.find(({ name }) => name === node.tool_name)
+  const tool = tools.find(({ name }) => name === props.node.tool_name)
   return (
     <>
-      <ChoiceSetting
-        label={t('tool')}
+      <SettingField
+        {...props}
+        name="tool_name"
         hint={tool && say(tool.description)}
         options={tools.map(({ name }) => [name, name])}
-        {...at('tool_name')}
       />
-      <RecordField name="args" label={t('args')} hint={t('argsHint')} expected={tool?.args} {...at('args')} />
-      {Object.keys(asObject(node.tool_args)).length > 0 && (
-        <RecordField
-          name="tool_args"
-          label={t('fallbackArgs')}
-          hint={t('fallbackArgsHint')}
-          literal
-          {...at('tool_args')}
-        />
-      )}
-      <OutputKey usual="result" {...at('output_key')} />
+      <SettingField {...props} name="args" expected={tool?.args} />
+      {Object.keys(asObject(props.node.tool_args)).length > 0 && <SettingField {...props} name="tool_args" />}
+      <SettingField {...props} name="output_key" />
     </>
   )
 }
 
-function ReportForm({ node, patch }: NodeFormProps): ReactNode {
+const FIRST_SCHEMA = { type: 'object', properties: { answer: { type: 'string' } }, required: ['answer'] }
+
+function LlmForm(props: NodeFormProps): ReactNode {
   const t = useTranslations('forms')
-  const at = bind(node, patch)
+  const models = useEditor().setup.models.map((model) => [model, model] as const)
+  const checked = props.node.schema != null
   return (
     <>
+      <SettingField {...props} name="prompt" tall />
+      <SettingField {...props} name="system" />
+      <SettingField {...props} name="model" options={[['', t('largeModel')], ...models]} />
       <ChoiceSetting
-        label={t('language')}
+        label={t('replyKind')}
         options={[
-          ['', t('languageOfRun')],
-          ['zh', '简体中文'],
-          ['en', 'English'],
+          ['', t('replyText')],
+          ['json', t('replyJson')],
         ]}
-        {...at('language')}
+        value={checked ? 'json' : ''}
+        onChange={(kind) => props.patch({ schema: kind ? FIRST_SCHEMA : undefined })}
       />
-      <OutputKey usual="report" {...at('output_key')} />
+      {checked && <SettingField {...props} name="schema" />}
+      <SettingField {...props} name="temperature" min={0} />
+      <SettingField {...props} name="output_key" />
     </>
   )
 }
 
-function CodeForm({ node, patch }: NodeFormProps): ReactNode {
+function RequestForm(props: NodeFormProps): ReactNode {
   const t = useTranslations('forms')
-  return (
-    <CodeField
-      label={t('code')}
-      hint={t('codeHint')}
-      tall
-      syntax={node.type === 'javascript' ? 'javascript' : 'python'}
-      {...bind(node, patch)('code')}
-    />
-  )
-}
-
-function LogicForm(props: NodeFormProps): ReactNode {
-  const t = useTranslations('forms')
-  return (
-    <>
-      <TextSetting label={t('task')} long {...bind(props.node, props.patch)('description')} />
-      <CodeField
-        label={t('code')}
-        hint={t('logicCodeHint')}
-        tall
-        syntax="python"
-        {...bind(props.node, props.patch)('code')}
-      />
-      <BranchForm {...props} />
-    </>
-  )
-}
-
-function RequestForm({ node, patch }: NodeFormProps): ReactNode {
-  const t = useTranslations('forms')
-  const at = bind(node, patch)
+  const label = usePhrase()(WORK_TYPES.http_request.settings.body.label)
+  const { node, patch } = props
   const { body } = node
   const kind = body == null ? '' : typeof body === 'string' ? 'text' : 'json'
   return (
     <>
-      <ChoiceSetting
-        label={t('method')}
-        options={METHODS.map((method) => [method, method])}
-        {...at('method')}
-      />
-      <CodeField label={t('url')} syntax="template" placeholder="https://" {...at('url')} />
-      <RecordField name="headers" label={t('headers')} hint={t('headersHint')} {...at('headers')} />
+      <SettingField {...props} name="method" />
+      <SettingField {...props} name="url" />
+      <SettingField {...props} name="headers" />
       {(kind || sendsBody(asText(node.method))) && (
         <ChoiceSetting
           label={t('bodyKind')}
@@ -165,34 +108,109 @@ function RequestForm({ node, patch }: NodeFormProps): ReactNode {
           }
         />
       )}
-      {kind === 'text' && <CodeField label={t('body')} syntax="template" {...at('body')} />}
+      {kind === 'text' && <SettingField {...props} name="body" />}
       {kind === 'json' && (
-        <Group label={t('body')}>
-          <JsonBox name="body" label={t('body')} {...at('body')} />
-          <FlagSetting
-            label={t('templateBody')}
-            value={node.template_body}
+        <Group label={label}>
+          <JsonBox name="body" label={label} {...bind(node, patch)('body')} />
+          <SettingField
+            {...props}
+            name="template_body"
             onChange={(on) => patch({ template_body: on === true })}
           />
         </Group>
       )}
-      <FlagSetting
-        label={t('failOnStatus')}
+      <SettingField
+        {...props}
+        name="fail_on_status"
         value={node.fail_on_status !== false}
         onChange={(on) => patch({ fail_on_status: on ? undefined : false })}
       />
-      <FlagSetting label={t('followRedirects')} {...at('follow_redirects')} />
-      <OutputKey usual="response" {...at('response_key')} />
+      <SettingField {...props} name="follow_redirects" />
+      <SettingField {...props} name="response_key" />
     </>
   )
 }
 
-function NoteForm({ node, patch }: NodeFormProps): ReactNode {
-  return (
-    <TextareaField
-      label={useTranslations('forms')('note')}
-      value={asText(node.text)}
-      onChange={({ target }) => patch({ text: target.value })}
-    />
+function CallForm(props: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  const say = usePhrase()
+  const list = useId()
+  const { setup } = useEditor()
+  const { node, patch } = props
+  const called = calledWorkflow(setup, node.workflow_id)
+  const perItem = node.type === 'foreach'
+  const given = [
+    ...(perItem ? ['index', settingText(node, 'as')] : []),
+    ...Object.keys(asObject(node.inputs_const)),
+  ]
+  const hint = called && (
+    <a
+      href={`/workflows/${encodeURIComponent(called.id)}`}
+      target="_blank"
+      rel="noopener"
+      className="inline-flex items-center gap-1 text-accent hover:underline"
+    >
+      {t('openWorkflow')}
+      <ExternalLink className="size-3" />
+    </a>
   )
+  return (
+    <>
+      {perItem && <SettingField {...props} name="over" />}
+      <SettingField
+        {...props}
+        name="workflow_id"
+        {...(hint && { hint })}
+        options={(setup.workflows ?? []).map(({ id, name, published }) => [
+          id,
+          published ? say(name) : t('unpublished', { name: say(name) }),
+        ])}
+        value={called?.id ?? asText(node.workflow_id)}
+        onChange={(to = '') => patch({ workflow_id: to })}
+      />
+      {perItem && (
+        <div className="grid grid-cols-2 gap-3">
+          <SettingField {...props} name="as" list={list} />
+          <SettingField {...props} name="concurrency" min={1} step={1} />
+          <datalist id={list}>
+            {called?.inputs?.map(({ key }) => (
+              <option key={key} value={key} />
+            ))}
+          </datalist>
+        </div>
+      )}
+      <SettingField
+        {...props}
+        name="inputs_mapping"
+        expected={called?.inputs?.filter(({ key }) => !given.includes(key))}
+      />
+      <SettingField {...props} name="inputs_const" />
+      <SettingField {...props} name="output_key" />
+    </>
+  )
+}
+
+function WaitForm(props: NodeFormProps): ReactNode {
+  const t = useTranslations('forms')
+  const label = usePhrase()(FLOW_TYPES.wait.settings.seconds.label)
+  const { node, patch } = props
+  const kind = node.until != null ? 'until' : typeof node.seconds === 'string' ? 'computed' : 'seconds'
+  const starts = { seconds: { seconds: 60 }, computed: { seconds: '' }, until: { until: '' } }
+  return (
+    <>
+      <ChoiceSetting
+        label={t('waitKind')}
+        options={(['seconds', 'computed', 'until'] as const).map((each) => [each, t(`waitKinds.${each}`)])}
+        value={kind}
+        onChange={(to) => patch({ seconds: undefined, until: undefined, ...starts[to as typeof kind] })}
+      />
+      {kind === 'seconds' && <NumberSetting label={label} min={0} {...bind(node, patch)('seconds')} />}
+      {kind === 'computed' && <SettingField {...props} name="seconds" />}
+      {kind === 'until' && <SettingField {...props} name="until" />}
+    </>
+  )
+}
+
+function NoteForm(props: NodeFormProps): ReactNode {
+  return <SettingField {...props} name="text" onChange={(text = '') => props.patch({ text })} />
 }

@@ -5,11 +5,12 @@ import { Button } from '@/components/ui/button'
 import { Callout } from '@/components/ui/callout'
 import { Field } from '@/components/ui/field'
 import { NodeIcon } from '@/components/workflow/canvas/node-icon'
+import { usePhrase } from '@/i18n/use-phrase'
 import type { JsonObject } from '@/lib/base/json'
 import { valuesAt } from '@/lib/workflow/analysis/values-at'
 import { joinModeOf, typeOf, type WorkflowNode } from '@/lib/workflow/definition'
-import { isNodeType } from '@/lib/workflow/node-types'
 import { nodesOf } from '@/lib/workflow/validate/problem'
+import { findNodeType, findSetting } from '@/lib/workflow/vocabulary'
 import type { Commands } from '../canvas/use-commands'
 import { useEditor } from '../editor-context'
 import { asObject, bind, changeOf, type Patch } from '../fields/binding'
@@ -21,12 +22,9 @@ import { ProblemList } from '../problem-list'
 import { FormPreview } from './form-preview'
 import { InspectorFrame } from './inspector-frame'
 import { NextSteps } from './next-steps'
-import { NODE_FORMS } from './node-forms'
+import { NodeForm } from './node-forms'
 import { RetrySettings } from './retry-settings'
 import { SelectionActions } from './selection-actions'
-
-/** With the same input they would fail the same way. */
-const NEVER_RETRIED = ['set', 'branch', 'loop', 'ask', 'wait']
 
 /** The name of the box that holds all settings. */
 const WHOLE = '*'
@@ -41,10 +39,11 @@ export function NodeInspector({
   onAddNext: () => void
 }): ReactNode {
   const t = useTranslations()
+  const say = usePhrase()
   const { definition, setup, problems, edit, unsavedJson } = useEditor()
   const { id, position, ...settings } = node
   const type = typeOf(node)
-  const Form = isNodeType(type) ? NODE_FORMS[type] : null
+  const known = findNodeType(node)
   const own = problems.filter((problem) => nodesOf(problem).includes(id))
   const patch: Patch = (values) =>
     edit([{ op: 'update_node', id, ...changeOf(values) }], `${id} ${Object.keys(values)}`)
@@ -66,7 +65,7 @@ export function NodeInspector({
   return (
     <InspectorFrame
       icon={<NodeIcon type={type} />}
-      title={isNodeType(type) ? t(`nodeTypes.${type}.name`) : type}
+      title={known ? say(known.title) : type}
       actions={<SelectionActions commands={commands} copies />}
       subject={[id]}
       values={values}
@@ -81,9 +80,7 @@ export function NodeInspector({
         </>
       }
     >
-      {isNodeType(type) && type !== 'tool' && (
-        <p className="text-muted text-xs">{t(`nodeTypes.${type}.hint`)}</p>
-      )}
+      {known && type !== 'tool' && <p className="text-muted text-xs">{say(known.hint)}</p>}
       {type !== 'note' && (
         <div className="grid grid-cols-2 gap-3">
           <TranslatedField label={t('inspector.name')} owner={node} name="name" patch={patch} />
@@ -92,8 +89,8 @@ export function NodeInspector({
           </Field>
         </div>
       )}
-      {Form ? (
-        <Form node={node} patch={patch} />
+      {known ? (
+        <NodeForm node={node} patch={patch} />
       ) : (
         <Callout tone="warning">{t('inspector.unknownType', { type })}</Callout>
       )}
@@ -107,7 +104,7 @@ export function NodeInspector({
           </Section>
           <Section
             title={t('inspector.json')}
-            open={!Form || unsavedJson.at({ ids: [id], name: WHOLE }) !== undefined}
+            open={!known || unsavedJson.at({ ids: [id], name: WHOLE }) !== undefined}
           >
             <JsonBox
               name={WHOLE}
@@ -131,14 +128,16 @@ function CommonSettings({ node, patch }: { node: WorkflowNode; patch: Patch }): 
   const join = joinModeOf(node)
   return (
     <>
-      {node.type !== 'logic' && <TextSetting label={t('description')} long {...at('description')} />}
+      {!findSetting(node, 'description') && (
+        <TextSetting label={t('description')} long {...at('description')} />
+      )}
       <NumberSetting
         label={t('timeout')}
         hint={t(node.type === 'ask' ? 'askTimeoutHint' : 'timeoutHint')}
         min={0}
         {...at('timeout_s')}
       />
-      {!NEVER_RETRIED.includes(typeOf(node)) && <RetrySettings {...at('retry')} />}
+      {findNodeType(node)?.retried !== false && <RetrySettings {...at('retry')} />}
       <ChoiceSetting
         label={t('join')}
         hint={t(`joinHint.${join}`)}

@@ -13,7 +13,7 @@ import { TranslatedField } from '../fields/translated-field'
 const asOption = (option: unknown): JsonObject =>
   typeof option === 'string' ? { value: option } : asObject(option)
 
-export const optionValue = (option: unknown): string => asText(asOption(option).value)
+const optionValue = (option: unknown): string => asText(asOption(option).value)
 
 /** The options of a choice: a list, or a template that gives one. */
 export function OptionsField({ value, onChange }: Bound): ReactNode {

@@ -4,20 +4,27 @@ import type { ReactNode } from 'react'
 import { IconButton } from '@/components/ui/button'
 import { Field, Input, Select } from '@/components/ui/field'
 import { usePhrase } from '@/i18n/use-phrase'
-import { FINDINGS } from '@/lib/base/finding'
 import type { JsonObject } from '@/lib/base/json'
-import { FIELD_TYPES } from '@/lib/workflow/node-types'
+import { FIELD_TYPES, listFieldValues } from '@/lib/workflow/nodes/people'
 import { phraseOf, translationsSchema } from '@/lib/workflow/translations'
-import { asList, asObject, asText, type Bound, bind, type Patch } from '../fields/binding'
+import { vocabulary } from '@/lib/workflow/vocabulary'
+import { asObject, asText, type Bound, bind, type Patch } from '../fields/binding'
 import { CodeField, Group } from '../fields/code-field'
 import { ChoiceSetting, FlagSetting, NameInput, NumberSetting } from '../fields/plain-fields'
 import { TranslatedField } from '../fields/translated-field'
-import { OptionsField, optionValue } from './options-field'
+import { OptionsField } from './options-field'
 
 interface Settings {
   field: JsonObject
   others: JsonObject[]
   patch: Patch
+}
+
+/** The types that a field may have here, each with its name. */
+export function useFieldTypes(): Map<string, string> {
+  const say = usePhrase()
+  const types = Object.entries(vocabulary.nodeTypes.ask?.settings.fields?.choices ?? {})
+  return new Map(types.map(([type, title]) => [type, say(title)]))
 }
 
 export function QuestionField({
@@ -39,7 +46,7 @@ export function QuestionField({
   const name = usePhrase()(
     phraseOf(asText(field.label) || asText(field.key), translationsSchema.safeParse(field.labelI18n).data),
   )
-  const type = FIELD_TYPES.find((each) => each === field.type)
+  const type = useFieldTypes().get(asText(field.type))
   return (
     <details open={open} className="group relative rounded-md border">
       {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a button; only one field is open at a time. */}
@@ -52,9 +59,7 @@ export function QuestionField({
       >
         <ChevronRight className="size-4 shrink-0 text-muted group-open:rotate-90" />
         <span className="mr-auto truncate">{name}</span>
-        <span className="shrink-0 text-muted text-xs">
-          {type ? t(`builder.types.${type}`) : asText(field.type)}
-        </span>
+        <span className="shrink-0 text-muted text-xs">{type ?? asText(field.type)}</span>
       </summary>
       {open && (
         <div className="space-y-3 border-t p-2.5">
@@ -78,6 +83,7 @@ export function QuestionField({
 
 function FieldSettings({ field, others, patch }: Settings): ReactNode {
   const t = useTranslations()
+  const types = useFieldTypes()
   const at = bind(field, patch)
   const { type } = field
 
@@ -91,11 +97,7 @@ function FieldSettings({ field, others, patch }: Settings): ReactNode {
     <>
       <TranslatedField label={t('builder.label')} owner={field} name="label" patch={patch} />
       <div className="grid grid-cols-2 gap-3">
-        <ChoiceSetting
-          label={t('builder.type')}
-          options={FIELD_TYPES.map((each) => [each, t(`builder.types.${each}`)])}
-          {...at('type')}
-        />
+        <ChoiceSetting label={t('builder.type')} options={[...types]} {...at('type')} />
         <Field label={t('inspector.key')}>
           {(ids) => <NameInput {...ids} value={asText(field.key)} onCommit={rename} />}
         </Field>
@@ -146,13 +148,6 @@ function FieldSettings({ field, others, patch }: Settings): ReactNode {
   )
 }
 
-/** The values that a field can have, if they can be listed. */
-function valuesOf({ type, options }: JsonObject): (string | boolean)[] {
-  if (type === 'finding') return [...FINDINGS]
-  if (type === 'flag') return [true, false]
-  return type === 'choice' ? asList(options).map(optionValue) : []
-}
-
 function Condition({
   label,
   otherwise,
@@ -162,9 +157,9 @@ function Condition({
 }: Bound & { label: string; otherwise: string; others: JsonObject[] }): ReactNode {
   const t = useTranslations('builder')
   const { key, equals } = asObject(value)
-  const usable = others.filter(({ type }) => type !== 'hosts' && type !== 'file')
+  const usable = others.filter(({ type }) => type !== 'file' && Object.hasOwn(FIELD_TYPES, asText(type)))
   const subject = usable.find((other) => other.key === key)
-  const values = subject ? valuesOf(subject) : []
+  const values = (subject && listFieldValues(subject)) ?? []
   if (usable.length === 0 && key === undefined) return null
   return (
     <Group label={label}>
@@ -177,7 +172,7 @@ function Condition({
             onChange(
               chosen && {
                 key: chosen.key,
-                equals: valuesOf(chosen)[0] ?? (chosen.type === 'number' ? 0 : ''),
+                equals: listFieldValues(chosen)?.[0] ?? (chosen.type === 'number' ? 0 : ''),
               },
             )
           }}

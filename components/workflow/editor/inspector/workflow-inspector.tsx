@@ -3,8 +3,10 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Button, IconButton } from '@/components/ui/button'
 import { Field } from '@/components/ui/field'
+import { usePhrase } from '@/i18n/use-phrase'
 import { type DeclaredInput, INPUT_TYPES, WORKFLOW_KINDS } from '@/lib/workflow/definition'
 import { freeName } from '@/lib/workflow/free-name'
+import { FIELD_TYPES } from '@/lib/workflow/nodes/people'
 import { useEditor } from '../editor-context'
 import { bind, changeOf, type Patch, patched } from '../fields/binding'
 import { Group } from '../fields/code-field'
@@ -81,6 +83,7 @@ function InputSettings({
   onRemove: () => void
 }): ReactNode {
   const t = useTranslations()
+  const say = usePhrase()
   const at = bind(input, patch)
 
   function rename(key: string): string | undefined {
@@ -95,7 +98,7 @@ function InputSettings({
       </Field>
       <ChoiceSetting
         label={t('builder.type')}
-        options={INPUT_TYPES.map((type) => [type, type === 'json' ? 'JSON' : t(`builder.types.${type}`)])}
+        options={INPUT_TYPES.map((type) => [type, type === 'json' ? 'JSON' : say(FIELD_TYPES[type])])}
         {...at('type')}
       />
       <div className="col-span-2">

@@ -1,13 +1,14 @@
-import { useTranslations } from 'next-intl'
+import { useLocale, useTranslations } from 'next-intl'
 import { captionOf } from '@/components/workflow/canvas/caption'
 import { usePhrase } from '@/i18n/use-phrase'
 import { useEditor } from '../editor-context'
-import { isLabelled, LABELS } from '../setting-labels'
+import { settingLabeller } from '../setting-labels'
 
 /** Names things as the canvas and the forms do. */
 export function useNames(): { subject(ids: string[]): string; field(path: string[]): string } {
   const t = useTranslations()
   const say = usePhrase()
+  const label = settingLabeller(useLocale(), (key) => t(key))
   const { definition, store } = useEditor()
   const nodes = [...definition.nodes, ...store.getState().stored.definition.nodes]
   return {
@@ -21,7 +22,7 @@ export function useNames(): { subject(ids: string[]): string; field(path: string
           // The parts between are the person's own keys.
           const isSetting = index === 0 || (index % 2 === 0 && ['fields', 'inputs'].includes(path[0] ?? ''))
           if (path[index - 1]?.endsWith('I18n')) return part.startsWith('zh') ? '中文' : part.toUpperCase()
-          return isSetting && isLabelled(key) ? t(LABELS[key]) : part
+          return (isSetting && label(key)) || part
         })
         .join(' › '),
   }

@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events'
 import type { JsonObject } from '@/lib/base/json'
 import { askOutputs } from '@/lib/engine/nodes/ask'
-import { prepare } from '@/lib/engine/nodes/prepare'
-import type { ChildrenWork, EffectWork } from '@/lib/engine/nodes/work'
+import { prepare } from '@/lib/engine/nodes/runners'
 import type { CallTool } from '@/lib/engine/plugins/tool'
+import type { ChildrenWork, EffectWork } from '@/lib/engine/plugins/work'
 import { lostConnections } from '@/lib/platform/db/client'
 import type { Question, Step } from '@/lib/platform/db/generated/client'
 import type { Mask } from '@/lib/platform/secrets/mask'
@@ -16,6 +16,7 @@ import { gateError, gateRefusal } from '@/lib/workflow/scheduler/gate-error'
 import { arcsOnFailure, routingError } from '@/lib/workflow/scheduler/routing'
 import { Scheduler } from '@/lib/workflow/scheduler/scheduler'
 import type { Decision, Ending, StepToRun } from '@/lib/workflow/scheduler/step'
+import { findNodeType } from '@/lib/workflow/vocabulary'
 import { storedStep } from '../columns'
 import { type ParentStep, runChildren, Suspension } from './children'
 import { Journal, type Leaving, type StoredResult } from './journal'
@@ -231,7 +232,7 @@ export class Driver {
   private routed({ nodeId, inputs }: StepToRun, result: StoredResult): StoredResult {
     const { definition, vertices } = this.options.graph
     const vertex = vertices.get(nodeId) as Vertex
-    if (vertex.node.type !== 'logic' || 'error' in result) return result
+    if (findNodeType(vertex.node)?.routing !== 'output' || 'error' in result) return result
     if (vertex.outgoing.length === arcsOnFailure(vertex).length) return result
     const error = routingError(definition, vertex, {
       ...inputs,

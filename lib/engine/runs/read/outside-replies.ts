@@ -4,6 +4,7 @@ import { builtInTools } from '@/lib/engine/tools/registry'
 import { db } from '@/lib/platform/db/client'
 import { languageOf } from '@/lib/workflow/analysis/node-texts'
 import type { WorkflowNode } from '@/lib/workflow/definition'
+import { findNodeType } from '@/lib/workflow/vocabulary'
 import { storedStep } from '../columns'
 
 // Any part of another system's reply may be a token that it issued, which viewers must not get.
@@ -11,12 +12,13 @@ import { storedStep } from '../columns'
 /** A call from code to a tool, with the first part of its name if that is written outright. */
 const TOOL_CALL = /\btool\s*\.\s*run(?:_safe)?\(\s*(?:["'](\w+\.))?/g
 
-function callsOutside({ type, tool_name: tool, code }: WorkflowNode): boolean {
-  const text = `${tool} ${code}`
+function callsOutside(node: WorkflowNode): boolean {
+  if (findNodeType(node)?.reach === 'outside') return true
+  const text = `${node.tool_name} ${node.code}`
   const isBuiltIn = (prefix?: string): boolean =>
     !!prefix && builtInTools().some(({ name }) => name.startsWith(prefix))
   const calls = [...text.matchAll(TOOL_CALL)]
-  return type === 'http_request' || /\bmcp\./.test(text) || calls.some(([, prefix]) => !isBuiltIn(prefix))
+  return /\bmcp\./.test(text) || calls.some(([, prefix]) => !isBuiltIn(prefix))
 }
 
 /** What a run and those below it stored before a step could hold a reply. `null` while none can. */

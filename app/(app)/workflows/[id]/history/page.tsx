@@ -17,6 +17,7 @@ import { definitionFor, revisionFor } from '@/lib/engine/library/fixed-input'
 import { listRevisions, REVISIONS_PER_PAGE } from '@/lib/engine/library/history'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { hasRole } from '@/lib/platform/accounts/roles'
+import { WithNodeTypes } from '../../../with-node-types'
 import { restoreAction } from '../../actions'
 import { loadWorkflow } from '../load'
 
@@ -111,7 +112,9 @@ export default async function HistoryPage({ params, searchParams }: Props): Prom
               />
             )}
           </div>
-          <Comparison before={definitionFor(actor, before)} after={definitionFor(actor, after)} />
+          <WithNodeTypes>
+            <Comparison before={definitionFor(actor, before)} after={definitionFor(actor, after)} />
+          </WithNodeTypes>
         </div>
       </div>
     </PageFrame>

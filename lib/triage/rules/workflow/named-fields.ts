@@ -1,7 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
-import { TOPICS } from '@/lib/triage/rules/case'
-import type { Form } from './form'
-import type { AskField } from './node-types'
+import type { Form } from '@/lib/workflow/form'
+import { type AskField, NOTES_FIELD } from '@/lib/workflow/nodes/people'
+import { TOPICS } from '../case'
 
 /** A field that a triage's rules or its report read by its key. */
 export interface NamedField {
@@ -27,9 +27,12 @@ function labelled(
   return { ...rest, key, type, label, labelI18n: { zh } }
 }
 
-export const NO_REPORT = { value: 'no_report', label: 'No report is needed', labelI18n: { zh: '无需报告' } }
+/** A field of the question that confirms the report. */
+function printed(key: string, type: AskField['type'], label: Phrase): NamedField {
+  return { field: labelled(key, type, label), topics: ['report'], loss: NOT_PRINTED }
+}
 
-export const FINDING_FIELD = labelled('finding', 'finding', { en: 'Your finding', zh: '核查结论' })
+export const NO_REPORT = { value: 'no_report', label: 'No report is needed', labelI18n: { zh: '无需报告' } }
 
 export const NAMED_FIELDS: NamedField[] = [
   {
@@ -69,11 +72,7 @@ export const NAMED_FIELDS: NamedField[] = [
       zh: '缓解措施既不计入研判，也不记入主机表',
     },
   },
-  {
-    field: labelled('notes', 'text', { en: 'Notes', zh: '补充说明' }),
-    topics: ANY_FINDING,
-    loss: NOT_PRINTED,
-  },
+  { field: NOTES_FIELD, topics: ANY_FINDING, loss: NOT_PRINTED },
   {
     field: labelled('hosts', 'hosts', { en: 'Hosts', zh: '涉及主机' }),
     topics: [...TOPICS],
@@ -88,29 +87,9 @@ export const NAMED_FIELDS: NamedField[] = [
     topics: ['report'],
     loss: { en: 'declining the report counts as confirming it', zh: '选择不出报告也会被视为已确认报告' },
   },
-  {
-    field: labelled('scope', 'text', { en: 'Scope', zh: '排查范围' }),
-    topics: ['report'],
-    loss: NOT_PRINTED,
-  },
-  {
-    field: labelled('summary', 'text', { en: 'Summary', zh: '结论摘要' }),
-    topics: ['report'],
-    loss: NOT_PRINTED,
-  },
-  {
-    field: labelled('next_steps', 'text', { en: 'Next steps', zh: '下一步工作' }),
-    topics: ['report'],
-    loss: NOT_PRINTED,
-  },
-  {
-    field: labelled('recipient', 'text', { en: 'Addressed to', zh: '主送机关' }),
-    topics: ['report'],
-    loss: NOT_PRINTED,
-  },
-  {
-    field: labelled('serial', 'number', { en: 'Document number', zh: '发文顺序号' }),
-    topics: ['report'],
-    loss: NOT_PRINTED,
-  },
+  printed('scope', 'text', { en: 'Scope', zh: '排查范围' }),
+  printed('summary', 'text', { en: 'Summary', zh: '结论摘要' }),
+  printed('next_steps', 'text', { en: 'Next steps', zh: '下一步工作' }),
+  printed('recipient', 'text', { en: 'Addressed to', zh: '主送机关' }),
+  printed('serial', 'number', { en: 'Document number', zh: '发文顺序号' }),
 ]

@@ -1,7 +1,8 @@
 import type { JsonObject } from '@/lib/base/json'
-import type { CallTool, ToolContext } from '@/lib/engine/plugins/tool'
 import type { Form } from '@/lib/workflow/form'
 import type { GateResult } from '@/lib/workflow/gate-result'
+import type { NodeType, ValidNode } from '@/lib/workflow/nodes/node-type'
+import type { CallTool, ToolContext } from './tool'
 
 export interface EffectContext extends ToolContext {
   callTool: CallTool
@@ -43,3 +44,8 @@ export type Work =
   | EffectWork
   | QuestionWork
   | ChildrenWork
+
+/** One runner for each of the node types, so that the compiler misses none. */
+export type Runners<Types extends Record<string, NodeType>> = {
+  [Name in keyof Types]: (node: ValidNode<Types[Name]>, inputs: JsonObject) => Work
+}

@@ -1,11 +1,35 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
-import type { NodeOf } from '@/lib/workflow/node-types'
+import type { Work } from '@/lib/engine/plugins/work'
+import { mappedValues } from '@/lib/workflow/mapping'
 import { getPath, pathParts } from '@/lib/workflow/path'
-import { childInput } from './subworkflow'
-import type { Work } from './work'
+import { findSetting, type NodeOf, settingText } from '@/lib/workflow/vocabulary'
 
-const USUAL_CONCURRENCY = 4
+export function subworkflow(node: NodeOf<'subworkflow'>, inputs: JsonObject): Work {
+  return {
+    kind: 'children',
+    workflowId: node.workflow_id,
+    count: 1,
+    concurrency: 1,
+    inputs() {
+      const input = childInput(node, inputs)
+      return () => input
+    },
+    outputsOf: ([output]) => ({ [settingText(node, 'output_key')]: output }),
+  }
+}
+
+/** As in Flocks, everything passes without a mapping. */
+function childInput(
+  node: Pick<NodeOf<'subworkflow'>, 'inputs_mapping' | 'inputs_const'>,
+  inputs: JsonObject,
+): JsonObject {
+  const mapping = Object.entries(node.inputs_mapping ?? {})
+  const fixed = node.inputs_const ?? {}
+  if (mapping.length === 0) return { ...inputs, ...fixed }
+  const used = mapping.filter(([name]) => !Object.hasOwn(fixed, name))
+  return { ...mappedValues(used, (path) => getPath(inputs, path)), ...fixed }
+}
 
 export function foreach(node: NodeOf<'foreach'>, inputs: JsonObject): Work {
   const items = getPath(inputs, node.over)
@@ -23,12 +47,12 @@ export function foreach(node: NodeOf<'foreach'>, inputs: JsonObject): Work {
     kind: 'children',
     workflowId: node.workflow_id,
     count: items.length,
-    concurrency: node.concurrency ?? USUAL_CONCURRENCY,
+    concurrency: node.concurrency ?? Number(findSetting(node, 'concurrency')?.usual),
     inputs() {
       const shared = childInput(node, passed)
-      return (index) => ({ ...shared, index, [node.as || 'item']: items[index] })
+      return (index) => ({ ...shared, index, [settingText(node, 'as')]: items[index] })
     },
-    outputsOf: (outputs) => ({ [node.output_key || 'results']: outputs }),
+    outputsOf: (outputs) => ({ [settingText(node, 'output_key')]: outputs }),
   }
 }
 

@@ -1,10 +1,13 @@
 import { describe, expect, it } from 'vitest'
+import { installPlugins } from '@/lib/ops/plugins'
 import vulnTriage from '@/lib/triage/cases/vuln-triage.json'
+import { readDefinition } from '@/lib/workflow/definition'
+import { applyOps } from '@/lib/workflow/edits/apply'
+import { validate } from '@/lib/workflow/validate/validate'
 import { workflow } from '@/test/workflows'
-import { readDefinition } from '../definition'
-import { applyOps } from '../edits/apply'
-import { NAMED_FIELDS } from '../named-fields'
-import { validate } from './validate'
+import { NAMED_FIELDS } from './named-fields'
+
+installPlugins()
 
 const TRIAGE = readDefinition(vulnTriage)
 const nodeIn = (definition, id) => definition.nodes.find((node) => node.id === id)

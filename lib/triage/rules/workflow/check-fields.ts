@@ -1,25 +1,17 @@
 import { jsonEqual } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { cachedByNode } from '../analysis/node-cache'
-import { typeOf, type WorkflowNode } from '../definition'
-import type { Form } from '../form'
-import { FINDING_FIELD, NAMED_FIELDS, type NamedField, NO_REPORT } from '../named-fields'
-import { type AskField, type FieldType, NODE_SCHEMAS } from '../node-types'
-import { phraseOf } from '../translations'
-import type { Context } from './context'
-import { type Question, renameOption, restoreField, setFields } from './named-field-fixes'
-import { error, type Fix, fixWith, type Problem, warning } from './problem'
-import { nameQuestion } from './topics'
+import { cachedByNode } from '@/lib/workflow/analysis/node-cache'
+import { typeOf, type WorkflowNode } from '@/lib/workflow/definition'
+import type { Form } from '@/lib/workflow/form'
+import { type AskField, FINDING_FIELD } from '@/lib/workflow/nodes/people'
+import { phraseOf } from '@/lib/workflow/translations'
+import { error, type Fix, fixWith, type Problem, warning } from '@/lib/workflow/validate/problem'
+import type { RuleContext } from '@/lib/workflow/vocabulary'
+import { type Question, renameOption, restoreField, setFields } from './field-fixes'
+import { NAMED_FIELDS, type NamedField, NO_REPORT } from './named-fields'
+import { nameQuestion, TRIAGE_ASK, TRIAGE_FIELD_TYPES } from './topics'
 
-/** As the editor lists them. */
-const TYPE_NAMES: Partial<Record<FieldType, Phrase>> = {
-  finding: { en: 'Finding', zh: '核查结论' },
-  flag: { en: 'Yes or no', zh: '是或否' },
-  text: { en: 'Text', zh: '文本' },
-  number: { en: 'Number', zh: '数字' },
-  choice: { en: 'Choice', zh: '单选' },
-  hosts: { en: 'Hosts', zh: '主机' },
-}
+const TYPE_NAMES = { ...TRIAGE_FIELD_TYPES, finding: { en: 'Finding', zh: '核查结论' } }
 
 const FINDING: NamedField = {
   field: FINDING_FIELD,
@@ -31,12 +23,12 @@ const KNOWN_KEYS = new Set([FINDING, ...NAMED_FIELDS].map(({ field }) => field.k
 
 /** None for a question that is set up wrongly, which another check reports. */
 const readQuestion = cachedByNode((node: WorkflowNode): (Question & { topic: Form['topic'] })[] => {
-  const { data } = typeOf(node) === 'ask' ? NODE_SCHEMAS.ask.safeParse(node) : { data: null }
+  const { data } = typeOf(node) === 'ask' ? TRIAGE_ASK.schema.safeParse(node) : { data: null }
   return data ? [{ node, fields: node.fields as AskField[], topic: data.topic ?? null }] : []
 })
 
 /** A triage reads some fields by their keys and types. Another key or type would turn their rules off unseen. */
-export function checkNamedFields(context: Context): Problem[] {
+export function checkNamedFields(context: RuleContext): Problem[] {
   const questions = context.definition.nodes.flatMap(readQuestion)
   const isTriage = context.definition.kind === 'triage' || questions.some(({ topic }) => topic !== null)
   if (!isTriage) return []
@@ -51,7 +43,7 @@ export function checkNamedFields(context: Context): Problem[] {
 }
 
 /** The verdict reads the first finding, whatever its key. */
-function checkFinding(question: Question, context: Context): Problem[] {
+function checkFinding(question: Question, context: RuleContext): Problem[] {
   const { node, fields } = question
   const first = fields.find(({ type }) => type === 'finding')
   const keyed = fields.find(({ key }) => key === FINDING_FIELD.key)
@@ -71,7 +63,7 @@ function checkFinding(question: Question, context: Context): Problem[] {
   return [report(error, question, message, fix)]
 }
 
-function checkKeys(question: Question, topic: Form['topic'], context: Context): Problem[] {
+function checkKeys(question: Question, topic: Form['topic'], context: RuleContext): Problem[] {
   const { fields } = question
   const wanted = NAMED_FIELDS.filter(({ topics }) => topics.includes(topic))
   // Findings, hosts and files are read by their type, under any key.
@@ -108,7 +100,7 @@ function checkKeys(question: Question, topic: Form['topic'], context: Context): 
   return problems
 }
 
-function checkDecision(question: Question, context: Context): Problem[] {
+function checkDecision(question: Question, context: RuleContext): Problem[] {
   const decision = question.fields.find(({ key, type }) => key === 'decision' && type === 'choice')
   if (!decision || !Array.isArray(decision.options)) return []
   const options = decision.options.map((option) => (typeof option === 'string' ? { value: option } : option))
@@ -143,7 +135,7 @@ function rekeyed(
   question: Question,
   given: AskField,
   { field, loss }: NamedField,
-  context: Context,
+  context: RuleContext,
 ): Problem {
   const [name, label] = [nameQuestion(question.node), labelField(given)]
   const message =
@@ -164,14 +156,14 @@ function retyped(
   question: Question,
   given: AskField,
   { field, loss }: NamedField,
-  context: Context,
+  context: RuleContext,
 ): Problem {
   const [name, label, type] = [nameQuestion(question.node), labelField(given), TYPE_NAMES[field.type]]
   const message = {
-    en: `In ${name.en}, “${label.en}” is read only with the type “${type?.en}”, so ${loss.en}.`,
-    zh: `${name.zh}中，“${label.zh}”只有类型为“${type?.zh}”时才会被读取，因此${loss.zh}。`,
+    en: `In ${name.en}, “${label.en}” is read only with the type “${type.en}”, so ${loss.en}.`,
+    zh: `${name.zh}中，“${label.zh}”只有类型为“${type.zh}”时才会被读取，因此${loss.zh}。`,
   }
-  const action = { en: `Change its type to “${type?.en}”`, zh: `将类型改为“${type?.zh}”` }
+  const action = { en: `Change its type to “${type.en}”`, zh: `将类型改为“${type.zh}”` }
   const ops = restoreField(question, given, { ...field, key: given.key }, context)
   return report(error, question, message, fixWith(action, ops))
 }

@@ -3,7 +3,7 @@ import { applyOps } from '@/lib/workflow/edits/apply'
 import { judge } from '@/lib/workflow/gate-result'
 import { validate } from '@/lib/workflow/validate/validate'
 import { workflow } from '@/test/workflows'
-import { checkList } from './list-gate'
+import { checkList } from './gate'
 
 const GATE = { type: 'gate', over: 'rows', assert: '{{ item.ok }}' }
 const codes = (definition) => validate(definition).map(({ code }) => code)

@@ -1,14 +1,27 @@
+import { z } from 'zod'
 import type { Phrase } from '@/lib/base/language'
-import { typeOf, type WorkflowNode } from '../definition'
-import type { Form } from '../form'
-import { titleOf } from '../translations'
-import type { Context } from './context'
-import { error, fixWith, type Problem } from './problem'
+import { typeOf, type WorkflowNode } from '@/lib/workflow/definition'
+import { defineNodeType } from '@/lib/workflow/nodes/node-type'
+import { FIELD_TYPES, fieldsSetting, PEOPLE_TYPES } from '@/lib/workflow/nodes/people'
+import { titleOf } from '@/lib/workflow/translations'
+import { error, fixWith, type Problem } from '@/lib/workflow/validate/problem'
+import type { RuleContext } from '@/lib/workflow/vocabulary'
+import type { Topic } from '../case'
 
-type Topic = NonNullable<Form['topic']>
+type QuestionTopic = Topic | 'report'
 
-/** As the editor lists them under "Part in the verdict", with what an answer then does. */
-const TOPICS: Record<Topic, { name: Phrase; effect: Phrase }> = {
+declare module '@/lib/workflow/form' {
+  interface PluggedTopics extends Record<QuestionTopic, true> {}
+}
+
+declare module '@/lib/workflow/nodes/people' {
+  interface PluggedFieldTypes {
+    hosts: true
+  }
+}
+
+/** Each part that a question can have in the verdict, with what an answer then does. */
+const TOPICS: Record<QuestionTopic, { name: Phrase; effect: Phrase }> = {
   asset: {
     name: { en: 'Affected assets', zh: '资产情况' },
     effect: { en: 'a “yes” to it reports affected assets', zh: '回答“是”即报告有资产受影响' },
@@ -35,8 +48,38 @@ const TOPICS: Record<Topic, { name: Phrase; effect: Phrase }> = {
   },
 }
 
+const { file, ...plainTypes } = FIELD_TYPES
+export const TRIAGE_FIELD_TYPES = { ...plainTypes, hosts: { en: 'Hosts', zh: '主机' }, file }
+
+/** The `ask` node with a part in the verdict, and with fields that name hosts. */
+export const TRIAGE_ASK = defineNodeType({
+  ...PEOPLE_TYPES.ask,
+  settings: {
+    ...PEOPLE_TYPES.ask.settings,
+    fields: fieldsSetting(TRIAGE_FIELD_TYPES),
+    topic: {
+      schema: z.enum(Object.keys(TOPICS) as QuestionTopic[]).nullish(),
+      kind: 'text',
+      label: { en: 'Part in the verdict', zh: '在研判中的作用' },
+      hint: {
+        en: 'A question without a part is reported, and does not change the level.',
+        zh: '不参与研判的问题会写入报告，但不影响风险等级。',
+      },
+      choices: {
+        '': { en: 'None', zh: '不参与研判' },
+        ...Object.fromEntries(Object.entries(TOPICS).map(([topic, { name }]) => [topic, name])),
+      },
+    },
+    sharesTopic: {
+      schema: z.boolean().nullish(),
+      kind: 'flag',
+      label: { en: 'Shares this part with another question', zh: '与其他问题共同承担此作用' },
+    },
+  },
+})
+
 /** A copy of a question keeps its topic however it is reworded, so a second one must say that it is meant. */
-export function checkTopics({ definition }: Context): Problem[] {
+export function checkTopics({ definition }: RuleContext): Problem[] {
   const firsts = new Map<string, WorkflowNode>()
   return definition.nodes.flatMap((node) => {
     const { id, topic } = node
@@ -59,7 +102,7 @@ export function checkTopics({ definition }: Context): Problem[] {
   })
 }
 
-function isTopic(topic: unknown): topic is Topic {
+function isTopic(topic: unknown): topic is QuestionTopic {
   return typeof topic === 'string' && Object.hasOwn(TOPICS, topic)
 }
 

@@ -1,8 +1,11 @@
 import { expect, it } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
+import { installPlugins } from '@/lib/ops/plugins'
+import { readAnswer } from '@/lib/workflow/answer'
+import { buildForm, unansweredValues } from '@/lib/workflow/form'
 import { refusalOf } from '@/test/errors'
-import { readAnswer } from './answer'
-import { buildForm, unansweredValues } from './form'
+
+installPlugins()
 
 const formOf = (...fields) => buildForm({ id: 'ask', prompt: 'Well?', fields }, { draft: 'One.\nTwo.' })
 const FORM = formOf(
