@@ -2,7 +2,7 @@
 // npx tsx bench/lists.ts [RUNS] [--tiny]
 import assert from 'node:assert/strict'
 import { db } from '@/lib/platform/db/client'
-import { currentStamp, rememberSwept } from '@/lib/triage/watch/stamp'
+import { currentStamp, sweptSetting } from '@/lib/triage/watch/stamp'
 import { type ListCase, listCases } from './support/list-cases'
 import { multiply } from './support/multiply'
 import { makeOriginals } from './support/originals'
@@ -57,7 +57,7 @@ await withSite(async (site) => {
   async function fill(): Promise<void> {
     await multiply(site.postgres.url, originals, RUNS)
     // The watch would have checked each triage when it finished.
-    await rememberSwept(await currentStamp())
+    await sweptSetting.put(await currentStamp())
   }
   await (TINY ? fill() : site.restart(fill))
   const [runs, triages, questions, events] = await Promise.all([

@@ -12,7 +12,8 @@ export async function asFromEarlierRelease(runId: string): Promise<void> {
   await db().report.updateMany({ where: { runId }, data: { findingsJson: null } })
   await recordPrintedLevels()
   await db().$executeRaw`
-    UPDATE "Setting" SET "valueJson" = ("valueJson"::jsonb - 'rules')::text WHERE key = 'watch-swept'`
+    UPDATE "Setting" SET "valueJson" = (coalesce("valueJson"::jsonb -> 'value', "valueJson"::jsonb) - 'rules')::text
+    WHERE key = 'watch-swept'`
 }
 
 /** The step of the upgrade that reads the level from each report which has no findings stored. */

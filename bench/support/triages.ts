@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict'
-import { z } from 'zod'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
-import { writeSetting } from '@/lib/platform/settings/settings'
+import { setSelfApproval } from '@/lib/report/editions/review'
 import type { EditionView } from '@/lib/report/editions/view'
 import type { Run } from '@/lib/report/runs/get-run'
 import { setLetterhead } from '@/lib/triage/settings'
@@ -17,7 +16,7 @@ export const REPORT = { decision: 'report', scope: CHOICES.scope, next_steps: CH
 /** Fills in the letterhead, and lets one person approve their own report. */
 export async function allowIssuing(): Promise<void> {
   await setLetterhead(COMMAND_LINE, LETTERHEAD)
-  await writeSetting(COMMAND_LINE, 'self-approval', z.boolean(), true)
+  await setSelfApproval(COMMAND_LINE, true)
 }
 
 export function startRun(visitor: Visitor, workflowId: string, input: object): Promise<Run> {

@@ -1,7 +1,9 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a document's parts have no identity beyond their order.
+
 import { useTranslations } from 'next-intl'
 import type { CSSProperties, ReactNode } from 'react'
-import type { Attachment, Block, Fonts, ReportModel } from '@/lib/report/document/model'
+import type { Attachment, Block, ReportModel } from '@/lib/report/document/model'
+import type { Fonts } from '@/lib/triage/rules/letterhead'
 
 /** The file holds every row; this many are enough to check the table's look. */
 const ROWS_SHOWN = 200

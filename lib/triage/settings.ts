@@ -3,16 +3,16 @@ import { optional, optionalText, plainLine } from '@/lib/base/fields'
 import { rule } from '@/lib/base/parse-with'
 import { isTimeZone } from '@/lib/base/time'
 import type { Actor } from '@/lib/platform/accounts/roles'
-import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
+import { jsonSetting } from '@/lib/platform/settings/settings'
 import type { DueDays } from './rules/fix-order'
-import { BLANK_LETTERHEAD, type Letterhead } from './rules/letterhead'
+import { BLANK_LETTERHEAD, type Letterhead, letterheadSchema } from './rules/letterhead'
 import type { DetectionTool } from './rules/wording/detection-tools'
 
 export const DETECTION_TOOL_KINDS = ['ndr', 'waf', 'edr', 'siem', 'other'] as const
 
 const optionalLine = optional(plainLine)
 
-const letterheadSchema = z.object({
+const letterheadRules = z.object({
   name: optionalLine,
   englishName: optionalLine,
   selfReference: plainLine,
@@ -46,7 +46,7 @@ const letterheadSchema = z.object({
       isTimeZone,
       rule({ en: 'must be a time zone such as Asia/Shanghai', zh: '须为时区名称，如 Asia/Shanghai' }),
     ),
-}) satisfies z.ZodType<Letterhead>
+})
 
 const detectionToolsSchema = z.array(
   z.object({ name: plainLine, kind: z.enum(DETECTION_TOOL_KINDS), where: optionalText }),
@@ -59,26 +59,30 @@ const DAYS_RULE = rule({
 const days = z.int(DAYS_RULE).min(0, DAYS_RULE).max(3650, DAYS_RULE).nullable()
 const dueDaysSchema = z.object({ high: days, medium: days, low: days }) satisfies z.ZodType<DueDays>
 
+const letterheadSetting = jsonSetting('letterhead', letterheadSchema, BLANK_LETTERHEAD)
+const detectionToolsSetting = jsonSetting('detection-tools', detectionToolsSchema, [])
+const dueDaysSetting = jsonSetting('due-days', dueDaysSchema, { high: 3, medium: 14, low: 30 })
+
 export async function getDueDays(): Promise<DueDays> {
-  return (await readSetting<DueDays>('due-days')) ?? { high: 3, medium: 14, low: 30 }
+  return dueDaysSetting.get()
 }
 
 export async function setDueDays(actor: Actor, input: unknown): Promise<void> {
-  await writeSetting(actor, 'due-days', dueDaysSchema, input)
+  await dueDaysSetting.change(actor, input)
 }
 
 export async function getLetterhead(): Promise<Letterhead> {
-  return { ...BLANK_LETTERHEAD, ...(await readSetting<Letterhead>('letterhead')) }
+  return letterheadSetting.get()
 }
 
 export async function setLetterhead(actor: Actor, input: unknown): Promise<void> {
-  await writeSetting(actor, 'letterhead', letterheadSchema, input)
+  await letterheadSetting.change(actor, input, letterheadRules)
 }
 
 export async function getDetectionTools(): Promise<DetectionTool[]> {
-  return (await readSetting<DetectionTool[]>('detection-tools')) ?? []
+  return detectionToolsSetting.get()
 }
 
 export async function setDetectionTools(actor: Actor, input: unknown): Promise<void> {
-  await writeSetting(actor, 'detection-tools', detectionToolsSchema, input)
+  await detectionToolsSetting.change(actor, input)
 }

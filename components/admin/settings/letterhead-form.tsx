@@ -6,10 +6,10 @@ import type { FormValues } from '@/components/ui/action-form'
 import { Card } from '@/components/ui/card'
 import { Checkbox, SelectField, TextareaField, TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
-import { BLANK_LETTERHEAD, type Letterhead } from '@/lib/triage/rules/letterhead'
+import type { Fonts, Letterhead } from '@/lib/triage/rules/letterhead'
 import { AdminForm } from './admin-form'
 
-const FONTS = Object.keys(BLANK_LETTERHEAD.fonts) as (keyof Letterhead['fonts'])[]
+const FONTS = ['title', 'body', 'heading', 'subheading', 'pageNumber', 'latin'] satisfies (keyof Fonts)[]
 
 export function LetterheadForm({
   letterhead,

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Phrase } from '@/lib/base/language'
 import { phraseSchema } from '@/lib/base/schemas'
+import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 import { type Definition, WORKFLOW_KINDS } from '@/lib/workflow/definition'
 import { phraseOf, titleOf } from '@/lib/workflow/translations'
@@ -14,7 +15,11 @@ const workflowCardSchema = z.object({
 })
 export type Card = z.infer<typeof workflowCardSchema>
 
-export const storedCard = jsonColumn('Workflow.cardJson', workflowCardSchema)
+/** `rules` is the version of the rules that made it. */
+export const storedCard = jsonColumn(
+  'Workflow.cardJson',
+  workflowCardSchema.extend({ rules: z.string().optional() }),
+)
 
 export function nameOf(definition: Definition): Phrase {
   // Flocks files may have only an `id`, and keep the Chinese beside the name.
@@ -34,7 +39,10 @@ export function cardColumns(id: string, definition: Definition): { cardJson: str
     nodeCount: definition.nodes.length,
   }
   const texts = new Set([id, card.name.en, card.name.zh, card.description.en, card.description.zh])
-  return { cardJson: storedCard.write(card), searchText: searchable([...texts].join(' ')) }
+  return {
+    cardJson: storedCard.write({ ...card, rules: rulesVersion() }),
+    searchText: searchable([...texts].join(' ')),
+  }
 }
 
 /** Folds case and width, and drops what a text column cannot hold. */

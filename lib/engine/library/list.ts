@@ -1,4 +1,7 @@
+import { verbatim } from '@/lib/base/language'
+import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db } from '@/lib/platform/db/client'
+import { skipUnreadable } from '@/lib/platform/db/json-column'
 import { escapeLike } from '@/lib/platform/db/like'
 import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
 import { calleeAt } from './callee'
@@ -27,7 +30,7 @@ export async function listWorkflows({
   archived = false,
   page = 1,
 }: WorkflowQuery = {}): Promise<{ items: WorkflowSummary[]; total: number }> {
-  await fillCards()
+  await renewCards()
   const words = (searchable(search).match(/\S+/g) ?? []).map(escapeLike)
   const where = {
     archived,
@@ -52,7 +55,7 @@ export async function listWorkflows({
     const change = newest.find(({ workflowId }) => workflowId === id)
     return {
       id,
-      ...storedCard.read(cardJson as string),
+      ...readCard(id, cardJson),
       revision,
       publishedRevision,
       archived,
@@ -74,7 +77,7 @@ export async function workflowChoices(): Promise<WorkflowSetup[]> {
   for (const { id, cardJson, publishedRevision } of rows) {
     choices.push({
       id,
-      name: storedCard.read(cardJson as string).name,
+      name: readCard(id, cardJson).name,
       published: publishedRevision !== null,
       ...(publishedRevision !== null && (await calleeAt(id, publishedRevision))),
     })
@@ -82,10 +85,24 @@ export async function workflowChoices(): Promise<WorkflowSetup[]> {
   return choices.sort((a, b) => a.name.en.localeCompare(b.name.en))
 }
 
-/** For workflows stored before there were cards. A migration cannot do it: Postgres refuses some of their JSON. */
-async function fillCards(): Promise<void> {
-  for (const { id, revision, updatedAt } of await db().workflow.findMany({ where: { cardJson: null } })) {
-    const data = { ...cardColumns(id, await definitionAt(id, revision)), updatedAt }
-    await db().workflow.updateMany({ where: { id, cardJson: null }, data })
+/** Makes again each card that other rules made, or that is missing. */
+async function renewCards(): Promise<void> {
+  const isCurrent = { cardJson: { endsWith: `"rules":"${rulesVersion()}"}` } }
+  const stale = await db().workflow.findMany({ where: { OR: [{ cardJson: null }, { NOT: isCurrent }] } })
+  for (const { id, revision, cardJson, updatedAt } of stale) {
+    const definition = await definitionAt(id, revision).catch(skipUnreadable)
+    if (!definition) continue
+    // An edit that came meanwhile has made its own.
+    await db().workflow.updateMany({
+      where: { id, cardJson },
+      data: { ...cardColumns(id, definition), updatedAt },
+    })
   }
+}
+
+/** A workflow whose card is damaged is listed by its id. */
+function readCard(id: string, cardJson: string | null): Card {
+  const blank = { name: verbatim(id), description: verbatim(''), kind: 'operational', nodeCount: 0 } as const
+  const { name, description, kind, nodeCount } = storedCard.readOrSkip(cardJson) ?? blank
+  return { name, description, kind, nodeCount }
 }

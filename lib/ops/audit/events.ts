@@ -6,9 +6,9 @@ import { parseWith, rule } from '@/lib/base/parse-with'
 import { DAY_MS, instantOf } from '@/lib/base/time'
 import { stringifyWithoutSecrets } from '@/lib/base/without-secrets'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
+import { storedAuditDetail } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Prisma } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { nameOfAction } from './action-names'
 import { findSubjects, type Subject } from './subjects'
@@ -87,7 +87,7 @@ export async function readPage(
     actionName: nameOfAction(row.action),
     subject: subjectOf(row),
     // Rows from earlier releases were stored without this guard.
-    detail: fromJson(stringifyWithoutSecrets(fromJson(row.detailJson))),
+    detail: JSON.parse(stringifyWithoutSecrets(storedAuditDetail.readOrSkip(row.detailJson))),
   }))
   return { events, next: found.length > size ? (events.at(-1)?.id ?? null) : null }
 }

@@ -1,5 +1,7 @@
+import { z } from 'zod'
 import { stringifyWithoutSecrets } from '@/lib/base/without-secrets'
 import type { Transaction } from './client'
+import { jsonColumn } from './json-column'
 
 export interface Author {
   id: string | null
@@ -8,6 +10,9 @@ export interface Author {
 
 export const ENGINE: Author = { id: null, name: 'Paicha' }
 export const STRANGER: Author = { id: null, name: 'Not signed in' }
+
+/** Each action has details of its own. */
+export const storedAuditDetail = jsonColumn('AuditEvent.detailJson', z.unknown())
 
 /** Takes the transaction of the change that it records, so that the two commit together. */
 export async function audit(

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { AppError, messageOf } from '@/lib/base/errors'
+import { AppError, hasCode, isAppError } from '@/lib/base/errors'
 import { log } from '@/lib/platform/config/log'
 import type { Prisma } from './generated/client'
 
@@ -52,8 +52,7 @@ export function jsonColumn<Schema extends z.ZodType>(
     try {
       return read(text)
     } catch (error) {
-      log.error('A stored value could not be read', { error: messageOf(error) })
-      return null
+      return skipUnreadable(error)
     }
   }
 
@@ -67,6 +66,13 @@ export function jsonColumn<Schema extends z.ZodType>(
   }
 
   return { read, readOrSkip, write } as JsonColumn<z.output<Schema>>
+}
+
+/** For the `catch` of one item of a list or a sweep: logs a value that cannot be read, and throws all else. */
+export function skipUnreadable(error: unknown): null {
+  if (!isAppError(error) || !hasCode(error, 'stored-damaged', 'stored-too-new')) throw error
+  log.error('A stored value was skipped', { reason: error.message })
+  return null
 }
 
 function tooNew(name: string): AppError {

@@ -7,14 +7,13 @@ import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { LanguageModel } from '@/lib/platform/db/generated/client'
 import { seal } from '@/lib/platform/secrets/seal'
-import { writeSetting } from '@/lib/platform/settings/settings'
 import { findEntry } from './catalog/catalog'
 import { currentCatalog } from './catalog/current'
 import { choicesSchema, modelChangeSchema, newModelSchema } from './model-input'
 import {
   allModels,
+  choicesSetting,
   keyOwner,
-  MODEL_CHOICES,
   type ModelChoices,
   storedCatalogEntry,
   storedChoices,
@@ -92,7 +91,7 @@ export async function chooseModels(actor: Actor, input: unknown): Promise<ModelC
   requireRole(actor, 'admin')
   const given = parseWith(choicesSchema, input)
   for (const id of [given.large, given.small]) if (id != null) await getModel(actor, id)
-  await writeSetting(actor, MODEL_CHOICES, choicesSchema, { ...(await storedChoices()), ...given })
+  await choicesSetting.change(actor, { ...(await storedChoices()), ...given })
   return storedChoices()
 }
 

@@ -1,29 +1,24 @@
+import { z } from 'zod'
 import { findModelName } from '@/lib/base/model-name'
 import { db } from '@/lib/platform/db/client'
 import type { LanguageModel } from '@/lib/platform/db/generated/client'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 import { unseal } from '@/lib/platform/secrets/seal'
-import { readSetting } from '@/lib/platform/settings/settings'
+import { jsonSetting } from '@/lib/platform/settings/settings'
 import { BUNDLED_CATALOG } from './catalog/bundled'
 import { findEntry, successorOf } from './catalog/catalog'
-import { REFRESHED_CATALOG } from './catalog/current'
+import { catalogSetting } from './catalog/current'
 import { noModel, noSuchModel } from './errors'
 import { compactAt, isFarFrom } from './tokens'
-import {
-  catalogEntrySchema,
-  type ModelInfo,
-  type ModelSize,
-  type Provider,
-  type Purpose,
-  SIZE_FOR,
-} from './types'
+import { catalogEntrySchema, type ModelInfo, type Provider, type Purpose, SIZE_FOR } from './types'
 
-export const MODEL_CHOICES = 'model-choices'
-
-export interface ModelChoices extends Record<ModelSize, string | null> {
+const modelChoicesSchema = z.object({
+  large: z.string().nullable(),
+  small: z.string().nullable(),
   /** Whether `vuln-triage` has a model write a summary. */
-  summary: boolean
-}
+  summary: z.boolean(),
+})
+export type ModelChoices = z.infer<typeof modelChoicesSchema>
 
 /** A model with its key, for the code that calls it. */
 export interface OpenModel extends ModelInfo {
@@ -32,8 +27,14 @@ export interface OpenModel extends ModelInfo {
 
 export const storedCatalogEntry = jsonColumn('LanguageModel.catalogJson', catalogEntrySchema)
 
+export const choicesSetting = jsonSetting('model-choices', modelChoicesSchema, {
+  large: null,
+  small: null,
+  summary: false,
+})
+
 export async function storedChoices(): Promise<ModelChoices> {
-  return { large: null, small: null, summary: false, ...(await readSetting<ModelChoices>(MODEL_CHOICES)) }
+  return choicesSetting.get()
 }
 
 /** Oldest first. Until the admin chooses, the oldest is the large model, and the large one is the small one too. */
@@ -41,7 +42,7 @@ export async function allModels(): Promise<ModelInfo[]> {
   const [rows, choices, refreshes] = await Promise.all([
     db().languageModel.findMany({ orderBy: [{ createdAt: 'asc' }, { id: 'asc' }] }),
     storedChoices(),
-    db().setting.count({ where: { key: REFRESHED_CATALOG } }),
+    db().setting.count({ where: { key: catalogSetting.key } }),
   ])
   const large = rows.find(({ id }) => id === choices.large) ?? rows[0]
   const used = { large, small: rows.find(({ id }) => id === choices.small) ?? large }

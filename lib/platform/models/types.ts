@@ -121,6 +121,26 @@ export const catalogEntrySchema = z.object({
 })
 export type CatalogEntry = z.infer<typeof catalogEntrySchema>
 
+const catalogListingSchema = z.object({
+  window: z.number(),
+  output: z.number().optional(),
+  price: priceSchema.optional(),
+  fixedTemperature: z.literal(true).optional(),
+})
+export type Listing = z.infer<typeof catalogListingSchema>
+
+const catalogProviderSchema = z.object({
+  name: z.string(),
+  api: z.string().optional(),
+  /** By name, in lower case. */
+  models: z.record(z.string(), catalogListingSchema),
+})
+export type CatalogProvider = z.infer<typeof catalogProviderSchema>
+
+/** By models.dev's provider id. */
+export const catalogSchema = z.record(z.string(), catalogProviderSchema)
+export type Catalog = z.infer<typeof catalogSchema>
+
 export interface ReportedLimits {
   contextWindow: number
   outputLimit: number | null

@@ -45,12 +45,19 @@ const hookSchema = z.object({
 })
 
 export const channelSchema = z.discriminatedUnion('kind', [mailSchema, hookSchema])
+export const wholeChannelSchema = z.discriminatedUnion('kind', [
+  mailSchema,
+  hookSchema.extend({ url: z.string() }),
+])
 
 export type MailServer = z.output<typeof mailSchema>
 export type Hook = z.output<typeof hookSchema> & { url: string }
 
 /** A channel without its credentials. */
-export type ChannelSettings =
-  Omit<MailServer, 'password'> | (Omit<Hook, 'url' | 'secret'> & { host: string; signed: boolean })
+export const channelSettingsSchema = z.discriminatedUnion('kind', [
+  mailSchema.omit({ password: true }),
+  hookSchema.omit({ url: true, secret: true }).extend({ host: z.string(), signed: z.boolean() }),
+])
+export type ChannelSettings = z.infer<typeof channelSettingsSchema>
 
 export type ListedChannel = ChannelSettings & { id: string }

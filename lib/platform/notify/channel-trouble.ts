@@ -1,11 +1,13 @@
 import { isAppError } from '@/lib/base/errors'
+import { jsonEqual } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
+import { storedAuditDetail } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Channel } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { sendGuarded } from '@/lib/platform/outbound/client'
 import type { Hook } from './channel-schema'
 import { opened } from './channels'
+import { storedDeliveryError } from './deliveries'
 import { reachMailServer } from './email'
 
 const TIMEOUT_SECONDS = 15
@@ -47,12 +49,12 @@ async function lastFailure(channelId: string): Promise<Phrase | null> {
     }),
   ])
   if (test && !(delivery && delivery.at > test.at)) {
-    if (fromJson<{ delivered: boolean }>(test.detailJson)?.delivered) return null
+    if (jsonEqual(storedAuditDetail.read(test.detailJson), { delivered: true })) return null
     return {
       en: 'The last test message failed. Send another under Settings, Notifications.',
       zh: '最近一次测试消息发送失败。请在“设置 → 通知”中重新测试。',
     }
   }
-  const reason = fromJson<Phrase>(delivery?.errorJson ?? null)
+  const reason = storedDeliveryError.read(delivery?.errorJson)
   return reason && { en: `The last message failed. ${reason.en}`, zh: `最近一条消息发送失败。${reason.zh}` }
 }

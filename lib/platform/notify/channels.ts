@@ -10,15 +10,17 @@ import { environment } from '@/lib/platform/config/environment'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Channel } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { queue } from '@/lib/platform/db/queue'
 import { seal, unseal } from '@/lib/platform/secrets/seal'
 import {
   type ChannelSettings,
   channelSchema,
+  channelSettingsSchema,
   type Hook,
   type ListedChannel,
   type MailServer,
+  wholeChannelSchema,
 } from './channel-schema'
 import { sendMail } from './email'
 import { sendHook } from './hook'
@@ -28,13 +30,18 @@ import { moveDeliveries } from './sender'
 /** There is one mail server at most. */
 export const MAIL_ID = 'email'
 
+const storedChannel = {
+  settings: jsonColumn('Channel.settingsJson', channelSettingsSchema),
+  whole: jsonColumn('Channel.sealed', wholeChannelSchema),
+}
+
 export async function listChannels(): Promise<ListedChannel[]> {
   const rows = await db().channel.findMany({ orderBy: [{ kind: 'asc' }, { id: 'asc' }] })
   return rows.map(listed)
 }
 
 export function listed({ id, settingsJson }: Pick<Channel, 'id' | 'settingsJson'>): ListedChannel {
-  return { id, ...fromJson<ChannelSettings>(settingsJson) }
+  return { id, ...storedChannel.settings.read(settingsJson) }
 }
 
 /** A blank credential keeps the stored one, as long as it would go to the same place. */
@@ -48,8 +55,8 @@ export async function saveChannel(actor: Actor, existingId: string | null, input
   const settings = settingsOf(whole)
   const data = {
     kind: given.kind,
-    settingsJson: JSON.stringify(settings),
-    sealed: seal(JSON.stringify(whole), ownerOf(id)),
+    settingsJson: storedChannel.settings.write(settings),
+    sealed: seal(storedChannel.whole.write(whole), ownerOf(id)),
   }
   await queue()
   await db().$transaction(async (tx) => {
@@ -135,7 +142,7 @@ export async function sendThrough(
 }
 
 export function opened({ id, sealed }: Channel): MailServer | Hook {
-  return fromJson(unseal(sealed, ownerOf(id)))
+  return storedChannel.whole.read(unseal(sealed, ownerOf(id)))
 }
 
 function ownerOf(id: string): string {

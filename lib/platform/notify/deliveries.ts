@@ -1,11 +1,12 @@
 import { lookupKey } from '@/lib/base/fields'
 import type { Phrase } from '@/lib/base/language'
 import { notFound } from '@/lib/base/not-found'
+import { phraseSchema } from '@/lib/base/schemas'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Delivery, Prisma } from '@/lib/platform/db/generated/client'
-import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { queue } from '@/lib/platform/db/queue'
 import { listed, MAIL_ID } from './channels'
 import { restartDeliveries } from './sender'
@@ -25,6 +26,8 @@ const IN_TROUBLE: Prisma.DeliveryWhereInput = {
   state: { in: ['pending', 'sending', 'failed'] },
   errorJson: { not: null },
 }
+
+export const storedDeliveryError = jsonColumn('Delivery.errorJson', phraseSchema)
 
 /** Puts the same row back in the queue. One that is on its way, or has arrived, is left alone. */
 export async function retryDelivery(actor: Actor, id: string): Promise<number> {
@@ -80,7 +83,7 @@ export async function listDeliveries(
       event: row.event as NoticeEvent,
       to: channel.kind === 'email' ? (row.recipient ?? '') : channel.name,
       at: row.at.toISOString(),
-      error: fromJson<Phrase>(row.errorJson),
+      error: storedDeliveryError.read(row.errorJson),
     }
   })
 }

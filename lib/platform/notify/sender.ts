@@ -6,6 +6,7 @@ import { log } from '@/lib/platform/config/log'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Channel, Delivery, Prisma } from '@/lib/platform/db/generated/client'
 import { queue } from '@/lib/platform/db/queue'
+import { storedDeliveryError } from './deliveries'
 import { mayHaveArrived, type SendFailure } from './message'
 import { QUOTAS } from './robot-limits'
 
@@ -148,7 +149,7 @@ async function settle(job: Job<unknown>, delivery: Delivery, outcome: Outcome): 
   const failure = typeof outcome === 'string' ? null : outcome
   const again = failure?.kind === 'passing' && tries < MOST_TRIES
   const state = typeof outcome === 'string' ? outcome : again ? 'pending' : 'failed'
-  const errorJson = failure && JSON.stringify(failure.reason)
+  const errorJson = failure && storedDeliveryError.write(failure.reason)
   const boss = await queue()
   await db().$transaction(async (tx) => {
     const within = { db: fromPrisma(tx) }

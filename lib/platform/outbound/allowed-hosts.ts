@@ -1,10 +1,13 @@
 import { z } from 'zod'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
-import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
+import { jsonSetting } from '@/lib/platform/settings/settings'
 import { hostsFromEnvironment } from './environment-hosts'
 import { hostListSchema } from './host-pattern'
 
 export const networkSchema = z.object({ allowedHosts: hostListSchema })
+const networkSetting = jsonSetting('network', z.object({ allowedHosts: z.array(z.string()) }), {
+  allowedHosts: [],
+})
 
 export interface Network {
   allowedHosts: string[]
@@ -14,18 +17,14 @@ export interface Network {
 
 export async function getNetwork(actor: Actor): Promise<Network> {
   requireRole(actor, 'admin')
-  return { allowedHosts: await storedHosts(), fromEnvironment: hostsFromEnvironment() }
+  return { ...(await networkSetting.get()), fromEnvironment: hostsFromEnvironment() }
 }
 
 export async function setNetwork(actor: Actor, input: unknown): Promise<void> {
-  await writeSetting(actor, 'network', networkSchema, input)
+  await networkSetting.change(actor, input, networkSchema)
 }
 
 /** Read for each request, so that a change reaches every worker at once. */
 export async function allowedHosts(): Promise<string[]> {
-  return [...(await storedHosts()), ...hostsFromEnvironment()]
-}
-
-async function storedHosts(): Promise<string[]> {
-  return (await readSetting<z.output<typeof networkSchema>>('network'))?.allowedHosts ?? []
+  return [...(await networkSetting.get()).allowedHosts, ...hostsFromEnvironment()]
 }

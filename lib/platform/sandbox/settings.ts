@@ -3,7 +3,7 @@ import { optional, plainLine } from '@/lib/base/fields'
 import { rule } from '@/lib/base/parse-with'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { environment } from '@/lib/platform/config/environment'
-import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
+import { jsonSetting } from '@/lib/platform/settings/settings'
 
 const schema = z.object({
   /** Null is the first `python3` on PATH. */
@@ -30,12 +30,13 @@ export const DEFAULT_PYTHON_SETTINGS: PythonSettings = {
   folderMb: 1024,
 }
 
+const pythonSetting = jsonSetting('python', schema, DEFAULT_PYTHON_SETTINGS)
+
 /** The defaults where no database is open, as in `paicha validate`. */
 export async function getPythonSettings(): Promise<PythonSettings> {
-  const stored = environment().databaseUrl ? await readSetting<PythonSettings>('python') : null
-  return { ...DEFAULT_PYTHON_SETTINGS, ...stored }
+  return environment().databaseUrl ? pythonSetting.get() : DEFAULT_PYTHON_SETTINGS
 }
 
 export async function setPythonSettings(actor: Actor, input: unknown): Promise<void> {
-  await writeSetting(actor, 'python', schema, input)
+  await pythonSetting.change(actor, input)
 }

@@ -1,35 +1,62 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 import { parseWith } from '@/lib/base/parse-with'
 import { DEFAULT_TIME_ZONE } from '@/lib/base/time'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn, type Upgrade } from '@/lib/platform/db/json-column'
 
-/**
- * The zone of every date and time that is shown. An admin sets it with the letterhead.
- * The holder of a lock passes its transaction, since it must not wait for the pool.
- */
-export async function getTimeZone(tx: Transaction = db()): Promise<string> {
-  return (await readSetting<{ timeZone: string }>('letterhead', tx))?.timeZone ?? DEFAULT_TIME_ZONE
+/** One row of the Setting table. The holder of a lock passes its transaction, since it must not wait for the pool. */
+export interface Setting<Value, Unset> {
+  key: string
+  get(tx?: Transaction): Promise<Value | Unset>
+  /** For a chore's own note, which it writes again: one that cannot be read counts as not set. */
+  getOrSkip(): Promise<Value | Unset>
+  put(value: Value, tx?: Transaction): Promise<void>
+  /** For admins only, and audited. `rules` are for input that must meet more than the stored shape. */
+  change(actor: Actor, input: unknown, rules?: z.ZodType<Value>): Promise<void>
+}
+
+export function jsonSetting<Value, Unset extends Value | null>(
+  key: string,
+  schema: z.ZodType<Value>,
+  unset: Unset,
+  upgrades?: Upgrade[],
+): Setting<Value, Unset> {
+  const column = jsonColumn(`Setting.valueJson of ${key}`, schema, upgrades)
+  const find = async (tx: Transaction = db()) => (await tx.setting.findUnique({ where: { key } }))?.valueJson
+
+  async function put(value: Value, tx: Transaction = db()): Promise<void> {
+    const valueJson = column.write(value)
+    await tx.setting.upsert({ where: { key }, create: { key, valueJson }, update: { valueJson } })
+  }
+
+  return {
+    key,
+    get: async (tx) => column.read(await find(tx)) ?? unset,
+    getOrSkip: async () => column.readOrSkip(await find()) ?? unset,
+    put,
+    async change(actor, input, rules = schema) {
+      requireRole(actor, 'admin')
+      const value = parseWith(rules, input)
+      await db().$transaction(async (tx) => {
+        await put(value, tx)
+        await audit(tx, actor, 'setting.changed', key, value)
+      })
+    },
+  }
+}
+
+const timeZoneSetting = jsonSetting('letterhead', z.object({ timeZone: z.string() }), {
+  timeZone: DEFAULT_TIME_ZONE,
+})
+
+/** The zone of every date and time that is shown. An admin sets it with the letterhead. */
+export async function getTimeZone(tx?: Transaction): Promise<string> {
+  return (await timeZoneSetting.get(tx)).timeZone
 }
 
 export async function readSetting<Value>(key: string, tx: Transaction = db()): Promise<Value | null> {
   return fromJson<Value>((await tx.setting.findUnique({ where: { key } }))?.valueJson ?? null)
-}
-
-/** For admins only. The value also goes into the audit log. */
-export async function writeSetting(
-  actor: Actor,
-  key: string,
-  schema: z.ZodType,
-  input: unknown,
-): Promise<void> {
-  requireRole(actor, 'admin')
-  const value = parseWith(schema, input)
-  const valueJson = JSON.stringify(value)
-  await db().$transaction(async (tx) => {
-    await tx.setting.upsert({ where: { key }, create: { key, valueJson }, update: { valueJson } })
-    await audit(tx, actor, 'setting.changed', key, value)
-  })
 }

@@ -1,15 +1,6 @@
 import { z } from 'zod'
 import { LANGUAGES } from '@/lib/base/language'
-
-const fontsSchema = z.object({
-  title: z.string(),
-  body: z.string(),
-  heading: z.string(),
-  subheading: z.string(),
-  pageNumber: z.string(),
-  latin: z.string(),
-})
-export type Fonts = z.infer<typeof fontsSchema>
+import { fontsSchema } from '@/lib/triage/rules/letterhead'
 
 const labelledSchema = z.object({ label: z.string(), text: z.string() })
 export type Labelled = z.infer<typeof labelledSchema>

@@ -3,7 +3,7 @@ import { AppError } from '@/lib/base/errors'
 import { parseWith } from '@/lib/base/parse-with'
 import { authorKeyOf } from '@/lib/engine/library/revisions'
 import { type Actor, hasRole, requireRole } from '@/lib/platform/accounts/roles'
-import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
+import { jsonSetting } from '@/lib/platform/settings/settings'
 import { loadCurrentBasis, renderCheckedEdition } from './compose'
 import {
   AS_DRAFT,
@@ -17,12 +17,14 @@ import {
 } from './edition'
 import { nextSerial } from './numbers'
 
+const selfApprovalSetting = jsonSetting('self-approval', z.boolean(), false)
+
 export async function allowsSelfApproval(): Promise<boolean> {
-  return (await readSetting<boolean>('self-approval')) ?? false
+  return selfApprovalSetting.get()
 }
 
 export async function setSelfApproval(actor: Actor, allowed: unknown): Promise<void> {
-  await writeSetting(actor, 'self-approval', z.boolean(), allowed)
+  await selfApprovalSetting.change(actor, allowed)
 }
 
 export function mayApprove(

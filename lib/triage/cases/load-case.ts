@@ -6,6 +6,7 @@ import { rulesVersion } from '@/lib/platform/config/rules-version'
 import type { Transaction } from '@/lib/platform/db/client'
 import { db } from '@/lib/platform/db/client'
 import type { Run, Triage, TriageUnit } from '@/lib/platform/db/generated/client'
+import { skipUnreadable } from '@/lib/platform/db/json-column'
 import type { Host, RemovedUnit, ReportChoices, TriageCase, UnitCase } from '@/lib/triage/rules/case'
 import { weighHosts } from '@/lib/triage/rules/host-checks'
 import type { Definition } from '@/lib/workflow/definition'
@@ -66,7 +67,8 @@ interface RawRow extends Omit<CaseRow, 'questions' | 'units'> {
 
 /** A run's triage as it stands, or `null` if the run has not opened one. `locked` holds the run's lock. */
 export async function findCase(runId: string, locked?: Transaction): Promise<StoredCase | null> {
-  const triage = (await findCases([runId], locked)).get(runId) ?? null
+  const [row] = await readCaseRows(locked ?? db(), [lookupKey(runId)])
+  const triage = row ? await readCase(row, locked) : null
   if (!triage || locked || triage.changedUnder === rulesVersion()) return triage
   // Words that were typed about one verdict must not be printed beside another that new rules give.
   const { summary, nextSteps, serial } = triage.report ?? {}
@@ -76,21 +78,21 @@ export async function findCase(runId: string, locked?: Transaction): Promise<Sto
     : triage
 }
 
-/** By run. A run with no triage is left out. */
-export async function findCases(runIds: string[], locked?: Transaction): Promise<Map<string, StoredCase>> {
+/** By run, for a list. A run with no triage is left out, and so is one whose triage cannot be read. */
+export async function findCases(runIds: string[]): Promise<Map<string, StoredCase>> {
   const cases = new Map<string, StoredCase>()
-  for (const row of await readCaseRows(locked ?? db(), runIds.map(lookupKey))) {
-    const { workflowId, revision } = row
-    // A lock's holder must not wait for the pool, as the shared copy may.
-    const definition = locked
-      ? await definitionAt(workflowId, revision, locked)
-      : (await runnableAt(workflowId, revision)).definition
-    cases.set(row.runId, caseOf(row, definition))
+  for (const row of await readCaseRows(db(), runIds.map(lookupKey))) {
+    const triage = await readCase(row).catch(skipUnreadable)
+    if (triage) cases.set(row.runId, triage)
   }
   return cases
 }
 
-function caseOf(row: CaseRow, definition: Definition): StoredCase {
+async function readCase(row: CaseRow, locked?: Transaction): Promise<StoredCase> {
+  // A lock's holder must not wait for the pool, as the shared copy may.
+  const definition = locked
+    ? await definitionAt(row.workflowId, row.revision, locked)
+    : (await runnableAt(row.workflowId, row.revision)).definition
   const own = row.questions.filter(({ unitId }) => unitId === null)
   const amendedAt = row.finishedAt && row.changedAt && row.changedAt > row.finishedAt && row.changedAt
   const flaw: Flaw = {

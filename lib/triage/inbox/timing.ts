@@ -3,7 +3,7 @@ import { optional, plainLine } from '@/lib/base/fields'
 import { parseWith, rule } from '@/lib/base/parse-with'
 import { assigneeChoices, requireChoice } from '@/lib/platform/accounts/assignees'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
-import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
+import { jsonSetting } from '@/lib/platform/settings/settings'
 
 const HOURS_RULE = rule({ en: 'must be from 0 to 720 hours', zh: '须为 0 至 720 小时' })
 const DAYS_RULE = rule({ en: 'must be a whole number of days from 1 to 90', zh: '须为 1 至 90 的整数天' })
@@ -23,13 +23,14 @@ const timingSchema = z.object({
 export type Timing = z.output<typeof timingSchema>
 
 const USUAL: Timing = { remindHoursBefore: 4, escalateHoursAfter: 4, escalateTo: null, linkDays: 7 }
+const timingSetting = jsonSetting('reminders', timingSchema, USUAL)
 
 export async function getTiming(): Promise<Timing> {
-  return (await readSetting<Timing>('reminders')) ?? USUAL
+  return timingSetting.get()
 }
 
 export async function setTiming(actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, 'admin')
   requireChoice(await assigneeChoices(), parseWith(timingSchema, input).escalateTo)
-  await writeSetting(actor, 'reminders', timingSchema, input)
+  await timingSetting.change(actor, input)
 }

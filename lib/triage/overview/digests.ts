@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
+import { z } from 'zod'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db } from '@/lib/platform/db/client'
-import { readSetting } from '@/lib/platform/settings/settings'
+import { jsonSetting } from '@/lib/platform/settings/settings'
 import { findCases, type StoredCase } from '@/lib/triage/cases/load-case'
 import { type FindingsRecord, summarizeFindings } from '@/lib/triage/cases/recorded-findings'
 import type { Host, TriageCase } from '@/lib/triage/rules/case'
@@ -10,7 +11,7 @@ import { partsOf } from '@/lib/triage/rules/units'
 /** Bounds the first visits after an upgrade, when no triage has a digest. */
 const PER_VISIT = 100
 const AT_ONCE = 20
-const RULES_KEY = 'digest-rules'
+const digestRulesSetting = jsonSetting('digest-rules', z.string(), null)
 
 export interface StaleRun {
   id: string
@@ -24,7 +25,7 @@ export interface FixedHost {
 }
 
 /**
- * Loads only the triages that have changed since they were digested, and returns how many are left for later.
+ * Loads only the triages that have changed since they were digested, and returns how many are left or unreadable.
  * `moved` are open runs with a newer version than their digest: a skipped step alone can change a level.
  */
 export async function refreshDigests(limit = PER_VISIT, moved: string[] = []): Promise<number> {
@@ -34,18 +35,19 @@ export async function refreshDigests(limit = PER_VISIT, moved: string[] = []): P
       AND id IN (SELECT "runId" FROM "Triage" WHERE NOT digested UNION SELECT unnest(${moved}::text[]))
     ORDER BY "finishedAt" DESC NULLS FIRST
     LIMIT ${limit}`
-  for (let from = 0; from < stale.length; from += AT_ONCE) await digest(stale.slice(from, from + AT_ONCE))
-  return (stale[0]?.total ?? 0) - stale.length
+  let left = stale[0]?.total ?? 0
+  for (let at = 0; at < stale.length; at += AT_ONCE) left -= await digest(stale.slice(at, at + AT_ONCE))
+  return left
 }
 
 /** Digests that were made under other rules are all made again. */
 export async function dropOldDigests(): Promise<void> {
-  if ((await readSetting<string>(RULES_KEY)) === rulesVersion()) return
+  if ((await digestRulesSetting.getOrSkip()) === rulesVersion()) return
   await db().$transaction(async (tx) => {
     // A second visitor waits here for the first, and then changes no row.
     const isFirst = await tx.$executeRaw`
       INSERT INTO "Setting" AS s (key, "valueJson", "updatedAt")
-      VALUES (${RULES_KEY}, ${JSON.stringify(rulesVersion())}, now())
+      VALUES (${digestRulesSetting.key}, ${JSON.stringify(rulesVersion())}, now())
       ON CONFLICT (key) DO UPDATE SET "valueJson" = EXCLUDED."valueJson" WHERE s."valueJson" <> EXCLUDED."valueJson"`
     if (!isFirst) return
     await tx.triageDigest.deleteMany()
@@ -54,12 +56,13 @@ export async function dropOldDigests(): Promise<void> {
 }
 
 /** Each `version` was read before its case, so a change in between is digested again next time. */
-async function digest(runs: StaleRun[]): Promise<void> {
+async function digest(runs: StaleRun[]): Promise<number> {
   const cases = await findCases(runs.map(({ id }) => id))
   for (const run of runs) {
     const triage = cases.get(run.id)
     if (triage) await store(run, triage)
   }
+  return cases.size
 }
 
 async function store({ id, version }: StaleRun, triage: StoredCase): Promise<void> {

@@ -1,34 +1,39 @@
+export const fontsSchema = z.object({
+  title: z.string(),
+  body: z.string(),
+  heading: z.string(),
+  subheading: z.string(),
+  pageNumber: z.string(),
+  latin: z.string(),
+})
+export type Fonts = z.infer<typeof fontsSchema>
+
+import { z } from 'zod'
 import { DEFAULT_TIME_ZONE } from '@/lib/base/time'
 
 /** The organisation as its reports show it. What is `null` prints as a visible placeholder. */
-export interface Letterhead {
-  name: string | null
+export const letterheadSchema = z.object({
+  name: z.string().nullable(),
   /** Used in English reports; without it they use `name`. */
-  englishName: string | null
+  englishName: z.string().nullable(),
   /** How the organisation calls itself: 我局, 我公司. */
-  selfReference: string
+  selfReference: z.string(),
   /** The 代字 of the document number: 示数 in 示数〔2026〕12号. */
-  numberPrefix: string | null
-  signer: string | null
-  contactName: string | null
-  contactPhone: string | null
+  numberPrefix: z.string().nullable(),
+  signer: z.string().nullable(),
+  contactName: z.string().nullable(),
+  contactPhone: z.string().nullable(),
   /** Organs named under 抄送. */
-  copies: string[]
+  copies: z.array(z.string()),
   /** Who issues the printed copy (印发机关); without it, `name`. */
-  printedBy: string | null
+  printedBy: z.string().nullable(),
   /** Leave room for a seal over the signature. */
-  sealed: boolean
-  fonts: {
-    title: string
-    body: string
-    heading: string
-    subheading: string
-    pageNumber: string
-    latin: string
-  }
+  sealed: z.boolean(),
+  fonts: fontsSchema,
   /** An IANA name. Every date and time in a report or on a page is in this zone. */
-  timeZone: string
-}
+  timeZone: z.string(),
+})
+export type Letterhead = z.infer<typeof letterheadSchema>
 
 export const BLANK_LETTERHEAD: Letterhead = {
   name: null,

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { rule } from '@/lib/base/parse-with'
 import { removeFinishedRuns } from '@/lib/engine/runs/retention'
 import type { Actor } from '@/lib/platform/accounts/roles'
-import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
+import { jsonSetting } from '@/lib/platform/settings/settings'
 
 const DAYS_RULE = rule({
   en: 'must be a whole number from 1 to 36,500',
@@ -17,12 +17,14 @@ const retentionSchema = z.object({
 })
 export type Retention = z.infer<typeof retentionSchema>
 
+const retentionSetting = jsonSetting('retention', retentionSchema, { days: null, triages: false })
+
 export async function getRetention(): Promise<Retention> {
-  return (await readSetting<Retention>('retention')) ?? { days: null, triages: false }
+  return retentionSetting.get()
 }
 
 export async function setRetention(actor: Actor, input: unknown): Promise<void> {
-  await writeSetting(actor, 'retention', retentionSchema, input)
+  await retentionSetting.change(actor, input)
 }
 
 /** A run with a report edition always stays. Returns how many were removed. */

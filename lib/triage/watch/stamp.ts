@@ -1,19 +1,26 @@
+import { z } from 'zod'
 import { intelChangedAt } from '@/lib/evidence/intel/changes'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db } from '@/lib/platform/db/client'
-import { readSetting } from '@/lib/platform/settings/settings'
+import { jsonSetting } from '@/lib/platform/settings/settings'
 
 /** Changes whenever a flag could come or go. */
-export interface Stamp {
+const stampSchema = z.object({
   /** Intelligence, inventories and the day, which bear on every triage. */
-  evidence: string
+  evidence: z.string(),
   /** The version of the rules, which bears on every triage too, open or finished. */
-  rules: string
+  rules: z.string(),
   /** The last change to a finished or flagged triage, and the last end among the newest 200. */
-  triages: string
+  triages: z.string(),
   /** When it was taken, by the database's clock. */
-  at: number
-}
+  at: z.number(),
+})
+export type Stamp = z.infer<typeof stampSchema>
+
+/** As at the last whole sweep. Release 0.1.0 noted no rules, so any are new to it. */
+export const sweptSetting = jsonSetting('watch-swept', stampSchema, null, [
+  (stamp: object) => ({ rules: '', ...stamp }),
+])
 
 /** Reads few rows, however many runs have ended. */
 export async function currentStamp(): Promise<Stamp> {
@@ -40,22 +47,9 @@ let seen: Stamp | null = null
 export async function hasNewStamp(): Promise<boolean> {
   const before = seen
   seen = await currentStamp()
-  return sameStamp(seen, before) && !sameStamp(seen, await lastSwept())
+  return sameStamp(seen, before) && !sameStamp(seen, await sweptSetting.getOrSkip())
 }
 
 export function sameStamp(stamp: Stamp, other: Stamp | null): boolean {
   return stamp.evidence === other?.evidence && stamp.rules === other.rules && stamp.triages === other.triages
-}
-
-export function lastSwept(): Promise<Stamp | null> {
-  return readSetting<Stamp>('watch-swept')
-}
-
-export function rememberSwept(stamp: Stamp): Promise<void> {
-  return remember('watch-swept', stamp)
-}
-
-export async function remember(key: string, value: unknown): Promise<void> {
-  const valueJson = JSON.stringify(value)
-  await db().setting.upsert({ where: { key }, create: { key, valueJson }, update: { valueJson } })
 }

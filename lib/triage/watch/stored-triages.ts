@@ -22,6 +22,7 @@ import { readNoticeAgain } from './read-notice-again'
 
 export interface WatchedTriage {
   runId: string
+  vulnerabilityId: string
   finishedAt: Date | null
   /** It is the newest triage of its vulnerability, and has finished. Only then does new evidence concern it. */
   isNewest: boolean
@@ -42,7 +43,7 @@ export async function listWatchedTriages(): Promise<WatchedTriage[]> {
       SELECT *, serial = max(serial) OVER (PARTITION BY "vulnerabilityId") AND status = 'succeeded' AS "isNewest"
       FROM triages WHERE status NOT IN ('cancelled', 'failed')
     )
-    SELECT "runId", "finishedAt", "touchedAt", "isNewest",
+    SELECT "runId", "vulnerabilityId", "finishedAt", "touchedAt", "isNewest",
       "runId" IN (SELECT "runId" FROM "WatchFlag" WHERE "runId" IS NOT NULL) AS "wasFlagged"
     FROM standing t WHERE NOT EXISTS (SELECT FROM standing WHERE "earlierRunId" = t."runId")
     ORDER BY "finishedAt" DESC`

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { isAppError } from '@/lib/base/errors'
 import { verbatim } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
@@ -7,12 +8,12 @@ import { lookUp } from '@/lib/evidence/intel/look-up'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
 import { pause } from '@/lib/platform/db/chores'
 import { db } from '@/lib/platform/db/client'
-import { readSetting } from '@/lib/platform/settings/settings'
-import { loadCase } from '@/lib/triage/cases/load-case'
+import { jsonSetting } from '@/lib/platform/settings/settings'
+import { findCases } from '@/lib/triage/cases/load-case'
 import { dropOldDigests, refreshDigests } from '@/lib/triage/overview/digests'
 import { dropFlagsExceptOn, type FoundFlag, storeFlags } from './flags'
 import { checkListing, newEntries } from './new-kev'
-import { currentStamp, lastSwept, remember, rememberSwept, type Stamp } from './stamp'
+import { currentStamp, type Stamp, sweptSetting } from './stamp'
 import { checkTriage, listWatchedTriages, type WatchedTriage } from './stored-triages'
 
 /** However many triages there are to watch, sweeping takes a fifth of the time at most. */
@@ -24,6 +25,10 @@ const CLOCK_MARGIN_MS = 60_000
 const BETWEEN_LOOK_UPS_MS = 15_000
 const REFRESHED_FOR_MS = 90 * DAY_MS
 
+/** From when each entry of KEV is new. */
+const newSinceSetting = jsonSetting('watch-kev', z.record(z.string(), z.number()), {})
+const refreshedSetting = jsonSetting('watch-refreshed', z.number(), 0)
+
 /**
  * Flags what stored intelligence and inventories, or a new release's rules, would change. While those are as
  * at the last sweep, only the triages that ended or were amended since are checked. Several workers may do
@@ -31,7 +36,7 @@ const REFRESHED_FOR_MS = 90 * DAY_MS
  */
 export async function sweep(signal?: AbortSignal): Promise<void> {
   const rest = restsBetween(signal)
-  const [stamp, last] = await Promise.all([currentStamp(), lastSwept()])
+  const [stamp, last] = await Promise.all([currentStamp(), sweptSetting.getOrSkip()])
   const [inventories, watched] = await Promise.all([listInventories(), listWatchedTriages()])
   await dropFlagsExceptOn(watched.map(({ runId }) => runId))
   const { fresh, since } = await newInKev()
@@ -41,15 +46,14 @@ export async function sweep(signal?: AbortSignal): Promise<void> {
     listed.push(await checkListing(listing, inventories).catch((error) => unchecked(listing.id, null, error)))
   }
   await storeFlags(present(listed), null)
-  await remember('watch-kev', since)
+  await newSinceSetting.put(since)
   const due = listDue(watched, stamp, last)
   for (let at = 0; at < due.length; at += TRIAGES_AT_ONCE) {
     if (at > 0) await rest()
     const [batch, found] = [due.slice(at, at + TRIAGES_AT_ONCE), [] as (FoundFlag | null)[]]
-    for (const { runId, ...watch } of batch) {
+    for (const { runId, vulnerabilityId, ...watch } of batch) {
       if (signal?.aborted) return
-      const failed = (error: unknown): Promise<FoundFlag> =>
-        loadCase(runId).then(({ id }) => unchecked(id, runId, error))
+      const failed = (error: unknown): FoundFlag => unchecked(vulnerabilityId, runId, error)
       found.push(await checkTriage(runId, inventories, watch).catch(failed))
     }
     await storeFlags(
@@ -59,11 +63,14 @@ export async function sweep(signal?: AbortSignal): Promise<void> {
   }
   // Digests are also what the next release's verdicts will be held against.
   await dropOldDigests()
-  while ((await refreshDigests(TRIAGES_AT_ONCE)) > 0) {
+  for (let before = Infinity; ; ) {
+    const left = await refreshDigests(TRIAGES_AT_ONCE)
+    if (left === 0 || left >= before) break
+    before = left
     await rest()
     if (signal?.aborted) return
   }
-  await rememberSwept(stamp)
+  await sweptSetting.put(stamp)
   await rest()
 }
 
@@ -71,13 +78,15 @@ function listDue(
   watched: WatchedTriage[],
   stamp: Stamp,
   last: Stamp | null,
-): { runId: string; evidence: boolean; rules: boolean }[] {
+): { runId: string; vulnerabilityId: string; evidence: boolean; rules: boolean }[] {
   const [hasNewRules, hasNewEvidence] = [stamp.rules !== last?.rules, stamp.evidence !== last?.evidence]
-  return watched.flatMap(({ runId, isNewest, wasFlagged, touchedAt }) => {
+  return watched.flatMap(({ runId, vulnerabilityId, isNewest, wasFlagged, touchedAt }) => {
     const isTouched = touchedAt !== null && +touchedAt >= (last?.at ?? 0) - CLOCK_MARGIN_MS
     const isDue = hasNewRules || (isTouched && (isNewest || wasFlagged)) || (hasNewEvidence && isNewest)
     // Rules that found nothing once are not tried again with each import.
-    return isDue ? { runId, evidence: isNewest, rules: hasNewRules || wasFlagged || isTouched } : []
+    return isDue
+      ? { runId, vulnerabilityId, evidence: isNewest, rules: hasNewRules || wasFlagged || isTouched }
+      : []
   })
 }
 
@@ -105,7 +114,7 @@ function unchecked(vulnerabilityId: string, runId: string | null, error: unknown
 
 /** Once a day, asks the live sources about KEV, its new entries and the triages that finished lately. */
 export async function refreshSources(signal: AbortSignal): Promise<void> {
-  if (((await readSetting<number>('watch-refreshed')) ?? 0) > Date.now() - DAY_MS) return
+  if ((await refreshedSetting.getOrSkip()) > Date.now() - DAY_MS) return
   const recent = (await listWatchedTriages()).filter(
     ({ isNewest, finishedAt }) => isNewest && Number(finishedAt) > Date.now() - REFRESHED_FOR_MS,
   )
@@ -113,15 +122,17 @@ export async function refreshSources(signal: AbortSignal): Promise<void> {
   if (recent.length === 0 && !hasAssets) return
   await refreshKev()
   const ids = hasAssets ? (await newInKev()).fresh.map(({ id }) => id) : []
-  for (const { runId } of recent) ids.push(await loadCase(runId).then(({ id, facts }) => facts.alias ?? id))
+  for (const { runId } of recent) {
+    for (const { id, facts } of (await findCases([runId])).values()) ids.push(facts.alias ?? id)
+  }
   for (const id of ids) {
     await pause(BETWEEN_LOOK_UPS_MS, signal)
     if (signal.aborted) return
     await lookUp(id)
   }
-  await remember('watch-refreshed', Date.now())
+  await refreshedSetting.put(Date.now())
 }
 
 async function newInKev(): Promise<ReturnType<typeof newEntries>> {
-  return newEntries(await listKev(), (await readSetting('watch-kev')) ?? {}, Date.now())
+  return newEntries(await listKev(), await newSinceSetting.getOrSkip(), Date.now())
 }

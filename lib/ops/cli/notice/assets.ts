@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import path from 'node:path'
+import { z } from 'zod'
 import { getInventory, type InventorySummary, importInventory } from '@/lib/evidence/inventory/inventories'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
-import { audit } from '@/lib/platform/db/audit'
+import { audit, storedAuditDetail } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { printProgress } from '../output'
 
 const ACTION = 'inventory.fingerprinted'
@@ -29,6 +29,8 @@ async function findStored(sha256: string): Promise<InventorySummary | null> {
     orderBy: { id: 'desc' },
   })
   if (!event?.detailJson) return null
-  const { id, revision }: { id: string; revision: number } = fromJson(event.detailJson)
+  const { id, revision } = z
+    .object({ id: z.string(), revision: z.int() })
+    .parse(storedAuditDetail.read(event.detailJson))
   return (await db().inventory.count({ where: { id, revision } })) > 0 ? getInventory(id) : null
 }

@@ -1,4 +1,4 @@
-import type { Catalog, Listing } from './catalog'
+import type { Catalog, Listing } from '../types'
 
 // Figures are from models.dev (MIT, github.com/anomalyco/models.dev); those of OpenAI, Kimi and GLM partly by way
 // of the list that pi (MIT, github.com/earendil-works/pi) generates from it. Where a maker limits the input

@@ -1,21 +1,4 @@
-import type { CatalogEntry, Price } from '../types'
-
-export interface Listing {
-  window: number
-  output?: number
-  price?: Price
-  fixedTemperature?: true
-}
-
-export interface CatalogProvider {
-  name: string
-  api?: string
-  /** By name, in lower case. */
-  models: Record<string, Listing>
-}
-
-/** By models.dev's provider id. */
-export type Catalog = Record<string, CatalogProvider>
+import type { Catalog, CatalogEntry, CatalogProvider } from '../types'
 
 /** Whose entry stands for a family of models at an address that the catalog does not know. */
 const MAKERS: [RegExp, string[]][] = [

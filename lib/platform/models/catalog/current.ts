@@ -1,15 +1,16 @@
-import { readSetting } from '@/lib/platform/settings/settings'
+import { z } from 'zod'
+import { jsonSetting } from '@/lib/platform/settings/settings'
+import { type Catalog, catalogSchema } from '../types'
 import { BUNDLED_CATALOG } from './bundled'
-import type { Catalog } from './catalog'
 
-export const REFRESHED_CATALOG = 'model-catalog'
-
-export interface RefreshedCatalog {
+const refreshedCatalogSchema = z.object({
   /** The host or file that it came from. */
-  origin: string
-  at: string
-  catalog: Catalog
-}
+  origin: z.string(),
+  at: z.string(),
+  catalog: catalogSchema,
+})
+
+export const catalogSetting = jsonSetting('model-catalog', refreshedCatalogSchema, null)
 
 /** The bundled catalog under `newer`, model by model. */
 export function overBundled(newer: Catalog = {}): Catalog {
@@ -22,5 +23,5 @@ export function overBundled(newer: Catalog = {}): Catalog {
 }
 
 export async function currentCatalog(): Promise<Catalog> {
-  return overBundled((await readSetting<RefreshedCatalog>(REFRESHED_CATALOG))?.catalog)
+  return overBundled((await catalogSetting.get())?.catalog)
 }

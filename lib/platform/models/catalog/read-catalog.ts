@@ -2,8 +2,7 @@ import { z } from 'zod'
 import { decodeText } from '@/lib/base/decode-text'
 import { AppError } from '@/lib/base/errors'
 import { isObject, parseJson } from '@/lib/base/json'
-import type { Price } from '../types'
-import type { Catalog, Listing } from './catalog'
+import type { Catalog, Listing, Price } from '../types'
 
 const tokens = z.int().min(1).max(100_000_000)
 const rate = z.object({ input: z.number().min(0), output: z.number().min(0) })

@@ -8,14 +8,15 @@ import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { sendGuarded } from '@/lib/platform/outbound/client'
 import { inPool } from '@/lib/platform/pool/pool'
-import { readSetting, writeSetting } from '@/lib/platform/settings/settings'
+import { jsonSetting } from '@/lib/platform/settings/settings'
 import { httpUrl } from '../model-input'
 import { storedCatalogEntry } from '../models'
 import { findEntry } from './catalog'
-import { overBundled, REFRESHED_CATALOG, type RefreshedCatalog } from './current'
+import { catalogSetting, overBundled } from './current'
 
-const DEFAULT_URL = 'https://models.dev/api.json'
-const ADDRESS = 'model-catalog-address'
+const addressSetting = jsonSetting('model-catalog-address', z.object({ url: z.string() }), {
+  url: 'https://models.dev/api.json',
+})
 
 export const refreshSchema = z.strictObject({ url: httpUrl.optional() })
 
@@ -35,10 +36,10 @@ export interface Refresh {
 
 export async function catalogStatus(actor: Actor): Promise<CatalogStatus> {
   requireRole(actor, 'admin')
-  const stored = await readSetting<RefreshedCatalog>(REFRESHED_CATALOG)
+  const stored = await catalogSetting.get()
   const providers = Object.values(overBundled(stored?.catalog))
   return {
-    url: await storedUrl(),
+    url: (await addressSetting.get()).url,
     models: providers.reduce((sum, { models }) => sum + Object.keys(models).length, 0),
     refreshed: stored && { origin: stored.origin, at: stored.at },
   }
@@ -47,7 +48,7 @@ export async function catalogStatus(actor: Actor): Promise<CatalogStatus> {
 /** An address that works is kept for the next time. */
 export async function refreshCatalog(actor: Actor, input: unknown): Promise<Refresh> {
   requireRole(actor, 'admin')
-  const url = parseWith(refreshSchema, input).url ?? (await storedUrl())
+  const url = parseWith(refreshSchema, input).url ?? (await addressSetting.get()).url
   const { host, hostname } = new URL(url)
   const { offline } = environment()
   if (offline) refusePublicCatalog(hostname)
@@ -62,7 +63,7 @@ export async function refreshCatalog(actor: Actor, input: unknown): Promise<Refr
     })
   }
   const refresh = await store(actor, text, host)
-  await writeSetting(actor, ADDRESS, refreshSchema, { url })
+  await addressSetting.change(actor, { url })
   return refresh
 }
 
@@ -80,20 +81,11 @@ export async function importCatalog(actor: Actor, name: string, bytes: Uint8Arra
   return store(actor, bytes, name)
 }
 
-async function storedUrl(): Promise<string> {
-  return (await readSetting<{ url: string }>(ADDRESS))?.url ?? DEFAULT_URL
-}
-
 async function store(actor: Actor, content: string | Uint8Array, origin: string): Promise<Refresh> {
   const { catalog, ...counts } = await inPool('readCatalog', [content, origin])
-  const valueJson = JSON.stringify({
-    origin,
-    at: new Date().toISOString(),
-    catalog,
-  } satisfies RefreshedCatalog)
-  const [key, merged] = [REFRESHED_CATALOG, overBundled(catalog)]
+  const merged = overBundled(catalog)
   return db().$transaction(async (tx) => {
-    await tx.setting.upsert({ where: { key }, create: { key, valueJson }, update: { valueJson } })
+    await catalogSetting.put({ origin, at: new Date().toISOString(), catalog }, tx)
     const changed: Refresh['changed'] = []
     for (const { id, model, baseUrl, catalogJson } of await tx.languageModel.findMany()) {
       // A model that is no longer listed keeps its last entry.
@@ -106,7 +98,7 @@ async function store(actor: Actor, content: string | Uint8Array, origin: string)
         data: { catalogJson: storedCatalogEntry.write(entry) },
       })
     }
-    await audit(tx, actor, 'model-catalog.refreshed', key, { origin, ...counts, changed })
+    await audit(tx, actor, 'model-catalog.refreshed', catalogSetting.key, { origin, ...counts, changed })
     return { ...counts, changed }
   })
 }
