@@ -42,6 +42,7 @@ export const ACTION_ACCESS: Record<string, Partial<Record<Role | 'anyone', strin
   '(app)/settings/code/actions.ts': { admin: ['setPythonAction', 'checkPythonAction'] },
   '(app)/settings/due/actions.ts': { admin: ['setDueDaysAction'] },
   '(app)/settings/groups/actions.ts': { admin: ['saveGroupAction', 'deleteGroupAction'] },
+  '(app)/settings/health/actions.ts': { admin: ['forgetResultsAction'] },
   '(app)/settings/intelligence/actions.ts': {
     analyst: ['listImportsAction'],
     admin: ['setSourceAction', 'testSourceAction'],
@@ -64,7 +65,7 @@ export const ACTION_ACCESS: Record<string, Partial<Record<Role | 'anyone', strin
   '(app)/settings/rules/actions.ts': { admin: ['saveRulesAction', 'restoreRulesAction'] },
   '(app)/settings/skills/actions.ts': { admin: ['saveSkillAction', 'deleteSkillAction'] },
   '(app)/settings/secrets/actions.ts': { admin: ['setSecretAction', 'deleteSecretAction'] },
-  '(app)/workflows/from-procedure/actions.ts': { editor: ['planAction', 'draftFromPlanAction'] },
+  '(app)/workflows/from-procedure/actions.ts': { analyst: ['planAction'], editor: ['draftFromPlanAction'] },
   '(app)/settings/models/actions.ts': {
     admin: [
       'saveModelAction',
@@ -97,14 +98,13 @@ export const ACTION_ACCESS: Record<string, Partial<Record<Role | 'anyone', strin
     editor: ['createAction', 'duplicateAction', 'setArchivedAction', 'restoreAction'],
   },
   '(app)/workflows/[id]/actions.ts': {
+    analyst: ['cancelTestAction', 'answerTestAction'],
     editor: [
       'editAction',
       'readSetupAction',
       'checkTriggersAction',
       'publishAction',
       'startTestAction',
-      'cancelTestAction',
-      'answerTestAction',
       'tryNodeAction',
     ],
   },

@@ -3,13 +3,13 @@
 import { headers } from 'next/headers'
 import { redirect } from 'next/navigation'
 import { z } from 'zod'
-import { asAnyone, asRole } from '@/app/_shared/action'
+import { asAnyone, asRole, perform } from '@/app/_shared/action'
+import { NOTICES } from '@/app/api/_operations/notices'
 import type { Outcome } from '@/components/ui/outcome'
 import { parseWith } from '@/lib/base/parse-with'
 import { waitForRun } from '@/lib/engine/runs/read/progress'
 import { signOut } from '@/lib/platform/accounts/sessions'
 import { addNotice, type NewNotice } from '@/lib/triage/notices/notices'
-import { startNotice } from '@/lib/triage/notices/start-notice'
 import { startTriage } from '@/lib/triage/runs/start-triage'
 
 const triageSchema = z.object({
@@ -33,9 +33,8 @@ export async function readPastedAction(text: unknown): Promise<Outcome<NewNotice
   )
 }
 
-export async function startNoticeAction(noticeId: unknown, confirmation: unknown): Promise<Outcome> {
-  return asRole('analyst', async (actor) => {
-    const { id, runIds } = await startNotice(actor, parseWith(z.string(), noticeId), confirmation)
+export async function startNoticeAction(id: string, body: unknown): Promise<Outcome> {
+  return perform(NOTICES.startNotice, { id, body }, async ({ runIds }) => {
     await Promise.all(runIds.slice(0, 5).map((runId) => runId && waitForRun(runId, 1)))
     redirect(runIds.length === 1 ? `/runs/${runIds[0]}` : `/notices/${id}`)
   })

@@ -2,24 +2,18 @@
 
 import { refresh } from 'next/cache'
 import { redirect } from 'next/navigation'
-import { asRole } from '@/app/_shared/action'
+import { perform } from '@/app/_shared/action'
+import { EVIDENCE } from '@/app/api/_operations/evidence'
 import type { Outcome } from '@/components/ui/outcome'
-import { plainLine } from '@/lib/base/fields'
-import { parseWith } from '@/lib/base/parse-with'
 import { waitForRun } from '@/lib/engine/runs/read/progress'
-import { dismissFlag, startFromFlag } from '@/lib/triage/watch/flags'
 
 export async function startFromFlagAction(id: string): Promise<Outcome> {
-  return asRole('analyst', async (actor) => {
-    const runId = await startFromFlag(actor, parseWith(plainLine, id))
+  return perform(EVIDENCE.startFromFlag, { id }, async (runId) => {
     await waitForRun(runId, 1)
     redirect(`/runs/${runId}`)
   })
 }
 
 export async function dismissFlagAction(id: string): Promise<Outcome> {
-  return asRole('analyst', async (actor) => {
-    await dismissFlag(actor, parseWith(plainLine, id))
-    refresh()
-  })
+  return perform(EVIDENCE.dismissFlag, { id }, refresh)
 }

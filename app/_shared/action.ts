@@ -1,8 +1,11 @@
 import { refresh } from 'next/cache'
 import { unstable_rethrow } from 'next/navigation'
+import { z } from 'zod'
+import type { Call, Operation } from '@/app/api/_shared/operation'
 import { isSame } from '@/components/ui/edit'
 import { CHANGED_SINCE, type Outcome } from '@/components/ui/outcome'
 import { AppError, isAppError } from '@/lib/base/errors'
+import { parseWith } from '@/lib/base/parse-with'
 import { shortened } from '@/lib/base/problems'
 import { type Actor, type Role, requireRole } from '@/lib/platform/accounts/roles'
 import { log } from '@/lib/platform/config/log'
@@ -26,6 +29,58 @@ export function asRole<Value>(role: Role, work: (actor: Actor) => Promise<Value>
     requireRole(actor, role)
     return work(actor)
   })
+}
+
+/** For a change that only pages make: the API has no operation for it. The page is then drawn again. */
+export function changeAs(role: Role, work: (actor: Actor) => Promise<unknown>): Promise<Outcome> {
+  return asRole(role, (actor) => work(actor).then(refresh))
+}
+
+/** What a request would hold: the path's parameters by name, the query and the body. */
+type Sent<Param extends string> = Record<Param, unknown> & { query?: Record<string, string>; body?: unknown }
+type ForUsers<Param extends string, Result> = Operation<Param, Role, unknown, unknown, Result>
+
+/** Whatever an address can hold. */
+const paramsSchema = z.record(z.string(), z.string().regex(/^[^\0\p{Cs}]*$/u))
+
+/** Does what the API's operation does, with its role and its checks. `after` makes the action's value of the result. */
+export function perform<Param extends string, Result, Value = Result>(
+  operation: ForUsers<Param, Result>,
+  sent: NoInfer<Sent<Param>>,
+  after: (result: Result, actor: Actor) => Value | Promise<Value> = (result) => result as Result & Value,
+): Promise<Outcome<Value>> {
+  return asRole(operation.access, async (actor) =>
+    after(await operation.run(checkCall(operation, actor, sent)), actor),
+  )
+}
+
+/** Draws the page again after a refusal too, so that it can show what was in the way. */
+export function performAndRedraw<Param extends string, Result>(
+  operation: ForUsers<Param, Result>,
+  sent: NoInfer<Sent<Param>>,
+): Promise<Outcome<Result>> {
+  return asRole(operation.access, (actor) =>
+    operation.run(checkCall(operation, actor, sent)).finally(refresh),
+  )
+}
+
+function checkCall<Param extends string>(
+  operation: ForUsers<Param, unknown>,
+  actor: Actor,
+  { query = {}, body, ...params }: Sent<Param>,
+): Call<Param, Role, unknown, unknown> {
+  return {
+    actor,
+    params: parseWith(paramsSchema, params) as Record<Param, string>,
+    query: operation.query && parseWith(operation.query, query),
+    body: operation.body?.check(body),
+  }
+}
+
+/** As `refresh`, for an action whose page needs the value too. */
+export function redraw<Value>(value: Value): Value {
+  refresh()
+  return value
 }
 
 /** A form sends all of its fields, so it must not replace a value that its page never showed. */

@@ -172,6 +172,40 @@ describe('server actions', () => {
   })
 })
 
+describe('an action does what its operation does', () => {
+  const call = (name: string, ...args: unknown[]) => {
+    browser.cookie = cookies.get('admin') ?? ''
+    return actions.get(`(app)/${name}`)?.(...args)
+  }
+
+  test('it checks its body and its ids', async () => {
+    for (const [id, input] of [
+      ['vuln-triage', 'text'],
+      [{ not: '' }, {}],
+    ])
+      expect(await call('workflows/actions.ts runAction', id, input)).toMatchObject({ code: 'invalid-input' })
+    for (const id of [{ not: '' }, 'a\0', undefined])
+      expect(await call('runs/[id]/actions.ts cancelAction', id)).toMatchObject({ code: 'invalid-input' })
+  })
+
+  test('it asks for `late` and `unique` as a script can', async () => {
+    const { id } = await ok(`POST /runs/${(await openTriage()).id}/close-questions?wait=60`)
+    const json = await ok(`GET /runs/${id}/hosts`)
+    await refused(send(`PUT /runs/${id}/hosts`, { json }), 409, 'run-ended')
+    expect(await call('runs/[id]/actions.ts setHostsAction', id, json.hosts, json.version)).toMatchObject({
+      ok: true,
+    })
+
+    const model = { provider: 'anthropic', model: 'twin', baseUrl: 'http://127.0.0.1:9', contextWindow: 8192 }
+    await ok('POST /models', { as: 'admin', json: model })
+    await refused(send('POST /models?unique=true', { as: 'admin', json: model }), 409, 'model-exists')
+    expect(await call('settings/models/actions.ts saveModelAction', null, model)).toMatchObject({
+      code: 'model-exists',
+    })
+    await ok('POST /models', { as: 'admin', json: model })
+  })
+})
+
 test('a viewer may read, and only an editor may add or publish a workflow', async () => {
   const { id } = await openTriage()
   expect(await ok(`GET /runs/${id}`, { as: 'viewer' })).toMatchObject({ id })

@@ -1,13 +1,10 @@
 'use server'
 
 import { redirect } from 'next/navigation'
-import { asRole } from '@/app/_shared/action'
+import { perform } from '@/app/_shared/action'
+import { INVENTORIES } from '@/app/api/_operations/inventories'
 import type { Outcome } from '@/components/ui/outcome'
-import { deleteInventory } from '@/lib/evidence/inventory/inventories'
 
 export async function deleteInventoryAction(id: string): Promise<Outcome> {
-  return asRole('analyst', async (actor) => {
-    await deleteInventory(actor, id)
-    redirect('/inventories')
-  })
+  return perform(INVENTORIES.deleteInventory, { id }, () => redirect('/inventories'))
 }

@@ -1,13 +1,11 @@
 'use server'
 
-import { refresh } from 'next/cache'
 import { headers } from 'next/headers'
 import { z } from 'zod'
-import { asRole, asUser, requireShown } from '@/app/_shared/action'
+import { asUser, changeAs, redraw, requireShown } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import type { Actor, Role } from '@/lib/platform/accounts/roles'
 import { changePassword } from '@/lib/platform/accounts/sessions'
 import { createOwnToken, revokeToken } from '@/lib/platform/accounts/tokens'
 import { createUser, resetPassword, setRole } from '@/lib/platform/accounts/users'
@@ -15,38 +13,30 @@ import { getDetectionTools, getLetterhead, setDetectionTools, setLetterhead } fr
 
 const passwordSchema = z.object({ password: z.string() })
 
-function change<Value>(role: Role, work: (actor: Actor) => Promise<Value>): Promise<Outcome<Value>> {
-  return asRole(role, async (actor) => {
-    const value = await work(actor)
-    refresh()
-    return value
-  })
-}
-
 export async function setLetterheadAction(shown: unknown, input: unknown): Promise<Outcome> {
-  return change('admin', async (actor) => {
+  return changeAs('admin', async (actor) => {
     requireShown(shown, await getLetterhead())
     await setLetterhead(actor, input)
   })
 }
 
 export async function setDetectionToolsAction(shown: unknown, input: unknown): Promise<Outcome> {
-  return change('admin', async (actor) => {
+  return changeAs('admin', async (actor) => {
     requireShown(shown, await getDetectionTools())
     await setDetectionTools(actor, input)
   })
 }
 
 export async function createUserAction(input: unknown): Promise<Outcome> {
-  return change('admin', (actor) => createUser(actor, input))
+  return changeAs('admin', (actor) => createUser(actor, input))
 }
 
 export async function setRoleAction(userId: string, role: string): Promise<Outcome> {
-  return change('admin', (actor) => setRole(actor, parseWith(plainLine, userId), role))
+  return changeAs('admin', (actor) => setRole(actor, parseWith(plainLine, userId), role))
 }
 
 export async function resetPasswordAction(userId: string, input: unknown): Promise<Outcome> {
-  return change('admin', (actor) =>
+  return changeAs('admin', (actor) =>
     resetPassword(actor, parseWith(plainLine, userId), parseWith(passwordSchema, input).password),
   )
 }
@@ -59,9 +49,9 @@ export async function changePasswordAction(input: unknown): Promise<Outcome> {
 }
 
 export async function createTokenAction(label: unknown): Promise<Outcome<string>> {
-  return change('viewer', (actor) => createOwnToken(actor, label))
+  return asUser((actor) => createOwnToken(actor, label).then(redraw))
 }
 
 export async function revokeTokenAction(id: string): Promise<Outcome> {
-  return change('viewer', (actor) => revokeToken(actor, parseWith(plainLine, id)))
+  return changeAs('viewer', (actor) => revokeToken(actor, parseWith(plainLine, id)))
 }

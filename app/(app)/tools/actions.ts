@@ -1,17 +1,11 @@
 'use server'
 
-import { z } from 'zod'
-import { asRole } from '@/app/_shared/action'
+import { perform } from '@/app/_shared/action'
+import { TRIALS } from '@/app/api/_operations/workflows'
 import type { Outcome } from '@/components/ui/outcome'
-import { parseWith } from '@/lib/base/parse-with'
-import { type Trial, tryTool } from '@/lib/engine/runs/trials'
-
-const trialSchema = z.object({
-  name: z.string(),
-  args: z.record(z.string(), z.unknown()),
-  subject: z.string().optional(),
-})
+import { isObject } from '@/lib/base/json'
+import type { Trial } from '@/lib/engine/runs/trials'
 
 export async function tryToolAction(trial: unknown): Promise<Outcome<Trial>> {
-  return asRole('editor', (actor) => tryTool(actor, parseWith(trialSchema, trial)))
+  return perform(TRIALS.tryTool, { name: isObject(trial) ? trial.name : undefined, body: trial })
 }

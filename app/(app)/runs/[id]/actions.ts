@@ -2,96 +2,68 @@
 
 import { refresh } from 'next/cache'
 import { z } from 'zod'
-import { asRole } from '@/app/_shared/action'
+import { asRole, changeAs, perform, redraw } from '@/app/_shared/action'
+import { EVIDENCE } from '@/app/api/_operations/evidence'
+import { RUNS } from '@/app/api/_operations/runs'
+import { TRIAGE } from '@/app/api/_operations/triage'
+import { UNITS } from '@/app/api/_operations/units'
 import type { Outcome } from '@/components/ui/outcome'
-import type { ReadHosts } from '@/components/workflow/run/run-actions'
+import type { ReadHosts } from '@/components/workflow/question/answer-actions'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import { answerQuestion, closeQuestions } from '@/lib/engine/runs/answers'
-import { cancelRun } from '@/lib/engine/runs/end-run'
 import { waitForRun } from '@/lib/engine/runs/read/progress'
-import { retryRun } from '@/lib/engine/runs/retry-run'
-import type { Actor } from '@/lib/platform/accounts/roles'
-import { refreshIntelligence, setFacts, setHosts, setNotice } from '@/lib/triage/cases/change-case'
-import { compareInventories, decideProposals } from '@/lib/triage/cases/compare'
+import { refreshIntelligence, setNotice } from '@/lib/triage/cases/change-case'
 import { readPastedHosts } from '@/lib/triage/cases/exchange'
-import { correctAnswer } from '@/lib/triage/runs/correct-answer'
 
-/** Long enough for the reply to carry what comes next, when that is quick. */
-const WAIT_SECONDS = 1
-
-/** Changes something by its id, and draws the page again. */
-function change<Value>(
-  id: unknown,
-  work: (actor: Actor, id: string) => Promise<Value>,
-): Promise<Outcome<Value>> {
-  return asRole('analyst', async (actor) => {
-    const value = await work(actor, parseWith(plainLine, id))
-    refresh()
-    return value
-  })
+export async function answerAction(id: string, values: unknown): Promise<Outcome> {
+  return perform(RUNS.answerQuestion, { id, body: { values } }, redrawAtRest)
 }
 
-export async function answerAction(questionId: string, values: unknown): Promise<Outcome> {
-  return change(questionId, async (actor, id) =>
-    waitForRun(await answerQuestion(actor, id, values), WAIT_SECONDS),
-  )
+export async function correctAction(id: string, values: unknown): Promise<Outcome> {
+  return perform(UNITS.correctAnswer, { id, body: { values } }, redrawAtRest)
 }
 
-export async function correctAction(questionId: string, values: unknown): Promise<Outcome> {
-  return change(questionId, async (actor, id) =>
-    waitForRun(await correctAnswer(actor, id, values), WAIT_SECONDS),
-  )
+export async function stopWaitingAction(id: string): Promise<Outcome> {
+  return perform(RUNS.closeQuestions, { id }, redrawAtRest)
 }
 
-export async function stopWaitingAction(runId: string): Promise<Outcome> {
-  return change(runId, async (actor, id) => {
-    await closeQuestions(actor, id)
-    await waitForRun(id, WAIT_SECONDS)
-  })
+export async function cancelAction(id: string): Promise<Outcome> {
+  return perform(RUNS.cancelRun, { id }, refresh)
 }
 
-export async function cancelAction(runId: string): Promise<Outcome> {
-  return change(runId, cancelRun)
-}
-
-export async function retryAction(runId: string): Promise<Outcome> {
-  return change(runId, async (actor, id) => {
-    await retryRun(actor, id)
-    await waitForRun(id, WAIT_SECONDS)
-  })
+export async function retryAction(id: string): Promise<Outcome> {
+  return perform(RUNS.retryRun, { id }, redrawAtRest)
 }
 
 export async function setNoticeAction(runId: string, notice: unknown): Promise<Outcome> {
-  return change(runId, (actor, id) => setNotice(actor, id, notice))
+  return changeAs('analyst', (actor) => setNotice(actor, parseWith(plainLine, runId), notice))
 }
 
-export async function setFactsAction(runId: string, facts: unknown): Promise<Outcome> {
-  return change(runId, (actor, id) => setFacts(actor, id, facts))
+export async function setFactsAction(id: string, body: unknown): Promise<Outcome> {
+  return perform(TRIAGE.setFacts, { id, body }, refresh)
 }
 
 export async function lookUpAction(runId: string): Promise<Outcome> {
-  return change(runId, refreshIntelligence)
+  return changeAs('analyst', (actor) => refreshIntelligence(actor, parseWith(plainLine, runId)))
 }
 
-export async function setHostsAction(
-  runId: string,
-  hosts: unknown,
-  baseVersion: number,
-): Promise<Outcome<number>> {
-  return change(runId, (actor, id) =>
-    setHosts(actor, id, hosts, parseWith(z.int(), baseVersion), { late: true }),
-  )
+export async function setHostsAction(id: string, hosts: unknown, version: number): Promise<Outcome<number>> {
+  return perform(TRIAGE.setHosts, { id, query: { late: 'true' }, body: { hosts, version } }, redraw)
 }
 
-export async function compareAction(runId: string, inventoryIds: unknown): Promise<Outcome> {
-  return change(runId, (actor, id) => compareInventories(actor, id, inventoryIds))
+export async function compareAction(id: string, inventoryIds: unknown): Promise<Outcome> {
+  return perform(EVIDENCE.compareInventories, { id, body: { inventoryIds } }, refresh)
 }
 
-export async function decideAction(runId: string, decision: unknown): Promise<Outcome> {
-  return change(runId, (actor, id) => decideProposals(actor, id, decision))
+export async function decideAction(id: string, body: unknown): Promise<Outcome> {
+  return perform(EVIDENCE.decideProposals, { id, body }, refresh)
 }
 
 export async function readHostsAction(text: string): Promise<Outcome<ReadHosts>> {
   return asRole('analyst', async () => readPastedHosts(parseWith(z.string(), text)))
+}
+
+/** Waits long enough for the page to show what comes next, when that is quick. */
+function redrawAtRest(runId: string): Promise<void> {
+  return waitForRun(runId, 1).then(refresh)
 }

@@ -1,37 +1,26 @@
 'use server'
 
-import { refresh } from 'next/cache'
-import { z } from 'zod'
-import { asRole } from '@/app/_shared/action'
+import { performAndRedraw } from '@/app/_shared/action'
+import { UNITS } from '@/app/api/_operations/units'
 import type { Outcome } from '@/components/ui/outcome'
-import { plainLine } from '@/lib/base/fields'
-import { parseWith } from '@/lib/base/parse-with'
-import { setHosts } from '@/lib/triage/cases/change-case'
-import { removeUnit, sendToUnits, setUnitDue } from '@/lib/triage/units/send'
 
-const idOf = (id: unknown): string => parseWith(plainLine, id)
-
-export async function sendToUnitsAction(runId: string, input: unknown): Promise<Outcome> {
-  return asRole('analyst', (actor) => sendToUnits(actor, idOf(runId), input).finally(refresh))
+export async function sendToUnitsAction(id: string, body: unknown): Promise<Outcome> {
+  return performAndRedraw(UNITS.sendToUnits, { id, body })
 }
 
-export async function setUnitDueAction(runId: string, unitId: string, input: unknown): Promise<Outcome> {
-  return asRole('analyst', (actor) => setUnitDue(actor, idOf(runId), idOf(unitId), input).finally(refresh))
+export async function setUnitDueAction(id: string, unitId: string, body: unknown): Promise<Outcome> {
+  return performAndRedraw(UNITS.setUnitDue, { id, unitId, body })
 }
 
-export async function removeUnitAction(runId: string, unitId: string, input: unknown): Promise<Outcome> {
-  return asRole('analyst', (actor) => removeUnit(actor, idOf(runId), idOf(unitId), input).finally(refresh))
+export async function removeUnitAction(id: string, unitId: string, body: unknown): Promise<Outcome> {
+  return performAndRedraw(UNITS.removeUnit, { id, unitId, body })
 }
 
 export async function setUnitHostsAction(
-  runId: string,
+  id: string,
   unitId: string,
   hosts: unknown,
-  baseVersion: number,
+  version: number,
 ): Promise<Outcome<number>> {
-  return asRole('analyst', (actor) =>
-    setHosts(actor, idOf(runId), hosts, parseWith(z.int(), baseVersion), { unitId: idOf(unitId) }).finally(
-      refresh,
-    ),
-  )
+  return performAndRedraw(UNITS.setUnitHosts, { id, unitId, body: { hosts, version } })
 }

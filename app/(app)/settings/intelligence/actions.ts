@@ -1,25 +1,17 @@
 'use server'
 
-import { refresh } from 'next/cache'
-import { asRole } from '@/app/_shared/action'
+import { asRole, changeAs, redraw } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { listUnfinishedImports, type UnfinishedImport } from '@/lib/evidence/intel/import/checkpoints'
 import { type SourceTest, testSource } from '@/lib/evidence/intel/probe-source'
 import { setSource } from '@/lib/evidence/intel/sources'
 
 export async function setSourceAction(source: string, input: unknown): Promise<Outcome> {
-  return asRole('admin', async (actor) => {
-    await setSource(actor, source, input)
-    refresh()
-  })
+  return changeAs('admin', (actor) => setSource(actor, source, input))
 }
 
 export async function testSourceAction(source: string): Promise<Outcome<SourceTest>> {
-  return asRole('admin', async (actor) => {
-    const tested = await testSource(actor, source)
-    refresh()
-    return tested
-  })
+  return asRole('admin', (actor) => testSource(actor, source).then(redraw))
 }
 
 export async function listImportsAction(): Promise<Outcome<UnfinishedImport[]>> {

@@ -1,24 +1,22 @@
 'use server'
 
 import { refresh } from 'next/cache'
-import { asRole } from '@/app/_shared/action'
+import { perform } from '@/app/_shared/action'
+import { MCP } from '@/app/api/_operations/mcp'
 import type { Outcome } from '@/components/ui/outcome'
-import { plainLine } from '@/lib/base/fields'
-import { parseWith } from '@/lib/base/parse-with'
-import { deleteMcpServer, saveMcpServer, testMcpServer } from '@/lib/engine/tools/mcp/servers'
+import { testMcpServer } from '@/lib/engine/tools/mcp/servers'
 
-export async function saveMcpServerAction(name: unknown, change: unknown): Promise<Outcome> {
-  return asRole('admin', async (actor) => {
-    const saved = await saveMcpServer(actor, name, change)
+export async function saveMcpServerAction(name: unknown, body: unknown): Promise<Outcome> {
+  return perform(MCP.saveMcpServer, { name, body }, async (saved, actor) => {
     if (!saved.testedAt) await testMcpServer(actor, saved.name)
     refresh()
   })
 }
 
 export async function testMcpServerAction(name: unknown): Promise<Outcome> {
-  return asRole('admin', (actor) => testMcpServer(actor, parseWith(plainLine, name)).then(refresh))
+  return perform(MCP.testMcpServer, { name }, refresh)
 }
 
 export async function deleteMcpServerAction(name: unknown): Promise<Outcome> {
-  return asRole('admin', (actor) => deleteMcpServer(actor, parseWith(plainLine, name)).then(refresh))
+  return perform(MCP.deleteMcpServer, { name }, refresh)
 }

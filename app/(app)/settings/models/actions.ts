@@ -2,53 +2,39 @@
 
 import { refresh } from 'next/cache'
 import { z } from 'zod'
-import { asRole } from '@/app/_shared/action'
+import { asRole, perform, redraw } from '@/app/_shared/action'
+import { MODELS } from '@/app/api/_operations/models'
 import type { Outcome } from '@/components/ui/outcome'
-import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
-import type { Actor } from '@/lib/platform/accounts/roles'
 import { findEntry } from '@/lib/platform/models/catalog/catalog'
 import { currentCatalog } from '@/lib/platform/models/catalog/current'
-import { type Refresh, refreshCatalog } from '@/lib/platform/models/catalog/refresh'
-import { addModel, changeModel, chooseModels, deleteModel } from '@/lib/platform/models/manage'
-import { askWindow, type TestResult, testModel } from '@/lib/platform/models/probe'
+import type { Refresh } from '@/lib/platform/models/catalog/refresh'
+import type { TestResult } from '@/lib/platform/models/probe'
 import type { CatalogEntry, ReportedLimits } from '@/lib/platform/models/types'
-import { refuseTwin } from './refuse-twin'
 
-function changing<Value>(work: (actor: Actor) => Promise<Value>): Promise<Outcome<Value>> {
-  return asRole('admin', async (actor) => {
-    const value = await work(actor)
-    refresh()
-    return value
-  })
-}
-
-export async function saveModelAction(id: unknown, input: unknown): Promise<Outcome> {
-  return changing(async (actor) => {
-    const storedId = id ? parseWith(plainLine, id) : null
-    await refuseTwin(actor, storedId, input)
-    return storedId ? changeModel(actor, storedId, input) : addModel(actor, input)
-  })
+export async function saveModelAction(id: unknown, body: unknown): Promise<Outcome> {
+  const sent = { query: { unique: 'true' }, body }
+  return id ? perform(MODELS.changeModel, { id, ...sent }, refresh) : perform(MODELS.addModel, sent, refresh)
 }
 
 export async function deleteModelAction(id: unknown): Promise<Outcome> {
-  return changing((actor) => deleteModel(actor, parseWith(plainLine, id)))
+  return perform(MODELS.deleteModel, { id }, refresh)
 }
 
-export async function chooseModelsAction(input: unknown): Promise<Outcome> {
-  return changing((actor) => chooseModels(actor, input))
+export async function chooseModelsAction(body: unknown): Promise<Outcome> {
+  return perform(MODELS.chooseModels, { body }, refresh)
 }
 
-export async function refreshCatalogAction(input: unknown): Promise<Outcome<Refresh>> {
-  return changing((actor) => refreshCatalog(actor, input))
+export async function refreshCatalogAction(body: unknown): Promise<Outcome<Refresh>> {
+  return perform(MODELS.refreshModelCatalog, { body }, redraw)
 }
 
 export async function testModelAction(id: unknown): Promise<Outcome<TestResult>> {
-  return asRole('admin', (actor) => testModel(actor, parseWith(plainLine, id)))
+  return perform(MODELS.testModel, { id })
 }
 
-export async function askWindowAction(input: unknown): Promise<Outcome<ReportedLimits>> {
-  return asRole('admin', (actor) => askWindow(actor, input))
+export async function askWindowAction(body: unknown): Promise<Outcome<ReportedLimits>> {
+  return perform(MODELS.askModelWindow, { body })
 }
 
 export async function findEntryAction(

@@ -1,16 +1,14 @@
 'use server'
 
-import { refresh } from 'next/cache'
-import { asRole } from '@/app/_shared/action'
+import { performAndRedraw } from '@/app/_shared/action'
+import { RULES_AND_SKILLS } from '@/app/api/_operations/rules-and-skills'
 import type { Outcome } from '@/components/ui/outcome'
-import { type Rules, restoreRules, saveRules } from '@/lib/assistant/rules/rules'
+import type { Rules } from '@/lib/assistant/rules/rules'
 
-// Both refresh after a refusal too, so that the page can show the version that was in the way.
-
-export async function saveRulesAction(request: unknown): Promise<Outcome<Rules>> {
-  return asRole('admin', (actor) => saveRules(actor, request).finally(refresh))
+export async function saveRulesAction(body: unknown): Promise<Outcome<Rules>> {
+  return performAndRedraw(RULES_AND_SKILLS.saveRules, { body })
 }
 
-export async function restoreRulesAction(request: unknown): Promise<Outcome<Rules>> {
-  return asRole('admin', (actor) => restoreRules(actor, request).finally(refresh))
+export async function restoreRulesAction(body: unknown): Promise<Outcome<Rules>> {
+  return performAndRedraw(RULES_AND_SKILLS.restoreRules, { body })
 }

@@ -1,19 +1,15 @@
 'use server'
 
 import { refresh } from 'next/cache'
-import { asRole } from '@/app/_shared/action'
+import { changeAs, perform } from '@/app/_shared/action'
+import { RULES_AND_SKILLS } from '@/app/api/_operations/rules-and-skills'
 import type { Outcome } from '@/components/ui/outcome'
-import { deleteSkill, saveSkill } from '@/lib/assistant/skills/change-skills'
-import { plainLine } from '@/lib/base/fields'
-import { parseWith } from '@/lib/base/parse-with'
+import { saveSkill } from '@/lib/assistant/skills/change-skills'
 
 export async function saveSkillAction(request: unknown): Promise<Outcome> {
-  return asRole('admin', async (actor) => {
-    await saveSkill(actor, request)
-    refresh()
-  })
+  return changeAs('admin', (actor) => saveSkill(actor, request))
 }
 
 export async function deleteSkillAction(name: unknown): Promise<Outcome> {
-  return asRole('admin', (actor) => deleteSkill(actor, parseWith(plainLine, name)).then(refresh))
+  return perform(RULES_AND_SKILLS.deleteSkill, { name }, refresh)
 }

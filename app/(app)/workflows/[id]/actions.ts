@@ -1,7 +1,9 @@
 'use server'
 
 import { z } from 'zod'
-import { asRole } from '@/app/_shared/action'
+import { asRole, perform } from '@/app/_shared/action'
+import { RUNS } from '@/app/api/_operations/runs'
+import { EDITING, TRIALS, WORKFLOWS } from '@/app/api/_operations/workflows'
 import type { Outcome } from '@/components/ui/outcome'
 import { pinningOps } from '@/components/workflow/canvas/layout'
 import { plainLine } from '@/lib/base/fields'
@@ -9,11 +11,9 @@ import { parseJson } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
 import { brokenTriggers } from '@/lib/engine/library/broken-triggers'
 import { editWorkflow } from '@/lib/engine/library/edit-workflow'
-import { definitionAt, publishWorkflow } from '@/lib/engine/library/workflows'
-import { answerQuestion } from '@/lib/engine/runs/answers'
-import { cancelRun } from '@/lib/engine/runs/end-run'
+import { definitionAt } from '@/lib/engine/library/workflows'
 import { waitForRun } from '@/lib/engine/runs/read/progress'
-import { startTestRun, type Trial, tryNode } from '@/lib/engine/runs/trials'
+import type { Trial } from '@/lib/engine/runs/trials'
 import { currentSetup } from '@/lib/engine/tools/setup'
 import type { Problem } from '@/lib/workflow/validate/problem'
 import type { Setup } from '@/lib/workflow/validate/setup'
@@ -24,11 +24,12 @@ const WAIT_SECONDS = 1
 const revisionSchema = z.int32()
 const objectSchema = z.record(z.string(), z.unknown())
 
+/** Not the API's edit: the editor has merged others' changes itself, and works out the problems itself. */
 export async function editAction(
   workflowId: string,
   editJson: string,
 ): Promise<Outcome<{ revision: number }>> {
-  return asRole('editor', async (actor) => {
+  return asRole(EDITING.editWorkflow.access, async (actor) => {
     const id = parseWith(plainLine, workflowId)
     const edit = parseWith(objectSchema, parseJson(parseWith(z.string(), editJson), 'The edit'))
     if (edit.ops === 'layout')
@@ -50,30 +51,26 @@ export async function checkTriggersAction(workflowId: string, revision: number):
   )
 }
 
-export async function publishAction(workflowId: string, revision: number): Promise<Outcome> {
-  return asRole('editor', async (actor) => {
-    await publishWorkflow(actor, parseWith(plainLine, workflowId), parseWith(revisionSchema, revision))
-  })
+export async function publishAction(id: string, revision: number): Promise<Outcome> {
+  return perform(WORKFLOWS.publishWorkflow, { id, body: { revision } }, () => {})
 }
 
 export async function startTestAction(
-  workflowId: string,
+  id: string,
   revision: number,
   input: unknown,
 ): Promise<Outcome<string>> {
-  return asRole('editor', (actor) => startTestRun(actor, { workflowId, revision, input }))
+  return perform(TRIALS.startTestRun, { id, body: { revision, input } })
 }
 
-export async function cancelTestAction(runId: string): Promise<Outcome> {
-  return asRole('editor', (actor) => cancelRun(actor, parseWith(plainLine, runId)))
+export async function cancelTestAction(id: string): Promise<Outcome> {
+  return perform(RUNS.cancelRun, { id })
 }
 
-export async function answerTestAction(questionId: string, values: unknown): Promise<Outcome> {
-  return asRole('editor', async (actor) =>
-    waitForRun(await answerQuestion(actor, parseWith(plainLine, questionId), values), WAIT_SECONDS),
-  )
+export async function answerTestAction(id: string, values: unknown): Promise<Outcome> {
+  return perform(RUNS.answerQuestion, { id, body: { values } }, (runId) => waitForRun(runId, WAIT_SECONDS))
 }
 
-export async function tryNodeAction(workflowId: string, trial: object): Promise<Outcome<Trial>> {
-  return asRole('editor', (actor) => tryNode(actor, { ...trial, workflowId }))
+export async function tryNodeAction(id: string, body: unknown): Promise<Outcome<Trial>> {
+  return perform(TRIALS.tryNode, { id, body })
 }
