@@ -105,3 +105,23 @@ test.each([
 ])('what cannot be checked does not pass: %j', (files, problem) => {
   expect(problemsIn(files)).toEqual([expect.stringContaining(problem)])
 })
+
+test.each([
+  ['lib/engine/questions', 'tx.question.updateMany({ data })'],
+  ['lib/engine/questions', 'db().question\n  .create({ data })'],
+  ['lib/engine/questions', 'tx.$executeRaw`UPDATE "Question" SET state = 1`'],
+  ['lib/report/editions', 'tx.edition.upsert({})'],
+  ['lib/report/editions', 'tx.$executeRaw`DELETE FROM "Edition"`'],
+  ['lib/triage/cases', `tx.triageUnit.updateMany({ data: { hostsJson: '[]' } })`],
+  ['lib/triage/cases', 'tx.triage.create({ data: { runId, hostsJson } })'],
+  ['lib/triage/cases', 'tx.$executeRaw`UPDATE "Triage" SET "hostsJson" = 1`'],
+])('only %s may write its rows: %s', (folder, source) => {
+  expect(problemsIn({ [`${folder}/a.ts`]: source, 'lib/triage/units/b.ts': source })).toEqual([
+    expect.stringMatching(`^lib/triage/units/b.ts: writes .*only ${folder}/ may`),
+  ])
+})
+
+test('anyone may read those rows', () => {
+  const source = `tx.question.findMany(); tx.questionComment.create(); tx.triage.findMany({ select: { hostsJson: true } })`
+  expect(problemsIn({ 'lib/triage/units/b.ts': source })).toEqual([])
+})

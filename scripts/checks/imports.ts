@@ -8,6 +8,7 @@ import {
   moduleOf,
   PROVIDER_FOLDER,
   partOf,
+  ROW_OWNERS,
 } from './layers'
 import { sourceFacts } from './source-facts'
 
@@ -28,10 +29,13 @@ export function checkImports(root: string): { checked: number; problems: string[
   for (const file of files) {
     const report = (problem: string): void => void problems.push(`${file}: ${problem}`)
     const from = partOf(file)
-    const { imports, effects, faults } = sourceFacts(file, readFileSync(path.join(root, file), 'utf8'))
+    const text = readFileSync(path.join(root, file), 'utf8')
+    const { imports, effects, faults } = sourceFacts(file, text)
     for (const fault of faults) report(`cannot be checked: ${fault}`)
     if (layerOf(from) < 0) report(`${from} is not in the layout; add it to scripts/checks/layers.ts`)
     if (isPure(file)) for (const effect of effects) report(`a pure module may not use ${effect}`)
+    for (const { rows, folder, write } of ROW_OWNERS)
+      if (!file.startsWith(folder) && write.test(text)) report(`writes ${rows}, which only ${folder} may`)
 
     for (const name of imports) {
       if (!/^(\.|@\/)/.test(name)) {

@@ -64,3 +64,17 @@ export function isPure(file: string): boolean {
 export function isPurePackage(name: string): boolean {
   return isBuiltin(name) ? PURE_BUILTINS.test(name) : !IMPURE_PACKAGES.test(name)
 }
+
+/** A write of a table, by Prisma or by SQL. */
+function writeOf(table: string): RegExp {
+  const byPrisma = `\\.${table.toLowerCase()}\\s*\\.(create|update|upsert|delete)`
+  return new RegExp(`${byPrisma}|(INSERT INTO|UPDATE|DELETE FROM)\\s+"${table}"`)
+}
+
+/** Each of these is written from one folder, so that what must follow from a change cannot be left out. */
+export const ROW_OWNERS = [
+  { rows: 'questions', folder: 'lib/engine/questions/', write: writeOf('Question') },
+  { rows: 'editions', folder: 'lib/report/editions/', write: writeOf('Edition') },
+  // They are a column of Triage and of TriageUnit. Selecting it is no write.
+  { rows: 'host rows', folder: 'lib/triage/cases/', write: /\bhostsJson(: (?!true)|,| })|"hostsJson"\s*=/ },
+]

@@ -38,7 +38,7 @@ import {
 import { endRun } from './end-run'
 import { queueRun, storableInput } from './start-run'
 
-/** Long enough to download the report that a trial wrote. */
+/** Long enough to download a file that a trial wrote. */
 const KEPT_HOURS = 24
 
 /** What one node or tool did when it was tried alone. Its failure is a result, not an exception. */

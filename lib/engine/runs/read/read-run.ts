@@ -24,7 +24,7 @@ export interface RunQuestion {
   values: JsonObject | null
   by: string | null
   at: string | null
-  /** `null` for the organisation's own. */
+  /** The subordinate unit that it was put to. `null` for the organisation's own. */
   unitId?: string | null
   askedAt?: string
   dueAt?: string | null
