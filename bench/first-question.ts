@@ -1,8 +1,8 @@
 // From a CVE id to the first question, request to reply, on imported intelligence.
 // npx tsx bench/first-question.ts [RECORDS] [--tiny]
 import assert from 'node:assert/strict'
-import { kevJson } from '@/lib/evidence/intel/test-records'
 import { findCase } from '@/lib/triage/cases/load-case'
+import { kevJson } from '@/test/intel-records'
 import { generatedCve, generatedId } from './support/cve-records'
 import { against, median, sizeArgument, TINY, timed } from './support/script'
 import { type Site, withSite } from './support/site'

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { cnvdXml, nvdJson, nvdPage, osvJson } from '../lib/evidence/intel/test-records'
+import { cnvdXml, nvdJson, nvdPage, osvJson } from '../test/intel-records'
 import { card, createFirstAccount, openPage, startTriage, test } from './support/browser'
 import { type Server, startServer } from './support/server'
 

@@ -1,6 +1,7 @@
-import { cveRowOf, saveCves } from '@/lib/evidence/intel/cve/store'
-import { cveJson } from '@/lib/evidence/intel/test-records'
+import { cveRowOf } from '@/lib/evidence/intel/sources/cve'
+import { type Row, saveRows } from '@/lib/evidence/intel/store'
 import { importInventory } from '@/lib/evidence/inventory/inventories'
+import { cveJson } from '@/test/intel-records'
 import { ANALYST } from './runs'
 
 let revision = 0
@@ -23,4 +24,9 @@ export function publishFlaw(
 export async function uploadAssets(rows, options = {}) {
   const bytes = Buffer.from(['host,product,version,internet_facing,criticality', ...rows].join('\n'))
   return (await importInventory(ANALYST, { fileName: 'assets.csv', bytes, ...options })).id
+}
+
+/** Counts those that were written. */
+export async function saveCves(rows: Row[], origin: 'live' | 'import'): Promise<number> {
+  return (await saveRows(rows, origin)).get('cve') ?? 0
 }

@@ -3,10 +3,10 @@ import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { listAttachments } from '@/lib/engine/questions/attachments'
-import { cveJson, kevJson } from '@/lib/evidence/intel/test-records'
 import { closePool } from '@/lib/platform/pool/pool'
 import { answerRoute, formWith, ORIGIN, ok, openTriage, refused, send, setUpApi } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
+import { cveJson, kevJson } from '@/test/intel-records'
 import { withUpload } from './_shared/body'
 
 useDatabase()

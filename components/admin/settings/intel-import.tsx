@@ -13,6 +13,7 @@ import { usePhrase } from '@/i18n/use-phrase'
 import { andMore } from '@/lib/base/problems'
 import type { ImportResult } from '@/lib/evidence/intel/import'
 import type { UnfinishedImport } from '@/lib/evidence/intel/import/checkpoints'
+import { IMPORTED_FILES } from '@/lib/evidence/model/sources'
 
 const POLL_MS = 1_000
 
@@ -24,6 +25,7 @@ export function IntelImport({
   listImports: () => Promise<Outcome<UnfinishedImport[]>>
 }): ReactNode {
   const t = useTranslations()
+  const say = usePhrase()
   const router = useRouter()
   const [progress, setProgress] = useState<{ name: string; percent: number } | null>(null)
   const [results, setResults] = useState<[name: string, Outcome<ImportResult>][]>([])
@@ -54,7 +56,7 @@ export function IntelImport({
 
   return (
     <Card title={t('sources.import')}>
-      <p className="text-muted">{t('sources.importIntro')}</p>
+      <p className="text-muted">{t('sources.importIntro', { files: say(IMPORTED_FILES) })}</p>
       <FileButton variant="primary" label={t('sources.choose')} disabled={progress !== null} onFiles={send} />
       {results.map(([name, outcome]) =>
         outcome.ok ? (

@@ -15,8 +15,8 @@ import { useClock } from '@/components/ui/use-clock'
 import { useHydrated } from '@/components/ui/use-hydrated'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { SourceStock } from '@/lib/evidence/intel/overview'
-import type { SourceTest } from '@/lib/evidence/intel/probe-source'
-import type { SourceSetup } from '@/lib/evidence/intel/sources'
+import type { SourceSetup, SourceTest } from '@/lib/evidence/intel/setup'
+import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
 
 interface Actions {
   save(source: string, input: unknown): Promise<Outcome>
@@ -62,7 +62,7 @@ function Source({
   const { pending, failure, run } = useAction()
   const [tested, setTested] = useState<SourceTest | null>(null)
   const { source, mode, count, newestAt, fetchedAt } = stock
-  const name = t(`intel.sources.${source}`)
+  const name = say(SOURCE_WORDS[source].title)
   const isKev = source === 'kev'
   const facts = [
     isKev && count === 0 ? t('sources.noKev') : t('sources.stored', { count }),
@@ -124,7 +124,7 @@ function SetupForm({
       submit={t('common.save')}
       onDone={onDone}
     >
-      {source === 'threatbook' && <Callout>{t('sources.untested')}</Callout>}
+      {setup.isUntested && <Callout>{t('sources.untested')}</Callout>}
       <TextField
         name="baseUrl"
         label={t('sources.baseUrl')}

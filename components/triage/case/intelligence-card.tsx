@@ -9,7 +9,7 @@ import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
 import { gatherEvidence } from '@/lib/evidence/matching/evidence'
 import { describeRanges } from '@/lib/evidence/model/describe-ranges'
-import { describeCitation, SCORERS } from '@/lib/evidence/model/describe-sources'
+import { describeCitation, describeScorer } from '@/lib/evidence/model/describe-sources'
 import type { AffectedProduct, CvssScore } from '@/lib/evidence/model/vulnerability'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { describeVector, ratingOf } from '@/lib/triage/rules/wording/cvss'
@@ -56,7 +56,7 @@ function RecordFacts({ triage }: { triage: TriageCase }): ReactNode {
   const record = publishedRecord(triage)
   if (!record) return null
   const [score, ...otherScores] = record.scores
-  const scale = ({ version, source }: CvssScore): string => `CVSS ${version} · ${say(SCORERS[source])}`
+  const scale = ({ version, source }: CvssScore): string => `CVSS ${version} · ${say(describeScorer(source))}`
   const borrowed = record.cites?.products && say(describeCitation(record.cites.products, record.id))
   const epss = triage.intelligence?.epss
   const rating = score && ratingOf(score.score, score.version)

@@ -5,6 +5,7 @@ import { Callout } from '@/components/ui/callout'
 import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
 import { describeChance } from '@/lib/evidence/model/describe-sources'
+import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import type { Disagreement, EpssScore, Listing, SourceResult } from '@/lib/evidence/model/vulnerability'
 
 const DISAGREEMENTS_SHOWN = 3
@@ -23,7 +24,7 @@ export function Sources({ sources }: { sources: SourceResult[] }): ReactNode {
       {sources.map(({ source, status, origin, date, detail, ids }) => (
         <li key={source} className="px-3 py-2">
           <div className="flex items-center gap-2">
-            <span className="font-medium">{t(`sources.${source}`)}</span>
+            <span className="font-medium">{say(SOURCE_WORDS[source].title)}</span>
             <span className="mr-auto text-muted text-xs">
               {[date && clock.day(date), origin && t(`origin.${origin}`)].filter(Boolean).join(' · ')}
             </span>
@@ -57,10 +58,11 @@ export function Epss({ score }: { score: EpssScore | null }): ReactNode {
 
 export function Listings({ listings }: { listings: Listing[] }): ReactNode {
   const t = useTranslations()
+  const say = usePhrase()
   return listings.map(({ source, id, title, rating, fix }) => (
     <div key={`${source} ${id}`}>
       <p className="text-muted text-xs">
-        {t(`intel.sources.${source}`)} · {id}
+        {say(SOURCE_WORDS[source].title)} · {id}
       </p>
       <p>
         {title} {rating && <Badge>{t(`notice.ratings.${rating}`)}</Badge>}

@@ -1,33 +1,10 @@
 import type { Phrase } from '@/lib/base/language'
-import {
-  CACHE_MS,
-  identityOf,
-  PATIENCE_MS,
-  reasonOf,
-  type Service,
-  sentences,
-  tooSlow,
-  waitAtMost,
-} from './service'
-import { loadRows, type Row, type RowSource, type StoredRow, saveReply } from './store'
+import { sentences } from '@/lib/base/text'
+import { identityOf, PATIENCE_MS, reasonOf, type Service, tooSlow, waitAtMost } from './service'
+import type { Consulted, Fetched } from './sources/source'
+import { loadRows, type StoredRow, type StoredSource, saveReply } from './store'
 
-/** No rows means that the service itself said that it has none. */
-export interface Fetched {
-  rows: Row[]
-  /** Other ids that it suggested. */
-  aliases?: string[]
-}
-
-export type Fetcher = (service: Service, id: string) => Promise<Fetched>
-
-export interface Consulted {
-  rows: StoredRow[]
-  aliases: string[]
-  /** The service has lately answered about this id, so having no rows means "not found". */
-  answered: boolean
-  failure: Phrase | null
-}
-
+type Fetcher = (service: Service, id: string) => Promise<Fetched>
 type Asked = Omit<Consulted, 'rows'>
 
 /** A flaw that a source lacks may be there within the hour. */
@@ -53,24 +30,27 @@ export async function waitingForSlowSources<T>(work: () => Promise<T>): Promise<
 
 /** What `source` holds for `id`, brought up to date first when the service may be asked. */
 export async function consult(
-  source: RowSource,
+  source: StoredSource,
   service: Service,
-  fetcher: Fetcher,
+  fetcher: Fetcher | undefined,
   id: string,
 ): Promise<Consulted> {
   const stored = await loadRows(source, [id])
-  const asked = await ask(service, fetcher, id, stored)
+  if (!fetcher) return { rows: stored, aliases: [], answered: false, failure: null }
+  const asked = await askService(service, fetcher, id, stored)
   return { ...asked, rows: service.address ? await loadRows(source, [id]) : stored }
 }
 
-export async function ask(
+export async function askService(
   service: Service,
   fetcher: Fetcher,
   id: string,
   stored: StoredRow[],
 ): Promise<Asked> {
   const now = Date.now()
-  const isFresh = stored.some((row) => row.origin === 'live' && now - row.fetchedAt.getTime() < CACHE_MS)
+  const isFresh = stored.some(
+    (row) => row.origin === 'live' && now - row.fetchedAt.getTime() < service.freshForMs,
+  )
   if (service.address === null || isFresh) return { aliases: [], answered: isFresh, failure: null }
   for (const [key, { until }] of recent) {
     if (until > now) break

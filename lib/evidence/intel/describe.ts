@@ -1,6 +1,7 @@
 import { AppError } from '@/lib/base/errors'
-import { homeOf, homeSource, SOURCE_NAMES } from '@/lib/evidence/model/describe-sources'
+import { homeSource } from '@/lib/evidence/model/describe-sources'
 import { canonicalId } from '@/lib/evidence/model/ids'
+import { findIssuer, SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import type {
   CvssScore,
   Intelligence,
@@ -37,7 +38,7 @@ export async function describeVulnerability(text: string): Promise<Vulnerability
   const home = homeSource(id, sources)
   const options = { details: { id, kev, sources } }
   if (home?.status === 'not_found') {
-    const name = SOURCE_NAMES[homeOf(id) ?? 'cve']
+    const name = SOURCE_WORDS[findIssuer(id) ?? 'cve'].name
     const phrase = { en: `The ${name.en} list has no ${id}.`, zh: `${name.zh} 库中没有 ${id}。` }
     throw new AppError('vulnerability-not-found', phrase, options)
   }

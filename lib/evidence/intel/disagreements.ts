@@ -1,10 +1,15 @@
 import type { Phrase } from '@/lib/base/language'
-import { COMMA, join, SEMICOLON } from '@/lib/base/text'
+import { COMMA, join, SEMICOLON, sentences } from '@/lib/base/text'
+import { listClaimBounds } from '@/lib/evidence/matching/bounds'
+import { targetOf } from '@/lib/evidence/matching/find-claims'
+import { relateAny } from '@/lib/evidence/matching/identity/relate'
+import { isAffected, isCleared, judge } from '@/lib/evidence/matching/judge'
+import { explain } from '@/lib/evidence/matching/reasons'
 import type { Claim } from '@/lib/evidence/model/claim'
-import { SCORERS, SOURCE_NAMES } from '@/lib/evidence/model/describe-sources'
+import { describeScorer } from '@/lib/evidence/model/describe-sources'
+import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import type { CvssScore, Disagreement } from '@/lib/evidence/model/vulnerability'
-import { rangeDisagreements } from './claims'
-import type { Reading } from './reading'
+import type { Reading } from './sources/source'
 
 const STATES = {
   PUBLISHED: { en: 'published', zh: '已发布' },
@@ -27,7 +32,7 @@ function onState(readings: Reading[]): Phrase[] {
   if (new Set(readings.map(({ record }) => record.state)).size < 2) return []
   const parts = readings.map(({ source, record: { id, state } }) => {
     const word = STATES[source === 'osv' && state === 'REJECTED' ? 'WITHDRAWN' : state]
-    const name = SOURCE_NAMES[source]
+    const name = SOURCE_WORDS[source].name
     return { en: `${id} is ${word.en} in ${name.en}`, zh: `${name.zh}的${id}${word.zh}` }
   })
   const list = join(parts, SEMICOLON)
@@ -40,12 +45,49 @@ function onScores(scores: CvssScore[]): Phrase[] {
     const given = scores.filter(({ version }) => version.startsWith(scale))
     if (!given.some((a) => given.some((b) => a.source !== b.source && a.score !== b.score))) return []
     const parts = given.map(({ source, score }) => ({
-      en: `${score.toFixed(1)} by ${SCORERS[source].en}`,
-      zh: `${SCORERS[source].zh}为${score.toFixed(1)}分`,
+      en: `${score.toFixed(1)} by ${describeScorer(source).en}`,
+      zh: `${describeScorer(source).zh}为${score.toFixed(1)}分`,
     }))
     const list = join(parts, COMMA)
     return [
       { en: `The CVSS ${scale} scores differ: ${list.en}.`, zh: `CVSS ${scale}评分不一致：${list.zh}。` },
     ]
   })
+}
+
+/** For each product, a version that one source calls affected and another clears. */
+export function rangeDisagreements(claims: Claim[]): Phrase[] {
+  const targets = claims
+    .filter((claim) => !claim.distribution && !claim.within && !claim.isPatchLevel)
+    .map(targetOf)
+  const told = new Set<Claim>()
+  const phrases: Phrase[] = []
+  for (const { claim, names, keys } of targets) {
+    if (told.has(claim)) continue
+    const rivals = targets
+      .filter(
+        (other) =>
+          other.claim.source !== claim.source &&
+          other.keys.some((key) => keys.includes(key)) &&
+          relateAny(names, other.names) === 'same',
+      )
+      .map((other) => other.claim)
+    const phrase = rivals.map((rival) => disagreement(claim, rival)).find((each) => each !== null)
+    if (!phrase) continue
+    phrases.push(phrase)
+    for (const rival of rivals) told.add(rival)
+  }
+  return phrases
+}
+
+function disagreement(one: Claim, other: Claim): Phrase | null {
+  const bounds = [one, other].flatMap(listClaimBounds)
+  for (const text of new Set(bounds.filter((bound) => !bound.endsWith('*')))) {
+    const rulings = [one, other].map((claim) =>
+      judge(claim, { text, order: null, isStrict: false, isComplete: true }),
+    )
+    const [affected, cleared] = [rulings.find(isAffected), rulings.find(isCleared)]
+    if (affected && cleared) return sentences(explain(affected, text), explain(cleared, text))
+  }
+  return null
 }

@@ -8,12 +8,12 @@ import { pack } from 'tar-stream'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { db } from '@/lib/platform/db/client'
 import { useDatabase } from '@/test/database'
-import { loadCve } from './cve/store'
+import { cnvdXml, cveJson, kevJson, nvdJson, nvdPage, osvJson } from '@/test/intel-records'
 import { foundAnything, importFile, importPaths } from './import'
 import { listUnfinishedImports } from './import/checkpoints'
-import { loadKev } from './kev/store'
+import { loadCve } from './sources/cve'
+import { loadKev } from './sources/kev-catalog'
 import { loadRows } from './store'
-import { cnvdXml, cveJson, kevJson, nvdJson, nvdPage, osvJson } from './test-records'
 
 useDatabase()
 

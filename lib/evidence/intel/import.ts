@@ -2,8 +2,10 @@ import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type pg from 'pg'
 import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { shortened } from '@/lib/base/problems'
+import { SOURCE_IDS, SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { closeDb, databaseUrl, db } from '@/lib/platform/db/client'
@@ -158,11 +160,19 @@ async function importThrough(
   await write(batch, null, 100)
   if (id) await dropCheckpoint(id)
   if (!foundAnything(result) && result.problems.length === 0) {
-    const message = {
-      en: 'No CVE record or KEV catalog was found, and no NVD, OSV, EPSS or CNVD data.',
-      zh: '未找到 CVE 记录、KEV 目录或 NVD、OSV、EPSS、CNVD 数据。',
-    }
+    const message = nothingFound()
     result.problems.push(...names.map((file) => ({ file, message })))
   }
   return result
+}
+
+function nothingFound(): Phrase {
+  const others = SOURCE_IDS.filter(
+    (source) => source !== 'cve' && source !== 'kev' && SOURCE_WORDS[source].files,
+  )
+  const names = others.map((source) => SOURCE_WORDS[source].name.en)
+  return {
+    en: `No CVE record or KEV catalog was found, and no ${names.slice(0, -1).join(', ')} or ${names.at(-1)} data.`,
+    zh: `未找到 CVE 记录、KEV 目录或 ${names.join('、')} 数据。`,
+  }
 }

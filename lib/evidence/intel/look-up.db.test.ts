@@ -3,12 +3,12 @@ import { createServer } from 'node:http'
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest'
 import { db } from '@/lib/platform/db/client'
 import { useDatabase } from '@/test/database'
-import { cveRowOf, saveCves } from './cve/store'
-import { readKevCatalog } from './kev/read-catalog'
-import { saveKev } from './kev/store'
+import { saveCves } from '@/test/evidence'
+import { cveJson, kevJson } from '@/test/intel-records'
 import { lookUp } from './look-up'
 import { listStock } from './overview'
-import { cveJson, kevJson } from './test-records'
+import { cveRowOf } from './sources/cve'
+import { readKevCatalog, saveKev } from './sources/kev-catalog'
 
 useDatabase()
 

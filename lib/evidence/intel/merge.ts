@@ -1,14 +1,17 @@
 import { distinct } from '@/lib/base/loose-json'
+import { listFixes } from '@/lib/evidence/matching/bounds'
+import type { Claim } from '@/lib/evidence/model/claim'
 import { isCveId } from '@/lib/evidence/model/ids'
+import { authorSchema, SOURCE_IDS } from '@/lib/evidence/model/sources'
 import type {
+  AffectedProduct,
   Citation,
   CvssScore,
-  RecordSource,
   VulnerabilityRecord,
 } from '@/lib/evidence/model/vulnerability'
-import { productsOfClaims } from './claims'
-import type { Reading } from './reading'
+import { compareVersions } from './cve/version-text'
 import { cvesOf } from './record-ids'
+import type { Reading } from './sources/source'
 
 export interface Merged {
   record: VulnerabilityRecord | null
@@ -17,9 +20,6 @@ export interface Merged {
   aliases: string[]
 }
 
-const RECORD_ORDER: RecordSource[] = ['cve', 'nvd', 'osv', 'cnvd', 'threatbook']
-const SCORE_ORDER: CvssScore['source'][] = ['cna', 'adp', 'nvd', 'osv']
-
 const cite = ({ source, record }: Reading): Citation => ({ source, id: record.id })
 /** A record of several CVEs has one title and one score for them all. */
 const isSpecific = ({ record }: Reading): boolean => cvesOf(record).length <= 1
@@ -27,7 +27,7 @@ const isSpecific = ({ record }: Reading): boolean => cvesOf(record).length <= 1
 /** One record for `id` from all that were found. `cveId` is the one CVE that it is or leads to. */
 export function merge(id: string, cveId: string | null, found: Reading[]): Merged {
   const rank = (reading: Reading): number =>
-    4 * RECORD_ORDER.indexOf(reading.source) +
+    4 * SOURCE_IDS.indexOf(reading.source) +
     (reading.record.id === id && !isCveId(id)
       ? 0
       : !isSpecific(reading)
@@ -109,9 +109,31 @@ function orderScores(scores: CvssScore[]): CvssScore[] {
     .filter((score, index) => !isRepeat(score, index))
     .sort(
       (a, b) =>
-        SCORE_ORDER.indexOf(a.source) - SCORE_ORDER.indexOf(b.source) ||
+        authorSchema.options.indexOf(a.source) - authorSchema.options.indexOf(b.source) ||
         Number(!!a.via) - Number(!!b.via) ||
         b.version.localeCompare(a.version) ||
         b.score - a.score,
     )
+}
+
+/** For showing. Each product appears once, as the first source that names it has it. */
+export function productsOfClaims(claims: Claim[]): AffectedProduct[] {
+  const products = new Map<string, AffectedProduct>()
+  for (const claim of claims) {
+    const { vendor, affected, unaffected = [], others, within, distribution } = claim
+    if (affected.length === 0 && (others === 'unaffected' || (within && others === 'unknown'))) continue
+    const holder = within ?? (distribution && `${distribution.name} ${distribution.release ?? ''}`.trim())
+    const name = holder ? `${holder} (${claim.name})` : claim.name
+    if (products.has(name.toLowerCase())) continue
+    const fixedIn = distinct(listFixes(affected)).sort(compareVersions)
+    products.set(name.toLowerCase(), {
+      vendor,
+      name,
+      ranges: affected,
+      othersAffected: others === 'affected',
+      unaffected,
+      fixedIn,
+    })
+  }
+  return [...products.values()]
 }

@@ -1,6 +1,12 @@
-import type { SourceName } from '@/lib/evidence/model/vulnerability'
+import type { SourceName } from '@/lib/evidence/model/sources'
+import { SOURCE_IDS } from '@/lib/evidence/model/sources'
+import type { KevEntry } from '@/lib/evidence/model/vulnerability'
 import { db } from '@/lib/platform/db/client'
-import { LIVE_SOURCES, loadServices } from './sources'
+import { loadServices } from './setup'
+import { refreshKevCopy } from './sources/kev'
+import { readKevEntry } from './sources/kev-catalog'
+import { SOURCES } from './sources/list'
+import { CHANGED_KEY } from './store'
 
 export interface SourceStock {
   source: SourceName
@@ -18,17 +24,34 @@ export async function listStock(): Promise<SourceStock[]> {
     db().intelCatalog.findUnique({ where: { source: 'kev' } }),
     loadServices(),
   ])
-  return [...LIVE_SOURCES, 'cnvd' as const].map((source) => {
+  const liveFirst = SOURCE_IDS.toSorted((a, b) => Number(!SOURCES[a].service) - Number(!SOURCES[b].service))
+  return liveFirst.map((source) => {
     const group = groups.find((each) => each.source === source)
     const times =
       source === 'kev' ? { updatedAt: catalog?.releasedAt, fetchedAt: catalog?.fetchedAt } : group?._max
-    const isLive = source !== 'cnvd' && services[source].address !== null
+    const { address, key } = services[source]
+    const needsKey = SOURCES[source].service?.key === 'required' && !key
     return {
       source,
-      mode: isLive ? 'live' : source === 'threatbook' && !services[source].key ? 'needsKey' : 'stored',
+      mode: address !== null ? 'live' : needsKey ? 'needsKey' : 'stored',
       count: group?._count ?? 0,
       newestAt: times?.updatedAt?.toISOString() ?? null,
       fetchedAt: times?.fetchedAt?.toISOString() ?? null,
     }
   })
+}
+
+/** When an import or a live reply last changed anything that is stored. */
+export async function intelChangedAt(): Promise<Date | null> {
+  return (await db().setting.findUnique({ where: { key: CHANGED_KEY } }))?.updatedAt ?? null
+}
+
+export async function listKev(): Promise<{ id: string; entry: KevEntry }[]> {
+  const rows = await db().intelRecord.findMany({ where: { source: 'kev' }, orderBy: { id: 'asc' } })
+  return rows.map(({ id, bodyJson }) => ({ id, entry: readKevEntry(JSON.parse(bodyJson)) }))
+}
+
+/** Downloads the catalog if it is due. A service that fails leaves the stored copy as it is. */
+export async function refreshKev(): Promise<void> {
+  await refreshKevCopy((await loadServices()).kev)
 }

@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { beforeAll, expect, test } from 'vitest'
 import { useDatabase } from '@/test/database'
+import { rangeText } from '@/test/intel-records'
 import { foundAnything, importPaths } from './import'
 import { lookUp } from './look-up'
 import { SAMPLES } from './samples'
-import { rangeText } from './test-records'
 
 useDatabase()
 

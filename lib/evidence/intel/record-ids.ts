@@ -18,14 +18,6 @@ export function cvesOf({ id, aliases }: { id: string; aliases: string[] }): stri
   return [id, ...aliases].filter(isCveId)
 }
 
-export function isOsvId(id: string): boolean {
-  return recordIdOf(id) !== null && !/^(XVE|CNN?VD|LOCAL)-/.test(id)
-}
-
-export function isThreatBookId(id: string): boolean {
-  return /^(CVE|XVE|CNN?VD)-/.test(id)
-}
-
 export function badMember(source: string, member: string, value: unknown): AppError {
   const written = JSON.stringify(value ?? null).slice(0, 80)
   return new AppError('invalid-record', {

@@ -3,6 +3,7 @@ import { AppError, isAppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { readUpTo } from '@/lib/base/read-up-to'
+import { sentences } from '@/lib/base/text'
 import { environment } from '@/lib/platform/config/environment'
 import { whyFailed } from '@/lib/platform/outbound/failure'
 import { fetchTrusted } from '@/lib/platform/outbound/fetch'
@@ -17,6 +18,8 @@ export interface Service {
   key: string | null
   /** Why it cannot be asked as it is set up. */
   fault: Phrase | null
+  /** How long a stored reply is used before the service is asked again. */
+  freshForMs: number
   /** When the look-up stops waiting for it. */
   deadline?: number
   /** It often answers long after the deadline, so its requests go on for the next look-up. */
@@ -38,7 +41,6 @@ interface Asking {
   busy?: number[]
 }
 
-export const CACHE_MS = 6 * 60 * 60_000
 /** How long a look-up waits for one source, over all its requests. */
 export const PATIENCE_MS = 8_000
 const FAILURE_MEMORY_MS = 60_000
@@ -253,11 +255,6 @@ export function unexpectedReply({ name }: Service, { status }: Reply): AppError 
 export function reasonOf(error: unknown): Phrase {
   if (isAppError(error)) return error.phrase
   throw error
-}
-
-export function sentences(...parts: (Phrase | null)[]): Phrase {
-  const given = parts.filter((part) => part !== null)
-  return { en: given.map((part) => part.en).join(' '), zh: given.map((part) => part.zh).join('') }
 }
 
 export function storedCopyNote(storedAt: Date): Phrase {

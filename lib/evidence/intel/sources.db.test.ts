@@ -4,15 +4,13 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { COMMAND_LINE as ADMIN } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { useDatabase } from '@/test/database'
+import { cnvdXml, cveJson, kevJson, nvdJson, nvdPage, osvJson } from '@/test/intel-records'
 import { mockService } from '@/test/mock-service'
-import { intelChangedAt, listKev, refreshKev } from './changes'
 import { describeVulnerability } from './describe'
 import { importPaths } from './import'
 import { lookUp } from './look-up'
-import { listStock } from './overview'
-import { testSource } from './probe-source'
-import { listSourceSetups, setSource } from './sources'
-import { cnvdXml, cveJson, kevJson, nvdJson, nvdPage, osvJson } from './test-records'
+import { intelChangedAt, listKev, listStock, refreshKev } from './overview'
+import { listSourceSetups, setSource, testSource } from './setup'
 
 useDatabase()
 

@@ -1,13 +1,14 @@
 import type pg from 'pg'
-import type { Origin, SourceName } from '@/lib/evidence/model/vulnerability'
+import type { SourceName } from '@/lib/evidence/model/sources'
+import type { Origin } from '@/lib/evidence/model/vulnerability'
 import { db, type Transaction } from '@/lib/platform/db/client'
 
 /** KEV is stored as a whole catalog, the rest record by record. */
-export type RowSource = Exclude<SourceName, 'kev'>
+export type StoredSource = Exclude<SourceName, 'kev'>
 
 /** Records are kept as published, so that a better reader improves those already stored. */
 export interface Row {
-  source: RowSource
+  source: StoredSource
   id: string
   updatedAt: string | null
   aliases: string[]
@@ -59,7 +60,7 @@ export async function saveRows(
   rows: Row[],
   origin: 'live' | 'import',
   connection?: pg.Client,
-): Promise<Map<RowSource, number>> {
+): Promise<Map<StoredSource, number>> {
   const columns = [
     rows.map((row) => row.source),
     rows.map((row) => row.id),
@@ -68,7 +69,7 @@ export async function saveRows(
     rows.map((row) => row.updatedAt ?? ''),
   ]
   const values = [...columns.map((cells) => cells.join('\n')), origin, new Date().toISOString()]
-  const written: { source: RowSource; count: number }[] = connection
+  const written: { source: StoredSource; count: number }[] = connection
     ? (await connection.query(SAVE_ROWS, values)).rows
     : await db().$queryRawUnsafe(SAVE_ROWS, ...values)
   return new Map(written.map(({ source, count }) => [source, count]))
@@ -87,7 +88,7 @@ export async function markChanged(tx: Transaction): Promise<void> {
 }
 
 /** The records of `source` that have one of `ids`, or give it as an alias. */
-export async function loadRows(source: RowSource, ids: string[]): Promise<StoredRow[]> {
+export async function loadRows(source: StoredSource, ids: string[]): Promise<StoredRow[]> {
   // Materialized, or a table without statistics has all of the source's rows read in place of the index.
   return db().$queryRaw<StoredRow[]>`
     WITH naming AS MATERIALIZED (SELECT * FROM "IntelRecord" WHERE aliases && ${ids}::text[])
@@ -97,7 +98,7 @@ export async function loadRows(source: RowSource, ids: string[]): Promise<Stored
     ORDER BY id`
 }
 
-export async function holdsAny(source: RowSource): Promise<boolean> {
+export async function holdsAny(source: StoredSource): Promise<boolean> {
   const first = db().intelRecord.findFirst({
     where: { source },
     orderBy: { id: 'asc' },

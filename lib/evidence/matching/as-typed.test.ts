@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { claimsOfCve, claimsOfOsv } from '@/lib/evidence/intel/claims'
+import { claimsOfCve } from '@/lib/evidence/intel/claims/cve'
 import { claimsOfListed } from '@/lib/evidence/intel/claims/listed'
+import { claimsOfOsv } from '@/lib/evidence/intel/claims/osv'
 import { readCveRecord } from '@/lib/evidence/intel/cve/read-record'
 import { checkSigns, cveRecord, matcherOf, statusOf, TEST_ID } from '@/test/matching'
 

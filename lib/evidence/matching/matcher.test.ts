@@ -1,13 +1,11 @@
 import { describe, expect, test } from 'vitest'
-import {
-  claimsOfCve,
-  claimsOfListed,
-  claimsOfNvd,
-  claimsOfOsv,
-  productsOfClaims,
-  rangeDisagreements,
-} from '@/lib/evidence/intel/claims'
+import { claimsOfCve } from '@/lib/evidence/intel/claims/cve'
+import { claimsOfListed } from '@/lib/evidence/intel/claims/listed'
+import { claimsOfOsv } from '@/lib/evidence/intel/claims/osv'
 import { readCveRecord } from '@/lib/evidence/intel/cve/read-record'
+import { rangeDisagreements } from '@/lib/evidence/intel/disagreements'
+import { productsOfClaims } from '@/lib/evidence/intel/merge'
+import { claimsOfNvd } from '@/lib/evidence/intel/sources/nvd'
 import type { Claim } from '@/lib/evidence/model/claim'
 import { component, cveRecord, matcherOf, statusOf, TEST_ID } from '@/test/matching'
 

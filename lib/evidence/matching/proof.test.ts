@@ -1,6 +1,9 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { claimsOfCve, claimsOfListed, claimsOfNvd, claimsOfOsv } from '@/lib/evidence/intel/claims'
+import { claimsOfCve } from '@/lib/evidence/intel/claims/cve'
+import { claimsOfListed } from '@/lib/evidence/intel/claims/listed'
+import { claimsOfOsv } from '@/lib/evidence/intel/claims/osv'
+import { claimsOfNvd } from '@/lib/evidence/intel/sources/nvd'
 import type { Claim } from '@/lib/evidence/model/claim'
 import { checkSigns, component, cveRecord, matcherOf, statusOf, TEST_ID } from '@/test/matching'
 

@@ -3,6 +3,7 @@ import type { VersionDoubt } from '@/lib/base/tables/sheet'
 import { fold } from '@/lib/base/text'
 import type { Claim } from '@/lib/evidence/model/claim'
 import { rangesOf } from '@/lib/evidence/model/describe-ranges'
+import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import type { VersionRange } from '@/lib/evidence/model/vulnerability'
 import type { Ruling } from './judge'
 import { isPlaceholderVersion } from './numbering'
@@ -12,7 +13,7 @@ const MOST_RANGES = 6
 export function sourceOf({ source, record }: Claim): Phrase {
   if (source === 'typed') return { en: 'what was entered for this triage', zh: '本次排查录入的信息' }
   if (source === 'adp') return { en: `the ADP data in ${record}`, zh: `${record}记录的补充数据（ADP）` }
-  const label = { cna: 'CVE', nvd: 'NVD', osv: 'OSV', cnvd: 'CNVD', threatbook: 'ThreatBook' }[source]
+  const label = SOURCE_WORDS[source === 'cna' ? 'cve' : source].name.en
   return { en: `the ${label} record ${record}`, zh: `${label}记录（${record}）` }
 }
 

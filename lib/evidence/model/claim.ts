@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { phraseSchema } from '@/lib/base/schemas'
+import { authorSchema } from './sources'
 import { versionRangeSchema } from './version-range'
 
-/** `cna` and `adp` are the publisher's and the later additions to one CVE record. */
-const claimSourceSchema = z.enum(['cna', 'adp', 'nvd', 'osv', 'cnvd', 'threatbook', 'typed'])
+const claimSourceSchema = z.enum([...authorSchema.options, 'typed'])
 export type ClaimSource = z.infer<typeof claimSourceSchema>
 
 const distributionSchema = z.object({

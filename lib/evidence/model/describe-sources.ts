@@ -1,41 +1,26 @@
-import { type Phrase, verbatim } from '@/lib/base/language'
+import type { Phrase } from '@/lib/base/language'
 import { fold } from '@/lib/base/text'
+import type { RecordSource } from './sources'
+import { findIssuer, SOURCE_WORDS } from './sources'
 import type {
   Citation,
   CvssScore,
   Intelligence,
   Listing,
-  RecordSource,
   SourceResult,
   VulnerabilityRecord,
 } from './vulnerability'
 
-export const SOURCE_NAMES: Record<RecordSource, Phrase> = {
-  cve: verbatim('CVE'),
-  nvd: verbatim('NVD'),
-  osv: verbatim('OSV'),
-  cnvd: verbatim('CNVD'),
-  threatbook: { en: 'ThreatBook', zh: '微步在线' },
-}
-
-export const SCORERS: Record<CvssScore['source'], Phrase> = {
-  cna: { en: 'the publisher (CNA)', zh: '发布方（CNA）' },
-  adp: { en: 'an enricher (ADP)', zh: '补充方（ADP）' },
-  nvd: SOURCE_NAMES.nvd,
-  osv: SOURCE_NAMES.osv,
-}
-
-/** The source that issues ids like this one. */
-export function homeOf(id: string): RecordSource | null {
-  if (/^(LOCAL|CNNVD)-/.test(id)) return null
-  if (id.startsWith('CVE-')) return 'cve'
-  if (id.startsWith('CNVD-')) return 'cnvd'
-  return id.startsWith('XVE-') ? 'threatbook' : 'osv'
+export function describeScorer(source: CvssScore['source']): Phrase {
+  if (source === 'cna') return { en: 'the publisher (CNA)', zh: '发布方（CNA）' }
+  return source === 'adp' ? { en: 'an enricher (ADP)', zh: '补充方（ADP）' } : SOURCE_WORDS[source].name
 }
 
 /** What the id's own source said, else what the CVE list did. */
 export function homeSource(id: string, sources: SourceResult[]): SourceResult | undefined {
-  return sources.find(({ source }) => source === homeOf(id)) ?? sources.find(({ source }) => source === 'cve')
+  return (
+    sources.find(({ source }) => source === findIssuer(id)) ?? sources.find(({ source }) => source === 'cve')
+  )
 }
 
 export function citationOf(record: VulnerabilityRecord): Citation {
@@ -44,7 +29,7 @@ export function citationOf(record: VulnerabilityRecord): Citation {
 
 /** `the NVD record`, with its id when that is not the one the reader knows the flaw by. */
 export function describeCitation({ source, id }: Citation, knownAs: string): Phrase {
-  const [name, other] = [SOURCE_NAMES[source], id === knownAs ? '' : fold(id)]
+  const [name, other] = [SOURCE_WORDS[source].name, id === knownAs ? '' : fold(id)]
   return { en: `the ${name.en} record ${other}`.trim(), zh: `${name.zh}记录${other}` }
 }
 

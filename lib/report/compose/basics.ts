@@ -1,12 +1,7 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { COMMA, fold, join, present, quoted, quotedLines, sentences, stop, typed } from '@/lib/base/text'
-import {
-  citationOf,
-  cveIdOf,
-  describeChance,
-  describeCitation,
-  SOURCE_NAMES,
-} from '@/lib/evidence/model/describe-sources'
+import { citationOf, cveIdOf, describeChance, describeCitation } from '@/lib/evidence/model/describe-sources'
+import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import { describeScore, RATING_NAMES } from '@/lib/triage/rules/wording/cvss'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { publishedRecord } from '@/lib/triage/rules/wording/known'
@@ -48,7 +43,7 @@ function identity({ triage }: Context): Phrase | null {
 /** What the Chinese databases call the flaw, and where the sources differ. */
 function otherSources({ triage: { intelligence } }: Context): Phrase | null {
   const listings = (intelligence?.listings ?? []).map(({ source, id, title, rating }) => {
-    const [name, called, rated] = [SOURCE_NAMES[source], typed(title), rating && RATING_NAMES[rating]]
+    const [name, called, rated] = [SOURCE_WORDS[source].name, typed(title), rating && RATING_NAMES[rating]]
     const clauses = [
       { en: `${name.en} lists the flaw as ${fold(id)}`, zh: `${name.zh}收录该漏洞，编号为${fold(id)}` },
       called !== null && { en: `under the title “${called}”`, zh: `名称为“${called}”` },

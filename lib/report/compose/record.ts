@@ -1,7 +1,8 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { COMMA, fold, join, listOf, present, sentences, stop } from '@/lib/base/text'
 import { exactly, rangesOf } from '@/lib/evidence/model/describe-ranges'
-import { citationOf, describeCitation, holderOf, SOURCE_NAMES } from '@/lib/evidence/model/describe-sources'
+import { citationOf, describeCitation, holderOf } from '@/lib/evidence/model/describe-sources'
+import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import type { AffectedProduct, CvssScore, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
 import { describeScore, describeVector } from '@/lib/triage/rules/wording/cvss'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
@@ -131,7 +132,7 @@ function scoresOf(record: VulnerabilityRecord): Phrase {
   if (!first) return { en: 'with no CVSS score given', zh: '记录未给出CVSS评分' }
   const highest = highestOf(record.scores) ?? first
   const elsewhere = (score: CvssScore): Phrase | null =>
-    holderOf(score) === citationOf(record).source ? null : SOURCE_NAMES[holderOf(score)]
+    holderOf(score) === citationOf(record).source ? null : SOURCE_WORDS[holderOf(score)].name
   const [main, from] = [describeScore(first.score, first.version), elsewhere(first)]
   const lead = {
     en: `with ${main.en}${from ? ` from ${from.en}` : ''}`,

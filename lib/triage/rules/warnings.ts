@@ -1,7 +1,8 @@
 import { isAppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
-import { homeOf, homeSource, SOURCE_NAMES } from '@/lib/evidence/model/describe-sources'
+import { homeSource } from '@/lib/evidence/model/describe-sources'
 import { readSubject } from '@/lib/evidence/model/ids'
+import { findIssuer, SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import type { TriageCase } from './case'
 import { assess } from './verdict'
 import { explainConflict } from './wording/conflicts'
@@ -66,7 +67,7 @@ export function intelligenceWarnings({ intelligence }: TriageCase): Warning[] {
   }
   if (record) return []
   const home = homeSource(id, sources)
-  const name = SOURCE_NAMES[homeOf(id) ?? 'cve']
+  const name = SOURCE_WORDS[findIssuer(id) ?? 'cve'].name
   if (home?.status === 'not_found') {
     return warn('not-found', {
       en: `${id} was not found in the ${name.en} list. Check the id, or type in what you know.`,

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { intelChangedAt } from '@/lib/evidence/intel/changes'
+import { intelChangedAt } from '@/lib/evidence/intel/overview'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db } from '@/lib/platform/db/client'
 import { jsonSetting } from '@/lib/platform/settings/settings'

@@ -3,8 +3,7 @@
 import { asRole, changeAs, redraw } from '@/app/_shared/action'
 import type { Outcome } from '@/components/ui/outcome'
 import { listUnfinishedImports, type UnfinishedImport } from '@/lib/evidence/intel/import/checkpoints'
-import { type SourceTest, testSource } from '@/lib/evidence/intel/probe-source'
-import { setSource } from '@/lib/evidence/intel/sources'
+import { type SourceTest, setSource, testSource } from '@/lib/evidence/intel/setup'
 
 export async function setSourceAction(source: string, input: unknown): Promise<Outcome> {
   return changeAs('admin', (actor) => setSource(actor, source, input))

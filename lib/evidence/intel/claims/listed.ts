@@ -4,11 +4,7 @@ import type { Claim } from '@/lib/evidence/model/claim'
 import { markIncomplete } from './incomplete'
 
 /** Reads free-text lines of a vendor, a product and its versions: `Apache struts >=2.5，<=2.5.10`. */
-export function claimsOfListed(
-  source: 'cnvd' | 'threatbook',
-  record: string,
-  productLines: string[],
-): Claim[] {
+export function claimsOfListed(source: Claim['source'], record: string, productLines: string[]): Claim[] {
   const groups = new Map<string, { name: string; lines: Line[] }>()
   const read = productLines.map((text) => ({ text, line: readLine(text.replaceAll('||', ',')) }))
   for (const { text, line } of read) {

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { cveJson, rangeText } from '../test-records'
+import { cveJson, rangeText } from '@/test/intel-records'
 import { readCveRecord } from './read-record'
 
 const ID = 'CVE-2099-0001'

@@ -8,7 +8,7 @@ const TWO_JOINED = /^v?\d+(\.\d+)+-v?\d+(\.\d+)+$/i
 const WILDCARD = /(\.[*x])+$/i
 const PRE_RELEASE = /^(alpha|beta|rc|cr|m|milestone|pre|preview|dev|snapshot|eap)$/
 
-export const EVERY_VERSION: VersionRange = { kind: 'between', from: null, to: null }
+const EVERY_VERSION: VersionRange = { kind: 'between', from: null, to: null }
 
 export function isPlaceholder(text: string): boolean {
   return /^(n\/?a|unspecified|unknown|none|not applicable|[-_?]|)$/i.test(text)

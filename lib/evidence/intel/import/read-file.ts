@@ -1,10 +1,7 @@
 import { headText, textChunks } from './decode'
 import { causeOf, type Foreign, type Item } from './item'
-import { isCnvdXml, readCnvdXml } from './read-cnvd'
-import { isEpssCsv, readEpssCsv } from './read-epss'
-import { readJson } from './read-json'
-import { isOsvYaml, readYaml } from './read-yaml'
-import { isNamedAsImportable, looksImportable, otherKind } from './recognise'
+import { isOsvYaml, readJson, readYaml } from './read-json'
+import { findTextFormat, isNamedAsImportable, looksImportable, otherKind } from './recognise'
 import type { Content, Place, Unpacked } from './unpack'
 
 const HEAD_BYTES = 8192
@@ -46,8 +43,8 @@ function readerOf(
 ): AsyncIterable<Item | Foreign> | null {
   const chunks = textChunks(content)
   if (/^\s*([[{]|$)/.test(head)) return readJson(chunks)
-  if (isEpssCsv(head)) return readEpssCsv(chunks, place.name)
-  if (isCnvdXml(head)) return readCnvdXml(chunks, head)
+  const format = findTextFormat(head)
+  if (format) return format.read(chunks, head, place.name)
   if (isOsvYaml(headText(content, content.head.length))) return readYaml(chunks)
   return isExpected && looksImportable(head) ? readJson(chunks) : null
 }

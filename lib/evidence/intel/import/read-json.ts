@@ -1,32 +1,17 @@
-import { isAppError } from '@/lib/base/errors'
+import { isAppError, messageOf } from '@/lib/base/errors'
 import { parseJson } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import { objectOf } from '@/lib/base/loose-json'
-import { cveRowOf } from '../cve/store'
-import { epssRowOf } from '../epss/read-score'
-import { readKevCatalog } from '../kev/read-catalog'
-import { fromLegacyFeed } from '../nvd/legacy-feed'
-import { nvdRowOf } from '../nvd/read-record'
-import { osvRowOf } from '../osv/read-record'
-import type { Row } from '../store'
-import { causeOf, type Foreign, type Item, problemAt, rowAt } from './item'
-import { formatOf, looksImportable, type RecordFormat, recordsOfList } from './recognise'
+import { listOf, objectOf } from '@/lib/base/loose-json'
+import { type Foreign, type Item, problemAt, rowAt, splitBefore } from './item'
+import { findJsonFormat, looksImportable, recordsOfList } from './recognise'
 import { type Piece, splitJson, tooDeep } from './split-json'
 
 /** After this many values of no known kind, and none of a known one, the file is something else. */
 const MAX_STRAYS = 1_000
 
-const ROW_OF: Record<RecordFormat, (json: unknown) => Row> = {
-  cve: cveRowOf,
-  nvd: nvdRowOf,
-  'nvd-1.1': (json) => nvdRowOf(fromLegacyFeed(objectOf(json))),
-  osv: osvRowOf,
-  epss: epssRowOf,
-}
-
 const STRAY: Phrase = {
-  en: 'It has no "cveMetadata", and is no NVD, OSV or EPSS record either.',
-  zh: '缺少 cveMetadata，也不是 NVD、OSV 或 EPSS 记录。',
+  en: 'It has no "cveMetadata", and is no record of another source either.',
+  zh: '缺少 cveMetadata，也不是其他情报源的记录。',
 }
 
 interface Read {
@@ -66,21 +51,12 @@ function readPiece(piece: Piece, position: number): Read {
 }
 
 export function readValue(json: unknown, position: number, line: number | null): Read {
-  const format = formatOf(json)
-  if (format === 'kev') return { items: [catalogOf(json)], isKnown: true }
-  if (format) return { items: [rowAt(position, line, () => ROW_OF[format](json))], isKnown: true }
+  const format = findJsonFormat(json)
+  if (format) return { items: [rowAt(position, line, () => format.read(objectOf(json)))], isKnown: true }
   const records = recordsOfList(json)
   if (!records) return { items: [problemAt(position, line, STRAY)], isKnown: false }
   const items = records.flatMap((record, index) => readValue(record, index + 1, null).items)
   return { items: [...items, { kind: 'list' }], isKnown: true }
-}
-
-function catalogOf(json: unknown): Item {
-  try {
-    return { kind: 'kev', catalog: readKevCatalog(json) }
-  } catch (error) {
-    return { kind: 'problem', phrase: causeOf(error) }
-  }
 }
 
 function syntaxError({ text, line }: Piece): Phrase {
@@ -93,4 +69,42 @@ function syntaxError({ text, line }: Piece): Phrase {
     if (isAppError(error)) return { en: `This ${oneLine(error.phrase.en)}`, zh: oneLine(error.phrase.zh) }
   }
   return { en: 'This is not valid JSON.', zh: '不是有效的 JSON。' }
+}
+
+const MAX_DOCUMENT = 4 * 1024 * 1024
+
+export function isOsvYaml(head: string): boolean {
+  return (
+    /^(- | {2})?"?id"?: +["']?\w+-/m.test(head) &&
+    /^(- | {2})?"?(modified|affected|schema_version)"?:/m.test(head)
+  )
+}
+
+export async function* readYaml(chunks: AsyncIterable<string>): AsyncGenerator<Item | Foreign> {
+  const { parse } = await import('yaml')
+  const items: Item[] = []
+  let [line, record, isOurs] = [1, 0, false]
+  let damage: Item | undefined
+  for await (const text of splitBefore(chunks, /\n---\s/, MAX_DOCUMENT)) {
+    try {
+      if (/[[{](?:[^[\]{}]{0,9}[[{]){100}|(?:- ){100}/.test(text)) throw tooDeep()
+      // Every scalar stays text, or the version 2.10 would become 2.1.
+      const value: unknown = parse(text, { schema: 'failsafe', customTags: ['null'], logLevel: 'error' })
+      for (const each of listOf(value || null)) {
+        const read = readValue(each, ++record, line)
+        isOurs ||= read.isKnown
+        items.push(...read.items)
+      }
+    } catch (error) {
+      const [cause] = messageOf(error).split(/:?\n/)
+      damage = problemAt(++record, line, {
+        en: `This is not usable YAML: ${cause}`,
+        zh: `不是可用的 YAML：${cause}`,
+      })
+      items.push(damage)
+    }
+    if (isOurs) yield* items.splice(0)
+    line += text.split('\n').length - 1
+  }
+  if (!isOurs) yield { kind: 'foreign', damage }
 }

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { cnvdXml, nvdPage } from '../test-records'
-import { readCnvdXml } from './read-cnvd'
-import { readEpssCsv } from './read-epss'
+import { cnvdXml, nvdPage } from '@/test/intel-records'
+import { readCnvdXml } from '../sources/cnvd'
+import { readEpssCsv } from '../sources/epss'
 import { splitJson } from './split-json'
 
 const OPTIONS = { seed: 5, numRuns: 100 }

@@ -1,16 +1,16 @@
 import type pg from 'pg'
 import type { Phrase } from '@/lib/base/language'
-import type { KevCatalog } from '../kev/read-catalog'
-import { saveKev } from '../kev/store'
 import { reasonOf } from '../service'
-import { type Row, type RowSource, saveRows } from '../store'
+import type { KevCatalog } from '../sources/kev-catalog'
+import { saveKev } from '../sources/kev-catalog'
+import { type Row, type StoredSource, saveRows } from '../store'
 import type { Item } from './item'
 
 export interface ImportResult {
   /** Records and EPSS scores that were added or brought up to date. */
   records: number
   /** `records`, by their source. */
-  bySource: Partial<Record<RowSource, number>>
+  bySource: Partial<Record<StoredSource, number>>
   kevEntries: number
   /** Records and catalog entries of which the same or a newer copy was already stored. */
   unchanged: number

@@ -2,8 +2,8 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
-import { cveJson } from '@/lib/evidence/intel/test-records'
 import { useDatabase } from '@/test/database'
+import { cveJson } from '@/test/intel-records'
 import { createProgram } from '../program'
 
 useDatabase()

@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .command('intel')
     .description('manage vulnerability intelligence')
     .command('import')
-    .description('import CVE, NVD, OSV, KEV, EPSS and CNVD data; run it again to resume')
+    .description('import the intelligence sources’ files; run it again to resume')
     .argument('<path...>', 'files, folders, or zip, gzip or tar.gz archives')
     .action(importIntel)
 }

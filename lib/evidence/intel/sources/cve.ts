@@ -1,21 +1,40 @@
 import type { Phrase } from '@/lib/base/language'
 import { objectOf } from '@/lib/base/loose-json'
-import type { SourceResult, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
+import { sentences } from '@/lib/base/text'
+import { HOUR_MS } from '@/lib/base/time'
+import type { Origin, SourceResult, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
+import { db } from '@/lib/platform/db/client'
+import { readCveAliases, readCveHeader, readCveRecord } from '../cve/read-record'
 import { SAMPLES } from '../samples'
 import {
-  CACHE_MS,
   endpointOf,
   getJson,
   reasonOf,
   type Service,
-  sentences,
   storedCopyNote,
   unavailable,
   unexpectedReply,
 } from '../service'
-import { saveReply } from '../store'
-import { readCveRecord } from './read-record'
-import { cveRowOf, loadCve, type StoredCve } from './store'
+import { type Row, saveReply } from '../store'
+import type { Source } from './source'
+
+export const cve: Source = {
+  service: {
+    name: 'CVE Services',
+    publicUrl: 'https://cveawg.mitre.org',
+    key: 'none',
+    freshForMs: 6 * HOUR_MS,
+    fetch: fetchCve,
+  },
+  imports: {
+    fileName: /^CVE-\d{4}-\d+\.\w+$/i,
+    json: {
+      recognises: (json) => 'cveMetadata' in json || json.dataType === 'CVE_RECORD',
+      read: cveRowOf,
+      mark: /"cveMetadata"\s*:|"CVE_RECORD"/,
+    },
+  },
+}
 
 export interface CveAnswer {
   record: VulnerabilityRecord | null
@@ -43,10 +62,10 @@ const SERVICE_BEHIND: Phrase = {
 export async function consultCve(service: Service, id: string): Promise<CveAnswer> {
   const stored = await loadCve(id)
   const { address, name } = service
-  if (stored && (address === null || isFresh(stored))) return found(stored, null)
+  if (stored && (address === null || isFresh(service, stored))) return found(stored, null)
   if (address === null) return fallBack(null, NOT_IMPORTED)
   try {
-    const json = (await fetchRecord(service, id)) ?? (await fetchReservation(service, id))
+    const json = (await fetchCve(service, id)) ?? (await fetchReservation(service, id))
     if (json === null) return stored ? fallBack(stored, SERVICE_BEHIND) : without('not_found', null)
     const record = readCveRecord(json, 'live')
     if (record.id !== id) {
@@ -63,13 +82,13 @@ export async function consultCve(service: Service, id: string): Promise<CveAnswe
   }
 }
 
-function isFresh({ record, fetchedAt }: StoredCve): boolean {
-  const lifetime = record.state === 'RESERVED' ? RESERVED_CACHE_MS : CACHE_MS
+function isFresh({ freshForMs }: Service, { record, fetchedAt }: StoredCve): boolean {
+  const lifetime = record.state === 'RESERVED' ? RESERVED_CACHE_MS : freshForMs
   return record.origin === 'live' && Date.now() - fetchedAt.getTime() < lifetime
 }
 
 /** `null` only when the service itself says that there is no record. */
-export async function fetchRecord(service: Service, id: string): Promise<unknown> {
+async function fetchCve(service: Service, id: string): Promise<unknown> {
   const reply = await getJson(service, `${endpointOf(service, '/api/cve')}/${id}`)
   const body = objectOf(reply.json)
   if (reply.status === 200 && 'cveMetadata' in body) return body
@@ -112,4 +131,23 @@ function found({ record, json }: Omit<StoredCve, 'fetchedAt'>, detail: Phrase | 
 function without(status: 'not_found' | 'unavailable', detail: Phrase | null): CveAnswer {
   const origin = status === 'not_found' ? 'live' : null
   return { record: null, json: null, source: { source: 'cve', status, origin, date: null, detail } }
+}
+
+export interface StoredCve {
+  record: VulnerabilityRecord
+  json: unknown
+  fetchedAt: Date
+}
+
+export function cveRowOf(json: unknown): Row {
+  const { id, state, updatedAt } = readCveHeader(json)
+  const aliases = state === 'PUBLISHED' ? readCveAliases(json) : []
+  return { source: 'cve', id, updatedAt, aliases, bodyJson: JSON.stringify(json) }
+}
+
+export async function loadCve(id: string): Promise<StoredCve | null> {
+  const row = await db().intelRecord.findUnique({ where: { source_id: { source: 'cve', id } } })
+  if (!row) return null
+  const json: unknown = JSON.parse(row.bodyJson)
+  return { record: readCveRecord(json, row.origin as Origin), json, fetchedAt: row.fetchedAt }
 }

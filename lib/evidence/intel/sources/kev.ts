@@ -1,22 +1,41 @@
 import type { Phrase } from '@/lib/base/language'
 import { objectOf } from '@/lib/base/loose-json'
+import { sentences } from '@/lib/base/text'
+import { HOUR_MS } from '@/lib/base/time'
 import type { Intelligence, SourceResult, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
+import type { Item } from '../import/item'
 import {
-  CACHE_MS,
   getJson,
   PATIENCE_MS,
   reasonOf,
   rememberingFailure,
   type Service,
-  sentences,
   storedCopyNote,
   tooSlow,
   unavailable,
   unexpectedReply,
   waitAtMost,
 } from '../service'
-import { readKevCatalog } from './read-catalog'
-import { loadKev, type StoredKev, saveKev } from './store'
+import { loadKev, readKevCatalog, type StoredKev, saveKev } from './kev-catalog'
+import type { Source } from './source'
+
+export const kev: Source = {
+  service: {
+    name: 'CISA KEV',
+    publicUrl: 'https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json',
+    key: 'none',
+    freshForMs: 6 * HOUR_MS,
+    fetch: fetchKev,
+  },
+  imports: {
+    fileName: /^known_exploited_vulnerabilities\.\w+$/i,
+    json: {
+      recognises: (json) => 'catalogVersion' in json || ('dateReleased' in json && 'vulnerabilities' in json),
+      read: importKev,
+      mark: /"catalogVersion"\s*:\s*"/,
+    },
+  },
+}
 
 export type KevAnswer = Pick<Intelligence, 'kev' | 'kevEntry'> & { source: SourceResult }
 
@@ -43,8 +62,11 @@ export async function lookUpKev(
   id: string,
   pending: Promise<VulnerabilityRecord | null>,
 ): Promise<KevAnswer> {
-  const [first, record] = await Promise.all([copyFetchedAfter(service, id, Date.now() - CACHE_MS), pending])
-  const needed = neededAsOf(id, record)
+  const [first, record] = await Promise.all([
+    copyFetchedAfter(service, id, Date.now() - service.freshForMs),
+    pending,
+  ])
+  const needed = neededAsOf(service, id, record)
   const isTooOld = (copy: StoredKev): boolean => copy.entry === null && asOf(copy).getTime() < needed
   const askAgain = !first.asked && first.copy && isTooOld(first.copy)
   const { copy, failure } = askAgain ? await copyFetchedAfter(service, id, needed) : first
@@ -64,8 +86,8 @@ export async function lookUpKev(
 }
 
 /** How recent a copy must be for absence from it to mean anything. With no record, the flaw may be new today. */
-function neededAsOf(id: string, record: VulnerabilityRecord | null): number {
-  if (!record || record.state === 'RESERVED') return Date.now() - CACHE_MS
+function neededAsOf(service: Service, id: string, record: VulnerabilityRecord | null): number {
+  if (!record || record.state === 'RESERVED') return Date.now() - service.freshForMs
   return Date.parse(record.updatedAt ?? `${id.slice(4, 8)}-01-01`)
 }
 
@@ -93,7 +115,7 @@ async function copyFetchedAfter(service: Service, id: string, time: number): Pro
 }
 
 export async function refreshKevCopy(service: Service): Promise<void> {
-  if (isDue(service, await loadKev(''), Date.now() - CACHE_MS)) await downloadKev(service)
+  if (isDue(service, await loadKev(''), Date.now() - service.freshForMs)) await downloadKev(service)
 }
 
 function isDue({ address }: Service, copy: StoredKev | null, time: number): boolean {
@@ -101,7 +123,7 @@ function isDue({ address }: Service, copy: StoredKev | null, time: number): bool
 }
 
 /** Resolves to why it failed, if it did. Callers that arrive together share one download. */
-export function downloadKev(service: Service): Promise<Phrase | null> {
+function downloadKev(service: Service): Promise<Phrase | null> {
   const address = service.address ?? ''
   const shared = downloads.get(address) ?? download(service, address).finally(() => downloads.delete(address))
   downloads.set(address, shared)
@@ -116,4 +138,18 @@ function download(service: Service, address: string): Promise<Phrase | null> {
     if ((await saveKev(readKevCatalog(reply.json), 'live')) === 'older') throw unavailable(SERVICE_BEHIND)
     return null
   }).catch(reasonOf)
+}
+
+/** A download is shared, so no one caller's deadline ends it. */
+async function fetchKev(service: Service): Promise<void> {
+  const failure = await downloadKev({ ...service, deadline: undefined })
+  if (failure) throw unavailable(failure)
+}
+
+function importKev(json: unknown): Item {
+  try {
+    return { kind: 'kev', catalog: readKevCatalog(json) }
+  } catch (error) {
+    return { kind: 'problem', phrase: reasonOf(error) }
+  }
 }

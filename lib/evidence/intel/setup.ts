@@ -3,25 +3,26 @@ import { AppError } from '@/lib/base/errors'
 import { optional } from '@/lib/base/fields'
 import type { Phrase } from '@/lib/base/language'
 import { parseWith, rule } from '@/lib/base/parse-with'
+import { SOURCE_IDS, type SourceName } from '@/lib/evidence/model/sources'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { environment } from '@/lib/platform/config/environment'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { seal, unseal } from '@/lib/platform/secrets/seal'
 import { readSetting } from '@/lib/platform/settings/settings'
-import { reasonOf, type Service } from './service'
+import { forgetFailure, impatient, reasonOf, type Service } from './service'
+import { SOURCES } from './sources/list'
 
-export const LIVE_SOURCES = ['cve', 'kev', 'nvd', 'osv', 'epss', 'threatbook'] as const
-export type LiveSource = (typeof LIVE_SOURCES)[number]
-export type Services = Record<LiveSource, Service>
+export type Services = Record<SourceName, Service>
 
 /** How a source is set up, as its admin may see it: never with the key. */
 export interface SourceSetup {
-  source: LiveSource
+  source: SourceName
   baseUrl: string | null
   /** What is used while `baseUrl` is empty. `null` when offline. */
   fallbackUrl: string | null
   takesKey: boolean
+  isUntested: boolean
   key: 'saved' | 'environment' | null
 }
 
@@ -30,26 +31,17 @@ interface Saved {
   sealedKey: string | null
 }
 
-const SOURCES: Record<LiveSource, { name: string; publicUrl: string; key?: 'optional' | 'required' }> = {
-  cve: { name: 'CVE Services', publicUrl: 'https://cveawg.mitre.org' },
-  kev: {
-    name: 'CISA KEV',
-    publicUrl: 'https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json',
-  },
-  nvd: { name: 'NVD', publicUrl: 'https://services.nvd.nist.gov', key: 'optional' },
-  osv: { name: 'OSV', publicUrl: 'https://api.osv.dev' },
-  epss: { name: 'EPSS', publicUrl: 'https://api.first.org' },
-  threatbook: { name: 'ThreatBook', publicUrl: 'https://api.threatbook.io', key: 'required' },
-}
+/** The sources that have a service to ask. */
+const LIVE_SOURCES = SOURCE_IDS.filter((source) => SOURCES[source].service)
 
 const NOTHING_SAVED: Saved = { baseUrl: null, sealedKey: null }
-const settingOf = (source: LiveSource): string => `intel-source:${source}`
-const variableOf = (source: LiveSource, part: 'URL' | 'KEY'): string =>
+const settingOf = (source: SourceName): string => `intel-source:${source}`
+const variableOf = (source: SourceName, part: 'URL' | 'KEY'): string =>
   `PAICHA_${source.toUpperCase()}_${part}`
-const fromEnvironment = (source: LiveSource, part: 'URL' | 'KEY'): string | null =>
+const fromEnvironment = (source: SourceName, part: 'URL' | 'KEY'): string | null =>
   process.env[variableOf(source, part)]?.trim() || null
 
-export const sourceSchema = z.enum(LIVE_SOURCES)
+const sourceSchema = z.enum(LIVE_SOURCES)
 
 const changeSchema = z.object({
   baseUrl: optional(
@@ -77,29 +69,34 @@ const changeSchema = z.object({
   removeKey: z.boolean().optional(),
 })
 
-async function loadSaved(): Promise<(source: LiveSource) => Saved> {
+async function loadSaved(): Promise<(source: SourceName) => Saved> {
   const rows = await db().setting.findMany({ where: { key: { in: LIVE_SOURCES.map(settingOf) } } })
   const saved = new Map(rows.map((row) => [row.key, JSON.parse(row.valueJson) as Saved]))
   return (source) => saved.get(settingOf(source)) ?? NOTHING_SAVED
 }
 
-function fallbackOf(source: LiveSource): string | null {
-  return fromEnvironment(source, 'URL') ?? (environment().offline ? null : SOURCES[source].publicUrl)
+function takesKey(source: SourceName): boolean {
+  return (SOURCES[source].service?.key ?? 'none') !== 'none'
+}
+
+function fallbackOf(source: SourceName): string | null {
+  const { service } = SOURCES[source]
+  return service && (fromEnvironment(source, 'URL') ?? (environment().offline ? null : service.publicUrl))
 }
 
 /** With `storedOnly` none has an address. */
 export async function loadServices(storedOnly = false): Promise<Services> {
   const savedOf = storedOnly ? () => NOTHING_SAVED : await loadSaved()
-  const entries = LIVE_SOURCES.map((source) => {
-    const service = serviceOf(source, savedOf(source))
+  const entries = SOURCE_IDS.map((source) => {
+    const service = resolveService(source, savedOf(source))
     return [source, storedOnly ? { ...service, address: null } : service]
   })
   return Object.fromEntries(entries) as Services
 }
 
-function serviceOf(source: LiveSource, { baseUrl, sealedKey }: Saved): Service {
-  const { name, key: keyUse } = SOURCES[source]
-  let key = keyUse ? fromEnvironment(source, 'KEY') : null
+function resolveService(source: SourceName, { baseUrl, sealedKey }: Saved): Service {
+  const { name = source, key: keyUse, freshForMs = 0, isSlow } = SOURCES[source].service ?? {}
+  let key = takesKey(source) ? fromEnvironment(source, 'KEY') : null
   let fault: Phrase | null = null
   try {
     if (sealedKey) key = unseal(sealedKey, settingOf(source))
@@ -108,7 +105,7 @@ function serviceOf(source: LiveSource, { baseUrl, sealedKey }: Saved): Service {
   }
   const lacksKey = keyUse === 'required' && !key && !fault
   const address = lacksKey ? null : ((baseUrl ?? fallbackOf(source))?.replace(/\/+$/, '') ?? null)
-  return { name, variable: variableOf(source, 'URL'), address, key, fault, isSlow: source === 'nvd' }
+  return { name, variable: variableOf(source, 'URL'), address, key, fault, freshForMs, isSlow }
 }
 
 export async function listSourceSetups(actor: Actor): Promise<SourceSetup[]> {
@@ -116,11 +113,15 @@ export async function listSourceSetups(actor: Actor): Promise<SourceSetup[]> {
   const savedOf = await loadSaved()
   return LIVE_SOURCES.map((source) => {
     const { baseUrl, sealedKey } = savedOf(source)
-    const takesKey = SOURCES[source].key !== undefined
-    const key = sealedKey ? 'saved' : takesKey && fromEnvironment(source, 'KEY') ? 'environment' : null
+    const key = sealedKey
+      ? 'saved'
+      : takesKey(source) && fromEnvironment(source, 'KEY')
+        ? 'environment'
+        : null
     // A mirror's address may hold a key of its own.
     const fallbackUrl = fallbackOf(source)?.replace(/(?<=\/\/)[^/]*@|\?.*/g, '') ?? null
-    return { source, baseUrl, fallbackUrl, takesKey, key }
+    const isUntested = SOURCES[source].service?.isUntested ?? false
+    return { source, baseUrl, fallbackUrl, takesKey: takesKey(source), isUntested, key }
   })
 }
 
@@ -128,8 +129,8 @@ export async function setSource(actor: Actor, name: unknown, input: unknown): Pr
   requireRole(actor, 'admin')
   const source = parseWith(sourceSchema, name)
   const { baseUrl = null, key: typed, removeKey } = parseWith(changeSchema, input)
-  if (typed && !SOURCES[source].key) {
-    const { name } = SOURCES[source]
+  if (typed && !takesKey(source)) {
+    const name = SOURCES[source].service?.name
     throw new AppError('invalid-input', { en: `${name} takes no key.`, zh: `${name} 无需密钥。` })
   }
   const key = settingOf(source)
@@ -147,4 +148,42 @@ export async function setSource(actor: Actor, name: unknown, input: unknown): Pr
     await tx.setting.upsert({ where: { key }, create: { key, valueJson }, update: { valueJson } })
     await audit(tx, actor, 'setting.changed', key, { baseUrl, key: typed ? 'set' : kept ? 'kept' : 'none' })
   })
+}
+
+export interface SourceTest {
+  works: boolean
+  message: Phrase
+}
+
+const WELL_KNOWN_ID = 'CVE-2021-44228'
+
+/** Asks the service now, whatever is cached and however lately it failed. */
+export async function testSource(actor: Actor, name: unknown): Promise<SourceTest> {
+  requireRole(actor, 'admin')
+  const source = parseWith(sourceSchema, name)
+  const service = (await loadServices())[source]
+  const started = Date.now()
+  const failure = await probeService(source, service)
+  const ms = Date.now() - started
+  await audit(db(), actor, 'intel.tested', source, { works: !failure })
+  const answered = {
+    en: `${service.name} answered in ${ms} ms.`,
+    zh: `${service.name} 连接正常，用时 ${ms} 毫秒。`,
+  }
+  return { works: !failure, message: failure ?? answered }
+}
+
+async function probeService(source: SourceName, service: Service): Promise<Phrase | null> {
+  const declared = SOURCES[source].service
+  if (declared?.key === 'required' && !service.key && !service.fault) {
+    return { en: 'Not tested: save a key first.', zh: '未测试：请先保存密钥。' }
+  }
+  if (!declared || service.address === null) {
+    return {
+      en: 'Not tested: Paicha is offline, and this source has no base URL.',
+      zh: '未测试：当前为离线模式，且未配置服务地址。',
+    }
+  }
+  forgetFailure(service)
+  return declared.fetch(impatient(service), WELL_KNOWN_ID).then(() => null, reasonOf)
 }

@@ -1,15 +1,56 @@
 import { SaxesParser } from 'saxes'
 import { AppError } from '@/lib/base/errors'
-import { type CnvdEntry, cnvdRowOf } from '../cnvd/read-record'
-import { type Item, rowAt } from './item'
-import { splitBefore } from './split-text'
+import type { JsonObject } from '@/lib/base/json'
+import { linksOf, textOf, textsOf, timeOf } from '@/lib/base/loose-json'
+import type { Origin } from '@/lib/evidence/model/vulnerability'
+import { claimsOfListed } from '../claims/listed'
+import { type Item, rowAt, splitBefore } from '../import/item'
+import { aliasesAmong, badMember, recordIdOf } from '../record-ids'
+import type { Row } from '../store'
+import type { RowSource } from './source'
+import { blankRecord, type Reading, ratingIn } from './source'
+
+export const cnvd: RowSource = {
+  service: null,
+  covers: (id) => /^(CVE|CNVD)-/.test(id),
+  read: readCnvd,
+  imports: { fileName: /^[\d-]{10}_[\d-]{10}\.xml$/i, text: { recognises: isCnvdXml, read: readCnvdXml } },
+}
+
+/** The texts of one `<vulnerability>`, by element name. */
+export type CnvdEntry = Record<string, string[]>
+
+function cnvdRowOf(entry: CnvdEntry): Row {
+  const id = recordIdOf(entry.number?.[0])
+  if (!id || !/^CNVD-(C-)?\d{4}-\d+$/.test(id)) throw badMember('CNVD', 'number', entry.number?.[0])
+  const cves = (entry.cveNumber ?? []).flatMap((text) => text.match(/CVE-\d{4}-\d{4,19}/gi) ?? [])
+  const updatedAt = timeOf(entry.openTime?.[0])
+  return { source: 'cnvd', id, updatedAt, aliases: aliasesAmong(cves, id), bodyJson: JSON.stringify(entry) }
+}
+
+function readCnvd(id: string, entry: JsonObject, origin: Origin): Reading {
+  const text = (name: string): string | null => textOf(textsOf(entry[name])[0]?.replace(/\r\n?/g, '\n'))
+  const [title, openedAt] = [text('title'), timeOf(text('openTime'))]
+  const record = {
+    ...blankRecord(id, origin),
+    title,
+    description: text('description'),
+    publishedAt: openedAt,
+    updatedAt: openedAt,
+    references: linksOf(text('referenceLink')?.split(/\s+/)),
+  }
+  // CNVD spells it so.
+  const rating = ratingIn(text('serverity') ?? text('severity'))
+  const listing = { source: 'cnvd', id, title, rating, fix: text('formalWay') } as const
+  return { source: 'cnvd', record, claims: claimsOfListed('cnvd', id, textsOf(entry.product)), listing }
+}
 
 const MAX_RECORD = 4 * 1024 * 1024
 const MAX_DEPTH = 20
 const [START, END] = [/<vulnerability[\s>]/, /<\/vulnerability\s*>/]
 
 /** CNVD spells its root element so. */
-export function isCnvdXml(head: string): boolean {
+function isCnvdXml(head: string): boolean {
   return /^\s*</.test(head) && /<(!DOCTYPE\s+)?vulnerabilitys[\s/>[]/.test(head)
 }
 

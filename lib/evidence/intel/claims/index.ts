@@ -1,6 +1,0 @@
-export { claimsOfCve } from './cve'
-export { rangeDisagreements } from './disagreements'
-export { claimsOfListed } from './listed'
-export { claimsOfNvd } from './nvd'
-export { claimsOfOsv } from './osv'
-export { productsOfClaims } from './products'
