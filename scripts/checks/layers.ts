@@ -3,7 +3,8 @@ import { isBuiltin } from 'node:module'
 /** Imports point down this list. Inside a part, folders may import each other, without cycles. */
 const LAYERS = [
   ['app'],
-  ['admin', 'assistant', 'report', 'triage', 'workflow'].map((name) => `components/${name}`),
+  ['components/admin', 'components/report', 'components/triage'],
+  ['components/assistant', 'components/workflow'],
   ['components/ui'],
   ['i18n', 'messages'],
   ['lib/ops'],

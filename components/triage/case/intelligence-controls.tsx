@@ -3,10 +3,10 @@
 import { RefreshCw } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ComponentProps, ReactNode } from 'react'
+import { useRunActions } from '@/components/triage/run/run-actions'
 import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
 import { useAction } from '@/components/ui/use-action'
-import { useRunActions } from '@/components/workflow/run/run-actions'
 import { TypeInFacts } from './type-in-facts'
 
 export function IntelligenceControls(props: ComponentProps<typeof TypeInFacts>): ReactNode {

@@ -4,6 +4,24 @@ import { Badge, type Tone } from '@/components/ui/badge'
 import type { Level, Verdict } from '@/lib/triage/rules/verdict'
 
 const LEVEL_TONES: Record<Level, Tone> = { none: 'good', low: 'neutral', medium: 'warning', high: 'danger' }
+const TRIAGE_TONES: Record<Verdict['status'], Tone> = {
+  under_investigation: 'unknown',
+  affected: 'danger',
+  fixed: 'good',
+  not_affected: 'good',
+}
+
+export function VerdictBadges({ verdict, className }: { verdict: Verdict; className?: string }): ReactNode {
+  const t = useTranslations()
+  return (
+    <>
+      <LevelBadge level={verdict.level} bestCase={verdict.bestCase} className={className} />
+      <Badge tone={TRIAGE_TONES[verdict.status]} className={className}>
+        {t(`triageStatus.${verdict.status}`)}
+      </Badge>
+    </>
+  )
+}
 
 export function LevelBadge({
   level,

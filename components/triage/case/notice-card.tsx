@@ -2,11 +2,11 @@
 
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { useRunActions } from '@/components/triage/run/run-actions'
 import { ActionForm } from '@/components/ui/action-form'
 import { Card } from '@/components/ui/card'
 import { DetailsList } from '@/components/ui/details-list'
 import { DialogButton } from '@/components/ui/dialog'
-import { useRunActions } from '@/components/workflow/run/run-actions'
 import type { Notice } from '@/lib/triage/rules/case'
 import { NoticeFields, noticeOf } from './notice-fields'
 

@@ -3,10 +3,10 @@
 import { Pencil } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { useRunActions } from '@/components/triage/run/run-actions'
 import { ActionForm, type FormValues } from '@/components/ui/action-form'
 import { DialogButton } from '@/components/ui/dialog'
 import { Checkbox, SelectField, TextareaField, TextField } from '@/components/ui/field'
-import { useRunActions } from '@/components/workflow/run/run-actions'
 import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 
 export function TypeInFacts({

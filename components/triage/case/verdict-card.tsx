@@ -4,11 +4,11 @@ import type { ReactNode } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
-import { VerdictBadges } from '@/components/workflow/run/badges'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { FACT_OF_TOPIC, type Facts } from '@/lib/triage/rules/facts'
 import { assess } from '@/lib/triage/rules/verdict'
+import { VerdictBadges } from './level-badge'
 
 const FLAG = <Flag className="size-3.5 text-warning" />
 

@@ -3,15 +3,30 @@ import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { FailureNote } from '@/components/ui/callout'
 import { Textarea } from '@/components/ui/field'
 import { failureOfAction, type Outcome } from '@/components/ui/outcome'
-import { type ReadHosts, useAnswerActions } from '@/components/workflow/question/answer-actions'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 
 const PAUSE_MS = 400
 const NAMES_SHOWN = 5
 
+export interface ReadHosts {
+  hosts: HostInput[]
+  ignoredColumns: string[]
+}
+
+export type ReadHostText = (text: string) => Promise<Outcome<ReadHosts>>
+
 /** Shows how the text will be read before anything is saved. */
-export function PasteBox({ text, onChange }: { text: string; onChange: (text: string) => void }): ReactNode {
+export function PasteBox({
+  text,
+  onChange,
+  read: readText,
+}: {
+  text: string
+  read: ReadHostText
+  onChange: (text: string) => void
+}): ReactNode {
   const t = useTranslations('hosts')
-  const readHosts = useEffectEvent(useAnswerActions().readHosts)
+  const readHosts = useEffectEvent(readText)
   const [reading, setReading] = useState<Outcome<ReadHosts> | null>(null)
   useEffect(() => {
     let current = true

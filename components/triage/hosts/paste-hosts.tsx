@@ -1,11 +1,11 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { useRunActions } from '@/components/triage/run/run-actions'
 import { ActionForm } from '@/components/ui/action-form'
 import { DialogButton } from '@/components/ui/dialog'
 import { DraftStatus } from '@/components/ui/draft-notes'
 import type { Outcome } from '@/components/ui/outcome'
 import { useDraft } from '@/components/ui/use-draft'
-import { useRunActions } from '@/components/workflow/run/run-actions'
 import { isAppError } from '@/lib/base/errors'
 import type { Host } from '@/lib/triage/rules/case'
 import { mergeHosts } from '@/lib/triage/rules/host-table'
@@ -44,7 +44,7 @@ export function PasteHosts({
           secondary={<DraftStatus draft={draft} />}
         >
           <p className="text-muted">{t('mergeHint')}</p>
-          <PasteBox text={text} onChange={(typed) => draft.update(() => typed || null)} />
+          <PasteBox text={text} read={readHosts} onChange={(typed) => draft.update(() => typed || null)} />
         </ActionForm>
       )}
     </DialogButton>

@@ -2,6 +2,7 @@
 
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
+import { useRunActions } from '@/components/triage/run/run-actions'
 import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
@@ -9,7 +10,6 @@ import { Checkbox, TextField } from '@/components/ui/field'
 import { Pager } from '@/components/ui/pager'
 import { useAction } from '@/components/ui/use-action'
 import { useHydrated } from '@/components/ui/use-hydrated'
-import { useRunActions } from '@/components/workflow/run/run-actions'
 import type { ProposalRow } from '@/lib/triage/cases/host-view'
 
 const KINDS = ['regressed', 'fixed', 'cleared', 'gone'] as const

@@ -3,6 +3,7 @@
 import { useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useRef } from 'react'
+import { TriageQuestions } from '@/components/triage/run/triage-questions'
 import { Callout } from '@/components/ui/callout'
 import { CARD, Card } from '@/components/ui/card'
 import { TextField } from '@/components/ui/field'
@@ -39,7 +40,6 @@ export function LinkForm({ token, content }: { token: string; content: LinkConte
   const actions: AnswerActions = {
     runId: null,
     uploadUrl: `${url}/attachments`,
-    readHosts: (text) => postJson(`${url}/hosts`, { text }),
     async answer(questionId, values) {
       if (!name.value?.trim()) {
         nameInput.current?.focus()
@@ -68,25 +68,26 @@ export function LinkForm({ token, content }: { token: string; content: LinkConte
       {content.open.length > 0 && content.settled.length > 0 && (
         <Callout tone="accent">{t('more', { count: content.open.length })}</Callout>
       )}
-      {content.open.map((question) => (
-        <QuestionCard
-          key={question.id}
-          question={asQuestion(question)}
-          guidance={question.guidance}
-          decisive={false}
-          mayAnswer
-          hosts={content.hosts}
-        />
-      ))}
-      {content.settled.length > 0 && (
-        <Card title={t('settled')} flush>
-          <ul className="divide-y">
-            {content.settled.map((question) => (
-              <Settled key={question.id} question={question} />
-            ))}
-          </ul>
-        </Card>
-      )}
+      <TriageQuestions hosts={content.hosts} read={(text) => postJson(`${url}/hosts`, { text })}>
+        {content.open.map((question) => (
+          <QuestionCard
+            key={question.id}
+            question={asQuestion(question)}
+            guidance={question.guidance}
+            decisive={false}
+            mayAnswer
+          />
+        ))}
+        {content.settled.length > 0 && (
+          <Card title={t('settled')} flush>
+            <ul className="divide-y">
+              {content.settled.map((question) => (
+                <Settled key={question.id} question={question} />
+              ))}
+            </ul>
+          </Card>
+        )}
+      </TriageQuestions>
     </AnswerContext>
   )
 }

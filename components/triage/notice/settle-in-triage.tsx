@@ -2,10 +2,10 @@
 
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { useRunActions } from '@/components/triage/run/run-actions'
 import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
 import { useAction } from '@/components/ui/use-action'
-import { useRunActions } from '@/components/workflow/run/run-actions'
 import type { Passage } from '@/lib/evidence/model/passage'
 import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { suggestRanges } from '@/lib/evidence/notices/suggest-ranges'

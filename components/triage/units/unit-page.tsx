@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { Conflicts } from '@/components/triage/case/conflicts'
 import { VerdictCard } from '@/components/triage/case/verdict-card'
 import { HostTable } from '@/components/triage/hosts/host-table'
+import { RunQuestions } from '@/components/triage/run/triage-questions'
 import { Link } from '@/components/ui/link'
 import { QuestionCard } from '@/components/workflow/question/question-card'
 import { SettledQuestions } from '@/components/workflow/question/settled-questions'
@@ -55,27 +56,27 @@ export async function UnitPage({ run, triage, unit, attachments, actions }: Prop
       <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_23rem]">
         <div className="min-w-0 space-y-4">
           <Conflicts runId={run.id} triage={part} />
-          {questions
-            .filter(({ state }) => state === 'open')
-            .map((question) => {
-              const { topic } = question.form
-              return (
-                <QuestionCard
-                  key={question.id}
-                  question={{ ...question, assignee: null }}
-                  guidance={topic && topic !== 'report' ? guidance[topic] : []}
-                  decisive={row.verdict.decisive.includes(question.nodeId)}
-                  mayAnswer={actions !== null}
-                  hosts={unit.hosts}
-                />
-              )
-            })}
-          <SettledQuestions
-            questions={settled}
-            attachments={attachments}
-            correctable={actions ? settled.map(({ id }) => id) : []}
-            hosts={unit.hosts}
-          />
+          <RunQuestions hosts={unit.hosts}>
+            {questions
+              .filter(({ state }) => state === 'open')
+              .map((question) => {
+                const { topic } = question.form
+                return (
+                  <QuestionCard
+                    key={question.id}
+                    question={{ ...question, assignee: null }}
+                    guidance={topic && topic !== 'report' ? guidance[topic] : []}
+                    decisive={row.verdict.decisive.includes(question.nodeId)}
+                    mayAnswer={actions !== null}
+                  />
+                )
+              })}
+            <SettledQuestions
+              questions={settled}
+              attachments={attachments}
+              correctable={actions ? settled.map(({ id }) => id) : []}
+            />
+          </RunQuestions>
         </div>
         <VerdictCard triage={part} final={false} title={t('alone')} />
       </div>

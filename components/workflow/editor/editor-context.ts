@@ -1,8 +1,9 @@
-import { createContext, type Dispatch, type SetStateAction, use } from 'react'
+import { createContext, type Dispatch, type ReactNode, type SetStateAction, use } from 'react'
 import type { Outcome } from '@/components/ui/outcome'
 import type { AnswerActions } from '@/components/workflow/question/answer-actions'
 import type { JsonObject } from '@/lib/base/json'
 import type { Trial } from '@/lib/engine/runs/trials'
+import type { Run } from '@/lib/report/runs/get-run'
 import type { Definition, Position } from '@/lib/workflow/definition'
 import type { Op } from '@/lib/workflow/edits/ops'
 import type { Problem } from '@/lib/workflow/validate/problem'
@@ -13,7 +14,7 @@ import type { Transport } from './sync/draft-state'
 import type { DraftStore } from './sync/draft-store'
 
 /** The server actions of one workflow. The page hands them down, since components do not import from it. */
-export interface EditorActions extends Pick<AnswerActions, 'answer' | 'readHosts'> {
+export interface EditorActions extends Pick<AnswerActions, 'answer'> {
   edit(editJson: string): ReturnType<Transport['send']>
   readSetup(): Promise<Outcome<Setup>>
   checkTriggers(revision: number): Promise<Outcome<Problem[]>>
@@ -33,6 +34,8 @@ export interface EditorState {
   userId: string
   store: DraftStore
   actions: EditorActions
+  /** What a plugin shows beside a test run's status. */
+  testBadges(run: Run): ReactNode
   setup: Setup
   editable: boolean
   definition: Definition

@@ -8,9 +8,8 @@ import type { Phrase } from '@/lib/base/language'
 import type { Position } from '@/lib/workflow/definition'
 import type { Op } from '@/lib/workflow/edits/ops'
 import { NODE_SIZE } from '@/lib/workflow/placing'
-import type { Setup } from '@/lib/workflow/validate/setup'
 import { validate } from '@/lib/workflow/validate/validate'
-import type { EditorActions, EditorState } from './editor-context'
+import type { EditorState } from './editor-context'
 import { useUnsavedJson } from './fields/unsaved-json'
 import { following, NOTHING, ofNodes } from './selection'
 import type { DraftState } from './sync/draft-state'
@@ -18,14 +17,11 @@ import { DraftStore } from './sync/draft-store'
 import { browserQueueStorage } from './sync/queue-storage'
 import { useSetup } from './use-setup'
 
-export interface EditorProps {
-  workflowId: string
-  userId: string
+export interface EditorProps
+  extends Pick<EditorState, 'workflowId' | 'userId' | 'setup' | 'actions' | 'testBadges'> {
   /** A `StoredDraft`. */
   storedJson: string
-  setup: Setup
   mayEdit: boolean
-  actions: EditorActions
 }
 
 const POLL_MS = 1000
@@ -43,7 +39,7 @@ const UNSAVED: Failure = {
 }
 
 export function useEditorState(
-  { workflowId, userId, storedJson, setup: firstSetup, mayEdit, actions }: EditorProps,
+  { workflowId, userId, storedJson, setup: firstSetup, mayEdit, actions, testBadges }: EditorProps,
   notify: (refusal: Phrase | null) => void,
 ): [EditorState, DraftState] {
   const setup = useSetup(firstSetup, actions.readSetup)
@@ -95,20 +91,19 @@ export function useEditorState(
   }
 
   const editor: EditorState = {
-    ...{
-      workflowId,
-      userId,
-      store,
-      actions,
-      setup,
-      editable,
-      definition,
-      positions,
-      problems,
-      unsavedJson,
-      selection,
-      select,
-    },
+    testBadges,
+    workflowId,
+    userId,
+    store,
+    actions,
+    setup,
+    editable,
+    definition,
+    positions,
+    problems,
+    unsavedJson,
+    selection,
+    select,
     reveal(nodeId) {
       const at = positions.get(nodeId)
       select(ofNodes(nodeId))

@@ -1,11 +1,6 @@
-import { createContext, use } from 'react'
+import { createContext, type ReactNode, use } from 'react'
 import type { Outcome } from '@/components/ui/outcome'
-import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
-
-export interface ReadHosts {
-  hosts: HostInput[]
-  ignoredColumns: string[]
-}
+import type { FieldViews } from './draft'
 
 /** What a question's form needs, wherever it is shown. */
 export interface AnswerActions {
@@ -16,7 +11,6 @@ export interface AnswerActions {
   answer(questionId: string, values: unknown): Promise<Outcome>
   /** Only where a settled question can be answered again. */
   correct?(questionId: string, values: unknown): Promise<Outcome>
-  readHosts(text: string): Promise<Outcome<ReadHosts>>
 }
 
 export const AnswerContext = createContext<AnswerActions | null>(null)
@@ -26,3 +20,9 @@ export function useAnswerActions(): AnswerActions {
   if (!actions) throw new Error('This component needs an AnswerContext above it.')
   return actions
 }
+
+/** What a plugin adds to the questions below it: its types of field, and something under each question. */
+export const QuestionSlots = createContext<{
+  fields: FieldViews
+  footer?(questionId: string, className: string): ReactNode
+}>({ fields: {} })

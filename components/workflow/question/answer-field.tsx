@@ -1,22 +1,20 @@
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import { type ReactNode, use } from 'react'
 import { TextareaField, TextField } from '@/components/ui/field'
 import { usePhrase } from '@/i18n/use-phrase'
 import { FINDINGS } from '@/lib/base/finding'
 import type { AttachmentLink } from '@/lib/engine/questions/attachments'
-import type { Host } from '@/lib/triage/rules/case'
 import type { FormField } from '@/lib/workflow/form'
-import { useAnswerActions } from './answer-actions'
+import type { PluggedFieldTypes } from '@/lib/workflow/nodes/people'
+import { QuestionSlots, useAnswerActions } from './answer-actions'
 import { Choices } from './choices'
-import type { DraftValue, HostsDraft } from './draft'
+import type { DraftValue } from './draft'
 import { FilesField } from './files-field'
-import { HostsField } from './hosts-field'
 
 export interface AnswerFieldProps {
   field: FormField
   value: DraftValue | undefined
   required: boolean
-  hosts: Host[]
   /** The answer counts towards a verdict. */
   rated?: boolean
   onChange: (value: DraftValue | undefined) => void
@@ -27,7 +25,6 @@ export function AnswerField({
   field,
   value,
   required,
-  hosts,
   rated,
   onChange,
   onUploading,
@@ -35,6 +32,7 @@ export function AnswerField({
   const t = useTranslations()
   const say = usePhrase()
   const { runId, uploadUrl } = useAnswerActions()
+  const { fields: views } = use(QuestionSlots)
   const labelling = {
     label: say(field.label),
     hint: field.hint ? say(field.hint) : undefined,
@@ -91,15 +89,6 @@ export function AnswerField({
       )
     case 'date':
       return <TextField {...typing} type="date" className="sm:max-w-56" />
-    case 'hosts':
-      return (
-        <HostsField
-          {...labelling}
-          table={hosts}
-          value={value as HostsDraft | undefined}
-          onChange={onChange}
-        />
-      )
     case 'file':
       return (
         <FilesField
@@ -110,5 +99,10 @@ export function AnswerField({
           onUploading={onUploading}
         />
       )
+    default: {
+      const view = views[field.type satisfies keyof PluggedFieldTypes]
+      if (view) return view.input({ ...labelling, value, onChange })
+      throw new Error(`No plugin shows a field of the type “${field.type}”.`)
+    }
   }
 }

@@ -1,14 +1,12 @@
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import { type ReactNode, use } from 'react'
 import { DetailsList } from '@/components/ui/details-list'
-import { ScrollBox } from '@/components/ui/scroll-box'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Finding } from '@/lib/base/finding'
 import type { JsonObject } from '@/lib/base/json'
 import type { AttachmentLink } from '@/lib/engine/questions/attachments'
-import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 import type { Form, FormField } from '@/lib/workflow/form'
-import type { HostsDraft } from './draft'
+import { QuestionSlots } from './answer-actions'
 
 /** Shows an answer, or a draft of one. */
 export function AnswerSummary({
@@ -22,11 +20,12 @@ export function AnswerSummary({
 }): ReactNode {
   const t = useTranslations()
   const say = usePhrase()
+  const { fields: views } = use(QuestionSlots)
 
   function shown({ type, options }: FormField, value: unknown): ReactNode {
     if (type === 'finding') return t(`finding.${value as Finding}`)
     if (type === 'flag') return t(value ? 'common.yes' : 'common.no')
-    if (type === 'hosts') return hostNames(value as HostInput[] | HostsDraft)
+    if (views[type]) return views[type].summary(value)
     if (type === 'file') return fileLinks(value as (string | AttachmentLink)[], attachments)
     const option = options.find((each) => each.value === value)
     return option ? say(option.label) : String(value)
@@ -34,12 +33,6 @@ export function AnswerSummary({
 
   const given = form.fields.filter(({ key }) => Object.hasOwn(values, key))
   return <DetailsList rows={given.map((field) => [say(field.label), shown(field, values[field.key])])} />
-}
-
-function hostNames(value: HostInput[] | HostsDraft): ReactNode {
-  const { picked, text } = Array.isArray(value) ? { picked: value, text: '' } : value
-  const lines = [picked.map(({ host }) => host).join(', '), text].filter(Boolean).join('\n')
-  return lines && <ScrollBox className="max-h-40">{lines}</ScrollBox>
 }
 
 function fileLinks(files: (string | AttachmentLink)[], attachments: AttachmentLink[]): ReactNode {

@@ -1,19 +1,26 @@
+import type { ReactNode } from 'react'
+import type { Labelling } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
-import type { JsonObject } from '@/lib/base/json'
-import { parseExactNumber } from '@/lib/base/json'
+import { type JsonObject, parseExactNumber } from '@/lib/base/json'
 import type { AttachmentLink } from '@/lib/engine/questions/attachments'
-import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 import type { Form, FormField } from '@/lib/workflow/form'
+import type { FieldType } from '@/lib/workflow/nodes/people'
 
-export interface HostsDraft {
-  picked: HostInput[]
-  text: string
-}
-
-export type DraftValue = string | boolean | HostsDraft | AttachmentLink[]
+export type DraftValue = string | boolean | object
 
 /** A half-written answer, by field key. A field that has not been touched is absent. */
 export type Draft = Partial<Record<string, DraftValue>>
+
+/** How a plugin's type of field is filled in and shown. */
+export interface FieldView {
+  input(props: Labelling & { value: unknown; onChange(value: DraftValue): void }): ReactNode
+  /** Of an answer, or of a draft. */
+  summary(value: unknown): ReactNode
+  toAnswer(value: DraftValue, form: Form, draft: Draft): Promise<Outcome<unknown>>
+  toDraft(answer: unknown, form: Form): DraftValue
+}
+
+export type FieldViews = Partial<Record<FieldType, FieldView>>
 
 export function valueIn(draft: Draft, key: string): DraftValue | undefined {
   return Object.hasOwn(draft, key) ? draft[key] : undefined
@@ -34,26 +41,16 @@ export function shownFields({ fields }: Form, draft: Draft): FormField[] {
 }
 
 /** The answer that a draft stands for. What is hidden is left out, so only what was seen is sent. */
-export async function answerOf(
-  form: Form,
-  draft: Draft,
-  readHosts: (text: string) => Promise<Outcome<{ hosts: HostInput[] }>>,
-): Promise<Outcome<JsonObject>> {
+export async function answerOf(form: Form, draft: Draft, views: FieldViews): Promise<Outcome<JsonObject>> {
   const entries: [string, unknown][] = []
   for (const field of shownFields(form, draft)) {
     const value = valueIn(draft, field.key) ?? field.suggestion
     // Untouched wording is no answer: the report then words it afresh from the final verdict.
     if (value === null || value === '' || (value === field.suggestion && !isNeeded(field, draft))) continue
-    if (field.type === 'hosts') {
-      const { picked, text } = value as HostsDraft
-      const pasted = text.trim() ? await readHosts(text) : null
-      if (pasted && !pasted.ok) return pasted
-      // A tick says that the host is fixed, and not that it still runs the version in the table.
-      const isFixed =
-        form.topic === 'remediation' &&
-        form.fields.some(({ type, key }) => type === 'finding' && draft[key] === 'yes')
-      const ticked = isFixed ? picked.map(({ version: _, ...row }) => row) : picked
-      entries.push([field.key, [...ticked, ...(pasted?.value.hosts ?? [])]])
+    const plugged = await views[field.type]?.toAnswer(value, form, draft)
+    if (plugged) {
+      if (!plugged.ok) return plugged
+      entries.push([field.key, plugged.value])
     } else if (field.type === 'file')
       entries.push([field.key, (value as AttachmentLink[]).map(({ id }) => id)])
     else entries.push([field.key, field.type === 'number' ? parseExactNumber(String(value)) : value])

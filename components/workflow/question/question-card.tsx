@@ -2,8 +2,7 @@
 
 import { Flag } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { type FormEvent, type ReactNode, useState } from 'react'
-import { ThreadOf } from '@/components/triage/inbox/threads'
+import { type FormEvent, type ReactNode, use, useState } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
@@ -16,8 +15,7 @@ import { useHydrated } from '@/components/ui/use-hydrated'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Phrase } from '@/lib/base/language'
 import type { RunQuestion } from '@/lib/engine/runs/read/read-run'
-import type { Host } from '@/lib/triage/rules/case'
-import { AnswerContext, useAnswerActions } from './answer-actions'
+import { AnswerContext, QuestionSlots, useAnswerActions } from './answer-actions'
 import { AnswerField } from './answer-field'
 import { answerOf, type Draft, isNeeded, shownFields, valueIn } from './draft'
 import { splitPrompt } from './prompt'
@@ -27,7 +25,6 @@ interface QuestionCardProps {
   guidance: Phrase[]
   decisive: boolean
   mayAnswer: boolean
-  hosts: Host[]
   note?: string | null
 }
 
@@ -36,13 +33,13 @@ export function QuestionCard({
   guidance,
   decisive,
   mayAnswer,
-  hosts,
   note,
 }: QuestionCardProps): ReactNode {
   const t = useTranslations('question')
   const say = usePhrase()
   const { id, runId, form, assignee } = question
   const actions = useAnswerActions()
+  const { footer } = use(QuestionSlots)
   const [heading, rest] = splitPrompt(say(form.prompt))
   const fromChild = actions.runId !== null && actions.runId !== runId
   return (
@@ -85,26 +82,30 @@ export function QuestionCard({
       {mayAnswer ? (
         // Files go to the run that asks.
         <AnswerContext value={fromChild ? { ...actions, runId } : actions}>
-          <AnswerForm question={question} hosts={hosts} />
+          <AnswerForm question={question} />
         </AnswerContext>
       ) : (
         <Callout>
           {assignee ? t('assigned', { assignee: question.groupName ?? assignee }) : t('readOnly')}
         </Callout>
       )}
-      <ThreadOf questionId={id} className="border-t pt-2.5" />
+      {footer?.(id, 'border-t pt-2.5')}
     </section>
   )
 }
 
 export function AnswerForm({
   question: { id, form },
-  hosts,
   initial,
   onDone,
-}: Pick<QuestionCardProps, 'question' | 'hosts'> & { initial?: Draft; onDone?: () => void }): ReactNode {
+}: {
+  question: RunQuestion
+  initial?: Draft
+  onDone?: () => void
+}): ReactNode {
   const t = useTranslations('question')
-  const { answer, readHosts } = useAnswerActions()
+  const { answer } = useAnswerActions()
+  const slots = use(QuestionSlots)
   const stored = useDraft<Draft>(id)
   const draft = stored.value ?? initial ?? {}
   const { pending, failure, run } = useAction()
@@ -119,7 +120,7 @@ export function AnswerForm({
     run(
       () =>
         stored.save(async () => {
-          const values = await answerOf(form, draft, readHosts)
+          const values = await answerOf(form, draft, slots.fields)
           return values.ok ? answer(id, values.value) : values
         }),
       onDone,
@@ -135,7 +136,6 @@ export function AnswerForm({
             field={field}
             value={valueIn(draft, field.key)}
             required={isNeeded(field, draft)}
-            hosts={hosts}
             rated={form.topic !== null}
             onChange={(value) => stored.update((before) => ({ ...(before ?? initial), [field.key]: value }))}
             onUploading={(under) => setUploads((count) => count + (under ? 1 : -1))}

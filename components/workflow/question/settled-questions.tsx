@@ -2,8 +2,7 @@
 
 import { ChevronRight } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
-import { ThreadOf } from '@/components/triage/inbox/threads'
+import { type ReactNode, use } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { Callout } from '@/components/ui/callout'
@@ -14,7 +13,7 @@ import { usePhrase } from '@/i18n/use-phrase'
 import type { Finding } from '@/lib/base/finding'
 import type { AttachmentLink } from '@/lib/engine/questions/attachments'
 import type { RunQuestion } from '@/lib/engine/runs/read/read-run'
-import type { Host } from '@/lib/triage/rules/case'
+import { QuestionSlots } from './answer-actions'
 import { AnswerSummary } from './answer-summary'
 import { Correction } from './correction'
 import type { Draft } from './draft'
@@ -29,15 +28,14 @@ export function SettledQuestions({
   questions,
   attachments,
   correctable = [],
-  hosts = [],
 }: {
   questions: RunQuestion[]
   attachments: AttachmentLink[]
   /** Ids of those that this person may answer again. */
   correctable?: string[]
-  hosts?: Host[]
 }): ReactNode {
   const t = useTranslations()
+  const { footer } = use(QuestionSlots)
   const standing = questions.filter(({ superseded }) => !superseded)
   const earlier = questions.filter(({ superseded, values }) => superseded && values)
   if (standing.length + earlier.length === 0) return null
@@ -52,12 +50,12 @@ export function SettledQuestions({
               </div>
               {correctable.includes(question.id) && (
                 <div className="shrink-0 py-1.5 pr-4">
-                  <Correction question={question} attachments={attachments} hosts={hosts} />
+                  <Correction question={question} attachments={attachments} />
                 </div>
               )}
             </div>
             <UnsentDraft question={question} attachments={attachments} />
-            <ThreadOf questionId={question.id} className="pr-4 pb-3 pl-10" />
+            {footer?.(question.id, 'pr-4 pb-3 pl-10')}
           </li>
         ))}
       </ul>
@@ -68,7 +66,7 @@ export function SettledQuestions({
             {earlier.map((question) => (
               <li key={question.id} id={question.id}>
                 <Settled question={question} attachments={attachments} />
-                <ThreadOf questionId={question.id} className="pr-4 pb-3 pl-10" />
+                {footer?.(question.id, 'pr-4 pb-3 pl-10')}
               </li>
             ))}
           </ul>

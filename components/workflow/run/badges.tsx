@@ -1,11 +1,9 @@
 import { Clock } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { LevelBadge } from '@/components/triage/case/level-badge'
 import { Badge, type Tone } from '@/components/ui/badge'
 import { useClock } from '@/components/ui/use-clock'
 import type { RunStatus, StepStatus } from '@/lib/platform/db/generated/client'
-import type { Verdict } from '@/lib/triage/rules/verdict'
 
 export type ShownStatus = RunStatus | StepStatus | 'pending'
 
@@ -20,30 +18,12 @@ const STATUS_TONES: Record<ShownStatus, Tone> = {
   skipped: 'neutral',
   pending: 'neutral',
 }
-const TRIAGE_TONES: Record<Verdict['status'], Tone> = {
-  under_investigation: 'unknown',
-  affected: 'danger',
-  fixed: 'good',
-  not_affected: 'good',
-}
 
 /** A run may also wait for a timer, so the badge speaks of answers only when told that it is `asking`. */
 export function StatusBadge({ status, asking }: { status: ShownStatus; asking?: boolean }): ReactNode {
   const t = useTranslations()
   const label = t(status === 'waiting' && !asking ? 'runs.waiting' : `status.${status}`)
   return <Badge tone={STATUS_TONES[status]}>{label}</Badge>
-}
-
-export function VerdictBadges({ verdict, className }: { verdict: Verdict; className?: string }): ReactNode {
-  const t = useTranslations()
-  return (
-    <>
-      <LevelBadge level={verdict.level} bestCase={verdict.bestCase} className={className} />
-      <Badge tone={TRIAGE_TONES[verdict.status]} className={className}>
-        {t(`triageStatus.${verdict.status}`)}
-      </Badge>
-    </>
-  )
 }
 
 /** For server components: it reads the clock. */

@@ -1,12 +1,12 @@
 import type { NodeStatus } from '@/components/workflow/canvas/status-icon'
-import type { Run } from '@/lib/report/runs/get-run'
+import type { RunState } from '@/lib/engine/runs/read/read-run'
 
 /** Each node's latest state, in the order in which the run reached them. */
 export function nodeStatuses({
   id,
   steps,
   questions,
-}: Pick<Run, 'id' | 'steps' | 'questions'>): Map<string, NodeStatus> {
+}: Pick<RunState, 'id' | 'steps' | 'questions'>): Map<string, NodeStatus> {
   const states = new Map(
     questions.filter(({ runId }) => runId === id).map(({ nodeId, state }) => [nodeId, state]),
   )

@@ -9,7 +9,7 @@ import { useHydrated } from '@/components/ui/use-hydrated'
 import { RunGraph } from '@/components/workflow/canvas/run-graph'
 import { StatusIcon } from '@/components/workflow/canvas/status-icon'
 import { usePhrase } from '@/i18n/use-phrase'
-import type { Run } from '@/lib/report/runs/get-run'
+import type { RunState } from '@/lib/engine/runs/read/read-run'
 import type { Definition } from '@/lib/workflow/definition'
 import { titleOf } from '@/lib/workflow/translations'
 import { nodeStatuses } from './node-statuses'
@@ -21,7 +21,7 @@ export function WorkflowTab({
   definition,
   first,
 }: {
-  run: Run
+  run: RunState
   definition: Definition
   first?: string
 }): ReactNode {

@@ -48,8 +48,8 @@ export default async function EditorPage({ params }: Props): Promise<ReactNode> 
         readSetup: readSetupAction,
         cancelTest: cancelTestAction,
         answer: answerTestAction,
-        readHosts: readHostsAction,
       }}
+      readHosts={readHostsAction}
     />
   )
 }

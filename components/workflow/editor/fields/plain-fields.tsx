@@ -72,23 +72,29 @@ export function FlagSetting({ label, value, onChange }: Bound<true> & { label: s
 
 /**
  * For names that other things refer to: taken on Enter or on leaving, since a half-typed one could
- * collide with another. `onCommit` returns why it refuses the text, which then stays in the box.
+ * collide with another. A name that is refused stays in the box.
  */
 export function NameInput({
   value,
+  taken,
   onCommit,
   ...props
-}: { value: string; onCommit: (text: string) => string | undefined } & Omit<
-  ComponentProps<'input'>,
-  'value'
->): ReactNode {
+}: {
+  value: string
+  /** With it, a blank is refused too. */
+  taken?: (name: string) => boolean
+  /** May return why it refuses the name. */
+  onCommit: (name: string) => unknown
+} & Omit<ComponentProps<'input'>, 'value'>): ReactNode {
+  const t = useTranslations('inspector')
   const [typed, setTyped] = useState<{ text: string; fault?: string } | null>(null)
 
   function commit(): void {
     if (!typed) return
     const text = typed.text.trim()
-    const fault = text === value ? undefined : onCommit(text)
-    setTyped(fault ? { text, fault } : null)
+    const refused = taken && (!text || taken(text)) && t(text ? 'nameTaken' : 'nameBlank')
+    const fault = text === value ? null : refused || onCommit(text)
+    setTyped(typeof fault === 'string' ? { text, fault } : null)
   }
 
   return (

@@ -47,8 +47,7 @@ export function RecordField({
     set(key, paths && focus === 'value' ? key : '')
   }
 
-  function rename(from: string, to: string): string | undefined {
-    if (!to || Object.hasOwn(record, to)) return t(to ? 'nameTaken' : 'nameBlank')
+  function rename(from: string, to: string): void {
     onChange(Object.fromEntries(entries.map(([key, each]) => [key === from ? to : key, each])))
   }
 
@@ -65,6 +64,7 @@ export function RecordField({
               value={key}
               autoFocus={focusOf(key) === 'name'}
               onFocus={({ target }) => focusOf(key) === 'name' && target.select()}
+              taken={(to) => Object.hasOwn(record, to)}
               onCommit={(to) => rename(key, to)}
             />
             {!paths && !isNumeric(key) && (

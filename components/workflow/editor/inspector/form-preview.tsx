@@ -64,7 +64,6 @@ export function TriedForm({ form }: { form: Form }): ReactNode {
             field={field}
             value={valueIn(values, field.key)}
             required={isNeeded(field, values)}
-            hosts={[]}
             onChange={(value) => setDraft({ ...draft, [idOf(field)]: value })}
             onUploading={() => {}}
           />

@@ -25,6 +25,7 @@ import { NextSteps } from './next-steps'
 import { NodeForm } from './node-forms'
 import { RetrySettings } from './retry-settings'
 import { SelectionActions } from './selection-actions'
+import type { NodeFormProps } from './setting-field'
 
 /** The name of the box that holds all settings. */
 const WHOLE = '*'
@@ -49,12 +50,6 @@ export function NodeInspector({
     edit([{ op: 'update_node', id, ...changeOf(values) }], `${id} ${Object.keys(values)}`)
   // Worked out on the first completion after each edit, not on each edit.
   const values = useMemo(() => once(() => valuesAt(definition, id, setup)), [definition, id, setup])
-
-  function rename(to: string): string | undefined {
-    if (!to || definition.nodes.some((other) => other.id === to))
-      return t(to ? 'inspector.nameTaken' : 'inspector.nameBlank')
-    edit([{ op: 'rename_node', id, to }])
-  }
 
   function replace(whole: JsonObject): void {
     const keys = [...new Set([...Object.keys(settings), ...Object.keys(whole)])].filter((key) => key !== 'id')
@@ -85,7 +80,15 @@ export function NodeInspector({
         <div className="grid grid-cols-2 gap-3">
           <TranslatedField label={t('inspector.name')} owner={node} name="name" patch={patch} />
           <Field label={t('inspector.id')}>
-            {(ids) => <NameInput {...ids} title={t('inspector.idHint')} value={id} onCommit={rename} />}
+            {(ids) => (
+              <NameInput
+                {...ids}
+                title={t('inspector.idHint')}
+                value={id}
+                taken={(to) => definition.nodes.some((other) => other.id === to)}
+                onCommit={(to) => edit([{ op: 'rename_node', id, to }])}
+              />
+            )}
           </Field>
         </div>
       )}
@@ -121,7 +124,7 @@ export function NodeInspector({
   )
 }
 
-function CommonSettings({ node, patch }: { node: WorkflowNode; patch: Patch }): ReactNode {
+function CommonSettings({ node, patch }: NodeFormProps): ReactNode {
   const t = useTranslations('inspector')
   const { definition, edit } = useEditor()
   const at = bind(node, patch)

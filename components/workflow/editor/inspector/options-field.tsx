@@ -28,11 +28,6 @@ export function OptionsField({ value, onChange }: Bound): ReactNode {
     onChange(options.with(index, Object.keys(option).length === 1 ? option.value : option))
   }
 
-  function rename(index: number, to: string): string | undefined {
-    if (!to || taken.has(to)) return t(to ? 'inspector.nameTaken' : 'inspector.nameBlank')
-    change(index, { value: to })
-  }
-
   return (
     <Group
       label={t('builder.options')}
@@ -66,7 +61,8 @@ export function OptionsField({ value, onChange }: Bound): ReactNode {
             <NameInput
               aria-label={t('builder.optionValue')}
               value={optionValue(option)}
-              onCommit={(to) => rename(index, to)}
+              taken={(to) => taken.has(to)}
+              onCommit={(value) => change(index, { value })}
             />
           </Group>
           <TranslatedField

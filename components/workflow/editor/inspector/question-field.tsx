@@ -86,12 +86,7 @@ function FieldSettings({ field, others, patch }: Settings): ReactNode {
   const types = useFieldTypes()
   const at = bind(field, patch)
   const { type } = field
-
-  function rename(key: string): string | undefined {
-    if (!key || others.some((other) => other.key === key))
-      return t(key ? 'inspector.nameTaken' : 'inspector.nameBlank')
-    patch({ key })
-  }
+  const isTaken = (key: string): boolean => others.some((other) => other.key === key)
 
   return (
     <>
@@ -99,7 +94,14 @@ function FieldSettings({ field, others, patch }: Settings): ReactNode {
       <div className="grid grid-cols-2 gap-3">
         <ChoiceSetting label={t('builder.type')} options={[...types]} {...at('type')} />
         <Field label={t('inspector.key')}>
-          {(ids) => <NameInput {...ids} value={asText(field.key)} onCommit={rename} />}
+          {(ids) => (
+            <NameInput
+              {...ids}
+              value={asText(field.key)}
+              taken={isTaken}
+              onCommit={(key) => patch({ key })}
+            />
+          )}
         </Field>
       </div>
       {type === 'choice' && <OptionsField {...at('options')} />}

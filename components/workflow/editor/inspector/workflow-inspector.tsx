@@ -86,15 +86,17 @@ function InputSettings({
   const say = usePhrase()
   const at = bind(input, patch)
 
-  function rename(key: string): string | undefined {
-    if (!key || taken.has(key)) return t(key ? 'inspector.nameTaken' : 'inspector.nameBlank')
-    patch({ key })
-  }
-
   return (
     <div className="grid grid-cols-2 gap-2 rounded-md border bg-page p-2.5">
       <Field label={t('inspector.key')}>
-        {(ids) => <NameInput {...ids} value={input.key} onCommit={rename} />}
+        {(ids) => (
+          <NameInput
+            {...ids}
+            value={input.key}
+            taken={(key) => taken.has(key)}
+            onCommit={(key) => patch({ key })}
+          />
+        )}
       </Field>
       <ChoiceSetting
         label={t('builder.type')}

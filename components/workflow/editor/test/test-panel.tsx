@@ -9,7 +9,7 @@ import { useAction } from '@/components/ui/use-action'
 import { InputForm } from '@/components/workflow/library/input-form'
 import { AnswerContext } from '@/components/workflow/question/answer-actions'
 import { QuestionCard } from '@/components/workflow/question/question-card'
-import { StatusBadge, VerdictBadges } from '@/components/workflow/run/badges'
+import { StatusBadge } from '@/components/workflow/run/badges'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Run } from '@/lib/report/runs/get-run'
 import { useEditor } from '../editor-context'
@@ -54,7 +54,7 @@ export function TestPanel({ test: { run, watch } }: { test: TestRun }): ReactNod
 function Progress({ run, watch }: TestRun & { run: Run }): ReactNode {
   const t = useTranslations()
   const say = usePhrase()
-  const { actions, store } = useEditor()
+  const { actions, store, testBadges } = useEditor()
   const leaving = useAction()
   const open = run.questions.filter(({ state }) => state === 'open')
 
@@ -75,7 +75,7 @@ function Progress({ run, watch }: TestRun & { run: Run }): ReactNode {
     <>
       <div className="flex flex-wrap items-center gap-1.5">
         <StatusBadge status={run.status} />
-        {run.verdict && <VerdictBadges verdict={run.verdict} />}
+        {testBadges(run)}
       </div>
       <div className="flex flex-wrap gap-1.5">
         <Button size="small" busy={leaving.pending} onClick={leave}>
@@ -102,16 +102,9 @@ function Progress({ run, watch }: TestRun & { run: Run }): ReactNode {
           {t('run.working')}
         </p>
       )}
-      <AnswerContext value={{ runId: run.id, answer, readHosts: actions.readHosts }}>
+      <AnswerContext value={{ runId: run.id, answer }}>
         {open.map((question) => (
-          <QuestionCard
-            key={question.id}
-            question={question}
-            guidance={[]}
-            decisive={false}
-            mayAnswer
-            hosts={[]}
-          />
+          <QuestionCard key={question.id} question={question} guidance={[]} decisive={false} mayAnswer />
         ))}
       </AnswerContext>
       {run.reports

@@ -2,8 +2,8 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { Card } from '@/components/ui/card'
+import { GateList } from '@/components/workflow/gates/gate-list'
 import type { RunGate } from '@/lib/report/files/outdated'
-import { GateList } from './gate-list'
 
 export function RunGates({ gates }: { gates: RunGate[] }): ReactNode {
   const t = useTranslations()

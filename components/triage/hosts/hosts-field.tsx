@@ -1,31 +1,77 @@
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
-import { hostMatches } from '@/components/triage/hosts/filter'
-import { HostStatusBadge } from '@/components/triage/hosts/host-badges'
-import { PasteBox } from '@/components/triage/hosts/paste-box'
 import { Checkbox, Input, type Labelling } from '@/components/ui/field'
+import { ScrollBox } from '@/components/ui/scroll-box'
+import type { FieldView } from '@/components/workflow/question/draft'
 import type { Host } from '@/lib/triage/rules/case'
 import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
-import type { HostsDraft } from './draft'
+import { hostMatches } from './filter'
+import { HostStatusBadge } from './host-badges'
+import { PasteBox, type ReadHostText } from './paste-box'
+
+interface HostsDraft {
+  picked: HostInput[]
+  text: string
+}
 
 const ROWS_SHOWN = 50
 const FILTER_FROM = 8
 
 /** Names a row without its status, which the answer is about to set. */
-export function identityOf({ host, ip, product, version }: HostInput): HostInput {
+function identityOf({ host, ip, product, version }: HostInput): HostInput {
   return { host, ...(ip && { ip }), ...(product && { product }), ...(version && { version }) }
 }
 
 const keyOf = (host: HostInput): string => JSON.stringify(identityOf(host))
 
-export function HostsField({
+/** A question's `hosts` field: rows of `table` to tick, and a box to paste more into. */
+export function hostsFieldView(table: Host[], read: ReadHostText): FieldView {
+  return {
+    input: ({ value, ...props }) => (
+      <HostsField {...props} table={table} read={read} value={value as HostsDraft} />
+    ),
+    summary(value) {
+      const { picked, text } = Array.isArray(value) ? { picked: value, text: '' } : (value as HostsDraft)
+      const lines = [picked.map(({ host }) => host).join(', '), text].filter(Boolean).join('\n')
+      return lines && <ScrollBox className="max-h-40">{lines}</ScrollBox>
+    },
+    async toAnswer(value, form, draft) {
+      const { picked, text } = value as HostsDraft
+      const pasted = text.trim() ? await read(text) : null
+      if (pasted && !pasted.ok) return pasted
+      // A tick says that the host is fixed, and not that it still runs the version in the table.
+      const isFixed =
+        form.topic === 'remediation' &&
+        form.fields.some(({ type, key }) => type === 'finding' && draft[key] === 'yes')
+      const ticked = isFixed ? picked.map(({ version: _, ...row }) => row) : picked
+      return { ok: true, value: [...ticked, ...(pasted?.value.hosts ?? [])] }
+    },
+    toDraft(answer, { topic }) {
+      // A ticked row takes its status from the answer, so one that stated its own is left to the table.
+      const setsStatus = topic === 'asset' || topic === 'remediation'
+      const named = (answer as HostInput[]).filter(
+        (row) => !(setsStatus && row.status) && !(topic === 'exposure' && row.exposure),
+      )
+      const names = new Set(named.map(({ host }) => host.toLowerCase()))
+      return { picked: table.filter(({ host }) => names.has(host.toLowerCase())).map(identityOf), text: '' }
+    },
+  }
+}
+
+function HostsField({
   label,
   hint,
   note,
   table,
+  read,
   value = { picked: [], text: '' },
   onChange,
-}: Labelling & { table: Host[]; value?: HostsDraft; onChange: (value: HostsDraft) => void }): ReactNode {
+}: Labelling & {
+  table: Host[]
+  read: ReadHostText
+  value?: HostsDraft
+  onChange: (value: HostsDraft) => void
+}): ReactNode {
   const t = useTranslations('hosts')
   const [filter, setFilter] = useState('')
   const rows = new Map(table.map((host) => [keyOf(host), host]))
@@ -96,7 +142,7 @@ export function HostsField({
           </div>
         </div>
       )}
-      <PasteBox text={value.text} onChange={(text) => onChange({ ...value, text })} />
+      <PasteBox text={value.text} read={read} onChange={(text) => onChange({ ...value, text })} />
       {hint && <p className="text-muted text-xs">{hint}</p>}
     </fieldset>
   )

@@ -1,20 +1,16 @@
 'use client'
 
 import { createContext, type ReactNode, use } from 'react'
+import type { ReadHostText } from '@/components/triage/hosts/paste-box'
 import type { Outcome } from '@/components/ui/outcome'
-import {
-  type AnswerActions,
-  AnswerContext,
-  type ReadHosts,
-} from '@/components/workflow/question/answer-actions'
+import { type AnswerActions, AnswerContext } from '@/components/workflow/question/answer-actions'
 import type { Host } from '@/lib/triage/rules/case'
-
-export type { ReadHosts }
 
 /** The server actions of one run. The page hands them down, since components do not import from it. */
 export interface RunActions extends AnswerActions {
   /** What the names of its forms' drafts start with. */
   drafts: string
+  readHosts: ReadHostText
   setHosts(hosts: Host[], baseVersion: number): Promise<Outcome<number>>
   compare(inventoryIds: string[]): Promise<Outcome>
   decide(decision: { at: string; accepted: number[]; reason: string }): Promise<Outcome>

@@ -1,12 +1,13 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { VerdictBadges } from '@/components/triage/case/level-badge'
 import { Badge } from '@/components/ui/badge'
 import { Link } from '@/components/ui/link'
 import { useClock } from '@/components/ui/use-clock'
+import { Deadline, StatusBadge } from '@/components/workflow/run/badges'
 import { usePhrase } from '@/i18n/use-phrase'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
 import type { RunSummary } from '@/lib/triage/runs/list-runs'
-import { Deadline, StatusBadge, VerdictBadges } from './badges'
 
 export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {
   return (

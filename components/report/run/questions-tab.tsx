@@ -8,9 +8,9 @@ import { NoticeCard } from '@/components/triage/case/notice-card'
 import { TypeInFacts } from '@/components/triage/case/type-in-facts'
 import { VerdictCard } from '@/components/triage/case/verdict-card'
 import { MatchCard } from '@/components/triage/hosts/match-card'
+import { RunQuestions } from '@/components/triage/run/triage-questions'
 import { Callout } from '@/components/ui/callout'
 import { Link } from '@/components/ui/link'
-import { RunGates } from '@/components/workflow/gates/run-gates'
 import { QuestionCard } from '@/components/workflow/question/question-card'
 import { SettledQuestions } from '@/components/workflow/question/settled-questions'
 import { usePhrase } from '@/i18n/use-phrase'
@@ -27,6 +27,7 @@ import { ownPart, stateOf } from '@/lib/triage/rules/units'
 import { assess } from '@/lib/triage/rules/verdict'
 import { WEAKNESSES } from '@/lib/triage/rules/wording/weaknesses'
 import { withCurrentSummary } from '@/lib/triage/runs/current-output'
+import { RunGates } from './run-gates'
 import { RunOutcome } from './run-outcome'
 
 /** The warnings that tell the analyst to type in what is known. */
@@ -115,29 +116,32 @@ export function QuestionsTab({
           const own = question.runId === run.id
           const topic = own ? question.form.topic : null
           return (
-            <QuestionCard
-              key={question.id}
-              question={
-                topic === 'report' && triage ? withCurrentSummary(question, triage, run, timeZone) : question
-              }
-              guidance={(topic && topic !== 'report' && guidance?.[topic]) || []}
-              decisive={
-                own &&
-                decisive.includes(question.nodeId) &&
-                (run.verdict?.decisive.includes(question.nodeId) ?? false)
-              }
-              mayAnswer={mayAnswer(actor, question.assignee, run.test)}
-              hosts={own ? hosts : []}
-              note={topic === 'asset' && !triage?.comparison ? t('noInventory') : null}
-            />
+            <RunQuestions key={question.id} hosts={own ? hosts : []}>
+              <QuestionCard
+                question={
+                  topic === 'report' && triage
+                    ? withCurrentSummary(question, triage, run, timeZone)
+                    : question
+                }
+                guidance={(topic && topic !== 'report' && guidance?.[topic]) || []}
+                decisive={
+                  own &&
+                  decisive.includes(question.nodeId) &&
+                  (run.verdict?.decisive.includes(question.nodeId) ?? false)
+                }
+                mayAnswer={mayAnswer(actor, question.assignee, run.test)}
+                note={topic === 'asset' && !triage?.comparison ? t('noInventory') : null}
+              />
+            </RunQuestions>
           )
         })}
-        <SettledQuestions
-          questions={settled}
-          correctable={correctable.map(({ id }) => id)}
-          hosts={hosts}
-          attachments={attachments}
-        />
+        <RunQuestions hosts={hosts}>
+          <SettledQuestions
+            questions={settled}
+            correctable={correctable.map(({ id }) => id)}
+            attachments={attachments}
+          />
+        </RunQuestions>
         {gatesPassed && <RunGates gates={run.gates} />}
       </div>
       {triage && (

@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { VerdictBadges } from '@/components/triage/case/level-badge'
 import { Badge } from '@/components/ui/badge'
 import { buttonStyle } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/dialog'
@@ -8,8 +9,8 @@ import { Link } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { PAGE_TITLE } from '@/components/ui/shell/page-frame'
 import { useClock } from '@/components/ui/use-clock'
+import { Deadline, StatusBadge } from '@/components/workflow/run/badges'
 import type { Run } from '@/lib/report/runs/get-run'
-import { Deadline, StatusBadge, VerdictBadges } from './badges'
 
 export function RunHeader({
   run,
