@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { storedQuestion } from '@/lib/engine/questions/store'
+import { readPrompt } from '@/lib/engine/questions/store'
 import { db } from '@/lib/platform/db/client'
 import { describeOps } from '@/lib/workflow/edits/describe'
 import type { Entry } from './entries'
@@ -26,7 +26,7 @@ export async function openQuestionsOf(entries: Entry[]): Promise<OpenQuestion[]>
   })
   return rows.map(({ id, runId, formJson, run }) => ({
     runId: ids.includes(runId) ? runId : (run.rootId ?? runId),
-    prompt: storedQuestion.form.read(formJson).prompt,
+    prompt: readPrompt({ formJson }),
     url: `/runs/${runId}#${id}`,
   }))
 }

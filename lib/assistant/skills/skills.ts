@@ -39,12 +39,10 @@ export async function listSkills(): Promise<{ name: string; description: string 
 
 export async function skillSummaries(): Promise<SkillSummary[]> {
   const rows = await db().skill.findMany({ omit: { filesJson: true }, orderBy: { key: 'asc' } })
-  return rows.map(({ outlineJson, revision, updatedByName, updatedAt }) => ({
-    ...storedSkill.outline.read(outlineJson),
-    revision,
-    updatedBy: updatedByName,
-    updatedAt: updatedAt.toISOString(),
-  }))
+  return rows.flatMap(({ outlineJson, revision, updatedByName: updatedBy, updatedAt }) => {
+    const outline = storedSkill.outline.readOrSkip(outlineJson)
+    return outline ? { ...outline, revision, updatedBy, updatedAt: updatedAt.toISOString() } : []
+  })
 }
 
 export function skillKey(name: string): string {

@@ -3,7 +3,7 @@ import type { JsonObject } from '@/lib/base/json'
 import { LANGUAGES, type Language } from '@/lib/base/language'
 import { changesBetween } from '@/lib/report/editions/changes'
 import { loadBasis } from '@/lib/report/editions/compose'
-import { getEdition, type StoredEdition, storedEditionFindings } from '@/lib/report/editions/edition'
+import { getEdition, type StoredEdition, storedEdition } from '@/lib/report/editions/edition'
 import { listEditions } from '@/lib/report/editions/list'
 import { composeCurrent, findStoredReport } from '@/lib/report/files/reports'
 import { viewReport } from '@/lib/report/files/view'
@@ -49,7 +49,7 @@ async function issuedReport(edition: Issued, origin: string): Promise<JsonObject
   const { id, runId, fileName, number } = edition
   const { triage } = await loadBasis(edition)
   const today = await loadCase(runId)
-  const printed = storedEditionFindings.read(edition.findingsJson)
+  const printed = storedEdition.findings.read(edition.findingsJson)
   const { verdict } = assess(triage)
   const isOverturned = printed !== null && printed.level !== verdict.level
   const changedSince = changesBetween(triage, today, printed).map(({ en }) => en)

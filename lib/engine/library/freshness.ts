@@ -100,7 +100,7 @@ async function writtenAfter(tx: Transaction, edit: StaleEdit, after: number): Pr
   }
   return rows.map(({ footprintJson, ...row }) => ({
     ...row,
-    footprint: storedRevision.footprint.read(footprintJson) ?? [EVERYTHING],
+    footprint: storedRevision.footprint.readOrSkip(footprintJson) ?? [EVERYTHING],
   }))
 }
 

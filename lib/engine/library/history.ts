@@ -129,7 +129,7 @@ export async function readChanges(
     at: row.createdAt.toISOString(),
     editId: row.editId,
     ops: storedRevision.ops.read(row.opsJson),
-    summary: storedRevision.summary.read(row.summaryJson) ?? STORED,
+    summary: storedRevision.summary.readOrSkip(row.summaryJson) ?? STORED,
   }))
 }
 

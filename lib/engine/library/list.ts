@@ -79,7 +79,7 @@ export async function workflowChoices(): Promise<WorkflowSetup[]> {
       id,
       name: readCard(id, cardJson).name,
       published: publishedRevision !== null,
-      ...(publishedRevision !== null && (await calleeAt(id, publishedRevision))),
+      ...(publishedRevision !== null && (await calleeAt(id, publishedRevision).catch(skipUnreadable))),
     })
   }
   return choices.sort((a, b) => a.name.en.localeCompare(b.name.en))

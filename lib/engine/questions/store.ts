@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
 import { jsonObjectSchema } from '@/lib/base/schemas'
 import { plugins } from '@/lib/engine/plugins/plugin'
 import { type Author, audit, ENGINE } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Prisma, Question } from '@/lib/platform/db/generated/client'
-import { jsonColumn } from '@/lib/platform/db/json-column'
+import { jsonColumn, UNREADABLE } from '@/lib/platform/db/json-column'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import type { Form } from '@/lib/workflow/form'
 
@@ -17,6 +18,11 @@ type NewQuestion = Omit<Prisma.QuestionUncheckedCreateInput, 'pass' | 'sequence'
 export const storedQuestion = {
   form: jsonColumn('Question.formJson', z.custom<Form>()),
   values: jsonColumn('Question.valuesJson', jsonObjectSchema),
+}
+
+/** For a list, which one damaged question must not end. */
+export function readPrompt({ formJson }: Pick<Question, 'formJson'>): Phrase {
+  return storedQuestion.form.readOrSkip(formJson)?.prompt ?? UNREADABLE
 }
 
 export async function askQuestion(tx: Transaction, data: NewQuestion): Promise<Question> {

@@ -71,6 +71,6 @@ export async function viewOf(row: Trigger, tx: Transaction = db()): Promise<Trig
       orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
       select: { id: true, status: true },
     }),
-    lastError: storedTrigger.lastError.read(row.lastErrorJson),
+    lastError: storedTrigger.lastError.readOrSkip(row.lastErrorJson),
   }
 }

@@ -8,6 +8,7 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Inventory } from '@/lib/platform/db/generated/client'
+import { UNREADABLE } from '@/lib/platform/db/json-column'
 import { inPool } from '@/lib/platform/pool/pool'
 import { insertComponents, LONG_TRANSACTION } from './component-rows'
 import type { Digest } from './digest'
@@ -130,7 +131,7 @@ function summaryOf(row: Omit<Inventory, 'unreadJson'>): InventorySummary {
     components: row.componentCount,
     hosts: row.hostCount,
     unread: row.unreadCount,
-    warnings: storedInventory.warnings.read(row.warningsJson),
+    warnings: storedInventory.warnings.readOrSkip(row.warningsJson) ?? [UNREADABLE],
     takenAt: row.takenAt?.toISOString() ?? null,
     uploadedAt: row.uploadedAt.toISOString(),
     uploadedBy: row.uploadedByName,

@@ -17,6 +17,9 @@ export interface JsonColumn<Value> {
 /** Makes a value of one version into one of the next. It declares the older shape as its parameter. */
 export type Upgrade = (older: never) => unknown
 
+/** What a list shows in place of words that it had to skip. */
+export const UNREADABLE = { en: 'What is stored here cannot be read.', zh: '此处保存的内容无法读取。' }
+
 /** Version 0 is the bare value. No bare value looks like this, since `JSON.stringify` writes no spaces. */
 const VERSIONED = /^\{ "version": (\d+), "value": /
 

@@ -37,7 +37,7 @@ const storedChannel = {
 
 export async function listChannels(): Promise<ListedChannel[]> {
   const rows = await db().channel.findMany({ orderBy: [{ kind: 'asc' }, { id: 'asc' }] })
-  return rows.map(listed)
+  return rows.filter(({ settingsJson }) => storedChannel.settings.readOrSkip(settingsJson)).map(listed)
 }
 
 export function listed({ id, settingsJson }: Pick<Channel, 'id' | 'settingsJson'>): ListedChannel {

@@ -83,7 +83,7 @@ export async function listDeliveries(
       event: row.event as NoticeEvent,
       to: channel.kind === 'email' ? (row.recipient ?? '') : channel.name,
       at: row.at.toISOString(),
-      error: storedDeliveryError.read(row.errorJson),
+      error: storedDeliveryError.readOrSkip(row.errorJson),
     }
   })
 }

@@ -38,7 +38,7 @@ export type Attachment = z.infer<typeof reportAttachmentSchema>
  * An official document in GB/T 9704 form, as plain JSON. Every string is final, with its numbering and
  * punctuation, so a renderer adds no words of its own.
  */
-const reportModelSchema = z.object({
+export const reportModelSchema = z.object({
   language: z.enum(LANGUAGES),
   fonts: fontsSchema,
   /** 发文机关标志: the red line at the top. */

@@ -3,7 +3,6 @@ import type { Language, Phrase } from '@/lib/base/language'
 import { fold, listOf, sentences } from '@/lib/base/text'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { inPool } from '@/lib/platform/pool/pool'
 import type { ComposedReport, Placeholder } from '@/lib/report/compose/assemble'
 import type { PreviousEdition } from '@/lib/report/compose/edition'
@@ -15,7 +14,7 @@ import type { TriageCase } from '@/lib/triage/rules/case'
 import { getLetterhead } from '@/lib/triage/settings'
 import { type GateResult, passes } from '@/lib/workflow/gate-result'
 import { changesBetween } from './changes'
-import { type Basis, type StoredEdition, storedEditionFindings } from './edition'
+import { type Basis, type StoredEdition, storedEdition } from './edition'
 
 const MISSING: Record<Placeholder, Phrase> = {
   organisation: { en: 'the organisation’s name (letterhead)', zh: '单位名称（发文设置）' },
@@ -44,7 +43,7 @@ export async function loadCurrentBasis(runId: string): Promise<Basis> {
 
 /** A draft follows the triage. From submission on, an edition keeps what it was submitted with. */
 export async function loadBasis({ basisJson, runId }: StoredEdition): Promise<Basis> {
-  return fromJson<Basis>(basisJson) ?? loadCurrentBasis(runId)
+  return storedEdition.basis.read(basisJson) ?? loadCurrentBasis(runId)
 }
 
 /** Without a number, the edition is marked as a draft. The `triage` that it returns has the edition's wording. */
@@ -70,11 +69,11 @@ async function comparePrevious(
   })
   if (!last?.basisJson || last.numberSerial === null) return null
   const number = formatDocumentNumber(fold(last.numberPrefix ?? ''), last.numberYear, last.numberSerial)
-  const before = fromJson<Basis>(last.basisJson).triage
+  const before = storedEdition.basis.read(last.basisJson).triage
   return {
     kind: last.kind,
     number: number[last.language as Language],
-    changes: changesBetween(before, triage, storedEditionFindings.read(last.findingsJson)),
+    changes: changesBetween(before, triage, storedEdition.findings.read(last.findingsJson)),
   }
 }
 

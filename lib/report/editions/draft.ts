@@ -1,20 +1,20 @@
 import { AppError } from '@/lib/base/errors'
 import { isLanguage } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
+import { storedQuestion } from '@/lib/engine/questions/store'
+import { storedRun } from '@/lib/engine/runs/columns'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { assess } from '@/lib/triage/rules/verdict'
-import type { Form } from '@/lib/workflow/form'
 import {
   AS_DRAFT,
   advanceEdition,
   byAuthor,
   STEPS,
-  type Wording,
+  storedEdition,
   withSeenEdition,
   wordingSchema,
 } from './edition'
@@ -51,8 +51,8 @@ export async function prepareEdition(actor: Actor, runId: string): Promise<strin
         runId,
         sequence: 1,
         kind: isSettled ? 'final' : 'initial',
-        language: [fromJson<{ lang?: unknown }>(inputJson).lang].find(isLanguage) ?? 'zh',
-        wordingJson: JSON.stringify(wording),
+        language: [storedRun.input.read(inputJson).lang].find(isLanguage) ?? 'zh',
+        wordingJson: storedEdition.wording.write(wording),
         authorKeys: Object.values(wording).some(Boolean) ? await confirmersOf(tx, runId) : [],
       },
       select: { id: true },
@@ -66,7 +66,7 @@ export async function prepareEdition(actor: Actor, runId: string): Promise<strin
 async function confirmersOf(tx: Transaction, runId: string): Promise<string[]> {
   const rows = await tx.question.findMany({ where: { runId, unitId: null, state: 'answered' } })
   return rows
-    .filter(({ formJson }) => fromJson<Form>(formJson).topic === 'report')
+    .filter(({ formJson }) => storedQuestion.form.read(formJson).topic === 'report')
     .flatMap(({ answeredById, answeredByName }) => answeredById ?? answeredByName ?? [])
 }
 
@@ -82,7 +82,13 @@ export async function writeEdition(actor: Actor, id: string, input: unknown): Pr
         zh: '只有第一份报告可以是初报。',
       })
     }
-    return { ...AS_DRAFT, ...byAuthor(actor, edition), kind, language, wordingJson: JSON.stringify(wording) }
+    return {
+      ...AS_DRAFT,
+      ...byAuthor(actor, edition),
+      kind,
+      language,
+      wordingJson: storedEdition.wording.write(wording),
+    }
   })
 }
 
@@ -107,8 +113,8 @@ export async function draftFollowUp(tx: Transaction, runId: string): Promise<voi
   })
   if (last?.state !== 'issued') return
   // The summary and the next steps were true of the earlier findings only.
-  const { scope, recipient } = fromJson<Wording>(last.wordingJson)
-  const wordingJson = JSON.stringify({ scope, recipient, summary: null, nextSteps: null })
+  const { scope, recipient } = storedEdition.wording.read(last.wordingJson)
+  const wordingJson = storedEdition.wording.write({ scope, recipient, summary: null, nextSteps: null })
   const { id } = await tx.edition.create({
     data: { runId, sequence: last.sequence + 1, kind: 'follow_up', language: last.language, wordingJson },
     select: { id: true },

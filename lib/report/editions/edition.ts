@@ -9,12 +9,13 @@ import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Edition, Prisma } from '@/lib/platform/db/generated/client'
 import { EditionKind } from '@/lib/platform/db/generated/enums'
-import { fromJson } from '@/lib/platform/db/json'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 import { lockRun } from '@/lib/platform/db/lock-run'
+import { reportModelSchema } from '@/lib/report/document/model'
 import { recordedFindingsSchema } from '@/lib/triage/cases/recorded-findings'
-import type { TriageCase } from '@/lib/triage/rules/case'
-import type { Letterhead } from '@/lib/triage/rules/letterhead'
+import { reportChoicesSchema, triageCaseSchema } from '@/lib/triage/rules/case'
+import { letterheadSchema } from '@/lib/triage/rules/letterhead'
+import { gateResultSchema } from '@/lib/workflow/gate-result'
 
 export const wordingSchema = z.object({
   scope: optionalText,
@@ -35,21 +36,27 @@ export const STEPS = {
 }
 
 /** Everything that an edition is written from. It is frozen on submission. */
-export interface Basis {
+const basisSchema = z.object({
   /** The cut-off time. */
-  asOf: string
-  workflow: { id: string; revision: number }
+  asOf: z.string(),
+  workflow: z.object({ id: z.string(), revision: z.number() }),
   /** With the answers, who gave them and when, and each source's date. */
-  triage: TriageCase
-  letterhead: Letterhead
-}
+  triage: triageCaseSchema,
+  letterhead: letterheadSchema,
+})
+export type Basis = z.infer<typeof basisSchema>
 
-export interface Returned {
-  by: string
-  comment: string
-}
+const returnedSchema = z.object({ by: z.string(), comment: z.string() })
+export type Returned = z.infer<typeof returnedSchema>
 
-export const storedEditionFindings = jsonColumn('Edition.findingsJson', recordedFindingsSchema)
+export const storedEdition = {
+  wording: jsonColumn('Edition.wordingJson', reportChoicesSchema.omit({ serial: true })),
+  returned: jsonColumn('Edition.returnedJson', returnedSchema),
+  basis: jsonColumn('Edition.basisJson', basisSchema),
+  model: jsonColumn('Edition.modelJson', reportModelSchema),
+  findings: jsonColumn('Edition.findingsJson', recordedFindingsSchema),
+  gates: jsonColumn('Edition.gatesJson', z.array(gateResultSchema)),
+}
 
 export interface StoredEdition extends Omit<Edition, 'bytes' | 'modelJson' | 'language'> {
   language: Language
@@ -61,7 +68,12 @@ export async function getEdition(id: string, tx: Transaction = db()): Promise<St
     where: { id: lookupKey(id) },
     omit: { bytes: true, modelJson: true },
   })
-  if (row) return { ...row, language: row.language as Language, wording: fromJson(row.wordingJson) }
+  if (row)
+    return {
+      ...row,
+      language: row.language as Language,
+      wording: storedEdition.wording.read(row.wordingJson),
+    }
   throw notFound('edition-not-found', { en: 'report edition', zh: '报告' }, id)
 }
 

@@ -12,7 +12,7 @@ import { explainConflict } from '@/lib/triage/rules/wording/conflicts'
 import { changesBetween } from './changes'
 import { loadBasis, renderCheckedEdition } from './compose'
 import { draftFollowUp } from './draft'
-import { advanceEdition, getEdition, requireSeen, STEPS, storedEditionFindings } from './edition'
+import { advanceEdition, getEdition, requireSeen, STEPS, storedEdition } from './edition'
 import { claimSerial, seriesOf } from './numbers'
 
 /** Numbers an approved edition and stores its file for good. Repeating it with the same number does nothing. */
@@ -52,9 +52,9 @@ async function issueOnce(actor: Actor, id: string, version: number, serial: numb
         fileName,
         sha256,
         bytes: new Uint8Array(bytes),
-        modelJson: JSON.stringify(model),
-        findingsJson: storedEditionFindings.write(findings),
-        gatesJson: JSON.stringify(gates),
+        modelJson: storedEdition.model.write(model),
+        findingsJson: storedEdition.findings.write(findings),
+        gatesJson: storedEdition.gates.write(gates),
         issuedByName: actor.name,
         issuedAt,
       }

@@ -10,10 +10,10 @@ import {
   advanceEdition,
   byAuthor,
   getEdition,
-  type Returned,
   requireSeen,
   STEPS,
   type StoredEdition,
+  storedEdition,
 } from './edition'
 import { nextSerial } from './numbers'
 
@@ -47,8 +47,8 @@ export async function submitEdition(actor: Actor, id: string, input: unknown): P
   await advanceEdition(actor, { id, version, from: ['draft'], action: 'edition.submitted' }, async () => ({
     ...byAuthor(actor, edition),
     state: 'review',
-    basisJson: JSON.stringify(basis),
-    gatesJson: JSON.stringify(gates),
+    basisJson: storedEdition.basis.write(basis),
+    gatesJson: storedEdition.gates.write(gates),
     returnedJson: null,
   }))
 }
@@ -71,7 +71,7 @@ export async function decideEdition(actor: Actor, id: string, input: unknown): P
       }
       if (approve) return { state: 'approved', approverName: actor.name, approvedAt: new Date() }
       if (comment)
-        return { ...AS_DRAFT, returnedJson: JSON.stringify({ by: actor.name, comment } satisfies Returned) }
+        return { ...AS_DRAFT, returnedJson: storedEdition.returned.write({ by: actor.name, comment }) }
       throw new AppError('comment-needed', {
         en: 'Say what should change before you send the report back.',
         zh: '退回时请填写修改意见。',

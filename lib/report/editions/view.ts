@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto'
 import type { Phrase } from '@/lib/base/language'
 import type { SourceResult } from '@/lib/evidence/model/vulnerability'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { inPool } from '@/lib/platform/pool/pool'
 import type { Placeholder } from '@/lib/report/compose/assemble'
 import type { ReportModel } from '@/lib/report/document/model'
@@ -11,7 +10,7 @@ import { loadCase } from '@/lib/triage/cases/load-case'
 import type { GateResult } from '@/lib/workflow/gate-result'
 import { changesBetween } from './changes'
 import { composeEdition, loadBasis } from './compose'
-import { type Basis, getEdition, type Returned, type StoredEdition } from './edition'
+import { type Basis, getEdition, type Returned, type StoredEdition, storedEdition } from './edition'
 import { nextSerial } from './numbers'
 
 type Shown = 'id' | 'runId' | 'sequence' | 'kind' | 'state' | 'language' | 'version' | 'wording' | 'sha256'
@@ -59,8 +58,8 @@ export async function viewEdition(id: string): Promise<EditionView> {
     model,
     vulnerabilityId: triage.id,
     missing: placeholders.filter((each) => each !== 'serial'),
-    returned: fromJson(edition.returnedJson),
-    gates: fromJson<GateResult[]>(edition.gatesJson) ?? [],
+    returned: storedEdition.returned.read(edition.returnedJson),
+    gates: storedEdition.gates.read(edition.gatesJson) ?? [],
     sources: (triage.intelligence?.sources ?? []).map(({ source, status, date }) => ({
       source,
       status,
@@ -75,7 +74,7 @@ export async function viewEdition(id: string): Promise<EditionView> {
 
 async function issuedModel(id: string): Promise<{ model: ReportModel; placeholders: Placeholder[] }> {
   const { modelJson } = await db().edition.findUniqueOrThrow({ where: { id }, select: { modelJson: true } })
-  return { model: fromJson(modelJson ?? ''), placeholders: [] }
+  return { model: storedEdition.model.read(modelJson ?? ''), placeholders: [] }
 }
 
 /** The stored bytes once it is issued. Before that, a copy that is marked as a draft. */

@@ -4,13 +4,13 @@ import type { Language } from '@/lib/base/language'
 import { notFound } from '@/lib/base/not-found'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
 import { inPool } from '@/lib/platform/pool/pool'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { type ComposedReport, nameReportFile } from '@/lib/report/compose/assemble'
 import { composeReport } from '@/lib/report/compose/report'
-import type { ReportModel } from '@/lib/report/document/model'
+import { type ReportModel, reportModelSchema } from '@/lib/report/document/model'
 import { findCase, loadCase, type StoredCase } from '@/lib/triage/cases/load-case'
 import { storedReportFindings, summarizeFindings } from '@/lib/triage/cases/recorded-findings'
 import { partsOf } from '@/lib/triage/rules/units'
@@ -48,6 +48,8 @@ export interface ReportFile {
   fileName: string
   bytes: Uint8Array
 }
+
+const storedReportModel = jsonColumn('Report.modelJson', reportModelSchema)
 
 function reportLink({ id, fileName }: { id: string; fileName: string }): ReportLink {
   return { id, fileName, url: `/api/v1/reports/${id}`, outdated: false }
@@ -99,7 +101,7 @@ export async function storeReport(
     if (earlier) return reportLink(earlier)
     const { changedAt } = await tx.triage.findUniqueOrThrow({ where: { runId }, select: { changedAt: true } })
     if ((changedAt?.toISOString() ?? null) !== triage.changedAt) return null
-    const modelJson = JSON.stringify(model)
+    const modelJson = storedReportModel.write(model)
     const data = {
       runId,
       idempotencyKey,
@@ -151,7 +153,7 @@ export async function findStoredReport(
       ...reportLink(report),
       runId,
       findingsJson: report.findingsJson,
-      model: fromJson(report.modelJson),
+      model: storedReportModel.read(report.modelJson),
       createdAt: report.createdAt.toISOString(),
     }
   )

@@ -3,7 +3,6 @@ import { isObject } from '@/lib/base/json'
 import { runnableAt } from '@/lib/engine/library/runnable'
 import { storedStep } from '@/lib/engine/runs/columns'
 import { db } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { allHosts, partsOf } from '@/lib/triage/rules/units'
@@ -31,10 +30,9 @@ export type Findings = z.infer<typeof findingsSchema>
 export const recordedFindingsSchema = findingsSchema.partial()
 export const storedReportFindings = jsonColumn('Report.findingsJson', recordedFindingsSchema)
 
-export interface FindingsRecord {
-  at: string
-  findings: Partial<Findings>
-}
+const findingsRecordSchema = z.object({ at: z.string(), findings: recordedFindingsSchema })
+export type FindingsRecord = z.infer<typeof findingsRecordSchema>
+export const storedRecord = jsonColumn('Triage.recordJson', findingsRecordSchema)
 
 export function summarizeFindings(triage: TriageCase & { reweighed?: number }): Findings {
   const { verdict, conflicts } = assess(triage)
@@ -107,7 +105,7 @@ export async function findLastRecord(
     at: report.createdAt.toISOString(),
     findings: storedReportFindings.read(report.findingsJson) ?? {},
   }
-  const records = [step, written, fromJson<FindingsRecord>(triage?.recordJson ?? null)]
+  const records = [step, written, storedRecord.read(triage?.recordJson)]
     .filter((record) => record !== null)
     .sort((a, b) => a.at.localeCompare(b.at))
   const last = records.at(-1)

@@ -1,5 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import { DAY_MS, HOUR_MS } from '@/lib/base/time'
+import { readPrompt } from '@/lib/engine/questions/store'
 import { addressOf } from '@/lib/platform/config/address'
 import { environment } from '@/lib/platform/config/environment'
 import { log } from '@/lib/platform/config/log'
@@ -14,7 +15,7 @@ import { getLetterhead } from '@/lib/triage/settings'
 import { type Audience, loadAudience, toldOf } from './announce'
 import { type Asked, assigneeNames, findAsked, isOpen, pathOf, titleOfRun } from './asked'
 import { mintLink } from './links'
-import { linkLines, promptOf, questionLines, type Style, subjectOf } from './wording'
+import { linkLines, questionLines, type Style, subjectOf } from './wording'
 
 export interface Sending {
   delivery: Delivery
@@ -57,7 +58,7 @@ export async function sendQuestions(sending: Sending): Promise<Outcome> {
     data: {
       questions: questions.map((each) => ({
         id: each.id,
-        prompt: promptOf(each)[style.language],
+        prompt: readPrompt(each)[style.language],
         unit: each.unit?.name ?? null,
         assignee: each.assignee,
         dueAt: each.due,

@@ -1,4 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
+import { readPrompt } from '@/lib/engine/questions/store'
 import { type Veil, veilFor } from '@/lib/engine/runs/read/veil'
 import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { type Actor, hasRole, ROLES } from '@/lib/platform/accounts/roles'
@@ -8,7 +9,6 @@ import { PAGE_SIZE, type Page } from '@/lib/triage/runs/list-runs'
 import { DUE, findAsked, OPEN_QUESTIONS, pathOf, titleOfRun } from './asked'
 import type { Scope } from './scopes'
 import { type Thread, threadsOf } from './threads'
-import { promptOf } from './wording'
 
 /** `$1`: whether they may answer at all. `$2`: the assignees that mean them. */
 const MINE = '$1::boolean AND (q.assignee IS NULL OR q.assignee = ANY($2::text[]))'
@@ -63,7 +63,7 @@ export async function getQuestionInbox(
     veils.set(question.runId, veil)
     items.push({
       ...(threads[at] as Thread),
-      prompt: veil.phrase(promptOf(question)),
+      prompt: veil.phrase(readPrompt(question)),
       title,
       path: pathOf(question),
     })

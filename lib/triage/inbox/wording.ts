@@ -1,6 +1,6 @@
 import type { Language, Phrase } from '@/lib/base/language'
 import { wallMinute } from '@/lib/base/time'
-import { storedQuestion } from '@/lib/engine/questions/store'
+import { readPrompt } from '@/lib/engine/questions/store'
 import type { NoticeEvent } from '@/lib/platform/notify/deliveries'
 import type { Asked } from './asked'
 
@@ -27,10 +27,6 @@ export function subjectOf(event: NoticeEvent, title: Phrase, language: Language)
   return { en: `[Paicha] ${en}: ${title.en}`, zh: `【排查】${zh}：${title.zh}` }[language]
 }
 
-export function promptOf({ formJson }: Pick<Asked, 'formJson'>): Phrase {
-  return storedQuestion.form.read(formJson).prompt
-}
-
 export function questionLines(questions: Asked[], names: Map<string | null, Phrase>, style: Style): string[] {
   const { language } = style
   const lines = questions.slice(0, LINES_SHOWN).map((question) => {
@@ -39,7 +35,7 @@ export function questionLines(questions: Asked[], names: Map<string | null, Phra
       names.get(question.assignee)?.[language],
       due && { en: `due ${due}`, zh: `期限 ${due}` }[language],
     ]
-    return `- ${[question.unit?.name, promptOf(question)[language], ...notes].filter(Boolean).join(' · ')}`
+    return `- ${[question.unit?.name, readPrompt(question)[language], ...notes].filter(Boolean).join(' · ')}`
   })
   const more = questions.length - lines.length
   return more > 0 ? [...lines, { en: `And ${more} more.`, zh: `另有 ${more} 项。` }[language]] : lines

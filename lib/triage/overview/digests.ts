@@ -4,7 +4,7 @@ import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db } from '@/lib/platform/db/client'
 import { jsonSetting } from '@/lib/platform/settings/settings'
 import { findCases, type StoredCase } from '@/lib/triage/cases/load-case'
-import { type FindingsRecord, summarizeFindings } from '@/lib/triage/cases/recorded-findings'
+import { type FindingsRecord, storedRecord, summarizeFindings } from '@/lib/triage/cases/recorded-findings'
 import type { Host, TriageCase } from '@/lib/triage/rules/case'
 import { partsOf } from '@/lib/triage/rules/units'
 
@@ -89,7 +89,7 @@ async function store({ id, version }: StaleRun, triage: StoredCase): Promise<voi
         INSERT INTO "FixedHost" ("runId", key, date)
         SELECT ${id}, * FROM unnest(${hosts.map(({ key }) => key)}::text[], ${hosts.map(({ date }) => date)}::text[]))
       UPDATE "Triage" SET digested = "changedAt" IS NOT DISTINCT FROM ${triage.changedAt ?? null}::timestamptz,
-        "recordJson" = coalesce(${record && JSON.stringify(record)}, "recordJson")
+        "recordJson" = coalesce(${storedRecord.write(record)}, "recordJson")
       WHERE "runId" = ${id}`
   })
 }

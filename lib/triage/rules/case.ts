@@ -146,7 +146,7 @@ const findingQuestionSchema = z.object({
 export type FindingQuestion = z.infer<typeof findingQuestionSchema>
 
 /** What the analyst entered on the last question. Nothing here is ever filled in for them. */
-const reportChoicesSchema = z.object({
+export const reportChoicesSchema = z.object({
   scope: z.string().nullable(),
   summary: z.string().nullable(),
   nextSteps: z.string().nullable(),
@@ -180,7 +180,7 @@ export const removedUnitSchema = unitCaseSchema.extend({
 export type RemovedUnit = z.infer<typeof removedUnitSchema>
 
 /** Everything that the verdict, the guidance and the report are computed from. */
-const triageCaseSchema = z.object({
+export const triageCaseSchema = z.object({
   /** A public id, or `LOCAL-2026-0001` for a flaw that has none. */
   id: z.string(),
   startedAt: z.string(),

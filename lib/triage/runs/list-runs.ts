@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import { runnableName } from '@/lib/engine/library/runnable'
-import { storedQuestion } from '@/lib/engine/questions/store'
+import { readPrompt } from '@/lib/engine/questions/store'
 import { mayAnswer } from '@/lib/engine/runs/answers'
 import { type FoundRuns, findRuns, type RunFilter } from '@/lib/engine/runs/read/find-runs'
 import { withSubject } from '@/lib/engine/runs/start-run'
@@ -108,7 +108,7 @@ export async function listOpenQuestions(actor: Actor): Promise<Page<OpenQuestion
     ) first JOIN "Question" q ON q.id = first.id ORDER BY first.deadline NULLS LAST, q.id`
   const items = rows.map(({ formJson, total: _, ...row }) => ({
     ...row,
-    prompt: storedQuestion.form.read(formJson).prompt,
+    prompt: readPrompt({ formJson }),
   }))
   return { total: rows[0]?.total ?? 0, items }
 }

@@ -23,7 +23,7 @@ export const FLAGGED = 'flagged'
 /** The verdict does not take in what the watch has found until somebody acts on it. */
 export function warnOfFlag(newsJson: string): RunWarning {
   const lead = { en: 'There is news on this triage.', zh: '本次排查有新情况。' }
-  return makeWarning(FLAGGED, sentences(lead, ...storedNews.read(newsJson).lines))
+  return makeWarning(FLAGGED, sentences(lead, ...(storedNews.readOrSkip(newsJson)?.lines ?? [])))
 }
 
 function makeWarning(code: string, phrase: Phrase): RunWarning {

@@ -10,6 +10,7 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Prisma, WatchFlag } from '@/lib/platform/db/generated/client'
+import { UNREADABLE } from '@/lib/platform/db/json-column'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
 import { queue } from '@/lib/platform/db/queue'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
@@ -84,7 +85,7 @@ export async function listFlags(only?: { runId: string }): Promise<Flag[]> {
   const rows = await db().watchFlag.findMany({ where: { settledAt: null, ...only }, orderBy: { id: 'desc' } })
   const open = await findOpenRuns(rows)
   return rows.map(({ id, vulnerabilityId, runId, newsJson, createdAt }) => {
-    const { title, lines } = storedNews.read(newsJson)
+    const { title, lines } = storedNews.readOrSkip(newsJson) ?? { title: UNREADABLE, lines: [] }
     const isOpen = runId !== null && open.has(runId)
     return { id, vulnerabilityId, runId, open: isOpen, title, lines, createdAt: createdAt.toISOString() }
   })
@@ -106,7 +107,7 @@ export async function dismissFlag(actor: Actor, id: string): Promise<void> {
         actor,
         'watch.dismissed',
         flag.runId ?? flag.vulnerabilityId,
-        storedNews.read(flag.newsJson),
+        storedNews.readOrSkip(flag.newsJson),
       )
   })
 }

@@ -135,8 +135,8 @@ function summaryOf({ name, role, timeoutSeconds, transport, target, ...row }: Mc
   return {
     ...{ name, timeoutSeconds, transport, target },
     role: role as Role,
-    tools: storedServer.tools.read(row.toolsJson),
+    tools: storedServer.tools.readOrSkip(row.toolsJson) ?? [],
     testedAt: row.testedAt?.toISOString() ?? null,
-    failure: storedServer.failure.read(row.failureJson),
+    failure: storedServer.failure.readOrSkip(row.failureJson),
   }
 }

@@ -35,7 +35,7 @@ export async function findMcpTool(name: string): Promise<McpTool | undefined> {
 }
 
 function toolsOf(server: McpServer): McpTool[] {
-  const usable = storedServer.tools.read(server.toolsJson).filter(({ unusable }) => !unusable)
+  const usable = (storedServer.tools.readOrSkip(server.toolsJson) ?? []).filter(({ unusable }) => !unusable)
   return usable.map(({ name: remote, description, schema, hints }) => {
     const name = lookupKey(`mcp.${server.name}.${remote}`)
     const send: McpTool['send'] = async (args, context) => {
