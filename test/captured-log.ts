@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from 'vitest'
+import type { LogSettings } from '@/lib/platform/config/log'
 import { configureLog, currentLogSettings } from '@/lib/platform/config/log'
-import type { LogSettings } from '@/lib/platform/config/log-settings'
 
 /** What is logged until the test ends, an entry a string. */
 export function captureLog(settings: LogSettings = { level: 'info', format: 'json' }): string[] {

@@ -4,7 +4,7 @@ import path from 'node:path'
 import { afterAll, beforeAll } from 'vitest'
 import { isAppError } from '@/lib/base/errors'
 import { runJavascript } from '@/lib/platform/sandbox/javascript/run'
-import { runPython } from '@/lib/platform/sandbox/python/run'
+import { runPython } from '@/lib/platform/sandbox/python/runtime'
 import { lacksPrograms } from './programs'
 
 export const NO_PYTHON = lacksPrograms('python3', 'bwrap')

@@ -48,3 +48,5 @@ export function formatBytes(bytes: number): string {
   if (bytes >= MB) return `${Math.ceil((bytes * 10) / MB) / 10} MB`
   return bytes >= KB ? `${Math.ceil(bytes / KB)} KB` : `${bytes} B`
 }
+
+export const PASSWORD_LENGTH = { min: 10, max: 128 }

@@ -3,7 +3,8 @@ import { AppError } from '@/lib/base/errors'
 import { LIMITS } from '@/lib/base/limits'
 import { parseWith } from '@/lib/base/parse-with'
 import type { Actor } from '@/lib/platform/accounts/roles'
-import { importCatalog, refreshCatalog, refreshSchema } from '@/lib/platform/models/catalog/refresh'
+import { importModelCatalog, refreshCatalog, refreshSchema } from '@/lib/platform/models/catalog/refresh'
+import { readUsage } from '@/lib/platform/models/ledger'
 import {
   addModel,
   changeModel,
@@ -19,7 +20,6 @@ import {
   newModelSchema,
 } from '@/lib/platform/models/model-input'
 import { askWindow, testModel } from '@/lib/platform/models/probe'
-import { readUsage } from '@/lib/platform/models/usage'
 import { passedJson, upload } from '../_shared/body'
 import { operation } from '../_shared/operation'
 import { pageNumber, wholeNumber } from '../_shared/query'
@@ -110,7 +110,7 @@ export const MODELS = {
     access: 'admin',
     body: upload(LIMITS.uploadBytes),
     errors: ['invalid-catalog'],
-    run: ({ actor, body }) => importCatalog(actor, body.name, body.bytes),
+    run: ({ actor, body }) => importModelCatalog(actor, body.name, body.bytes),
   }),
   getModelUsage: operation('GET /models/usage', {
     summary: 'Read the ledger of model calls',

@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { TextField } from '@/components/ui/field'
-import { PASSWORD_LENGTH } from '@/lib/platform/accounts/password-length'
+import { PASSWORD_LENGTH } from '@/lib/base/limits'
 
 export function NewPasswordField({ label }: { label?: string }): ReactNode {
   const t = useTranslations('account')

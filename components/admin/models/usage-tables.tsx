@@ -4,8 +4,8 @@ import { Badge } from '@/components/ui/badge'
 import { Link } from '@/components/ui/link'
 import { ScrollBox } from '@/components/ui/scroll-box'
 import { useClock } from '@/components/ui/use-clock'
+import type { UsageReport, UsageTotal } from '@/lib/platform/models/ledger'
 import type { Purpose } from '@/lib/platform/models/types'
-import type { UsageReport, UsageTotal } from '@/lib/platform/models/usage'
 
 const TABLE =
   'w-full whitespace-nowrap text-left tabular-nums [&_:is(td,th)]:px-2 [&_:is(td,th)]:py-1.5 [&_tr>:first-child]:pl-4 [&_tr>:last-child]:pr-4'

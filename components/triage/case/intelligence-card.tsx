@@ -12,7 +12,7 @@ import { describeRanges } from '@/lib/evidence/model/describe-ranges'
 import { describeCitation, describeScorer } from '@/lib/evidence/model/describe-sources'
 import type { AffectedProduct, CvssScore } from '@/lib/evidence/model/vulnerability'
 import type { TriageCase } from '@/lib/triage/rules/case'
-import { describeVector, ratingOf } from '@/lib/triage/rules/wording/cvss'
+import { describeVector, rateScore } from '@/lib/triage/rules/wording/cvss'
 import { productsOf, publishedRecord, weaknessOf } from '@/lib/triage/rules/wording/known'
 import { Disagreements, Epss, Fold, Listings, Sources } from './intelligence-sources'
 
@@ -59,7 +59,7 @@ function RecordFacts({ triage }: { triage: TriageCase }): ReactNode {
   const scale = ({ version, source }: CvssScore): string => `CVSS ${version} · ${say(describeScorer(source))}`
   const borrowed = record.cites?.products && say(describeCitation(record.cites.products, record.id))
   const epss = triage.intelligence?.epss
-  const rating = score && ratingOf(score.score, score.version)
+  const rating = score && rateScore(score.score, score.version)
   const access = describeVector(score?.vector ?? null)
   const weakness = weaknessOf({ ...triage, facts: { ...triage.facts, weakness: null } })
   const links = [...new Set(record.references)].filter((link) => /^https?:\/\//i.test(link))

@@ -1,10 +1,10 @@
 import type { JsonObject } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
 import type { EffectContext, Work } from '@/lib/engine/plugins/work'
-import { askModel, modelQuestionSchema } from '@/lib/platform/sandbox/ask-model'
-import type { Host } from '@/lib/platform/sandbox/host'
+import { askModelForCode, modelQuestionSchema } from '@/lib/platform/sandbox/ask-model'
 import { runJavascript } from '@/lib/platform/sandbox/javascript/run'
-import { runPython } from '@/lib/platform/sandbox/python/run'
+import type { Host } from '@/lib/platform/sandbox/protocol'
+import { runPython } from '@/lib/platform/sandbox/python/runtime'
 import type { NodeOf } from '@/lib/workflow/vocabulary'
 
 /** Never lazy: Python can write to the workflow's folder without asking. */
@@ -34,7 +34,7 @@ export function hostFor(context: EffectContext): Host {
       const own = { ...step, idempotencyKey: `${step.idempotencyKey}:${key}`, signal }
       return method === 'tool'
         ? callTool(name, args, own)
-        : askModel(parseWith(modelQuestionSchema, args), own)
+        : askModelForCode(parseWith(modelQuestionSchema, args), own)
     },
   }
 }

@@ -2,8 +2,7 @@ import { promisify } from 'node:util'
 import { inflateRaw } from 'node:zlib'
 import { KEYS_VERSION } from '@/lib/evidence/matching/keys'
 import type { Component } from '@/lib/evidence/model/component'
-import { db, type Transaction } from '@/lib/platform/db/client'
-import { escapeLike } from '@/lib/platform/db/like'
+import { db, escapeLike, type Transaction } from '@/lib/platform/db/client'
 import { BATCH, packComponents, searchable, storedComponent } from './packed-rows'
 
 export const COMPONENTS_PER_PAGE = 50

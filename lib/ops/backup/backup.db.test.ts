@@ -22,11 +22,11 @@ import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { createTokenFor } from '@/lib/platform/accounts/tokens'
 import { installationSecret } from '@/lib/platform/config/secret'
 import { db } from '@/lib/platform/db/client'
-import { connect, withConnection } from '@/lib/platform/db/connect'
+import { openConnection, withConnection } from '@/lib/platform/db/connect'
 import { readMigrations } from '@/lib/platform/db/migrations/files'
 import { migrate } from '@/lib/platform/db/migrations/migrate'
 import { openWorkflowFolder } from '@/lib/platform/sandbox/python/folder'
-import { SEALED_PLACES } from '@/lib/platform/secrets/sealed-values'
+import { SEALED_PLACES } from '@/lib/platform/secrets/seal'
 import { openSecrets } from '@/lib/platform/secrets/secrets'
 import { useDatabase } from '@/test/database'
 import { moveToEmptyInstallation, restoreFile } from '@/test/fixtures/installation'
@@ -129,7 +129,7 @@ describe('a backup', () => {
   })
 
   it('sees one moment while others write', async () => {
-    const writer = await connect(process.env.DATABASE_URL)
+    const writer = await openConnection(process.env.DATABASE_URL)
     onTestFinished(() => writer.end())
     await writer.query(
       `BEGIN; LOCK "Unit"; INSERT INTO "Unit" (id, name, key) VALUES ('late', 'late', 'late')`,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type pg from 'pg'
 import { AppError } from '@/lib/base/errors'
-import { connect } from '@/lib/platform/db/connect'
+import { openConnection } from '@/lib/platform/db/connect'
 
 /** Every server and command holds this advisory lock shared, and a restore holds it alone. */
 const IN_USE_LOCK = 0x70616964
@@ -13,7 +13,7 @@ export async function markInUse(url: string): Promise<() => Promise<void>> {
   let released = false
 
   async function hold(): Promise<void> {
-    const session = await connect(url)
+    const session = await openConnection(url)
     try {
       await session.query('SET idle_session_timeout = 0')
       if (!(await tryLock(session, 'pg_try_advisory_lock_shared'))) {

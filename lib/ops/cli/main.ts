@@ -1,7 +1,6 @@
 import { CommanderError } from 'commander'
 import { AppError } from '@/lib/base/errors'
-import { configureLog } from '@/lib/platform/config/log'
-import { logSettings, ONE_SHOT } from '@/lib/platform/config/log-settings'
+import { configureLog, logSettings, ONE_SHOT } from '@/lib/platform/config/log'
 import { printError, switchToJson } from './output'
 import { createProgram } from './program'
 

@@ -1,6 +1,6 @@
 // What each process of the pool runs. A task's code is loaded when it is first asked for.
 import workerpool from 'workerpool'
-import { replyOf } from '@/lib/platform/pool/reply'
+import { serializeReply } from '@/lib/platform/pool/pool'
 
 /** For a task that reads answers. The engine's plugins are not installed here. */
 async function withAnswers<Module>(loading: Promise<Module>): Promise<Module> {
@@ -39,5 +39,5 @@ declare module '@/lib/platform/pool/pool' {
 
 workerpool.worker({
   task: (name: keyof Listed, args: unknown[]) =>
-    replyOf(async () => Reflect.apply(await TASKS[name](), undefined, args)),
+    serializeReply(async () => Reflect.apply(await TASKS[name](), undefined, args)),
 })

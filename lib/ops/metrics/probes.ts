@@ -1,9 +1,8 @@
 import type { ErrorCode } from '@/lib/base/error-codes'
 import { actorOfToken } from '@/lib/platform/accounts/tokens'
-import { freeBytes, LEAST_FREE_BYTES } from '@/lib/platform/config/disk'
 import { environment } from '@/lib/platform/config/environment'
 import { db } from '@/lib/platform/db/client'
-import { databaseHasRoom } from '@/lib/platform/db/room'
+import { databaseHasRoom, freeBytes, LEAST_FREE_BYTES } from '@/lib/platform/db/room'
 import { inTime } from './in-time'
 
 // What a monitor asks, answered alike by the web app and by a worker's own port.

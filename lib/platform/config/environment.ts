@@ -1,6 +1,8 @@
+import { accessSync, constants, mkdirSync } from 'node:fs'
+import { isIPv6 } from 'node:net'
 import { homedir } from 'node:os'
 import path from 'node:path'
-import { AppError } from '@/lib/base/errors'
+import { AppError, messageOf } from '@/lib/base/errors'
 
 export interface Environment {
   /** The data folder, as an absolute path. It may not exist yet. */
@@ -81,4 +83,26 @@ function checkDatabaseUrl(text: string): string {
 
 function unusable(message: string): AppError {
   return new AppError('invalid-environment', message)
+}
+
+/** The address to print. A wildcard host is not one that a browser can open. */
+export function formatServerAddress({ url, host, port }: Pick<Environment, 'url' | 'host' | 'port'>): string {
+  if (url) return url.origin
+  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`
+}
+
+/** Creates the data folder if it is missing, and makes sure that it can be written. */
+export function prepareHome(home: string): void {
+  try {
+    // As root, folders made on the way must let the embedded server's user pass.
+    mkdirSync(home, { recursive: true, mode: process.getuid?.() === 0 ? 0o711 : 0o700 })
+    accessSync(home, constants.W_OK | constants.X_OK)
+  } catch (cause) {
+    throw new AppError(
+      'unusable-home',
+      `The data folder ${home} cannot be used (${messageOf(cause)}). Set PAICHA_HOME to a folder that you can write to.`,
+      { cause },
+    )
+  }
 }

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest'
 import { captureLog } from '@/test/captured-log'
-import { log } from './log'
-import { logSettings, ONE_SHOT } from './log-settings'
+import { log, logSettings, ONE_SHOT } from './log'
 
 test('an entry is one line of JSON, with the stack and causes but no other member of an error', () => {
   const entries = captureLog()

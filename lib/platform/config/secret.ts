@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { AppError } from '@/lib/base/errors'
-import { environment } from './environment'
-import { prepareHome } from './home'
+import { environment, prepareHome } from './environment'
 
 const MINIMUM_LENGTH = 32
 

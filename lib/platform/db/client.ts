@@ -60,3 +60,8 @@ export async function closeDb(): Promise<void> {
   await shared.paichaDb?.$disconnect()
   shared.paichaDb = undefined
 }
+
+/** For `contains`: Prisma hands the text to LIKE as it is. */
+export function escapeLike(text: string): string {
+  return text.replace(/[\\%_]/g, '\\$&')
+}

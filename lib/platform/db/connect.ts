@@ -2,7 +2,7 @@ import pg from 'pg'
 import { AppError, messageOf } from '@/lib/base/errors'
 
 /** One session, for work that Prisma's pool cannot do: session locks and creating databases. */
-export async function connect(url: string): Promise<pg.Client> {
+export async function openConnection(url: string): Promise<pg.Client> {
   try {
     const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 })
     // A lost connection also fails the next query. Unheard, the event would end the process.
@@ -22,7 +22,7 @@ export async function connect(url: string): Promise<pg.Client> {
 }
 
 export async function withConnection<T>(url: string, use: (client: pg.Client) => Promise<T>): Promise<T> {
-  const client = await connect(url)
+  const client = await openConnection(url)
   try {
     return await use(client)
   } finally {

@@ -1,4 +1,4 @@
-import { compactAt, estimateTokens, textsOf } from './tokens'
+import { compactAt, estimateTokens, listMessageTexts } from './tokens'
 import type { ModelInfo, Prompt, Usage } from './types'
 
 /** Half of the smallest window in use. A lower count is a stand-in, or leaves out what was cached. */
@@ -23,7 +23,7 @@ export function wasCut(
   // Each server writes schemas out in its own way, so they are not counted.
   const texts = [
     prompt.system ?? '',
-    ...prompt.messages.flatMap(textsOf),
+    ...prompt.messages.flatMap(listMessageTexts),
     ...(prompt.tools ?? []).map(({ description }) => description),
   ]
   if (isAbout(input, 2 ** Math.round(Math.log2(input)))) return hasMorePieces(texts, input)
@@ -46,7 +46,7 @@ function overflows(prompt: Prompt, counted: Usage | undefined, window: number, s
 
 /** At three letters to a token, and one for every other character: Qwen reads numbers digit by digit. */
 function mostTokens({ system = '', messages, tools = [] }: Prompt): number {
-  const text = [system, JSON.stringify(tools), ...messages.flatMap(textsOf)].join('')
+  const text = [system, JSON.stringify(tools), ...messages.flatMap(listMessageTexts)].join('')
   const others = text.replace(/[a-z ]+/gi, '').length
   return others + (text.length - others) / 3
 }

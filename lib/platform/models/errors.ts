@@ -33,7 +33,7 @@ export function noSuchModel(wanted: string, names: string[]): AppError {
   })
 }
 
-export function keyRefused(model: Endpoint, status: number, said: string): AppError {
+export function modelKeyRefused(model: Endpoint, status: number, said: string): AppError {
   const phrase = {
     en: `${hostOf(model)} refused the API key for ${model.model} (status ${status}). An admin can change it under ${SETTINGS.en}.`,
     zh: `${hostOf(model)} 拒绝了 ${model.model} 的 API 密钥（状态码 ${status}）。管理员可在${SETTINGS.zh}中修改。`,
@@ -41,7 +41,7 @@ export function keyRefused(model: Endpoint, status: number, said: string): AppEr
   return unavailable('model-key-refused', phrase, said)
 }
 
-export function unreachable(model: Endpoint, cause: Phrase): AppError {
+export function modelUnreachable(model: Endpoint, cause: Phrase): AppError {
   return unavailable('model-unreachable', {
     en: `${model.model} could not be reached at ${hostOf(model)} (${cause.en}).`,
     zh: `无法连接 ${hostOf(model)} 上的 ${model.model}（${cause.zh}）。`,
@@ -55,7 +55,7 @@ export function redirected(model: Endpoint, status: number): AppError {
   })
 }
 
-export function refused(model: Endpoint, status: number, said: string): AppError {
+export function modelRefused(model: Endpoint, status: number, said: string): AppError {
   const hint = status === 404
   const phrase = {
     en: `${hostOf(model)} answered the request for ${model.model} with status ${status}.${hint ? ' Check the model’s name and the base URL, which usually ends in /v1.' : ''}`,
@@ -72,7 +72,7 @@ export function rateLimited(model: Endpoint, said: string, wait?: Phrase): AppEr
   return unavailable('model-rate-limited', phrase, said)
 }
 
-export function timedOut({ model }: Endpoint, seconds: number): AppError {
+export function modelTimedOut({ model }: Endpoint, seconds: number): AppError {
   return unavailable('model-timeout', {
     en: `${model} did not answer within ${seconds} s.`,
     zh: `${model} 未在 ${seconds} 秒内应答。`,
@@ -87,7 +87,7 @@ export function streamBroken({ model }: Endpoint, said = ''): AppError {
   return unavailable('model-stream-broken', phrase, said)
 }
 
-export function unreadable(model: Endpoint, said: string): AppError {
+export function replyUnreadable(model: Endpoint, said: string): AppError {
   const phrase = {
     en: `What ${hostOf(model)} sent is not a model’s reply. Check the provider type and the base URL.`,
     zh: `${hostOf(model)} 返回的内容不是模型的回复。请检查接口类型和接口地址。`,

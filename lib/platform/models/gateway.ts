@@ -1,22 +1,23 @@
 import { isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
+import { Mask } from '@/lib/platform/secrets/mask'
+import { openAllSecrets } from '@/lib/platform/secrets/secrets'
 import { wasCut } from './cut-prompt'
 import {
   calledInstead,
   cutOff,
   emptyReply,
   filtered,
+  modelTimedOut,
   promptCut,
   promptTooLong,
   streamBroken,
-  timedOut,
 } from './errors'
-import { hideSecrets } from './hide-secrets'
 import { type Entry, openEntry } from './ledger'
 import { type OpenModel, pickModel, withKey } from './models'
 import type { Received } from './providers/send'
-import { estimateText, estimateTokens } from './tokens'
-import type { ModelRequest, Reply } from './types'
+import { estimateText, estimateTokens, listMessageTexts } from './tokens'
+import type { Message, ModelRequest, Reply } from './types'
 
 /** A model on a CPU may be silent for minutes while it reads the prompt. */
 const SILENCE_SECONDS = 280
@@ -76,16 +77,16 @@ export async function askAndRead<Value>(
 async function exchange(model: OpenModel, request: ModelRequest, entry: Entry): Promise<Reply> {
   const estimate = estimateTokens(request)
   if (estimate >= model.contextWindow) throw promptTooLong(model, estimate)
-  const { send } = await import('./providers/send')
+  const { sendToProvider } = await import('./providers/send')
   const stop = new AbortController()
   const giveUpAfter = (seconds: number): NodeJS.Timeout =>
-    setTimeout(() => stop.abort(timedOut(model, seconds)), Math.min(seconds * 1000, 2 ** 31 - 1))
+    setTimeout(() => stop.abort(modelTimedOut(model, seconds)), Math.min(seconds * 1000, 2 ** 31 - 1))
   const [deadline, silence] = [
     giveUpAfter(request.timeoutSeconds ?? CALL_SECONDS),
     giveUpAfter(SILENCE_SECONDS),
   ]
   try {
-    const received = await send(request, {
+    const received = await sendToProvider(request, {
       model,
       estimate,
       signal: request.signal ? AbortSignal.any([request.signal, stop.signal]) : stop.signal,
@@ -135,4 +136,28 @@ function judge(
 
 function isCount(value: number | undefined): value is number {
   return value !== undefined && Number.isInteger(value) && value >= 0 && value < 2 ** 31
+}
+
+/** Shorter keys are stand-ins such as “ollama”, and ordinary words. */
+const SHORTEST_REAL_KEY = 12
+
+/** Templates cannot read secrets, but a value can still turn up in a pasted log or a tool's result. */
+async function hideSecrets(request: ModelRequest, { apiKey }: OpenModel): Promise<ModelRequest> {
+  const secrets = await openAllSecrets()
+  const key = apiKey && apiKey.length >= SHORTEST_REAL_KEY ? [{ name: 'API key', value: apiKey }] : []
+  const mask = new Mask([...secrets, ...key])
+  const hide = (message: Message): Message => ({
+    ...message,
+    text: mask.text(message.text),
+    ...(message.role === 'assistant' && {
+      calls: message.calls?.map((call) => ({ ...call, argumentsText: mask.text(call.argumentsText) })),
+      // Signed reasoning cannot be edited, so it is left out.
+      reasoning: listMessageTexts(message).some((text) => mask.finds(text)) ? undefined : message.reasoning,
+    }),
+  })
+  return {
+    ...request,
+    system: request.system && mask.text(request.system),
+    messages: request.messages.map(hide),
+  }
 }

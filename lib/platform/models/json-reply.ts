@@ -4,7 +4,6 @@ import addFormats from 'ajv-formats'
 import { AppError, isAppError, messageOf } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import { parseStrictJson } from '@/lib/base/strict-json'
-import { unfenced } from './code-block'
 
 const SHOWN_FAULTS = 10
 
@@ -56,4 +55,9 @@ function parse(text: string): unknown {
 function describe({ instancePath, message, params }: ErrorObject): string {
   const detail = params.allowedValues ?? params.additionalProperty
   return `${instancePath.slice(1).replaceAll('/', '.') || '$'} ${message}${detail === undefined ? '' : ` (${JSON.stringify(detail)})`}`
+}
+
+/** The inside of a reply that is one Markdown code block; any other reply as it is. */
+function unfenced(text: string): string {
+  return /^(`{3,})[\w-]*[ \t]*\r?\n(.*)\n\1$/s.exec(text.trim())?.[2] ?? text
 }

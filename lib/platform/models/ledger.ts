@@ -1,4 +1,7 @@
+import { DAY_MS } from '@/lib/base/time'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
+import type { ModelCall } from '@/lib/platform/db/generated/client'
 import type { ModelInfo, ModelRequest, Price, Usage } from './types'
 
 /** What is known of a call so far. */
@@ -43,5 +46,83 @@ export async function openEntry({
       latencyMs: Math.round(performance.now() - started),
     }
     await db().modelCall.update({ where: { id }, data: { ...data, estimated, requests, outcome } })
+  }
+}
+
+export const USAGE_PAGE_SIZE = 50
+
+export interface UsageTotal {
+  name: string | null
+  calls: number
+  failed: number
+  inputTokens: number
+  outputTokens: number
+  /** Of the calls whose cost is known; null if there is none. */
+  cost: number | null
+  /** Calls that reached a provider, at a cost that is not known. */
+  unpriced: number
+}
+
+export interface UsageReport {
+  total: UsageTotal
+  byModel: UsageTotal[]
+  byPurpose: UsageTotal[]
+  byUser: UsageTotal[]
+  /** One page, newest first. */
+  calls: (Omit<ModelCall, 'at'> & { at: string })[]
+}
+
+type Group = Pick<ModelCall, 'model' | 'purpose' | 'userName'> & Omit<UsageTotal, 'name'>
+
+export async function readUsage(
+  actor: Actor,
+  { days, page }: { days: number; page: number },
+): Promise<UsageReport> {
+  requireRole(actor, 'admin')
+  const since = new Date(Date.now() - days * DAY_MS)
+  const [groups, calls] = await Promise.all([
+    db().$queryRaw<Group[]>`
+      SELECT model, purpose, "userName", count(*)::int AS calls,
+        count(*) FILTER (WHERE outcome NOT IN ('ok', 'cancelled', 'unfinished'))::int AS failed,
+        coalesce(sum("inputTokens"), 0)::float8 AS "inputTokens",
+        coalesce(sum("outputTokens"), 0)::float8 AS "outputTokens",
+        sum(cost) AS cost, count(*) FILTER (WHERE cost IS NULL AND requests > 0)::int AS unpriced
+      FROM "ModelCall" WHERE at >= ${since} GROUP BY model, purpose, "userName"`,
+    db().modelCall.findMany({
+      where: { at: { gte: since } },
+      orderBy: [{ at: 'desc' }, { id: 'desc' }],
+      skip: (page - 1) * USAGE_PAGE_SIZE,
+      take: USAGE_PAGE_SIZE,
+    }),
+  ])
+  const by = (key: 'model' | 'purpose' | 'userName'): UsageTotal[] =>
+    [...new Set(groups.map((group) => group[key]))]
+      .map((name) =>
+        totalOf(
+          name,
+          groups.filter((group) => group[key] === name),
+        ),
+      )
+      .sort((a, b) => b.calls - a.calls)
+  return {
+    total: totalOf(null, groups),
+    byModel: by('model'),
+    byPurpose: by('purpose'),
+    byUser: by('userName'),
+    calls: calls.map((call) => ({ ...call, at: call.at.toISOString() })),
+  }
+}
+
+function totalOf(name: string | null, groups: Group[]): UsageTotal {
+  const sum = (key: Exclude<keyof UsageTotal, 'name'>): number =>
+    groups.reduce((all, group) => all + (group[key] ?? 0), 0)
+  return {
+    name,
+    calls: sum('calls'),
+    failed: sum('failed'),
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    cost: groups.some(({ cost }) => cost !== null) ? sum('cost') : null,
+    unpriced: sum('unpriced'),
   }
 }

@@ -6,8 +6,8 @@ import { findEntry } from './catalog/catalog'
 import { readCatalog } from './catalog/read-catalog'
 import { refusePublicCatalog } from './catalog/refresh'
 import { costOf } from './ledger'
+import { Thinking } from './providers/arriving-reply'
 import { ToolNames } from './providers/tool-names'
-import { Thinking } from './thinking'
 import { compactAt, estimateText } from './tokens'
 
 const SEEDED = { seed: 6, numRuns: 200 }

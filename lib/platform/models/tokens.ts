@@ -25,11 +25,11 @@ export function estimateText(text: string): number {
 }
 
 export function estimateTokens({ system = '', messages, tools = [] }: Prompt): number {
-  const texts = [system, ...tools.map((tool) => JSON.stringify(tool)), ...messages.flatMap(textsOf)]
+  const texts = [system, ...tools.map((tool) => JSON.stringify(tool)), ...messages.flatMap(listMessageTexts)]
   return texts.reduce((sum, text) => sum + estimateText(text), messages.length * TOKENS_PER_MESSAGE)
 }
 
-export function textsOf(message: Message): string[] {
+export function listMessageTexts(message: Message): string[] {
   if (message.role !== 'assistant') return [message.text]
   const { text, calls = [], reasoning } = message
   return [text, ...calls.flatMap((call) => [call.name, call.argumentsText]), reasoningText(reasoning)]

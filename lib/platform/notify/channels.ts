@@ -5,8 +5,7 @@ import { lookupKey } from '@/lib/base/fields'
 import { verbatim } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
-import { addressOf } from '@/lib/platform/config/address'
-import { environment } from '@/lib/platform/config/environment'
+import { environment, formatServerAddress } from '@/lib/platform/config/environment'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Channel } from '@/lib/platform/db/generated/client'
@@ -120,7 +119,13 @@ export async function testChannel(actor: Actor, id: string): Promise<void> {
   requireRole(actor, 'admin')
   const channel = await getChannel(id)
   const subject = { en: '[Paicha] Test message', zh: '【排查】测试消息' }[listed(channel).language]
-  const message = { id: randomUUID(), event: 'test', subject, lines: [], url: addressOf(environment()) }
+  const message = {
+    id: randomUUID(),
+    event: 'test',
+    subject,
+    lines: [],
+    url: formatServerAddress(environment()),
+  }
   const failure = await sendThrough(channel, actor.email, message)
   await audit(db(), actor, 'channel.tested', id, { delivered: failure === null })
   if (failure) throw new AppError('not-delivered', failure.reason)

@@ -6,7 +6,7 @@ import { isAppError } from '@/lib/base/errors'
 import { checkAddresses } from '@/lib/platform/outbound/address-rule'
 import { allowedHosts } from '@/lib/platform/outbound/allowed-hosts'
 import { pinnedLookup } from '@/lib/platform/outbound/connection'
-import { causeOf } from '@/lib/platform/outbound/failure'
+import { explainConnectionError } from '@/lib/platform/outbound/failure'
 import type { MailServer } from './channel-schema'
 import { hiding, type Message, mayHaveArrived, oneLine, type SendFailure, textOf } from './message'
 
@@ -106,7 +106,7 @@ async function connectGuarded(host: string, port: number): Promise<Socket> {
 
 function failureOf({ host, port }: MailServer, error: unknown, handedOver: boolean): SendFailure {
   if (isAppError(error)) return { kind: 'refused', reason: error.phrase }
-  const cause = causeOf(error)
+  const cause = explainConnectionError(error)
   const { responseCode } = error as { responseCode?: number }
   const at = `${host}:${port}`
   if (responseCode) {

@@ -1,10 +1,9 @@
 import { z } from 'zod'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { jsonSetting } from '@/lib/platform/settings/settings'
-import { hostsFromEnvironment } from './environment-hosts'
-import { hostListSchema } from './host-pattern'
+import { hostListSchema, hostsFromEnvironment } from './host-pattern'
 
-export const networkSchema = z.object({ allowedHosts: hostListSchema })
+const networkSchema = z.object({ allowedHosts: hostListSchema })
 const networkSetting = jsonSetting('network', z.object({ allowedHosts: z.array(z.string()) }), {
   allowedHosts: [],
 })

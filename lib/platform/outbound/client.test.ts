@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from 'vitest'
 import { mockService, redirectTo } from '@/test/mock-service'
 import { sendGuarded } from './client'
 import { firstHop, redirectedHop } from './request'
-import { responseValue } from './response-value'
+import { responseValue } from './response-body'
 
 // Every request is aimed at a mock of this file, and no name is really looked up.
 const resolve = async () => ['127.0.0.1']

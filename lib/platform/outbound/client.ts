@@ -11,7 +11,7 @@ import { whyFailed } from './failure'
 import { matchesHost } from './host-pattern'
 import { proxyFor } from './proxy'
 import { firstHop, type Hop, type OutboundRequest, redirectedHop } from './request'
-import { bodyText, readBody } from './response-body'
+import { bodyText, readResponseBody } from './response-body'
 
 export interface SendOptions {
   signal?: AbortSignal
@@ -129,7 +129,7 @@ async function exchange(client: Dispatcher, hop: Hop, options: SendOptions): Pro
     return redirectedHop(hop, status, headers.location)
   }
   const limit = options.maxBytes ?? LIMITS.stepOutputBytes
-  const bytes = await readBody(reply.body, headers['content-encoding'] ?? '', limit)
+  const bytes = await readResponseBody(reply.body, headers['content-encoding'] ?? '', limit)
   return { status, url: hop.url, headers, text: bodyText(bytes, headers['content-type'] ?? '') }
 }
 

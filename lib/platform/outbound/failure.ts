@@ -6,11 +6,11 @@ const UNKNOWN_AUTHORITY =
   /self.signed certificate|unable to (verify the first|get( local)? issuer) certificate/i
 
 /** Why a connection failed, as a clause. It quotes hosts at most, never a path or a password. */
-export function causeOf(error: unknown): Phrase {
+export function explainConnectionError(error: unknown): Phrase {
   if (isAppError(error))
     return { en: error.phrase.en.replace(/\.$/, ''), zh: error.phrase.zh.replace(/。$/, '') }
   // `fetch` says only that it failed.
-  if (error instanceof TypeError && error.cause) return causeOf(error.cause)
+  if (error instanceof TypeError && error.cause) return explainConnectionError(error.cause)
   // With several addresses there is one error for each, and no message of its own.
   const said = (error instanceof AggregateError ? error.errors : [error]).map(messageOf).join('; ').trim()
   const proxyStatus = (error as { proxyStatus?: number } | null)?.proxyStatus
@@ -31,9 +31,9 @@ export function causeOf(error: unknown): Phrase {
   }
 }
 
-/** As `causeOf`, and names the proxy if the request went through one. */
+/** As `explainConnectionError`, and names the proxy if the request went through one. */
 export function whyFailed(url: URL, error: unknown): Phrase {
-  const { en, zh } = causeOf(error)
+  const { en, zh } = explainConnectionError(error)
   const isOurs = isAppError(error) || isAppError((error as Error | null)?.cause)
   const proxy = isOurs ? null : proxyFor(url)
   return proxy ? { en: `through ${proxy.host}, ${en}`, zh: `经代理 ${proxy.host}，${zh}` } : { en, zh }

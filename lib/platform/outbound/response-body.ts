@@ -2,6 +2,7 @@ import { promisify } from 'node:util'
 import { brotliDecompress, gunzip, inflate, inflateRaw } from 'node:zlib'
 import { decodeText } from '@/lib/base/decode-text'
 import { AppError, messageOf } from '@/lib/base/errors'
+import { parseExactJson } from '@/lib/base/json'
 import { formatBytes } from '@/lib/base/limits'
 import { readUpTo } from '@/lib/base/read-up-to'
 
@@ -20,7 +21,7 @@ const DECOMPRESSORS = new Map<string, Decompress>([
 const MOST_ENCODINGS = 3
 
 /** Stops at `limit` bytes, both as they arrive and as they are decompressed. */
-export async function readBody(
+export async function readResponseBody(
   stream: AsyncIterable<Buffer>,
   encoding: string,
   limit: number,
@@ -65,4 +66,28 @@ function unreadable(cause: string): AppError {
     en: `The response cannot be decompressed (${cause}).`,
     zh: `无法解压响应（${cause}）。`,
   })
+}
+
+const MOST_LEVELS = 200
+
+/** The parsed JSON, or else the text. */
+export function responseValue(text: string): unknown {
+  let value: unknown
+  try {
+    value = parseExactJson(text)
+  } catch {
+    return text
+  }
+  if (nestsDeeperThan(MOST_LEVELS, value)) {
+    throw new AppError('too-deep', {
+      en: `The response is nested deeper than the limit of ${MOST_LEVELS} levels.`,
+      zh: `响应的嵌套超过 ${MOST_LEVELS} 层的上限。`,
+    })
+  }
+  return value
+}
+
+function nestsDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false
+  return levels === 0 || Object.values(value).some((each) => nestsDeeperThan(levels - 1, each))
 }

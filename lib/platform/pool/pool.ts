@@ -1,9 +1,9 @@
-import { deserialize } from 'node:v8'
+import { deserialize, serialize } from 'node:v8'
 import type { Pool } from 'workerpool'
-import { AppError } from '@/lib/base/errors'
+import { AppError, isAppError } from '@/lib/base/errors'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
+import { shortened } from '@/lib/base/problems'
 import { packageRoot } from '@/lib/platform/config/package-root'
-import { type Reply, tooMuchMemory } from './reply'
 
 // Processes, not threads: a thread's memory limit gives way to the server's --max-old-space-size.
 
@@ -133,5 +133,27 @@ function tooBusy(): AppError {
   return new AppError('too-busy', {
     en: 'The server is reading other long texts. Nothing was stored; send this again in a moment.',
     zh: '服务器正在读取其他较长的文本。本次内容未保存，请稍后重新提交。',
+  })
+}
+
+export type Reply = { value: unknown } | { refusal: Pick<AppError, 'kind' | 'code' | 'phrase' | 'details'> }
+
+/** What a task sends back. The server must have room for it, and an error would lose its class on the way. */
+export async function serializeReply(work: () => Promise<unknown>): Promise<Uint8Array> {
+  try {
+    const bytes = serialize({ value: await work() } satisfies Reply)
+    if (bytes.length > LIMITS.uploadBytes) throw tooMuchMemory(formatBytes(LIMITS.uploadBytes))
+    return bytes
+  } catch (error) {
+    if (!isAppError(error)) throw error
+    const { kind, code, phrase, details } = error
+    return serialize({ refusal: { kind, code, phrase: shortened(phrase), details } } satisfies Reply)
+  }
+}
+
+function tooMuchMemory(limit: string): AppError {
+  return new AppError('too-much-memory', {
+    en: `That needs more memory than the limit of ${limit}. Split it into smaller parts.`,
+    zh: `所需内存超过 ${limit} 的上限，请拆分后重试。`,
   })
 }

@@ -18,7 +18,7 @@ export const modelQuestionSchema = z.strictObject({
 /** The same request would fail the same way. */
 const LASTING: ErrorCode[] = ['no-model', 'model-key-refused', 'model-redirected', 'prompt-too-long']
 
-export async function askModel(
+export async function askModelForCode(
   question: z.output<typeof modelQuestionSchema>,
   { runId, signal }: { runId?: string; idempotencyKey: string; signal: AbortSignal },
 ): Promise<string> {

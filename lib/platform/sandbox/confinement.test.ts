@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { packageRoot } from '@/lib/platform/config/package-root'
 import { temporaryFolder } from '@/test/folders'
 import { descendantsOf, isRunning, NO_PYTHON, runCode, useHome } from '@/test/sandbox'
-import { execute } from './python/execute'
+import { executePython } from './python/execute'
 import { openWorkflowFolder } from './python/folder'
 import { provenRuntime } from './python/runtime'
 import { DEFAULT_PYTHON_SETTINGS } from './settings'
@@ -58,7 +58,7 @@ describe.skipIf(NO_PYTHON)('Python', () => {
     const settings = { ...DEFAULT_PYTHON_SETTINGS, unconfined: true }
     const host = { signal: new AbortController().signal, log: () => {}, call: async () => null }
     const [runtime, folder] = [await provenRuntime(settings), await openWorkflowFolder('open')]
-    const outputs = await execute(runtime, settings, folder, { code: PYTHON_READS, inputs }, host)
+    const outputs = await executePython(runtime, settings, folder, { code: PYTHON_READS, inputs }, host)
     expect(outputs).toEqual({ files: ['canary', 'canary'], cat: 'canary', variable: null, server: 'canary' })
     expect(seen.connections).toBe(1)
   })
@@ -89,7 +89,7 @@ for (const [name, read] of Object.entries(reads)) {
 })
 
 const BUSY_WORKER = `import { runJavascript } from '@/lib/platform/sandbox/javascript/run'
-import { runPython } from '@/lib/platform/sandbox/python/run'
+import { runPython } from './python/runtime'
 const host = { signal: new AbortController().signal, log() {}, call: async () => console.log('busy') }
 runJavascript({ code: 'tool.run("t"); for (;;);', inputs: {} }, host)
 const code = 'import subprocess\\nsubprocess.Popen(["sleep", "100"], start_new_session=True)\\ntool.run("t")\\nwhile True: pass'

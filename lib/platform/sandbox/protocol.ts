@@ -1,8 +1,32 @@
 import { z } from 'zod'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import { LIMITS } from '@/lib/base/limits'
+import { packageRoot } from '@/lib/platform/config/package-root'
 import { brokenChannel, depthLimit, sizeLimit } from './errors'
 import { CODE_LIMITS } from './limits'
+
+export interface HostCall {
+  method: 'tool' | 'llm'
+  /** The tool's name; empty for a model. */
+  name: string
+  args: JsonObject
+  /** Tells this call from the step's others, and is the same when the step is repeated. */
+  key: string
+  /** Aborts when the step ends, however it ends. */
+  signal: AbortSignal
+}
+
+/** All that code can reach outside its sandbox. */
+export interface Host {
+  signal: AbortSignal
+  log(text: string): void
+  call(call: HostCall): Promise<unknown>
+}
+
+export interface CodeJob {
+  code: string
+  inputs: JsonObject
+}
 
 // Not `z.record`, which copies and would drop a key named `__proto__`.
 const object = z.custom<JsonObject>(isObject)
@@ -96,4 +120,9 @@ function checkValue(value: unknown, level: number): void {
   if (typeof value !== 'object' || value === null) return
   if (level > CODE_LIMITS.valueLevels) throw depthLimit()
   for (const item of Object.values(value)) checkValue(item, level + 1)
+}
+
+/** The children's scripts are shipped as they are and never bundled. */
+export function childPath(name: string): string {
+  return `${packageRoot()}/lib/platform/sandbox/child/${name}`
 }

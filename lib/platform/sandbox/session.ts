@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto'
 import type { Duplex } from 'node:stream'
 import { AppError, isAppError, messageOf } from '@/lib/base/errors'
+import { verbatim } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
-import { atLine, brokenChannel, callLimit, printLimit, sizeLimit } from './errors'
-import { errorOf, type LimitErrors } from './failure'
-import type { Host } from './host'
+import { atLine, brokenChannel, callLimit, depthLimit, printLimit, sizeLimit } from './errors'
 import { CODE_LIMITS } from './limits'
-import { type Call, type ChildMessage, type Failure, messageReader } from './protocol'
+import { type Call, type ChildMessage, type Failure, type Host, messageReader } from './protocol'
 
 export type Ending = Extract<ChildMessage, { type: 'done' | 'failed' }>
 
@@ -71,7 +70,10 @@ export class Session {
   explain(failure: Failure, limits: LimitErrors): AppError {
     if (Buffer.byteLength(failure.traceback) > CODE_LIMITS.printBytes) return printLimit()
     if (failure.traceback) this.host.log(failure.traceback)
-    return atLine(this.callErrors.get(failure.callId ?? -1) ?? errorOf(failure, limits), failure.line)
+    return atLine(
+      this.callErrors.get(failure.callId ?? -1) ?? explainCodeFailure(failure, limits),
+      failure.line,
+    )
   }
 
   private receive(message: ChildMessage): void {
@@ -120,4 +122,50 @@ export class Session {
     this.callCounts.set(series, count)
     return `${series}${count}`
   }
+}
+
+/** The limits whose size depends on the language. */
+export type LimitErrors = Partial<Record<Failure['fault'], (failure: Failure) => AppError>>
+
+const LONGEST_QUOTE = 2000
+
+/** The child's report as an error, still without its line. */
+function explainCodeFailure(failure: Failure, limits: LimitErrors): AppError {
+  const limit = limits[failure.fault]
+  if (limit) return limit(failure)
+  const [message, path] = [quote(failure.message), quote(failure.path)]
+  switch (failure.fault) {
+    case 'depth':
+      return depthLimit()
+    case 'syntax':
+      return new AppError('syntax-error', verbatim(message))
+    case 'not-json':
+      return new AppError('code-bad-outputs', {
+        en: `${path} cannot be stored as JSON (${message}). Convert it first, for example to text or a list.`,
+        zh: `${path} 无法存为 JSON（${message}）。请先转换，例如转为文本或列表。`,
+      })
+    case 'not-object':
+      return new AppError('code-bad-outputs', {
+        en: `“outputs” must hold keys and values, but is of type ${message}.`,
+        zh: `“outputs”须为键值对象，实际类型为 ${message}。`,
+      })
+    case 'returned':
+      return new AppError('code-bad-outputs', {
+        en: 'The code returned an object, which would be lost. Write outputs = { … } instead.',
+        zh: '代码返回的对象不会被保留，请改写为 outputs = { … }。',
+      })
+    case 'never-settles':
+      return new AppError('code-error', {
+        en: 'The code awaits a promise that nothing can settle.',
+        zh: '代码在等待一个永远不会完成的 Promise。',
+      })
+    default:
+      return new AppError('code-error', verbatim(message))
+  }
+}
+
+/** Fit for a text column. The log has the whole message. */
+function quote(text: string): string {
+  const short = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text
+  return short.toWellFormed().replaceAll('\0', '\\0')
 }

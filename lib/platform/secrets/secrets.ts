@@ -9,7 +9,7 @@ import type { Secret } from '@/lib/platform/db/generated/client'
 import { hostListSchema } from '@/lib/platform/outbound/host-pattern'
 import { seal, unseal } from './seal'
 
-export const secretNameSchema = z.string().regex(
+const secretNameSchema = z.string().regex(
   /^[A-Za-z_]\w{0,63}$/,
   rule({
     en: 'must be up to 64 letters, digits and underscores, and not start with a digit',

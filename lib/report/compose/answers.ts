@@ -18,7 +18,7 @@ export function askedOn({ triage }: Context, topic: Topic): FindingQuestion[] {
   return triage.questions.filter((question) => question.topic === topic && !question.skipped)
 }
 
-export function isRuledOut(context: Context, topic: Topic): boolean {
+export function isNotApplicable(context: Context, topic: Topic): boolean {
   return topic !== 'asset' && context.facts.affected === 'no' && askedOn(context, topic).length === 0
 }
 

@@ -10,7 +10,7 @@ import type { Context, Section } from './context'
 import { describeRecord, SAMPLE } from './record'
 
 /** What is known about the flaw itself, source by source. */
-export function basics(context: Context): Section {
+export function writeBasics(context: Context): Section {
   const paragraphs = [
     sentences(identity(context), describeRecord(context)),
     otherSources(context),

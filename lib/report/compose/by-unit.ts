@@ -9,11 +9,10 @@ import { countHosts } from '@/lib/triage/rules/wording/host-counts'
 import { subjectOf } from '@/lib/triage/rules/wording/open-items'
 import { describeLevel, nameFinding } from '@/lib/triage/rules/wording/summary'
 import { isSilent, OWN_PART, partName, partNames, unitCount } from '@/lib/triage/rules/wording/units'
-import { askedOn, describeAnswer, isRuledOut, NOT_APPLICABLE, particulars } from './answers'
+import { askedOn, describeAnswer, isNotApplicable, NOT_APPLICABLE, particulars } from './answers'
 import type { Context, Passage, Section } from './context'
-import { grounds } from './grounds'
-import { remediation, rowCounts } from './remediation'
-import { CHECKED, results, topicPassage, WORDING } from './results'
+import { rowCounts, writeRemediation } from './remediation'
+import { CHECKED, describeGrounds, topicPassage, WORDING, writeResults } from './results'
 
 // The findings of a triage that went to units: each topic over all parts, then what each part said.
 
@@ -45,8 +44,8 @@ const SAID: Record<Topic, Record<string, Phrase>> = {
   },
 }
 
-export function resultsOverParts(context: Context): Section {
-  const own = results(context)
+export function writeResultsOverParts(context: Context): Section {
+  const own = writeResults(context)
   const removed = (context.triage.removedUnits ?? []).map((unit) => removal(context, unit))
   const takenOff = removed.length > 0 && {
     lead: { en: 'Units taken off', zh: '移出的单位' },
@@ -65,15 +64,15 @@ export function resultsOverParts(context: Context): Section {
   }
 }
 
-export function remediationOverParts(context: Context): Section {
-  const own = remediation(context)
+export function writeRemediationOverParts(context: Context): Section {
+  const own = writeRemediation(context)
   if (!context.triage.units?.length) return own
   const parts = contextsOf(context)
   const told = parts.filter(
     (part) => hasAnswer(part, 'remediation') || part.counts.fixed + part.counts.mitigated > 0,
   )
   const details = told.map((part) => ({
-    text: labelled(partName(part), sentences(...remediation(part).passages.map(({ text }) => text))),
+    text: labelled(partName(part), sentences(...writeRemediation(part).passages.map(({ text }) => text))),
   }))
   const total = sentences(overParts(context, parts, 'remediation'), told.length > 1 && rowCounts(context))
   return { ...own, passages: [{ text: total }, ...details] }
@@ -93,7 +92,7 @@ function contextsOf(context: Context): PartContext[] {
 
 function overParts({ asOf, timeZone, see }: Context, parts: PartContext[], topic: Topic): Phrase {
   const asked = parts.filter((part) =>
-    topic === 'remediation' ? part.facts.affected !== 'no' : !isRuledOut(part, topic),
+    topic === 'remediation' ? part.facts.affected !== 'no' : !isNotApplicable(part, topic),
   )
   if (asked.length === 0) return NOT_APPLICABLE
   const having = (value: string): PartContext[] =>
@@ -197,7 +196,7 @@ function worstGrounds(context: Context, parts: PartContext[]): Phrase {
       zh: '本级和各单位分别定级，总体取其中最高者。',
     },
     context.verdict.level !== 'none' && { en: `It is set by ${name.en}.`, zh: `以${name.zh}为准：` },
-    grounds({ ...worst, verdict: context.verdict }),
+    describeGrounds({ ...worst, verdict: context.verdict }),
   )
 }
 

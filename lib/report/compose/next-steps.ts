@@ -3,7 +3,7 @@ import { numbered, present, quoted, sentences, stop } from '@/lib/base/text'
 import { libraryGap } from '@/lib/triage/rules/wording/comparison'
 import type { Context, Section } from './context'
 
-export function nextSteps(context: Context): Section {
+export function writeNextSteps(context: Context): Section {
   const typed = quoted({ en: 'The plan is as follows', zh: '后续安排如下' }, context.triage.report?.nextSteps)
   return { heading: { en: 'Next steps', zh: '下一步工作' }, passages: [{ text: typed ?? outline(context) }] }
 }

@@ -9,7 +9,7 @@ import {
   askedOn,
   breakdown,
   confirmed,
-  isRuledOut,
+  isNotApplicable,
   latest,
   NOT_APPLICABLE,
   overruled,
@@ -37,12 +37,12 @@ const OTHERS_UNVERIFIED = {
   zh: '是否还有其他主机需要修复尚未核实。',
 }
 
-export function remediation(context: Context): Section {
+export function writeRemediation(context: Context): Section {
   const asked = askedOn(context, 'remediation')
   // An answer that later fixes have overtaken is history, and would contradict them.
   const questions = asked.filter(({ answer }) => !answer || !isOvertaken(answer, context.triage.hosts))
   const found = questions.length === 0 && asked.length > 0 ? stateOfRows(context) : state(context, questions)
-  const text = isRuledOut(context, 'remediation')
+  const text = isNotApplicable(context, 'remediation')
     ? NOT_APPLICABLE
     : sentences(withRows(context, found), ...fixReasons(context), particulars(context, questions))
   return { heading: { en: 'Remediation', zh: '处置整改情况' }, passages: [{ text }] }

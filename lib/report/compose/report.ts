@@ -2,14 +2,14 @@ import { present } from '@/lib/base/text'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { citedName } from '@/lib/triage/rules/wording/name'
 import { assembleReport, type ComposedReport, type ReportOptions, referToTable } from './assemble'
-import { basics } from './basics'
-import { remediationOverParts, resultsOverParts } from './by-unit'
+import { writeBasics } from './basics'
+import { writeRemediationOverParts, writeResultsOverParts } from './by-unit'
 import { buildContext, type Context, type Section } from './context'
-import { nextSteps } from './next-steps'
+import { writeNextSteps } from './next-steps'
 import { writeCompleteness, writeOpening } from './opening'
 import { hostTable, productTable } from './tables'
 import { unitTable } from './unit-table'
-import { workDone } from './work'
+import { writeWorkDone } from './work'
 
 /** Writes the report for a triage as it stands, however little has been answered. */
 export function composeReport({
@@ -41,5 +41,7 @@ export function composeReport({
 
 /** What is said of one flaw, in its own report or in a notice's. */
 export function writeFlawSections(context: Context): Section[] {
-  return [basics, workDone, resultsOverParts, remediationOverParts, nextSteps].map((write) => write(context))
+  return [writeBasics, writeWorkDone, writeResultsOverParts, writeRemediationOverParts, writeNextSteps].map(
+    (write) => write(context),
+  )
 }

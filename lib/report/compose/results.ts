@@ -1,5 +1,15 @@
 import type { Phrase } from '@/lib/base/language'
-import { capitalise, distinct, join, listOf, quoted, SEMICOLON, sentences } from '@/lib/base/text'
+import {
+  capitalise,
+  distinct,
+  join,
+  listOf,
+  present,
+  quoted,
+  SEMICOLON,
+  sentences,
+  stop,
+} from '@/lib/base/text'
 import {
   type FindingAnswer,
   type FindingQuestion,
@@ -9,17 +19,18 @@ import {
 } from '@/lib/triage/rules/case'
 import { namesScope } from '@/lib/triage/rules/checked'
 import { listAnswers, presumesAffected } from '@/lib/triage/rules/conflicts'
+import { isOutsideRange } from '@/lib/triage/rules/wording/comparison'
 import { describeRisk } from '@/lib/triage/rules/wording/conflicts'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
-import { isOutsideRange } from '@/lib/triage/rules/wording/host-evidence'
 import { REMAINDERS, subjectOf, TOPIC_SUBJECTS } from '@/lib/triage/rules/wording/open-items'
+import { describeLevel } from '@/lib/triage/rules/wording/summary'
 import {
   askedOn,
   breakdown,
   confirmed,
   describeAnswer,
-  isRuledOut,
+  isNotApplicable,
   latest,
   NOT_APPLICABLE,
   overruled,
@@ -27,7 +38,6 @@ import {
   unverified,
 } from './answers'
 import type { Context, Passage, Section } from './context'
-import { grounds } from './grounds'
 
 export const CHECKED = ['asset', 'exposure', 'traces', 'compromise'] as const
 type Checked = (typeof CHECKED)[number]
@@ -89,21 +99,21 @@ export const WORDING: Record<Checked, Wording> = {
   },
 }
 
-export function results(context: Context): Section {
+export function writeResults(context: Context): Section {
   const added = context.triage.questions.filter((question) => question.topic === null)
   return {
     heading: { en: 'Findings', zh: '排查结果' },
     passages: [
       ...CHECKED.map((topic) => topicPassage(context, topic)),
       ...added.map((question) => addedPassage(context, question)),
-      { lead: { en: 'Risk assessment', zh: '风险研判' }, text: grounds(context) },
+      { lead: { en: 'Risk assessment', zh: '风险研判' }, text: describeGrounds(context) },
     ],
   }
 }
 
 export function topicPassage(context: Context, topic: Checked): Passage {
   const { lead } = WORDING[topic]
-  if (isRuledOut(context, topic)) return { lead, text: NOT_APPLICABLE }
+  if (isNotApplicable(context, topic)) return { lead, text: NOT_APPLICABLE }
   const questions = askedOn(context, topic)
   const text = sentences(
     finding(context, topic, questions),
@@ -234,4 +244,36 @@ function exposureCounts(context: Context): Phrase | null {
 function addedPassage(context: Context, question: FindingQuestion): Passage {
   const subject = subjectOf(question)
   return { lead: { en: capitalise(subject.en), zh: subject.zh }, text: describeAnswer(context, question) }
+}
+
+/** The fact that sets the level whatever the others are, if there is one. */
+function settlingFact({ compromised, affected, remediation }: Context['facts']): Phrase | null {
+  if (compromised === 'yes') return { en: 'a compromise is confirmed', zh: '已确认发生入侵' }
+  if (affected === 'no') return { en: 'no asset has run an affected version', zh: '没有资产运行过受影响版本' }
+  return remediation === 'fixed' ? { en: 'every affected host is fixed', zh: '受影响主机已全部修复' } : null
+}
+
+/** The facts that the level rests on, so that a reader can check it. */
+export function describeGrounds({ facts, verdict }: Context): Phrase {
+  const provisional = verdict.level !== verdict.bestCase
+  const settled = settlingFact(facts)
+  const reasons = present([
+    settled,
+    ...(settled === null
+      ? [
+          facts.exploited === 'yes' && { en: 'the flaw is exploited in the wild', zh: '漏洞已遭在野利用' },
+          facts.severe === 'yes' && { en: 'its severity is high or above', zh: '漏洞危害达到高危及以上' },
+          facts.severe === 'no' && { en: 'its severity is below high', zh: '漏洞危害未达高危' },
+          facts.exposed === 'yes' && { en: 'a host is exposed', zh: '有主机对外暴露' },
+          facts.exposed === 'no' && { en: 'the hosts are not exposed', zh: '相关主机未对外暴露' },
+          facts.attacked === 'yes' && { en: 'attacks have been attempted', zh: '已有攻击痕迹' },
+          facts.remediation === 'open' && { en: 'fixing is incomplete', zh: '修复尚未完成' },
+          facts.remediation === 'mitigated' && { en: 'stopgaps are in place', zh: '已采取临时缓解措施' },
+        ]
+      : []),
+    provisional && { en: 'open points are taken at their worst', zh: '待核事项按最不利情形计' },
+  ])
+  const [why, level] = [join(reasons, { en: '; ', zh: '，' }), describeLevel(verdict)]
+  if (reasons.length === 0) return stop(level)
+  return stop({ en: `${level.en}, on these grounds: ${why.en}`, zh: `${why.zh}，据此${level.zh}` })
 }

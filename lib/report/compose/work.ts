@@ -24,7 +24,7 @@ const REPLIES: [UnitState, Phrase][] = [
 ]
 
 /** Claims only the checks that were answered, and the inventories that were compared. */
-export function workDone(context: Context): Section {
+export function writeWorkDone(context: Context): Section {
   const { triage, self, timeZone, counts } = context
   const start = describeDay(triage.startedAt, timeZone)
   const done = TOPICS.filter((topic) =>

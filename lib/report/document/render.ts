@@ -1,9 +1,8 @@
 import { Document, Packer } from 'docx'
 import { strFromU8, unzipSync, zipSync } from 'fflate'
-import { attachmentPages, withRows } from './attachment'
-import { documentBody } from './body'
+import { attachmentPages, insertRows } from './attachment'
+import { documentBody, documentClosing } from './body'
 import { cleanForXml } from './clean'
-import { documentClosing } from './closing'
 import { documentHead } from './head'
 import { imprint, pageNumber } from './imprint'
 import { MARGIN, PAGE } from './metrics'
@@ -17,7 +16,7 @@ export async function renderDocx(report: ReportModel): Promise<Uint8Array> {
   // `docx` is slow on thousands of rows, so it gets the tables empty.
   const attachments = report.attachments.map((attachment) => ({ ...attachment, rows: [] }))
   const parts = unzipSync(await pack(cleanForXml({ ...report, attachments })))
-  const xml = withRows(strFromU8(parts[DOCUMENT] ?? new Uint8Array()), report.attachments)
+  const xml = insertRows(strFromU8(parts[DOCUMENT] ?? new Uint8Array()), report.attachments)
   return zipSync({ ...parts, [DOCUMENT]: Buffer.from(xml) })
 }
 

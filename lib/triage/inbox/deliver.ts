@@ -1,8 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
 import { DAY_MS, HOUR_MS } from '@/lib/base/time'
 import { readPrompt } from '@/lib/engine/questions/store'
-import { addressOf } from '@/lib/platform/config/address'
-import { environment } from '@/lib/platform/config/environment'
+import { environment, formatServerAddress } from '@/lib/platform/config/environment'
 import { log } from '@/lib/platform/config/log'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
@@ -113,5 +112,5 @@ export async function sendMessage(
 }
 
 export function ownUrl(path: string): string {
-  return addressOf(environment()) + path
+  return formatServerAddress(environment()) + path
 }

@@ -6,8 +6,7 @@ import { parseWith } from '@/lib/base/parse-with'
 import { DAY_MS } from '@/lib/base/time'
 import { storedQuestion } from '@/lib/engine/questions/store'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
-import { addressOf } from '@/lib/platform/config/address'
-import { environment } from '@/lib/platform/config/environment'
+import { environment, formatServerAddress } from '@/lib/platform/config/environment'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Prisma } from '@/lib/platform/db/generated/client'
@@ -39,7 +38,7 @@ export async function mintLink(
   // Hex, since mail readers drop a “-” or “_” from the end of an address.
   const token = randomBytes(24).toString('hex')
   const { id } = await tx.answerLink.create({ data: { ...data, sha256: hashOfToken(token) } })
-  return { id, token, url: `${addressOf(environment())}/answer/${token}` }
+  return { id, token, url: `${formatServerAddress(environment())}/answer/${token}` }
 }
 
 /** The report question shows the verdict, and decides for the whole organisation. */

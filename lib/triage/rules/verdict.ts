@@ -137,7 +137,7 @@ function unknownNames(facts: Facts): (keyof Facts)[] {
   return (Object.keys(facts) as (keyof Facts)[]).filter((name) => facts[name] === 'unknown')
 }
 
-export function possibleValues<Name extends keyof Facts>(name: Name): Outcome[Name][] {
+function possibleValues<Name extends keyof Facts>(name: Name): Outcome[Name][] {
   return (name === 'remediation' ? ['fixed', 'mitigated', 'open'] : ['yes', 'no']) as Outcome[Name][]
 }
 

@@ -7,8 +7,7 @@ import { DeliveryLog } from '@/components/admin/notifications/delivery-log'
 import { TimingForm } from '@/components/admin/notifications/timing-form'
 import { Callout } from '@/components/ui/callout'
 import { assigneeChoices } from '@/lib/platform/accounts/assignees'
-import { addressOf } from '@/lib/platform/config/address'
-import { environment } from '@/lib/platform/config/environment'
+import { environment, formatServerAddress } from '@/lib/platform/config/environment'
 import { listChannels } from '@/lib/platform/notify/channels'
 import { pageOfDeliveries } from '@/lib/platform/notify/deliveries'
 import { getTiming } from '@/lib/triage/inbox/timing'
@@ -36,7 +35,9 @@ export default async function NotificationsPage({
   return (
     <div className="space-y-4">
       {channels.length > 0 && !environment().url && (
-        <Callout tone="warning">{t('notifications.noUrl', { address: addressOf(environment()) })}</Callout>
+        <Callout tone="warning">
+          {t('notifications.noUrl', { address: formatServerAddress(environment()) })}
+        </Callout>
       )}
       <Channels
         channels={channels}

@@ -9,7 +9,7 @@ import { Card } from '@/components/ui/card'
 import { EmptyState } from '@/components/ui/empty-state'
 import { Pager } from '@/components/ui/pager'
 import { Tabs } from '@/components/ui/tabs'
-import { readUsage, USAGE_PAGE_SIZE } from '@/lib/platform/models/usage'
+import { readUsage, USAGE_PAGE_SIZE } from '@/lib/platform/models/ledger'
 import { titleOf } from '../title'
 
 export const generateMetadata = titleOf('usage')

@@ -7,7 +7,7 @@ import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/tran
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js'
 import { AppError, isAppError } from '@/lib/base/errors'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
-import { causeOf, whyFailed } from '@/lib/platform/outbound/failure'
+import { explainConnectionError, whyFailed } from '@/lib/platform/outbound/failure'
 import { fetchTrusted } from '@/lib/platform/outbound/fetch'
 import manifest from '@/package.json'
 import { type Connection, masksOf, requestOf, requireStdio } from './connection'
@@ -113,7 +113,7 @@ class Session {
       ? { en: `HTTP ${status}, and no MCP reply`, zh: `HTTP ${status}，且不是 MCP 应答` }
       : connection.transport === 'http' && error instanceof TypeError
         ? whyFailed(new URL(connection.url), error)
-        : causeOf(error)
+        : explainConnectionError(error)
     // Masked before it is cut, or half a key could be left.
     const cause = (text: string): string =>
       [mask.text(text).slice(0, LONGEST_CAUSE), mask.text(this.stderr).trim().slice(-LONGEST_CAUSE)]

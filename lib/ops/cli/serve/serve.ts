@@ -1,8 +1,7 @@
-import { addressOf } from '@/lib/platform/config/address'
-import { type Environment, environment } from '@/lib/platform/config/environment'
+import { type Environment, environment, formatServerAddress } from '@/lib/platform/config/environment'
 import { log } from '@/lib/platform/config/log'
 import { installationSecret } from '@/lib/platform/config/secret'
-import { hostsFromEnvironment } from '@/lib/platform/outbound/environment-hosts'
+import { hostsFromEnvironment } from '@/lib/platform/outbound/host-pattern'
 import manifest from '@/package.json'
 import { printResult } from '../output'
 import { onStopRequest } from '../stop-request'
@@ -63,7 +62,7 @@ async function takePort(roles: Roles, settings: Environment, dev: boolean): Prom
 
 async function announce(settings: Environment): Promise<void> {
   const { pendingSetupCode } = await import('@/lib/platform/accounts/setup')
-  const url = addressOf(settings)
+  const url = formatServerAddress(settings)
   const code = await pendingSetupCode()
   const setupUrl = code === null ? null : `${url}/setup?code=${encodeURIComponent(code)}`
   const lines = [`Paicha is ready at ${url}`, `Data folder: ${settings.home}`]

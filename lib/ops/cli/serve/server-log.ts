@@ -1,7 +1,6 @@
 import { format, stripVTControlCharacters } from 'node:util'
-import { configureLog, log } from '@/lib/platform/config/log'
+import { configureLog, log, logSettings } from '@/lib/platform/config/log'
 import type { Level } from '@/lib/platform/config/log-line'
-import { logSettings } from '@/lib/platform/config/log-settings'
 
 const CONSOLE_LEVELS = { debug: 'debug', log: 'info', info: 'info', warn: 'warn', error: 'error' } as const
 

@@ -2,9 +2,9 @@ import { realpath } from 'node:fs/promises'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type pg from 'pg'
-import { prepareHome } from '@/lib/platform/config/home'
+import { prepareHome } from '@/lib/platform/config/environment'
 import { log } from '@/lib/platform/config/log'
-import { connect } from '../connect'
+import { openConnection } from '../connect'
 import { announcedUrl, type Cluster, isRunning, prepareCluster, startCluster, stopCluster } from './cluster'
 import { withFolderLock } from './folder-lock'
 
@@ -68,7 +68,7 @@ async function enter(cluster: Cluster, port?: number): Promise<Presence> {
   let presence = await findRunning(cluster)
   if (!presence) {
     const url = await startCluster(cluster, port)
-    presence = { url, client: await connect(url) }
+    presence = { url, client: await openConnection(url) }
   }
   await presence.client.query('select pg_advisory_lock_shared($1)', [PRESENCE_LOCK])
   return presence
@@ -80,7 +80,7 @@ async function findRunning(cluster: Cluster): Promise<Presence | null> {
     const url = await announcedUrl(cluster)
     if (!url) return null
     try {
-      return { url, client: await connect(url) }
+      return { url, client: await openConnection(url) }
     } catch (error) {
       if (!(await isRunning(cluster))) return null
       const cause = (error as Error).cause as { code?: string }

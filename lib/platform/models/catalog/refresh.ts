@@ -76,7 +76,7 @@ export function refusePublicCatalog(hostname: string): void {
   }
 }
 
-export async function importCatalog(actor: Actor, name: string, bytes: Uint8Array): Promise<Refresh> {
+export async function importModelCatalog(actor: Actor, name: string, bytes: Uint8Array): Promise<Refresh> {
   requireRole(actor, 'admin')
   return store(actor, bytes, name)
 }

@@ -1,8 +1,8 @@
 import { AppError } from '@/lib/base/errors'
 import { isObject, type JsonObject } from '@/lib/base/json'
-import { timedOut } from '../errors'
+import { modelTimedOut } from '../errors'
 import type { Provider, ReportedLimits } from '../types'
-import { anthropicRoot, excerpt, fetchProvider, type KeyedEndpoint, statusError } from './http'
+import { anthropicRoot, fetchProvider, type KeyedEndpoint, quoteProvider, statusError } from './http'
 
 type Server = KeyedEndpoint & { provider: Provider; signal?: AbortSignal }
 
@@ -80,9 +80,9 @@ async function ask(server: Server, url: string, body?: object): Promise<JsonObje
   const signal = server.signal ? AbortSignal.any([server.signal, patience]) : patience
   const init = { method: body ? 'POST' : 'GET', body: body && JSON.stringify(body), headers, signal }
   const response = await fetchProvider(server, url, init).catch((error: unknown) => {
-    throw patience.aborted ? timedOut(server, PATIENCE_SECONDS) : error
+    throw patience.aborted ? modelTimedOut(server, PATIENCE_SECONDS) : error
   })
   const json: unknown = await response.json().catch(() => null)
   if (response.ok || response.status === 404) return response.ok && isObject(json) ? json : {}
-  throw statusError(server, response.status, excerpt(server, json ?? ''))
+  throw statusError(server, response.status, quoteProvider(server, json ?? ''))
 }

@@ -4,7 +4,14 @@ import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { whyFailed } from '@/lib/platform/outbound/failure'
 import { fetchTrusted } from '@/lib/platform/outbound/fetch'
 import { Mask } from '@/lib/platform/secrets/mask'
-import { type Endpoint, keyRefused, rateLimited, redirected, refused, unreachable } from '../errors'
+import {
+  type Endpoint,
+  modelKeyRefused,
+  modelRefused,
+  modelUnreachable,
+  rateLimited,
+  redirected,
+} from '../errors'
 
 export interface KeyedEndpoint extends Endpoint {
   apiKey: string | null
@@ -23,7 +30,7 @@ export async function fetchProvider(
   const response = await fetchTrusted(target, init).catch((error: unknown) => {
     init.signal?.throwIfAborted()
     const { en, zh } = whyFailed(target, error)
-    throw unreachable(endpoint, { en: excerpt(endpoint, en), zh: excerpt(endpoint, zh) })
+    throw modelUnreachable(endpoint, { en: quoteProvider(endpoint, en), zh: quoteProvider(endpoint, zh) })
   })
   let size = 0
   const watched = new TransformStream<Uint8Array, Uint8Array>({
@@ -41,12 +48,12 @@ export async function fetchProvider(
 
 export function statusError(endpoint: KeyedEndpoint, status: number, said: string): AppError {
   if (status < 400) return redirected(endpoint, status)
-  if (status === 401 || status === 403) return keyRefused(endpoint, status, said)
-  return status === 429 ? rateLimited(endpoint, said) : refused(endpoint, status, said)
+  if (status === 401 || status === 403) return modelKeyRefused(endpoint, status, said)
+  return status === 429 ? rateLimited(endpoint, said) : modelRefused(endpoint, status, said)
 }
 
 /** What a provider said, on one line and without the key, which some repeat. */
-export function excerpt({ apiKey }: KeyedEndpoint, body: unknown): string {
+export function quoteProvider({ apiKey }: KeyedEndpoint, body: unknown): string {
   const mask = new Mask(apiKey ? [{ name: 'API key', value: apiKey }] : [])
   const line = mask
     .text(wordsOf(body))

@@ -2,7 +2,7 @@ import { isAppError } from '@/lib/base/errors'
 import { pacer } from '@/lib/platform/outbound/pacer'
 import { rateLimited, refusedAsTooLong } from '../errors'
 import type { OpenModel } from '../models'
-import { excerpt, fetchProvider, statusError } from './http'
+import { fetchProvider, quoteProvider, statusError } from './http'
 
 export interface Exchange {
   model: OpenModel
@@ -43,7 +43,7 @@ export function pacedFetch({ model, estimate, signal, onRequest, onBytes }: Exch
         return response
       }
       const body = await response.text().catch(() => '')
-      said = excerpt(model, body)
+      said = quoteProvider(model, body)
       if (BUSY.includes(status)) {
         const retryAfter = response.headers.get('retry-after')
         pacer().throttled(lane, retryAfter)

@@ -1,8 +1,8 @@
 import { createAnthropic } from '@ai-sdk/anthropic'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { isAppError } from '@/lib/base/errors'
-import { streamBroken, unreadable } from '../errors'
-import { anthropicRoot, excerpt } from './http'
+import { replyUnreadable, streamBroken } from '../errors'
+import { anthropicRoot, quoteProvider } from './http'
 import { type Exchange, pacedFetch } from './paced-fetch'
 
 type SdkModel = ReturnType<ReturnType<typeof createAnthropic>>
@@ -19,7 +19,7 @@ export interface SdkCall {
 }
 
 /** Calls the SDK's providers directly: `generateText` and `streamText` would retry, and parse tool calls. */
-export async function* partsOf(exchange: Exchange, call: SdkCall): AsyncGenerator<Part> {
+export async function* streamReplyParts(exchange: Exchange, call: SdkCall): AsyncGenerator<Part> {
   const options = { ...call.options, abortSignal: exchange.signal, includeRawChunks: true }
   const paced = pacedFetch(exchange)
   /** The reply of a server that was asked for a stream and sent something else. */
@@ -58,8 +58,8 @@ function explain(error: unknown, { model }: Exchange, streamed: boolean): Error 
   for (let cause = error; cause instanceof Error; cause = cause.cause) if (isAppError(cause)) return cause
   const { responseBody, data } = error as { responseBody?: string; data?: unknown }
   const body = responseBody ?? data
-  const said = excerpt(model, body ?? '')
-  return streamed || body === undefined ? streamBroken(model, said) : unreadable(model, said)
+  const said = quoteProvider(model, body ?? '')
+  return streamed || body === undefined ? streamBroken(model, said) : replyUnreadable(model, said)
 }
 
 function sdkModel(exchange: Exchange, { includeUsage }: SdkCall, send: typeof fetch): SdkModel {

@@ -4,10 +4,10 @@ import { ArrivingReply } from './arriving-reply'
 import { ollamaWindow } from './ask-window'
 import { type PlannedCall, planCall } from './call-options'
 import { authorOf } from './history'
-import { excerpt } from './http'
+import { quoteProvider } from './http'
 import type { Exchange } from './paced-fetch'
 import { knownQuirks, type Quirk, quirksBehind } from './quirks'
-import { type Generated, partsOf } from './sdk'
+import { type Generated, streamReplyParts } from './sdk'
 import { ToolNames } from './tool-names'
 
 const OLLAMA_PORT = '11434'
@@ -27,7 +27,7 @@ export interface Received {
 }
 
 /** A refusal that names a quirk is answered once, with a request that allows for it. */
-export async function send(request: ModelRequest, exchange: Exchange): Promise<Received> {
+export async function sendToProvider(request: ModelRequest, exchange: Exchange): Promise<Received> {
   const { model, estimate } = exchange
   const names = new ToolNames(request.tools?.map(({ name }) => name) ?? [])
   const refusals = new Map<Quirk | undefined, unknown>()
@@ -56,9 +56,9 @@ async function receive(
   const { model, signal } = exchange
   const reply = new ArrivingReply(names)
   let ending: Pick<Generated, 'finishReason' | 'usage'> | undefined
-  for await (const part of partsOf(exchange, call)) {
+  for await (const part of streamReplyParts(exchange, call)) {
     if (part.type === 'error')
-      throw streamBroken(model, part.error instanceof Error ? '' : excerpt(model, part.error))
+      throw streamBroken(model, part.error instanceof Error ? '' : quoteProvider(model, part.error))
     if (part.type === 'finish') ending = part
     const answer = reply.add(part)
     if (answer) onText?.(answer)

@@ -2,10 +2,9 @@ import { constants, release } from 'node:os'
 import type { JsonObject } from '@/lib/base/json'
 import { verbatim } from '@/lib/base/language'
 import { crashed, folderLimit, memoryLimit, printLimit, processLimit, recursionLimit } from '../errors'
-import type { LimitErrors } from '../failure'
-import type { CodeJob, Host } from '../host'
 import { CODE_LIMITS, megabytes } from '../limits'
-import { type Ending, Session } from '../session'
+import type { CodeJob, Host } from '../protocol'
+import { type Ending, type LimitErrors, Session } from '../session'
 import type { PythonSettings } from '../settings'
 import { type Folder, folderBytes } from './folder'
 import { launch, type Runtime } from './launch'
@@ -15,7 +14,7 @@ import { type Watched, watch } from './watch'
 type Sizes = Pick<Watched, 'memoryBytes' | 'folderBytes' | 'folderWasFull'>
 
 /** Runs one piece of code in a process of its own. */
-export async function execute(
+export async function executePython(
   runtime: Runtime,
   settings: PythonSettings,
   folder: Folder,

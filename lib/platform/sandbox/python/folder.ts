@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto'
 import { chown, lstat, mkdir, opendir } from 'node:fs/promises'
-import { environment } from '@/lib/platform/config/environment'
-import { prepareHome } from '@/lib/platform/config/home'
+import { environment, prepareHome } from '@/lib/platform/config/environment'
 import { CODE_LIMITS } from '../limits'
 
 /** Code can write inside `home` and `temporary`, but not to `root`, so it cannot replace them. */

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process'
-import { accessSync, constants } from 'node:fs'
 import { promisify } from 'node:util'
 import { z } from 'zod'
 import { type Phrase, verbatim } from '@/lib/base/language'
+import { findProgram } from '@/lib/platform/config/find-program'
 import { notPython, pythonMissing, tooOld } from './unavailable'
 
 const factsSchema = z.object({
@@ -51,18 +51,4 @@ function causeOf(error: unknown): Phrase {
   if (killed) return { en: 'it did not answer in time', zh: '未在限定时间内响应' }
   if (stderr?.trim()) return verbatim(stderr.trim().slice(-300))
   return { en: 'it did not report a version', zh: '未返回版本信息' }
-}
-
-export function findProgram(name: string): string | null {
-  const folders = (process.env.PATH ?? '').split(':').filter((folder) => folder.startsWith('/'))
-  return folders.map((folder) => `${folder}/${name}`).find(isExecutable) ?? null
-}
-
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK)
-    return true
-  } catch {
-    return false
-  }
 }

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import path from 'node:path'
 import type { Duplex } from 'node:stream'
-import { childPath } from '../child-path'
+import { childPath } from '../protocol'
 import { confine, DESCRIPTORS, type Sandbox } from './bubblewrap'
 import type { Folder } from './folder'
 import type { Interpreter } from './interpreter'

@@ -2,11 +2,13 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import type { JsonObject } from '@/lib/base/json'
 import { environment } from '@/lib/platform/config/environment'
-import type { CodeJob } from '../host'
+import type { CodeJob, Host } from '../protocol'
 import type { PythonSettings } from '../settings'
+import { getPythonSettings } from '../settings'
+import { inSlot } from '../slots'
 import { planSandbox } from './bubblewrap'
-import { execute } from './execute'
-import { openFolder } from './folder'
+import { executePython } from './execute'
+import { openFolder, openWorkflowFolder } from './folder'
 import { inspectInterpreter } from './interpreter'
 import type { Runtime } from './launch'
 
@@ -56,8 +58,15 @@ export async function runOwnCode(
   const root = await mkdtemp(`${tmpdir()}/paicha-python-`)
   try {
     const host = { signal: AbortSignal.timeout(OWN_CODE_MS), log: () => {}, call: async () => null }
-    return await execute(runtime, settings, await openFolder(root), job, host)
+    return await executePython(runtime, settings, await openFolder(root), job, host)
   } finally {
     await rm(root, { recursive: true, force: true })
   }
+}
+
+export async function runPython(job: CodeJob, workflowId: string, host: Host): Promise<JsonObject> {
+  const settings = await getPythonSettings()
+  const runtime = await provenRuntime(settings)
+  const folder = await openWorkflowFolder(workflowId)
+  return inSlot('python', host.signal, () => executePython(runtime, settings, folder, job, host))
 }

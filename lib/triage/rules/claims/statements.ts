@@ -1,5 +1,4 @@
 import type { Level } from '../verdict'
-import { plainText } from './plain-text'
 import {
   type Claim,
   CONDITION,
@@ -13,6 +12,7 @@ import {
   NO_RISK,
   PART,
   PLACE,
+  plainText,
   SO_FAR,
   WORDINGS,
 } from './wordings'

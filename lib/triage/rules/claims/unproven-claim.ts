@@ -6,8 +6,7 @@ import { allHosts } from '../units'
 import { assess } from '../verdict'
 import { countHosts } from '../wording/host-counts'
 import { contradictions } from './contradictions'
-import { plainText } from './plain-text'
-import { LEVEL_OF_WORD } from './wordings'
+import { LEVEL_OF_WORD, plainText } from './wordings'
 
 // For a model's text, on top of `contradictions`. That one holds up a person's report, so it objects only when
 // sure. These rules lean towards refusing, which costs nothing: the plain summary is always there.

@@ -193,3 +193,13 @@ export const LEVEL_OF_WORD: Record<string, Level> = {
   低: 'low',
   无: 'none',
 }
+
+/** Takes out what could hide a wording from a pattern: full-width forms, invisible marks, Markdown and odd spacing. */
+export function plainText(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/[\p{Cf}*`]/gu, '')
+    .replaceAll('’', "'")
+    .replace(/(?:[^\S\n]|_)+/g, ' ')
+    .replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, '')
+}

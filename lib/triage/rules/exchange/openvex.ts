@@ -4,7 +4,7 @@ import { present } from '@/lib/base/text'
 import type { Host, HostStatus, TriageCase } from '../case'
 import { partsOf, unitPart } from '../units'
 import { assess, type Verdict } from '../verdict'
-import { describeEvidence, isOutsideRange } from '../wording/host-evidence'
+import { describeEvidence, isOutsideRange } from '../wording/comparison'
 import { productsOf } from '../wording/known'
 
 type VexStatus = Verdict['status']

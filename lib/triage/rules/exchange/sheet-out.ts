@@ -4,8 +4,8 @@ import type { Criticality } from '@/lib/evidence/model/component'
 import type { HostStatus, TriageCase } from '../case'
 import { type DueDays, dueDate, fixOrder, type RankedHost } from '../fix-order'
 import { partsOf, type TriagePart } from '../units'
-import { describeEvidence } from '../wording/host-evidence'
-import { LEVEL_NAMES } from '../wording/summary'
+import { describeEvidence } from '../wording/comparison'
+import { nameLevel } from '../wording/summary'
 import { partName } from '../wording/units'
 import { KEY_HEADING, scopeOf, UNIT_HEADING, writeRowKey } from './row-key'
 
@@ -65,7 +65,7 @@ export function hostSheet(
       ({ host }) => host.criticality && CRITICALITY[host.criticality],
     ],
     [{ en: 'Owner', zh: '负责人' }, 14, ({ host }) => host.owner],
-    [{ en: 'Risk', zh: '风险等级' }, 18, describeRisk],
+    [{ en: 'Risk', zh: '风险等级' }, 18, ({ risk }) => risk && nameLevel(risk)],
     [{ en: 'Due', zh: '整改时限' }, 12, (row) => dueDate(row, startDay, dueDays)],
     [{ en: 'Date', zh: '日期' }, 12, ({ host }) => host.date],
     [{ en: 'Justification', zh: '判定理由' }, 28, ({ host }) => host.justification],
@@ -82,10 +82,4 @@ export function hostSheet(
     columns: columns.map(([heading, width]) => ({ heading: heading[language], width })),
     rows: rows.map((row, at) => columns.map(([, , value]) => textOf(value(row, at)))),
   }
-}
-
-function describeRisk({ risk }: RankedHost): Phrase | null {
-  if (!risk) return null
-  const { zh, en } = LEVEL_NAMES[risk.level]
-  return risk.level === risk.bestCase ? { en, zh } : { en: `${en} (provisional)`, zh: `${zh}（暂定）` }
 }

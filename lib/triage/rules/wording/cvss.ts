@@ -13,14 +13,14 @@ export const RATING_NAMES: Record<Rating, Phrase> = {
 /** `CVSS 3.1评分9.1分（严重）`. A typed score has no version. */
 export function describeScore(score: number, version: CvssScore['version'] | null): Phrase {
   const scale = version ? `CVSS ${version}` : 'CVSS'
-  const rating = ratingOf(score, version)
+  const rating = rateScore(score, version)
   return {
     en: `a ${scale} score of ${score.toFixed(1)}${rating ? ` (${RATING_NAMES[rating].en})` : ''}`,
     zh: `${scale}评分${score.toFixed(1)}分${rating ? `（${RATING_NAMES[rating].zh}）` : ''}`,
   }
 }
 
-export function ratingOf(score: number, version: CvssScore['version'] | null): Rating | null {
+export function rateScore(score: number, version: CvssScore['version'] | null): Rating | null {
   // CVSS 2 has no "critical".
   if (score >= 9 && version !== '2.0') return 'critical'
   if (score >= 7) return 'high'

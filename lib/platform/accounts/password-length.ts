@@ -1,1 +1,0 @@
-export const PASSWORD_LENGTH = { min: 10, max: 128 }

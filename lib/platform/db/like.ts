@@ -1,4 +1,0 @@
-/** For `contains`: Prisma hands the text to LIKE as it is. */
-export function escapeLike(text: string): string {
-  return text.replace(/[\\%_]/g, '\\$&')
-}
