@@ -4,13 +4,13 @@ import { plainLine } from '@/lib/base/fields'
 import { answerQuestion, closeQuestions } from '@/lib/engine/runs/answers'
 import { cancelRun } from '@/lib/engine/runs/end-run'
 import { getStep, type StepDetail } from '@/lib/engine/runs/read/get-step'
-import { getProgress } from '@/lib/engine/runs/read/progress'
+import { getProgress, readAtRest } from '@/lib/engine/runs/read/progress'
 import { runFor, veiledStep, veilFor } from '@/lib/engine/runs/read/veil'
 import { retryRun } from '@/lib/engine/runs/retry-run'
 import { startRun } from '@/lib/engine/runs/start-run'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { RunStatus } from '@/lib/platform/db/generated/enums'
-import { getRunAtRest, type Run } from '@/lib/report/runs/get-run'
+import { getRun, type Run } from '@/lib/report/runs/get-run'
 import { exportTrace } from '@/lib/report/runs/trace'
 import { listRuns } from '@/lib/triage/runs/list-runs'
 import type { Definition } from '@/lib/workflow/definition'
@@ -32,7 +32,7 @@ export async function runAfterWait(
   { actor, query, signal }: { actor: Actor; query: { wait: number }; signal: AbortSignal },
   runId: string,
 ): Promise<Run> {
-  return runFor(actor, await getRunAtRest(runId, query.wait, signal))
+  return runFor(actor, await readAtRest(getRun, runId, query.wait, signal))
 }
 
 const answerSchema = z.object({ values: z.unknown() })

@@ -16,10 +16,10 @@ import { validate } from '@/lib/workflow/validate/validate'
 import { storedRun } from './columns'
 import { callDriver, withHandOff } from './hand-off'
 
-/** Only these are read, since a title is shown far more widely than the input is opened. */
-const WHAT = ['title', 'subject', 'alert_name', 'rule_name', 'summary', 'name']
-const WHERE = ['host', 'hostname', 'dest_ip', 'dst_ip']
-const LONGEST = 100
+/** A run's title comes from these inputs only, since it is shown far more widely than the input is opened. */
+const SUBJECT_KEYS = ['title', 'subject', 'alert_name', 'rule_name', 'summary', 'name']
+const PLACE_KEYS = ['host', 'hostname', 'dest_ip', 'dst_ip']
+const LONGEST_SUBJECT = 100
 
 /** Queues a run of the published revision, which it keeps to its end. Returns the run's id. */
 export async function startRun(
@@ -115,7 +115,7 @@ export async function startFile(actor: Actor, file: unknown, input: JsonObject):
 function pickSubject(input: JsonObject, fixedKeys: string[] = []): string | null {
   const firstOf = (keys: string[]): string | undefined =>
     keys.map((key) => (fixedKeys.includes(key) ? '' : lineOf(input[key]))).find(Boolean)
-  return [firstOf(WHAT), firstOf(WHERE)].filter(Boolean).join(' · ') || null
+  return [firstOf(SUBJECT_KEYS), firstOf(PLACE_KEYS)].filter(Boolean).join(' · ') || null
 }
 
 export function withSubject(name: Phrase, subject: string | null): Phrase {
@@ -126,9 +126,9 @@ function lineOf(value: unknown): string {
   if (typeof value !== 'string') return ''
   const line = [
     ...value
-      .slice(0, 4 * LONGEST)
+      .slice(0, 4 * LONGEST_SUBJECT)
       .replace(/[\s\p{Cc}\p{Cs}\p{Bidi_C}]+/gu, ' ')
       .trim(),
   ]
-  return line.length > LONGEST ? `${line.slice(0, LONGEST - 1).join('')}…` : line.join('')
+  return line.length > LONGEST_SUBJECT ? `${line.slice(0, LONGEST_SUBJECT - 1).join('')}…` : line.join('')
 }

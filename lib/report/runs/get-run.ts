@@ -1,4 +1,3 @@
-import { readAtRest } from '@/lib/engine/runs/read/progress'
 import { type RunState, readRun } from '@/lib/engine/runs/read/read-run'
 import { describeGate, type RunGate } from '@/lib/report/files/outdated'
 import { describeReport, type ReportRow, type RunReport } from '@/lib/report/files/reports'
@@ -52,10 +51,6 @@ export async function getRun(id: string): Promise<Run> {
     ...((triage || warnings.length > 0) && { warnings }),
     ...(triage && { vulnerabilityId: triage.id, verdict: assess(triage).verdict }),
   }
-}
-
-export function getRunAtRest(id: string, seconds: number, signal?: AbortSignal): Promise<Run> {
-  return readAtRest(getRun, id, seconds, signal)
 }
 
 async function readChildOutput(id: string): Promise<CurrentOutput> {

@@ -11,8 +11,7 @@ import { retractAnswer } from '@/lib/triage/rules/retract-answer'
 import type { Form } from '@/lib/workflow/form'
 import { buildGraph } from '@/lib/workflow/graph'
 import { nodeIdsOf, openQuestion, readPart, type StoredPart } from './part-questions'
-import type { PartKey } from './parts'
-import { hasTriage, markChanged, updateTable } from './parts'
+import { hasTriage, markChanged, type PartKey, updateTable } from './parts'
 import { hostAnswer, standingRow } from './questions'
 
 /**

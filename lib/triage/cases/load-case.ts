@@ -3,8 +3,7 @@ import { lookupKey } from '@/lib/base/fields'
 import { runnableAt } from '@/lib/engine/library/runnable'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
-import type { Transaction } from '@/lib/platform/db/client'
-import { db } from '@/lib/platform/db/client'
+import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Run, Triage, TriageUnit } from '@/lib/platform/db/generated/client'
 import { skipUnreadable } from '@/lib/platform/db/json-column'
 import type { Host, RemovedUnit, ReportChoices, TriageCase, UnitCase } from '@/lib/triage/rules/case'
@@ -13,8 +12,7 @@ import type { Definition } from '@/lib/workflow/definition'
 import { storedTriage, storedUnit } from './columns'
 import type { Flaw } from './findings'
 import { createJudge } from './host-judge'
-import type { QuestionRow } from './questions'
-import { findingQuestions, reportChoices, unitQuestions } from './questions'
+import { findingQuestions, type QuestionRow, reportChoices, unitQuestions } from './questions'
 import { isOverturned } from './recorded-findings'
 
 export interface StoredUnit extends UnitCase {
@@ -108,7 +106,7 @@ async function readCase(row: CaseRow, locked?: Transaction): Promise<StoredCase>
     return hosts
   }
   const hosts = weigh(storedTriage.hosts.read(row.hostsJson))
-  const units = row.units.length > 0 && unitsOf(row.units, definition, row.questions, weigh)
+  const units = row.units.length > 0 && readUnitCases(row.units, definition, row.questions, weigh)
   const abandoned = row.status === 'cancelled' || row.status === 'failed'
   return {
     ...flaw,
@@ -137,7 +135,7 @@ function withoutFindings(choices: ReportChoices | null): ReportChoices | null {
   return choices && { ...choices, summary: null, nextSteps: null, serial: null }
 }
 
-function unitsOf(
+function readUnitCases(
   rows: CaseUnit[],
   definition: Definition,
   questions: CaseQuestion[],

@@ -4,8 +4,7 @@ import {
   ListToolsResultSchema,
 } from '@modelcontextprotocol/sdk/types.js'
 import { AppError } from '@/lib/base/errors'
-import type { JsonObject } from '@/lib/base/json'
-import { isObject, jsonEqual } from '@/lib/base/json'
+import { isObject, type JsonObject, jsonEqual } from '@/lib/base/json'
 import type { CallContext } from '@/lib/engine/plugins/tool'
 import { responseValue } from '@/lib/platform/outbound/response-body'
 import type { ListedTool } from './columns'
