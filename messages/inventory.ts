@@ -8,8 +8,8 @@ export const inventory = {
       '上传后，排查时会自动找出受影响的主机。',
     ],
     drop: [
-      'Drop a file here: CSV, xlsx, CycloneDX, SPDX, Trivy, Grype, Nessus, OpenVAS or nmap.',
-      '可将文件拖到此处：CSV、xlsx、CycloneDX、SPDX、Trivy、Grype、Nessus、OpenVAS 或 nmap。',
+      'Drop a file here: {formats}.',
+      '可将文件拖到此处：{formats}。',
     ],
     dropOne: ['Drop one file at a time.', '每次只能拖入一个文件。'],
     counts: [

@@ -1,6 +1,7 @@
+import { FORMATS } from '@/lib/evidence/inventory/model'
 import { Server } from 'lucide-react'
 import type { Metadata } from 'next'
-import { getTranslations } from 'next-intl/server'
+import { getFormatter, getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
 import { AddInventory } from '@/components/triage/inventory/add-inventory'
@@ -19,6 +20,8 @@ export async function generateMetadata(): Promise<Metadata> {
 export default async function InventoriesPage(): Promise<ReactNode> {
   const canChange = hasRole(await requireActor('/inventories'), 'analyst')
   const [t, inventories] = await Promise.all([getTranslations('inventory'), listInventories()])
+  const names = Object.values(FORMATS).map(({ name }) => name)
+  const formats = (await getFormatter()).list(names, { type: 'disjunction' })
   return (
     <PageFrame>
       <div className="flex flex-wrap items-center gap-3">
@@ -46,7 +49,7 @@ export default async function InventoriesPage(): Promise<ReactNode> {
       </div>
       {canChange && (
         <p className="rounded-lg border border-edge/60 border-dashed px-4 py-6 text-center text-muted">
-          {t('drop')}
+          {t('drop', { formats })}
         </p>
       )}
     </PageFrame>

@@ -6,23 +6,11 @@ import { Callout } from '@/components/ui/callout'
 import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Phrase } from '@/lib/base/language'
-import type { Format, InventorySummary } from '@/lib/evidence/inventory/model'
+import { FORMATS, type InventorySummary } from '@/lib/evidence/inventory/model'
 
 const DAY = 86_400_000
 const OLD_AFTER_DAYS = 30
 const VERY_OLD_AFTER_DAYS = 90
-
-export const FORMAT_NAMES: Record<Format, string> = {
-  csv: 'CSV',
-  xlsx: 'Excel',
-  cyclonedx: 'CycloneDX',
-  spdx: 'SPDX',
-  trivy: 'Trivy',
-  grype: 'Grype',
-  nessus: 'Nessus',
-  openvas: 'OpenVAS',
-  nmap: 'nmap',
-}
 
 export function InventoryFacts({ inventory }: { inventory: InventorySummary }): ReactNode {
   const t = useTranslations('inventory')
@@ -31,7 +19,7 @@ export function InventoryFacts({ inventory }: { inventory: InventorySummary }): 
   return (
     <p className="flex flex-wrap gap-x-3 text-muted text-xs">
       <span>
-        {FORMAT_NAMES[format]} · {t('counts', { components, hosts })}
+        {FORMATS[format].name} · {t('counts', { components, hosts })}
       </span>
       {takenAt && <span>{t('taken', { day: clock.day(takenAt) })}</span>}
       <span>{t('uploaded', { name: uploadedBy, time: clock.moment(uploadedAt) })}</span>

@@ -20,7 +20,8 @@ import type {
 } from '@/lib/evidence/inventory/model'
 import { ColumnMapping } from './column-mapping'
 import { ComponentTable } from './component-table'
-import { FORMAT_NAMES, Warnings } from './inventory-facts'
+import { FORMATS } from '@/lib/evidence/inventory/model'
+import { Warnings } from './inventory-facts'
 
 type Preview = WithPlainWarnings<InventoryPreview>
 
@@ -117,7 +118,7 @@ export function UploadInventory({
                 </>
               ) : (
                 preview &&
-                `${FORMAT_NAMES[preview.format]} · ${t('counts', { components: preview.components, hosts: preview.hosts })}`
+                `${FORMATS[preview.format].name} · ${t('counts', { components: preview.components, hosts: preview.hosts })}`
               )}
             </p>
             <Button onClick={onClose} disabled={pending}>

@@ -1,3 +1,4 @@
+import { FORMATS } from './model'
 import type { Library } from '@/lib/evidence/matching/contained/table'
 import { isLibrary, isSystemPackage, packageNamed } from '@/lib/evidence/matching/identity/package'
 import { KEYS_VERSION } from '@/lib/evidence/matching/keys'
@@ -51,13 +52,14 @@ export async function listHosts(id: string): Promise<InventoryHost[]> {
     SELECT "bodyJson" FROM "InventoryComponent" WHERE "inventoryId" = ${id} ORDER BY position`
   const hosts = new Map<string, InventoryHost>()
   const counts = new Map<string, number>()
-  const fewest = format === 'csv' || format === 'xlsx' ? FEWEST_IN_SHEET : 1
+  const { lists } = FORMATS[format]
+  const fewest = lists === 'sheet' ? FEWEST_IN_SHEET : 1
   for (const component of componentsOf(rows)) {
     const { host, ip, product } = component
     const key = `${host}\n${ip}`
     const known = hosts.get(key) ?? { host, ip, hasSoftware: false, layers: [], isWindows: false }
     // A scanner's report may list only the packages in which it found something.
-    const isListed = isSbom(format) || (format !== 'grype' && component.findings.length === 0)
+    const isListed = lists === 'sbom' || (lists !== 'findings' && component.findings.length === 0)
     const layer = isListed ? findLayer(component) : null
     if (layer) {
       const count = (counts.get(`${key}\n${layer}`) ?? 0) + 1

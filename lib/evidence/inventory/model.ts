@@ -5,21 +5,29 @@ import { phraseSchema } from '@/lib/base/schemas'
 import { parseStrictJson } from '@/lib/base/strict-json'
 import type { Component } from '@/lib/evidence/model/component'
 
-export const FORMATS = [
-  'csv',
-  'xlsx',
-  'cyclonedx',
-  'spdx',
-  'trivy',
-  'grype',
-  'nessus',
-  'nmap',
-  'openvas',
-] as const
-export type Format = (typeof FORMATS)[number]
+interface FormatFacts {
+  name: string
+  /** As the message about a file of another kind lists it. */
+  files: string
+  /** An SBOM lists what is inside its products too. With `findings`, only packages with a flaw are listed. */
+  lists: 'sheet' | 'sbom' | 'scan' | 'findings'
+}
 
-/** An SBOM lists what is inside its products too. */
-export const isSbom = (format: Format): boolean => format === 'cyclonedx' || format === 'spdx'
+/** Apart from their readers in formats/, since the browser names the formats too. */
+export const FORMATS = {
+  csv: { name: 'CSV', files: 'CSV', lists: 'sheet' },
+  xlsx: { name: 'Excel', files: 'xlsx', lists: 'sheet' },
+  cyclonedx: { name: 'CycloneDX', files: 'CycloneDX JSON/XML', lists: 'sbom' },
+  spdx: { name: 'SPDX', files: 'SPDX JSON', lists: 'sbom' },
+  trivy: { name: 'Trivy', files: 'Trivy JSON', lists: 'scan' },
+  grype: { name: 'Grype', files: 'Grype JSON', lists: 'findings' },
+  nessus: { name: 'Nessus', files: 'Nessus XML/CSV', lists: 'scan' },
+  openvas: { name: 'OpenVAS', files: 'OpenVAS XML/CSV', lists: 'scan' },
+  nmap: { name: 'nmap', files: 'nmap XML', lists: 'scan' },
+} satisfies Record<string, FormatFacts>
+export type Format = keyof typeof FORMATS
+
+export const isSbom = (format: Format): boolean => FORMATS[format].lists === 'sbom'
 
 /** What a sheet's column can be read as. */
 export const FIELDS = [

@@ -1,8 +1,10 @@
+import { FORMATS } from './model'
+import { findReader } from './formats/list'
 import { AppError } from '@/lib/base/errors'
-import { isObject, parseJson } from '@/lib/base/json'
+import { parseJson } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
-import { objectOf, objectsOf } from '@/lib/base/loose-json'
+import { objectOf } from '@/lib/base/loose-json'
 import { openFile } from '@/lib/base/tables/read-file'
 import { readCsv, TERMINAL_COLOUR } from '@/lib/base/tables/read-text'
 import type { Sheet } from '@/lib/base/tables/sheet'
@@ -11,18 +13,10 @@ import { MAX_DEPTH, tooDeep } from '@/lib/base/xml'
 import { isDistribution } from '@/lib/evidence/matching/contained/flawed-library'
 import { findProducts } from '@/lib/evidence/matching/contained/names'
 import type { Component } from '@/lib/evidence/model/component'
-import { readCycloneDx, readCycloneDxXml } from './formats/cyclonedx'
-import { readGrype } from './formats/grype'
-import { readNessus } from './formats/nessus'
-import { readNmap } from './formats/nmap'
-import { readOpenVas } from './formats/openvas'
-import { readSpdx } from './formats/spdx'
-import { findOperatorReports, readTrivy, readTrivyOperator } from './formats/trivy'
 import { Listing } from './listing'
 import { type Format, isSbom, type Mapping, type TablePreview } from './model'
 import { countHeadings } from './table/headings'
 import { readTables } from './table/read-tables'
-import { warnOfUnkeptIds } from './unkept-ids'
 
 export interface InventoryFile {
   fileName: string
@@ -38,9 +32,10 @@ export interface Reading {
   problem: Phrase | null
 }
 
+const FILES = Object.values(FORMATS).map(({ files }) => files)
 const EXPECTED: Phrase = {
-  en: 'An inventory is a CSV or xlsx sheet, CycloneDX (JSON or XML), SPDX JSON, a Trivy or Grype JSON report, a Nessus or OpenVAS export, or nmap XML.',
-  zh: '资产台账可以是 CSV 或 xlsx 表格、CycloneDX（JSON 或 XML）、SPDX JSON、Trivy 或 Grype 的 JSON 报告、Nessus 或 OpenVAS 的导出文件，或 nmap XML。',
+  en: `An inventory is one of these: ${FILES.join(', ')}.`,
+  zh: `资产台账可以是以下格式之一：${FILES.join('、')}。`,
 }
 const NO_COLUMNS: Phrase = {
   en: 'No column for hosts or software was found. Name the columns in a header such as “host, ip, product, version”, or map them in the preview.',
@@ -56,12 +51,6 @@ const UNDECODED: Phrase = {
 }
 /** Also after a comment, which the JSON parser then points at. Not a title such as "[2026] Assets". */
 const JSON_START = /^((\/\/|#).*[\r\n]\s*)?(\{|\[\s*([[{\]"]|$))/
-const XML_READERS: Record<string, [Format, (text: string, listing: Listing) => void]> = {
-  bom: ['cyclonedx', readCycloneDxXml],
-  nmaprun: ['nmap', readNmap],
-  report: ['openvas', readOpenVas],
-  NessusClientData_v2: ['nessus', readNessus],
-}
 
 /** The format is told from the content; the name only stands in for a missing host. */
 export async function readInventory({ fileName, bytes, mapping = {} }: InventoryFile): Promise<Reading> {
@@ -109,53 +98,25 @@ function readText(saved: string, mapping: Mapping, listing: Listing): Read {
 }
 
 function readSheetsAs(format: Format, sheets: Sheet[], mapping: Mapping, listing: Listing): Read {
-  const { tables, isNessus, isUsable } = readTables(sheets, mapping, listing)
+  const { tables, exportOf, isUsable } = readTables(sheets, mapping, listing)
   if (!isUsable && tables.length === 0) {
     throw notAnInventory({
       en: 'No header row was found. If this is a table, add one such as “host, ip, product, version”.',
       zh: '没有找到表头。若这是表格，请加一行表头，如“主机名、IP、软件名称、版本”。',
     })
   }
-  return { format: isNessus ? 'nessus' : format, tables, problem: isUsable ? null : NO_COLUMNS }
+  return { format: exportOf ?? format, tables, problem: isUsable ? null : NO_COLUMNS }
 }
 
 function readJson(text: string, listing: Listing): Format {
   checkDepth(text)
   const value = parseJson(text, 'The file')
   // An attestation wraps the document, and so does GitHub's SBOM export.
-  const root = objectOf(objectOf(value).predicate ?? objectOf(value).sbom ?? value)
-  if (root.bomFormat === 'CycloneDX' || (root.specVersion && Array.isArray(root.components))) {
-    readCycloneDx(root, listing)
-    return 'cyclonedx'
-  }
-  if (root.spdxVersion && !('@graph' in root)) {
-    readSpdx(root, listing)
-    return 'spdx'
-  }
-  if (
-    'matches' in root &&
-    (root.descriptor || root.source || objectOf(objectOf((root.matches as unknown[])?.[0]).artifact).name)
-  ) {
-    readGrype(root, listing)
-    return 'grype'
-  }
-  const isOldTrivy = Array.isArray(value) && value.every((result) => isObject(result) && 'Target' in result)
-  if (
-    isOldTrivy ||
-    'ClusterName' in root ||
-    [root.Resources, root.Findings].some((list) =>
-      objectsOf(list).some(({ Kind, Results }) => Kind && Results),
-    ) ||
-    (root.SchemaVersion && ['ArtifactName', 'ArtifactType', 'Results'].some((key) => key in root))
-  ) {
-    readTrivy(isOldTrivy ? { Results: value } : root, listing)
-    return 'trivy'
-  }
-  const reports = findOperatorReports(value)
-  if (reports.length > 0) {
-    readTrivyOperator(reports, listing)
-    return 'trivy'
-  }
+  const { predicate, sbom } = objectOf(value)
+  const root = Array.isArray(value) ? { list: value } : objectOf(predicate ?? sbom ?? value)
+  const reader = findReader(({ json }) => json?.recognises(root))
+  reader?.json?.read(root, listing)
+  if (reader) return reader.format
   throw notAnInventory(
     '@graph' in root
       ? { en: 'SPDX 3 is not read; export SPDX 2.3.', zh: '不支持 SPDX 3，请导出为 SPDX 2.3。' }
@@ -177,23 +138,41 @@ function checkDepth(json: string): void {
 function readMarkup(text: string, listing: Listing): Format {
   const root =
     /<(?:[\w-]+:)?([a-z][\w-]*)/i.exec(text.slice(0, 64_000).replace(/<!--.*?(-->|$)/gs, ''))?.[1] ?? ''
-  // Many tools call their root "report".
-  const isOther = root === 'report' && !/<(gmp|omp|nvt|scan_run_status)\b/.test(text)
-  const known = Object.hasOwn(XML_READERS, root) && !isOther ? XML_READERS[root] : undefined
-  if (!known) {
-    throw notAnInventory(
-      /^(html|table|meta|workbook)$/i.test(root)
-        ? {
-            en: 'This is a web page or an XML spreadsheet. If it opens in Excel, save it as .xlsx.',
-            zh: '这是网页或 XML 表格。若能用 Excel 打开，请另存为 .xlsx。',
-          }
-        : { en: 'This XML is of another kind.', zh: '该 XML 不是资产台账。' },
-    )
-  }
-  known[1](text, listing)
-  return known[0]
+  const reader = findReader(({ xml }) => xml?.recognises(root, text))
+  reader?.xml?.read(text, listing)
+  if (reader) return reader.format
+  throw notAnInventory(
+    /^(html|table|meta|workbook)$/i.test(root)
+      ? {
+          en: 'This is a web page or an XML spreadsheet. If it opens in Excel, save it as .xlsx.',
+          zh: '这是网页或 XML 表格。若能用 Excel 打开，请另存为 .xlsx。',
+        }
+      : { en: 'This XML is of another kind.', zh: '该 XML 不是资产台账。' },
+  )
 }
 
 function notAnInventory(cause: Phrase): AppError {
   return new AppError('not-an-inventory', sentences(cause, EXPECTED))
+}
+
+const ID = /\b(?:(?:CVE|CNVD)-\d{4}|CNNVD-\d{6})-\d{3,19}/gi
+const MOST_NAMED = 20
+
+/** Whatever the format, an id that the file holds and no component carries is told to the user. */
+export function warnOfUnkeptIds(content: string | Sheet[], listing: Listing): void {
+  const texts =
+    typeof content === 'string'
+      ? [content]
+      : content.flatMap(({ rows }) => rows.map(({ cells }) => cells.join('\n')))
+  const unkept = new Set<string>()
+  for (const text of texts) for (const [id] of text.matchAll(ID)) unkept.add(id.toUpperCase())
+  if (unkept.size === 0) return
+  for (const { findings } of listing.components) for (const id of findings) unkept.delete(id)
+  if (unkept.size === 0) return
+  const named = [...unkept].slice(0, MOST_NAMED)
+  const more = unkept.size > named.length ? '…' : ''
+  listing.warn({
+    en: `Vulnerability ids in the file that were not kept as findings, because they stand in a description or a column that is not read, or are marked as not affected (${unkept.size}): ${named.join(', ')}${more || '.'}`,
+    zh: `文件中有 ${unkept.size} 个漏洞编号未记为扫描结果（位于描述文字或未读取的列中，或已标为不受影响）：${named.join('、')}${more || '。'}`,
+  })
 }

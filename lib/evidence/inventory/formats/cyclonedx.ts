@@ -1,3 +1,4 @@
+import type { FormatReader } from './format'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { listOf, objectOf, objectsOf, textOf, textsOf, timeOf } from '@/lib/base/loose-json'
@@ -5,7 +6,13 @@ import { childOf, elementsAt, readXml, textAt, type XmlElement } from '@/lib/bas
 import type { SourcePackage } from '@/lib/evidence/model/component'
 import { findingIds } from '../identifiers'
 import type { Listing } from '../listing'
-import { packageOf, readStatedSource } from './entries'
+import { packageOf, readStatedSource } from './format'
+
+export const cyclonedx: FormatReader = {
+json: {
+recognises: (root) => root.bomFormat === 'CycloneDX' || (!!root.specVersion && Array.isArray(root.components)), read: readCycloneDx },
+xml: { recognises: (rootName) => rootName === 'bom', read: readCycloneDxXml },
+}
 
 const CLEARED = ['not_affected', 'false_positive', 'resolved', 'resolved_with_pedigree']
 const SOURCE_PROPERTY = /^(?:aquasecurity:trivy|syft:(?:package:)?metadata):(Src\w+|source\w*|originPackage)$/
@@ -27,7 +34,7 @@ const CODE_FILE =
 const RELEASE = /^v?(?!0\.0\.0)\d+\./
 
 /** Tools, services and a component's pedigree are not installed software, and are not read. */
-export function readCycloneDx(bom: JsonObject, listing: Listing): void {
+function readCycloneDx(bom: JsonObject, listing: Listing): void {
   const metadata = objectOf(bom.metadata)
   const subject = objectOf(metadata.component)
   const host = textOf(subject.name) ?? listing.label
@@ -152,7 +159,7 @@ function findingsByReference(bom: JsonObject): Map<string, string[]> {
   return findings
 }
 
-export function readCycloneDxXml(text: string, listing: Listing): void {
+function readCycloneDxXml(text: string, listing: Listing): void {
   const drop = (): void => {}
   const bom = readXml(text, {
     hashes: drop,

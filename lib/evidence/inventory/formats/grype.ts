@@ -1,10 +1,15 @@
+import type { FormatReader } from './format'
 import type { JsonObject } from '@/lib/base/json'
 import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { findingIds } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
-import { packageOf, readStatedSource } from './entries'
+import { packageOf, readStatedSource } from './format'
 
-export function readGrype(report: JsonObject, listing: Listing): void {
+export const grype: FormatReader = {
+json: { recognises: isGrypeReport, read: readGrype },
+}
+
+function readGrype(report: JsonObject, listing: Listing): void {
   listing.warn(ONLY_FINDINGS)
   listing.takenAt = timeOf(objectOf(report.descriptor).timestamp)
   const { target } = objectOf(report.source)
@@ -29,4 +34,9 @@ export function readGrype(report: JsonObject, listing: Listing): void {
     if (found)
       listing.merge({ host, place, findings: findingIds(reported.map(({ id }) => textOf(id))), ...found })
   }
+}
+
+function isGrypeReport(root: JsonObject): boolean {
+  const [first] = objectsOf(root.matches)
+  return 'matches' in root && !!(root.descriptor || root.source || objectOf(first?.artifact).name)
 }

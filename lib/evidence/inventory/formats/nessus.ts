@@ -1,3 +1,4 @@
+import type { FormatReader } from './format'
 import { cleanCell, wordOf } from '@/lib/base/tables/cells'
 import { describePlace } from '@/lib/base/tables/sheet'
 import { present } from '@/lib/base/text'
@@ -6,7 +7,12 @@ import { given, identify, idsIn } from '../identifiers'
 import { type Entry, type Listing, ONLY_FINDINGS } from '../listing'
 import type { Table } from '../table/find-tables'
 import { REMARKS } from '../table/remarks'
-import { NO_HOST } from './entries'
+import { NO_HOST } from './format'
+
+export const nessus: FormatReader = {
+xml: { recognises: (rootName) => rootName === 'NessusClientData_v2', read: readNessus },
+table: { recognises: isNessusTable, read: readNessusTable },
+}
 
 const CPE = /(?<![\w-])cpe:(?:\/|2\.3:)[aoh]:[^\s,;]+/g
 const INSTALLED = /^[ \t]*(?:Installed|Reported) version[ \t]*:[ \t]*(\S.*)$/gim
@@ -32,7 +38,7 @@ interface Item {
   isLocal: boolean
 }
 
-export function readNessus(text: string, listing: Listing): void {
+function readNessus(text: string, listing: Listing): void {
   listing.warn(ONLY_FINDINGS)
   let count = 0
   readXml(text, {
@@ -75,7 +81,7 @@ export function readNessus(text: string, listing: Listing): void {
   })
 }
 
-export function isNessusTable({ headings }: Table): boolean {
+function isNessusTable({ headings }: Table): boolean {
   const words = headings.map(wordOf)
   const has = (...names: string[]): boolean => names.some((name) => words.includes(name))
   return (
@@ -85,7 +91,7 @@ export function isNessusTable({ headings }: Table): boolean {
 }
 
 /** Nessus, Tenable.io and Tenable.sc each name the columns their own way. "Version" is the plugin's. */
-export function readNessusTable({ sheet, headings, width, rows }: Table, listing: Listing): void {
+function readNessusTable({ sheet, headings, width, rows }: Table, listing: Listing): void {
   listing.warn(ONLY_FINDINGS)
   const words = headings.map(wordOf)
   const bare = new Map<string, Target>()

@@ -1,8 +1,13 @@
+import type { FormatReader } from './format'
 import type { Phrase } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
 import { childOf, elementsAt, readXml, type XmlElement } from '@/lib/base/xml'
 import { identify, idsIn } from '../identifiers'
 import { type Entry, type Listing, ONLY_FINDINGS } from '../listing'
+
+export const nmap: FormatReader = {
+xml: { recognises: (rootName) => rootName === 'nmaprun', read: readNmap },
+}
 
 const NO_ADDRESS: Phrase = { en: 'The host has no address or name.', zh: '该主机没有地址或名称。' }
 const UNIDENTIFIED: Phrase = {
@@ -10,7 +15,7 @@ const UNIDENTIFIED: Phrase = {
   zh: '扫描未识别出这些开放端口上的软件。nmap 需加 -sV 才会识别。',
 }
 
-export function readNmap(text: string, listing: Listing): void {
+function readNmap(text: string, listing: Listing): void {
   listing.warn(ONLY_FINDINGS)
   let count = 0
   const run = readXml(text, { host: (element) => readHost(element, `#${++count}`, listing) })

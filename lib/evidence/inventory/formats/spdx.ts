@@ -1,11 +1,16 @@
+import type { FormatReader } from './format'
 import type { JsonObject } from '@/lib/base/json'
 import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { readSourcePackage } from '@/lib/evidence/matching/identity/source-package'
 import { given, idsIn } from '../identifiers'
 import type { Listing } from '../listing'
-import { packageOf } from './entries'
+import { packageOf } from './format'
 
-export function readSpdx(document: JsonObject, listing: Listing): void {
+export const spdx: FormatReader = {
+json: { recognises: (root) => !!root.spdxVersion && !('@graph' in root), read: readSpdx },
+}
+
+function readSpdx(document: JsonObject, listing: Listing): void {
   const host = textOf(document.name) ?? listing.label
   listing.takenAt = timeOf(objectOf(document.creationInfo).created)
   for (const [index, item] of listOf(document.packages).map(objectOf).entries()) {

@@ -1,9 +1,19 @@
+import type { FormatReader } from './format'
 import { PackageURL } from 'packageurl-js'
 import type { JsonObject } from '@/lib/base/json'
 import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { findingIds } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
-import { joinVersion, packageOf, readStatedSource } from './entries'
+import { joinVersion, packageOf, readStatedSource } from './format'
+
+export const trivy: FormatReader = {
+json: {
+recognises: (root) => isTrivyReport(root) || findOperatorReports(root).length > 0,
+read(root, listing) {
+  if (isTrivyReport(root)) readTrivy({ Results: root.list, ...root }, listing)
+  else readTrivyOperator(findOperatorReports(root), listing)
+} },
+}
 
 /** Older reports have no purl, only the kind of file or system that a package was found in. */
 const ECOSYSTEMS: [type: string, kinds: RegExp][] = [
@@ -20,7 +30,17 @@ const ECOSYSTEMS: [type: string, kinds: RegExp][] = [
   ['rpm', /^(redhat|centos|rocky|alma|amazon|oracle|fedora|photon|(open)?suse.*|sles)$/],
 ]
 
-export function readTrivy(report: JsonObject, listing: Listing): void {
+/** Old releases write only the list of results. */
+function isTrivyReport(root: JsonObject): boolean {
+  return (
+    (Array.isArray(root.list) && root.list.every((result) => 'Target' in objectOf(result))) ||
+    'ClusterName' in root ||
+    [root.Resources, root.Findings].flatMap(objectsOf).some(({ Kind, Results }) => Kind && Results) ||
+    (!!root.SchemaVersion && ['ArtifactName', 'ArtifactType', 'Results'].some((key) => key in root))
+  )
+}
+
+function readTrivy(report: JsonObject, listing: Listing): void {
   listing.warn(ONLY_FINDINGS)
   listing.takenAt = timeOf(report.CreatedAt)
   let count = 0
@@ -50,12 +70,12 @@ export function readTrivy(report: JsonObject, listing: Listing): void {
 }
 
 /** Trivy Operator's reports, as kubectl prints one, a list of them, or lists by their kind. */
-export function findOperatorReports(value: unknown): JsonObject[] {
-  const listed = Array.isArray(value) ? value : [value, ...Object.values(objectOf(value)).flatMap(objectsOf)]
+function findOperatorReports(root: JsonObject): JsonObject[] {
+  const listed = [root, ...Object.values(root).flatMap(objectsOf)]
   return objectsOf(listed).filter(({ kind }) => /^(Cluster)?VulnerabilityReport$/.test(textOf(kind) ?? ''))
 }
 
-export function readTrivyOperator(reports: JsonObject[], listing: Listing): void {
+function readTrivyOperator(reports: JsonObject[], listing: Listing): void {
   const Resources = reports.map(({ metadata, report }) => {
     const { namespace, name, labels } = objectOf(metadata)
     const Results = objectsOf(objectOf(report).vulnerabilities).map((each) => ({

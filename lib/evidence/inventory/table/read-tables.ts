@@ -1,9 +1,10 @@
+import { type Format } from '../model'
+import { findReader } from '../formats/list'
 import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import { cleanCell } from '@/lib/base/tables/cells'
 import { describePlace, type Sheet, type SheetRow } from '@/lib/base/tables/sheet'
 import { isSecretHeading } from '@/lib/evidence/model/host-words'
-import { isNessusTable, readNessusTable } from '../formats/nessus'
 import { type Listing, ONLY_FINDINGS } from '../listing'
 import type { ColumnPreview, Field, Mapping, TablePreview } from '../model'
 import { findTables, holdsData, type Table } from './find-tables'
@@ -20,22 +21,24 @@ const DEALT_WITH =
 const NAMING_FIELDS: Field[] = ['host', 'ip', 'product', 'purl', 'cpe']
 
 export interface TablesRead {
-  /** Those whose columns can be mapped, which Nessus's cannot. */
+  /** Those whose columns can be mapped, which those of a scanner's export cannot. */
   tables: TablePreview[]
-  isNessus: boolean
+  /** The scanner whose export it is. */
+  exportOf: Format | null
   /** Some table has a column for hosts or software. */
   isUsable: boolean
 }
 
 export function readTables(sheets: Sheet[], mapping: Mapping, listing: Listing): TablesRead {
-  const read: TablesRead = { tables: [], isNessus: false, isUsable: false }
+  const read: TablesRead = { tables: [], exportOf: null, isUsable: false }
   for (const sheet of sheets) {
     const { tables, above } = findTables(sheet)
     leaveOut(sheet, above, tables.length === 0, listing)
     for (const table of tables) {
-      if (isNessusTable(table)) {
-        readNessusTable(table, listing)
-        Object.assign(read, { isNessus: true, isUsable: true })
+      const reader = findReader((each) => each.table?.recognises(table))
+      if (reader) {
+        reader.table?.read(table, listing)
+        Object.assign(read, { exportOf: reader.format, isUsable: true })
         continue
       }
       const corrections = mapping[read.tables.length + 1] ?? {}

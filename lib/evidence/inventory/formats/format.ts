@@ -1,9 +1,20 @@
+import type { JsonObject } from '@/lib/base/json'
+import type { Table } from '../table/find-tables'
 import type { Phrase } from '@/lib/base/language'
 import { listOf, textOf } from '@/lib/base/loose-json'
 import { readSourcePackage } from '@/lib/evidence/matching/identity/source-package'
 import type { SourcePackage } from '@/lib/evidence/model/component'
 import { type Identity, identify } from '../identifiers'
 import type { Entry, Listing } from '../listing'
+
+/** How a format is told from its content, and read. Its name is in `FORMATS`, and list.ts names its module. */
+export interface FormatReader {
+  /** A file that is one array comes as `{ list }`. */
+  json?: { recognises(root: JsonObject): boolean; read(root: JsonObject, listing: Listing): void }
+  xml?: { recognises(rootName: string, text: string): boolean; read(text: string, listing: Listing): void }
+  /** A table with fixed columns. Any other is read by its headings, which the user can correct. */
+  table?: { recognises(table: Table): boolean; read(table: Table, listing: Listing): void }
+}
 
 export const NO_NAME: Phrase = {
   en: 'The entry has no name, purl or CPE.',
