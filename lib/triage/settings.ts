@@ -4,7 +4,7 @@ import { rule } from '@/lib/base/parse-with'
 import { isTimeZone } from '@/lib/base/time'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { jsonSetting } from '@/lib/platform/settings/settings'
-import type { DueDays } from './rules/fix-order'
+import type { DueDays } from '@/lib/triage/rules/verdict/fix-order'
 import { BLANK_LETTERHEAD, type Letterhead, letterheadSchema } from './rules/letterhead'
 import type { DetectionTool } from './rules/wording/detection-tools'
 

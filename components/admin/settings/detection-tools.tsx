@@ -11,7 +11,7 @@ import { SelectField, TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
 import { useEdit } from '@/components/ui/use-draft'
 import { useHydrated } from '@/components/ui/use-hydrated'
-import type { DetectionTool } from '@/lib/triage/rules/guidance'
+import type { DetectionTool } from '@/lib/triage/rules/wording/detection-tools'
 import { AdminForm } from './admin-form'
 
 const BLANK: DetectionTool = { name: '', kind: 'ndr', where: null }

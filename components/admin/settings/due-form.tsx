@@ -4,7 +4,7 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
-import type { DueDays } from '@/lib/triage/rules/fix-order'
+import type { DueDays } from '@/lib/triage/rules/verdict/fix-order'
 import { AdminForm } from './admin-form'
 
 const LEVELS = ['high', 'medium', 'low'] as const

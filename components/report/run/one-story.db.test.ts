@@ -15,7 +15,7 @@ import { compareInventories, decideProposals } from '@/lib/triage/cases/compare'
 import { hostRows } from '@/lib/triage/cases/host-view'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { TOPICS } from '@/lib/triage/rules/case'
-import { partsOf } from '@/lib/triage/rules/units'
+import { listParts } from '@/lib/triage/rules/units'
 import { listRuns } from '@/lib/triage/runs/list-runs'
 import { sendToUnits } from '@/lib/triage/units/send'
 import { addUnits, listUnits } from '@/lib/triage/units/units'
@@ -204,7 +204,7 @@ async function checkStory(id, model, seen) {
   expect(gate.failures.map(({ en }) => en)).toEqual(conflicts)
 
   for (const [at, name] of ['own', 'unit'].entries()) {
-    const [known, { triage: own }] = [model[name], partsOf(triage)[at]]
+    const [known, { triage: own }] = [model[name], listParts(triage)[at]]
     const printed = report.attachments[0].rows[at][3]
     const partStatus = Object.keys(PRINTED).find((each) => PRINTED[each] === printed)
     const answers = own.questions.flatMap(({ topic, answer }) => (answer ? [[topic, answer.finding]] : []))

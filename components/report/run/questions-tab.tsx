@@ -22,9 +22,9 @@ import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import type { Run } from '@/lib/report/runs/get-run'
 import type { StoredCase } from '@/lib/triage/cases/load-case'
 import type { Topic } from '@/lib/triage/rules/case'
-import { pickCells } from '@/lib/triage/rules/host-table'
-import { ownPart, stateOf } from '@/lib/triage/rules/units'
-import { assess } from '@/lib/triage/rules/verdict'
+import { pickCells } from '@/lib/triage/rules/hosts/host-table'
+import { classifyReply, ownPart } from '@/lib/triage/rules/units'
+import { assess } from '@/lib/triage/rules/verdict/assess'
 import { WEAKNESSES } from '@/lib/triage/rules/wording/weaknesses'
 import { withCurrentSummary } from '@/lib/triage/runs/current-output'
 import { RunGates } from './run-gates'
@@ -63,7 +63,7 @@ export function QuestionsTab({
   const open = questions.filter(({ state }) => state === 'open')
   const settled = questions.filter(({ state }) => state !== 'open')
   const decisive = triage ? assess(ownPart(triage)).verdict.decisive : []
-  const awaited = triage?.units?.filter((unit) => stateOf(unit) !== 'answered').length ?? 0
+  const awaited = triage?.units?.filter((unit) => classifyReply(unit) !== 'answered').length ?? 0
   const correctable = settled.filter(
     ({ runId, nodeId, assignee }) =>
       runId === run.id &&

@@ -4,7 +4,7 @@ import { Callout } from '@/components/ui/callout'
 import { Link } from '@/components/ui/link'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { TriageCase } from '@/lib/triage/rules/case'
-import { assess } from '@/lib/triage/rules/verdict'
+import { assess } from '@/lib/triage/rules/verdict/assess'
 import { explainConflict } from '@/lib/triage/rules/wording/conflicts'
 
 export function Conflicts({ runId, triage }: { runId: string; triage: TriageCase }): ReactNode {

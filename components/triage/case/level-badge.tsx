@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Badge, type Tone } from '@/components/ui/badge'
-import type { Level, Verdict } from '@/lib/triage/rules/verdict'
+import type { Level, Verdict } from '@/lib/triage/rules/verdict/assess'
 
 const LEVEL_TONES: Record<Level, Tone> = { none: 'good', low: 'neutral', medium: 'warning', high: 'danger' }
 const TRIAGE_TONES: Record<Verdict['status'], Tone> = {

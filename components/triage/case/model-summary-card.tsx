@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Card } from '@/components/ui/card'
 import type { TriageCase } from '@/lib/triage/rules/case'
-import { currentModelSummary } from '@/lib/triage/rules/model-summary'
+import { currentModelSummary } from '@/lib/triage/rules/wording/model-summary'
 
 export function ModelSummaryCard({ triage }: { triage: TriageCase }): ReactNode {
   const t = useTranslations('models')

@@ -6,8 +6,8 @@ import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { TriageCase } from '@/lib/triage/rules/case'
-import { FACT_OF_TOPIC, type Facts } from '@/lib/triage/rules/facts'
-import { assess } from '@/lib/triage/rules/verdict'
+import { assess } from '@/lib/triage/rules/verdict/assess'
+import { FACT_OF_TOPIC, type Facts } from '@/lib/triage/rules/verdict/facts'
 import { VerdictBadges } from './level-badge'
 
 const FLAG = <Flag className="size-3.5 text-warning" />

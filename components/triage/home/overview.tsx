@@ -5,7 +5,7 @@ import { cn } from '@/components/ui/cn'
 import { Link } from '@/components/ui/link'
 import { useClock } from '@/components/ui/use-clock'
 import type { Due, Overview as Figures } from '@/lib/triage/overview/overview'
-import type { Level } from '@/lib/triage/rules/verdict'
+import type { Level } from '@/lib/triage/rules/verdict/assess'
 
 const LEVEL_FILL: Record<Level, string> = {
   high: 'bg-danger',

@@ -8,7 +8,7 @@ import type { Outcome } from '@/components/ui/outcome'
 import { useDraft } from '@/components/ui/use-draft'
 import { isAppError } from '@/lib/base/errors'
 import type { Host } from '@/lib/triage/rules/case'
-import { mergeHosts } from '@/lib/triage/rules/host-table'
+import { mergeHosts } from '@/lib/triage/rules/hosts/host-table'
 import { PasteBox } from './paste-box'
 
 export function PasteHosts({

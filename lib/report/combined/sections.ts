@@ -5,7 +5,7 @@ import { type Context, nameSelf, type Passage, type Section } from '@/lib/report
 import { COMPLETENESS, describeAction, describeWorstCase, quoteAnalyst } from '@/lib/report/compose/opening'
 import { writeFlawSections } from '@/lib/report/compose/report'
 import type { Notice } from '@/lib/triage/rules/case'
-import type { Verdict } from '@/lib/triage/rules/verdict'
+import type { Verdict } from '@/lib/triage/rules/verdict/assess'
 import { describeMoment } from '@/lib/triage/rules/wording/dates'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { conclusion, describeLevel, INCIDENT } from '@/lib/triage/rules/wording/summary'

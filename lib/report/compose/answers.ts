@@ -4,7 +4,7 @@ import { COMMA, capitalise, fold, join, listOf, present, quoted, sentences } fro
 import type { FindingAnswer, FindingQuestion, Topic } from '@/lib/triage/rules/case'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
-import { subjectOf } from '@/lib/triage/rules/wording/open-items'
+import { nameSubject } from '@/lib/triage/rules/wording/open-items'
 import type { Context } from './context'
 
 export const ANALYST = { en: 'an analyst', zh: '分析人员' }
@@ -86,7 +86,7 @@ export function breakdown({ counts }: Context, groups: [count: number, label: Ph
 export function particulars(context: Context, questions: FindingQuestion[]): Phrase | null {
   const parts = questions.flatMap((question) => {
     if (questions.length > 1) {
-      const [subject, reply] = [subjectOf(question), describeAnswer(context, question)]
+      const [subject, reply] = [nameSubject(question), describeAnswer(context, question)]
       return [{ en: `On “${subject.en}”: ${reply.en}`, zh: `关于“${subject.zh}”，${reply.zh}` }]
     }
     const { answer } = question

@@ -5,8 +5,8 @@ import { composeCombined } from '@/lib/report/combined/compose'
 import { blockText } from '@/lib/report/document/model'
 import { HOST_STATUSES, TOPICS } from '@/lib/triage/rules/case'
 import { openVex } from '@/lib/triage/rules/exchange/openvex'
-import { partsOf } from '@/lib/triage/rules/units'
-import { assess, LEVELS } from '@/lib/triage/rules/verdict'
+import { listParts } from '@/lib/triage/rules/units'
+import { assess, LEVELS } from '@/lib/triage/rules/verdict/assess'
 import { summarize } from '@/lib/triage/rules/wording/summary'
 import { ALL_ANSWERED, AS_OF, host, LETTERHEAD, NOTICE, RULED_OUT, triageCase } from '@/test/triage-cases'
 import { unitCase } from '@/test/unit-cases'
@@ -123,7 +123,7 @@ const rank = (triage) => LEVELS.indexOf(assess(triage).verdict.level)
 
 test('adding a unit or withdrawing an answer never lowers the level', () => {
   const property = fc.property(triages, unit, fc.nat(), fc.nat(4), (triage, another, pick, at) => {
-    expect(rank(triage)).toBe(Math.max(...partsOf(triage).map((part) => rank(part.triage))))
+    expect(rank(triage)).toBe(Math.max(...listParts(triage).map((part) => rank(part.triage))))
     expect(rank({ ...triage, units: [...triage.units, another] })).toBeGreaterThanOrEqual(rank(triage))
     const changed = structuredClone(triage)
     const parts = [changed, ...changed.units]
@@ -139,7 +139,7 @@ test('the opening’s totals add up', () => {
   const property = fc.property(triages, (triage) => {
     const [opening] = compose(triage).paragraphs
     expect(sum(/个，其中([^。]*)/.exec(opening)[1])).toBe(triage.units.length + 1)
-    const listed = partsOf(triage).flatMap((part) => part.triage.hosts).length
+    const listed = listParts(triage).flatMap((part) => part.triage.hosts).length
     expect(sum(/合计登记\d+台主机：([^。]*)/.exec(opening)?.[1] ?? '')).toBe(listed)
   })
   fc.assert(property, { seed: 7, numRuns: 25 })

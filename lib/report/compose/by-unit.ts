@@ -1,12 +1,12 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { capitalise, join, present, quoted, SEMICOLON, sentences, stop } from '@/lib/base/text'
 import { type RemovedUnit, TOPICS, type Topic } from '@/lib/triage/rules/case'
-import { FACT_OF_TOPIC, remediationOfPart } from '@/lib/triage/rules/facts'
-import { partsOf, stateOf, type TriagePart, unitPart } from '@/lib/triage/rules/units'
-import { assess, LEVELS } from '@/lib/triage/rules/verdict'
+import { classifyReply, listParts, type TriagePart, unitPart } from '@/lib/triage/rules/units'
+import { assess, LEVELS } from '@/lib/triage/rules/verdict/assess'
+import { FACT_OF_TOPIC, remediationOfPart } from '@/lib/triage/rules/verdict/facts'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { countHosts } from '@/lib/triage/rules/wording/host-counts'
-import { subjectOf } from '@/lib/triage/rules/wording/open-items'
+import { nameSubject } from '@/lib/triage/rules/wording/open-items'
 import { describeLevel, nameFinding } from '@/lib/triage/rules/wording/summary'
 import { isSilent, OWN_PART, partName, partNames, unitCount } from '@/lib/triage/rules/wording/units'
 import { askedOn, describeAnswer, isNotApplicable, NOT_APPLICABLE, particulars } from './answers'
@@ -79,7 +79,7 @@ export function writeRemediationOverParts(context: Context): Section {
 }
 
 function contextsOf(context: Context): PartContext[] {
-  return partsOf(context.triage).map(({ unit, triage }) => ({
+  return listParts(context.triage).map(({ unit, triage }) => ({
     ...context,
     ...assess(triage),
     unit,
@@ -171,7 +171,7 @@ function partPassage(part: PartContext): Passage | null {
     lead: { en: capitalise(name.en), zh: name.zh },
     text: sentences(
       ...texts,
-      ...added.map((question) => labelled(subjectOf(question), describeAnswer(part, question))),
+      ...added.map((question) => labelled(nameSubject(question), describeAnswer(part, question))),
       stop({
         en: `for this part alone, ${level.en}`,
         zh: `就${part.unit ? UNIT.zh : name.zh}而言，${level.zh}`,
@@ -205,7 +205,7 @@ function removal({ triage, timeZone }: Context, unit: RemovedUnit): Phrase {
   const part = unitPart(triage, unit)
   const [found, { hit }] = [nameFinding(assess(part).verdict), countHosts(unit.hosts)]
   const before =
-    stateOf(unit) === 'silent'
+    classifyReply(unit) === 'silent'
       ? { en: 'without having replied', zh: '移出时尚未反馈' }
       : { en: `when its finding was “${found.en}”`, zh: `移出时的结论为“${found.zh}”` }
   return sentences(

@@ -3,7 +3,7 @@ import { typed } from '@/lib/base/text'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { BLANK_LETTERHEAD, type Letterhead } from '@/lib/triage/rules/letterhead'
 import { allHosts } from '@/lib/triage/rules/units'
-import { type Assessment, assess } from '@/lib/triage/rules/verdict'
+import { type Assessment, assess } from '@/lib/triage/rules/verdict/assess'
 import { countHosts, type HostCounts } from '@/lib/triage/rules/wording/host-counts'
 import { openItems } from '@/lib/triage/rules/wording/open-items'
 

@@ -1,8 +1,8 @@
 import type { Language, Phrase } from '@/lib/base/language'
 import { COMMA, join, numbered, quoted, SEMICOLON, sentences, stop, typed } from '@/lib/base/text'
 import type { Notice, TriageCase } from '@/lib/triage/rules/case'
-import { currentModelSummary, MODEL_WRITTEN } from '@/lib/triage/rules/model-summary'
-import { partsOf } from '@/lib/triage/rules/units'
+import { listParts } from '@/lib/triage/rules/units'
+import { currentModelSummary, MODEL_WRITTEN } from '@/lib/triage/rules/wording/model-summary'
 import { citedName } from '@/lib/triage/rules/wording/name'
 import { conclusion } from '@/lib/triage/rules/wording/summary'
 import type { Context, Section } from './context'
@@ -10,7 +10,7 @@ import type { Context, Section } from './context'
 /** The basis, then the computed conclusion. An analyst's summary, or else a model's, follows it and never replaces it. */
 export function writeOpening({ triage, self, timeZone, asOf }: Context, language: Language): Phrase {
   const written = currentModelSummary(triage)
-  const answered = partsOf(triage).some((part) =>
+  const answered = listParts(triage).some((part) =>
     part.triage.questions.some(({ answer }) => answer !== null && answer.finding !== 'unknown'),
   )
   return sentences(

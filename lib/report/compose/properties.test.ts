@@ -4,7 +4,7 @@ import { FINDINGS } from '@/lib/base/finding'
 import { blockText } from '@/lib/report/document/model'
 import { HOST_STATUSES, TOPICS, wasAffected } from '@/lib/triage/rules/case'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
-import { assess } from '@/lib/triage/rules/verdict'
+import { assess } from '@/lib/triage/rules/verdict/assess'
 import {
   AS_OF,
   CHOICES,

@@ -1,7 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
 import { quoted, sentences } from '@/lib/base/text'
 import type { FindingAnswer, FindingQuestion } from '@/lib/triage/rules/case'
-import { isOvertaken } from '@/lib/triage/rules/conflicts'
+import { isOvertaken } from '@/lib/triage/rules/verdict/conflicts'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import {

@@ -17,13 +17,13 @@ import {
   type TriageCase,
   wasAffected,
 } from '@/lib/triage/rules/case'
-import { namesScope } from '@/lib/triage/rules/checked'
-import { listAnswers, presumesAffected } from '@/lib/triage/rules/conflicts'
+import { namesScope } from '@/lib/triage/rules/claims/checked'
+import { listAnswers, presumesAffected } from '@/lib/triage/rules/verdict/conflicts'
 import { isOutsideRange } from '@/lib/triage/rules/wording/comparison'
 import { describeRisk } from '@/lib/triage/rules/wording/conflicts'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
-import { REMAINDERS, subjectOf, TOPIC_SUBJECTS } from '@/lib/triage/rules/wording/open-items'
+import { nameSubject, REMAINDERS, TOPIC_SUBJECTS } from '@/lib/triage/rules/wording/open-items'
 import { describeLevel } from '@/lib/triage/rules/wording/summary'
 import {
   askedOn,
@@ -242,7 +242,7 @@ function exposureCounts(context: Context): Phrase | null {
 }
 
 function addedPassage(context: Context, question: FindingQuestion): Passage {
-  const subject = subjectOf(question)
+  const subject = nameSubject(question)
   return { lead: { en: capitalise(subject.en), zh: subject.zh }, text: describeAnswer(context, question) }
 }
 

@@ -5,10 +5,10 @@ import { describeRanges } from '@/lib/evidence/model/describe-ranges'
 import type { AffectedProduct } from '@/lib/evidence/model/vulnerability'
 import type { Attachment, Column } from '@/lib/report/document/model'
 import type { Host, HostStatus, TriageCase } from '@/lib/triage/rules/case'
-import { fixOrder, hostsNamedOn } from '@/lib/triage/rules/fix-order'
-import { partsOf } from '@/lib/triage/rules/units'
+import { listParts } from '@/lib/triage/rules/units'
+import { fixOrder, hostsNamedOn } from '@/lib/triage/rules/verdict/fix-order'
 import { isOutsideRange } from '@/lib/triage/rules/wording/comparison'
-import { productsOf } from '@/lib/triage/rules/wording/known'
+import { listProducts } from '@/lib/triage/rules/wording/known'
 import { partName } from '@/lib/triage/rules/wording/units'
 import { groupHolders } from './group-holders'
 
@@ -37,7 +37,7 @@ const EXPOSURES: Record<Finding, Phrase> = {
 const INLINE = { products: 3, ranges: 8 } as const
 
 export function hostTable(triage: TriageCase, language: Language): Table | null {
-  const hosts = partsOf(triage).flatMap((part) => {
+  const hosts = listParts(triage).flatMap((part) => {
     const [compromised, attacked] = [
       hostsNamedOn(part.triage, 'compromise'),
       hostsNamedOn(part.triage, 'traces'),
@@ -125,7 +125,7 @@ function versionOf({ status, version, match, repair }: Host, language: Language)
 
 /** `null` when the products fit in the text. */
 export function productTable(triage: TriageCase, language: Language): Table | null {
-  const products = productsOf(triage)
+  const products = listProducts(triage)
   const ranges = products.flatMap((each) => [...each.ranges, ...(each.othersAffected ? each.unaffected : [])])
   if (products.length <= INLINE.products && ranges.length <= INLINE.ranges) return null
   const fixes = ({ fixedIn }: AffectedProduct): string =>

@@ -1,8 +1,15 @@
 import type { Language, Phrase } from '@/lib/base/language'
 import { capitalise } from '@/lib/base/text'
 import type { TriageCase } from '@/lib/triage/rules/case'
-import { hasUnits, lastAnswerAt, partsOf, stateOf, type TriagePart, unitPart } from '@/lib/triage/rules/units'
-import { assess } from '@/lib/triage/rules/verdict'
+import {
+  classifyReply,
+  hasUnits,
+  lastAnswerAt,
+  listParts,
+  type TriagePart,
+  unitPart,
+} from '@/lib/triage/rules/units'
+import { assess } from '@/lib/triage/rules/verdict/assess'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { countHosts, type HostCounts } from '@/lib/triage/rules/wording/host-counts'
 import { nameFinding, nameLevel } from '@/lib/triage/rules/wording/summary'
@@ -14,7 +21,7 @@ type Row = TriagePart & { removed?: true }
 export function unitTable(whole: TriageCase, language: Language, timeZone: string): Table | null {
   if (!hasUnits(whole)) return null
   const rows: Row[] = [
-    ...partsOf(whole),
+    ...listParts(whole),
     ...(whole.removedUnits ?? []).map((unit) => ({
       unit,
       triage: unitPart(whole, unit),
@@ -28,7 +35,9 @@ export function unitTable(whole: TriageCase, language: Language, timeZone: strin
     const at = lastAnswerAt(row.triage)
     if (!at) return text(isSilent(row) ? NO_REPLY : { en: 'not yet checked', zh: '尚未核查' })
     const state =
-      stateOf(row.triage) === 'answered' ? { en: 'replied', zh: '已反馈' } : { en: 'in part', zh: '部分反馈' }
+      classifyReply(row.triage) === 'answered'
+        ? { en: 'replied', zh: '已反馈' }
+        : { en: 'in part', zh: '部分反馈' }
     return `${text(state)}\n${dayOf(at, timeZone)}`
   }
   const align = 'center'

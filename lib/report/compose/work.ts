@@ -1,7 +1,7 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { COMMA, join, listOf, quoted, sentences, typed } from '@/lib/base/text'
 import { TOPICS, type Topic } from '@/lib/triage/rules/case'
-import { stateOf, type UnitState } from '@/lib/triage/rules/units'
+import { classifyReply, type UnitState } from '@/lib/triage/rules/units'
 import { comparisonGaps, describeHolders, describeInventories } from '@/lib/triage/rules/wording/comparison'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
@@ -58,7 +58,7 @@ export function writeWorkDone(context: Context): Section {
 function replies({ triage: { units = [] } }: Context): Phrase | null {
   if (units.length === 0) return null
   const tallies = REPLIES.map(([state, { zh, en }]) => {
-    const count = units.filter((unit) => stateOf(unit) === state).length
+    const count = units.filter((unit) => classifyReply(unit) === state).length
     return count > 0 && { en: `${count} ${en}`, zh: `${count}个${zh}` }
   })
   const [asked, list] = [unitCount(units.length), join(tallies, COMMA)]

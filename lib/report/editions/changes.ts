@@ -2,11 +2,11 @@ import type { Phrase } from '@/lib/base/language'
 import { COMMA, fold, join, present } from '@/lib/base/text'
 import type { Findings } from '@/lib/triage/cases/recorded-findings'
 import { type Host, TOPICS, type TriageCase } from '@/lib/triage/rules/case'
-import { FACT_OF_TOPIC, type Facts, remediationOfPart } from '@/lib/triage/rules/facts'
-import { partsOf, type TriagePart } from '@/lib/triage/rules/units'
-import { assess, type Verdict } from '@/lib/triage/rules/verdict'
+import { listParts, type TriagePart } from '@/lib/triage/rules/units'
+import { assess, type Verdict } from '@/lib/triage/rules/verdict/assess'
+import { FACT_OF_TOPIC, type Facts, remediationOfPart } from '@/lib/triage/rules/verdict/facts'
 import { countHosts } from '@/lib/triage/rules/wording/host-counts'
-import { subjectOf } from '@/lib/triage/rules/wording/open-items'
+import { nameSubject } from '@/lib/triage/rules/wording/open-items'
 import { LEVEL_NAMES } from '@/lib/triage/rules/wording/summary'
 import { isSilent } from '@/lib/triage/rules/wording/units'
 
@@ -53,7 +53,7 @@ export function changesBetween(
     const provisional = printed?.provisional ?? level !== bestCase
     return provisional ? { en: `provisionally ${en}`, zh: `暂定${zh}` } : { en, zh }
   }
-  const [earlier, parts] = [partsOf(before), partsOf(after)]
+  const [earlier, parts] = [listParts(before), listParts(after)]
   const own = parts.length > 1 ? { en: 'for our own systems', zh: '本级' } : null
   return present([
     moved({ en: 'the risk level', zh: '风险等级' }, rate(then.verdict, recorded), rate(now.verdict)),
@@ -91,7 +91,7 @@ function partChanges(before: TriageCase, after: TriageCase): Phrase[] {
     ...after.questions.map((question, index) => {
       const findingIn = ({ questions }: TriageCase): Phrase =>
         VALUES[questions[index]?.answer?.finding ?? 'unknown']
-      return question.topic === null && moved(subjectOf(question), findingIn(before), findingIn(after))
+      return question.topic === null && moved(nameSubject(question), findingIn(before), findingIn(after))
     }),
     ...countChanges(before.hosts, after.hosts),
   ])

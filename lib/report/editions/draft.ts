@@ -8,7 +8,7 @@ import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { assess } from '@/lib/triage/rules/verdict'
+import { assess } from '@/lib/triage/rules/verdict/assess'
 import {
   AS_DRAFT,
   advanceEdition,

@@ -13,7 +13,7 @@ import { composeReport } from '@/lib/report/compose/report'
 import { type ReportModel, reportModelSchema } from '@/lib/report/document/model'
 import { findCase, loadCase, type StoredCase } from '@/lib/triage/cases/load-case'
 import { storedReportFindings, summarizeFindings } from '@/lib/triage/cases/recorded-findings'
-import { partsOf } from '@/lib/triage/rules/units'
+import { listParts } from '@/lib/triage/rules/units'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { getLetterhead } from '@/lib/triage/settings'
 import { isOutdated, type WrittenFile } from './outdated'
@@ -71,7 +71,7 @@ export async function describeReport(row: ReportRow, triage: StoredCase | null):
 export async function composeCurrent(triage: StoredCase, language: Language): Promise<ComposedReport> {
   const asOf = triage.closedAt ?? new Date().toISOString()
   const input = { triage, letterhead: await getLetterhead(), language, asOf, test: triage.test }
-  const isLong = partsOf(triage).flatMap((part) => part.triage.hosts).length > LONG_TABLE
+  const isLong = listParts(triage).flatMap((part) => part.triage.hosts).length > LONG_TABLE
   return isLong ? inPool('composeReport', [input]) : composeReport(input)
 }
 

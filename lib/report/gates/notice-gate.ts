@@ -1,11 +1,11 @@
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
 import { type FindingQuestion, TOPICS, type Topic, type TriageCase } from '@/lib/triage/rules/case'
-import { FACT_OF_TOPIC } from '@/lib/triage/rules/facts'
-import { partsOf } from '@/lib/triage/rules/units'
-import { assess } from '@/lib/triage/rules/verdict'
+import { listParts } from '@/lib/triage/rules/units'
+import { assess } from '@/lib/triage/rules/verdict/assess'
+import { FACT_OF_TOPIC } from '@/lib/triage/rules/verdict/facts'
 import { TOPIC_SUBJECTS } from '@/lib/triage/rules/wording/open-items'
 import { type Gate, tally } from '@/lib/workflow/gate-result'
-import { type ReportSubject, sectionOf, squeezed } from './report-text'
+import { findSection, type ReportSubject, squeezed } from './report-text'
 import { sampleReport } from './samples'
 import { GATE_HEADINGS } from './vocabulary'
 
@@ -24,10 +24,10 @@ export const NOTICE_GATE: Gate<ReportSubject> = {
   ...GATE_HEADINGS.notice,
   check({ triage, model }) {
     const { language } = model
-    const notice = sectionOf(model, /完整性提示|Completeness notice/) ?? ''
+    const notice = findSection(model, /完整性提示|Completeness notice/) ?? ''
     if (!triage.units?.length)
       return tally(omissions(triage, notice, language).map((step) => step && leftOut(step)))
-    const parts = partsOf(triage).map((part) => ({
+    const parts = listParts(triage).map((part) => ({
       ...part,
       name: part.unit ? verbatim(part.unit.name) : ITSELF,
     }))

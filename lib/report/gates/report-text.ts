@@ -10,13 +10,13 @@ export interface ReportSubject {
 }
 
 /** The paragraphs before the first heading. */
-export function openingOf({ body }: ReportModel): string[] {
+export function findOpening({ body }: ReportModel): string[] {
   const end = body.findIndex(({ kind }) => kind === 'heading')
   return body.slice(0, end < 0 ? undefined : end).map(blockText)
 }
 
 /** The text under a heading; `null` if there is no such heading. */
-export function sectionOf({ body }: ReportModel, heading: RegExp): string | null {
+export function findSection({ body }: ReportModel, heading: RegExp): string | null {
   const start = body.findIndex((block) => block.kind === 'heading' && heading.test(block.text))
   if (start < 0) return null
   const end = body.findIndex(({ kind }, index) => index > start && kind === 'heading')
@@ -27,7 +27,7 @@ export function sectionOf({ body }: ReportModel, heading: RegExp): string | null
 }
 
 /** The text after a run-in subheading; `null` if there is none. */
-export function passageOf({ body }: ReportModel, lead: RegExp): string | null {
+export function findPassage({ body }: ReportModel, lead: RegExp): string | null {
   for (const block of body) {
     const [first, ...rest] = block.kind === 'paragraph' ? block.spans : []
     if (first?.style === 'lead' && lead.test(first.text)) return rest.map(({ text }) => text).join('')

@@ -1,10 +1,10 @@
 import type { Phrase } from '@/lib/base/language'
 import { type FindingQuestion, TOPICS, type Topic, type TriageCase } from '@/lib/triage/rules/case'
-import { FACT_OF_TOPIC } from '@/lib/triage/rules/facts'
-import { allHosts, partsOf } from '@/lib/triage/rules/units'
-import { assess } from '@/lib/triage/rules/verdict'
+import { allHosts, listParts } from '@/lib/triage/rules/units'
+import { assess } from '@/lib/triage/rules/verdict/assess'
+import { FACT_OF_TOPIC } from '@/lib/triage/rules/verdict/facts'
 import { type Gate, tally } from '@/lib/workflow/gate-result'
-import { passageOf, type ReportSubject, sectionOf } from './report-text'
+import { findPassage, findSection, type ReportSubject } from './report-text'
 import { sampleReport } from './samples'
 import { GATE_HEADINGS } from './vocabulary'
 
@@ -33,15 +33,15 @@ export const SOURCES_GATE: Gate<ReportSubject> = {
   ...GATE_HEADINGS.sources,
   check({ triage, model }) {
     const { facts } = assess(triage)
-    const basics = sectionOf(model, /漏洞基本情况|The vulnerability/) ?? ''
+    const basics = findSection(model, /漏洞基本情况|The vulnerability/) ?? ''
     return tally([
       ...TOPICS.map((topic) => {
-        const text = (topic === 'remediation' ? sectionOf : passageOf)(model, PLACES[topic].at)
+        const text = (topic === 'remediation' ? findSection : findPassage)(model, PLACES[topic].at)
         return checkFinding(triage, topic, text)
       }),
       ...(facts.exploited === 'yes' ? [!CITES.exploitation.test(basics) && unsourced(EXPLOITATION)] : []),
       ...(facts.severe === 'unknown' ? [] : [!CITES.severity.test(basics) && unsourced(SEVERITY)]),
-      !passageOf(model, /风险研判|Risk assessment/)?.trim() && unsourced(LEVEL),
+      !findPassage(model, /风险研判|Risk assessment/)?.trim() && unsourced(LEVEL),
       ...answered(triage).map(checkAnswer),
     ])
   },
@@ -74,7 +74,7 @@ function checkFinding(triage: TriageCase, topic: Topic, text: string | null): Ph
 }
 
 function answered(triage: TriageCase): FindingQuestion[] {
-  return partsOf(triage).flatMap((part) => part.triage.questions.filter(({ answer }) => answer))
+  return listParts(triage).flatMap((part) => part.triage.questions.filter(({ answer }) => answer))
 }
 
 function checkAnswer({ subject, answer }: FindingQuestion): Phrase | false {

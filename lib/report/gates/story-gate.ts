@@ -1,8 +1,8 @@
 import type { Phrase } from '@/lib/base/language'
 import { blockText, type ReportModel } from '@/lib/report/document/model'
 import { type Host, wasAffected } from '@/lib/triage/rules/case'
-import { allHosts, partsOf } from '@/lib/triage/rules/units'
-import { assess } from '@/lib/triage/rules/verdict'
+import { allHosts, listParts } from '@/lib/triage/rules/units'
+import { assess } from '@/lib/triage/rules/verdict/assess'
 import { explainConflict } from '@/lib/triage/rules/wording/conflicts'
 import { type Gate, tally } from '@/lib/workflow/gate-result'
 import type { ReportSubject } from './report-text'
@@ -43,7 +43,9 @@ export const STORY_GATE: Gate<ReportSubject> = {
   ...GATE_HEADINGS.story,
   check({ triage, model }) {
     const { conflicts } = assess(triage)
-    const sound = partsOf(triage).filter((part) => !conflicts.some(({ unit }) => unit?.id === part.unit?.id))
+    const sound = listParts(triage).filter(
+      (part) => !conflicts.some(({ unit }) => unit?.id === part.unit?.id),
+    )
     const hosts = allHosts(triage)
     return tally([
       ...sound.map(() => null),

@@ -1,9 +1,9 @@
 import type { Phrase } from '@/lib/base/language'
 import { contradictions } from '@/lib/triage/rules/claims/contradictions'
 import { statementsOf } from '@/lib/triage/rules/claims/statements'
-import { assess } from '@/lib/triage/rules/verdict'
+import { assess } from '@/lib/triage/rules/verdict/assess'
 import type { Gate } from '@/lib/workflow/gate-result'
-import { openingOf, type ReportSubject } from './report-text'
+import { findOpening, type ReportSubject } from './report-text'
 import { sampleReport } from './samples'
 import { GATE_HEADINGS } from './vocabulary'
 
@@ -19,7 +19,7 @@ export const SUMMARY_GATE: Gate<ReportSubject> = {
   ...GATE_HEADINGS.summary,
   check({ triage, model }) {
     // A later edition goes on to say what the findings used to be, which is no summary of them.
-    const printed = openingOf(model).flatMap((text) => CONCLUSION.exec(text) ?? [])[0] ?? ''
+    const printed = findOpening(model).flatMap((text) => CONCLUSION.exec(text) ?? [])[0] ?? ''
     const summaries = [printed, triage.report?.summary ?? ''].filter((text) => text.trim())
     const { level } = assess(triage).verdict
     const failures = [

@@ -2,7 +2,7 @@ import { type RunState, readRun } from '@/lib/engine/runs/read/read-run'
 import { describeGate, type RunGate } from '@/lib/report/files/outdated'
 import { describeReport, type ReportRow, type RunReport } from '@/lib/report/files/reports'
 import { findCase } from '@/lib/triage/cases/load-case'
-import { assess, type Verdict } from '@/lib/triage/rules/verdict'
+import { assess, type Verdict } from '@/lib/triage/rules/verdict/assess'
 import { type CurrentOutput, renewOutput } from '@/lib/triage/runs/current-output'
 import { OUTPUT_OUTDATED, type RunWarning, runWarnings, warnOfFlag } from '@/lib/triage/runs/run-warnings'
 

@@ -6,7 +6,7 @@ import { getInventory, listInventories } from '@/lib/evidence/inventory/inventor
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import type { Comparison, Proposal } from '@/lib/triage/rules/case'
-import { applyProposals, reconcile, withOpenRegressions } from '@/lib/triage/rules/reconcile'
+import { applyProposals, reconcile, withOpenRegressions } from '@/lib/triage/rules/hosts/reconcile'
 import { storedTriage } from './columns'
 import { surveyInventories } from './findings'
 import { loadCase } from './load-case'

@@ -13,7 +13,7 @@ import { openVex } from '@/lib/triage/rules/exchange/openvex'
 import { scopeOf } from '@/lib/triage/rules/exchange/row-key'
 import { applyRows, type RowChange, type SheetResult } from '@/lib/triage/rules/exchange/sheet-in'
 import { readHostText } from '@/lib/triage/rules/host-input/read-hosts'
-import { partsOf } from '@/lib/triage/rules/units'
+import { listParts } from '@/lib/triage/rules/units'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { fileStem } from '@/lib/triage/rules/wording/name'
 import { getDueDays, getLetterhead } from '@/lib/triage/settings'
@@ -100,7 +100,7 @@ export async function importHostSheet(
 /** Reads the file before any lock is taken, and returns the step that holds it against the tables. */
 async function readHostSheet(runId: string, file: File): Promise<(tx: Transaction) => Promise<SheetPlan>> {
   const triage = await loadCase(runId)
-  const all = partsOf(triage)
+  const all = listParts(triage)
   const { id } = triage
   const units = all.flatMap(({ unit }) => unit ?? [])
   const known = all.reduce((sum, part) => sum + part.triage.hosts.length, 0)

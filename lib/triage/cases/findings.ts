@@ -8,8 +8,8 @@ import { createMatcher } from '@/lib/evidence/matching/matcher'
 import { HostIndex } from '@/lib/evidence/model/host-index'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { ComparedInventory, Host, TriageCase } from '@/lib/triage/rules/case'
-import { type InventoryLabel, type MatchedHost, matchedHosts } from '@/lib/triage/rules/matched-hosts'
-import type { Findings } from '@/lib/triage/rules/reconcile'
+import { type InventoryLabel, type MatchedHost, matchedHosts } from '@/lib/triage/rules/hosts/matched-hosts'
+import type { Findings } from '@/lib/triage/rules/hosts/reconcile'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 
 export type Flaw = Pick<TriageCase, 'id' | 'intelligence' | 'facts'>

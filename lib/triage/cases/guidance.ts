@@ -1,7 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { Topic, TriageCase } from '@/lib/triage/rules/case'
-import { buildGuidance } from '@/lib/triage/rules/guidance'
+import { buildGuidance } from '@/lib/triage/rules/wording/guidance'
 import { getDetectionTools } from '@/lib/triage/settings'
 
 /** Built afresh for each reader, so that facts typed in after a question was put still reach it. */

@@ -3,7 +3,7 @@ import { readSoftware, type Software } from '@/lib/evidence/inventory/table/soft
 import { gatherEvidence } from '@/lib/evidence/matching/evidence'
 import { createMatcher, type Matcher } from '@/lib/evidence/matching/matcher'
 import { type Component, MATCH_STATUSES, type Match } from '@/lib/evidence/model/component'
-import type { Judge } from '@/lib/triage/rules/host-checks'
+import type { Judge } from '@/lib/triage/rules/hosts/host-checks'
 import type { Flaw } from './findings'
 
 const TYPED: Omit<Component, keyof Software> = {

@@ -4,7 +4,7 @@ import { openFile } from '@/lib/base/tables/read-file'
 import { readCsv } from '@/lib/base/tables/read-text'
 import { type GivenOrRefused, readReturnedRows, splitByPart } from '@/lib/triage/rules/exchange/sheet-rows'
 import { checkHostRows, countHostHeadings } from '@/lib/triage/rules/host-input/find-table'
-import { checkHostCount } from '@/lib/triage/rules/host-table'
+import { checkHostCount } from '@/lib/triage/rules/hosts/host-table'
 import type { UnitName } from '@/lib/triage/rules/units'
 
 export interface ReturnedFile {

@@ -5,8 +5,8 @@ import { storedStep } from '@/lib/engine/runs/columns'
 import { db } from '@/lib/platform/db/client'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 import type { TriageCase } from '@/lib/triage/rules/case'
-import { allHosts, partsOf } from '@/lib/triage/rules/units'
-import { assess, LEVELS, VERDICT_STATUSES, type Verdict } from '@/lib/triage/rules/verdict'
+import { allHosts, listParts } from '@/lib/triage/rules/units'
+import { assess, LEVELS, VERDICT_STATUSES, type Verdict } from '@/lib/triage/rules/verdict/assess'
 import { countHosts } from '@/lib/triage/rules/wording/host-counts'
 
 // A verdict is worked out on every read, so a new release's rules can change it with nobody watching.
@@ -37,7 +37,7 @@ export const storedRecord = jsonColumn('Triage.recordJson', findingsRecordSchema
 export function summarizeFindings(triage: TriageCase & { reweighed?: number }): Findings {
   const { verdict, conflicts } = assess(triage)
   const { status, level, bestCase, incident } = verdict
-  const parts = (triage.units?.length ? partsOf(triage) : []).map((part) => assess(part.triage).verdict)
+  const parts = (triage.units?.length ? listParts(triage) : []).map((part) => assess(part.triage).verdict)
   const { affected, mitigated, fixed, not_affected: cleared, unknown } = countHosts(allHosts(triage))
   const detail = [
     ...parts.map((part) => `${part.status}:${part.level}`),

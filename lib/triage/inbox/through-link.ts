@@ -13,8 +13,8 @@ import type { AnswerLink } from '@/lib/platform/db/generated/client'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { findCase } from '@/lib/triage/cases/load-case'
 import type { Host } from '@/lib/triage/rules/case'
-import { BLANK_HOST } from '@/lib/triage/rules/host-table'
-import { partsOf } from '@/lib/triage/rules/units'
+import { BLANK_HOST } from '@/lib/triage/rules/hosts/host-table'
+import { listParts } from '@/lib/triage/rules/units'
 import { citedName } from '@/lib/triage/rules/wording/name'
 import { getLetterhead } from '@/lib/triage/settings'
 import type { Form } from '@/lib/workflow/form'
@@ -111,7 +111,7 @@ export async function viewLink(token: string): Promise<LinkView> {
   const [first] = questions
   if (!first) return { ended, content: null }
   const [triage, letterhead] = await Promise.all([findCase(link.runId), getLetterhead()])
-  const part = triage && partsOf(triage).find(({ unit }) => (unit?.id ?? null) === first.unitId)?.triage
+  const part = triage && listParts(triage).find(({ unit }) => (unit?.id ?? null) === first.unitId)?.triage
   const guidance = part && (await loadGuidance(part))
   const shown = (question: Asked): LinkQuestion => {
     const form = storedQuestion.form.read(question.formJson)

@@ -6,7 +6,7 @@ import { jsonSetting } from '@/lib/platform/settings/settings'
 import { findCases, type StoredCase } from '@/lib/triage/cases/load-case'
 import { type FindingsRecord, storedRecord, summarizeFindings } from '@/lib/triage/cases/recorded-findings'
 import type { Host, TriageCase } from '@/lib/triage/rules/case'
-import { partsOf } from '@/lib/triage/rules/units'
+import { listParts } from '@/lib/triage/rules/units'
 
 /** Bounds the first visits after an upgrade, when no triage has a digest. */
 const PER_VISIT = 100
@@ -97,7 +97,7 @@ async function store({ id, version }: StaleRun, triage: StoredCase): Promise<voi
 /** A host with several rows is fixed when the last of them is. */
 export function fixedHostsOf(triage: TriageCase): FixedHost[] {
   const rowsByHost = new Map<string, Host[]>()
-  for (const { unit, triage: part } of partsOf(triage)) {
+  for (const { unit, triage: part } of listParts(triage)) {
     for (const row of part.hosts) {
       if (row.status === 'not_affected') continue
       const identity = JSON.stringify([triage.id, unit?.id, row.host.toLowerCase(), row.ip])

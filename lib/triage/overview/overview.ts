@@ -2,7 +2,7 @@ import { DAY_MS, wallClock } from '@/lib/base/time'
 import { db } from '@/lib/platform/db/client'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
-import { LEVELS, type Level } from '@/lib/triage/rules/verdict'
+import { LEVELS, type Level } from '@/lib/triage/rules/verdict/assess'
 import { dropOldDigests, refreshDigests } from './digests'
 
 const WEEKS = 12

@@ -8,7 +8,7 @@ import { canonicalId, isCveId } from '@/lib/evidence/model/ids'
 import { passageSchema } from '@/lib/evidence/model/passage'
 import { RATINGS, type Rating, type TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { HOST_STATUSES, type Host, type Notice } from './case'
-import { pickCells } from './host-table'
+import { pickCells } from './hosts/host-table'
 
 // What people enter about a triage, checked and tidied.
 

@@ -12,7 +12,7 @@ export const UNIT_STATES = ['silent', 'partial', 'answered'] as const
 export type UnitState = (typeof UNIT_STATES)[number]
 
 /** The organisation comes first. */
-export function partsOf(triage: TriageCase): TriagePart[] {
+export function listParts(triage: TriageCase): TriagePart[] {
   return [
     { unit: null, triage: ownPart(triage) },
     ...(triage.units ?? []).map((unit) => ({
@@ -40,7 +40,7 @@ export function hasUnits({ units = [], removedUnits = [] }: TriageCase): boolean
 }
 
 /** An answer of "unknown" is a reply all the same. */
-export function stateOf({ questions }: Pick<UnitCase, 'questions'>): UnitState {
+export function classifyReply({ questions }: Pick<UnitCase, 'questions'>): UnitState {
   if (questions.every(({ answer }) => answer === null)) return 'silent'
   return questions.every(({ answer, skipped }) => answer !== null || skipped) ? 'answered' : 'partial'
 }

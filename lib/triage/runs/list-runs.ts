@@ -10,7 +10,7 @@ import { db } from '@/lib/platform/db/client'
 import type { Run, RunStatus } from '@/lib/platform/db/generated/client'
 import { findCases } from '@/lib/triage/cases/load-case'
 import { IS_TRIAGE, OPEN_TRIAGES } from '@/lib/triage/overview/overview'
-import { assess, type Verdict } from '@/lib/triage/rules/verdict'
+import { assess, type Verdict } from '@/lib/triage/rules/verdict/assess'
 import { vulnerabilityName } from '@/lib/triage/rules/wording/name'
 
 export const PAGE_SIZE = 25

@@ -3,8 +3,8 @@ import type { Phrase } from '@/lib/base/language'
 import { sentences } from '@/lib/base/text'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import type { TriageCase } from '@/lib/triage/rules/case'
-import { modelSummaryWarnings } from '@/lib/triage/rules/model-summary'
-import { conflictWarnings, intelligenceWarnings, subjectWarnings } from '@/lib/triage/rules/warnings'
+import { modelSummaryWarnings } from '@/lib/triage/rules/wording/model-summary'
+import { conflictWarnings, intelligenceWarnings, subjectWarnings } from '@/lib/triage/rules/wording/warnings'
 import { storedNews } from '@/lib/triage/watch/columns'
 
 export interface RunWarning {

@@ -1,8 +1,8 @@
 import { loadCase, type StoredUnit } from '@/lib/triage/cases/load-case'
 import { unitNotInTriage } from '@/lib/triage/cases/parts'
 import type { RemovedUnit, TriageCase, UnitCase } from '@/lib/triage/rules/case'
-import { lastAnswerAt, stateOf, type UnitState, unitPart } from '@/lib/triage/rules/units'
-import { assess, type Verdict } from '@/lib/triage/rules/verdict'
+import { classifyReply, lastAnswerAt, type UnitState, unitPart } from '@/lib/triage/rules/units'
+import { assess, type Verdict } from '@/lib/triage/rules/verdict/assess'
 import { countHosts, type HostCounts } from '@/lib/triage/rules/wording/host-counts'
 
 export interface BoardRow {
@@ -31,7 +31,7 @@ export function boardOf(triage: TriageCase, now = new Date()): Board {
     removed: (triage.removedUnits ?? []).map((unit) => ({
       id: unit.id,
       name: unit.name,
-      state: stateOf(unit),
+      state: classifyReply(unit),
       ...unit.removal,
     })),
   }
@@ -53,7 +53,7 @@ export async function loadUnit(
 
 export function boardRow(triage: TriageCase, unit: UnitCase, now = new Date()): BoardRow {
   const { id, name, dueAt, questions } = unit
-  const state = stateOf(unit)
+  const state = classifyReply(unit)
   const overdue = dueAt && state !== 'answered' ? now.getTime() - Date.parse(dueAt) : 0
   return {
     id,

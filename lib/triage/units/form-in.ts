@@ -11,9 +11,9 @@ import { openQuestion, readPart } from '@/lib/triage/cases/part-questions'
 import { markChanged, readTable, requireUnit, updateTable } from '@/lib/triage/cases/parts'
 import { hostAnswer, standingRow } from '@/lib/triage/cases/questions'
 import type { Host } from '@/lib/triage/rules/case'
-import { namesScope } from '@/lib/triage/rules/checked'
-import { followAddresses } from '@/lib/triage/rules/corrected-address'
-import { admitHosts, type HostRules } from '@/lib/triage/rules/host-checks'
+import { namesScope } from '@/lib/triage/rules/claims/checked'
+import { followAddresses } from '@/lib/triage/rules/hosts/corrected-address'
+import { admitHosts, type HostRules } from '@/lib/triage/rules/hosts/host-checks'
 import { readAnswer } from '@/lib/workflow/answer'
 import {
   type FormChange,

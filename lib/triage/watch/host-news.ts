@@ -2,8 +2,8 @@ import type { InventorySummary } from '@/lib/evidence/inventory/inventories'
 import { type Flaw, matchHosts } from '@/lib/triage/cases/findings'
 import { createJudge } from '@/lib/triage/cases/host-judge'
 import type { Host, Proposal, TriageCase } from '@/lib/triage/rules/case'
-import { weighHost } from '@/lib/triage/rules/host-checks'
-import { reconcile } from '@/lib/triage/rules/reconcile'
+import { weighHost } from '@/lib/triage/rules/hosts/host-checks'
+import { reconcile } from '@/lib/triage/rules/hosts/reconcile'
 import { allHosts } from '@/lib/triage/rules/units'
 
 /** What matching again would do to a triage's hosts. */

@@ -14,7 +14,7 @@ import {
   summarizeFindings,
 } from '@/lib/triage/cases/recorded-findings'
 import type { Host } from '@/lib/triage/rules/case'
-import { assess } from '@/lib/triage/rules/verdict'
+import { assess } from '@/lib/triage/rules/verdict/assess'
 import { describeConflict } from '@/lib/triage/rules/wording/conflicts'
 import { LEVEL_NAMES, STATUS_NAMES } from '@/lib/triage/rules/wording/summary'
 import { hostCount } from '../rules/wording/host-counts'

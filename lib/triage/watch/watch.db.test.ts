@@ -6,7 +6,7 @@ import { readKevCatalog, saveKev } from '@/lib/evidence/intel/sources/kev-catalo
 import { db } from '@/lib/platform/db/client'
 import { setHosts } from '@/lib/triage/cases/change-case'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { BLANK_HOST } from '@/lib/triage/rules/host-table'
+import { BLANK_HOST } from '@/lib/triage/rules/hosts/host-table'
 import { useDatabase } from '@/test/database'
 import { publishFlaw, uploadAssets } from '@/test/evidence'
 import { kevJson } from '@/test/intel-records'

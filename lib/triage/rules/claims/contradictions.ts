@@ -2,7 +2,7 @@ import type { Finding } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
 import type { TriageCase } from '../case'
 import { allHosts } from '../units'
-import { assess } from '../verdict'
+import { assess } from '../verdict/assess'
 import { LEVEL_NAMES } from '../wording/summary'
 import { type Statement, statementsOf } from './statements'
 

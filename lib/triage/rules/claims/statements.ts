@@ -1,4 +1,4 @@
-import type { Level } from '../verdict'
+import type { Level } from '../verdict/assess'
 import {
   type Claim,
   CONDITION,

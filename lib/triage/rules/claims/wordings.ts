@@ -1,4 +1,4 @@
-import type { Level } from '../verdict'
+import type { Level } from '../verdict/assess'
 
 export type Claim =
   | 'unaffected'

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto'
 import type { JsonObject } from '@/lib/base/json'
 import { present } from '@/lib/base/text'
 import type { Host, HostStatus, TriageCase } from '../case'
-import { partsOf, unitPart } from '../units'
-import { assess, type Verdict } from '../verdict'
+import { listParts, unitPart } from '../units'
+import { assess, type Verdict } from '../verdict/assess'
 import { describeEvidence, isOutsideRange } from '../wording/comparison'
-import { productsOf } from '../wording/known'
+import { listProducts } from '../wording/known'
 
 type VexStatus = Verdict['status']
 
@@ -40,7 +40,7 @@ export function openVex(triage: TriageCase, { author, at }: { author: string; at
     const notes = `Taken off the triage: ${unit.removal.reason}`
     state(overall(unitPart(triage, unit), action, notes), { '@id': unitUrn(unit.name) })
   }
-  for (const { unit, triage: part } of partsOf(triage)) {
+  for (const { unit, triage: part } of listParts(triage)) {
     // Two units may each have a web-1.
     const prefix = unit ? unitUrn(unit.name) : 'urn:paicha'
     if (unit) state(overall(part, action, 'The verdict on one unit’s assets.'), { '@id': prefix })
@@ -68,7 +68,7 @@ export function openVex(triage: TriageCase, { author, at }: { author: string; at
 }
 
 function actionFor(triage: TriageCase): string {
-  const upgrades = productsOf(triage)
+  const upgrades = listProducts(triage)
     .filter(({ fixedIn }) => fixedIn.length > 0)
     .map(({ name, fixedIn }) => `Upgrade ${name} to the fix for its branch: ${fixedIn.join(', ')}.`)
   return (

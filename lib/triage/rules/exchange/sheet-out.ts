@@ -2,8 +2,8 @@ import type { Finding } from '@/lib/base/finding'
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
 import type { Criticality } from '@/lib/evidence/model/component'
 import type { HostStatus, TriageCase } from '../case'
-import { type DueDays, dueDate, fixOrder, type RankedHost } from '../fix-order'
-import { partsOf, type TriagePart } from '../units'
+import { listParts, type TriagePart } from '../units'
+import { type DueDays, dueDate, fixOrder, type RankedHost } from '../verdict/fix-order'
 import { describeEvidence } from '../wording/comparison'
 import { nameLevel } from '../wording/summary'
 import { partName } from '../wording/units'
@@ -47,7 +47,7 @@ export function hostSheet(
     value: (row: RankedHost & Pick<TriagePart, 'unit'>, at: number) => Value,
   ]
   const byUnit: Column[] = triage.units?.length ? [[UNIT_HEADING, 20, partName]] : []
-  const rows = partsOf(triage).flatMap(({ unit, triage: part }) =>
+  const rows = listParts(triage).flatMap(({ unit, triage: part }) =>
     fixOrder(part).map((row) => ({ ...row, unit })),
   )
   const columns: Column[] = [

@@ -1,8 +1,8 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { distinct, fold, join, listOf, SEMICOLON, sentences, stop } from '@/lib/base/text'
 import type { Topic } from '../case'
-import type { Conflict, TopicAnswer } from '../conflicts'
-import type { PartConflict } from '../verdict'
+import type { PartConflict } from '../verdict/assess'
+import type { Conflict, TopicAnswer } from '../verdict/conflicts'
 import { someNames } from './host-counts'
 
 const RISKS: Record<Topic, Phrase> = {

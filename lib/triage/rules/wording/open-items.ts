@@ -1,9 +1,9 @@
 import type { Phrase } from '@/lib/base/language'
 import { distinct, fold, join, present } from '@/lib/base/text'
 import { type FindingQuestion, TOPICS, type Topic, type TriageCase } from '../case'
-import { FACT_OF_TOPIC } from '../facts'
-import { partsOf, type TriagePart } from '../units'
-import { type Assessment, assess, type PartConflict } from '../verdict'
+import { listParts, type TriagePart } from '../units'
+import { type Assessment, assess, type PartConflict } from '../verdict/assess'
+import { FACT_OF_TOPIC } from '../verdict/facts'
 import { describeConflicts } from './conflicts'
 import { countHosts, hostCount } from './host-counts'
 import { isSilent, partNames } from './units'
@@ -35,7 +35,7 @@ export const REMAINDERS: Partial<Record<Topic, Phrase>> = {
 export function openItems(triage: TriageCase): Phrase[] {
   const { decisiveFacts, conflicts } = assess(triage)
   return present([
-    ...partsOf(triage).map((part) => openConflicts(part, conflicts, Boolean(triage.units?.length))),
+    ...listParts(triage).map((part) => openConflicts(part, conflicts, Boolean(triage.units?.length))),
     ...(triage.units?.length ? openByPart(triage) : openInPart(triage)),
     decisiveFacts.includes('exploited') && {
       en: 'whether the vulnerability is being exploited in the wild',
@@ -60,7 +60,7 @@ function openConflicts(part: TriagePart, all: PartConflict[], isNamed: boolean):
 /** Silent units come first. Parts with the same open points share an item. */
 function openByPart(triage: TriageCase): Phrase[] {
   const groups = new Map<string, { parts: TriagePart[]; points: Phrase; silent: boolean }>()
-  for (const part of partsOf(triage)) {
+  for (const part of listParts(triage)) {
     const [points, silent] = [join(openInPart(part.triage), { en: ', ', zh: '、' }), isSilent(part)]
     if (!points.zh) continue
     const key = `${silent} ${points.zh}`
@@ -84,7 +84,7 @@ function openInPart(triage: TriageCase): Phrase[] {
   const added = triage.questions.filter(({ topic, nodeId }) => !topic && verdict.unconfirmed.includes(nodeId))
   const items = present([
     ...TOPICS.flatMap((topic) => openOnTopic(topic, triage, assessment)),
-    ...added.map(subjectOf),
+    ...added.map(nameSubject),
     unknown > 0 && {
       en: `whether ${hosts.en} of unknown status ${unknown === 1 ? 'is' : 'are'} affected`,
       zh: `状态不明的${hosts.zh}是否受影响`,
@@ -99,12 +99,12 @@ function openOnTopic(topic: Topic, triage: TriageCase, { verdict, facts }: Asses
   const unknown = facts[FACT_OF_TOPIC[topic]] === 'unknown'
   // A workflow that never asks leaves the fact just as open.
   if (questions.length === 0) return unknown && facts.affected !== 'no' ? [TOPIC_SUBJECTS[topic]] : []
-  if (questions.length > 1) return unconfirmed.map(subjectOf)
+  if (questions.length > 1) return unconfirmed.map(nameSubject)
   return unconfirmed.map(() => (unknown ? null : REMAINDERS[topic]) ?? TOPIC_SUBJECTS[topic])
 }
 
 /** Editors may write a subject as a question; it is used inside sentences. */
-export function subjectOf({ subject }: FindingQuestion): Phrase {
+export function nameSubject({ subject }: FindingQuestion): Phrase {
   const bare = (text: string): string => fold(text).replace(/[？?。.：:]$/, '')
   return { en: bare(subject.en), zh: bare(subject.zh) }
 }

@@ -1,8 +1,8 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { COMMA, fold, join, listOf, sentences, stop } from '@/lib/base/text'
 import type { TriageCase } from '../case'
-import { allHosts, partsOf, stateOf, type TriagePart, unitPart } from '../units'
-import { assess } from '../verdict'
+import { allHosts, classifyReply, listParts, type TriagePart, unitPart } from '../units'
+import { assess } from '../verdict/assess'
 import { countHosts, hostCount } from './host-counts'
 
 export const OWN_PART = { en: 'the organisation itself', zh: '本级' }
@@ -17,7 +17,7 @@ export function partNames(parts: Pick<TriagePart, 'unit'>[]): Phrase {
 }
 
 export function isSilent({ unit, triage }: TriagePart): boolean {
-  return unit !== null && stateOf(triage) === 'silent'
+  return unit !== null && classifyReply(triage) === 'silent'
 }
 
 export function unitCount(count: number): Phrase {
@@ -36,7 +36,7 @@ const STANDINGS = {
 export function unitTotals(triage: TriageCase): Phrase | null {
   const taken = takenOff(triage)
   if (!triage.units?.length) return taken
-  const parts = partsOf(triage)
+  const parts = listParts(triage)
   const standings = parts.map((part) => (isSilent(part) ? 'silent' : assess(part.triage).verdict.status))
   const tallies = Object.entries(STANDINGS).map(([standing, { zh, en }]) => {
     const count = standings.filter((each) => each === standing).length
@@ -76,7 +76,7 @@ function takenOff(triage: TriageCase): Phrase | null {
 function hostTotals(triage: TriageCase): Phrase | null {
   const { total, hit, unknown, not_affected: clear } = countHosts(allHosts(triage))
   if (total === 0) return null
-  const uncounted = partsOf(triage).filter(
+  const uncounted = listParts(triage).filter(
     (part) => assess(part.triage).facts.affected === 'yes' && countHosts(part.triage.hosts).hit === 0,
   )
   const groups = join(

@@ -1,5 +1,5 @@
 import type { Vocabulary } from '@/lib/workflow/vocabulary'
-import { namesScope } from '../checked'
+import { namesScope } from '../claims/checked'
 import { readHosts } from '../host-input/read-hosts'
 
 const NO_SCOPE = {

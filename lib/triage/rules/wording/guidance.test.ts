@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import { intelligence, listedInKev, record, triageCase } from '@/test/triage-cases'
-import { TOPICS } from './case'
+import { TOPICS } from '../case'
 import { buildGuidance } from './guidance'
 
 function lines(triage, topic, { tools = [], language = 'zh' } = {}) {

@@ -1,5 +1,5 @@
 import { HostIndex } from '@/lib/evidence/model/host-index'
-import { type Evidence, type Host, type Proposal, wasAffected } from './case'
+import { type Evidence, type Host, type Proposal, wasAffected } from '../case'
 import { checkHostCount } from './host-table'
 import type { InventoryLabel, MatchedHost } from './matched-hosts'
 

@@ -3,9 +3,9 @@ import type { Phrase } from '@/lib/base/language'
 import { homeSource } from '@/lib/evidence/model/describe-sources'
 import { readSubject } from '@/lib/evidence/model/ids'
 import { findIssuer, SOURCE_WORDS } from '@/lib/evidence/model/sources'
-import type { TriageCase } from './case'
-import { assess } from './verdict'
-import { explainConflict } from './wording/conflicts'
+import type { TriageCase } from '../case'
+import { assess } from '../verdict/assess'
+import { explainConflict } from './conflicts'
 
 export interface Warning {
   code: 'rejected' | 'reserved' | 'sample' | 'not-found' | 'no-intelligence' | 'malformed-id' | 'conflict'

@@ -3,7 +3,7 @@ import { distinct, present, sentences } from '@/lib/base/text'
 import type { Component } from '@/lib/evidence/model/component'
 import { CRITICALITIES, MATCH_STATUSES, type Match } from '@/lib/evidence/model/component'
 import { HostIndex } from '@/lib/evidence/model/host-index'
-import type { Evidence, Host } from './case'
+import type { Evidence, Host } from '../case'
 
 export interface InventoryLabel {
   name: string

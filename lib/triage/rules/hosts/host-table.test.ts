@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { LIMITS } from '@/lib/base/limits'
 import { refusalOf } from '@/test/errors'
 import { host } from '@/test/triage-cases'
-import { readHosts } from './host-input/read-hosts'
+import { readHosts } from '../host-input/read-hosts'
 import { applyAnswer as applyWith, BLANK_HOST, mergeHosts } from './host-table'
 
 const applyAnswer = (table, given) => applyWith(table, given, () => null)

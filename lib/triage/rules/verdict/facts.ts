@@ -6,7 +6,8 @@ import {
   type Topic,
   type TriageCase,
   wasAffected,
-} from './case'
+} from '../case'
+import { publishedRecord } from '../wording/known'
 import {
   type Conflict,
   findConflicts,
@@ -16,7 +17,6 @@ import {
   type Part,
   presumesAffected,
 } from './conflicts'
-import { publishedRecord } from './wording/known'
 
 export type Remediation = 'fixed' | 'mitigated' | 'open' | 'unknown'
 

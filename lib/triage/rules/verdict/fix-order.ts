@@ -1,9 +1,9 @@
 import type { Finding } from '@/lib/base/finding'
 import { DAY_MS } from '@/lib/base/time'
 import type { Criticality } from '@/lib/evidence/model/component'
-import { type Host, type Topic, type TriageCase, wasAffected } from './case'
+import { type Host, type Topic, type TriageCase, wasAffected } from '../case'
+import { LEVELS, type Level, levelRange } from './assess'
 import { type Facts, resolveFacts } from './facts'
-import { LEVELS, type Level, levelRange } from './verdict'
 
 /** Days from the start of a triage. `null`: no due date. */
 export type DueDays = Record<Exclude<Level, 'none'>, number | null>

@@ -1,9 +1,9 @@
 import { AppError } from '@/lib/base/errors'
 import type { Match } from '@/lib/evidence/model/component'
 import { HostIndex } from '@/lib/evidence/model/host-index'
-import type { Host, Repair } from './case'
+import type { Host, Repair } from '../case'
+import { someNames } from '../wording/host-counts'
 import { isUnjustified, refuseUnjustified } from './overrule'
-import { someNames } from './wording/host-counts'
 
 // What people say of a host is held against the flaw's ranges, like a row of an inventory.
 

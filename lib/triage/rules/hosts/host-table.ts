@@ -2,12 +2,12 @@ import { AppError } from '@/lib/base/errors'
 import type { Finding } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
-import { type Host, type HostCell, type Topic, wasAffected } from './case'
+import { type Host, type HostCell, type Topic, wasAffected } from '../case'
+import { type HostInput, UNKNOWN_VERSION } from '../host-input/host-row'
+import { someNames } from '../wording/host-counts'
 import { underCurrentNames } from './corrected-address'
 import { type Judge, weighHosts, withCheck } from './host-checks'
-import { type HostInput, UNKNOWN_VERSION } from './host-input/host-row'
 import { isUnjustified, overrule, refuseUnjustified, standsAsMatched } from './overrule'
-import { someNames } from './wording/host-counts'
 
 export const BLANK_HOST: Host = {
   host: '',

@@ -1,7 +1,7 @@
 import { AppError } from '@/lib/base/errors'
 import { HostIndex } from '@/lib/evidence/model/host-index'
-import type { Host } from './case'
-import { someNames } from './wording/host-counts'
+import type { Host } from '../case'
+import { someNames } from '../wording/host-counts'
 
 // A version in the range counts as affected, whoever listed it. A person may overrule it, but only with a reason.
 

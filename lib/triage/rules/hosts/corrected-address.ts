@@ -1,6 +1,6 @@
 import { HostIndex } from '@/lib/evidence/model/host-index'
-import type { Host } from './case'
-import type { HostInput } from './host-input/host-row'
+import type { Host } from '../case'
+import type { HostInput } from '../host-input/host-row'
 
 const nameOf = ({ host }: Pick<Host, 'host'>): string => host.toLowerCase()
 

@@ -12,8 +12,8 @@ import {
   record,
   triageCase,
 } from '@/test/triage-cases'
-import { HOST_STATUSES, NO_NOTICE, TOPICS } from './case'
-import { assess, LEVELS } from './verdict'
+import { HOST_STATUSES, NO_NOTICE, TOPICS } from '../case'
+import { assess, LEVELS } from './assess'
 
 const STOPGAP = { finding: 'no', mitigated: true }
 const QUIET = { asset: 'yes', exposure: 'no', traces: 'no', compromise: 'no', remediation: 'no' }

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { verbatim } from '@/lib/base/language'
 import { MATCH_STATUSES } from '@/lib/evidence/model/component'
-import { HOST_STATUSES, wasAffected } from './case'
+import { HOST_STATUSES, wasAffected } from '../case'
 import { matchedHosts } from './matched-hosts'
 import { applyProposals, reconcile } from './reconcile'
 

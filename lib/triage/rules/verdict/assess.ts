@@ -1,7 +1,7 @@
-import type { FindingQuestion, TriageCase } from './case'
+import type { FindingQuestion, TriageCase } from '../case'
+import { listParts, type UnitName } from '../units'
 import { type Conflict, isOvertaken } from './conflicts'
 import { FACT_OF_TOPIC, type Facts, judgedAlone, resolveFacts, worstFacts } from './facts'
-import { partsOf, type UnitName } from './units'
 
 export const LEVELS = ['none', 'low', 'medium', 'high'] as const
 export type Level = (typeof LEVELS)[number]
@@ -38,7 +38,7 @@ type Outcome = { [Name in keyof Facts]: Exclude<Facts[Name], 'unknown'> }
 /** The worst over the organisation itself and its units, each of which is rated alone. */
 export function assess(triage: TriageCase): Assessment {
   if (!triage.units?.length) return assessAlone(triage)
-  const parts = partsOf(triage).map((part) => assessAlone(part.triage, part.unit))
+  const parts = listParts(triage).map((part) => assessAlone(part.triage, part.unit))
   const verdicts = parts.map(({ verdict }) => verdict)
   const worst = worstVerdict(verdicts)
   // What is open in a part cannot change the level if another part is certain to be as bad.

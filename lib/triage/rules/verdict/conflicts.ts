@@ -1,6 +1,6 @@
 import { HostIndex } from '@/lib/evidence/model/host-index'
-import { type FindingAnswer, type Host, type Topic, type TriageCase, wasAffected } from './case'
-import { standingProposals } from './reconcile'
+import { type FindingAnswer, type Host, type Topic, type TriageCase, wasAffected } from '../case'
+import { standingProposals } from '../hosts/reconcile'
 
 export type Part = Pick<TriageCase, 'questions' | 'hosts' | 'comparison' | 'abandoned'>
 

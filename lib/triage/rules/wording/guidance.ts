@@ -12,14 +12,12 @@ import {
 } from '@/lib/base/text'
 import { rangesOf } from '@/lib/evidence/model/describe-ranges'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
-import type { Topic, TriageCase } from './case'
-import { countWithoutLibraries } from './wording/comparison'
-import { describeVector } from './wording/cvss'
-import { dayOf, describeDay } from './wording/dates'
-import { type DetectionTool, toolLine } from './wording/detection-tools'
-import { productsOf, publicId, publishedRecord, weaknessOf } from './wording/known'
-
-export type { DetectionTool }
+import type { Topic, TriageCase } from '../case'
+import { countWithoutLibraries } from './comparison'
+import { describeVector } from './cvss'
+import { dayOf, describeDay } from './dates'
+import { type DetectionTool, toolLine } from './detection-tools'
+import { listProducts, publicId, publishedRecord, weaknessOf } from './known'
 
 const RECORD_SCOPE = {
   en: 'For a "no", write down what you examined and over which dates.',
@@ -111,7 +109,7 @@ function libraryLine({ comparison }: TriageCase): Phrase | null {
 }
 
 function productLines(triage: TriageCase): Phrase[] {
-  const listed = productsOf(triage).map((product) => {
+  const listed = listProducts(triage).map((product) => {
     const { zh, en } = rangesOf(product)
     return { en: `Affected versions of ${product.name}: ${en}.`, zh: `${product.name}的受影响版本：${zh}。` }
   })
@@ -159,7 +157,7 @@ function periodLine(triage: TriageCase, timeZone: string): Phrase {
 }
 
 function fixLines(triage: TriageCase): Phrase[] {
-  const upgrades = productsOf(triage)
+  const upgrades = listProducts(triage)
     .filter((product) => product.fixedIn.length > 0)
     .map(({ name, fixedIn }) => {
       const { zh, en } = listOf(fixedIn.map((version) => verbatim(fold(version))))

@@ -1,9 +1,9 @@
 import type { Language, Phrase } from '@/lib/base/language'
-import type { TriageCase } from './case'
-import { allHosts } from './units'
-import { assess } from './verdict'
-import { countHosts } from './wording/host-counts'
-import { openItems } from './wording/open-items'
+import type { TriageCase } from '../case'
+import { allHosts } from '../units'
+import { assess } from '../verdict/assess'
+import { countHosts } from './host-counts'
+import { openItems } from './open-items'
 
 export const MODEL_WRITTEN: Phrase = {
   en: 'Model-written summary (for reference; not part of the verdict)',
