@@ -7,10 +7,7 @@ export const inventory = {
       'With one, a triage finds the affected hosts for you.',
       '上传后，排查时会自动找出受影响的主机。',
     ],
-    drop: [
-      'Drop a file here: {formats}.',
-      '可将文件拖到此处：{formats}。',
-    ],
+    drop: ['Drop a file here: {formats}.', '可将文件拖到此处：{formats}。'],
     dropOne: ['Drop one file at a time.', '每次只能拖入一个文件。'],
     counts: [
       '{components, plural, one {# component} other {# components}} on {hosts, plural, one {# host} other {# hosts}}',

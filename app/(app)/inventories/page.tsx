@@ -1,4 +1,3 @@
-import { FORMATS } from '@/lib/evidence/inventory/model'
 import { Server } from 'lucide-react'
 import type { Metadata } from 'next'
 import { getFormatter, getTranslations } from 'next-intl/server'
@@ -11,6 +10,7 @@ import { EmptyState } from '@/components/ui/empty-state'
 import { Link } from '@/components/ui/link'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
+import { FORMATS } from '@/lib/evidence/inventory/model'
 import { hasRole } from '@/lib/platform/accounts/roles'
 
 export async function generateMetadata(): Promise<Metadata> {

@@ -18,9 +18,9 @@ import type {
   Mapping,
   WithPlainWarnings,
 } from '@/lib/evidence/inventory/model'
+import { FORMATS } from '@/lib/evidence/inventory/model'
 import { ColumnMapping } from './column-mapping'
 import { ComponentTable } from './component-table'
-import { FORMATS } from '@/lib/evidence/inventory/model'
 import { Warnings } from './inventory-facts'
 
 type Preview = WithPlainWarnings<InventoryPreview>

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { decodeText } from '@/lib/base/decode-text'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
@@ -181,7 +182,7 @@ async function request(service: Service, url: string, { method, headers }: Askin
 
 async function readBody({ name }: Service, { body }: Response): Promise<string> {
   const bytes = await readUpTo(body, LIMITS.uploadBytes)
-  if (bytes) return new TextDecoder().decode(bytes)
+  if (bytes) return decodeText(bytes, 'utf-8')
   const limit = formatBytes(LIMITS.uploadBytes)
   throw unavailable({ en: `${name} sent more than ${limit}.`, zh: `${name} 的应答超过 ${limit}。` })
 }

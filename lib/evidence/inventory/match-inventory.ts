@@ -1,4 +1,3 @@
-import { FORMATS } from './model'
 import type { Library } from '@/lib/evidence/matching/contained/table'
 import { isLibrary, isSystemPackage, packageNamed } from '@/lib/evidence/matching/identity/package'
 import { KEYS_VERSION } from '@/lib/evidence/matching/keys'
@@ -7,7 +6,7 @@ import type { Component, Match } from '@/lib/evidence/model/component'
 import { db } from '@/lib/platform/db/client'
 import { componentsOf, renewKeys } from './component-rows'
 import { getInventory } from './inventories'
-import { type InventorySummary, isSbom } from './model'
+import { FORMATS, type InventorySummary, isSbom } from './model'
 import { storable, storedKeys } from './packed-rows'
 
 const WINDOWS = /^(microsoft |微软)?win(dows)? ?(server|\d|xp|$)/i

@@ -42,16 +42,8 @@ export async function readResponseBody(
   return bytes
 }
 
-/** By the declared charset. Without one that is known: UTF-8 if it is valid, else GBK. */
 export function bodyText(bytes: Buffer, contentType: string): string {
-  const charset = /;\s*charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1]
-  if (!charset) return decodeText(bytes)
-  try {
-    // Servers say GB2312 or GBK and send the larger set.
-    return new TextDecoder(/^gb/i.test(charset) ? 'gb18030' : charset).decode(bytes)
-  } catch {
-    return decodeText(bytes)
-  }
+  return decodeText(bytes, /;\s*charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1])
 }
 
 function tooLarge(limit: number): AppError {

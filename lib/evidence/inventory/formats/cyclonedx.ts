@@ -1,4 +1,3 @@
-import type { FormatReader } from './format'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { listOf, objectOf, objectsOf, textOf, textsOf, timeOf } from '@/lib/base/loose-json'
@@ -6,12 +5,16 @@ import { childOf, elementsAt, readXml, textAt, type XmlElement } from '@/lib/bas
 import type { SourcePackage } from '@/lib/evidence/model/component'
 import { findingIds } from '../identifiers'
 import type { Listing } from '../listing'
+import type { FormatReader } from './format'
 import { packageOf, readStatedSource } from './format'
 
 export const cyclonedx: FormatReader = {
-json: {
-recognises: (root) => root.bomFormat === 'CycloneDX' || (!!root.specVersion && Array.isArray(root.components)), read: readCycloneDx },
-xml: { recognises: (rootName) => rootName === 'bom', read: readCycloneDxXml },
+  json: {
+    recognises: (root) =>
+      root.bomFormat === 'CycloneDX' || (!!root.specVersion && Array.isArray(root.components)),
+    read: readCycloneDx,
+  },
+  xml: { recognises: (rootName) => rootName === 'bom', read: readCycloneDxXml },
 }
 
 const CLEARED = ['not_affected', 'false_positive', 'resolved', 'resolved_with_pedigree']

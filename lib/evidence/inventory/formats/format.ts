@@ -1,11 +1,11 @@
 import type { JsonObject } from '@/lib/base/json'
-import type { Table } from '../table/find-tables'
 import type { Phrase } from '@/lib/base/language'
 import { listOf, textOf } from '@/lib/base/loose-json'
 import { readSourcePackage } from '@/lib/evidence/matching/identity/source-package'
 import type { SourcePackage } from '@/lib/evidence/model/component'
 import { type Identity, identify } from '../identifiers'
 import type { Entry, Listing } from '../listing'
+import type { Table } from '../table/find-tables'
 
 /** How a format is told from its content, and read. Its name is in `FORMATS`, and list.ts names its module. */
 export interface FormatReader {

@@ -1,12 +1,12 @@
-import type { FormatReader } from './format'
 import type { JsonObject } from '@/lib/base/json'
 import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { findingIds } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
+import type { FormatReader } from './format'
 import { packageOf, readStatedSource } from './format'
 
 export const grype: FormatReader = {
-json: { recognises: isGrypeReport, read: readGrype },
+  json: { recognises: isGrypeReport, read: readGrype },
 }
 
 function readGrype(report: JsonObject, listing: Listing): void {

@@ -1,15 +1,23 @@
 import type { Format } from '../model'
-import type { FormatReader } from './format'
 import { cyclonedx } from './cyclonedx'
-import { spdx } from './spdx'
+import type { FormatReader } from './format'
 import { grype } from './grype'
-import { trivy } from './trivy'
 import { nessus } from './nessus'
-import { openvas } from './openvas'
 import { nmap } from './nmap'
+import { openvas } from './openvas'
+import { spdx } from './spdx'
+import { trivy } from './trivy'
 
 /** Tried in this order. A CSV or xlsx file is what is left. */
-const READERS: Record<Exclude<Format, 'csv' | 'xlsx'>, FormatReader> = { cyclonedx, spdx, grype, trivy, nessus, openvas, nmap }
+const READERS: Record<Exclude<Format, 'csv' | 'xlsx'>, FormatReader> = {
+  cyclonedx,
+  spdx,
+  grype,
+  trivy,
+  nessus,
+  openvas,
+  nmap,
+}
 
 export function findReader(
   recognises: (reader: FormatReader) => boolean | undefined,

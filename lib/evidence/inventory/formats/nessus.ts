@@ -1,4 +1,3 @@
-import type { FormatReader } from './format'
 import { cleanCell, wordOf } from '@/lib/base/tables/cells'
 import { describePlace } from '@/lib/base/tables/sheet'
 import { present } from '@/lib/base/text'
@@ -7,11 +6,12 @@ import { given, identify, idsIn } from '../identifiers'
 import { type Entry, type Listing, ONLY_FINDINGS } from '../listing'
 import type { Table } from '../table/find-tables'
 import { REMARKS } from '../table/remarks'
+import type { FormatReader } from './format'
 import { NO_HOST } from './format'
 
 export const nessus: FormatReader = {
-xml: { recognises: (rootName) => rootName === 'NessusClientData_v2', read: readNessus },
-table: { recognises: isNessusTable, read: readNessusTable },
+  xml: { recognises: (rootName) => rootName === 'NessusClientData_v2', read: readNessus },
+  table: { recognises: isNessusTable, read: readNessusTable },
 }
 
 const CPE = /(?<![\w-])cpe:(?:\/|2\.3:)[aoh]:[^\s,;]+/g

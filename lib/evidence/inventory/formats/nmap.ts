@@ -1,12 +1,12 @@
-import type { FormatReader } from './format'
 import type { Phrase } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
 import { childOf, elementsAt, readXml, type XmlElement } from '@/lib/base/xml'
 import { identify, idsIn } from '../identifiers'
 import { type Entry, type Listing, ONLY_FINDINGS } from '../listing'
+import type { FormatReader } from './format'
 
 export const nmap: FormatReader = {
-xml: { recognises: (rootName) => rootName === 'nmaprun', read: readNmap },
+  xml: { recognises: (rootName) => rootName === 'nmaprun', read: readNmap },
 }
 
 const NO_ADDRESS: Phrase = { en: 'The host has no address or name.', zh: '该主机没有地址或名称。' }

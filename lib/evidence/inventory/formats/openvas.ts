@@ -1,14 +1,16 @@
-import type { FormatReader } from './format'
 import { timeOf } from '@/lib/base/loose-json'
 import { childOf, elementsAt, readXml, textAt, type XmlElement } from '@/lib/base/xml'
 import { identify, idsIn } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
+import type { FormatReader } from './format'
 import { NO_HOST } from './format'
 
 export const openvas: FormatReader = {
-xml: {
-// Many tools call their root "report".
-recognises: (rootName, text) => rootName === 'report' && /<(gmp|omp|nvt|scan_run_status)\b/.test(text), read: readOpenVas },
+  xml: {
+    // Many tools call their root "report".
+    recognises: (rootName, text) => rootName === 'report' && /<(gmp|omp|nvt|scan_run_status)\b/.test(text),
+    read: readOpenVas,
+  },
 }
 
 function readOpenVas(text: string, listing: Listing): void {

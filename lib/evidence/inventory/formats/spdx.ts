@@ -1,13 +1,13 @@
-import type { FormatReader } from './format'
 import type { JsonObject } from '@/lib/base/json'
 import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { readSourcePackage } from '@/lib/evidence/matching/identity/source-package'
 import { given, idsIn } from '../identifiers'
 import type { Listing } from '../listing'
+import type { FormatReader } from './format'
 import { packageOf } from './format'
 
 export const spdx: FormatReader = {
-json: { recognises: (root) => !!root.spdxVersion && !('@graph' in root), read: readSpdx },
+  json: { recognises: (root) => !!root.spdxVersion && !('@graph' in root), read: readSpdx },
 }
 
 function readSpdx(document: JsonObject, listing: Listing): void {

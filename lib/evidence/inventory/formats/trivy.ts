@@ -1,18 +1,19 @@
-import type { FormatReader } from './format'
 import { PackageURL } from 'packageurl-js'
 import type { JsonObject } from '@/lib/base/json'
 import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { findingIds } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
+import type { FormatReader } from './format'
 import { joinVersion, packageOf, readStatedSource } from './format'
 
 export const trivy: FormatReader = {
-json: {
-recognises: (root) => isTrivyReport(root) || findOperatorReports(root).length > 0,
-read(root, listing) {
-  if (isTrivyReport(root)) readTrivy({ Results: root.list, ...root }, listing)
-  else readTrivyOperator(findOperatorReports(root), listing)
-} },
+  json: {
+    recognises: (root) => isTrivyReport(root) || findOperatorReports(root).length > 0,
+    read(root, listing) {
+      if (isTrivyReport(root)) readTrivy({ Results: root.list, ...root }, listing)
+      else readTrivyOperator(findOperatorReports(root), listing)
+    },
+  },
 }
 
 /** Older reports have no purl, only the kind of file or system that a package was found in. */

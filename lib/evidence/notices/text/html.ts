@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { compile, type DomNode, type FormatCallback } from 'html-to-text'
 import { decodeText } from '@/lib/base/decode-text'
 import { type NoticeText, PICTURES } from './notice-text'
@@ -20,15 +21,7 @@ export function decodeHtml(bytes: Buffer): string {
   const declared = /<(?:meta[^>]{0,200}charset|\?xml[^>]{0,40}encoding)\s*=\s*["']?([\w-]+)/i.exec(
     bytes.toString('latin1', 0, 4096),
   )?.[1]
-  for (const charset of ['utf-8', declared?.replace(/^(gb|utf-?16).*/i, '')]) {
-    try {
-      if (charset && bytes[0] !== 0xff && bytes[0] !== 0xfe)
-        return new TextDecoder(charset, { fatal: true }).decode(bytes)
-    } catch {
-      // Not in that charset, or no such charset: the next guess is tried.
-    }
-  }
-  return decodeText(bytes)
+  return decodeText(bytes, isUtf8(bytes) || /^utf/i.test(declared ?? '') ? undefined : declared)
 }
 
 const table: FormatCallback = (element, walk, builder) => {
