@@ -1,7 +1,9 @@
 import { beforeAll, expect, onTestFinished, test } from 'vitest'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
+import { validate } from '@/lib/workflow/validate/validate'
 import { useDatabase } from '@/test/database'
+import { workflow } from '@/test/workflows'
 import { createFromTemplate, listTemplates } from './library/built-ins'
 import { publishWorkflow } from './library/workflows'
 import { plugIn } from './plugins/plugin'
@@ -87,4 +89,15 @@ test('a process that was never given its plugins stores no answer', async () => 
   onTestFinished(() => plugIn([]))
   await expect(answerQuestion(COMMAND_LINE, questions[0].id, { finding: 'yes' })).rejects.toThrow(/plugins/)
   expect((await readRun(id)).run.questions).toMatchObject([{ state: 'open' }])
+})
+
+test('the format has no report node and no hosts field', () => {
+  const fields = [{ key: 'hosts', type: 'hosts' }]
+  const definition = workflow({ q: { type: 'ask', prompt: 'Which?', fields }, r: { type: 'report' } }, [
+    'q>r',
+  ])
+  expect(validate(definition).map(({ nodeId, field }) => `${nodeId}.${field}`)).toEqual([
+    'q.fields',
+    'r.type',
+  ])
 })

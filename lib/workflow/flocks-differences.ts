@@ -3,7 +3,7 @@ import type { Phrase } from '@/lib/base/language'
 import { hasUnfilledBody, languageOf, templatesOf } from './analysis/node-texts'
 import { type Definition, runtimeOption, typeOf } from './definition'
 import { buildGraph, type Vertex } from './graph'
-import { isOptional } from './mapping'
+import { isOptional } from './path'
 import { hasMapping } from './scheduler/payload'
 import { findNodeType, isCall, isRouter } from './vocabulary'
 

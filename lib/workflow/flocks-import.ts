@@ -1,8 +1,7 @@
 import { isDeclared, namesIn } from './analysis/declared'
 import { codeOf, hasUnfilledBody } from './analysis/node-texts'
 import { type Definition, readDefinition, typeOf } from './definition'
-import { isOptional } from './mapping'
-import { pathParts } from './path'
+import { isOptional, pathParts } from './path'
 import { checkConflicts } from './validate/conflicts'
 import { Context } from './validate/context'
 

@@ -38,19 +38,26 @@ export interface Vocabulary {
   answerRules: Record<string, (form: Form, field: FormField, value: unknown) => Phrase | null>
 }
 
+function builtInVocabulary(): Vocabulary {
+  return {
+    nodeTypes: Object.assign(Object.create(null), BUILT_IN_TYPES),
+    rules: {},
+    gates: {},
+    optionalResults: Object.create(null),
+    fieldReaders: {},
+    answerRules: {},
+  }
+}
+
 // Not an argument, since every edit, step and card asks it. On globalThis, since Next.js runs its own
 // copy of this module in the server's process.
 const shared = globalThis as { paichaVocabulary?: Vocabulary }
-shared.paichaVocabulary ??= {
-  nodeTypes: Object.assign(Object.create(null), BUILT_IN_TYPES),
-  rules: {},
-  gates: {},
-  optionalResults: Object.create(null),
-  fieldReaders: {},
-  answerRules: {},
-}
-
+shared.paichaVocabulary ??= builtInVocabulary()
 export const vocabulary: Readonly<Vocabulary> = shared.paichaVocabulary
+
+export function resetVocabulary(): void {
+  Object.assign(vocabulary, builtInVocabulary())
+}
 
 /** For the start of a process or a page, before any workflow is read. Adding twice changes nothing. */
 export function addVocabulary(...additions: Partial<Vocabulary>[]): void {

@@ -14,7 +14,7 @@ import { Select, SelectField, TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { useHydrated } from '@/components/ui/use-hydrated'
-import { openOnKeys } from '@/components/workflow/editor/fields/open-on-keys'
+import { openOnKeys } from '@/components/workflow/editor/fields/plain-fields'
 import { ROLES } from '@/lib/platform/accounts/roles'
 import type { UserSummary } from '@/lib/platform/accounts/users'
 

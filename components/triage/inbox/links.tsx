@@ -7,7 +7,7 @@ import { Checkbox, TextField } from '@/components/ui/field'
 import { useAction } from '@/components/ui/use-action'
 import { useChange } from '@/components/ui/use-change'
 import { useClock } from '@/components/ui/use-clock'
-import { Copyable } from '@/components/workflow/triggers/copyable'
+import { Copyable } from '@/components/workflow/triggers/trigger-details'
 import type { NewLink } from '@/lib/triage/inbox/links'
 import type { Thread } from '@/lib/triage/inbox/threads'
 

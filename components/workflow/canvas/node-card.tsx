@@ -1,11 +1,12 @@
-import { Handle, type NodeProps, Position as Side } from '@xyflow/react'
+import { Handle, type NodeProps, NodeResizer, Position as Side } from '@xyflow/react'
 import { CircleAlert, Plus, TriangleAlert } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { memo, type ReactNode } from 'react'
+import { memo, type ReactNode, use } from 'react'
 import { cn } from '@/components/ui/cn'
 import { usePhrase } from '@/i18n/use-phrase'
 import { NODE_SIZE } from '@/lib/workflow/placing'
 import { vocabulary } from '@/lib/workflow/vocabulary'
+import { CanvasEditing } from './canvas-editing'
 import type { CardData, CardNode, Difference } from './elements'
 import { NodeIcon } from './node-icon'
 import { handleId, NEW_OUTLET, type Outlet, shareOf } from './outlets'
@@ -19,7 +20,7 @@ const STATUS_LOOKS: Partial<Record<NodeStatus, string>> = {
   pending: 'text-muted',
 }
 
-export const DIFFERENCE_LOOKS: Record<Difference, string> = {
+const DIFFERENCE_LOOKS: Record<Difference, string> = {
   added: 'border-2 border-good',
   removed: 'border-2 border-danger border-dashed line-through',
   changed: 'border-2 border-warning',
@@ -127,3 +128,27 @@ function Marks({ errors, warnings, difference }: CardData): ReactNode {
     </span>
   )
 }
+
+export const NoteCard = memo(function NoteCard({ data, selected }: NodeProps<CardNode>): ReactNode {
+  const editing = use(CanvasEditing)
+  return (
+    <>
+      {editing && selected && (
+        <NodeResizer
+          minWidth={120}
+          minHeight={48}
+          onResizeEnd={(_, box) => editing.resizeNote(data.nodeId, box)}
+        />
+      )}
+      <div
+        className={cn(
+          'size-full overflow-hidden whitespace-pre-wrap rounded-md border border-warning/30 bg-note p-2.5 text-[13px]',
+          data.difference && DIFFERENCE_LOOKS[data.difference],
+          selected && 'outline-2 outline-accent',
+        )}
+      >
+        {data.title}
+      </div>
+    </>
+  )
+})

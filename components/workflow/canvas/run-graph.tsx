@@ -1,10 +1,11 @@
 import { useLocale, useTranslations } from 'next-intl'
 import { type ReactNode, useMemo } from 'react'
+import type { RunState } from '@/lib/engine/runs/read/read-run'
 import type { Definition, WorkflowEdge } from '@/lib/workflow/definition'
+import { ViewCanvas } from './canvas'
 import { elementsOf, type LinkLook } from './elements'
 import { positionsOf } from './layout'
 import type { NodeStatus } from './status-icon'
-import { ViewCanvas } from './view-canvas'
 
 type Statuses = ReadonlyMap<string, NodeStatus>
 
@@ -38,4 +39,22 @@ export function RunGraph({
     lookOf: (edge) => lookInRun(statuses, edge),
   })
   return <ViewCanvas label={t('graph')} elements={elements} focus={frontOf(statuses)} {...selection} />
+}
+
+/** Each node's latest state, in the order in which the run reached them. */
+export function nodeStatuses({
+  id,
+  steps,
+  questions,
+}: Pick<RunState, 'id' | 'steps' | 'questions'>): Map<string, NodeStatus> {
+  const states = new Map(
+    questions.filter(({ runId }) => runId === id).map(({ nodeId, state }) => [nodeId, state]),
+  )
+  const unanswered = (nodeId: string): boolean => ['closed', 'timed_out'].includes(states.get(nodeId) ?? '')
+  return new Map(
+    steps.map(({ nodeId, status }) => [
+      nodeId,
+      status === 'succeeded' && unanswered(nodeId) ? 'unanswered' : status,
+    ]),
+  )
 }

@@ -9,20 +9,19 @@ import type { AssistantSetup } from '@/components/assistant/chat-view'
 import { Callout } from '@/components/ui/callout'
 import { latePart, useLatePart } from '@/components/ui/late-part'
 import { useHydrated } from '@/components/ui/use-hydrated'
-import { nodeStatuses } from '@/components/workflow/run/node-statuses'
+import { nodeStatuses } from '@/components/workflow/canvas/run-graph'
 import type { Phrase } from '@/lib/base/language'
 import type { Op } from '@/lib/workflow/edits/ops'
 import type { AssistantPanel } from './assistant/assistant-panel'
 import { ProposalPreview } from './assistant/proposal-preview'
 import { EditorCanvas } from './canvas/editor-canvas'
-import { AddNodePicker, FindNodePicker } from './canvas/node-pickers'
-import { Palette } from './canvas/palette'
-import { type Place, useCommands } from './canvas/use-commands'
+import { AddNodePicker, FindNodePicker, Palette } from './canvas/palette'
+import { CommandsContext, type Place, useNewCommands } from './canvas/use-commands'
 import { useShortcuts } from './canvas/use-shortcuts'
 import { EditorContext } from './editor-context'
 import { codePart } from './fields/code-field'
 import { Notices } from './notices/notices'
-import { ProblemsPanel } from './problems-panel'
+import { ProblemsPanel } from './problem-list'
 import { type PanelTab, SidePanel } from './side-panel'
 import type { DraftState } from './sync/draft-state'
 import { useTestRun } from './test/use-test-run'
@@ -97,7 +96,7 @@ function Workspace({
   const [proposed, setProposed] = useState<Op[] | null>(null)
   const [adding, setAdding] = useState<Place | null>(null)
   const [finding, setFinding] = useState(false)
-  const commands = useCommands(() => setTab('settings'))
+  const commands = useNewCommands(setAdding, () => setTab('settings'))
   const test = useTestRun()
   const watched = tab === 'node' || tab === 'test' ? test.run : null
   const statuses = useMemo(() => watched && nodeStatuses(watched), [watched])
@@ -116,46 +115,36 @@ function Workspace({
     proposed === null,
   )
   return (
-    <div className="flex flex-col lg:absolute lg:inset-0">
-      <Toolbar
-        draft={draft}
-        onFind={() => setFinding(true)}
-        onTidy={commands.tidy}
-        onTest={() => setTab('test')}
-      />
-      <div className="flex min-h-0 flex-1 max-lg:flex-col">
-        {editable && <Palette onAdd={commands.add} />}
-        <div className="flex min-w-0 flex-col max-lg:h-[70dvh] lg:flex-1">
-          <div className="relative min-h-0 flex-1">
-            <div inert={proposed !== null} className="h-full">
-              <EditorCanvas
-                commands={commands}
-                statuses={statuses}
-                onAskForNode={setAdding}
-                onOpenNode={() => setTab('settings')}
-              />
+    <CommandsContext value={commands}>
+      <div className="flex flex-col lg:absolute lg:inset-0">
+        <Toolbar draft={draft} onFind={() => setFinding(true)} onTest={() => setTab('test')} />
+        <div className="flex min-h-0 flex-1 max-lg:flex-col">
+          {editable && <Palette onAdd={commands.add} />}
+          <div className="flex min-w-0 flex-col max-lg:h-[70dvh] lg:flex-1">
+            <div className="relative min-h-0 flex-1">
+              <div inert={proposed !== null} className="h-full">
+                <EditorCanvas statuses={statuses} onOpenNode={() => setTab('settings')} />
+              </div>
+              {proposed && <ProposalPreview ops={proposed} onClose={() => setProposed(null)} />}
+              <div className="absolute inset-x-3 top-3 z-10 mx-auto max-w-xl space-y-2">
+                {notices(() => setTab('settings'))}
+              </div>
             </div>
-            {proposed && <ProposalPreview ops={proposed} onClose={() => setProposed(null)} />}
-            <div className="absolute inset-x-3 top-3 z-10 mx-auto max-w-xl space-y-2">
-              {notices(() => setTab('settings'))}
-            </div>
+            <ProblemsPanel onReveal={() => setTab('settings')} />
           </div>
-          <ProblemsPanel onReveal={() => setTab('settings')} />
+          <SidePanel
+            ref={panel}
+            tab={tab}
+            onTab={setTab}
+            test={test}
+            assistant={<Assistant setup={assistant} previewing={proposed !== null} onPreview={setProposed} />}
+          />
         </div>
-        <SidePanel
-          ref={panel}
-          tab={tab}
-          onTab={setTab}
-          commands={commands}
-          test={test}
-          onAskForNode={setAdding}
-          assistant={<Assistant setup={assistant} previewing={proposed !== null} onPreview={setProposed} />}
-        />
+        {adding && (
+          <AddNodePicker onPick={(block) => commands.add(block, adding)} onClose={() => setAdding(null)} />
+        )}
+        {finding && <FindNodePicker onClose={() => setFinding(false)} />}
       </div>
-      {adding && (
-        <AddNodePicker onPick={(block) => commands.add(block, adding)} onClose={() => setAdding(null)} />
-      )}
-      {finding && <FindNodePicker onClose={() => setFinding(false)} />}
-    </div>
+    </CommandsContext>
   )
 }

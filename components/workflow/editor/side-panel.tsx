@@ -1,11 +1,10 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode, Ref } from 'react'
 import { cn } from '@/components/ui/cn'
-import type { Commands, Place } from './canvas/use-commands'
 import { useEditor } from './editor-context'
 import { EdgeInspector } from './inspector/edge-inspector'
+import { SelectionActions } from './inspector/inspector-frame'
 import { NodeInspector } from './inspector/node-inspector'
-import { SelectionActions } from './inspector/selection-actions'
 import { WorkflowInspector } from './inspector/workflow-inspector'
 import { identityOf, selectedIn } from './selection'
 import { NodeTrial } from './test/node-trial'
@@ -19,17 +18,13 @@ export function SidePanel({
   ref,
   tab,
   onTab,
-  commands,
   test,
-  onAskForNode,
   assistant,
 }: {
   ref: Ref<HTMLElement>
   tab: PanelTab
   onTab: (tab: PanelTab) => void
-  commands: Commands
   test: TestRun
-  onAskForNode: (place: Place) => void
   assistant: ReactNode
 }): ReactNode {
   const t = useTranslations('editor')
@@ -42,31 +37,15 @@ export function SidePanel({
     if (tab === 'assistant') return assistant
     if (tab === 'test') return <TestPanel test={test} />
     if (tab === 'node') return <NodeTrial key={node?.id} node={node} run={test.run} />
-    if (node)
-      return (
-        <NodeInspector
-          key={identityOf(node.id, store.getState().renames)}
-          node={node}
-          commands={commands}
-          onAddNext={() => onAskForNode({})}
-        />
-      )
-    if (edge)
-      return (
-        <EdgeInspector
-          key={`${edge.from} ${edge.to}`}
-          edge={edge}
-          commands={commands}
-          onInsert={() => onAskForNode({ on: edge })}
-        />
-      )
+    if (node) return <NodeInspector key={identityOf(node.id, store.getState().renames)} node={node} />
+    if (edge) return <EdgeInspector key={`${edge.from} ${edge.to}`} edge={edge} />
     if (nodes.length + edges.length === 0) return <WorkflowInspector />
     return (
       <div className="flex items-center gap-1 p-4">
         <h2 className="mr-auto font-semibold">
           {t('selected', { nodes: nodes.length, edges: edges.length })}
         </h2>
-        <SelectionActions commands={commands} copies={nodes.length > 0} />
+        <SelectionActions copies={nodes.length > 0} />
       </div>
     )
   }

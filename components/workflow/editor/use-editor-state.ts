@@ -1,5 +1,13 @@
 import { useReactFlow } from '@xyflow/react'
-import { useDeferredValue, useEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react'
+import {
+  useDeferredValue,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from 'react'
 import { type Failure, getJson } from '@/components/ui/outcome'
 import { usePolling } from '@/components/ui/use-polling'
 import { pinningOps, positionsOf } from '@/components/workflow/canvas/layout'
@@ -8,14 +16,14 @@ import type { Phrase } from '@/lib/base/language'
 import type { Position } from '@/lib/workflow/definition'
 import type { Op } from '@/lib/workflow/edits/ops'
 import { NODE_SIZE } from '@/lib/workflow/placing'
+import type { Setup } from '@/lib/workflow/validate/setup'
 import { validate } from '@/lib/workflow/validate/validate'
-import type { EditorState } from './editor-context'
+import type { EditorActions, EditorState } from './editor-context'
 import { useUnsavedJson } from './fields/unsaved-json'
 import { following, NOTHING, ofNodes } from './selection'
 import type { DraftState } from './sync/draft-state'
 import { DraftStore } from './sync/draft-store'
 import { browserQueueStorage } from './sync/queue-storage'
-import { useSetup } from './use-setup'
 
 export interface EditorProps
   extends Pick<EditorState, 'workflowId' | 'userId' | 'setup' | 'actions' | 'testBadges'> {
@@ -126,4 +134,20 @@ export function useEditorState(
     },
   }
   return [editor, draft]
+}
+
+/** Read again when the person comes back, since a missing secret or workflow is set up in another tab. */
+function useSetup(atFirst: Setup, read: EditorActions['readSetup']): Setup {
+  const [setup, setSetup] = useState(atFirst)
+  const refresh = useEffectEvent(async () => {
+    // The save status already tells of a server that cannot be reached.
+    const reply = await read().catch(() => null)
+    if (reply?.ok) setSetup((now) => (jsonEqual(now, reply.value) ? now : reply.value))
+  })
+  useEffect(() => {
+    const listening = new AbortController()
+    window.addEventListener('focus', () => refresh(), listening)
+    return () => listening.abort()
+  }, [])
+  return setup
 }

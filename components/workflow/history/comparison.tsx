@@ -3,7 +3,7 @@
 import { useLocale, useTranslations } from 'next-intl'
 import { type ReactNode, useMemo, useState } from 'react'
 import { useHydrated } from '@/components/ui/use-hydrated'
-import { ViewCanvas } from '@/components/workflow/canvas/view-canvas'
+import { ViewCanvas } from '@/components/workflow/canvas/canvas'
 import type { Definition } from '@/lib/workflow/definition'
 import { DifferenceList } from './difference-list'
 import { compare } from './differences'

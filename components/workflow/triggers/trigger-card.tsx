@@ -8,6 +8,7 @@ import { Card } from '@/components/ui/card'
 import { DialogButton } from '@/components/ui/dialog'
 import { TextField } from '@/components/ui/field'
 import { Link } from '@/components/ui/link'
+import type { Outcome } from '@/components/ui/outcome'
 import { RemoveButton } from '@/components/ui/remove-button'
 import { useAction } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
@@ -15,9 +16,7 @@ import { useHydrated } from '@/components/ui/use-hydrated'
 import { StatusBadge } from '@/components/workflow/run/badges'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { TriggerView } from '@/lib/engine/triggers/schemas'
-import { Row } from './row'
-import { ScheduleDetails } from './schedule-details'
-import type { TriggerActions } from './trigger-actions'
+import { Row, ScheduleDetails } from './trigger-details'
 import { TriggerForm } from './trigger-form'
 
 interface Props {
@@ -149,4 +148,11 @@ function Controls({ trigger, actions, onSaved }: Props): ReactNode {
       </div>
     </>
   )
+}
+
+export interface TriggerActions {
+  create(trigger: unknown): Promise<Outcome<TriggerView>>
+  change(id: string, change: unknown): Promise<Outcome<TriggerView>>
+  replaceKey(id: string, request: unknown): Promise<Outcome<TriggerView>>
+  remove(id: string): Promise<Outcome>
 }

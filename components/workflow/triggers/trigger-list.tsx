@@ -11,10 +11,9 @@ import { getJson } from '@/components/ui/outcome'
 import { usePolling } from '@/components/ui/use-polling'
 import type { TriggerView } from '@/lib/engine/triggers/schemas'
 import type { DeclaredInput } from '@/lib/workflow/definition'
-import type { TriggerActions } from './trigger-actions'
-import { TriggerCard } from './trigger-card'
+import { type TriggerActions, TriggerCard } from './trigger-card'
+import { WebhookDetails } from './trigger-details'
 import { TriggerForm } from './trigger-form'
-import { WebhookDetails } from './webhook-details'
 
 const POLL_MS = 2000
 const KINDS = [

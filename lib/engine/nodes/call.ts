@@ -1,8 +1,7 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import type { Work } from '@/lib/engine/plugins/work'
-import { mappedValues } from '@/lib/workflow/mapping'
-import { getPath, pathParts } from '@/lib/workflow/path'
+import { getPath, mappedValues, pathParts } from '@/lib/workflow/path'
 import { findSetting, type NodeOf, settingText } from '@/lib/workflow/vocabulary'
 
 export function subworkflow(node: NodeOf<'subworkflow'>, inputs: JsonObject): Work {

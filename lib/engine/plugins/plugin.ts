@@ -3,7 +3,7 @@ import type { Phrase } from '@/lib/base/language'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Question } from '@/lib/platform/db/generated/client'
 import type { Definition } from '@/lib/workflow/definition'
-import { addVocabulary, type Vocabulary } from '@/lib/workflow/vocabulary'
+import { addVocabulary, resetVocabulary, type Vocabulary } from '@/lib/workflow/vocabulary'
 import type { Tool } from './tool'
 import type { Work } from './work'
 
@@ -46,6 +46,7 @@ const shared = globalThis as { paichaPlugins?: readonly Plugin[] }
 
 export function plugIn(list: readonly Plugin[]): void {
   shared.paichaPlugins = list
+  resetVocabulary()
   addVocabulary(...list.flatMap(({ vocabulary = [] }) => vocabulary))
 }
 

@@ -8,8 +8,7 @@ import { parseStrictJson } from '@/lib/base/strict-json'
 import { masked } from '@/lib/engine/library/file-triggers'
 import { filterTemplate, type Webhook } from '@/lib/engine/library/trigger-settings'
 import { DEFAULT_HEADER, headerOf, requestPathParts } from '@/lib/engine/library/webhook-request'
-import { mappedValue, mappedValues } from '@/lib/workflow/mapping'
-import { getPath } from '@/lib/workflow/path'
+import { getPath, mappedValue, mappedValues } from '@/lib/workflow/path'
 import { renderValue } from '@/lib/workflow/template/render'
 
 const CREDENTIAL_HEADERS = [

@@ -1,7 +1,6 @@
 import { isObject, textOr } from '@/lib/base/json'
 import type { WorkflowNode } from '../definition'
-import { isOptional, withoutMark } from '../mapping'
-import { pathParts } from '../path'
+import { isOptional, pathParts, withoutMark } from '../path'
 import { readTemplate } from '../template/read-template'
 import { lineAt } from '../template/source-text'
 import { findNodeType, findSetting, findSettingKeys, isBranch, settingText } from '../vocabulary'

@@ -10,8 +10,7 @@ import {
   type WorkflowNode,
 } from '../definition'
 import { changedFields, edgeKey, type FieldEdit, keysOf, ownValue, pairKey, withFields } from './fields'
-import { KeyedList, type Slot } from './keyed-list'
-import { Mentions } from './mentions'
+import { KeyedList, Mentions, type Slot } from './keyed-list'
 import type { Op, OpOf } from './ops'
 import * as refuse from './refusals'
 

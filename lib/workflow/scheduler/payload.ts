@@ -1,8 +1,7 @@
 import { type JsonObject, jsonEqual } from '@/lib/base/json'
 import type { WorkflowEdge } from '../definition'
 import type { Vertex } from '../graph'
-import { withoutMark } from '../mapping'
-import { getPath, pathParts } from '../path'
+import { getPath, pathParts, withoutMark } from '../path'
 
 /** One act of writing: the run's input, a step, or an edge's mapping. Later ones have higher serials. */
 export interface Write {

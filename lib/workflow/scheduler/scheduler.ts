@@ -4,7 +4,6 @@ import { joinModeOf, runtimeOption } from '../definition'
 import type { Arc, Graph, Loop, Vertex } from '../graph'
 import { isBranch } from '../vocabulary'
 import { type Delivery, joinDeliveries, joinOutputs, stallError } from './join'
-import { pathError } from './path-error'
 import {
   copyPayload,
   emptyPayload,
@@ -14,7 +13,7 @@ import {
   type Write,
   writeInto,
 } from './payload'
-import { arcsOnFailure, arcsOnSuccess, routingError } from './routing'
+import { arcsOnFailure, arcsOnSuccess, pathError, routingError } from './routing'
 import { type Decision, type Ending, type StepError, type StepResult, stepError } from './step'
 
 interface NodeState {

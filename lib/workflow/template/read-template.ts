@@ -1,9 +1,8 @@
 import { parse, tokenize } from '@huggingface/jinja'
 import { findFault, type TemplateFault } from './fault'
-import { isOverflow, replaceSpans } from './source-text'
+import { cachedByText, isOverflow, replaceSpans } from './source-text'
 import { CONSTANTS, type Syntax, WHOLE_PAYLOAD } from './syntax'
 import { scanTags, type Tag } from './tags'
-import { cachedByText } from './text-cache'
 
 /** A name or a string, and where it is written. */
 export interface Word {

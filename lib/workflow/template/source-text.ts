@@ -1,5 +1,3 @@
-import { cachedByText } from './text-cache'
-
 const lineStarts = cachedByText((text) =>
   Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
 )
@@ -40,4 +38,28 @@ export function isOverflow(error: unknown): boolean {
 
 export function isTemplate(text: string): boolean {
   return /\{[{%#]/.test(text)
+}
+
+const CHARACTERS = 4_000_000
+/** Charged to each entry, so that many short texts are bounded too. */
+const OVERHEAD = 200
+
+/** Remembers what `read` made of each text. It starts afresh when full, since typing never repeats a text. */
+export function cachedByText<Result extends object>(
+  read: (text: string) => Result,
+): (text: string) => Result {
+  const cache = new Map<string, Result>()
+  let size = 0
+  return (text) => {
+    const cached = cache.get(text)
+    if (cached) return cached
+    const result = read(text)
+    if (size > CHARACTERS) {
+      cache.clear()
+      size = 0
+    }
+    size += text.length + OVERHEAD
+    cache.set(text, result)
+    return result
+  }
 }

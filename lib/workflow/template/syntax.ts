@@ -1,8 +1,7 @@
 import { parse, tokenize } from '@huggingface/jinja'
 import { isHugeInteger } from '@/lib/base/json'
-import { replaceSpans } from './source-text'
+import { cachedByText, replaceSpans } from './source-text'
 import { scanTags } from './tags'
-import { cachedByText } from './text-cache'
 
 /** A node of the library's parse tree, whose classes it does not export. */
 export interface Syntax {

@@ -14,7 +14,7 @@ import { useEditor } from '../editor-context'
 import { isBlank } from './gestures'
 import { BLOCK_MEDIA_TYPE } from './palette'
 import { useBlocks } from './use-blocks'
-import type { Commands, Place, Source } from './use-commands'
+import { type Source, useCommands } from './use-commands'
 import { useElements } from './use-elements'
 import { useOpeningView } from './use-opening-view'
 
@@ -23,18 +23,15 @@ const FOLLOWING = { minZoom: 0.45, maxZoom: 0.85, duration: 250 }
 const MORE_KEYS = ['Shift', 'Control', 'Meta']
 
 export function EditorCanvas({
-  commands,
   statuses,
-  onAskForNode,
   onOpenNode,
 }: {
-  commands: Commands
   statuses: ReadonlyMap<string, NodeStatus> | null
-  onAskForNode: (place: Place) => void
   onOpenNode: () => void
 }): ReactNode {
   const t = useTranslations('editor')
   const { definition, editable, edit, select } = useEditor()
+  const commands = useCommands()
   const flow = useReactFlow()
   const blocks = useBlocks()
   const view = useOpeningView(commands.frame)
@@ -55,10 +52,10 @@ export function EditorCanvas({
     if (ids.length > 0) void flow.fitView({ nodes: ids.map((id) => ({ id: flowId(id) })), ...FOLLOWING })
   }, [front, flow])
 
-  const latest = useRef({ edit, onAskForNode })
-  latest.current = { edit, onAskForNode }
+  const latest = useRef({ edit, commands })
+  latest.current = { edit, commands }
   const [editing] = useState<Editing>(() => ({
-    insertOn: (edge) => latest.current.onAskForNode({ on: edge }),
+    insertOn: (edge) => latest.current.commands.askForNode({ on: edge }),
     resizeNote(id, { x, y, width, height }) {
       latest.current.edit([{ op: 'update_node', id, set: { width, height } }, moveOf(id, { x, y })])
       setMoving(null)
@@ -99,7 +96,7 @@ export function EditorCanvas({
     if (target === fromNode.id) return
     if (target) return commands.connect(from, nodeIdOf(target))
     const at = flow.screenToFlowPosition({ x, y })
-    onAskForNode({ from, at: { x: at.x - NODE_SIZE.width / 2, y: at.y } })
+    commands.askForNode({ from, at: { x: at.x - NODE_SIZE.width / 2, y: at.y } })
   }
 
   function onDrop(event: DragEvent): void {

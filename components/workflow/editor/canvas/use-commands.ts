@@ -1,5 +1,5 @@
 import { useReactFlow } from '@xyflow/react'
-import { type RefObject, useRef } from 'react'
+import { createContext, type RefObject, use, useRef } from 'react'
 import { edgeId } from '@/components/workflow/canvas/elements'
 import type { Outlet } from '@/components/workflow/canvas/outlets'
 import { valuesAt } from '@/lib/workflow/analysis/values-at'
@@ -42,6 +42,8 @@ export interface Commands {
   frame: RefObject<HTMLDivElement | null>
   pointer: RefObject<Position | null>
   add(block: Block, place?: Place): void
+  /** Opens the list of nodes, to add one there. */
+  askForNode(place: Place): void
   connect(from: Source, to: string): void
   remove(): void
   copy(): Fragment
@@ -52,7 +54,15 @@ export interface Commands {
 
 const MARGIN = 24
 
-export function useCommands(onAdded: () => void): Commands {
+export const CommandsContext = createContext<Commands | null>(null)
+
+export function useCommands(): Commands {
+  const commands = use(CommandsContext)
+  if (!commands) throw new Error('This component needs an Editor above it.')
+  return commands
+}
+
+export function useNewCommands(askForNode: Commands['askForNode'], onAdded: () => void): Commands {
   const editor = useEditor()
   const { definition, positions, selection, setup, edit, select } = editor
   const flow = useReactFlow()
@@ -114,6 +124,7 @@ export function useCommands(onAdded: () => void): Commands {
   return {
     frame,
     pointer,
+    askForNode,
     add({ stem, type, settings }, given = {}) {
       const wanted = given.at || given.from || given.on ? given : usualPlace()
       const { at, from, on }: Place = type === 'note' ? { at: wanted.at } : wanted

@@ -1,5 +1,5 @@
 import { useTranslations } from 'next-intl'
-import { type ComponentProps, type ReactNode, useState } from 'react'
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from 'react'
 import { Checkbox, Input, type Labelling, SelectField, TextareaField, TextField } from '@/components/ui/field'
 import { asText, type Bound } from './binding'
 
@@ -119,4 +119,16 @@ export function NameInput({
       )}
     </div>
   )
+}
+
+/**
+ * For a `<select>` whose choice acts at once. Closed, an arrow or a letter would choose an option
+ * unseen, so they open the list instead.
+ */
+export function openOnKeys(event: KeyboardEvent<HTMLSelectElement>): void {
+  const { key, ctrlKey, metaKey, altKey, currentTarget: select } = event
+  if (ctrlKey || metaKey || altKey || !('showPicker' in select)) return
+  if (!/^(\S|Arrow\w+|Page\w+|Home|End)$/u.test(key)) return
+  event.preventDefault()
+  select.showPicker()
 }

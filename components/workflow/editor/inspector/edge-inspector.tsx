@@ -11,7 +11,7 @@ import type { WorkflowEdge } from '@/lib/workflow/definition'
 import { addressOf } from '@/lib/workflow/edits/ops'
 import { CALL_SETTINGS } from '@/lib/workflow/nodes/flow'
 import { isGate, isRouter } from '@/lib/workflow/vocabulary'
-import type { Commands } from '../canvas/use-commands'
+import { useCommands } from '../canvas/use-commands'
 import { useEditor } from '../editor-context'
 import { asObject, bind, changeOf, type Patch } from '../fields/binding'
 import { NameInput, NumberSetting } from '../fields/plain-fields'
@@ -19,23 +19,15 @@ import { RecordField } from '../fields/record-field'
 import { Section } from '../fields/section'
 import { ofEdge } from '../selection'
 import { GateEdgeLabel } from './gate-forms'
-import { InspectorFrame } from './inspector-frame'
-import { SelectionActions } from './selection-actions'
+import { InspectorFrame, SelectionActions } from './inspector-frame'
 
 const { inputs_mapping: mapping, inputs_const: constants } = CALL_SETTINGS
 
-export function EdgeInspector({
-  edge,
-  commands,
-  onInsert,
-}: {
-  edge: WorkflowEdge
-  commands: Commands
-  onInsert: () => void
-}): ReactNode {
+export function EdgeInspector({ edge }: { edge: WorkflowEdge }): ReactNode {
   const t = useTranslations()
   const say = usePhrase()
   const list = useId()
+  const { askForNode } = useCommands()
   const { definition, setup, edit, select } = useEditor()
   const [source, target] = [edge.from, edge.to].map(
     (id) => definition.nodes.find((node) => node.id === id) ?? { id },
@@ -68,7 +60,7 @@ export function EdgeInspector({
     <InspectorFrame
       title={`${say(captionOf(source))} → ${say(captionOf(target))}`}
       subject={[edge.from, edge.to]}
-      actions={<SelectionActions commands={commands} copies={false} />}
+      actions={<SelectionActions copies={false} />}
       values={() =>
         valuesAt(
           {
@@ -106,7 +98,7 @@ export function EdgeInspector({
           <option key={option} value={option} />
         ))}
       </datalist>
-      <Button size="small" onClick={onInsert}>
+      <Button size="small" onClick={() => askForNode({ on: edge })}>
         <Plus />
         {t('canvas.insert')}
       </Button>

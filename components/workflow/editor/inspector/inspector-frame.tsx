@@ -1,5 +1,9 @@
+import { CopyPlus, Trash2 } from 'lucide-react'
+import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { IconButton } from '@/components/ui/button'
 import type { AvailableValue } from '@/lib/workflow/analysis/values-at'
+import { useCommands } from '../canvas/use-commands'
 import { useEditor } from '../editor-context'
 import { CodeScope } from '../fields/code-field'
 import { FormSubject } from '../fields/json-field'
@@ -37,5 +41,23 @@ export function InspectorFrame({
       </div>
       {footer}
     </CodeScope>
+  )
+}
+
+export function SelectionActions({ copies }: { copies: boolean }): ReactNode {
+  const t = useTranslations('shortcuts')
+  const commands = useCommands()
+  if (!useEditor().editable) return null
+  return (
+    <div className="-mr-1.5 flex">
+      {copies && (
+        <IconButton label={t('duplicate')} onClick={commands.duplicate}>
+          <CopyPlus />
+        </IconButton>
+      )}
+      <IconButton label={t('remove')} onClick={commands.remove}>
+        <Trash2 />
+      </IconButton>
+    </div>
   )
 }

@@ -1,9 +1,12 @@
-import { Flag } from 'lucide-react'
+import { ArrowRight, Flag, Plus } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useMemo } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
+import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { Callout } from '@/components/ui/callout'
-import { Field } from '@/components/ui/field'
+import { Field, Select } from '@/components/ui/field'
+import { captionOf } from '@/components/workflow/canvas/caption'
+import { edgeId } from '@/components/workflow/canvas/elements'
 import { NodeIcon } from '@/components/workflow/canvas/node-icon'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { JsonObject } from '@/lib/base/json'
@@ -11,34 +14,24 @@ import { valuesAt } from '@/lib/workflow/analysis/values-at'
 import { joinModeOf, typeOf, type WorkflowNode } from '@/lib/workflow/definition'
 import { nodesOf } from '@/lib/workflow/validate/problem'
 import { findNodeType, findSetting } from '@/lib/workflow/vocabulary'
-import type { Commands } from '../canvas/use-commands'
+import { useCommands } from '../canvas/use-commands'
 import { useEditor } from '../editor-context'
-import { asObject, bind, changeOf, type Patch } from '../fields/binding'
+import { asObject, type Bound, bind, changeOf, type Patch, patched } from '../fields/binding'
 import { JsonBox } from '../fields/json-field'
-import { ChoiceSetting, NameInput, NumberSetting, TextSetting } from '../fields/plain-fields'
+import { ChoiceSetting, NameInput, NumberSetting, openOnKeys, TextSetting } from '../fields/plain-fields'
 import { Section } from '../fields/section'
 import { TranslatedField } from '../fields/translated-field'
 import { ProblemList } from '../problem-list'
+import { ofEdge } from '../selection'
 import { FormPreview } from './form-preview'
-import { InspectorFrame } from './inspector-frame'
-import { NextSteps } from './next-steps'
+import { InspectorFrame, SelectionActions } from './inspector-frame'
 import { NodeForm } from './node-forms'
-import { RetrySettings } from './retry-settings'
-import { SelectionActions } from './selection-actions'
 import type { NodeFormProps } from './setting-field'
 
 /** The name of the box that holds all settings. */
 const WHOLE = '*'
 
-export function NodeInspector({
-  node,
-  commands,
-  onAddNext,
-}: {
-  node: WorkflowNode
-  commands: Commands
-  onAddNext: () => void
-}): ReactNode {
+export function NodeInspector({ node }: { node: WorkflowNode }): ReactNode {
   const t = useTranslations()
   const say = usePhrase()
   const { definition, setup, problems, edit, unsavedJson } = useEditor()
@@ -61,7 +54,7 @@ export function NodeInspector({
     <InspectorFrame
       icon={<NodeIcon type={type} />}
       title={known ? say(known.title) : type}
-      actions={<SelectionActions commands={commands} copies />}
+      actions={<SelectionActions copies />}
       subject={[id]}
       values={values}
       footer={
@@ -100,7 +93,7 @@ export function NodeInspector({
       {type !== 'note' && (
         <>
           <Section title={t('inspector.next')}>
-            <NextSteps node={node} commands={commands} onAddNext={onAddNext} />
+            <NextSteps node={node} />
           </Section>
           <Section title={t('inspector.more')}>
             <CommonSettings node={node} patch={patch} />
@@ -178,4 +171,84 @@ function once<Value>(compute: () => Value): () => Value {
     kept ??= compute()
     return kept
   }
+}
+
+function RetrySettings({ value, onChange }: Bound): ReactNode {
+  const t = useTranslations('inspector')
+  const policy = typeof value === 'number' ? { max_retries: value } : asObject(value)
+  // A blank count takes the whole setting away, also while it is only being retyped.
+  const [setAside, putAside] = useState<JsonObject>({})
+  const at = bind(policy, (values) => {
+    const changed = patched({ ...setAside, ...policy }, values)
+    const blank = changed.max_retries === undefined
+    putAside(blank ? changed : {})
+    onChange(blank ? undefined : changed)
+  })
+  return (
+    <>
+      <NumberSetting
+        label={t('retries')}
+        hint={t('retriesHint')}
+        placeholder="0"
+        min={0}
+        step={1}
+        {...at('max_retries')}
+      />
+      {Boolean(policy.max_retries) && (
+        <div className="grid grid-cols-2 gap-3">
+          <NumberSetting label={t('retryDelay')} placeholder="1" min={0} {...at('delay_s')} />
+          <NumberSetting label={t('retryBackoff')} placeholder="2" min={1} {...at('backoff')} />
+        </div>
+      )}
+    </>
+  )
+}
+
+/** A node's edges, for those who work by keyboard or whose target is far off screen. */
+function NextSteps({ node }: { node: WorkflowNode }): ReactNode {
+  const t = useTranslations('inspector')
+  const say = usePhrase()
+  const { definition, select } = useEditor()
+  const commands = useCommands()
+  const titles = new Map(
+    definition.nodes.filter(({ type }) => type !== 'note').map((each) => [each.id, say(captionOf(each))]),
+  )
+  const edges = new Map(
+    definition.edges.filter(({ from }) => from === node.id).map((edge) => [edgeId(edge), edge]),
+  )
+  return (
+    <div className="space-y-1.5">
+      {[...edges].map(([key, edge]) => (
+        <button
+          key={key}
+          type="button"
+          onClick={() => select(ofEdge(edge))}
+          className="flex w-full items-center gap-2 rounded-md border px-2.5 py-1.5 text-left hover:bg-subtle"
+        >
+          <ArrowRight className="size-4 shrink-0 text-muted" />
+          <span className="mr-auto truncate">{titles.get(edge.to) ?? edge.to}</span>
+          {edge.label && <Badge>{edge.label}</Badge>}
+        </button>
+      ))}
+      <div className="flex gap-1.5">
+        <Select
+          aria-label={t('connect')}
+          value=""
+          onKeyDown={openOnKeys}
+          onChange={({ target }) => commands.connect({ nodeId: node.id }, target.value)}
+        >
+          <option value="">{t('connect')}</option>
+          {[...titles].map(([id, title]) => (
+            <option key={id} value={id}>
+              {title === id ? id : `${title} (${id})`}
+            </option>
+          ))}
+        </Select>
+        <Button onClick={() => commands.askForNode({})}>
+          <Plus />
+          {t('newNode')}
+        </Button>
+      </div>
+    </div>
+  )
 }

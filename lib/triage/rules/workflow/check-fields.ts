@@ -1,13 +1,16 @@
 import { jsonEqual } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { cachedByNode } from '@/lib/workflow/analysis/node-cache'
+import { renameAnswerField } from '@/lib/workflow/analysis/rename'
 import { typeOf, type WorkflowNode } from '@/lib/workflow/definition'
+import { opsBetween } from '@/lib/workflow/edits/diff'
+import { addressOf, type Op } from '@/lib/workflow/edits/ops'
 import type { Form } from '@/lib/workflow/form'
-import { type AskField, FINDING_FIELD } from '@/lib/workflow/nodes/people'
+import { type AskField, FINDING_FIELD, type FieldCondition } from '@/lib/workflow/nodes/people'
 import { phraseOf } from '@/lib/workflow/translations'
+import { changeTo } from '@/lib/workflow/validate/fixes'
 import { error, type Fix, fixWith, type Problem, warning } from '@/lib/workflow/validate/problem'
-import type { RuleContext } from '@/lib/workflow/vocabulary'
-import { type Question, renameOption, restoreField, setFields } from './field-fixes'
+import { isRouter, type RuleContext } from '@/lib/workflow/vocabulary'
 import { NAMED_FIELDS, type NamedField, NO_REPORT } from './named-fields'
 import { nameQuestion, TRIAGE_ASK, TRIAGE_FIELD_TYPES } from './topics'
 
@@ -194,4 +197,69 @@ function report(severity: typeof error, { node }: Question, message: Phrase, fix
 
 function labelField({ key, label, labelI18n }: AskField): Phrase {
   return phraseOf(label || key, labelI18n)
+}
+
+interface Question {
+  node: WorkflowNode
+  fields: AskField[]
+}
+
+function setFields({ id }: WorkflowNode, fields: AskField[]): Op {
+  return { op: 'update_node', id, set: { fields } }
+}
+
+/** Gives a field the key and type of `usual`. What reads it under its present key follows. */
+function restoreField(
+  { node }: Question,
+  given: AskField,
+  usual: AskField,
+  { definition }: RuleContext,
+): Op[] {
+  const { key, type, options } = usual
+  const renamed = key === given.key ? definition : renameAnswerField(definition, node.id, given.key, key)
+  const fields = renamed.nodes[definition.nodes.indexOf(node)]?.fields as AskField[]
+  const restored = fields.map((field) =>
+    field.key === key ? { ...field, type, ...(options && !given.options && { options }) } : field,
+  )
+  return [...opsBetween(definition, renamed), setFields(node, restored)]
+}
+
+/** The conditions and the branches' edges that name the option follow. */
+function renameOption(
+  { node, fields }: Question,
+  choice: AskField,
+  from: string,
+  to: string,
+  { definition }: RuleContext,
+): Fix {
+  const options = (Array.isArray(choice.options) ? choice.options : []).map((option) =>
+    typeof option !== 'string' && option.value === from ? { ...option, value: to } : option,
+  )
+  const renamed = withConditions(
+    fields.map((field) => (field === choice ? { ...field, options } : field)),
+    (condition) =>
+      condition.key === choice.key && condition.equals === from ? { ...condition, equals: to } : condition,
+  )
+  const path = `${node.id}.values.${choice.key}`
+  const branches = definition.nodes.filter(
+    (each) => isRouter(each) && [path, `$.${path}`].includes(String(each.select_key)),
+  )
+  const edges = definition.edges.filter(
+    (edge) => edge.label === from && branches.some(({ id }) => id === edge.from),
+  )
+  return fixWith(changeTo(to), [
+    setFields(node, renamed),
+    ...edges.map((edge): Op => ({ op: 'update_edge', ...addressOf(edge), set: { label: to } })),
+  ])
+}
+
+function withConditions(
+  fields: AskField[],
+  change: (condition: FieldCondition) => FieldCondition,
+): AskField[] {
+  return fields.map((field) => ({
+    ...field,
+    ...(field.requiredWhen && { requiredWhen: change(field.requiredWhen) }),
+    ...(field.showWhen && { showWhen: change(field.showWhen) }),
+  }))
 }

@@ -1,6 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { isOverflow, lineAt } from '../../template/source-text'
-import { cachedByText } from '../../template/text-cache'
+import { cachedByText, isOverflow, lineAt } from '../../template/source-text'
 import { parsePython } from '../python/parse'
 import { type Fallbacks, findFallbacks } from './fallbacks'
 import { parseJavaScript } from './javascript'
