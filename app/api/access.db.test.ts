@@ -88,6 +88,20 @@ describe('routes', () => {
     },
   )
 
+  // The command, the assistant and MCP reach the same use cases without passing the dispatcher.
+  test.each(calls.filter(([, { access }]) => below(access).length > 0 && isRole(access)))(
+    'the use case of %s refuses the next lesser role itself',
+    async (_line, { access, query, body: takes, run }) => {
+      const actor = { id: null, name: 'A', email: null, role: below(access).at(-1) }
+      const sent = takes?.json ? JSON.stringify(takes.json.example) : formWith('text', 'file.txt')
+      const body = takes?.check(await takes.read(new Request(ORIGIN, { method: 'POST', body: sent })))
+      const params = { id: '1', name: 'a', unitId: '1' }
+      await expect(run({ actor, params, query: query?.parse({}), body })).rejects.toMatchObject({
+        code: 'forbidden',
+      })
+    },
+  )
+
   test('metrics and MCP refuse a stranger and a session', async () => {
     for (const headers of [
       {},

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
 import { ApprovalForm } from '@/components/admin/settings/approval-form'
 import { allowsSelfApproval } from '@/lib/report/editions/review'
+import { setSelfApprovalAction } from '../actions'
 import { titleOf } from '../title'
-import { setSelfApprovalAction } from './actions'
 
 export const generateMetadata = titleOf('approval')
 

@@ -6,8 +6,8 @@ import { CodeStatus } from '@/components/admin/settings/code-status'
 import { Callout } from '@/components/ui/callout'
 import { getPythonSettings } from '@/lib/platform/sandbox/settings'
 import { pythonStatus } from '@/lib/platform/sandbox/status'
+import { checkPythonAction, setPythonAction } from '../actions'
 import { titleOf } from '../title'
-import { checkPythonAction, setPythonAction } from './actions'
 
 export const generateMetadata = titleOf('code')
 

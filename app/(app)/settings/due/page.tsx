@@ -2,8 +2,8 @@ import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
 import { DueForm } from '@/components/admin/settings/due-form'
 import { getDueDays } from '@/lib/triage/settings'
+import { setDueDaysAction } from '../actions'
 import { titleOf } from '../title'
-import { setDueDaysAction } from './actions'
 
 export const generateMetadata = titleOf('due')
 

@@ -5,8 +5,8 @@ import { Groups } from '@/components/admin/settings/groups'
 import { Callout } from '@/components/ui/callout'
 import { listGroups } from '@/lib/platform/accounts/groups'
 import { listUsers } from '@/lib/platform/accounts/users'
+import { deleteGroupAction, saveGroupAction } from '../actions'
 import { titleOf } from '../title'
-import { deleteGroupAction, saveGroupAction } from './actions'
 
 export const generateMetadata = titleOf('groups')
 

@@ -4,8 +4,8 @@ import { requireActor } from '@/app/_shared/session'
 import { HealthReport } from '@/components/admin/settings/health-report'
 import { Callout } from '@/components/ui/callout'
 import { checkHealth } from '@/lib/ops/health/doctor'
+import { forgetResultsAction } from '../actions'
 import { titleOf } from '../title'
-import { forgetResultsAction } from './actions'
 
 export const generateMetadata = titleOf('health')
 

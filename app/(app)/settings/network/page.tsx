@@ -4,8 +4,8 @@ import { requireActor } from '@/app/_shared/session'
 import { NetworkForm } from '@/components/admin/settings/network-form'
 import { Callout } from '@/components/ui/callout'
 import { getNetwork } from '@/lib/platform/outbound/allowed-hosts'
+import { setNetworkAction } from '../actions'
 import { titleOf } from '../title'
-import { setNetworkAction } from './actions'
 
 export const generateMetadata = titleOf('network')
 

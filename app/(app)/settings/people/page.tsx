@@ -4,9 +4,14 @@ import { requireActor } from '@/app/_shared/session'
 import { People } from '@/components/admin/settings/people'
 import { Callout } from '@/components/ui/callout'
 import { listUsers } from '@/lib/platform/accounts/users'
-import { createUserAction, resetPasswordAction, setRoleAction } from '../actions'
+import {
+  createUserAction,
+  renameUserAction,
+  resetPasswordAction,
+  setActiveAction,
+  setRoleAction,
+} from '../actions'
 import { titleOf } from '../title'
-import { renameUserAction, setActiveAction } from './actions'
 
 export const generateMetadata = titleOf('people')
 

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_shared/session'
 import { RetentionForm } from '@/components/admin/settings/retention-form'
 import { getRetention } from '@/lib/triage/runs/retention'
+import { setRetentionAction } from '../actions'
 import { titleOf } from '../title'
-import { setRetentionAction } from './actions'
 
 export const generateMetadata = titleOf('retention')
 

@@ -4,9 +4,10 @@ import { environment } from '@/lib/platform/config/environment'
 import { packageRoot } from '@/lib/platform/config/package-root'
 import { captureLog } from '@/test/captured-log'
 import { freePort } from '@/test/free-port'
+import { appRoutes } from './app-routes'
 import { front } from './front'
 import { listen } from './http-server'
-import { appRoutes, routeMatcher } from './routes'
+import { routeMatcher } from './routes'
 import { logPrinted } from './server-log'
 
 async function start(listener: RequestListener | null, variables = {}): Promise<string> {

@@ -3,11 +3,12 @@ import { trustedProxies } from '@/lib/platform/accounts/client-address'
 import type { Environment } from '@/lib/platform/config/environment'
 import { packageRoot } from '@/lib/platform/config/package-root'
 import { withCountedActionBody } from './action-body'
+import { appRoutes } from './app-routes'
 import { withClientAddress } from './client-address'
 import { withDecodablePath } from './decodable-path'
 import { withPublicHost } from './public-host'
 import { withRequestRecord } from './request-record'
-import { appRoutes, routeMatcher } from './routes'
+import { routeMatcher } from './routes'
 import { withSecurityHeaders } from './security-headers'
 
 export type Front = (listener: RequestListener) => RequestListener
