@@ -10,7 +10,7 @@ import { saveChannel } from '@/lib/platform/notify/channels'
 import { startSender } from '@/lib/platform/notify/sender'
 import { setNetwork } from '@/lib/platform/outbound/allowed-hosts'
 import { announceApprovals } from '@/lib/report/editions/inbox'
-import { announceOccasions } from '@/lib/triage/inbox/occasions'
+import { announceOccasions } from '@/lib/triage/inbox/announce'
 import { sendToUnits } from '@/lib/triage/units/send'
 import { addUnits, listUnits } from '@/lib/triage/units/units'
 import { mockService } from './mock-service'
@@ -47,6 +47,7 @@ export function setUpInbox(): void {
   beforeEach(() => setNetwork(COMMAND_LINE, { allowedHosts: ['127.0.0.1'] }))
   afterEach(async () => {
     await db().channel.deleteMany()
+    await (await queue()).deleteAllJobs('deliver')
     await db().setting.deleteMany()
     await db().question.updateMany({ where: { state: 'open' }, data: { state: 'closed' } })
   })

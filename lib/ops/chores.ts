@@ -3,11 +3,10 @@ import { type Chore, withRest } from '@/lib/platform/db/chores'
 import { db } from '@/lib/platform/db/client'
 import { hasOverdueDeliveries, recoverDeliveries, type Send } from '@/lib/platform/notify/sender'
 import { announceApprovals, findUnannouncedEditions, sendApproval } from '@/lib/report/editions/inbox'
+import { announceOccasions, findOccasions } from '@/lib/triage/inbox/announce'
 import { prepareSending, sendQuestions } from '@/lib/triage/inbox/deliver'
-import { announceOccasions, findOccasions } from '@/lib/triage/inbox/occasions'
 import { removeOldRuns } from '@/lib/triage/runs/retention'
-import { hasNewStamp } from '@/lib/triage/watch/stamp'
-import { refreshSources, sweep } from '@/lib/triage/watch/sweep'
+import { hasNewStamp, refreshSources, sweep } from '@/lib/triage/watch/sweep'
 
 const HOURLY = '0 * * * *'
 

@@ -18,7 +18,7 @@ import { splitPrompt } from '@/components/workflow/question/prompt'
 import { assigneeChoices } from '@/lib/platform/accounts/assignees'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { getInbox } from '@/lib/report/editions/inbox'
-import { SCOPES, type Scope } from '@/lib/triage/inbox/scopes'
+import { SCOPES, type Scope } from '@/lib/triage/inbox/list'
 import { PAGE_SIZE } from '@/lib/triage/runs/list-runs'
 
 export async function generateMetadata(): Promise<Metadata> {

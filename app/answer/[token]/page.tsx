@@ -10,7 +10,7 @@ import { Preferences } from '@/components/ui/shell/preferences'
 import { THEME_COOKIE, themeOf } from '@/components/ui/shell/theme'
 import { DraftsOf } from '@/components/ui/use-draft'
 import { wallClock } from '@/lib/base/time'
-import { viewLink } from '@/lib/triage/inbox/through-link'
+import { viewLink } from '@/lib/triage/inbox/links'
 
 export async function generateMetadata(): Promise<Metadata> {
   const title = (await getTranslations('answerLink'))('title')

@@ -4,12 +4,17 @@ import { retryDelivery } from '@/lib/platform/notify/deliveries'
 import { getInbox } from '@/lib/report/editions/inbox'
 import { readPastedHosts } from '@/lib/triage/cases/exchange'
 import { assignmentSchema, assignQuestion } from '@/lib/triage/inbox/assign'
-import { addComment, commentSchema } from '@/lib/triage/inbox/comments'
-import { createLink, linkSchema, revokeLink } from '@/lib/triage/inbox/links'
+import {
+  answerThroughLink,
+  createLink,
+  linkAnswerSchema,
+  linkSchema,
+  revokeLink,
+  uploadThroughLink,
+} from '@/lib/triage/inbox/links'
+import { SCOPES } from '@/lib/triage/inbox/list'
 import { remindOfQuestion, remindUnits, remindUnitsSchema } from '@/lib/triage/inbox/remind'
-import { SCOPES } from '@/lib/triage/inbox/scopes'
-import { getThread } from '@/lib/triage/inbox/threads'
-import { answerThroughLink, linkAnswerSchema, uploadThroughLink } from '@/lib/triage/inbox/through-link'
+import { addComment, commentSchema, getThread } from '@/lib/triage/inbox/threads'
 import { parsedJson, passedJson, readLinkJson, readUpload, unread } from '../_shared/body'
 import { operation } from '../_shared/operation'
 import { pageNumber } from '../_shared/query'

@@ -18,7 +18,7 @@ import type { Draft } from '@/components/workflow/question/draft'
 import { QuestionCard } from '@/components/workflow/question/question-card'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { RunQuestion } from '@/lib/engine/runs/read/read-run'
-import type { LinkContent, LinkQuestion } from '@/lib/triage/inbox/through-link'
+import type { LinkContent, LinkQuestion } from '@/lib/triage/inbox/links'
 
 const NO_NAME: Failure = {
   ok: false,

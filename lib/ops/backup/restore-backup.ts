@@ -13,11 +13,10 @@ import { withCleanUp } from './clean-up'
 import { requireSoleUse } from './in-use'
 import type { Backup } from './inspect'
 import { currentKey, installKey, keyFile } from './key'
-import { loadTables } from './load-tables'
 import { type Contents, contentsOf, damaged, KEY_ENTRY } from './manifest'
 import { type StagedFiles, withStagedFiles } from './restore-files'
 import { auditIn, withCopySession } from './session'
-import { checkTarget } from './target'
+import { checkTarget, loadTables } from './target'
 
 export interface RestoreResult extends Contents {
   file: string

@@ -13,10 +13,6 @@ export function switchToJson(): void {
   console.info = console.error
 }
 
-export function isJsonOutput(): boolean {
-  return json
-}
-
 /** A command's one result: `value` under `--json`, otherwise `text`. */
 export function printResult(value: unknown, text: string): void {
   printed = true

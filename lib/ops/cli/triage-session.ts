@@ -1,10 +1,16 @@
+import { createHash } from 'node:crypto'
+import path from 'node:path'
+import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
 import type { Language } from '@/lib/base/language'
 import { waitingForSlowSources } from '@/lib/evidence/intel/consult'
+import { getInventory, type InventorySummary, importInventory } from '@/lib/evidence/inventory/inventories'
+import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
+import { audit, storedAuditDetail } from '@/lib/platform/db/audit'
+import { db } from '@/lib/platform/db/client'
 import type { Run } from '@/lib/report/runs/get-run'
 import { carryThrough } from './answers/carry-through'
-import { openTerminal } from './answers/open-terminal'
-import { importAssets } from './notice/assets'
+import { openTerminal } from './answers/terminal'
 import { EXIT, printProgress } from './output'
 import { readBytes } from './read-file'
 import { prepareFolder } from './report-folder'
@@ -69,4 +75,32 @@ export function describeRun({ id, status, error, verdict, vulnerabilityId }: Run
 export function reportLines({ status }: Run, files: string[]): string[] {
   if (status !== 'succeeded') return []
   return files.length > 0 ? files.map((file) => `Report: ${file}`) : ['No report was wanted.']
+}
+
+const ACTION = 'inventory.fingerprinted'
+
+/** Imports an asset file, unless the very same content is stored already. Returns the inventory's id. */
+async function importAssets(file: string, bytes: Uint8Array): Promise<string> {
+  const sha256 = createHash('sha256').update(bytes).digest('hex')
+  const stored = await findStored(sha256)
+  const inventory = stored ?? (await importInventory(COMMAND_LINE, { fileName: path.basename(file), bytes }))
+  const { id, revision, name, components, hosts, unread, warnings } = inventory
+  if (!stored) await db().$transaction((tx) => audit(tx, COMMAND_LINE, ACTION, sha256, { id, revision }))
+  printProgress(
+    `${stored ? 'Using the stored' : 'Imported the'} inventory “${name}”: components ${components}, hosts ${hosts}, unread rows ${unread}.`,
+  )
+  for (const { en } of warnings) printProgress(`Warning: ${en}`)
+  return id
+}
+
+async function findStored(sha256: string): Promise<InventorySummary | null> {
+  const event = await db().auditEvent.findFirst({
+    where: { subjectId: sha256, action: ACTION },
+    orderBy: { id: 'desc' },
+  })
+  if (!event?.detailJson) return null
+  const { id, revision } = z
+    .object({ id: z.string(), revision: z.int() })
+    .parse(storedAuditDetail.read(event.detailJson))
+  return (await db().inventory.count({ where: { id, revision } })) > 0 ? getInventory(id) : null
 }

@@ -7,16 +7,13 @@ import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { proposalOf } from '@/lib/triage/notices/confirmation'
 import { readNotice } from '@/lib/triage/rules/entered'
 import { startTriage } from '@/lib/triage/runs/start-triage'
-import { checkAnswerKeys } from './answers/answer-file'
+import { checkAnswerKeys } from './answers/carry-through'
 import { describePlan, planOf } from './notice/plan'
 import { triageNotice } from './notice/triage-notice'
 import { printProgress, printResult } from './output'
-import { readBytes, readJsonFile } from './read-file'
+import { namesFile, readBytes, readJsonFile, subjectText } from './read-file'
 import { saveReports } from './report-folder'
-import { namesFile, subjectText } from './subject'
 import { describeRun, inSession, type Request, reportLines, type TriageOptions } from './triage-session'
-
-export type { TriageOptions }
 
 export async function triage(subject: string, options: TriageOptions): Promise<void> {
   const request: Request = {

@@ -10,35 +10,37 @@ import { closeQueue } from '@/lib/platform/db/queue'
 import { scratchDatabase, scratchServer } from '@/lib/platform/db/scratch'
 import { onStopRequest } from './stop-request'
 
-/** Opens and migrates the database, points `db()` at it, and returns the function that closes it. */
-export async function openDatabase(): Promise<() => Promise<void>> {
-  installPlugins()
-  const detach = await attachDatabase()
-  let release: (() => Promise<void>) | undefined
+type Close = () => Promise<void>
 
-  async function close(): Promise<void> {
-    try {
-      await closeQueue()
-      await closeDb()
-    } finally {
-      await release?.()
-      await detach()
-    }
-  }
-
+/** `open` names how to close each thing that it opens. They are closed last first, also if it fails halfway. */
+async function openInOrder(open: (onClose: (close: Close) => void) => Promise<void>): Promise<Close> {
+  let closeAll: Close = async () => {}
   try {
-    release = await markInUse(databaseUrl())
-    await migrate(databaseUrl())
-    await installBuiltIns()
+    await open((close) => {
+      const closeEarlier = closeAll
+      closeAll = () => close().finally(closeEarlier)
+    })
   } catch (error) {
-    await close()
+    await closeAll()
     throw error
   }
-  return close
+  return closeAll
+}
+
+/** Opens and migrates the database, points `db()` at it, and returns the function that closes it. */
+export function openDatabase(): Promise<Close> {
+  installPlugins()
+  return openInOrder(async (onClose) => {
+    onClose(await attachDatabase())
+    onClose(await markInUse(databaseUrl()))
+    onClose(() => closeQueue().finally(closeDb))
+    await migrate(databaseUrl())
+    await installBuiltIns()
+  })
 }
 
 /** Makes `DATABASE_URL` name a running server, and returns the function that lets go of it. */
-async function attachDatabase(): Promise<() => Promise<void>> {
+async function attachDatabase(): Promise<Close> {
   const settings = environment()
   if (settings.databaseUrl) return async () => {}
   const embedded = await attachEmbedded(settings.home)
@@ -61,31 +63,23 @@ export function withUnmigratedDatabase<T>(work: () => Promise<T>): Promise<T> {
 
 /** The same with a new, empty database, which is dropped afterwards. */
 export function withScratchDatabase<T>(work: () => Promise<T>): Promise<T> {
-  return whileOpen(openScratchDatabase(), work)
-}
-
-async function openScratchDatabase(): Promise<() => Promise<void>> {
   const real = process.env.DATABASE_URL
-  const server = await scratchServer()
-  const opened = [server.close]
-  async function close(): Promise<void> {
-    for (const each of opened.toReversed()) await each()
-    if (real) process.env.DATABASE_URL = real
-    else delete process.env.DATABASE_URL
-  }
-  try {
+  const opening = openInOrder(async (onClose) => {
+    onClose(async () => {
+      if (real) process.env.DATABASE_URL = real
+      else delete process.env.DATABASE_URL
+    })
+    const server = await scratchServer()
+    onClose(server.close)
     const scratch = await scratchDatabase(server.url)
-    opened.push(scratch.close)
+    onClose(scratch.close)
     process.env.DATABASE_URL = scratch.url
-    opened.push(await openDatabase())
-  } catch (error) {
-    await close()
-    throw error
-  }
-  return close
+    onClose(await openDatabase())
+  })
+  return whileOpen(opening, work)
 }
 
-async function whileOpen<T>(opening: Promise<() => Promise<void>>, work: () => Promise<T>): Promise<T> {
+async function whileOpen<T>(opening: Promise<Close>, work: () => Promise<T>): Promise<T> {
   let closing: Promise<void> | undefined
   const close = (): Promise<void> => {
     closing ??= opening.then((closeDatabase) => closeDatabase())

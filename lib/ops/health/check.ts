@@ -11,7 +11,8 @@ export interface CheckResult extends GateResult {
 export type Proof = (Findings & { note?: Phrase }) | { absent: Phrase }
 
 export interface Check extends Pick<CheckResult, 'id' | 'title' | 'group'> {
-  needsDatabase: boolean
+  /** Most do. */
+  needsDatabase?: false
   prove(context: { hasDatabase: boolean; signal: AbortSignal }): Promise<Proof>
 }
 
@@ -32,7 +33,7 @@ export async function runCheck(check: Check, hasDatabase: boolean): Promise<Chec
     limit.signal.addEventListener('abort', () => reject(new AppError('timeout', TOO_SLOW))),
   )
   try {
-    if (check.needsDatabase && !hasDatabase) return couldNotRun(check, NO_DATABASE)
+    if (check.needsDatabase !== false && !hasDatabase) return couldNotRun(check, NO_DATABASE)
     const proof = await Promise.race([check.prove({ hasDatabase, signal: limit.signal }), tooSlow])
     if ('absent' in proof) return { ...notApplicable(check), group, note: proof.absent }
     return { ...judge(check, proof), group, ...(proof.note && { note: proof.note }) }

@@ -6,7 +6,7 @@ import { DEFAULT_PYTHON_SETTINGS, getPythonSettings } from '@/lib/platform/sandb
 import { languageOf } from '@/lib/workflow/analysis/node-texts'
 import { causeOf, tally } from '@/lib/workflow/gate-result'
 import type { Check } from './check'
-import { publishedWorkflows } from './workflow-check'
+import { publishedWorkflows } from './content-checks'
 
 const inputs = { number: 21 }
 

@@ -14,7 +14,6 @@ export const MAIL_CHECK: Check = {
   id: 'mail',
   title: { en: 'The mail server accepts a connection', zh: '邮件服务器可连接' },
   group: 'services',
-  needsDatabase: true,
   async prove() {
     const server = await db().channel.findUnique({ where: { id: MAIL_ID } })
     if (!server) return { absent: { en: 'No mail server is set up.', zh: '尚未配置邮件服务器。' } }
@@ -26,7 +25,6 @@ export const CHAT_CHECK: Check = {
   id: 'chat',
   title: { en: 'Chat robots and webhooks can be reached', zh: '群机器人和 Webhook 可连接' },
   group: 'services',
-  needsDatabase: true,
   async prove() {
     const hooks = await db().channel.findMany({ where: { id: { not: MAIL_ID } }, orderBy: { id: 'asc' } })
     if (hooks.length === 0) return { absent: { en: 'None is set up.', zh: '尚未配置。' } }
@@ -58,7 +56,6 @@ export const MODELS_CHECK: Check = {
   id: 'models',
   title: { en: 'Models answer', zh: '模型可应答' },
   group: 'services',
-  needsDatabase: true,
   async prove() {
     const models = await db().languageModel.findMany({ orderBy: { id: 'asc' } })
     if (models.length === 0) return { absent: { en: 'No model is set up.', zh: '尚未配置模型。' } }
@@ -86,7 +83,6 @@ export const MCP_CHECK: Check = {
   id: 'mcp',
   title: { en: 'MCP servers list their tools', zh: 'MCP 服务可列出工具' },
   group: 'services',
-  needsDatabase: true,
   async prove() {
     const servers = await db().mcpServer.findMany({ orderBy: { name: 'asc' } })
     if (servers.length === 0) return { absent: { en: 'None is set up.', zh: '尚未配置。' } }

@@ -15,7 +15,6 @@ export const DATABASE_CHECK: Check = {
   id: 'database',
   title: { en: 'The database stores and returns a value', zh: '数据库可写入并读回数据' },
   group: 'system',
-  needsDatabase: true,
   prove: () =>
     db().$transaction(async (tx) => {
       const [key, valueJson] = [`health:${randomUUID()}`, '"排查"']
@@ -61,7 +60,6 @@ export const QUEUE_CHECK: Check = {
   id: 'queue',
   title: { en: 'The queue delivers a job', zh: '队列可投递任务' },
   group: 'system',
-  needsDatabase: true,
   async prove() {
     // A queue of its own, so that two checks at once cannot take each other's job.
     const [boss, name] = [await queue(), `health-${randomUUID()}`]
@@ -82,7 +80,6 @@ export const WORKERS_CHECK: Check = {
   id: 'workers',
   title: { en: 'A worker is alive', zh: '工作进程在线' },
   group: 'system',
-  needsDatabase: true,
   async prove() {
     const alive = await countWorkers()
     if (alive > 0)

@@ -1,15 +1,17 @@
 import { countWorkers } from '@/lib/engine/runs/heartbeat'
 import { listStock, type SourceStock } from '@/lib/evidence/intel/overview'
+import { log } from '@/lib/platform/config/log'
 import { db } from '@/lib/platform/db/client'
 import { RunStatus } from '@/lib/platform/db/generated/enums'
 import { DUE, OPEN_QUESTIONS } from '@/lib/triage/inbox/asked'
 import { counter, type Family, gauge, samplesBy } from './family'
+import { inTime } from './in-time'
 
 /** Counting a full copy of the CVE list is too slow for every scrape. */
 const STOCK_KEPT_MS = 5 * 60_000
 
 /** What the database says. Each is read by itself, so that one failure does not hide the others. */
-export const FIGURES: Record<string, () => Promise<Family[]>> = {
+const FIGURES: Record<string, () => Promise<Family[]>> = {
   runs,
   queue,
   workers,
@@ -94,4 +96,33 @@ async function models(): Promise<Family[]> {
     counter('paicha_model_calls_total', 'Calls to models that have ended.', samplesBy('outcome', calls)),
     counter('paicha_model_tokens_total', 'Tokens of those calls.', samplesBy('kind', { input, output })),
   ]
+}
+
+/** A query that hangs is joined by later scrapes. Repeating it would use up the pool. */
+const underWay = new Map<string, Promise<Family[]>>()
+
+/** A figure that cannot be read is left out and flagged. A 0 would pass for good news. */
+export async function databaseFamilies(): Promise<Family[]> {
+  const readings = await Promise.all(
+    Object.entries(FIGURES).map(async ([figure, read]) => ({
+      figure,
+      families: await attempt(figure, read),
+    })),
+  )
+  const flags = readings.map(({ figure, families }) => ({ value: families ? 1 : 0, labels: { figure } }))
+  return [
+    ...readings.flatMap(({ families }) => families ?? []),
+    gauge('paicha_figure_readable', '0 if the figure could not be read, and is left out.', flags),
+  ]
+}
+
+async function attempt(figure: string, read: () => Promise<Family[]>): Promise<Family[] | null> {
+  const reading = underWay.get(figure) ?? read().finally(() => underWay.delete(figure))
+  underWay.set(figure, reading)
+  try {
+    return await inTime(reading)
+  } catch (error) {
+    log.warn('A figure could not be read', { figure, error })
+    return null
+  }
 }

@@ -47,7 +47,7 @@ export async function metricsReply(authorization: string | null, role: 'web' | '
   }
   // Loaded by the first scrape, so that a server without one pays nothing.
   const { exposition } = await import('./exposition')
-  const figures = role === 'web' ? await (await import('./database')).databaseFamilies() : []
+  const figures = role === 'web' ? await (await import('./figures')).databaseFamilies() : []
   return new Response(await exposition(figures), { headers: { ...NO_STORE, 'content-type': METRICS_TYPE } })
 }
 

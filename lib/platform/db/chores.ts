@@ -43,6 +43,7 @@ export async function startChores(chores: Chore[], signal: AbortSignal): Promise
     if (typeof when === 'string') await boss.schedule(name, when).then(send)
     else looks.push(logFailure(name, async () => (await when()) && send()))
   }
+  // A timer, since a pg-boss job a second just to look would cost an idle installation half as much again.
   const looking = repeat(LOOK_MS, signal, () => Promise.all(looks.map((look) => look())))
   return { ended: looking.then(async () => void (await Promise.all(ends.map((end) => end())))) }
 }

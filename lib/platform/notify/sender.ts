@@ -84,8 +84,7 @@ export async function recoverDeliveries(): Promise<void> {
 /** Returns the function that stops it, once the messages that are on their way have gone. */
 export async function startSender(send: Send): Promise<() => Promise<void>> {
   const boss = await queue()
-  const ids: string[] = []
-  while (ids.length < CHANNELS_AT_ONCE) {
+  for (let slot = 0; slot < CHANNELS_AT_ONCE; slot++) {
     const id: string = await boss.work('deliver', POLLING, async (jobs) => {
       for (const job of jobs)
         await attempt(job, send).catch((error: unknown) => {
@@ -95,9 +94,8 @@ export async function startSender(send: Send): Promise<() => Promise<void>> {
       // Without this it sleeps after each job, even with a backlog.
       boss.notifyWorker(id)
     })
-    ids.push(id)
   }
-  return async () => void (await Promise.all(ids.map((id) => boss.offWork('deliver', { id, wait: true }))))
+  return () => boss.offWork('deliver', { wait: true })
 }
 
 async function attempt(job: Job<unknown>, send: Send): Promise<void> {

@@ -10,9 +10,8 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { deadline } from '@/lib/triage/rules/entered'
-import { announceQuestions, loadAudience } from './announce'
+import { announceQuestions, askedKey, loadAudience } from './announce'
 import { getAsked, requireHandingOn, requireOpen } from './asked'
-import { askedKey } from './occasions'
 
 /** What is left out stays as it is, and `null` clears it. */
 export const assignmentSchema = z.strictObject({

@@ -26,10 +26,8 @@ import {
 } from '@/test/inbox'
 import { ANALYST } from '@/test/runs'
 import { assignQuestion } from './assign'
-import { addComment } from './comments'
-import { createLink, revokeLink } from './links'
-import { getThread } from './threads'
-import { answerThroughLink, viewLink } from './through-link'
+import { answerThroughLink, createLink, revokeLink, viewLink } from './links'
+import { addComment, getThread } from './threads'
 
 useDatabase()
 setUpInbox()

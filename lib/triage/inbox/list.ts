@@ -7,8 +7,10 @@ import { db } from '@/lib/platform/db/client'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import { PAGE_SIZE, type Page } from '@/lib/triage/runs/list-runs'
 import { DUE, findAsked, OPEN_QUESTIONS, pathOf, titleOfRun } from './asked'
-import type { Scope } from './scopes'
 import { type Thread, threadsOf } from './threads'
+
+export const SCOPES = ['mine', 'all'] as const
+export type Scope = (typeof SCOPES)[number]
 
 /** `$1`: whether they may answer at all. `$2`: the assignees that mean them. */
 const MINE = '$1::boolean AND (q.assignee IS NULL OR q.assignee = ANY($2::text[]))'

@@ -1,11 +1,12 @@
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { answerQuestion } from '@/lib/engine/runs/answers'
+import { sendDelivery } from '@/lib/ops/chores'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { queue } from '@/lib/platform/db/queue'
 import { listChannels, saveChannel, testChannel } from '@/lib/platform/notify/channels'
 import { retryDelivery } from '@/lib/platform/notify/deliveries'
-import { MOST_TRIES, recoverDeliveries } from '@/lib/platform/notify/sender'
+import { MOST_TRIES, recoverDeliveries, startSender } from '@/lib/platform/notify/sender'
 import { setNetwork } from '@/lib/platform/outbound/allowed-hosts'
 import { getInbox } from '@/lib/report/editions/inbox'
 import { decideEdition } from '@/lib/report/editions/review'
@@ -32,10 +33,11 @@ import {
   work,
   YES,
 } from '@/test/inbox'
-import { openTriage } from '@/test/runs'
+import { mockService } from '@/test/mock-service'
+import { EVENTUALLY, openTriage } from '@/test/runs'
 import type { Mail } from '@/test/smtp-server'
+import { announceOccasions } from './announce'
 import { assignQuestion } from './assign'
-import { announceOccasions } from './occasions'
 import { remindOfQuestion, remindUnits } from './remind'
 import { getThread } from './threads'
 import { setTiming } from './timing'
@@ -98,6 +100,38 @@ describe('messages', () => {
       await work()
     }
     expect([mails.length, await db().answerLink.count({ where: { runId: id } })]).toEqual([1, 1])
+  })
+
+  test('the pause between tries doubles up to half an hour, and “Try again” starts it over', async () => {
+    await saveChannel(COMMAND_LINE, null, mailAt(await freePort()))
+    await ask({ assignee: LI })
+    async function pauseAfterTry(): Promise<number> {
+      await timePasses()
+      const before = Date.now()
+      await work()
+      return ((await deliveries())[0].at.getTime() - before) / 1000
+    }
+    for (let tries = 0; tries < 12; tries++)
+      expect(await pauseAfterTry()).toBeGreaterThanOrEqual(Math.min(3 * 2 ** tries, 1800) - 0.01)
+    expect(await pauseAfterTry()).toBeLessThan(1900)
+    await retryDelivery(team.li, (await deliveries())[0].id)
+    expect(await pauseAfterTry()).toBeLessThan(100)
+  })
+
+  test('a server that does not answer holds back only its own channel', async () => {
+    const held = []
+    const { url } = await mockService((reply) => held.push(reply))
+    await saveChannel(COMMAND_LINE, null, { kind: 'webhook', name: 'Slow', language: 'en', url })
+    const chat = await chatGroup()
+    for (const assignee of [LI, WU, BOSS]) await ask({ assignee })
+    await announceOccasions()
+    const stop = await startSender(sendDelivery)
+    await expect.poll(() => [chat.length, held.length], EVENTUALLY).toEqual([3, 1])
+    const stopped = stop()
+    held[0].end()
+    await stopped
+    const states = (await deliveries()).map(({ state }) => state).sort()
+    expect(states).toEqual([...Array(4).fill('delivered'), 'pending', 'pending'])
   })
 
   test('one that may have arrived is not repeated, after a lost reply or a dead worker', async () => {

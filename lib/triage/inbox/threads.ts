@@ -1,7 +1,12 @@
 import { z } from 'zod'
+import { plainLine } from '@/lib/base/fields'
 import type { Phrase } from '@/lib/base/language'
-import { type AttachmentLink, listAttachments } from '@/lib/engine/questions/attachments'
-import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
+import { LIMITS } from '@/lib/base/limits'
+import { parseWith, rule } from '@/lib/base/parse-with'
+import { type AttachmentLink, listAttachments, requireAttachments } from '@/lib/engine/questions/attachments'
+import { withQuestion } from '@/lib/engine/runs/answers'
+import { type Actor, hasRole, requireRole } from '@/lib/platform/accounts/roles'
+import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 import { type ListedDelivery, listDeliveries } from '@/lib/platform/notify/deliveries'
@@ -26,7 +31,7 @@ export interface Thread {
   deliveries: Omit<ListedDelivery, 'questionIds' | 'unitIds'>[]
 }
 
-export const storedComment = jsonColumn('QuestionComment.textJson', z.string())
+const storedComment = jsonColumn('QuestionComment.textJson', z.string())
 
 export async function getThread(actor: Actor, questionId: string): Promise<Thread> {
   const [thread] = await threadsOf(actor, [await getAsked(questionId)])
@@ -106,5 +111,28 @@ export async function threadsOf(actor: Actor, questions: Asked[]): Promise<Threa
         )
         .map(({ questionIds: _, unitIds: __, ...each }) => each),
     }
+  })
+}
+
+export const commentSchema = z
+  .object({
+    text: z.string().trim().max(LIMITS.commentCharacters).default(''),
+    attachmentIds: z.array(plainLine).max(100).default([]),
+  })
+  .refine(
+    ({ text, attachmentIds }) => text !== '' || attachmentIds.length > 0,
+    rule({ en: 'A comment needs a text or a file.', zh: '评论须有文字或附件。' }),
+  )
+
+/** A comment settles nothing, and may also follow the answer. */
+export async function addComment(actor: Actor, questionId: string, input: unknown): Promise<void> {
+  requireRole(actor, 'analyst')
+  const { text, attachmentIds } = parseWith(commentSchema, input)
+  await withQuestion(questionId, async (tx, { runId }) => {
+    await requireAttachments(tx, runId, attachmentIds)
+    const { id } = await tx.questionComment.create({
+      data: { questionId, authorName: actor.name, textJson: storedComment.write(text), attachmentIds },
+    })
+    await audit(tx, actor, 'question.commented', runId, { questionId, commentId: id })
   })
 }

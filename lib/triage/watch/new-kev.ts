@@ -7,8 +7,7 @@ import type { KevEntry } from '@/lib/evidence/model/vulnerability'
 import { db } from '@/lib/platform/db/client'
 import { matchHosts } from '@/lib/triage/cases/findings'
 import type { FoundFlag } from './flags'
-import { NO_CHANGES } from './host-news'
-import { hostNews } from './news'
+import { hostNews, NO_CHANGES } from './news'
 
 export interface Listing {
   id: string

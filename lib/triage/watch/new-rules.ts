@@ -2,8 +2,11 @@ import { jsonEqual } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { COMMA, join, present, stop } from '@/lib/base/text'
 import type { InventorySummary } from '@/lib/evidence/inventory/inventories'
+import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
+import { audit, ENGINE } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
+import { lockRun } from '@/lib/platform/db/lock-run'
 import { storedTriage } from '@/lib/triage/cases/columns'
 import { createJudge } from '@/lib/triage/cases/host-judge'
 import type { StoredCase } from '@/lib/triage/cases/load-case'
@@ -13,19 +16,14 @@ import {
   findLastRecord,
   summarizeFindings,
 } from '@/lib/triage/cases/recorded-findings'
+import { findUnread, flawOf } from '@/lib/triage/notices/confirmation'
+import { getNotice, noticeOfRun } from '@/lib/triage/notices/notices'
 import type { Host } from '@/lib/triage/rules/case'
 import { assess } from '@/lib/triage/rules/verdict/assess'
 import { describeConflict } from '@/lib/triage/rules/wording/conflicts'
 import { LEVEL_NAMES, STATUS_NAMES } from '@/lib/triage/rules/wording/summary'
 import { hostCount } from '../rules/wording/host-counts'
-import {
-  type HostChanges,
-  listKeys,
-  matchAgain,
-  mergeChanges,
-  NO_CHANGES,
-  subtractChanges,
-} from './host-news'
+import { type HostChanges, listKeys, matchAgain, mergeChanges, NO_CHANGES, subtractChanges } from './news'
 
 // What a release's rules change in a triage that was last worked on under earlier ones.
 
@@ -136,4 +134,44 @@ function findLostClearances(triage: StoredCase, kept: InventorySummary[]): Host[
     const status = judge(row)?.status
     return status && status !== 'not_affected' ? { ...row, status } : []
   })
+}
+
+/**
+ * Release 0.1.0 took a notice's ranges without accounting for the rest of its text. This gives such a triage
+ * what it missed: products, and passages that clear nobody until they are settled. The ranges stay as they
+ * were confirmed.
+ */
+export async function readNoticeAgain(runId: string): Promise<void> {
+  const row = await db().triage.findUnique({ where: { runId }, select: { factsJson: true } })
+  const facts = row && (await completeFacts(runId, storedTriage.facts.read(row.factsJson)))
+  if (!row || !facts) return
+  await db().$transaction(async (tx) => {
+    await lockRun(tx, runId)
+    // An edit that was saved meanwhile stands.
+    const { count } = await tx.triage.updateMany({
+      where: { runId, factsJson: row.factsJson },
+      data: { factsJson: storedTriage.facts.write(facts), digested: false },
+    })
+    if (count > 0) await audit(tx, ENGINE, 'triage.facts-set', runId, facts)
+  })
+}
+
+async function completeFacts(runId: string, facts: TypedFacts): Promise<TypedFacts | null> {
+  const link = facts.unread === undefined ? await noticeOfRun(runId) : null
+  if (!link) return null
+  const { items, reading } = await getNotice(link.id)
+  const confirmed = items.find((item) => item.runId === runId)?.flaw
+  if (!confirmed) return null
+  const today = reading.flaws
+    .map(flawOf)
+    .find(({ ids, name }) =>
+      ids.length > 0 ? ids.some((id) => confirmed.ids.includes(id)) : name === confirmed.name,
+    )
+  const products = new Set([facts.product, today?.product].flatMap((lines) => lines?.split('\n') ?? []))
+  const ranges = {
+    product: [...products].join('\n') || null,
+    versions: facts.versions ?? today?.versions ?? null,
+    unaffected: facts.unaffected ?? today?.unaffected ?? null,
+  }
+  return { ...facts, ...ranges, unread: findUnread({ ...confirmed, ...ranges }, reading) }
 }

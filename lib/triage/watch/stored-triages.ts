@@ -7,18 +7,18 @@ import { isNewerThan } from '@/lib/triage/cases/findings'
 import { loadCase, type StoredCase } from '@/lib/triage/cases/load-case'
 import { vulnerabilityName } from '@/lib/triage/rules/wording/name'
 import type { FoundFlag } from './flags'
+import { describeOverturned, matchUnderNewRules, noteMissedHosts, readNoticeAgain } from './new-rules'
 import {
   type HostChanges,
+  hostNews,
+  intelligenceNews,
   listKeys,
   matchAgain,
   mergeChanges,
   NO_CHANGES,
   subtractChanges,
   weighAgain,
-} from './host-news'
-import { describeOverturned, matchUnderNewRules, noteMissedHosts } from './new-rules'
-import { hostNews, intelligenceNews } from './news'
-import { readNoticeAgain } from './read-notice-again'
+} from './news'
 
 export interface WatchedTriage {
   runId: string

@@ -4,8 +4,9 @@ import { verbatim } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
 import { DAY_MS } from '@/lib/base/time'
 import { lookUp } from '@/lib/evidence/intel/look-up'
-import { listKev, refreshKev } from '@/lib/evidence/intel/overview'
+import { intelChangedAt, listKev, refreshKev } from '@/lib/evidence/intel/overview'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
+import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { pause } from '@/lib/platform/db/chores'
 import { db } from '@/lib/platform/db/client'
 import { jsonSetting } from '@/lib/platform/settings/settings'
@@ -13,7 +14,6 @@ import { findCases } from '@/lib/triage/cases/load-case'
 import { dropOldDigests, refreshDigests } from '@/lib/triage/overview/digests'
 import { dropFlagsExceptOn, type FoundFlag, storeFlags } from './flags'
 import { checkListing, newEntries } from './new-kev'
-import { currentStamp, type Stamp, sweptSetting } from './stamp'
 import { checkTriage, listWatchedTriages, type WatchedTriage } from './stored-triages'
 
 /** However many triages there are to watch, sweeping takes a fifth of the time at most. */
@@ -135,4 +135,54 @@ export async function refreshSources(signal: AbortSignal): Promise<void> {
 
 async function newInKev(): Promise<ReturnType<typeof newEntries>> {
   return newEntries(await listKev(), await newSinceSetting.getOrSkip(), Date.now())
+}
+
+/** Changes whenever a flag could come or go. */
+const stampSchema = z.object({
+  /** Intelligence, inventories and the day, which bear on every triage. */
+  evidence: z.string(),
+  /** The version of the rules, which bears on every triage too, open or finished. */
+  rules: z.string(),
+  /** The last change to a finished or flagged triage, and the last end among the newest 200. */
+  triages: z.string(),
+  /** When it was taken, by the database's clock. */
+  at: z.number(),
+})
+export type Stamp = z.infer<typeof stampSchema>
+
+/** As at the last whole sweep. Release 0.1.0 noted no rules, so any are new to it. */
+export const sweptSetting = jsonSetting('watch-swept', stampSchema, null, [
+  (stamp: object) => ({ rules: '', ...stamp }),
+])
+
+/** Reads few rows, however many runs have ended. */
+export async function currentStamp(): Promise<Stamp> {
+  const [changedAt, [stamp]] = await Promise.all([
+    intelChangedAt(),
+    db().$queryRaw<[Omit<Stamp, 'rules'>]>`
+      SELECT (SELECT concat(count(*), max("uploadedAt"), current_date) FROM "Inventory") AS evidence,
+        concat(
+          (SELECT concat(max(serial), max((SELECT "finishedAt" FROM "Run" WHERE id = "runId")))
+            FROM (SELECT serial, "runId" FROM "Triage" ORDER BY serial DESC LIMIT 200) recent),
+          (SELECT "changedAt" FROM "Triage" WHERE "changedAt" IS NOT NULL
+            AND (SELECT "finishedAt" FROM "Run" WHERE id = "runId") IS NOT NULL ORDER BY "changedAt" DESC LIMIT 1),
+          (SELECT max((SELECT "changedAt" FROM "Triage" WHERE "runId" = flag."runId"))
+            FROM "WatchFlag" flag WHERE "settledAt" IS NULL)
+        ) AS triages,
+        (extract(epoch FROM now()) * 1000)::float8 AS at`,
+  ])
+  return { ...stamp, rules: rulesVersion(), evidence: `${changedAt?.toISOString()} ${stamp.evidence}` }
+}
+
+let seen: Stamp | null = null
+
+/** Only once two calls in a row have seen it, so that an import that is still going on is left to finish. */
+export async function hasNewStamp(): Promise<boolean> {
+  const before = seen
+  seen = await currentStamp()
+  return sameStamp(seen, before) && !sameStamp(seen, await sweptSetting.getOrSkip())
+}
+
+export function sameStamp(stamp: Stamp, other: Stamp | null): boolean {
+  return stamp.evidence === other?.evidence && stamp.rules === other.rules && stamp.triages === other.triages
 }

@@ -13,8 +13,7 @@ import { kevJson } from '@/test/intel-records'
 import { ANALYST, answerAll, drive, openQuestions, openTriage } from '@/test/runs'
 import { dismissFlag, listFlags, startFromFlag } from './flags'
 import { newEntries } from './new-kev'
-import { currentStamp, sameStamp } from './stamp'
-import { sweep } from './sweep'
+import { currentStamp, sameStamp, sweep } from './sweep'
 
 useDatabase()
 

@@ -1,14 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { AppError, isAppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import type { Language } from '@/lib/base/language'
 import { answerQuestion, closeQuestion } from '@/lib/engine/runs/answers'
+import { driveToRest } from '@/lib/engine/runs/drive/drive-run'
 import { cancelRun } from '@/lib/engine/runs/end-run'
 import type { RunQuestion } from '@/lib/engine/runs/read/read-run'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
-import type { Run } from '@/lib/report/runs/get-run'
+import { getRun, type Run } from '@/lib/report/runs/get-run'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { findCase } from '@/lib/triage/cases/load-case'
-import { driveToQuestion } from '../drive-to-question'
+import { type Definition, typeOf } from '@/lib/workflow/definition'
 import { printProgress } from '../output'
 import { askOnTerminal, type Terminal } from './terminal'
 
@@ -85,4 +87,30 @@ async function tryAnswer(question: RunQuestion, values: unknown): Promise<AppErr
     if (isAppError(error) && (error.kind === 'invalid' || error.kind === 'too-large')) return error
     throw error
   }
+}
+
+const TIMER_POLL_MS = 500
+
+/** Drives a run until it ends or has an open question. Timers are waited for: there may be no worker to do so. */
+export async function driveToQuestion(runId: string): Promise<Run> {
+  let announced: string | null = null
+  while (true) {
+    await driveToRest(runId)
+    const run = await getRun(runId)
+    if (run.finishedAt || run.questions.some(({ state, unitId }) => state === 'open' && !unitId)) return run
+    if (run.wakeAt && run.wakeAt !== announced) printProgress(`Run ${runId} waits until ${run.wakeAt}.`)
+    announced = run.wakeAt
+    await sleep(TIMER_POLL_MS)
+  }
+}
+
+/** Refuses a key that names no question: a misspelt one would otherwise pass for "unanswered". */
+export function checkAnswerKeys(answers: JsonObject, definition: Definition, path: string): void {
+  const questions = definition.nodes.filter((node) => typeOf(node) === 'ask').map(({ id }) => id)
+  const stray = Object.keys(answers).filter((key) => !questions.includes(key))
+  if (stray.length === 0) return
+  throw new AppError(
+    'unknown-question',
+    `${path} answers ${stray.join(', ')}, but the questions are ${questions.join(', ')}.`,
+  )
 }

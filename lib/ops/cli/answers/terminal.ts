@@ -1,8 +1,9 @@
+import { createInterface } from 'node:readline'
 import { FINDINGS } from '@/lib/base/finding'
-import type { JsonObject } from '@/lib/base/json'
-import { parseExactNumber } from '@/lib/base/json'
+import { type JsonObject, parseExactNumber } from '@/lib/base/json'
 import type { Language } from '@/lib/base/language'
 import { type Form, type FormField, holds } from '@/lib/workflow/form'
+import { printProgress } from '../output'
 
 export interface Terminal {
   say(text: string): void
@@ -86,4 +87,27 @@ function chosen(choices: readonly string[], text: string): string | undefined {
 function typedValue({ type }: FormField, text: string): unknown {
   if (type === 'flag') return text === 'yes'
   return type === 'number' && !Number.isNaN(Number(text)) ? parseExactNumber(text) : text
+}
+
+/** Prompts go to stderr, which leaves stdout to the result. */
+export function openTerminal(): Terminal & { close(): void } {
+  const reader = createInterface({ input: process.stdin, output: process.stderr })
+  // The iterator keeps lines that are typed ahead of their prompt.
+  const lines = reader[Symbol.asyncIterator]()
+  let closed = false
+  reader.on('SIGINT', () => process.kill(process.pid, 'SIGINT'))
+  reader.on('close', () => {
+    closed = true
+  })
+  return {
+    say: printProgress,
+    close: () => reader.close(),
+    async ask(prompt) {
+      if (!closed) {
+        reader.setPrompt(prompt)
+        reader.prompt()
+      }
+      return (await lines.next()).value ?? null
+    },
+  }
 }

@@ -5,7 +5,7 @@ import { addModel } from '@/lib/platform/models/manage'
 import { BACKUPS_OPS } from '@/test/backups-question'
 import { useDatabase } from '@/test/database'
 import { startMockModel } from '@/test/mock-model'
-import { createProgram } from '../program'
+import { createProgram } from '../main'
 
 useDatabase()
 const mock = await startMockModel()

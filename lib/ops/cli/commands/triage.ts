@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import { LANGUAGES } from '@/lib/base/language'
-import type { TriageOptions } from '../triage'
+import type { TriageOptions } from '../triage-session'
 
 export function register(program: Command): void {
   program

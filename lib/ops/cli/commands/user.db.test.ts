@@ -5,7 +5,7 @@ import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { createUser } from '@/lib/platform/accounts/users'
 import { db } from '@/lib/platform/db/client'
 import { useDatabase } from '@/test/database'
-import { createProgram } from '../program'
+import { createProgram } from '../main'
 
 useDatabase()
 vi.mock('../with-database', () => ({ withDatabase: (work) => work() }))

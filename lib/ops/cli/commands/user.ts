@@ -2,11 +2,25 @@ import { randomBytes } from 'node:crypto'
 import { buffer } from 'node:stream/consumers'
 import type { Command } from 'commander'
 import { AppError } from '@/lib/base/errors'
-import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
+import { COMMAND_LINE, ROLES } from '@/lib/platform/accounts/roles'
 import type { UserSummary } from '@/lib/platform/accounts/users'
 import { printProgress, printResult } from '../output'
 
 export function register(program: Command): void {
+  program
+    .command('token')
+    .description('manage API tokens')
+    .command('create')
+    .description('create an API token, and its user if missing')
+    .requiredOption('--user <email>', 'whom the token acts as')
+    .option('--role <role>', `set the user's role: ${ROLES.join(', ')} (a new user is an analyst)`)
+    .action(async ({ user, role }: { user: string; role?: string }) => {
+      const { createTokenFor } = await import('@/lib/platform/accounts/tokens')
+      const { withDatabase } = await import('../with-database')
+      const created = await withDatabase(() => createTokenFor(COMMAND_LINE, { email: user, role }))
+      printProgress(`The token acts as ${created.email} (${created.role}). It is shown only this once.`)
+      printResult({ token: created.token }, created.token)
+    })
   const user = program.command('user').description('list people, and reset a password')
   user.command('list').description('list everyone who has an account').action(list)
   user

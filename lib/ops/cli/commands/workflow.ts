@@ -49,7 +49,7 @@ async function runFile(path: string, options: { input?: string }): Promise<void>
   const file = await readJsonFile(path)
   const input = options.input === undefined ? {} : await readJsonFile(options.input)
   const { startFile } = await import('@/lib/engine/runs/start-run')
-  const { driveToQuestion } = await import('../drive-to-question')
+  const { driveToQuestion } = await import('../answers/carry-through')
   const { withDatabase } = await import('../with-database')
   const run = await withDatabase(async () => driveToQuestion(await startFile(COMMAND_LINE, file, input)))
   printResult(run, `Run ${run.id}: ${run.status}\n${outcomeOf(run)}`.trim())

@@ -13,12 +13,11 @@ import { labelOf } from '@/lib/triage/notices/confirmation'
 import { addNotice } from '@/lib/triage/notices/notices'
 import { startNotice } from '@/lib/triage/notices/start-notice'
 import { LEVELS } from '@/lib/triage/rules/verdict/assess'
-import { checkAnswerKeys } from '../answers/answer-file'
+import { checkAnswerKeys } from '../answers/carry-through'
 import { printProgress, printResult } from '../output'
 import { saveReport, saveReports } from '../report-folder'
 import { describeRun, inSession, type Request, reportLines } from '../triage-session'
-import { answersByFlaw } from './flaw-answers'
-import { describePlan, planOf } from './plan'
+import { answersByFlaw, describePlan, planOf } from './plan'
 
 export interface NoticeFile {
   file: string

@@ -33,7 +33,8 @@ export async function serve(roles: Roles, { dev } = { dev: false }): Promise<voi
       const { startWorker } = await import('@/lib/engine/runs/worker')
       const { startSender } = await import('@/lib/platform/notify/sender')
       const { CHORES, sendDelivery } = await import('../../chores')
-      started.push((await startWorker(CHORES)).stop, await startSender(sendDelivery))
+      started.push((await startWorker(CHORES)).stop)
+      started.push(await startSender(sendDelivery))
     }
     if (roles.web) {
       const app = await loadNextApp({ hostname: settings.host, port: settings.port, dev })

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { afterEach, expect, test } from 'vitest'
 import { temporaryFolder } from '@/test/folders'
-import { subjectText } from './subject'
+import { subjectText } from './read-file'
 
 const startedIn = process.cwd()
 afterEach(() => process.chdir(startedIn))

@@ -1,10 +1,10 @@
 import { expect, it, vi } from 'vitest'
 import { useDatabase } from '@/test/database'
 import { ASK, EVENTUALLY, openQuestions, startWorkflow, timePasses } from '@/test/runs'
-import { driveToQuestion } from './drive-to-question'
-import { printProgress } from './output'
+import { printProgress } from '../output'
+import { driveToQuestion } from './carry-through'
 
-vi.mock('./output')
+vi.mock('../output')
 useDatabase()
 
 it('says that it waits for a long timer, and goes on after it with no worker', async () => {

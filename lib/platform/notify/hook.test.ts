@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { CHAT_BYTES, failureIn, requestFor } from './hook-formats'
+import { CHAT_BYTES, failureIn, requestFor } from './hook'
 
 const NOW = 1_700_000_000_123
 const URL_OF_RUN = 'http://paicha.test/runs/1'

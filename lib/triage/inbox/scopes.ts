@@ -1,2 +1,0 @@
-export const SCOPES = ['mine', 'all'] as const
-export type Scope = (typeof SCOPES)[number]
