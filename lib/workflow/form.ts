@@ -1,11 +1,14 @@
+import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
+import { phraseSchema } from '@/lib/base/schemas'
 import type { ValidNode } from './nodes/node-type'
 import {
   type AskField,
   type FieldCondition,
   type FieldType,
+  fieldConditionSchema,
   optionsSchema,
   type PEOPLE_TYPES,
 } from './nodes/people'
@@ -16,28 +19,33 @@ import { phraseOf, type Translations } from './translations'
 // biome-ignore lint/suspicious/noEmptyInterface: filled in by declaration merging.
 export interface PluggedTopics {}
 
-export interface FormField {
-  key: string
-  type: FieldType
-  label: Phrase
-  hint: Phrase | null
-  required: boolean
-  requiredWhen: FieldCondition | null
-  showWhen: FieldCondition | null
-  options: { value: string; label: Phrase }[]
-  suggestion: string | null
-  short: boolean
-  min: number | null
-  integer: boolean
-}
+/** Plugins add field types and topics, so any name is read. */
+const pluggedName = <Name>() => z.custom<Name>((name) => typeof name === 'string')
+
+const formFieldSchema = z.object({
+  key: z.string(),
+  type: pluggedName<FieldType>(),
+  label: phraseSchema,
+  hint: phraseSchema.nullable(),
+  required: z.boolean(),
+  requiredWhen: fieldConditionSchema.nullable(),
+  showWhen: fieldConditionSchema.nullable(),
+  options: z.array(z.object({ value: z.string(), label: phraseSchema })),
+  suggestion: z.string().nullable(),
+  short: z.boolean(),
+  min: z.number().nullable(),
+  integer: z.boolean(),
+})
+export type FormField = z.infer<typeof formFieldSchema>
 
 /** An `ask` node with its templates filled in: exactly what the person is shown. */
-export interface Form {
-  prompt: Phrase
+export const formSchema = z.object({
+  prompt: phraseSchema,
   /** What a plugin takes the answer to be about. */
-  topic: keyof PluggedTopics | null
-  fields: FormField[]
-}
+  topic: pluggedName<keyof PluggedTopics>().nullable(),
+  fields: z.array(formFieldSchema),
+})
+export type Form = z.infer<typeof formSchema>
 
 /** Pass `null` for `inputs` to leave the templates as they are written. */
 export function buildForm(node: ValidNode<typeof PEOPLE_TYPES.ask>, inputs: JsonObject | null): Form {

@@ -4,6 +4,7 @@ import { startTestRun } from '@/lib/engine/runs/trials'
 import { currentSetup } from '@/lib/engine/tools/setup'
 import { db } from '@/lib/platform/db/client'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
+import { captureLog } from '@/test/captured-log'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, answerAll, drive, person } from '@/test/runs'
 import { workflow } from '@/test/workflows'
@@ -85,4 +86,18 @@ it('closes an archived workflow to changes and new runs, and lets a run under wa
 
 it('does not archive the built-in, which the home page starts', async () => {
   await expect(setArchived(EDITOR, VULN_TRIAGE, true)).rejects.toMatchObject({ code: 'built-in' })
+})
+
+it('renews a card that other rules made, and lists past a damaged workflow', async () => {
+  const [{ id }, { id: damaged }] = [await named('Renewed'), await named('Renewed too')]
+  const card = JSON.parse((await db().workflow.findUnique({ where: { id } })).cardJson)
+  const cardJson = JSON.stringify({ ...card, nodeCount: 99, rules: 'earlier' })
+  await db().workflow.update({ where: { id }, data: { cardJson, searchText: '' } })
+  await db().workflow.update({ where: { id: damaged }, data: { cardJson: '{' } })
+  await db().workflowRevision.updateMany({ where: { workflowId: damaged }, data: { definitionJson: '[]' } })
+  captureLog()
+  expect((await listWorkflows({ search: 'renewed' })).items).toMatchObject([
+    { id: damaged, name: { en: damaged } },
+    { id, nodeCount: card.nodeCount },
+  ])
 })

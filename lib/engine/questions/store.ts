@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { jsonObjectSchema } from '@/lib/base/schemas'
@@ -8,7 +7,7 @@ import type { Transaction } from '@/lib/platform/db/client'
 import type { Prisma, Question } from '@/lib/platform/db/generated/client'
 import { jsonColumn, UNREADABLE } from '@/lib/platform/db/json-column'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
-import type { Form } from '@/lib/workflow/form'
+import { formSchema } from '@/lib/workflow/form'
 
 // Every write of the Question table. The caller holds the run's lock, and wakes the run if a step waits.
 
@@ -16,7 +15,7 @@ import type { Form } from '@/lib/workflow/form'
 type NewQuestion = Omit<Prisma.QuestionUncheckedCreateInput, 'pass' | 'sequence'> & { pass?: number }
 
 export const storedQuestion = {
-  form: jsonColumn('Question.formJson', z.custom<Form>()),
+  form: jsonColumn('Question.formJson', formSchema),
   values: jsonColumn('Question.valuesJson', jsonObjectSchema),
 }
 

@@ -10,7 +10,7 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { closeDb, databaseUrl, db } from '@/lib/platform/db/client'
 import { withConnection } from '@/lib/platform/db/connect'
-import { dropCheckpoint, loadCheckpoint, saveCheckpoint } from './import/checkpoints'
+import { type Checkpoint, dropCheckpoint, loadCheckpoint, saveCheckpoint } from './import/checkpoints'
 import { type Plan, planImport } from './import/plan'
 import { readFile } from './import/read-file'
 import { unpackFiles } from './import/unpack'
@@ -19,13 +19,6 @@ import { Batch, emptyResult, type ImportResult } from './import/writer'
 export type { ImportResult }
 
 type OnProgress = (soFar: Readonly<ImportResult>, percent: number) => void
-
-/** All that comes before item number `item` of the file at `position` is stored, and counted in `result`. */
-interface Checkpoint {
-  position: number[]
-  item: number
-  result: ImportResult
-}
 
 const CHECKPOINT_ITEMS = 500
 /** A file with more is not a feed with some bad records, and listing them all would help nobody. */
@@ -111,7 +104,7 @@ async function importThrough(
   names: string[],
   onProgress?: OnProgress,
 ): Promise<ImportResult> {
-  const saved = id ? await loadCheckpoint<Checkpoint>(id) : null
+  const saved = id ? await loadCheckpoint(id) : null
   const result = saved?.result ?? emptyResult()
   result.resumed = result.records + result.unchanged
   const walk = { from: saved?.position ?? [], share: 0 }

@@ -15,7 +15,7 @@ import { type CveAnswer, consultCve, sampleAnswer } from './sources/cve'
 import { lookUpKev } from './sources/kev'
 import { ROW_SOURCE_IDS, ROW_SOURCES, type RowSourceName } from './sources/list'
 import type { Consulted, Reading } from './sources/source'
-import { holdsAny, loadRows, type StoredRow } from './store'
+import { holdsAny, loadRows, type StoredRow, storedIntel } from './store'
 
 /** Of the sources that can be asked about the id, in the order in which they are shown. */
 type Answers = Map<RowSourceName, Consulted>
@@ -74,7 +74,7 @@ async function combine(
     sources: [...(ofCve ? [ofCve] : []), ...results.flat()],
     ...(!sample && { claims }),
     aliases: sample?.record?.aliases ?? aliases,
-    epss: epss ? JSON.parse(epss.bodyJson) : null,
+    epss: storedIntel.epss.read(epss?.bodyJson),
     listings: standing.flatMap(({ listing }) => listing ?? []),
     disagreements: disagreementsOf(readings, record?.scores ?? [], claims),
   }
@@ -147,7 +147,7 @@ async function readAnswers(answers: Answers): Promise<Reading[]> {
   const readings: Reading[] = []
   for (const [name, { rows }] of answers) {
     for (const { id, bodyJson, origin, aliases } of rows) {
-      const reading = await ROW_SOURCES[name].read?.(id, JSON.parse(bodyJson), origin)
+      const reading = await ROW_SOURCES[name].read?.(id, storedIntel.record.read(bodyJson), origin)
       if (reading) readings.push({ ...reading, record: { ...reading.record, aliases } })
     }
   }

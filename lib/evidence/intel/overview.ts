@@ -6,7 +6,7 @@ import { loadServices } from './setup'
 import { refreshKevCopy } from './sources/kev'
 import { readKevEntry } from './sources/kev-catalog'
 import { SOURCES } from './sources/list'
-import { CHANGED_KEY } from './store'
+import { CHANGED_KEY, storedIntel } from './store'
 
 export interface SourceStock {
   source: SourceName
@@ -48,7 +48,7 @@ export async function intelChangedAt(): Promise<Date | null> {
 
 export async function listKev(): Promise<{ id: string; entry: KevEntry }[]> {
   const rows = await db().intelRecord.findMany({ where: { source: 'kev' }, orderBy: { id: 'asc' } })
-  return rows.map(({ id, bodyJson }) => ({ id, entry: readKevEntry(JSON.parse(bodyJson)) }))
+  return rows.map(({ id, bodyJson }) => ({ id, entry: readKevEntry(storedIntel.record.read(bodyJson)) }))
 }
 
 /** Downloads the catalog if it is due. A service that fails leaves the stored copy as it is. */

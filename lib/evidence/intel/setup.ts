@@ -8,8 +8,8 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { environment } from '@/lib/platform/config/environment'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { seal, unseal } from '@/lib/platform/secrets/seal'
-import { readSetting } from '@/lib/platform/settings/settings'
 import { forgetFailure, impatient, reasonOf, type Service } from './service'
 import { SOURCES } from './sources/list'
 
@@ -26,10 +26,9 @@ export interface SourceSetup {
   key: 'saved' | 'environment' | null
 }
 
-interface Saved {
-  baseUrl: string | null
-  sealedKey: string | null
-}
+const savedSourceSchema = z.object({ baseUrl: z.string().nullable(), sealedKey: z.string().nullable() })
+type Saved = z.infer<typeof savedSourceSchema>
+const storedSource = jsonColumn('Setting.valueJson of intel-source:*', savedSourceSchema)
 
 /** The sources that have a service to ask. */
 const LIVE_SOURCES = SOURCE_IDS.filter((source) => SOURCES[source].service)
@@ -71,7 +70,7 @@ const changeSchema = z.object({
 
 async function loadSaved(): Promise<(source: SourceName) => Saved> {
   const rows = await db().setting.findMany({ where: { key: { in: LIVE_SOURCES.map(settingOf) } } })
-  const saved = new Map(rows.map((row) => [row.key, JSON.parse(row.valueJson) as Saved]))
+  const saved = new Map(rows.map((row) => [row.key, storedSource.read(row.valueJson)]))
   return (source) => saved.get(settingOf(source)) ?? NOTHING_SAVED
 }
 
@@ -134,7 +133,7 @@ export async function setSource(actor: Actor, name: unknown, input: unknown): Pr
     throw new AppError('invalid-input', { en: `${name} takes no key.`, zh: `${name} 无需密钥。` })
   }
   const key = settingOf(source)
-  const before = (await readSetting<Saved>(key)) ?? NOTHING_SAVED
+  const before = (await loadSaved())(source)
   const kept = removeKey ? null : before.sealedKey
   // Or the key could be read by pointing the source at one's own server.
   if (kept && !typed && baseUrl && new URL(baseUrl).origin !== URL.parse(before.baseUrl ?? '')?.origin) {
@@ -143,7 +142,7 @@ export async function setSource(actor: Actor, name: unknown, input: unknown): Pr
       zh: '已保存的密钥不会发往新的主机，请重新填写或删除密钥。',
     })
   }
-  const valueJson = JSON.stringify({ baseUrl, sealedKey: typed ? seal(typed, key) : kept } satisfies Saved)
+  const valueJson = storedSource.write({ baseUrl, sealedKey: typed ? seal(typed, key) : kept })
   await db().$transaction(async (tx) => {
     await tx.setting.upsert({ where: { key }, create: { key, valueJson }, update: { valueJson } })
     await audit(tx, actor, 'setting.changed', key, { baseUrl, key: typed ? 'set' : kept ? 'kept' : 'none' })

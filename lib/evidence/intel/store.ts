@@ -1,7 +1,9 @@
 import type pg from 'pg'
+import { jsonObjectSchema } from '@/lib/base/schemas'
 import type { SourceName } from '@/lib/evidence/model/sources'
-import type { Origin } from '@/lib/evidence/model/vulnerability'
+import { epssScoreSchema, type Origin } from '@/lib/evidence/model/vulnerability'
 import { db, type Transaction } from '@/lib/platform/db/client'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 
 /** KEV is stored as a whole catalog, the rest record by record. */
 export type StoredSource = Exclude<SourceName, 'kev'>
@@ -50,6 +52,12 @@ const SAVE_ROWS = `
     RETURNING source),
   marked AS (${markChangedIf('(SELECT count(*) FROM written) > 0')})
   SELECT source, count(*)::int AS count FROM written GROUP BY source`
+
+export const storedIntel = {
+  /** As its publisher wrote it. Each source's reader takes what it can. */
+  record: jsonColumn('IntelRecord.bodyJson', jsonObjectSchema),
+  epss: jsonColumn('IntelRecord.bodyJson of EPSS', epssScoreSchema),
+}
 
 /**
  * Stores each row unless the same or a newer copy is there, and counts by source those that it wrote.

@@ -4,7 +4,6 @@ import { DEFAULT_TIME_ZONE } from '@/lib/base/time'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import { fromJson } from '@/lib/platform/db/json'
 import { jsonColumn, type Upgrade } from '@/lib/platform/db/json-column'
 
 /** One row of the Setting table. The holder of a lock passes its transaction, since it must not wait for the pool. */
@@ -25,7 +24,6 @@ export function jsonSetting<Value, Unset extends Value | null>(
   upgrades?: Upgrade[],
 ): Setting<Value, Unset> {
   const column = jsonColumn(`Setting.valueJson of ${key}`, schema, upgrades)
-  const find = async (tx: Transaction = db()) => (await tx.setting.findUnique({ where: { key } }))?.valueJson
 
   async function put(value: Value, tx: Transaction = db()): Promise<void> {
     const valueJson = column.write(value)
@@ -34,8 +32,8 @@ export function jsonSetting<Value, Unset extends Value | null>(
 
   return {
     key,
-    get: async (tx) => column.read(await find(tx)) ?? unset,
-    getOrSkip: async () => column.readOrSkip(await find()) ?? unset,
+    get: async (tx) => column.read(await findSetting(key, tx)) ?? unset,
+    getOrSkip: async () => column.readOrSkip(await findSetting(key)) ?? unset,
     put,
     async change(actor, input, rules = schema) {
       requireRole(actor, 'admin')
@@ -48,15 +46,13 @@ export function jsonSetting<Value, Unset extends Value | null>(
   }
 }
 
-const timeZoneSetting = jsonSetting('letterhead', z.object({ timeZone: z.string() }), {
-  timeZone: DEFAULT_TIME_ZONE,
-})
+const storedZone = jsonColumn('Setting.valueJson of letterhead (zone)', z.object({ timeZone: z.string() }))
 
 /** The zone of every date and time that is shown. An admin sets it with the letterhead. */
 export async function getTimeZone(tx?: Transaction): Promise<string> {
-  return (await timeZoneSetting.get(tx)).timeZone
+  return storedZone.read(await findSetting('letterhead', tx))?.timeZone ?? DEFAULT_TIME_ZONE
 }
 
-export async function readSetting<Value>(key: string, tx: Transaction = db()): Promise<Value | null> {
-  return fromJson<Value>((await tx.setting.findUnique({ where: { key } }))?.valueJson ?? null)
+async function findSetting(key: string, tx: Transaction = db()): Promise<string | undefined> {
+  return (await tx.setting.findUnique({ where: { key } }))?.valueJson
 }

@@ -30,8 +30,11 @@ const optionSchema = z.union([
 export const optionsSchema = z.array(optionSchema).min(1)
 
 /** Holds when the field `key` of the same form has the value `equals`. */
-const conditionSchema = z.object({ key: filled, equals: z.union([z.string(), z.boolean(), z.number()]) })
-export type FieldCondition = z.infer<typeof conditionSchema>
+export const fieldConditionSchema = z.object({
+  key: filled,
+  equals: z.union([z.string(), z.boolean(), z.number()]),
+})
+export type FieldCondition = z.infer<typeof fieldConditionSchema>
 
 function fieldSchema(types: FieldType[]) {
   return z
@@ -43,8 +46,8 @@ function fieldSchema(types: FieldType[]) {
       hint: z.string().optional(),
       hintI18n: translationsSchema,
       required: z.boolean().optional(),
-      requiredWhen: conditionSchema.optional(),
-      showWhen: conditionSchema.optional(),
+      requiredWhen: fieldConditionSchema.optional(),
+      showWhen: fieldConditionSchema.optional(),
       /** For `choice`: a list, or a template that gives one. */
       options: z.union([optionsSchema, filled]).optional(),
       /** For `text`: a template for wording to start from. It is an answer only if the person changes it. */

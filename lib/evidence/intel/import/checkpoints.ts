@@ -1,5 +1,8 @@
+import { z } from 'zod'
 import { DAY_MS } from '@/lib/base/time'
 import { db } from '@/lib/platform/db/client'
+import { jsonColumn } from '@/lib/platform/db/json-column'
+import { importResultSchema } from './writer'
 
 /** An import that is under way, or was interrupted. */
 export interface UnfinishedImport {
@@ -10,23 +13,32 @@ export interface UnfinishedImport {
   isRunning: boolean
 }
 
+/** All that comes before item number `item` of the file at `position` is stored, and counted in `result`. */
+const checkpointSchema = z.object({
+  position: z.array(z.number()),
+  item: z.number(),
+  result: importResultSchema,
+})
+export type Checkpoint = z.infer<typeof checkpointSchema>
+const storedCheckpoint = jsonColumn('IntelImport.checkpointJson', checkpointSchema)
+
 const KEPT_MS = 7 * DAY_MS
 const SILENCE_MS = 30_000
 
-export async function loadCheckpoint<Checkpoint>(id: string): Promise<Checkpoint | null> {
+export async function loadCheckpoint(id: string): Promise<Checkpoint | null> {
   await db().intelImport.deleteMany({ where: { updatedAt: { lt: new Date(Date.now() - KEPT_MS) } } })
   const row = await db().intelImport.findUnique({ where: { id } })
-  return row && JSON.parse(row.checkpointJson)
+  return storedCheckpoint.readOrSkip(row?.checkpointJson)
 }
 
 export async function saveCheckpoint(
   { id, ...progress }: Omit<UnfinishedImport, 'isRunning'>,
-  checkpoint: unknown,
+  checkpoint: Checkpoint,
 ): Promise<void> {
   const data = {
     ...progress,
     name: progress.name.replaceAll('\0', ''),
-    checkpointJson: JSON.stringify(checkpoint),
+    checkpointJson: storedCheckpoint.write(checkpoint),
   }
   await db().intelImport.upsert({
     where: { id },

@@ -1,28 +1,31 @@
 import type pg from 'pg'
-import type { Phrase } from '@/lib/base/language'
+import { z } from 'zod'
+import { phraseSchema } from '@/lib/base/schemas'
+import { sourceNameSchema } from '@/lib/evidence/model/sources'
 import { reasonOf } from '../service'
 import type { KevCatalog } from '../sources/kev-catalog'
 import { saveKev } from '../sources/kev-catalog'
-import { type Row, type StoredSource, saveRows } from '../store'
+import { type Row, saveRows } from '../store'
 import type { Item } from './item'
 
-export interface ImportResult {
+export const importResultSchema = z.object({
   /** Records and EPSS scores that were added or brought up to date. */
-  records: number
+  records: z.number(),
   /** `records`, by their source. */
-  bySource: Partial<Record<StoredSource, number>>
-  kevEntries: number
+  bySource: z.partialRecord(sourceNameSchema.exclude(['kev']), z.number()),
+  kevEntries: z.number(),
   /** Records and catalog entries of which the same or a newer copy was already stored. */
-  unchanged: number
+  unchanged: z.number(),
   /** Feeds and other lists in a known format, those that hold nothing included. */
-  lists: number
+  lists: z.number(),
   /** Of all that is counted here, the records that an interrupted import had already dealt with. */
-  resumed: number
-  skipped: { file: string; reason: Phrase }[]
-  problems: { file: string; message: Phrase }[]
+  resumed: z.number(),
+  skipped: z.array(z.object({ file: z.string(), reason: phraseSchema })),
+  problems: z.array(z.object({ file: z.string(), message: phraseSchema })),
   /** How many more of those two there are. Only an upload's lists are cut. */
-  unlisted?: number
-}
+  unlisted: z.number().optional(),
+})
+export type ImportResult = z.infer<typeof importResultSchema>
 
 const BATCH_ITEMS = 500
 /** Small enough to be written before the collector moves it to the heap that is seldom swept. */

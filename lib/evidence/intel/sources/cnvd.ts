@@ -6,7 +6,7 @@ import type { Origin } from '@/lib/evidence/model/vulnerability'
 import { claimsOfListed } from '../claims/listed'
 import { type Item, rowAt, splitBefore } from '../import/item'
 import { aliasesAmong, badMember, recordIdOf } from '../record-ids'
-import type { Row } from '../store'
+import { type Row, storedIntel } from '../store'
 import type { RowSource } from './source'
 import { blankRecord, type Reading, ratingIn } from './source'
 
@@ -25,7 +25,13 @@ function cnvdRowOf(entry: CnvdEntry): Row {
   if (!id || !/^CNVD-(C-)?\d{4}-\d+$/.test(id)) throw badMember('CNVD', 'number', entry.number?.[0])
   const cves = (entry.cveNumber ?? []).flatMap((text) => text.match(/CVE-\d{4}-\d{4,19}/gi) ?? [])
   const updatedAt = timeOf(entry.openTime?.[0])
-  return { source: 'cnvd', id, updatedAt, aliases: aliasesAmong(cves, id), bodyJson: JSON.stringify(entry) }
+  return {
+    source: 'cnvd',
+    id,
+    updatedAt,
+    aliases: aliasesAmong(cves, id),
+    bodyJson: storedIntel.record.write(entry),
+  }
 }
 
 function readCnvd(id: string, entry: JsonObject, origin: Origin): Reading {

@@ -15,7 +15,7 @@ import {
   unavailable,
   unexpectedReply,
 } from '../service'
-import { type Row, saveReply } from '../store'
+import { type Row, saveReply, storedIntel } from '../store'
 import type { Source } from './source'
 
 export const cve: Source = {
@@ -142,12 +142,12 @@ export interface StoredCve {
 export function cveRowOf(json: unknown): Row {
   const { id, state, updatedAt } = readCveHeader(json)
   const aliases = state === 'PUBLISHED' ? readCveAliases(json) : []
-  return { source: 'cve', id, updatedAt, aliases, bodyJson: JSON.stringify(json) }
+  return { source: 'cve', id, updatedAt, aliases, bodyJson: storedIntel.record.write(objectOf(json)) }
 }
 
 export async function loadCve(id: string): Promise<StoredCve | null> {
   const row = await db().intelRecord.findUnique({ where: { source_id: { source: 'cve', id } } })
   if (!row) return null
-  const json: unknown = JSON.parse(row.bodyJson)
+  const json = storedIntel.record.read(row.bodyJson)
   return { record: readCveRecord(json, row.origin as Origin), json, fetchedAt: row.fetchedAt }
 }

@@ -2,11 +2,10 @@ import { isObject } from '@/lib/base/json'
 import { numberUpTo, objectOf, timeOf } from '@/lib/base/loose-json'
 import { HOUR_MS } from '@/lib/base/time'
 import { isCveId } from '@/lib/evidence/model/ids'
-import type { EpssScore } from '@/lib/evidence/model/vulnerability'
 import { type Item, problemAt, rowAt, splitBefore } from '../import/item'
 import { badMember, recordIdOf } from '../record-ids'
 import { endpointOf, getJson, type Service, unexpectedReply } from '../service'
-import type { Row } from '../store'
+import { type Row, storedIntel } from '../store'
 import type { Fetched, RowSource } from './source'
 
 export const epss: RowSource = {
@@ -54,8 +53,8 @@ function epssRowOf(json: unknown): Row {
   if (percentile === null && item.percentile) throw badMember('EPSS', 'percentile', item.percentile)
   // By the day, since the file gives a time and the API does not.
   const date = timeOf(item.date)?.slice(0, 10) ?? null
-  const score: EpssScore = { probability, percentile, date }
-  return { source: 'epss', id, updatedAt: timeOf(date), aliases: [], bodyJson: JSON.stringify(score) }
+  const bodyJson = storedIntel.epss.write({ probability, percentile, date })
+  return { source: 'epss', id, updatedAt: timeOf(date), aliases: [], bodyJson }
 }
 
 const MAX_LINE = 64 * 1024

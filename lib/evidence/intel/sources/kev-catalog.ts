@@ -5,7 +5,7 @@ import { listOf, objectOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { isCveId } from '@/lib/evidence/model/ids'
 import type { KevEntry, Origin } from '@/lib/evidence/model/vulnerability'
 import { db } from '@/lib/platform/db/client'
-import { markChanged } from '../store'
+import { markChanged, storedIntel } from '../store'
 
 export interface KevCatalog {
   version: string
@@ -86,7 +86,7 @@ export async function loadKev(id: string): Promise<StoredKev | null> {
     WHERE catalog.source = 'kev'`
   if (!row) return null
   const { bodyJson, ...catalog } = row
-  return { ...catalog, entry: bodyJson === null ? null : readKevEntry(JSON.parse(bodyJson)) }
+  return { ...catalog, entry: bodyJson === null ? null : readKevEntry(storedIntel.record.read(bodyJson)) }
 }
 
 /** Replaces the stored catalog, unless that one is newer or the same. */
@@ -120,7 +120,7 @@ export async function saveKev(
         id,
         origin,
         fetchedAt,
-        bodyJson: JSON.stringify(entry),
+        bodyJson: storedIntel.record.write(entry),
       })),
     })
     await markChanged(tx)

@@ -10,7 +10,7 @@ import { claimsOfConfigurations } from '../claims/configurations'
 import { inEnglish, isActiveInSsvc } from '../cve/read-record'
 import { badMember, recordIdOf } from '../record-ids'
 import { endpointOf, getJson, type Service, unexpectedReply } from '../service'
-import type { Row } from '../store'
+import { type Row, storedIntel } from '../store'
 import type { Fetched, RowSource } from './source'
 import { blankRecord, type Reading } from './source'
 
@@ -89,7 +89,7 @@ function nvdRowOf(json: unknown): Row {
     id,
     updatedAt: timeOf(item.lastModified),
     aliases: [],
-    bodyJson: JSON.stringify(item),
+    bodyJson: storedIntel.record.write(item),
   }
 }
 

@@ -18,8 +18,7 @@ import { claimsOfOsv } from '../claims/osv'
 import { askService } from '../consult'
 import { aliasesAmong, badMember, cvesOf, recordIdOf } from '../record-ids'
 import { endpointOf, getJson, impatient, type Service, unexpectedReply } from '../service'
-import type { Row } from '../store'
-import { loadRows, type StoredRow } from '../store'
+import { loadRows, type Row, type StoredRow, storedIntel } from '../store'
 import type { Fetched, RowSource } from './source'
 import { blankRecord, type Consulted, type Reading } from './source'
 
@@ -139,7 +138,7 @@ function osvRowOf(json: unknown): Row {
   const upstream = textsOf(record.upstream).filter(isCveId)
   const aliases = aliasesAmong([...listOf(record.aliases), ...(upstream.length === 1 ? upstream : [])], id)
   const updatedAt = timeOf(record.modified) ?? timeOf(record.withdrawn) ?? timeOf(record.published)
-  return { source: 'osv', id, updatedAt, aliases, bodyJson: JSON.stringify(json) }
+  return { source: 'osv', id, updatedAt, aliases, bodyJson: storedIntel.record.write(objectOf(json)) }
 }
 
 export async function readOsv(id: string, json: JsonObject, origin: Origin): Promise<Reading> {

@@ -6,7 +6,7 @@ import type { Origin } from '@/lib/evidence/model/vulnerability'
 import { claimsOfListed } from '../claims/listed'
 import { aliasesAmong, badMember } from '../record-ids'
 import { endpointOf, getJson, type Service, unavailable, unexpectedReply } from '../service'
-import type { Row } from '../store'
+import { type Row, storedIntel } from '../store'
 import type { Fetched, RowSource } from './source'
 import { blankRecord, type Reading, ratingIn } from './source'
 
@@ -116,7 +116,13 @@ function threatBookRowOf(item: JsonObject): Row {
   const [first, ...others] = aliasesAmong(ids, '')
   if (!first) throw badMember('ThreatBook', 'xve_id', item.xve_id)
   const updatedAt = timeIn(item, 'update_time', 'vuln_update_time', 'publish_time')
-  return { source: 'threatbook', id: first, updatedAt, aliases: others, bodyJson: JSON.stringify(item) }
+  return {
+    source: 'threatbook',
+    id: first,
+    updatedAt,
+    aliases: others,
+    bodyJson: storedIntel.record.write(item),
+  }
 }
 
 function readThreatBook(id: string, item: JsonObject, origin: Origin): Reading {
