@@ -1,4 +1,4 @@
-import { beforeAll, expect, onTestFinished, test } from 'vitest'
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { validate } from '@/lib/workflow/validate/validate'
@@ -19,6 +19,8 @@ import { changeTrigger } from './triggers/manage'
 import { listTriggers } from './triggers/store'
 import { receiveWebhook } from './triggers/webhook'
 
+// So that triage and report are not even loaded.
+vi.mock('@/lib/ops/plugins', () => ({ installPlugins: () => {} }))
 useDatabase()
 
 /** Without them, any query of the engine's that reaches into a part above it fails. */
