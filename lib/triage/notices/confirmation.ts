@@ -10,14 +10,11 @@ import { canonicalId, readSubject } from '@/lib/evidence/model/ids'
 import type { Passage } from '@/lib/evidence/model/passage'
 import { RATINGS } from '@/lib/evidence/model/typed-facts'
 import type { FlawReading, Found, NoticeReading } from '@/lib/evidence/notices/read/reading'
-import { type ReadNotice, readNoticeSchema } from '@/lib/evidence/notices/read-file'
-import { type NoticeText, noticeTextSchema } from '@/lib/evidence/notices/text/notice-text'
 import { NOTICE_LIMITS } from '@/lib/evidence/notices/text/refusals'
-import { jsonColumn } from '@/lib/platform/db/json-column'
 import { type Notice, noticeSchema } from '@/lib/triage/rules/case'
 import { readNotice } from '@/lib/triage/rules/entered'
 
-const flawSchema = z.strictObject({
+export const flawSchema = z.strictObject({
   /** Its triage goes by the first. */
   ids: z.array(z.string()).max(10).default([]),
   name: optionalText,
@@ -46,7 +43,7 @@ export const confirmationSchema = z.strictObject({
 })
 
 /** What the triages of a notice share. Its rating stands in where a flaw has none, and `exploited` holds for all. */
-const termsSchema = z.object({
+export const termsSchema = z.object({
   notice: noticeSchema,
   inventoryIds: z.array(z.string()),
   lang: z.enum(LANGUAGES).optional(),
@@ -56,18 +53,6 @@ export type Terms = z.infer<typeof termsSchema>
 export interface Proposal {
   notice: Pick<Notice, 'issuer' | 'title' | 'number' | 'deadline'>
   flaws: Flaw[]
-}
-
-/** Release 0.1.0 gave no account of a notice's versions. Of its reading only the text is kept, to be read again. */
-function keepOnlyText(stored: ReadNotice): ReadNotice | NoticeText {
-  const { format, text, reading } = stored
-  return reading.passages ? stored : { format, text, gaps: reading.notes }
-}
-
-export const storedNotice = {
-  reading: jsonColumn('Notice.readingJson', z.union([readNoticeSchema, noticeTextSchema]), [keepOnlyText]),
-  terms: jsonColumn('Notice.confirmedJson', termsSchema),
-  flaw: jsonColumn('NoticeFlaw.flawJson', flawSchema),
 }
 
 /** The confirmation that accepts a reading as it is. */

@@ -1,18 +1,20 @@
+import { z } from 'zod'
 import type { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import { storableFileName } from '@/lib/base/file-name'
 import { notFound } from '@/lib/base/not-found'
 import { DAY_MS } from '@/lib/base/time'
-import type { ReadNotice } from '@/lib/evidence/notices/read-file'
-import type { NoticeText } from '@/lib/evidence/notices/text/notice-text'
+import { type ReadNotice, readNoticeSchema } from '@/lib/evidence/notices/read-file'
+import { type NoticeText, noticeTextSchema } from '@/lib/evidence/notices/text/notice-text'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { RunStatus } from '@/lib/platform/db/generated/client'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { gatherPieces, withStaged } from '@/lib/platform/db/large-bytes'
 import { inPool } from '@/lib/platform/pool/pool'
 import { findCase, type StoredCase } from '@/lib/triage/cases/load-case'
-import { type Flaw, type Proposal, proposalOf, storedNotice, type Terms } from './confirmation'
+import { type Flaw, flawSchema, type Proposal, proposalOf, type Terms, termsSchema } from './confirmation'
 
 const UNCONFIRMED_MS = 7 * DAY_MS
 
@@ -34,6 +36,18 @@ export interface NoticeItem {
 export interface StoredNotice extends NewNotice {
   confirmed: Terms | null
   items: NoticeItem[]
+}
+
+/** Release 0.1.0 gave no account of a notice's versions. Of its reading only the text is kept, to be read again. */
+function keepOnlyText(stored: ReadNotice): ReadNotice | NoticeText {
+  const { format, text, reading } = stored
+  return reading.passages ? stored : { format, text, gaps: reading.notes }
+}
+
+export const storedNotice = {
+  reading: jsonColumn('Notice.readingJson', z.union([readNoticeSchema, noticeTextSchema]), [keepOnlyText]),
+  terms: jsonColumn('Notice.confirmedJson', termsSchema),
+  flaw: jsonColumn('NoticeFlaw.flawJson', flawSchema),
 }
 
 /** Reads a notice and keeps it, for an analyst to confirm. `read` spares reading it a second time. */

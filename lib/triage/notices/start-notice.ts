@@ -10,8 +10,8 @@ import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { queue } from '@/lib/platform/db/queue'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
-import { type Flaw, labelOf, readConfirmation, storedNotice, type Terms, typeInFlaw } from './confirmation'
-import { getNotice, noticeNotFound } from './notices'
+import { type Flaw, labelOf, readConfirmation, type Terms, typeInFlaw } from './confirmation'
+import { getNotice, noticeNotFound, storedNotice } from './notices'
 
 export interface StartedNotice {
   id: string
