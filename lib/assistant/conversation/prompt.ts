@@ -1,6 +1,6 @@
-import { nameOf } from '@/lib/engine/library/card'
 import { getDraft } from '@/lib/engine/library/workflows'
 import type { Actor } from '@/lib/platform/accounts/roles'
+import { nameOf } from '@/lib/workflow/translations'
 import type { Rules } from '../rules/rules'
 import { listSkills } from '../skills/skills'
 import { fence } from './fence'

@@ -1,7 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
 import { db } from '@/lib/platform/db/client'
 import { buildGraph, type Graph } from '@/lib/workflow/graph'
-import { nameOf } from './card'
+import { nameOf } from '@/lib/workflow/translations'
 import { loadRevision } from './revisions'
 
 /** In characters of stored JSON. */

@@ -1,9 +1,9 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { nameOf } from '@/lib/engine/library/card'
 import { runnableName } from '@/lib/engine/library/runnable'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { NO_ACCOUNT } from '@/lib/platform/accounts/try-limit'
 import { db } from '@/lib/platform/db/client'
+import { nameOf } from '@/lib/workflow/translations'
 
 export interface Subject {
   id: string

@@ -1,6 +1,5 @@
 import type { JsonObject } from '@/lib/base/json'
 import { wallClock } from '@/lib/base/time'
-import { nameOf } from '@/lib/engine/library/card'
 import { definitionFor } from '@/lib/engine/library/fixed-input'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { stepDetails } from '@/lib/engine/runs/read/get-step'
@@ -8,6 +7,7 @@ import { veiledRun, veiledStep, veilFor } from '@/lib/engine/runs/read/veil'
 import { type Actor, COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { getTimeZone } from '@/lib/platform/settings/settings'
+import { nameOf } from '@/lib/workflow/translations'
 import { getRun } from './get-run'
 
 const LONGEST_TOPIC = 60

@@ -2,10 +2,10 @@ import { getLocale } from 'next-intl/server'
 import { cache } from 'react'
 import { orNotFound } from '@/app/_shared/or-not-found'
 import { requireActor } from '@/app/_shared/session'
-import { nameOf } from '@/lib/engine/library/card'
 import { revisionFor } from '@/lib/engine/library/fixed-input'
 import { getDraft, type WorkflowDraft } from '@/lib/engine/library/workflows'
 import type { Actor } from '@/lib/platform/accounts/roles'
+import { nameOf } from '@/lib/workflow/translations'
 
 export const loadWorkflow = cache(
   async (id: string, page: string): Promise<{ actor: Actor; draft: WorkflowDraft; title: string }> => {
