@@ -13,7 +13,7 @@ import { describeCitation, describeScorer } from '@/lib/evidence/model/describe-
 import type { AffectedProduct, CvssScore } from '@/lib/evidence/model/vulnerability'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { describeVector, rateScore } from '@/lib/triage/rules/wording/cvss'
-import { listProducts, publishedRecord, weaknessOf } from '@/lib/triage/rules/wording/known'
+import { listPublishedProducts, publishedRecord, weaknessOf } from '@/lib/triage/rules/wording/known'
 import { Disagreements, Epss, Fold, Listings, Sources } from './intelligence-sources'
 
 const PRODUCTS_SHOWN = 3
@@ -95,7 +95,7 @@ function RecordFacts({ triage }: { triage: TriageCase }): ReactNode {
           [
             t('intel.affected'),
             <>
-              <Products products={listProducts(triage)} />
+              <Products products={listPublishedProducts(triage)} />
               {borrowed && (
                 <span className="text-muted text-xs">{t('intel.from', { source: borrowed })}</span>
               )}

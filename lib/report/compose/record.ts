@@ -6,7 +6,7 @@ import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import type { AffectedProduct, CvssScore, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
 import { describeScore, describeVector } from '@/lib/triage/rules/wording/cvss'
 import { describeDay } from '@/lib/triage/rules/wording/dates'
-import { listProducts } from '@/lib/triage/rules/wording/known'
+import { listPublishedProducts } from '@/lib/triage/rules/wording/known'
 import { mainWeakness } from '@/lib/triage/rules/wording/weaknesses'
 import type { Context } from './context'
 
@@ -34,7 +34,7 @@ export function describeRecord(context: Context): Phrase {
       zh: `据${source.zh}，该编号${state.zh}，本报告不以该记录作为判断依据。`,
     }
   }
-  const products = listProducts(context.triage)
+  const products = listPublishedProducts(context.triage)
   const weakness = mainWeakness(record.weaknesses)
   const vector = describeVector(record.scores[0]?.vector ?? null)
   const [flaw, score] = [flawOf(record, products), scoresOf(record)]

@@ -8,7 +8,7 @@ import type { Host, HostStatus, TriageCase } from '@/lib/triage/rules/case'
 import { listParts } from '@/lib/triage/rules/units'
 import { fixOrder, hostsNamedOn } from '@/lib/triage/rules/verdict/fix-order'
 import { isOutsideRange } from '@/lib/triage/rules/wording/comparison'
-import { listProducts } from '@/lib/triage/rules/wording/known'
+import { listPublishedProducts } from '@/lib/triage/rules/wording/known'
 import { partName } from '@/lib/triage/rules/wording/units'
 import { groupHolders } from './group-holders'
 
@@ -125,7 +125,7 @@ function versionOf({ status, version, match, repair }: Host, language: Language)
 
 /** `null` when the products fit in the text. */
 export function productTable(triage: TriageCase, language: Language): Table | null {
-  const products = listProducts(triage)
+  const products = listPublishedProducts(triage)
   const ranges = products.flatMap((each) => [...each.ranges, ...(each.othersAffected ? each.unaffected : [])])
   if (products.length <= INLINE.products && ranges.length <= INLINE.ranges) return null
   const fixes = ({ fixedIn }: AffectedProduct): string =>

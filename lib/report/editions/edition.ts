@@ -68,13 +68,8 @@ export async function getEdition(id: string, tx: Transaction = db()): Promise<St
     where: { id: lookupKey(id) },
     omit: { bytes: true, modelJson: true },
   })
-  if (row)
-    return {
-      ...row,
-      language: row.language as Language,
-      wording: storedEdition.wording.read(row.wordingJson),
-    }
-  throw notFound('edition-not-found', { en: 'report edition', zh: '报告' }, id)
+  if (!row) throw notFound('edition-not-found', { en: 'report edition', zh: '报告' }, id)
+  return { ...row, language: row.language as Language, wording: storedEdition.wording.read(row.wordingJson) }
 }
 
 export function requireSeen(edition: StoredEdition, version: number, ...states: Edition['state'][]): void {

@@ -8,14 +8,13 @@ import type { WrittenReport } from '@/lib/report/gates/registry'
 import type { GateResult } from '@/lib/workflow/gate-result'
 
 /** Checks a report under the workflow revision of its run. Nothing is stored. */
-export async function checkReport(
-  runId: string,
-  report: WrittenReport,
-  tx: Transaction = db(),
-): Promise<GateResult[]> {
-  const run = await tx.run.findUnique({ where: { id: runId }, select: { workflowId: true, revision: true } })
+export async function checkReport(runId: string, report: WrittenReport): Promise<GateResult[]> {
+  const run = await db().run.findUnique({
+    where: { id: runId },
+    select: { workflowId: true, revision: true },
+  })
   if (!run) throw runNotFound(runId)
-  const definition = await definitionAt(run.workflowId, run.revision, tx)
+  const definition = await definitionAt(run.workflowId, run.revision)
   return inPool('checkReport', [report, definition])
 }
 
@@ -25,12 +24,8 @@ export function recordReportGates(
   runId: string,
   results: GateResult[],
 ): Promise<void> {
-  return recordGates(
-    tx,
-    author,
-    runId,
-    results.map((result) => ({ result, builtIn: true })),
-  )
+  const gates = results.map((result) => ({ result, builtIn: true }))
+  return recordGates(tx, author, runId, gates)
 }
 
 /** Checks a report and records the results on its run. The caller has checked the actor's role. */

@@ -34,7 +34,7 @@ export const GATE_HEADINGS = {
   },
 } as const satisfies Record<string, GateHeading>
 
-export const REPORT_NODE = defineNodeType({
+const REPORT_NODE = defineNodeType({
   title: { en: 'Report', zh: '生成报告' },
   hint: { en: 'Writes the triage’s Word report.', zh: '生成本次排查的 Word 报告。' },
   purpose: 'Writes the DOCX of this run’s triage.',

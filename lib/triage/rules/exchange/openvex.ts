@@ -5,7 +5,7 @@ import type { Host, HostStatus, TriageCase } from '../case'
 import { listParts, unitPart } from '../units'
 import { assess, type Verdict } from '../verdict/assess'
 import { describeEvidence, isOutsideRange } from '../wording/comparison'
-import { listProducts } from '../wording/known'
+import { listPublishedProducts } from '../wording/known'
 
 type VexStatus = Verdict['status']
 
@@ -68,7 +68,7 @@ export function openVex(triage: TriageCase, { author, at }: { author: string; at
 }
 
 function actionFor(triage: TriageCase): string {
-  const upgrades = listProducts(triage)
+  const upgrades = listPublishedProducts(triage)
     .filter(({ fixedIn }) => fixedIn.length > 0)
     .map(({ name, fixedIn }) => `Upgrade ${name} to the fix for its branch: ${fixedIn.join(', ')}.`)
   return (

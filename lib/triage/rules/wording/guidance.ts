@@ -17,7 +17,7 @@ import { countWithoutLibraries } from './comparison'
 import { describeVector } from './cvss'
 import { dayOf, describeDay } from './dates'
 import { type DetectionTool, toolLine } from './detection-tools'
-import { listProducts, publicId, publishedRecord, weaknessOf } from './known'
+import { listPublishedProducts, publicId, publishedRecord, weaknessOf } from './known'
 
 const RECORD_SCOPE = {
   en: 'For a "no", write down what you examined and over which dates.',
@@ -109,7 +109,7 @@ function libraryLine({ comparison }: TriageCase): Phrase | null {
 }
 
 function productLines(triage: TriageCase): Phrase[] {
-  const listed = listProducts(triage).map((product) => {
+  const listed = listPublishedProducts(triage).map((product) => {
     const { zh, en } = rangesOf(product)
     return { en: `Affected versions of ${product.name}: ${en}.`, zh: `${product.name}的受影响版本：${zh}。` }
   })
@@ -157,7 +157,7 @@ function periodLine(triage: TriageCase, timeZone: string): Phrase {
 }
 
 function fixLines(triage: TriageCase): Phrase[] {
-  const upgrades = listProducts(triage)
+  const upgrades = listPublishedProducts(triage)
     .filter((product) => product.fixedIn.length > 0)
     .map(({ name, fixedIn }) => {
       const { zh, en } = listOf(fixedIn.map((version) => verbatim(fold(version))))

@@ -9,7 +9,7 @@ export function publishedRecord({ intelligence }: TriageCase): VulnerabilityReco
 }
 
 /** The products of a published record, with their names ready to print. */
-export function listProducts(triage: TriageCase): AffectedProduct[] {
+export function listPublishedProducts(triage: TriageCase): AffectedProduct[] {
   const record = publishedRecord(triage)
   if (!record) return []
   return record.products.map((product) => ({ ...product, name: spelling(fold(product.name), record) }))

@@ -2,7 +2,7 @@ import { type Phrase, verbatim } from '@/lib/base/language'
 import { abut, capitalise, fold, linesOf, listOf, typed } from '@/lib/base/text'
 import { chineseTitle } from '@/lib/evidence/model/describe-sources'
 import type { TriageCase } from '../case'
-import { listProducts, publicId, weaknessOf } from './known'
+import { listPublishedProducts, publicId, weaknessOf } from './known'
 
 /** `Vendure SQL注入漏洞`: the typed name, else CNVD's, else product and weakness, else the bare id. */
 export function vulnerabilityName(triage: TriageCase): Phrase {
@@ -35,7 +35,7 @@ export function citeName({ zh, en }: Phrase, id: string | null): Phrase {
 function productName(triage: TriageCase): Phrase | null {
   const own = linesOf(triage.facts.product)
   if (own.length > 0) return listOf(own)
-  const products = listProducts(triage)
+  const products = listPublishedProducts(triage)
   const [first] = products
   if (!first) {
     const listed = typed(triage.intelligence?.kevEntry?.product)
