@@ -7,8 +7,8 @@ import type { Channel } from '@/lib/platform/db/generated/client'
 import { sendGuarded } from '@/lib/platform/outbound/client'
 import type { Hook } from './channel-schema'
 import { opened } from './channels'
-import { storedDeliveryError } from './deliveries'
 import { reachMailServer } from './email'
+import { storedDeliveryError } from './sender'
 
 const TIMEOUT_SECONDS = 15
 /** What many servers say to a method that they have no use for. */

@@ -1,15 +1,13 @@
 import { lookupKey } from '@/lib/base/fields'
 import type { Phrase } from '@/lib/base/language'
 import { notFound } from '@/lib/base/not-found'
-import { phraseSchema } from '@/lib/base/schemas'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Delivery, Prisma } from '@/lib/platform/db/generated/client'
-import { jsonColumn } from '@/lib/platform/db/json-column'
 import { queue } from '@/lib/platform/db/queue'
 import { listed, MAIL_ID } from './channels'
-import { restartDeliveries } from './sender'
+import { restartDeliveries, storedDeliveryError } from './sender'
 
 export type NoticeEvent = 'asked' | 'assigned' | 'due-soon' | 'due' | 'reminded' | 'escalated' | 'approval'
 
@@ -26,8 +24,6 @@ const IN_TROUBLE: Prisma.DeliveryWhereInput = {
   state: { in: ['pending', 'sending', 'failed'] },
   errorJson: { not: null },
 }
-
-export const storedDeliveryError = jsonColumn('Delivery.errorJson', phraseSchema)
 
 /** Puts the same row back in the queue. One that is on its way, or has arrived, is left alone. */
 export async function retryDelivery(actor: Actor, id: string): Promise<number> {

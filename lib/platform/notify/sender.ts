@@ -2,11 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { fromPrisma, type Job } from 'pg-boss'
 import { messageOf } from '@/lib/base/errors'
 import { verbatim } from '@/lib/base/language'
+import { phraseSchema } from '@/lib/base/schemas'
 import { log } from '@/lib/platform/config/log'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Channel, Delivery, Prisma } from '@/lib/platform/db/generated/client'
+import { jsonColumn } from '@/lib/platform/db/json-column'
 import { queue } from '@/lib/platform/db/queue'
-import { storedDeliveryError } from './deliveries'
 import { mayHaveArrived, type SendFailure } from './message'
 import { QUOTAS } from './robot-limits'
 
@@ -17,6 +18,8 @@ export type Outcome = 'delivered' | 'dropped' | SendFailure
 
 /** Words a message and sends it. It may throw only before anything has gone out. */
 export type Send = (delivery: Delivery, channel: Channel) => Promise<Outcome>
+
+export const storedDeliveryError = jsonColumn('Delivery.errorJson', phraseSchema)
 
 /** About a day of them. */
 export const MOST_TRIES = 55

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
 import { useDatabase } from '@/test/database'
 import { cveJson } from '@/test/intel-records'
-import { createProgram } from '../program'
+import { createProgram } from '../main'
 
 useDatabase()
 
