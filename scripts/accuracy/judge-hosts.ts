@@ -1,7 +1,7 @@
 import { objectOf } from '@/lib/base/loose-json'
 import { claimsOfCve } from '@/lib/evidence/intel/claims/cve'
 import { readCveRecord } from '@/lib/evidence/intel/cve/read-record'
-import { merge } from '@/lib/evidence/intel/merge'
+import { mergeReadings } from '@/lib/evidence/intel/merge'
 import { readOsv } from '@/lib/evidence/intel/sources/osv'
 import type { Reading } from '@/lib/evidence/intel/sources/source'
 import { readInventory } from '@/lib/evidence/inventory/read-inventory'
@@ -22,7 +22,7 @@ export const judgeHosts: JudgeHosts = async (id, json, cases) => {
     'cveMetadata' in json
       ? { source: 'cve', record: readCveRecord(json, 'import'), claims: claimsOfCve(json) }
       : await readOsv(id, objectOf(json), 'import')
-  const { record, standing } = merge(id, null, [reading])
+  const { record, standing } = mergeReadings(id, null, [reading])
   const claims = standing.flatMap((each) => each.claims)
   const intelligence = { id, lookedUpAt: '', record, claims, kev: null, kevEntry: null, sources: [] }
   const matcher = createMatcher({ ids: [id], intelligence, facts: NO_FACTS })

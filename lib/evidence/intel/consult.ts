@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import { sentences } from '@/lib/base/text'
-import { identityOf, PATIENCE_MS, reasonOf, type Service, tooSlow, waitAtMost } from './service'
+import { digestService, PATIENCE_MS, reasonOf, type Service, tooSlow, waitAtMost } from './service'
 import type { Consulted, Fetched } from './sources/source'
 import { loadRows, type StoredRow, type StoredSource, saveReply } from './store'
 
@@ -56,7 +56,7 @@ export async function askService(
     if (until > now) break
     recent.delete(key)
   }
-  const key = `${identityOf(service)} ${id}`
+  const key = `${digestService(service)} ${id}`
   const entry = recent.get(key) ?? {
     until: now + ABSENCE_MS,
     answer: fetchAndStore(service, fetcher, id, key),

@@ -6,7 +6,7 @@ import type { Intelligence, SourceResult } from '@/lib/evidence/model/vulnerabil
 import { claimsOfCve } from './claims/cve'
 import { consult } from './consult'
 import { disagreementsOf } from './disagreements'
-import { merge } from './merge'
+import { mergeReadings } from './merge'
 import { cvesOf } from './record-ids'
 import { impatient, storedCopyNote } from './service'
 import type { Services } from './setup'
@@ -58,7 +58,7 @@ async function combine(
   const readings = cve?.record
     ? [{ source: 'cve' as const, record: cve.record, claims: claimsOfCve(cve.json) }, ...others]
     : others
-  const { record, standing, aliases } = merge(id, cveId, readings)
+  const { record, standing, aliases } = mergeReadings(id, cveId, readings)
   const claims = standing.flatMap((reading) => reading.claims)
   const sample = !record && cve ? sampleAnswer(id, cve.source) : null
   const ofCve = cve && {

@@ -25,7 +25,7 @@ const cite = ({ source, record }: Reading): Citation => ({ source, id: record.id
 const isSpecific = ({ record }: Reading): boolean => cvesOf(record).length <= 1
 
 /** One record for `id` from all that were found. `cveId` is the one CVE that it is or leads to. */
-export function merge(id: string, cveId: string | null, found: Reading[]): Merged {
+export function mergeReadings(id: string, cveId: string | null, found: Reading[]): Merged {
   const rank = (reading: Reading): number =>
     4 * SOURCE_IDS.indexOf(reading.source) +
     (reading.record.id === id && !isCveId(id)

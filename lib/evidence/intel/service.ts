@@ -56,7 +56,7 @@ shared.paichaIntelFailures ??= new Map()
 const failures = shared.paichaIntelFailures
 
 /** Changes with the address and the key, and shows neither. */
-export function identityOf({ name, address, key }: Service): string {
+export function digestService({ name, address, key }: Service): string {
   return createHash('sha256').update(`${name} ${address} ${key}`).digest('base64')
 }
 
@@ -84,7 +84,7 @@ export function endpointOf({ address }: Service, path: string): string {
 
 /** After `work` fails, its error is repeated for a minute and the service is left alone. */
 export async function rememberingFailure<T>(service: Service, work: () => Promise<T>): Promise<T> {
-  const key = identityOf(service)
+  const key = digestService(service)
   const failure = failures.get(key)
   if (failure && failure.until > Date.now()) throw failure.error
   try {
@@ -99,13 +99,13 @@ export async function rememberingFailure<T>(service: Service, work: () => Promis
 }
 
 export function forgetFailure(service: Service): void {
-  failures.delete(identityOf(service))
+  failures.delete(digestService(service))
 }
 
 /** Throws an `unavailable` error when the service is down, busy or refuses the key. */
 export function getJson(service: Service, url: string, asking: Asking = {}): Promise<Reply> {
   const { pace, busy = [429] } = asking
-  const lane = identityOf(service)
+  const lane = digestService(service)
   return rememberingFailure(service, async () => {
     if (service.fault) throw unavailable(service.fault)
     for (let retries = 0; ; retries++) {
@@ -128,7 +128,7 @@ async function takeTurn(service: Service, pace: Pace | undefined): Promise<void>
   // A second is left for the request itself.
   const maxWaitMs = deadline - Date.now() - 1_000
   await pacer()
-    .wait(identityOf(service), { ...pace, maxWaitMs })
+    .wait(digestService(service), { ...pace, maxWaitMs })
     .catch((error: unknown) => {
       const limiting = { en: `${name} is limiting requests.`, zh: `${name} 限制了请求频率。` }
       throw new AppError('rate-limited', sentences(limiting, reasonOf(error)))
@@ -212,7 +212,7 @@ function leadsAway(hostname: string): AppError {
   })
 }
 
-export function keyRefused({ name }: Service): AppError {
+function keyRefused({ name }: Service): AppError {
   return unavailable({
     en: `${name} key refused. Check it under Settings → Intelligence.`,
     zh: `${name} 密钥被拒绝，请在“设置 → 漏洞情报”中核对。`,

@@ -11,7 +11,7 @@ import type { Inventory } from '@/lib/platform/db/generated/client'
 import { UNREADABLE } from '@/lib/platform/db/json-column'
 import { inPool } from '@/lib/platform/pool/pool'
 import { insertComponents, LONG_TRANSACTION } from './component-rows'
-import type { Digest } from './digest'
+import type { Digest } from './read-inventory'
 import {
   type Format,
   type InventoryPreview,

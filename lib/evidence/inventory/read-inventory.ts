@@ -16,6 +16,9 @@ import { Listing } from './listing'
 import { FORMATS, type Format, isSbom, type Mapping, type TablePreview } from './model'
 import { countHeadings } from './table/headings'
 import { readTables } from './table/read-tables'
+import { andMore } from '@/lib/base/problems'
+import type { InventoryPreview } from './model'
+import { packComponents, storedInventory } from './packed-rows'
 
 export interface InventoryFile {
   fileName: string
@@ -174,4 +177,38 @@ export function warnOfUnkeptIds(content: string | Sheet[], listing: Listing): vo
     en: `Vulnerability ids in the file that were not kept as findings, because they stand in a description or a column that is not read, or are marked as not affected (${unkept.size}): ${named.join(', ')}${more || '.'}`,
     zh: `文件中有 ${unkept.size} 个漏洞编号未记为扫描结果（位于描述文字或未读取的列中，或已标为不受影响）：${named.join('、')}${more || '。'}`,
   })
+}
+
+const SAMPLE_SIZE = 8
+
+export interface Digest {
+  preview: InventoryPreview
+  /** The file's name, for an inventory that is given none. */
+  label: string
+  unreadJson: string
+  batches: Uint8Array[]
+}
+
+/** All that the server needs of a file, so that it never holds the components as objects. */
+export async function digestInventory(file: InventoryFile, use: 'preview' | 'import'): Promise<Digest> {
+  const { format, listing, tables, problem } = await readInventory(file)
+  const { components, hosts, unreadCount: unread, warnings, takenAt, label } = listing
+  const more = warnings.length - LIMITS.rowsListed
+  const isStored = use === 'import' && !problem
+  return {
+    preview: {
+      format,
+      components: components.length,
+      hosts,
+      unread,
+      warnings: more > 0 ? [...warnings.slice(0, LIMITS.rowsListed), andMore(more)] : warnings,
+      takenAt,
+      tables,
+      sample: components.slice(0, SAMPLE_SIZE),
+      problem,
+    },
+    label,
+    unreadJson: storedInventory.unread.write(isStored ? listing.unreadRows : []),
+    batches: isStored ? packComponents(components) : [],
+  }
 }

@@ -7,7 +7,7 @@ import { claimsOfNvd } from '@/lib/evidence/intel/sources/nvd'
 import type { Claim } from '@/lib/evidence/model/claim'
 import { component, cveRecord, matcherOf, statusOf, TEST_ID } from '@/test/matching'
 import { keysOf } from './keys'
-import { ORDERS } from './versions'
+import { ORDERS } from './versions/ecosystems'
 import { compareGeneric, readVersion } from './versions/generic'
 
 const RUNS = { seed: 5, numRuns: 400 }

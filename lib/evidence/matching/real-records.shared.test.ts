@@ -8,7 +8,7 @@ import { claimsOfNvd } from '@/lib/evidence/intel/sources/nvd'
 import type { Claim } from '@/lib/evidence/model/claim'
 import { cveRecord, matcherOf, statusOf } from '@/test/matching'
 import type { Matcher } from './matcher'
-import { ORDERS } from './versions'
+import { ORDERS } from './versions/ecosystems'
 
 interface Case {
   product: string

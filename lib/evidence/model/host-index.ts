@@ -1,3 +1,5 @@
+import { addToGroup } from '@/lib/base/groups'
+
 interface Named {
   host: string
   ip: string | null
@@ -19,8 +21,8 @@ export class HostIndex<Row extends Named> {
   }
 
   add(row: Row): void {
-    append(this.byName, row.host.toLowerCase(), row)
-    if (row.ip) append(this.byIp, row.ip, row)
+    addToGroup(this.byName, row.host.toLowerCase(), row)
+    if (row.ip) addToGroup(this.byIp, row.ip, row)
     for (const name of row.formerly ?? []) {
       this.renamed ??= new HostIndex()
       this.renamed.add({ ...name, row })
@@ -44,10 +46,4 @@ export class HostIndex<Row extends Named> {
     const addressed = this.byIp.get(ip) ?? []
     return addressed.length === 1 ? addressed.filter((row) => host === ip || row.host === ip) : []
   }
-}
-
-function append<Row>(groups: Map<string, Row[]>, key: string, row: Row): void {
-  const group = groups.get(key)
-  if (group) group.push(row)
-  else groups.set(key, [row])
 }

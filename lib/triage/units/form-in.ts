@@ -24,7 +24,7 @@ import {
   withReturnedRows,
 } from './form-changes'
 import { attempt, type Fault, refuseForm, refuseWithdrawals } from './form-faults'
-import { formsOf, identityOf } from './form-out'
+import { formsOf, writeFormIdentity } from './form-out'
 import { amending } from './send'
 
 /** Counts of questions. */
@@ -53,7 +53,7 @@ export async function importUnitForm(
   const asked = await readPart(db(), { runId, unitId })
   const { answers, faults, unlisted, hostSheet } = await inPool('readUnitForm', [
     file.bytes,
-    identityOf(asked),
+    writeFormIdentity(asked),
     await formsOf(db(), asked),
   ])
   return amending(runId, async (tx) => {

@@ -23,7 +23,7 @@ const WIDTHS = [30, 42, 46, 12]
 /** Rows that are formatted as text beforehand. */
 const HOST_ROWS = 300
 
-export function identityOf({ runId, unitId }: StoredPart): string {
+export function writeFormIdentity({ runId, unitId }: StoredPart): string {
   return `${FORM_MARK}/${runId}/${unitId}`
 }
 
@@ -49,7 +49,7 @@ export async function exportUnitForm(
   const due = unit.dueAt && wallMinute(new Date(unit.dueAt), timeZone)
   const rows = formRows(await formsOf(db(), part), {
     title: { en: `Reply form: ${name.en}`, zh: `${name.zh}排查反馈表` },
-    identity: identityOf(part),
+    identity: writeFormIdentity(part),
     facts: present([
       [{ en: 'Unit', zh: '填报单位' }, unit.name],
       due ? [{ en: 'Due', zh: '反馈时限' }, due] : null,

@@ -3,7 +3,7 @@ import { distinct, listOf, objectOf, objectsOf, textOf } from '@/lib/base/loose-
 import { distributionName, releaseIn } from '@/lib/evidence/matching/identity/distribution'
 import { readPurl } from '@/lib/evidence/matching/identity/package'
 import { readLine } from '@/lib/evidence/matching/text/read-line'
-import { ORDERS } from '@/lib/evidence/matching/versions'
+import { ORDERS } from '@/lib/evidence/matching/versions/ecosystems'
 import type { Order } from '@/lib/evidence/matching/versions/order'
 import { isWithin } from '@/lib/evidence/matching/versions/place'
 import type { Claim } from '@/lib/evidence/model/claim'

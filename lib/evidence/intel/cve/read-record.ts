@@ -1,10 +1,18 @@
 import { AppError } from '@/lib/base/errors'
+import { groupBy } from '@/lib/base/groups'
 import { isObject, type JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { distinct, linksOf, numberUpTo, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { isCveId } from '@/lib/evidence/model/ids'
-import type { CvssScore, Origin, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
-import { readProducts } from './read-products'
+import type {
+  AffectedProduct,
+  CvssScore,
+  Origin,
+  VersionRange,
+  VulnerabilityRecord,
+} from '@/lib/evidence/model/vulnerability'
+import { readVersions, type Versions } from './read-versions'
+import { compareVersions, isPlaceholder } from './version-text'
 
 export type CveHeader = Pick<VulnerabilityRecord, 'id' | 'state' | 'publishedAt' | 'updatedAt'>
 
@@ -26,12 +34,12 @@ export function readCveRecord(json: unknown, origin: Origin): VulnerabilityRecor
     description: inEnglish(publisher.descriptions),
     rejectedReason: header.state === 'REJECTED' ? inEnglish(cna.rejectedReasons) : null,
     weaknesses: distinct(all.flatMap(weaknessesOf)),
-    scores: distinct([...scoresOf([publisher], 'cna'), ...scoresOf(others, 'adp')]),
+    scores: distinct([...readCveScores([publisher], 'cna'), ...readCveScores(others, 'adp')]),
     // Others restate the publisher's products under other names, so theirs serve only when it names none.
     products: [publisher.affected, others.flatMap((container) => objectsOf(container.affected))]
       .map(readProducts)
       .reduce((own, added) => (own.length > 0 ? own : added)),
-    references: distinct(all.flatMap(referencesOf)),
+    references: distinct(all.flatMap(listCveLinks)),
     aliases: aliasesOf(publisher),
     notesExploitation: all.some(notesExploitation),
   }
@@ -89,21 +97,21 @@ function weaknessesOf(container: JsonObject): string[] {
     .map((id) => id.toUpperCase())
 }
 
-function scoresOf(containers: JsonObject[], source: CvssScore['source']): CvssScore[] {
+function readCveScores(containers: JsonObject[], source: CvssScore['source']): CvssScore[] {
   const metrics = containers.flatMap((container) => objectsOf(container.metrics))
   return Object.entries(CVSS_KEYS).flatMap(([key, version]) =>
-    metrics
-      .flatMap((metric): CvssScore[] => {
-        const { baseScore, vectorString } = objectOf(metric[key])
-        const score = numberUpTo(10, baseScore)
-        return score !== null ? [{ source, version, score, vector: textOf(vectorString) }] : []
-      })
-      // Several scores of one version are for different set-ups; the worst speaks for the flaw.
-      .sort((a, b) => b.score - a.score),
+    // Several scores of one version are for different set-ups; the worst speaks for the flaw.
+    metrics.flatMap((metric) => readCvss(metric[key], { source, version })).sort((a, b) => b.score - a.score),
   )
 }
 
-function referencesOf(container: JsonObject): string[] {
+export function readCvss(json: unknown, about: Omit<CvssScore, 'score' | 'vector'>): CvssScore[] {
+  const { baseScore, vectorString } = objectOf(json)
+  const score = numberUpTo(10, baseScore)
+  return score === null ? [] : [{ ...about, score, vector: textOf(vectorString) }]
+}
+
+function listCveLinks(container: JsonObject): string[] {
   return linksOf(objectsOf(container.references).map((reference) => reference.url))
 }
 
@@ -114,7 +122,7 @@ function aliasesOf(cna: JsonObject): string[] {
     return id ? [`GHSA${id.slice(4).toLowerCase()}`] : []
   }
   const declared = idIn(textOf(objectOf(cna.source).advisory))
-  const linked = distinct(referencesOf(cna).flatMap(idIn))
+  const linked = distinct(listCveLinks(cna).flatMap(idIn))
   return declared.length === 0 && linked.length === 1 ? linked : declared
 }
 
@@ -129,4 +137,75 @@ export function isActiveInSsvc(decision: unknown): boolean {
   return objectsOf(objectOf(decision).options).some((each) =>
     /^active$/i.test(textOf(each.Exploitation ?? each.exploitation) ?? ''),
   )
+}
+
+interface Listing extends Versions {
+  vendor: string | null
+  name: string
+  othersAffected: boolean
+}
+
+/** The products of one container's `affected` list, each once, without those that it clears entirely. */
+function readProducts(affected: unknown): AffectedProduct[] {
+  const listings = objectsOf(affected).flatMap((entry) => readListing(entry) ?? [])
+  return [...groupBy(listings, ({ vendor, name }) => `${vendor}\n${name}`.toLowerCase()).values()].map(
+    mergeListings,
+  )
+}
+
+function readListing(json: JsonObject): Listing | null {
+  const vendor = readGivenName(json.vendor)
+  const name = joinProductName(readGivenName(json.product), readGivenName(json.packageName)) ?? vendor
+  if (name === null) return null
+  const versions = readVersions(json.versions)
+  const others = textOf(json.defaultStatus)?.toLowerCase()
+  const clearsAll = versions.unaffected.some((range) => range.kind === 'between' && !range.from && !range.to)
+  // An entry that was understood as nothing ("n/a", affected) must not fall through to the default.
+  const listsOnlySafe = objectsOf(json.versions).every((entry) => entry.status === 'unaffected')
+  if ((others === 'unaffected' || clearsAll) && listsOnlySafe && versions.affected.length === 0) return null
+  return { ...versions, vendor, name, othersAffected: others === 'affected' }
+}
+
+export function readGivenName(value: unknown): string | null {
+  const text = textOf(value)
+  return text === null || isPlaceholder(text) ? null : text
+}
+
+/** A distribution is listed once per package, and each package has its own version numbers. */
+function joinProductName(product: string | null, packageName: string | null): string | null {
+  if (product === null || packageName === null) return product ?? packageName
+  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, '')
+  return letters(product).includes(letters(packageName)) ? product : `${product} (${packageName})`
+}
+
+function mergeListings(listings: Listing[]): AffectedProduct {
+  const othersAffected = listings.some((listing) => listing.othersAffected)
+  const releases = listings.flatMap((listing) => listing.affected)
+  const commits = othersAffected || releases.length > 0 ? [] : listings.flatMap((listing) => listing.commits)
+  const fixedIn = listings.flatMap((listing) => [...listing.fixedIn, ...fixesOfInverted(listing)])
+  return {
+    vendor: listings[0]?.vendor ?? null,
+    name: listings[0]?.name ?? '',
+    ranges: inOrder([...releases, ...commits]),
+    othersAffected,
+    unaffected: inOrder(listings.flatMap((listing) => listing.unaffected)),
+    fixedIn: distinct(fixedIn).sort(compareVersions),
+  }
+}
+
+/** Where all else is affected, an unaffected range starts at the exclusive end of an affected one. */
+function fixesOfInverted({ othersAffected, unaffected }: Listing): string[] {
+  if (!othersAffected) return []
+  return unaffected.flatMap((range) => {
+    const runsOn = range.kind === 'between' && (range.to === null || range.to.version.endsWith('*'))
+    return runsOn && range.from?.inclusive ? [range.from.version] : []
+  })
+}
+
+function inOrder(ranges: VersionRange[]): VersionRange[] {
+  const startOf = (range: VersionRange): string => {
+    if (range.kind === 'between') return range.from?.version ?? '0'
+    return range.kind === 'exact' ? range.version : '*'
+  }
+  return distinct(ranges).sort((a, b) => compareVersions(startOf(a), startOf(b)))
 }

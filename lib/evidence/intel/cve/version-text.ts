@@ -29,18 +29,19 @@ function isBranch(text: string): boolean {
 
 /** Orders the versions of one product in one record. Too rough to decide whether a host is affected. */
 export function compareVersions(a: string, b: string): number {
-  const [left, right] = [partsOf(a), partsOf(b)]
+  const [left, right] = [splitRoughly(a), splitRoughly(b)]
   for (let index = 0; index < Math.max(left.length, right.length); index++) {
     const [x, y] = [left[index] ?? '0', right[index] ?? '0']
     // Beside a release candidate, Python's a and b are its alpha and beta.
     if (/^([ab]rc|rc[ab])$/.test(x + y)) return x === 'rc' ? 1 : -1
-    const order = rankOf(x) - rankOf(y) || (/^\d/.test(y) || /^\d/.test(x) ? 0 : x.localeCompare(y, 'en'))
+    const order =
+      rankRoughly(x) - rankRoughly(y) || (/^\d/.test(y) || /^\d/.test(x) ? 0 : x.localeCompare(y, 'en'))
     if (order) return order
   }
   return 0
 }
 
-function partsOf(version: string): string[] {
+function splitRoughly(version: string): string[] {
   return (
     version
       .toLowerCase()
@@ -50,7 +51,7 @@ function partsOf(version: string): string[] {
 }
 
 // 2.0-rc1 < 2.0 < 2.0-h1 < 2.0.1 < 2.0.*
-function rankOf(part: string): number {
+function rankRoughly(part: string): number {
   if (part === '*') return Number.MAX_VALUE
   if (/^\d/.test(part)) return Number(part)
   return PRE_RELEASE.test(part) ? -1 : 0.5

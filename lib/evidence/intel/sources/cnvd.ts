@@ -1,5 +1,6 @@
 import { SaxesParser } from 'saxes'
 import { AppError } from '@/lib/base/errors'
+import { addToGroup } from '@/lib/base/groups'
 import type { JsonObject } from '@/lib/base/json'
 import { linksOf, textOf, textsOf, timeOf } from '@/lib/base/loose-json'
 import type { Origin } from '@/lib/evidence/model/vulnerability'
@@ -73,7 +74,7 @@ export async function* readCnvdXml(
   }
   let [line, record, last] = [1, 0, '']
   for await (const part of splitBefore(chunks, START, MAX_RECORD)) {
-    if (part.search(START) === 0) yield rowAt(++record, line, () => cnvdRowOf(entryOf(part)))
+    if (part.search(START) === 0) yield rowAt(++record, line, () => cnvdRowOf(parseCnvdEntry(part)))
     line += part.split('\n').length - 1
     last = part
   }
@@ -86,7 +87,7 @@ export async function* readCnvdXml(
   yield { kind: 'list' }
 }
 
-function entryOf(part: string): CnvdEntry {
+function parseCnvdEntry(part: string): CnvdEntry {
   const end = END.exec(part)
   const entry = new Map<string, string[]>()
   const texts: string[] = []
@@ -103,7 +104,7 @@ function entryOf(part: string): CnvdEntry {
   parser.on('cdata', addText)
   parser.on('closetag', ({ name }) => {
     const text = texts.pop()?.trim()
-    if (text) entry.get(name)?.push(text) ?? entry.set(name, [text])
+    if (text) addToGroup(entry, name, text)
   })
   parser.on('error', ({ message }) => {
     const cause = message.replace(/^\d+:\d+: /, '')

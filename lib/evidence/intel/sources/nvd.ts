@@ -1,13 +1,13 @@
 import type { JsonObject } from '@/lib/base/json'
 import { isObject } from '@/lib/base/json'
-import { distinct, linksOf, numberUpTo, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
+import { distinct, linksOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { HOUR_MS } from '@/lib/base/time'
 import type { Claim } from '@/lib/evidence/model/claim'
 import { isCveId } from '@/lib/evidence/model/ids'
 import type { CvssScore, Origin } from '@/lib/evidence/model/vulnerability'
-import { claimsOfAffected } from '../claims/affected'
 import { claimsOfConfigurations } from '../claims/configurations'
-import { inEnglish, isActiveInSsvc } from '../cve/read-record'
+import { claimsOfAffected } from '../claims/cve'
+import { inEnglish, isActiveInSsvc, readCvss } from '../cve/read-record'
 import { badMember, recordIdOf } from '../record-ids'
 import { endpointOf, getJson, type Service, unexpectedReply } from '../service'
 import { type Row, storedIntel } from '../store'
@@ -72,6 +72,7 @@ async function fetchNvd(service: Service, id: string): Promise<Fetched> {
   }
 }
 
+const NVD_AUTHOR = 'nvd@nist.gov'
 const METRICS = {
   cvssMetricV40: '4.0',
   cvssMetricV31: '3.1',
@@ -113,7 +114,7 @@ function readNvd(id: string, item: JsonObject, origin: Origin): Reading {
     title: textOf(item.cisaVulnerabilityName),
     description,
     weaknesses: distinct(weaknesses),
-    scores: scoresOf(item),
+    scores: readNvdScores(item),
     references: distinct(linksOf(objectsOf(item.references).map(({ url }) => url))),
     notesExploitation:
       !!textOf(item.cisaExploitAdd) || decisions.some(({ ssvcData }) => isActiveInSsvc(ssvcData)),
@@ -122,16 +123,14 @@ function readNvd(id: string, item: JsonObject, origin: Origin): Reading {
 }
 
 /** NVD lists others' scores beside its own, in any order, and calls some of theirs "Primary" too. */
-function scoresOf(item: JsonObject): CvssScore[] {
+function readNvdScores(item: JsonObject): CvssScore[] {
   return Object.entries(METRICS).flatMap(([key, version]) =>
     objectsOf(objectOf(item.metrics)[key])
       .flatMap((metric): CvssScore[] => {
-        const { baseScore, vectorString } = objectOf(metric.cvssData)
-        const [score, author] = [numberUpTo(10, baseScore), textOf(metric.source)]
-        if (score === null) return []
-        const value = { version, score, vector: textOf(vectorString) }
-        if (author === null || author === 'nvd@nist.gov') return [{ source: 'nvd', ...value }]
-        return [{ source: author === item.sourceIdentifier ? 'cna' : 'adp', via: 'nvd', ...value }]
+        const author = textOf(metric.source) ?? NVD_AUTHOR
+        if (author === NVD_AUTHOR) return readCvss(metric.cvssData, { source: 'nvd', version })
+        const source = author === item.sourceIdentifier ? 'cna' : 'adp'
+        return readCvss(metric.cvssData, { source, via: 'nvd', version })
       })
       .sort((a, b) => b.score - a.score),
   )

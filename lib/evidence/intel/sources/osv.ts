@@ -160,7 +160,7 @@ export async function readOsv(id: string, json: JsonObject, origin: Origin): Pro
     title,
     description,
     weaknesses: textsOf(objectOf(json.database_specific).cwe_ids).filter((each) => /^CWE-\d+$/.test(each)),
-    scores: await scoresOf(json),
+    scores: await computeOsvScores(json),
     references: distinct(linksOf(objectsOf(json.references).map(({ url }) => url))),
   }
   return { source: 'osv', record, claims: claimsOfOsv(json) }
@@ -172,7 +172,7 @@ function reasonIn(details: string | null): string | null {
   return textOf(paragraphs.find((each) => /withdra|duplicate|rejected|retract|false positive/i.test(each)))
 }
 
-async function scoresOf(json: JsonObject): Promise<CvssScore[]> {
+async function computeOsvScores(json: JsonObject): Promise<CvssScore[]> {
   const vectors = [json, ...objectsOf(json.affected)]
     .flatMap(({ severity }) => objectsOf(severity))
     .flatMap(({ type, score }) => (/^CVSS/.test(textOf(type) ?? '') ? (textOf(score) ?? []) : []))

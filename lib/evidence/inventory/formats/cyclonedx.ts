@@ -1,3 +1,4 @@
+import { addToGroup } from '@/lib/base/groups'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { listOf, objectOf, objectsOf, textOf, textsOf, timeOf } from '@/lib/base/loose-json'
@@ -66,13 +67,13 @@ function readCycloneDx(bom: JsonObject, listing: Listing): void {
       listing,
     )
     if (!found) return
-    for (const reference of referencesOf(component)) unplaced.delete(reference)
+    for (const reference of listBomReferences(component)) unplaced.delete(reference)
     listing.add({ host, place, findings: reportedOn(component), ...found })
   }
 
   function reportedOn(component: JsonObject): string[] {
     return [
-      ...referencesOf(component).flatMap((reference) => findings.get(reference) ?? []),
+      ...listBomReferences(component).flatMap((reference) => findings.get(reference) ?? []),
       ...objectsOf(component.vulnerabilities).flatMap(listOpenIds),
     ]
   }
@@ -116,7 +117,7 @@ function readCycloneDx(bom: JsonObject, listing: Listing): void {
   if (hasLeftOut && listing.components.length === 0) listing.add({ host, place: 'metadata' })
 }
 
-function referencesOf(component: JsonObject): string[] {
+function listBomReferences(component: JsonObject): string[] {
   return textsOf([component['bom-ref'], component.purl])
 }
 
@@ -154,9 +155,7 @@ function findingsByReference(bom: JsonObject): Map<string, string[]> {
       const statuses = objectsOf(versions).map(({ status }) => status)
       if (statuses.length > 0 && statuses.every((status) => status === 'unaffected')) continue
       const reference = textOf(ref)?.replace(/^urn:cdx:[^#]*#/, '') ?? ''
-      const known = findings.get(reference)
-      if (known) known.push(...ids)
-      else findings.set(reference, [...ids])
+      for (const id of ids) addToGroup(findings, reference, id)
     }
   }
   return findings
@@ -176,7 +175,7 @@ function readCycloneDxXml(text: string, listing: Listing): void {
     {
       metadata: {
         timestamp: metadata && textAt(metadata, 'timestamp'),
-        manufacture: metadata && elementsAt(metadata, 'manufacture').map(membersOf)[0],
+        manufacture: metadata && elementsAt(metadata, 'manufacture').map(readXmlMembers)[0],
         component: subject && componentOf(subject),
       },
       components: elementsAt(bom, 'components', 'component').map(componentOf),
@@ -187,7 +186,7 @@ function readCycloneDxXml(text: string, listing: Listing): void {
 }
 
 /** An element's attributes and its children's texts, as the JSON form has them. */
-function membersOf(element: XmlElement): JsonObject {
+function readXmlMembers(element: XmlElement): JsonObject {
   return {
     ...element.attributes,
     ...Object.fromEntries(element.children.map(({ name, text }) => [name, text.trim()])),
@@ -196,9 +195,9 @@ function membersOf(element: XmlElement): JsonObject {
 
 function componentOf(element: XmlElement): JsonObject {
   return {
-    ...membersOf(element),
-    manufacturer: elementsAt(element, 'manufacturer').map(membersOf)[0],
-    supplier: elementsAt(element, 'supplier').map(membersOf)[0],
+    ...readXmlMembers(element),
+    manufacturer: elementsAt(element, 'manufacturer').map(readXmlMembers)[0],
+    supplier: elementsAt(element, 'supplier').map(readXmlMembers)[0],
     properties: elementsAt(element, 'properties', 'property').map(({ attributes, text }) => ({
       name: attributes.name,
       value: text,
@@ -212,11 +211,11 @@ function vulnerabilityOf(element: XmlElement): JsonObject {
   return {
     id: textAt(element, 'id'),
     ref: element.attributes.ref,
-    references: elementsAt(element, 'references', 'reference').map(membersOf),
-    analysis: elementsAt(element, 'analysis').map(membersOf)[0],
+    references: elementsAt(element, 'references', 'reference').map(readXmlMembers),
+    analysis: elementsAt(element, 'analysis').map(readXmlMembers)[0],
     affects: elementsAt(element, 'affects', 'target').map((target) => ({
       ref: textAt(target, 'ref'),
-      versions: elementsAt(target, 'versions', 'version').map(membersOf),
+      versions: elementsAt(target, 'versions', 'version').map(readXmlMembers),
     })),
   }
 }

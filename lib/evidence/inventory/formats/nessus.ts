@@ -56,7 +56,7 @@ function readNessus(text: string, listing: Listing): void {
       const target = { host, ip: tags.get('host-ip'), place }
       const tagged = [...tags].flatMap(([name, value]) => (/^cpe(-\d+)?$/.test(name) ? [value] : []))
       const entries = elementsAt(element, 'ReportItem').flatMap((item) =>
-        entriesOf(target, {
+        readPluginItem(target, {
           plugin: item.attributes.pluginID ?? '',
           cves: elementsAt(item, 'cve')
             .map((cve) => cve.text)
@@ -106,7 +106,7 @@ function readNessusTable({ sheet, headings, width, rows }: Table, listing: Listi
       continue
     }
     const target = { host, ip: cleanCell(cell(...ADDRESS_COLUMNS)) || null, place }
-    const entries = entriesOf(target, {
+    const entries = readPluginItem(target, {
       plugin: cell('pluginid', 'plugin', 'definitionid'),
       cves: cell('cve', 'cves', 'definitioncve'),
       cpes: cell('cpe', 'definitioncpe'),
@@ -122,7 +122,7 @@ function readNessusTable({ sheet, headings, width, rows }: Table, listing: Listi
   for (const [host, target] of bare) if (!described.has(host)) listing.merge(target)
 }
 
-function entriesOf(target: Target, { plugin, cves, cpes, output, isLocal }: Item): Entry[] {
+function readPluginItem(target: Target, { plugin, cves, cpes, output, isLocal }: Item): Entry[] {
   if (plugin === ENUMERATES_CPES) return detected(target, output)
   if (plugin === LISTS_PROGRAMS) return listPrograms(target, output)
   const findings = idsIn(cves)

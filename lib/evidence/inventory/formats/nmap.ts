@@ -34,7 +34,7 @@ function readHost(element: XmlElement, place: string, listing: Listing): void {
   const entries = elementsAt(element, 'ports', 'port').flatMap((port): Entry[] => {
     if (childOf(port, 'state')?.attributes.state !== 'open') return []
     const at = `${ip ?? host}:${port.attributes.portid}`
-    const software = elementsAt(port, 'service').flatMap(softwareOf)
+    const software = elementsAt(port, 'service').flatMap(readServiceSoftware)
     if (software.length === 0) listing.note(UNIDENTIFIED, at)
     const findings = listScriptFindings(elementsAt(port, 'script'))
     const [own = findings.length > 0 && {}, ...others] = software
@@ -72,7 +72,7 @@ function listScriptFindings(scripts: XmlElement[]): string[] {
 }
 
 /** The first application CPE is the service's own. The others name what it runs on or with. */
-function softwareOf(service: XmlElement): Partial<Entry>[] {
+function readServiceSoftware(service: XmlElement): Partial<Entry>[] {
   const { product, version } = service.attributes
   const cpes = elementsAt(service, 'cpe').map(({ text }) => text.trim())
   const own = cpes.find((cpe) => cpe.startsWith('cpe:/a:'))

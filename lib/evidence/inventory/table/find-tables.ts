@@ -1,7 +1,7 @@
 import { cleanCell, isIp, looksLikeVersion, wordOf } from '@/lib/base/tables/cells'
 import type { Sheet, SheetRow } from '@/lib/base/tables/sheet'
 import { isPlainHostHeading, isSecretHeading } from '@/lib/evidence/model/host-words'
-import { countHeadings, fieldOf, fitsAnyProduct } from './headings'
+import { countHeadings, fitsAnyProduct, matchField } from './headings'
 
 export interface Table {
   sheet: Sheet
@@ -96,10 +96,10 @@ function isLaterHeader(row: SheetRow, topRow: string | undefined): boolean {
   if (cells.join() === topRow) return true
   if (!cells.some((cell) => HEADER_HINT.test(cell))) return false
   const isPlain = (cell: string): boolean =>
-    isPlainHostHeading(cleanCell(cell)) || (fieldOf(cell) === 'version' && fitsAnyProduct(cell))
+    isPlainHostHeading(cleanCell(cell)) || (matchField(cell) === 'version' && fitsAnyProduct(cell))
   return (
     cells.some(isPlain) &&
-    (new Set(['ignore', ...cells.map(fieldOf)]).size > 2 || cells.some(isSecretHeading))
+    (new Set(['ignore', ...cells.map(matchField)]).size > 2 || cells.some(isSecretHeading))
   )
 }
 
@@ -117,7 +117,7 @@ function areOneHeader(upper: SheetRow, lower: SheetRow): boolean {
   if (holdsData(upper) || holdsData(lower) || filled(upper) < 2) return false
   if (upper.cells.some((cell) => /[:：]|\d{2}/.test(cell))) return false
   const grouped = lower.cells.filter((cell, at) => cell.trim() && !upper.cells[at]?.trim())
-  return grouped.some((cell) => fieldOf(cell) !== 'ignore' || isSecretHeading(cell))
+  return grouped.some((cell) => matchField(cell) !== 'ignore' || isSecretHeading(cell))
 }
 
 function joinHeadings(upper: SheetRow, lower: SheetRow): string[] {
@@ -131,9 +131,10 @@ function joinHeadings(upper: SheetRow, lower: SheetRow): string[] {
     group = top || group
     const both = `${group} ${own}`
     if (isSecretHeading(group)) return both
-    if (fieldOf(group) === 'ignore') return own
-    if (PART_OF_GROUP.test(wordOf(own)) && fieldOf(both) === 'ignore' && !/type|类型/i.test(own)) return group
-    return fieldOf(both) === 'ignore' ? own : both
+    if (matchField(group) === 'ignore') return own
+    if (PART_OF_GROUP.test(wordOf(own)) && matchField(both) === 'ignore' && !/type|类型/i.test(own))
+      return group
+    return matchField(both) === 'ignore' ? own : both
   })
   return trimEnd(headings)
 }

@@ -1,3 +1,4 @@
+import type { Phrase } from '@/lib/base/language'
 import { cleanCell, wordOf } from '@/lib/base/tables/cells'
 import { matchColumns } from '@/lib/base/tables/columns'
 import { HOST_HEADINGS, isSecretHeading } from '@/lib/evidence/model/host-words'
@@ -60,7 +61,7 @@ function bare(heading: string): string {
     .trim()
 }
 
-export function fieldOf(heading: string): Field {
+export function matchField(heading: string): Field {
   if (heading.length > LONGEST_HEADING || isSecretHeading(heading)) return 'ignore'
   const text = bare(heading)
   // A heading in two languages, as in "主机名 Hostname", goes by its Chinese half.
@@ -79,7 +80,7 @@ function fieldOfWords(text: string): Field {
 }
 
 export function countHeadings(cells: string[]): number {
-  return cells.filter((cell) => TENABLE.test(cell) || fieldOf(cell) !== 'ignore').length
+  return cells.filter((cell) => TENABLE.test(cell) || matchField(cell) !== 'ignore').length
 }
 
 /** What a version or vendor heading is about: "Tomcat" in "Tomcat版本". */
@@ -104,7 +105,7 @@ function stemOf(text: string): string {
  * The column that a version column is named after, or -1: "中间件名称" for "中间件版本", "Operating system" for
  * "OS version". A kind of software may be shortened on either side, as 语言版本 is beside 开发语言.
  */
-export function findNamesake(headings: string[], version: number): number {
+function findNamesake(headings: string[], version: number): number {
   const written = subjectOf(headings[version] ?? '')
   const subject = stemOf(written)
   if (subject === '') return -1
@@ -112,7 +113,8 @@ export function findNamesake(headings: string[], version: number): number {
   const isShortened = (heading: string): boolean => {
     const [one, other] = [wordOf(written), wordOf(bare(heading)).replace(/(name|type|名称?|类型)$/, '')]
     const shorter = one.length < other.length ? one : other
-    const isSoftware = fieldOf(heading) === 'product' || (KIND.test(shorter) && !/^(是否|is|has)/.test(other))
+    const isSoftware =
+      matchField(heading) === 'product' || (KIND.test(shorter) && !/^(是否|is|has)/.test(other))
     return shorter !== '' && one.endsWith(shorter) && other.endsWith(shorter) && isSoftware
   }
   // The nearest on the left first, since a header may repeat a pair of columns.
@@ -127,12 +129,11 @@ export function findNamesake(headings: string[], version: number): number {
 
 /** What each column of a header is read as, until the user says otherwise. */
 export function guessFields(headings: string[]): Field[] {
-  const fields = headings.map(fieldOf)
-  const columnsWith = (field: Field): number[] => fields.flatMap((each, at) => (each === field ? [at] : []))
-  const versions = columnsWith('version').map((at) => headings[at] ?? '')
+  const fields = headings.map(matchField)
+  const versions = columnsWith(fields, 'version').map((at) => headings[at] ?? '')
   const hasOtherName = (at: number): boolean =>
     fields.some((field, other) => other !== at && ['host', 'ip'].includes(field))
-  for (const at of columnsWith('version').map((version) => findNamesake(headings, version))) {
+  for (const at of columnsWith(fields, 'version').map((version) => findNamesake(headings, version))) {
     const heading = headings[at] ?? ''
     const isFree =
       fields[at] === 'ignore' ||
@@ -149,16 +150,81 @@ export function guessFields(headings: string[]): Field[] {
   if (
     application >= 0 &&
     !hasOtherName(-1) &&
-    columnsWith('product').length > 1 &&
+    columnsWith(fields, 'product').length > 1 &&
     fields[application + 1] !== 'version'
   ) {
     fields[application] = 'host'
   }
-  const hosts = columnsWith('host')
+  const hosts = columnsWith(fields, 'host')
   const ranked = matchColumns(
     hosts.map((at) => bare(headings[at] ?? '')),
     HOST_HEADINGS,
   )
   const best = hosts[Math.max(0, ranked.indexOf('host'))]
   return fields.map((field, at) => (field === 'host' && at !== best ? 'ignore' : field))
+}
+
+/** The columns that describe one product. A row may have several: system, middleware, database. */
+export interface Slot {
+  product?: number
+  version?: number
+  vendor?: number
+  /** The product that a heading such as "Tomcat version" names. */
+  named?: string
+}
+
+export function columnsWith(fields: Field[], field: Field): number[] {
+  return fields.flatMap((each, at) => (each === field ? [at] : []))
+}
+
+export function slotsOf(headings: string[], fields: Field[]): Slot[] {
+  const slots: Slot[] = columnsWith(fields, 'product').map((product) => ({ product }))
+  const headingAt = (at = -1): string => headings[at] ?? ''
+  const loose = columnsWith(fields, 'version').filter((version) => {
+    const namesake = findNamesake(headings, version)
+    const slot = slots.find((each) => each.version === undefined && each.product === namesake)
+    if (slot) slot.version = version
+    return !slot
+  })
+  for (const version of loose) {
+    const free = slots.filter((slot) => slot.version === undefined)
+    const nearest = free.findLast(({ product = 0 }) => product < version) ?? free[0]
+    const isGeneral = fitsAnyProduct(headingAt(version))
+    if (isGeneral && nearest) nearest.version = version
+    // The user marked a column such as "Tomcat" as holding versions.
+    else if (matchField(headingAt(version)) !== 'version')
+      slots.push({ version, named: headingAt(version) || undefined })
+    else slots.push({ version, named: isGeneral ? undefined : subjectOf(headingAt(version)) })
+  }
+  // Given to the wrong product, a vendor would make a true match look like a namesake.
+  for (const vendor of columnsWith(fields, 'vendor')) {
+    const beside = [vendor + 1, vendor - 1].map((at) =>
+      slots.find((slot) => slot.product === at || slot.version === at),
+    )
+    const slot =
+      slots.length === 1 ? slots[0] : beside.find((each) => each && isPlainProduct(headingAt(each.product)))
+    if (slot && isPlainProduct(headingAt(slot.product))) slot.vendor ??= vendor
+  }
+  return slots
+}
+
+/** Says which product a plain "Version" went to, where another has none and might have been meant. */
+export function warningOfPairing(headings: string[], fields: Field[]): Phrase | null {
+  const slots = slotsOf(headings, fields)
+  if (slots.every(({ version }) => version !== undefined)) return null
+  const guessed = slots.find(
+    ({ product = -1, version = -1 }) =>
+      headings[product] && headings[version] && findNamesake(headings, version) !== product,
+  )
+  if (!guessed) return null
+  const [product, version] = [headings[guessed.product ?? -1], headings[guessed.version ?? -1]]
+  return {
+    en: `The column “${version}” was taken as the version of “${product}”. If it belongs to another, leave “${product}” out or rename the column.`,
+    zh: `“${version}”列已按“${product}”的版本读取。若它属于其他软件，请不读取“${product}”列或修改列名。`,
+  }
+}
+
+/** Beside a system or a database, "vendor" is usually the hardware's. */
+function isPlainProduct(heading: string): boolean {
+  return !/^(os|db)\b|operating|middleware|database|操作系统|中间件|数据库/i.test(heading)
 }

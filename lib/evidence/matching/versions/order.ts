@@ -37,3 +37,9 @@ export function compareLists<Item>(
 export function compareNumbers(a: string[], b: string[]): number {
   return compareLists(a, b, (x = '0', y = '0') => compareDigits(x, y))
 }
+
+/** One part of a version against another. Words are ordered as text, and come before numbers. */
+export function compareWordsFirst(a: string, b: string): number {
+  if (isDigits(a) !== isDigits(b)) return isDigits(a) ? 1 : -1
+  return isDigits(a) ? compareDigits(a, b) : compareText(a, b)
+}

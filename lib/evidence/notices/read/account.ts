@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/base/groups'
 import type { Passage } from '@/lib/evidence/model/passage'
 import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
 import { type Entry, listingOf, sentencesOf } from './entries'
@@ -109,16 +110,6 @@ function cutAround<Piece extends { text: string }>(
     parts = parts.toSpliced(place, 1, { text: before }, { text: piece.text, entry: piece }, { text: after })
   }
   return parts.filter(({ text }) => text.trim() !== '')
-}
-
-function groupBy<Item, Key>(items: Item[], findKey: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>()
-  for (const item of items) {
-    const group = groups.get(findKey(item))
-    if (group) group.push(item)
-    else groups.set(findKey(item), [item])
-  }
-  return groups
 }
 
 type Owned = { statement: Statement; flaw: number }[]

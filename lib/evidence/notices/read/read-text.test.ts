@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest'
 import { proposalOf } from '@/lib/triage/notices/confirmation'
 import { noticeLines, THREE_FLAWS } from '@/test/notices'
 import { tidy } from '../text/tidy'
+import { exploitedIn } from './flaws'
 import { readText } from './read-text'
-import { exploitedIn } from './signals'
 
 const read = (text) => readText(tidy(text))
 const signed = (sentence, day = '2026年4月22日') => read(`${sentence}\n示例市网信办\n${day}`)

@@ -1,8 +1,7 @@
 import { finished } from 'node:stream/promises'
-import { promisify } from 'node:util'
 import { strFromU8, strToU8, type Unzipped, unzipSync, zipSync } from 'fflate'
 import mammoth from 'mammoth'
-import yauzl, { type Entry, type ZipFile } from 'yauzl'
+import { type Entry, fromBufferPromise } from 'yauzl'
 import { isAppError } from '@/lib/base/errors'
 import { readPage } from './html'
 import { type NoticeText, PICTURES } from './notice-text'
@@ -73,15 +72,10 @@ function withPlainBreaks(unzipped: Unzipped): Buffer {
 }
 
 async function checkPackage(bytes: Buffer): Promise<void> {
-  const zip = await promisify<Buffer, ZipFile>(yauzl.fromBuffer)(bytes)
+  const zip = await fromBufferPromise(bytes)
   if (zip.entryCount > MOST_PARTS) throw unpacksTooLarge()
   const entries: Entry[] = []
-  await new Promise((resolve, reject) => {
-    zip
-      .on('entry', (entry: Entry) => entries.push(entry))
-      .on('end', resolve)
-      .on('error', reject)
-  })
+  for await (const entry of zip.eachEntry()) entries.push(entry)
   const has = (name: RegExp): boolean => entries.some(({ fileName }) => name.test(fileName))
   if (has(/^xl\//)) throw assetFile()
   if (has(/^OFD\.xml$/i)) throw unsupported({ en: 'an OFD file', zh: ' OFD 版式文件' })
@@ -94,11 +88,5 @@ async function checkPackage(bytes: Buffer): Promise<void> {
   )
   if (size > NOTICE_LIMITS.unpackedBytes) throw unpacksTooLarge()
   // Reading each part stops as soon as it outgrows the size that it declared.
-  for (const entry of entries) {
-    await new Promise((resolve, reject) => {
-      zip.openReadStream(entry, (error, stream) =>
-        error ? reject(error) : resolve(finished(stream.resume())),
-      )
-    })
-  }
+  for (const entry of entries) await finished((await zip.openReadStreamPromise(entry)).resume())
 }

@@ -1,3 +1,4 @@
+import { addToGroup } from '@/lib/base/groups'
 import type { Phrase } from '@/lib/base/language'
 import { badCell } from '@/lib/base/tables/cells'
 import { HostIndex } from '@/lib/evidence/model/host-index'
@@ -30,8 +31,8 @@ export class RowFinder {
     this.index = new HostIndex(table)
     for (const row of table) {
       const names = [row, ...(row.formerly ?? [])].map((each) => joinIdentity(digestIdentity(each)))
-      for (const name of new Set(names)) append(this.byIdentity, name, row)
-      for (const half of splitIdentity(row)) append(this.byHalf, half, row)
+      for (const name of new Set(names)) addToGroup(this.byIdentity, name, row)
+      for (const half of splitIdentity(row)) addToGroup(this.byHalf, half, row)
     }
     for (const each of rows) {
       const found = this.findAsGiven(each.given)
@@ -122,10 +123,4 @@ function splitIdentity({ host, ip }: HostInput): string[] {
 
 function describe({ host, ip }: HostInput): string {
   return ip && ip !== host ? `${host} (${ip})` : host
-}
-
-function append(groups: Map<string, Host[]>, key: string, row: Host): void {
-  const group = groups.get(key)
-  if (group) group.push(row)
-  else groups.set(key, [row])
 }

@@ -1,4 +1,5 @@
 import { AppError, isAppError } from '@/lib/base/errors'
+import { addToGroup } from '@/lib/base/groups'
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { shortened } from '@/lib/base/problems'
 import { badCell, cleanCell, isBlank, wordOf } from '@/lib/base/tables/cells'
@@ -77,8 +78,7 @@ export function splitByPart(
     if (owner === undefined) {
       const problem = { en: `this triage has no unit “${row.unit}”.`, zh: `本次排查没有单位“${row.unit}”。` }
       problems.push(badCell('unknown-unit', row.place, problem).phrase)
-    } else if (parts.has(owner)) parts.get(owner)?.push(row)
-    else parts.set(owner, [row])
+    } else addToGroup(parts, owner, row)
   }
   return { parts: [...parts].map(([unit, own]) => ({ unit, rows: own })), problems }
 }
