@@ -27,6 +27,7 @@ export const EDITIONS = {
   prepareEdition: operation('POST /runs/{id}/editions', {
     summary: 'Get the edition under way, or draft the next',
     access: 'analyst',
+    errors: ['no-triage'],
     run: ({ actor, params }) => prepareEdition(actor, params.id),
     reply: (_call, id) => viewEdition(id),
   }),

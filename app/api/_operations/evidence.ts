@@ -24,6 +24,7 @@ export const EVIDENCE = {
   getComparison: operation('GET /runs/{id}/comparison', {
     summary: 'Get the inventories that were matched, and the open proposals',
     access: 'viewer',
+    errors: ['no-triage'],
     run: ({ params }) => readComparison(params.id),
   }),
   compareInventories: operation('POST /runs/{id}/comparison', {
@@ -52,6 +53,7 @@ export const EVIDENCE = {
     summary: 'Download the host table for its owners, in the order to fix',
     access: 'viewer',
     query: languageQuery,
+    errors: ['no-triage'],
     mediaType: XLSX,
     run: ({ params, query }) => exportHostSheet(params.id, query.lang),
   }),
@@ -78,6 +80,7 @@ export const EVIDENCE = {
   exportOpenVex: operation('GET /runs/{id}/openvex', {
     summary: 'Download the verdict and the hosts as OpenVEX',
     access: 'viewer',
+    errors: ['no-triage'],
     mediaType: 'application/json' as MediaType<JsonObject & { '@context': string; statements: JsonObject[] }>,
     run: ({ params }) => exportOpenVex(params.id),
   }),

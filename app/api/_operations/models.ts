@@ -91,7 +91,7 @@ export const MODELS = {
     details: 'Save the figures with `contextWindowSource: "provider"`.',
     access: 'admin',
     body: passedJson({ schema: endpointSchema, example: ENDPOINT }),
-    errors: ['window-not-reported'],
+    errors: ['key-needed-again', 'window-not-reported'],
     run: ({ actor, body }) => askWindow(actor, body),
   }),
   refreshModelCatalog: operation('POST /models/catalog/refresh', {

@@ -81,6 +81,7 @@ export const TRIAGE = {
     details: 'Nothing is stored or closed.',
     access: 'viewer',
     query: languageQuery,
+    errors: ['no-triage'],
     mediaType: DOCX,
     run: ({ params, query }) => renderCurrent(params.id, query.lang),
   }),

@@ -57,6 +57,7 @@ export const UNITS = {
   getUnitBoard: operation('GET /runs/{id}/units', {
     summary: 'Get each unit’s progress and verdict',
     access: 'viewer',
+    errors: ['no-triage'],
     run: ({ params }) => getBoard(params.id),
   }),
   sendToUnits: operation('POST /runs/{id}/units', {
@@ -92,6 +93,7 @@ export const UNITS = {
   getUnitHosts: operation('GET /runs/{id}/units/{unitId}/hosts', {
     summary: 'Get a unit’s host table',
     access: 'viewer',
+    errors: ['no-triage'],
     async run({ params }) {
       const { unit } = await loadUnit(params.id, params.unitId)
       return { hosts: unit.hosts, version: unit.hostsVersion }
@@ -110,6 +112,7 @@ export const UNITS = {
     summary: 'Download a unit’s questions as a form',
     access: 'viewer',
     query: languageQuery,
+    errors: ['no-triage'],
     mediaType: XLSX,
     run: ({ params, query }) => exportUnitForm(params.id, params.unitId, query.lang),
   }),
