@@ -11,7 +11,6 @@ import type { Inventory } from '@/lib/platform/db/generated/client'
 import { UNREADABLE } from '@/lib/platform/db/json-column'
 import { inPool } from '@/lib/platform/pool/pool'
 import { insertComponents, LONG_TRANSACTION } from './component-rows'
-import type { Digest } from './read-inventory'
 import {
   type Format,
   type InventoryPreview,
@@ -20,7 +19,7 @@ import {
   type UnreadRows,
 } from './model'
 import { storable, storedInventory } from './packed-rows'
-import type { InventoryFile } from './read-inventory'
+import type { Digest, InventoryFile } from './read-inventory'
 
 export type { InventorySummary }
 

@@ -20,7 +20,7 @@ test('a stored notice of 201 flaws still opens', async () => {
   const { reading } = await readAgain(bytes, {
     format: 'text',
     text: bytes.toString(),
-    reading: { notes: [] },
+    gaps: [],
   })
   expect(reading.flaws).toHaveLength(201)
 })

@@ -1,15 +1,20 @@
 import { StringDecoder } from 'node:string_decoder'
 import { chooseDecoder, decodeText } from '@/lib/base/decode-text'
-import { causeOf, type Foreign, type Item } from './item'
-import { findTextFormat, isNamedAsImportable, looksImportable, otherKind } from './recognise'
-import type { Content, Place, Unpacked } from './unpack'
 import { isAppError, messageOf } from '@/lib/base/errors'
 import { parseJson } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { listOf, objectOf } from '@/lib/base/loose-json'
-import { problemAt, rowAt, splitBefore } from './item'
-import { findJsonFormat, recordsOfList } from './recognise'
+import { causeOf, type Foreign, type Item, problemAt, rowAt, splitBefore } from './item'
+import {
+  findJsonFormat,
+  findTextFormat,
+  isNamedAsImportable,
+  looksImportable,
+  otherKind,
+  recordsOfList,
+} from './recognise'
 import { type Piece, splitJson, tooDeep } from './split-json'
+import type { Content, Place, Unpacked } from './unpack'
 
 const HEAD_BYTES = 8192
 

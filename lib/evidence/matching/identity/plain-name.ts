@@ -80,12 +80,7 @@ export interface Program {
 /** The product and release in a name such as "7-Zip 23.01 (x64)". `null` for a name of another kind. */
 function readProgramName(written: string, listed: string | null): Program | null {
   // For Windows itself, the architecture is part of what advisories name.
-  if (
-    !/[ (（]/.test(written) ||
-    
-    /^(microsoft )?windows\b(?! desktop runtime)/i.test(written)
-  )
-    return null
+  if (!/[ (（]/.test(written) || /^(microsoft )?windows\b(?! desktop runtime)/i.test(written)) return null
   const text = written.normalize('NFKC').replace(/\s+/g, ' ')
   const plain = text.replace(DECORATION, '').trim()
   const [, release, update, dotted] = JAVA.exec(plain) ?? []
