@@ -1,8 +1,8 @@
 import { distinct } from '@/lib/base/loose-json'
 import { listFixes } from '@/lib/evidence/matching/bounds'
-import type { Claim } from '@/lib/evidence/model/claim'
+import { authorSchema, type Claim } from '@/lib/evidence/model/claim'
 import { isCveId } from '@/lib/evidence/model/ids'
-import { authorSchema, SOURCE_IDS } from '@/lib/evidence/model/sources'
+import { SOURCE_IDS } from '@/lib/evidence/model/sources'
 import type {
   AffectedProduct,
   Citation,

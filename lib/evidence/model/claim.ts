@@ -1,7 +1,16 @@
 import { z } from 'zod'
 import { phraseSchema } from '@/lib/base/schemas'
-import { authorSchema } from './sources'
+import { SOURCE_IDS } from './sources'
 import { versionRangeSchema } from './version-range'
+
+export const sourceNameSchema = z.enum(SOURCE_IDS)
+
+/** The sources that publish records of flaws. */
+export const recordSourceSchema = sourceNameSchema.exclude(['kev', 'epss'])
+export type RecordSource = z.infer<typeof recordSourceSchema>
+
+/** Who wrote a claim or a score. `cna` and `adp` are the publisher's and the later additions to one CVE record. */
+export const authorSchema = z.enum(['cna', 'adp', ...recordSourceSchema.exclude(['cve']).options])
 
 const claimSourceSchema = z.enum([...authorSchema.options, 'typed'])
 export type ClaimSource = z.infer<typeof claimSourceSchema>

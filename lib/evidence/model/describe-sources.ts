@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import { fold } from '@/lib/base/text'
-import type { RecordSource } from './sources'
+import type { RecordSource } from './claim'
 import { findIssuer, SOURCE_WORDS } from './sources'
 import type {
   Citation,

@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { listOf, present } from '@/lib/base/text'
 
@@ -43,14 +42,6 @@ export const SOURCE_WORDS = {
 
 export type SourceName = keyof typeof SOURCE_WORDS
 export const SOURCE_IDS = Object.keys(SOURCE_WORDS) as SourceName[]
-export const sourceNameSchema = z.enum(SOURCE_IDS)
-
-/** The sources that publish records of flaws. */
-export const recordSourceSchema = sourceNameSchema.exclude(['kev', 'epss'])
-export type RecordSource = z.infer<typeof recordSourceSchema>
-
-/** Who wrote a claim or a score. `cna` and `adp` are the publisher's and the later additions to one CVE record. */
-export const authorSchema = z.enum(['cna', 'adp', ...recordSourceSchema.exclude(['cve']).options])
 
 export const IMPORTED_FILES = listOf(present(SOURCE_IDS.map((source) => SOURCE_WORDS[source].files)))
 

@@ -1,7 +1,7 @@
 import type pg from 'pg'
 import { z } from 'zod'
 import { phraseSchema } from '@/lib/base/schemas'
-import { sourceNameSchema } from '@/lib/evidence/model/sources'
+import { sourceNameSchema } from '@/lib/evidence/model/claim'
 import { reasonOf } from '../service'
 import type { KevCatalog } from '../sources/kev-catalog'
 import { saveKev } from '../sources/kev-catalog'

@@ -1,7 +1,6 @@
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
-import type { Claim } from '@/lib/evidence/model/claim'
-import type { RecordSource } from '@/lib/evidence/model/sources'
+import type { Claim, RecordSource } from '@/lib/evidence/model/claim'
 import type { Listing, Origin, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
 import type { Item } from '../import/item'
 import type { Service } from '../service'
