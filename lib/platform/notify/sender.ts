@@ -33,8 +33,6 @@ const WORKER_DIED = mayHaveArrived({
   zh: '工作进程在发送途中停止。',
 })
 
-export const storedDeliveryError = jsonColumn('Delivery.errorJson', phraseSchema)
-
 /** Await `queue()` before opening `tx`. */
 export async function queueDeliveries(
   tx: Transaction,
