@@ -1,6 +1,7 @@
 'use client'
 
 import { Plus, Upload } from 'lucide-react'
+import dynamic from 'next/dynamic'
 import { useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
@@ -13,7 +14,10 @@ import type { Failure, Outcome } from '@/components/ui/outcome'
 import { upload } from '@/components/ui/upload'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Phrase } from '@/lib/base/language'
-import { type Imported, ImportReport } from './import-report'
+import type { Imported } from './import-report'
+
+// It brings the node types and their schemas, which the list has no other use for.
+const ImportReport = dynamic(async () => (await import('./import-report')).ImportReport, { ssr: false })
 
 export function NewWorkflow({
   templates,

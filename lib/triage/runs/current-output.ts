@@ -14,7 +14,7 @@ import { typeOf, type WorkflowNode } from '@/lib/workflow/definition'
 import { getPath } from '@/lib/workflow/path'
 import { renderValue } from '@/lib/workflow/template/render'
 import { WHOLE_PAYLOAD } from '@/lib/workflow/template/syntax'
-import { isRouter } from '@/lib/workflow/vocabulary'
+import { isCall, isGate, isRouter } from '@/lib/workflow/vocabulary'
 
 export interface CurrentOutput {
   output: JsonObject | null
@@ -192,7 +192,7 @@ function renderAgain(templates: unknown, input: JsonObject): JsonObject | null {
 }
 
 function choosesWay(node: WorkflowNode): boolean {
-  return isRouter(node) || typeOf(node) === 'gate'
+  return isRouter(node) || isGate(node)
 }
 
 function readsChange({ triage }: EndedRun, node: WorkflowNode, was: JsonObject, step: DoneStep): boolean {
@@ -201,7 +201,7 @@ function readsChange({ triage }: EndedRun, node: WorkflowNode, was: JsonObject, 
   if (asksTriage && (triage?.changedAt ?? '') > step.startedAt) return true
   if (isRouter(node) && !node.code && typeof node.select_key === 'string')
     return !jsonEqual(getPath(was, node.select_key), getPath(step.input, node.select_key))
-  const seesAll = node.code || isRouter(node) || ['tool', 'subworkflow', 'foreach'].includes(typeOf(node))
+  const seesAll = node.code || isRouter(node) || isCall(node) || typeOf(node) === 'tool'
   return seesAll ? step.changed.length > 0 : mentions(node, step.changed)
 }
 
