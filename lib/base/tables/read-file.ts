@@ -2,7 +2,11 @@ import { decodeText } from '../decode-text'
 import { AppError } from '../errors'
 import type { Phrase } from '../language'
 import { sentences } from '../text'
+import { TERMINAL_COLOUR } from './read-text'
 import type { Sheet } from './sheet'
+
+/** Of text that was copied from a chat. Its line stays, so that rows keep their numbers. */
+const FENCE = /^```\w*(?=[\r\n])|(?<=\n)```\s*$/g
 
 /** A workbook's sheets, or any other file's text. `expected` ends the message about a file that is neither. */
 export async function openFile(bytes: Uint8Array, expected: Phrase): Promise<Sheet[] | string> {
@@ -24,7 +28,7 @@ export async function openFile(bytes: Uint8Array, expected: Phrase): Promise<She
   }
   const text = decodeText(bytes).replace(/^\uFEFF+/, '')
   // A stray NUL is only dirt in a cell.
-  if (text.slice(0, 4096).split('\0').length <= 4) return text
+  if (text.slice(0, 4096).split('\0').length <= 4) return text.replace(TERMINAL_COLOUR, '').replace(FENCE, '')
   throw refuse({
     en: 'This is not text, or it is UTF-16 with no byte-order mark; if so, save it as UTF-8.',
     zh: '这不是文本文件，或是不带 BOM 的 UTF-16 文本（请另存为 UTF-8）。',

@@ -5,7 +5,7 @@ import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { objectOf } from '@/lib/base/loose-json'
 import { andMore } from '@/lib/base/problems'
 import { openFile } from '@/lib/base/tables/read-file'
-import { readCsv, TERMINAL_COLOUR } from '@/lib/base/tables/read-text'
+import { readCsv } from '@/lib/base/tables/read-text'
 import type { Sheet } from '@/lib/base/tables/sheet'
 import { sentences } from '@/lib/base/text'
 import { MAX_DEPTH, tooDeep } from '@/lib/base/xml'
@@ -83,9 +83,7 @@ function markDistribution(components: Component[]): void {
 
 type Read = Pick<Reading, 'format'> & Partial<Pick<Reading, 'tables' | 'problem'>>
 
-function readText(saved: string, mapping: Mapping, listing: Listing): Read {
-  // Copied from a terminal or a chat. The fence's line stays, so that rows keep their numbers.
-  const text = saved.replace(TERMINAL_COLOUR, '').replace(/^```\w*(?=[\r\n])|(?<=\n)```\s*$/g, '')
+function readText(text: string, mapping: Mapping, listing: Listing): Read {
   const body = text.trimStart()
   if (body === '') throw notAnInventory({ en: 'The file is empty.', zh: '文件为空。' })
   if (text.includes('\uFFFD')) listing.warn(UNDECODED)
