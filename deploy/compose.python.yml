@@ -1,5 +1,5 @@
 # Lets bubblewrap make the sandbox of Python nodes, at the price of a weaker container.
-# See "In Docker" in docs/code-nodes.md.
+# See "Set up Python" in docs/install.md.
 services:
   # Web runs Python too: for a node that is tried alone, and to check the settings.
   web: &sandbox

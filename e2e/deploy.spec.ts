@@ -79,7 +79,7 @@ test('only web is published, on loopback, and only the Python file weakens a con
 })
 
 test('each documented setting reaches web and workers from .env', () => {
-  const docs = ['install', 'intelligence'].map((name) => readFileSync(`${ROOT}/docs/${name}.md`, 'utf8'))
+  const docs = ['install', 'reference/sources'].map((name) => readFileSync(`${ROOT}/docs/${name}.md`, 'utf8'))
   const fixedByTheImage = /^PAICHA_(HOME|HOST|POSTGRES|WORKER_PORT)$/
   const names = docs
     .flatMap((text) => text.match(/PAICHA_[A-Z_]+|\b[A-Z]+_PROXY\b/g))

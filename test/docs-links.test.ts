@@ -4,7 +4,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown'
 import { expect, test } from 'vitest'
 
 const ROOT = path.join(import.meta.dirname, '..')
-const PAGES = readdirSync(path.join(ROOT, 'docs')).filter((name) => name.endsWith('.md'))
+const PAGES = readdirSync(path.join(ROOT, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md'))
 
 const flat = (node) => [node, ...(node.children ?? []).flatMap(flat)]
 const parsed = new Map()
@@ -47,11 +47,11 @@ function leadsSomewhere(file, url) {
 
 test('a missing file or heading is noticed', () => {
   const file = path.join(ROOT, 'docs/api.md')
-  const urls = ['#errors', 'cli.md#token-create', '#nothing', 'cli.md#errors-of-none', 'nothing.md']
+  const urls = ['#errors', 'admin.md#upgrade', '#nothing', 'admin.md#errors', 'nothing.md']
   expect(urls.map((url) => leadsSomewhere(file, url))).toEqual([true, true, false, false, false])
 })
 
-test.each(['README.md', 'CONTRIBUTING.md', ...PAGES.map((name) => `docs/${name}`)])(
+test.each(['README.md', 'CONTRIBUTING.md', 'CHANGELOG.md', ...PAGES.map((name) => `docs/${name}`)])(
   'every relative link of %s leads somewhere',
   (name) => {
     const file = path.join(ROOT, name)

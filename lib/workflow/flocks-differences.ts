@@ -49,7 +49,7 @@ interface Difference extends Phrase {
 
 const mentions = ({ node }: Vertex, pattern: RegExp): boolean => pattern.test(JSON.stringify(node))
 
-const DIFFERENCES: Difference[] = [
+export const DIFFERENCES: Difference[] = [
   {
     code: 'type-not-runnable',
     appliesTo: ({ node }) => !findNodeType(node) || typeOf(node) === 'note',

@@ -12,7 +12,14 @@ import { WORKFLOW_TOOLS } from './workflow-tools'
 export type { AgentContext, AgentTool } from './agent-tool'
 
 /** None of them publishes, and none answers or closes a question: those are for people. */
-const OWN_TOOLS = [...WORKFLOW_TOOLS, NODE_TYPES_TOOL, ...INTEL_TOOLS, ...RUN_TOOLS, REPORT_TOOL, SKILL_TOOL]
+export const OWN_TOOLS = [
+  ...WORKFLOW_TOOLS,
+  NODE_TYPES_TOOL,
+  ...INTEL_TOOLS,
+  ...RUN_TOOLS,
+  REPORT_TOOL,
+  SKILL_TOOL,
+]
 
 /** The tools that the actor's role allows. No MCP server is contacted. */
 export async function toolsFor(actor: Actor): Promise<AgentTool[]> {

@@ -35,7 +35,7 @@ const LIVE_SOURCES = SOURCE_IDS.filter((source) => SOURCES[source].service)
 
 const NOTHING_SAVED: Saved = { baseUrl: null, sealedKey: null }
 const settingOf = (source: SourceName): string => `intel-source:${source}`
-const variableOf = (source: SourceName, part: 'URL' | 'KEY'): string =>
+export const variableOf = (source: SourceName, part: 'URL' | 'KEY'): string =>
   `PAICHA_${source.toUpperCase()}_${part}`
 const fromEnvironment = (source: SourceName, part: 'URL' | 'KEY'): string | null =>
   process.env[variableOf(source, part)]?.trim() || null

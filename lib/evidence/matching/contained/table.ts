@@ -1,5 +1,5 @@
 // Which products hold which libraries. It only ever makes a host unknown, so it lists a product if any of its
-// releases holds the library. docs/inventories.md credits the sources. Raise KEYS_VERSION after adding a name.
+// releases holds the library. docs/evidence.md credits the sources. Raise KEYS_VERSION after adding a name.
 
 export interface Library {
   name: string

@@ -54,7 +54,7 @@ export function programMissing(program: string, packageName: string): AppError {
 
 export function sandboxRefused(cause: string): AppError {
   return new AppError('python-unavailable', {
-    en: `Python's sandbox did not start (${cause}). bubblewrap needs user namespaces: on Ubuntu 24.04 give it an AppArmor profile, and in Docker set seccomp, apparmor and systempaths to unconfined. docs/code-nodes.md has the steps. ${OR_UNCONFINED.en}`,
-    zh: `Python 沙箱未能启动（${cause}）。bubblewrap 需要用户命名空间：在 Ubuntu 24.04 上须为其添加 AppArmor 配置；在 Docker 中须将 seccomp、apparmor 和 systempaths 设为 unconfined。步骤见 docs/code-nodes.md。${OR_UNCONFINED.zh}`,
+    en: `Python's sandbox did not start (${cause}). bubblewrap needs user namespaces: on Ubuntu 24.04 give it an AppArmor profile, and in Docker set seccomp, apparmor and systempaths to unconfined. docs/install.md has the steps. ${OR_UNCONFINED.en}`,
+    zh: `Python 沙箱未能启动（${cause}）。bubblewrap 需要用户命名空间：在 Ubuntu 24.04 上须为其添加 AppArmor 配置；在 Docker 中须将 seccomp、apparmor 和 systempaths 设为 unconfined。步骤见 docs/install.md。${OR_UNCONFINED.zh}`,
   })
 }
