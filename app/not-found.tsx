@@ -2,8 +2,7 @@ import { FileQuestion } from 'lucide-react'
 import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { buttonStyle } from '@/components/ui/button'
-import { Link } from '@/components/ui/link'
+import { ButtonLink } from '@/components/ui/link'
 import { DeadEnd } from '@/components/ui/shell/dead-end'
 
 export async function generateMetadata(): Promise<Metadata> {
@@ -14,9 +13,7 @@ export default async function NotFound(): Promise<ReactNode> {
   const t = await getTranslations('shell')
   return (
     <DeadEnd icon={FileQuestion} title={t('notFound')} hint={t('notFoundHint')}>
-      <Link href="/" className={buttonStyle()}>
-        {t('backHome')}
-      </Link>
+      <ButtonLink href="/">{t('backHome')}</ButtonLink>
     </DeadEnd>
   )
 }

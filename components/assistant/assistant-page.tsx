@@ -5,14 +5,14 @@ import { useSearchParams } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { PAGE_TITLE } from '@/components/ui/shell/page-frame'
-import { Button, buttonStyle } from '../ui/button'
+import { Button } from '../ui/button'
 import { CARD } from '../ui/card'
 import { ConfirmButton } from '../ui/dialog'
-import { Link } from '../ui/link'
-import type { Outcome } from '../ui/outcome'
+import { ButtonLink } from '../ui/link'
+import { type Outcome, sendJson } from '../ui/outcome'
 import { useClock } from '../ui/use-clock'
 import { type AssistantSetup, ChatView } from './chat-view'
-import { conversationUrl, send, useConversation } from './use-conversation'
+import { conversationUrl, useConversation } from './use-conversation'
 import { useConversationList } from './use-conversation-list'
 
 const addressOf = (id: string | null): string => (id ? `/assistant?conversation=${id}` : '/assistant')
@@ -34,7 +34,7 @@ export function AssistantPage({ setup }: { setup: AssistantSetup }): ReactNode {
   }
 
   async function remove(doomed: string): Promise<Outcome> {
-    const outcome = await send('DELETE', conversationUrl(doomed))
+    const outcome = await sendJson(conversationUrl(doomed), {}, 'DELETE')
     if (outcome.ok) open(null)
     return outcome
   }
@@ -86,12 +86,14 @@ export function AssistantPage({ setup }: { setup: AssistantSetup }): ReactNode {
             hint={t('welcomeHint')}
             draftKey="message"
             canvasControl={({ workflowId }) => (
-              <Link
+              <ButtonLink
                 href={`/workflows/${encodeURIComponent(workflowId)}?conversation=${id}`}
-                className={buttonStyle({ variant: 'ghost', size: 'small' }, 'mr-auto')}
+                variant="ghost"
+                size="small"
+                className="mr-auto"
               >
                 {t('proposal.show')}
-              </Link>
+              </ButtonLink>
             )}
           />
         </div>

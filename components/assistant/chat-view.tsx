@@ -1,12 +1,11 @@
 import { MessageSquare, Plug } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { EmptyState } from '@/components/ui/card'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { ProposalView } from '@/lib/assistant/conversation/view'
-import { buttonStyle } from '../ui/button'
 import { FailureNote } from '../ui/callout'
-import { EmptyState } from '../ui/empty-state'
-import { Link } from '../ui/link'
+import { ButtonLink, Link } from '../ui/link'
 import { Composer } from './composer'
 import { ProposalCard } from './proposal-card'
 import { Turn } from './turn'
@@ -89,9 +88,9 @@ function NoModel({ isAdmin }: { isAdmin: boolean }): ReactNode {
   return (
     <EmptyState icon={Plug} title={t('noModel')} hint={t(isAdmin ? 'noModelAdmin' : 'noModelOthers')}>
       {isAdmin && (
-        <Link href="/settings/models" className={buttonStyle({ variant: 'primary' })}>
+        <ButtonLink href="/settings/models" variant="primary">
           {t('addModel')}
-        </Link>
+        </ButtonLink>
       )}
     </EmptyState>
   )

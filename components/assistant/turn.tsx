@@ -4,9 +4,8 @@ import { memo, type ReactNode } from 'react'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Card, ResultEntry } from '@/lib/assistant/conversation/entries'
 import type { ShownEntry, TurnView } from '@/lib/assistant/conversation/view'
-import { buttonStyle } from '../ui/button'
 import { Callout } from '../ui/callout'
-import { Link } from '../ui/link'
+import { ButtonLink } from '../ui/link'
 import { Markdown } from './markdown'
 
 export const CODE =
@@ -122,8 +121,8 @@ function ResultCard({ card }: { card: Card }): ReactNode {
     )
   }
   return (
-    <Link href={`/${card.kind}s/${encodeURIComponent(card.id)}`} className={buttonStyle({ size: 'small' })}>
+    <ButtonLink href={`/${card.kind}s/${encodeURIComponent(card.id)}`} size="small">
       {t(card.kind === 'run' ? 'openRun' : 'openWorkflow')}
-    </Link>
+    </ButtonLink>
   )
 }

@@ -2,8 +2,7 @@ import { useEffect, useRef, useState } from 'react'
 import type { UploadedFile } from '@/lib/assistant/conversation/files'
 import type { ConversationView } from '@/lib/assistant/conversation/view'
 import type { ConversationEvent } from '@/lib/assistant/conversation/watch'
-import { type Failure, getJson, type Outcome, outcomeOfReply, UNREACHABLE } from '../ui/outcome'
-import { upload } from '../ui/upload'
+import { type Failure, getJson, type Outcome, sendJson, UNREACHABLE, upload } from '../ui/outcome'
 import { usePolling } from '../ui/use-polling'
 
 export interface Chat {
@@ -23,15 +22,6 @@ const RECONNECT_MS = 2000
 const QUESTIONS_MS = 10_000
 
 export const conversationUrl = (id: string): string => `/api/v1/conversations/${encodeURIComponent(id)}`
-
-export async function send<Value>(method: string, url: string, body: object = {}): Promise<Outcome<Value>> {
-  try {
-    const response = await fetch(url, { method, body: JSON.stringify(body) })
-    return outcomeOfReply(response.status, await response.json())
-  } catch {
-    return UNREACHABLE
-  }
-}
 
 /** One conversation. Without `openId` it is stored when first used, and `onCreated` is told. */
 export function useConversation(
@@ -88,7 +78,7 @@ export function useConversation(
 
   async function stored<Value>(work: (id: string) => Promise<Outcome<Value>>): Promise<Outcome<Value>> {
     if (current.current.openId !== null) return work(current.current.openId)
-    const created = await send<{ id: string }>('POST', '/api/v1/conversations', { workflowId })
+    const created = await sendJson<{ id: string }>('/api/v1/conversations', { workflowId })
     if (!created.ok) return created
     current.current.openId = created.value.id
     onCreated(created.value.id)
@@ -98,7 +88,7 @@ export function useConversation(
   /** Reads the conversation again afterwards: a refusal may mean that another tab has moved it on. */
   const post = (url: (id: string) => string, body?: object): Promise<Outcome> =>
     stored(async (id) => {
-      const outcome = await send('POST', url(id), body)
+      const outcome = await sendJson(url(id), body)
       await reload(id)
       return outcome
     })
@@ -110,7 +100,7 @@ export function useConversation(
     running: runningTurn !== undefined,
     startTurn: (request) => post((id) => `${conversationUrl(id)}/turns`, request),
     stop: () => post((id) => `${conversationUrl(id)}/stop`),
-    upload: (file) => stored((id) => upload(`${conversationUrl(id)}/files`, file, () => {})),
+    upload: (file) => stored((id) => upload(`${conversationUrl(id)}/files`, file)),
     decide: (proposalId, decision, holdToken) =>
       post(() => `/api/v1/proposals/${proposalId}/${decision}`, { holdToken }),
   }

@@ -1,21 +1,14 @@
-import { Download } from 'lucide-react'
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import type { Language } from '@/lib/base/language'
+import { LANGUAGE_NAMES } from '@/lib/base/language'
 import type { ReportView } from '@/lib/report/files/view'
-import { buttonStyle } from '../ui/button'
 import { Callout } from '../ui/callout'
 import { CARD } from '../ui/card'
-import { Link } from '../ui/link'
+import { DownloadLink, Link } from '../ui/link'
 import { Tabs } from '../ui/tabs'
 import { OutdatedFile } from './outdated-file'
 import { isFromLetterhead } from './placeholders'
 import { ReportPreview } from './report-preview'
-
-const LANGUAGE_NAMES: [Language, string][] = [
-  ['zh', '中文'],
-  ['en', 'English'],
-]
 
 export function ReportTab({
   runId,
@@ -40,10 +33,9 @@ export function ReportTab({
             }))}
           />
           {report.interim && <p>{t('report.interimHint')}</p>}
-          <a href={report.url} className={buttonStyle({ variant: 'primary' }, 'w-full')}>
-            <Download />
+          <DownloadLink href={report.url} variant="primary" className="w-full">
             {t(report.interim ? 'report.interim' : 'run.download')}
-          </a>
+          </DownloadLink>
           <p className="text-muted text-xs">{t('report.previewHint')}</p>
         </div>
         {children}

@@ -1,9 +1,11 @@
 'use client'
 
-import { type FormEvent, type ReactNode, useState } from 'react'
+import { useTranslations } from 'next-intl'
+import { type FormEvent, type ReactNode, use, useState } from 'react'
 import { Button } from './button'
 import { Callout, FailureNote } from './callout'
 import { cn } from './cn'
+import { CloseDialog } from './dialog'
 import { DraftStatus } from './draft-notes'
 import { type FieldEdits, typedSince } from './edit'
 import type { Outcome } from './outcome'
@@ -17,7 +19,7 @@ export type FormValues = Partial<Record<string, string>>
 
 /**
  * Sends its fields to `action` and shows the outcome. React's own form actions empty the fields even
- * when the action fails, which would lose what was typed.
+ * when the action fails, which would lose what was typed. In a dialog, a success closes it.
  */
 export function ActionForm<Value>({
   action,
@@ -27,12 +29,14 @@ export function ActionForm<Value>({
   done,
   onDone,
   clearWhenDone,
+  staysOpen,
   secondary,
   className,
   children,
 }: {
   action: (values: FormValues) => Promise<Outcome<Value>>
-  submit: string
+  /** The button's label, where it is not "Save". */
+  submit?: string
   /** Under this name the fields are kept until they are saved. Their `defaultValue` must follow what is saved. */
   draft?: string
   /** Says nothing of the draft. */
@@ -41,10 +45,14 @@ export function ActionForm<Value>({
   done?: string
   onDone?: (value: Value) => void
   clearWhenDone?: boolean
+  /** For a dialog that goes on to show what was made. */
+  staysOpen?: boolean
   secondary?: ReactNode
   className?: string
   children: ReactNode
 }): ReactNode {
+  const t = useTranslations('common')
+  const closeDialog = use(CloseDialog)
   const { pending, failure, run } = useAction()
   const [succeeded, setSucceeded] = useState(false)
   const hydrated = useHydrated()
@@ -63,6 +71,7 @@ export function ActionForm<Value>({
         if (clearWhenDone) form.reset()
         setSucceeded(true)
         onDone?.(value)
+        if (!staysOpen) closeDialog?.()
       },
       form,
     )
@@ -83,7 +92,7 @@ export function ActionForm<Value>({
         {succeeded && done && <Callout tone="good">{done}</Callout>}
         <div className="flex flex-wrap items-center gap-2">
           <Button type="submit" variant="primary" busy={pending} disabled={!hydrated}>
-            {submit}
+            {submit ?? t('save')}
           </Button>
           {secondary}
         </div>

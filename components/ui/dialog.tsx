@@ -1,14 +1,17 @@
 'use client'
 
-import { X } from 'lucide-react'
+import { Plus, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useEffect, useId, useRef, useState } from 'react'
+import { createContext, type ReactNode, useEffect, useId, useRef, useState } from 'react'
 import { Button, type ButtonLook, IconButton } from './button'
 import { FailureNote } from './callout'
 import { cn } from './cn'
 import type { Outcome } from './outcome'
 import { useAction } from './use-action'
 import { useHydrated } from './use-hydrated'
+
+/** Closes the dialog that a component is in. */
+export const CloseDialog = createContext<(() => void) | null>(null)
 
 /** Open for as long as it is rendered. The browser's own element traps focus and handles Escape. */
 export function Dialog({
@@ -45,7 +48,7 @@ export function Dialog({
       <h2 id={id} className="mb-4 pr-8 font-semibold text-base">
         {title}
       </h2>
-      {children}
+      <CloseDialog value={onClose}>{children}</CloseDialog>
       {/* Last, so that focus starts on the content. */}
       <IconButton label={t('close')} onClick={onClose} className="absolute top-4 right-4">
         <X />
@@ -64,7 +67,7 @@ export function DialogButton({
   label: string
   title?: string
   icon?: ReactNode
-  children: (close: () => void) => ReactNode
+  children: ReactNode | ((close: () => void) => ReactNode)
 }): ReactNode {
   const [open, setOpen] = useState(false)
   const hydrated = useHydrated()
@@ -77,7 +80,7 @@ export function DialogButton({
       </Button>
       {open && (
         <Dialog title={title} onClose={close}>
-          {children(close)}
+          {typeof children === 'function' ? children(close) : children}
         </Dialog>
       )}
     </>
@@ -118,5 +121,21 @@ export function ConfirmButton({
         </div>
       )}
     </DialogButton>
+  )
+}
+
+/** Heads a list, and opens the form for a new item. */
+export function AddButton(props: { label: string; children: ReactNode }): ReactNode {
+  return <DialogButton size="small" variant="primary" icon={<Plus />} {...props} />
+}
+
+export function EditButton(props: { title: string; children: ReactNode }): ReactNode {
+  return <DialogButton size="small" label={useTranslations('common')('edit')} {...props} />
+}
+
+/** Ends a row of a list. `effect` says what is lost. */
+export function RemoveButton(props: { effect: string; action: () => Promise<Outcome> }): ReactNode {
+  return (
+    <ConfirmButton size="small" variant="danger" label={useTranslations('common')('remove')} {...props} />
   )
 }

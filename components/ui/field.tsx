@@ -1,12 +1,12 @@
 'use client'
 
-import { type ChangeEvent, type ComponentProps, type ReactNode, useId } from 'react'
+import { type ChangeEvent, type ComponentProps, type ElementType, type ReactNode, useId } from 'react'
 import { cn } from './cn'
 import { Overtaken } from './draft-notes'
 import { useFieldDraft } from './use-field-draft'
 
 // 16 px on a phone, below which its browser zooms in on focus.
-export const CONTROL =
+const CONTROL =
   'w-full min-w-0 rounded-md border border-edge/60 bg-surface px-2.5 text-base placeholder:text-muted/90 focus-visible:outline-offset-[-1px] disabled:bg-subtle sm:text-sm'
 
 export function Input({ className, ...props }: ComponentProps<'input'>): ReactNode {
@@ -22,8 +22,24 @@ export function Textarea({ className, ...props }: ComponentProps<'textarea'>): R
   )
 }
 
-export function Select({ className, ...props }: ComponentProps<'select'>): ReactNode {
-  return <select className={cn(CONTROL, 'h-9 px-1.5', className)} {...props} />
+type Options = readonly (readonly [value: string, label: string])[]
+
+export function Select({
+  className,
+  options,
+  children,
+  ...props
+}: ComponentProps<'select'> & { options?: Options }): ReactNode {
+  return (
+    <select className={cn(CONTROL, 'h-9 px-1.5', className)} {...props}>
+      {children}
+      {options?.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  )
 }
 
 export interface Labelling {
@@ -68,110 +84,67 @@ export function Field({
 interface Keepable {
   /** It may hold a secret, so it stays out of its form's draft, as a password does. */
   secret?: boolean
-}
-
-interface ControlProps<Element> extends Keepable {
-  id: string
   name?: string
   type?: string
   value?: unknown
   defaultValue?: unknown
-  onChange?: (event: ChangeEvent<Element, Element>) => void
+  options?: Options
+  onChange?(event: ChangeEvent<{ value: string }>): void
 }
 
 /** In a form that keeps a draft, a named control that has no `value` of its own takes it from there. */
-function useKept<Element extends { value: string }, Props extends ControlProps<Element>>(
-  { secret, ...props }: Props & ControlProps<Element>,
-  labelOf = (value: string) => value,
-): [props: object, note: ReactNode] {
+function KeptControl({
+  as: Control,
+  secret,
+  ...props
+}: Keepable & ControlIds & { as: ElementType }): ReactNode {
   const saved = String(props.defaultValue ?? '')
   const isKept = !secret && props.type !== 'password' && props.value === undefined
   const field = useFieldDraft(isKept ? props.name : undefined, saved, props.id)
-  if (!field) return [props, null]
-  const onChange = (event: ChangeEvent<Element, Element>): void => {
-    field.set(event.target.value)
-    props.onChange?.(event)
+  const kept = field && {
+    defaultValue: undefined,
+    value: field.value,
+    onChange(event: ChangeEvent<{ value: string }>) {
+      field.set(event.target.value)
+      props.onChange?.(event)
+    },
   }
-  return [
-    { ...props, defaultValue: undefined, value: field.value, onChange },
-    field.overtaken && (
-      <Overtaken theirs={labelOf(saved)} onKeepMine={field.keepMine} onUseTheirs={() => field.set(saved)} />
-    ),
-  ]
-}
-
-function KeptInput(given: ComponentProps<'input'> & ControlIds & Keepable): ReactNode {
-  const [props, note] = useKept<HTMLInputElement, typeof given>(given)
   return (
     <>
-      <Input {...props} />
-      {note}
+      <Control {...props} {...kept} />
+      {field?.overtaken && (
+        <Overtaken
+          theirs={props.options?.find(([value]) => value === saved)?.[1] ?? saved}
+          onKeepMine={field.keepMine}
+          onUseTheirs={() => field.set(saved)}
+        />
+      )}
     </>
   )
 }
 
-function KeptTextarea(given: ComponentProps<'textarea'> & ControlIds & Keepable): ReactNode {
-  const [props, note] = useKept<HTMLTextAreaElement, typeof given>(given)
-  return (
-    <>
-      <Textarea {...props} />
-      {note}
-    </>
-  )
-}
-
-type Options = (readonly [value: string, label: string])[]
-
-function KeptSelect({
-  options,
-  ...given
-}: ComponentProps<'select'> & ControlIds & { options: Options }): ReactNode {
-  const [props, note] = useKept<HTMLSelectElement, typeof given>(
-    given,
-    (saved) => options.find(([value]) => value === saved)?.[1] ?? saved,
-  )
-  return (
-    <>
-      <Select {...props}>
-        {options.map(([value, text]) => (
-          <option key={value} value={value}>
-            {text}
-          </option>
-        ))}
-      </Select>
-      {note}
-    </>
-  )
-}
-
-export function TextField({
+function KeptField({
   label,
   hint,
   note,
   className,
   ...props
-}: Labelling & Keepable & ComponentProps<'input'>): ReactNode {
-  return <Field {...{ label, hint, note, className }}>{(ids) => <KeptInput {...ids} {...props} />}</Field>
+}: Labelling & Keepable & { as: ElementType }): ReactNode {
+  return <Field {...{ label, hint, note, className }}>{(ids) => <KeptControl {...ids} {...props} />}</Field>
 }
 
-export function TextareaField({
-  label,
-  hint,
-  note,
-  className,
-  ...props
-}: Labelling & Keepable & ComponentProps<'textarea'>): ReactNode {
-  return <Field {...{ label, hint, note, className }}>{(ids) => <KeptTextarea {...ids} {...props} />}</Field>
+type FieldProps<Control extends ElementType> = Labelling & Pick<Keepable, 'secret'> & ComponentProps<Control>
+
+export function TextField(props: FieldProps<'input'>): ReactNode {
+  return <KeptField as={Input} {...props} />
 }
 
-export function SelectField({
-  label,
-  hint,
-  note,
-  className,
-  ...props
-}: Labelling & ComponentProps<'select'> & { options: Options }): ReactNode {
-  return <Field {...{ label, hint, note, className }}>{(ids) => <KeptSelect {...ids} {...props} />}</Field>
+export function TextareaField(props: FieldProps<'textarea'>): ReactNode {
+  return <KeptField as={Textarea} {...props} />
+}
+
+export function SelectField(props: FieldProps<'select'> & { options: Options }): ReactNode {
+  return <KeptField as={Select} {...props} />
 }
 
 export function Checkbox({

@@ -1,4 +1,5 @@
 import type { ErrorCode } from '@/lib/base/error-codes'
+import { isAppError } from '@/lib/base/errors'
 import type { FieldFault } from '@/lib/base/field-faults'
 import type { Phrase } from '@/lib/base/language'
 
@@ -53,11 +54,46 @@ export function failureOfAction(error: unknown): Failure {
   }
 }
 
-export async function getJson<Value>(url: string, signal?: AbortSignal): Promise<Outcome<Value>> {
+/** For library code that runs in the browser: what it refuses becomes a failure. */
+export function failureOfRefusal(error: unknown): Failure {
+  if (isAppError(error)) return { ok: false, code: error.code, message: error.phrase }
+  throw error
+}
+
+async function fetchJson<Value>(url: string, request: RequestInit): Promise<Outcome<Value>> {
   try {
-    const response = await fetch(url, { signal })
+    const response = await fetch(url, request)
     return outcomeOfReply(response.status, await response.json())
   } catch {
     return UNREACHABLE
   }
+}
+
+export function getJson<Value>(url: string, signal?: AbortSignal): Promise<Outcome<Value>> {
+  return fetchJson(url, { signal })
+}
+
+export function sendJson<Value>(url: string, body: unknown = {}, method = 'POST'): Promise<Outcome<Value>> {
+  const headers = { 'content-type': 'application/json' }
+  return fetchJson(url, { method, headers, body: JSON.stringify(body) })
+}
+
+/** Uses XMLHttpRequest because `fetch` cannot report how much has been sent. */
+export function upload<Value>(
+  url: string,
+  file: File,
+  onProgress: (percent: number) => void = () => {},
+): Promise<Outcome<Value>> {
+  return new Promise((resolve) => {
+    const request = new XMLHttpRequest()
+    const body = new FormData()
+    body.set('file', file)
+    request.open('POST', url)
+    request.responseType = 'json'
+    request.upload.onprogress = ({ loaded, total }) => onProgress(Math.floor((100 * loaded) / (total || 1)))
+    request.onload = () => resolve(outcomeOfReply(request.status, request.response))
+    request.onerror = () => resolve(UNREACHABLE)
+    onProgress(0)
+    request.send(body)
+  })
 }

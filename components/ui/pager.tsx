@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { Button, buttonStyle } from './button'
-import { Link } from './link'
+import { Button } from './button'
+import { ButtonLink } from './link'
 
 type Turning = { hrefOf: (page: number) => string } | { onTurn: (page: number) => void }
 
@@ -17,9 +17,9 @@ export function Pager({
   const turn = (to: number, label: string): ReactNode => {
     const disabled = to < 1 || to > last
     return 'hrefOf' in turning && !disabled ? (
-      <Link href={turning.hrefOf(to)} className={buttonStyle({ size: 'small' })}>
+      <ButtonLink href={turning.hrefOf(to)} size="small">
         {label}
-      </Link>
+      </ButtonLink>
     ) : (
       <Button
         size="small"

@@ -1,8 +1,7 @@
-import { isAppError } from '@/lib/base/errors'
 import { isObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { parseStrictJson } from '@/lib/base/strict-json'
-import type { Outcome } from './outcome'
+import { failureOfRefusal, type Outcome } from './outcome'
 
 const NOT_AN_OBJECT: Phrase = { en: 'It must be a JSON object: { … }', zh: '必须是 JSON 对象：{ … }' }
 
@@ -14,7 +13,6 @@ export function readJson(text: string, name: string, objectOnly = false): Outcom
       ? { ok: false, code: 'invalid-json', message: NOT_AN_OBJECT }
       : { ok: true, value }
   } catch (error) {
-    if (isAppError(error)) return { ok: false, code: error.code, message: error.phrase }
-    throw error
+    return failureOfRefusal(error)
   }
 }

@@ -7,10 +7,8 @@ import { flawNames } from '@/app/_shared/flaw-names'
 import { pageParam, type SearchParams, textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { EditionList } from '@/components/report/edition/edition-list'
-import { buttonStyle } from '@/components/ui/button'
-import { CARD } from '@/components/ui/card'
-import { EmptyState } from '@/components/ui/empty-state'
-import { Link } from '@/components/ui/link'
+import { CARD, EmptyState } from '@/components/ui/card'
+import { ButtonLink } from '@/components/ui/link'
 import { Pager } from '@/components/ui/pager'
 import { SearchBox } from '@/components/ui/search-box'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
@@ -64,9 +62,9 @@ export default async function ReportsPage({
             title={t(filtered ? 'noMatch' : 'none')}
             hint={filtered ? undefined : t('noneHint')}
           >
-            <Link href={filtered ? '/reports' : '/runs'} className={buttonStyle()}>
+            <ButtonLink href={filtered ? '/reports' : '/runs'}>
               {t(filtered ? 'showAll' : 'chooseTriage')}
-            </Link>
+            </ButtonLink>
           </EmptyState>
         )}
         <EditionList editions={items} names={await flawNames(items)} />

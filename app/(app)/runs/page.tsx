@@ -5,11 +5,9 @@ import type { ReactNode } from 'react'
 import { pageParam, type SearchParams, textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { RunList } from '@/components/triage/run/run-list'
-import { buttonStyle } from '@/components/ui/button'
 import { Callout } from '@/components/ui/callout'
-import { CARD } from '@/components/ui/card'
-import { EmptyState } from '@/components/ui/empty-state'
-import { Link } from '@/components/ui/link'
+import { CARD, EmptyState } from '@/components/ui/card'
+import { ButtonLink, Link } from '@/components/ui/link'
 import { Pager } from '@/components/ui/pager'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { RunFilters } from '@/components/workflow/run/run-filters'
@@ -63,9 +61,7 @@ export default async function RunsPage({ searchParams }: { searchParams: SearchP
             hint={filtered ? undefined : t('noneHint')}
           >
             {(filtered || hasRole(actor, 'analyst')) && (
-              <Link href={filtered ? '/runs' : '/'} className={buttonStyle()}>
-                {t(filtered ? 'clear' : 'start')}
-              </Link>
+              <ButtonLink href={filtered ? '/runs' : '/'}>{t(filtered ? 'clear' : 'start')}</ButtonLink>
             )}
           </EmptyState>
         )}

@@ -5,10 +5,8 @@ import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { pageParam, type SearchParams, textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
-import { buttonStyle } from '@/components/ui/button'
-import { CARD } from '@/components/ui/card'
-import { EmptyState } from '@/components/ui/empty-state'
-import { Link } from '@/components/ui/link'
+import { CARD, EmptyState } from '@/components/ui/card'
+import { ButtonLink } from '@/components/ui/link'
 import { Pager } from '@/components/ui/pager'
 import { SearchBox } from '@/components/ui/search-box'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
@@ -53,10 +51,10 @@ export default async function WorkflowsPage({
         {hasRole(actor, 'editor') && (
           <>
             <ImportWorkflow />
-            <Link href="/workflows/from-procedure" className={buttonStyle()}>
+            <ButtonLink href="/workflows/from-procedure">
               <ListChecks />
               {t('planner.title')}
-            </Link>
+            </ButtonLink>
             <NewWorkflow
               templates={listTemplates().map(({ id, name, description }) => ({ id, name, description }))}
               create={createAction}

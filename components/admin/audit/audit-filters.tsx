@@ -1,9 +1,9 @@
 import Form from 'next/form'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { Button, buttonStyle } from '@/components/ui/button'
+import { Button } from '@/components/ui/button'
 import { SelectField, TextField } from '@/components/ui/field'
-import { Link } from '@/components/ui/link'
+import { ButtonLink } from '@/components/ui/link'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Phrase } from '@/lib/base/language'
 import type { AuditFilter } from '@/lib/ops/audit/events'
@@ -48,11 +48,7 @@ export function AuditFilters({
         <Button type="submit" variant="primary">
           {t('filter')}
         </Button>
-        {Object.keys(filter).length > 0 && (
-          <Link href="/settings/audit" className={buttonStyle()}>
-            {t('clear')}
-          </Link>
-        )}
+        {Object.keys(filter).length > 0 && <ButtonLink href="/settings/audit">{t('clear')}</ButtonLink>}
       </div>
     </Form>
   )

@@ -1,9 +1,9 @@
 import { ScrollText } from 'lucide-react'
 import { useTimeZone, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { EmptyState } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
-import { EmptyState } from '@/components/ui/empty-state'
-import { Link } from '@/components/ui/link'
+import { MaybeLink } from '@/components/ui/link'
 import { usePhrase } from '@/i18n/use-phrase'
 import { wallClock } from '@/lib/base/time'
 import type { AuditEntry } from '@/lib/ops/audit/events'
@@ -61,13 +61,9 @@ function Row({ at, person, action, actionName, subject, detail }: AuditEntry): R
         )}
       </td>
       <td title={subject.id} className={cn(bareId && 'truncate font-mono text-muted text-xs leading-5')}>
-        {subject.href ? (
-          <Link href={subject.href} className="text-accent hover:underline">
-            {say(subject.name)}
-          </Link>
-        ) : (
-          say(subject.name)
-        )}
+        <MaybeLink href={subject.href} className="text-accent hover:underline">
+          {say(subject.name)}
+        </MaybeLink>
       </td>
     </tr>
   )

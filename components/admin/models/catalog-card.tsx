@@ -1,6 +1,5 @@
 'use client'
 
-import { useRouter } from 'next/navigation'
 import { useFormatter, useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { Button } from '@/components/ui/button'
@@ -9,8 +8,7 @@ import { Card } from '@/components/ui/card'
 import { TextField } from '@/components/ui/field'
 import { FileButton } from '@/components/ui/file-button'
 import type { Outcome } from '@/components/ui/outcome'
-import { upload } from '@/components/ui/upload'
-import { useAction } from '@/components/ui/use-action'
+import { useChange, useResult } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
 import type { CatalogStatus, Refresh } from '@/lib/platform/models/catalog/refresh'
 
@@ -22,18 +20,10 @@ export function CatalogCard({
   refresh: (input: unknown) => Promise<Outcome<Refresh>>
 }): ReactNode {
   const t = useTranslations('models')
-  const [format, clock, router] = [useFormatter(), useClock(), useRouter()]
-  const { pending, failure, run } = useAction()
+  const [format, clock, change] = [useFormatter(), useClock(), useChange()]
+  const { pending, failure, result, run } = useResult<Refresh>()
   const [url, setUrl] = useState(storedUrl)
-  const [result, setResult] = useState<Refresh | null>(null)
-
-  function start(action: () => Promise<Outcome<Refresh>>): void {
-    setResult(null)
-    run(action, (value) => {
-      setResult(value)
-      router.refresh()
-    })
-  }
+  const changes = result?.changed.map(({ model, to }) => t('windowNow', { model, to: format.number(to) }))
 
   return (
     <Card title={t('catalog')}>
@@ -49,7 +39,7 @@ export function CatalogCard({
           value={url}
           onChange={({ target }) => setUrl(target.value)}
         />
-        <Button busy={pending} onClick={() => start(() => refresh({ url }))}>
+        <Button busy={pending} onClick={() => run(() => refresh({ url }))}>
           {t('refresh')}
         </Button>
         <FileButton
@@ -57,18 +47,14 @@ export function CatalogCard({
           accept=".json"
           multiple={false}
           disabled={pending}
-          onFiles={([file]) => file && start(() => upload('/api/v1/models/catalog/import', file, () => {}))}
+          onFiles={([file]) => file && run(() => change('/models/catalog/import', file))}
         />
       </div>
       <FailureNote failure={failure} />
       {result && (
         <Callout tone="good">
           {t('catalogRead', { models: result.models, skipped: result.skipped })}
-          {[
-            ...new Set(
-              result.changed.map(({ model, to }) => t('windowNow', { model, to: format.number(to) })),
-            ),
-          ].map((line) => (
+          {[...new Set(changes)].map((line) => (
             <p key={line}>{line}</p>
           ))}
         </Callout>

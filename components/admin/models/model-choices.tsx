@@ -25,7 +25,6 @@ export function ModelChoicesCard({
         action={({ large = null, small = null, summary }) =>
           save({ large, small, summary: summary !== undefined })
         }
-        submit={t('common.save')}
         done={t('common.saved')}
       >
         <div className="grid gap-4 sm:grid-cols-2">

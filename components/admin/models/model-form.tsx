@@ -45,17 +45,8 @@ function numberOf(text: string): number | string | null {
 }
 
 /** Changes `stored`, or without it adds a model. */
-export function ModelForm({
-  stored,
-  actions,
-  onDone,
-}: {
-  stored?: ModelInfo
-  actions: ModelActions
-  onDone: () => void
-}): ReactNode {
+export function ModelForm({ stored, actions }: { stored?: ModelInfo; actions: ModelActions }): ReactNode {
   const t = useTranslations('models')
-  const common = useTranslations('common')
   const format = useFormatter()
   const urls = useId()
   const [typed, setTyped] = useState(() => typedFrom(stored))
@@ -102,8 +93,6 @@ export function ModelForm({
 
   return (
     <ActionForm
-      submit={common('save')}
-      onDone={onDone}
       action={() =>
         actions.save(stored?.id ?? null, {
           ...server,

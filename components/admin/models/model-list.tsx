@@ -1,15 +1,13 @@
 'use client'
 
-import { Plus, Sparkles } from 'lucide-react'
+import { Sparkles } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
-import { Card } from '@/components/ui/card'
-import { DialogButton } from '@/components/ui/dialog'
-import { EmptyState } from '@/components/ui/empty-state'
-import { RemoveButton } from '@/components/ui/remove-button'
+import { ListCard } from '@/components/ui/card'
+import { AddButton, EditButton, RemoveButton } from '@/components/ui/dialog'
 import { useAction } from '@/components/ui/use-action'
 import { successorOf } from '@/lib/platform/models/catalog/catalog'
 import type { TestResult } from '@/lib/platform/models/probe'
@@ -21,21 +19,20 @@ import { WindowFacts } from './window-facts'
 export function ModelList({ models, actions }: { models: ModelInfo[]; actions: ModelActions }): ReactNode {
   const t = useTranslations()
   const add = (
-    <DialogButton size="small" variant="primary" label={t('models.add')} icon={<Plus />}>
-      {(close) => <ModelForm actions={actions} onDone={close} />}
-    </DialogButton>
+    <AddButton label={t('models.add')}>
+      <ModelForm actions={actions} />
+    </AddButton>
   )
   return (
-    <Card title={t('settings.lists.models')} actions={add} flush>
-      {models.length === 0 && (
-        <EmptyState icon={Sparkles} title={t('models.none')} hint={t('models.noneHint')} />
-      )}
-      <ul className="divide-y">
-        {models.map((model) => (
-          <ModelRow key={model.id} model={model} actions={actions} />
-        ))}
-      </ul>
-    </Card>
+    <ListCard
+      title={t('settings.lists.models')}
+      actions={add}
+      empty={{ icon: Sparkles, title: t('models.none'), hint: t('models.noneHint') }}
+    >
+      {models.map((model) => (
+        <ModelRow key={model.id} model={model} actions={actions} />
+      ))}
+    </ListCard>
   )
 }
 
@@ -78,9 +75,9 @@ function ModelRow({ model, actions }: { model: ModelInfo; actions: ModelActions 
         <Button size="small" busy={pending} onClick={test}>
           {t('models.test')}
         </Button>
-        <DialogButton size="small" label={t('common.edit')} title={t('models.editTitle', { name })}>
-          {(close) => <ModelForm stored={model} actions={actions} onDone={close} />}
-        </DialogButton>
+        <EditButton title={t('models.editTitle', { name })}>
+          <ModelForm stored={model} actions={actions} />
+        </EditButton>
         <RemoveButton effect={t('models.removeEffect', { name })} action={() => actions.remove(id)} />
       </div>
       <WindowFacts {...model} />

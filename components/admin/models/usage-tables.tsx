@@ -1,7 +1,8 @@
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { Badge } from '@/components/ui/badge'
-import { Link } from '@/components/ui/link'
+import { Badge, type Tone } from '@/components/ui/badge'
+import { MaybeLink } from '@/components/ui/link'
+import { TableHead } from '@/components/ui/lists'
 import { ScrollBox } from '@/components/ui/scroll-box'
 import { useClock } from '@/components/ui/use-clock'
 import type { UsageReport, UsageTotal } from '@/lib/platform/models/ledger'
@@ -11,6 +12,9 @@ const TABLE =
   'w-full whitespace-nowrap text-left tabular-nums [&_:is(td,th)]:px-2 [&_:is(td,th)]:py-1.5 [&_tr>:first-child]:pl-4 [&_tr>:last-child]:pr-4'
 const HEAD = 'text-muted text-xs [&_th]:font-medium'
 const NUMBER = 'text-right'
+const CALL_COLUMNS = ['when', 'purpose', 'model', 'user', 'tokens', 'cost', 'latency', 'outcome'] as const
+/** Any other outcome is a failure. */
+const OUTCOME_TONES: Record<string, Tone> = { ok: 'good', cancelled: 'neutral', unfinished: 'neutral' }
 
 function Cost({ dollars }: { dollars: number | null }): ReactNode {
   const t = useTranslations('usage')
@@ -76,15 +80,7 @@ export function CallTable({ calls }: { calls: UsageReport['calls'] }): ReactNode
   return (
     <ScrollBox>
       <table className={TABLE}>
-        <thead className={HEAD}>
-          <tr>
-            {(['when', 'purpose', 'model', 'user', 'tokens', 'cost', 'latency', 'outcome'] as const).map(
-              (name) => (
-                <th key={name}>{t(name)}</th>
-              ),
-            )}
-          </tr>
-        </thead>
+        <TableHead labels={CALL_COLUMNS.map((name) => t(name))} />
         <tbody>
           {calls.map(({ id, runId, inputTokens, outputTokens, latencyMs, outcome, ...call }) => {
             const purpose = t(`purposes.${call.purpose as Purpose}`)
@@ -93,13 +89,9 @@ export function CallTable({ calls }: { calls: UsageReport['calls'] }): ReactNode
               <tr key={id} className="border-t">
                 <td className="text-muted">{clock.moment(call.at)}</td>
                 <td>
-                  {runId ? (
-                    <Link href={`/runs/${runId}`} className="text-accent hover:underline">
-                      {purpose}
-                    </Link>
-                  ) : (
-                    purpose
-                  )}
+                  <MaybeLink href={runId && `/runs/${runId}`} className="text-accent hover:underline">
+                    {purpose}
+                  </MaybeLink>
                 </td>
                 <td>{call.model ?? '–'}</td>
                 <td>{call.userName ?? '–'}</td>
@@ -111,17 +103,7 @@ export function CallTable({ calls }: { calls: UsageReport['calls'] }): ReactNode
                 <td>{call.requests === 0 ? '–' : <Cost dollars={call.cost} />}</td>
                 <td>{latencyMs === null ? '–' : `${format.number(latencyMs)} ms`}</td>
                 <td>
-                  <Badge
-                    tone={
-                      outcome === 'ok'
-                        ? 'good'
-                        : ['cancelled', 'unfinished'].includes(outcome)
-                          ? 'neutral'
-                          : 'danger'
-                    }
-                  >
-                    {t.has(known) ? t(known) : outcome}
-                  </Badge>
+                  <Badge tone={OUTCOME_TONES[outcome] ?? 'danger'}>{t.has(known) ? t(known) : outcome}</Badge>
                 </td>
               </tr>
             )

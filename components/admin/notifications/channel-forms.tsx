@@ -3,27 +3,22 @@ import { type ReactNode, useState } from 'react'
 import { ActionForm } from '@/components/ui/action-form'
 import { SelectField, TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
-import type { Language } from '@/lib/base/language'
+import { LANGUAGE_NAMES, type Language } from '@/lib/base/language'
 import type { HookKind, ListedChannel } from '@/lib/platform/notify/channel-schema'
 
 interface Props<Channel> {
   channel?: Channel
   save: (input: unknown) => Promise<Outcome>
-  onDone: () => void
 }
 
 const SECURITY = ['starttls', 'tls', 'none'] as const
 const KINDS: HookKind[] = ['wecom', 'dingtalk', 'feishu', 'webhook']
 
-export function MailForm({ channel, save, onDone }: Props<ListedChannel & { kind: 'email' }>): ReactNode {
+export function MailForm({ channel, save }: Props<ListedChannel & { kind: 'email' }>): ReactNode {
   const t = useTranslations('notifications')
   const common = useTranslations('common')
   return (
-    <ActionForm
-      submit={common('save')}
-      onDone={onDone}
-      action={(values) => save({ ...values, kind: 'email', port: Number(values.port) })}
-    >
+    <ActionForm action={(values) => save({ ...values, kind: 'email', port: Number(values.port) })}>
       <div className="grid gap-3 sm:grid-cols-[1fr_7rem]">
         <TextField label={t('host')} hint={t('hostHint')} name="host" defaultValue={channel?.host} required />
         <TextField label={t('port')} name="port" type="number" defaultValue={channel?.port ?? 587} required />
@@ -56,12 +51,12 @@ export function MailForm({ channel, save, onDone }: Props<ListedChannel & { kind
   )
 }
 
-export function HookForm({ channel, save, onDone }: Props<ListedChannel & { kind: HookKind }>): ReactNode {
+export function HookForm({ channel, save }: Props<ListedChannel & { kind: HookKind }>): ReactNode {
   const t = useTranslations('notifications')
   const common = useTranslations('common')
   const [kind, setKind] = useState(channel?.kind ?? 'wecom')
   return (
-    <ActionForm submit={common('save')} onDone={onDone} action={(values) => save({ ...values, kind })}>
+    <ActionForm action={(values) => save({ ...values, kind })}>
       <SelectField
         label={t('kind')}
         value={kind}
@@ -102,10 +97,7 @@ function LanguageField({ current }: { current?: Language }): ReactNode {
       label={t('language')}
       name="language"
       defaultValue={current ?? own}
-      options={[
-        ['zh', '中文'],
-        ['en', 'English'],
-      ]}
+      options={LANGUAGE_NAMES}
     />
   )
 }

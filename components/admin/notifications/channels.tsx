@@ -5,11 +5,9 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
-import { Card } from '@/components/ui/card'
-import { DialogButton } from '@/components/ui/dialog'
-import { EmptyState } from '@/components/ui/empty-state'
+import { Card, EmptyState } from '@/components/ui/card'
+import { DialogButton, EditButton, RemoveButton } from '@/components/ui/dialog'
 import type { Outcome } from '@/components/ui/outcome'
-import { RemoveButton } from '@/components/ui/remove-button'
 import { useAction } from '@/components/ui/use-action'
 import type { ListedChannel } from '@/lib/platform/notify/channel-schema'
 import { HookForm, MailForm } from './channel-forms'
@@ -34,11 +32,11 @@ export function Channels({ channels, actions }: { channels: ListedChannel[]; act
       <div className="flex flex-wrap gap-2 border-t px-4 py-2.5">
         {!channels.some(({ kind }) => kind === 'email') && (
           <DialogButton size="small" label={t('addMail')}>
-            {(close) => <MailForm save={add} onDone={close} />}
+            <MailForm save={add} />
           </DialogButton>
         )}
         <DialogButton size="small" label={t('addHook')}>
-          {(close) => <HookForm save={add} onDone={close} />}
+          <HookForm save={add} />
         </DialogButton>
       </div>
     </Card>
@@ -47,7 +45,6 @@ export function Channels({ channels, actions }: { channels: ListedChannel[]; act
 
 function Row({ channel, actions }: { channel: ListedChannel; actions: Actions }): ReactNode {
   const t = useTranslations('notifications')
-  const common = useTranslations('common')
   const { pending, failure, run } = useAction()
   const [tested, setTested] = useState(false)
   const isMail = channel.kind === 'email'
@@ -79,15 +76,9 @@ function Row({ channel, actions }: { channel: ListedChannel; actions: Actions })
         <Button size="small" busy={pending} onClick={test}>
           {t('test')}
         </Button>
-        <DialogButton size="small" label={common('edit')} title={name}>
-          {(close) =>
-            isMail ? (
-              <MailForm channel={channel} save={save} onDone={close} />
-            ) : (
-              <HookForm channel={channel} save={save} onDone={close} />
-            )
-          }
-        </DialogButton>
+        <EditButton title={name}>
+          {isMail ? <MailForm channel={channel} save={save} /> : <HookForm channel={channel} save={save} />}
+        </EditButton>
         <RemoveButton effect={t('removeEffect', { name })} action={() => actions.remove(channel.id)} />
       </div>
       <FailureNote failure={failure} />

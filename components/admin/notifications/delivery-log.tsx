@@ -4,11 +4,10 @@ import { Send } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { Button, buttonStyle } from '@/components/ui/button'
+import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
-import { Card } from '@/components/ui/card'
-import { EmptyState } from '@/components/ui/empty-state'
-import { Link } from '@/components/ui/link'
+import { Card, EmptyState } from '@/components/ui/card'
+import { ButtonLink, Link } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { Pager } from '@/components/ui/pager'
 import { useAction } from '@/components/ui/use-action'
@@ -37,13 +36,14 @@ export function DeliveryLog({ items, inTrouble, troubled, retryAll, ...paging }:
   const actions = (
     <>
       {(troubled || inTrouble > 0) && (
-        <Link
+        <ButtonLink
           href={hrefOf(!troubled)}
           scroll={false}
-          className={buttonStyle({ size: 'small', variant: troubled ? 'ghost' : 'danger' })}
+          size="small"
+          variant={troubled ? 'ghost' : 'danger'}
         >
           {troubled ? t('showAll') : t('inTrouble', { count: inTrouble })}
-        </Link>
+        </ButtonLink>
       )}
       {inTrouble > 1 && (
         <Button size="small" busy={pending} onClick={() => run(retryAll)}>

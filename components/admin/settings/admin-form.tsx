@@ -31,13 +31,7 @@ export function AdminForm({
     </>
   )
   return save ? (
-    <ActionForm
-      draft={draft}
-      action={save}
-      submit={t('common.save')}
-      done={t('common.saved')}
-      secondary={secondary}
-    >
+    <ActionForm draft={draft} action={save} done={t('common.saved')} secondary={secondary}>
       {body}
     </ActionForm>
   ) : (

@@ -2,7 +2,7 @@ import { ChevronRight, CircleCheck, CircleDashed } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Badge } from '@/components/ui/badge'
-import { Card } from '@/components/ui/card'
+import { ListCard } from '@/components/ui/card'
 import { Link } from '@/components/ui/link'
 import { settingsPath } from './settings-pages'
 
@@ -20,32 +20,30 @@ export function FirstSteps({ taken }: { taken: StepsTaken }): ReactNode {
     <>
       <p className="text-muted">{t('intro')}</p>
       {(['first', 'later'] as const).map((part) => (
-        <Card key={part} title={t(part)} className="overflow-hidden" flush>
-          <ul className="divide-y">
-            {STEPS[part].map((step) => (
-              <li key={step}>
-                <Link
-                  href={settingsPath(step)}
-                  className="flex items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-subtle/60"
-                >
-                  {taken[step] ? (
-                    <CircleCheck className="size-5 shrink-0 text-good" />
-                  ) : (
-                    <CircleDashed className="size-5 shrink-0 text-muted" />
-                  )}
-                  <span className="min-w-0 flex-1">
-                    <span className="flex flex-wrap items-center gap-x-2 font-medium">
-                      {t(`${step}.name`)}
-                      {taken[step] && <Badge tone="good">{t('done')}</Badge>}
-                    </span>
-                    <span className="text-muted">{t(`${step}.why`)}</span>
+        <ListCard key={part} title={t(part)} className="overflow-hidden">
+          {STEPS[part].map((step) => (
+            <li key={step}>
+              <Link
+                href={settingsPath(step)}
+                className="flex items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-subtle/60"
+              >
+                {taken[step] ? (
+                  <CircleCheck className="size-5 shrink-0 text-good" />
+                ) : (
+                  <CircleDashed className="size-5 shrink-0 text-muted" />
+                )}
+                <span className="min-w-0 flex-1">
+                  <span className="flex flex-wrap items-center gap-x-2 font-medium">
+                    {t(`${step}.name`)}
+                    {taken[step] && <Badge tone="good">{t('done')}</Badge>}
                   </span>
-                  <ChevronRight className="size-4 shrink-0 text-muted" />
-                </Link>
-              </li>
-            ))}
-          </ul>
-        </Card>
+                  <span className="text-muted">{t(`${step}.why`)}</span>
+                </span>
+                <ChevronRight className="size-4 shrink-0 text-muted" />
+              </Link>
+            </li>
+          ))}
+        </ListCard>
       ))}
       <Link href={settingsPath('health')} className="inline-block text-accent underline">
         {t('health')}

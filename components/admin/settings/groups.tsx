@@ -1,15 +1,13 @@
 'use client'
 
-import { Plus, Users } from 'lucide-react'
+import { Users } from 'lucide-react'
 import { useLocale, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { ActionForm, type FormValues } from '@/components/ui/action-form'
-import { Card } from '@/components/ui/card'
-import { DialogButton } from '@/components/ui/dialog'
-import { EmptyState } from '@/components/ui/empty-state'
+import { ListCard } from '@/components/ui/card'
+import { AddButton, DialogButton, RemoveButton } from '@/components/ui/dialog'
 import { Checkbox, TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
-import { RemoveButton } from '@/components/ui/remove-button'
 import type { Group } from '@/lib/platform/accounts/groups'
 import type { UserSummary } from '@/lib/platform/accounts/users'
 
@@ -25,54 +23,50 @@ export function Groups({ groups, ...choices }: Choices & { groups: Group[] }): R
   const t = useTranslations()
   const comma = useLocale() === 'zh' ? '、' : ', '
   const add = (
-    <DialogButton size="small" variant="primary" icon={<Plus />} label={t('groups.add')}>
-      {(close) => <GroupForm {...choices} onDone={close} />}
-    </DialogButton>
+    <AddButton label={t('groups.add')}>
+      <GroupForm {...choices} />
+    </AddButton>
   )
   return (
     <>
       <p className="text-muted">{t('groups.intro')}</p>
-      <Card title={t('settings.lists.groups')} actions={add} flush>
-        {groups.length === 0 && <EmptyState icon={Users} title={t('groups.none')} />}
-        <ul className="divide-y">
-          {groups.map((group) => (
-            <li
-              key={group.id}
-              id={group.id}
-              className="flex flex-wrap items-center gap-2 px-4 py-2.5 target:bg-subtle"
-            >
-              <p className="min-w-0 flex-1 basis-48 font-medium">
-                {group.name}
-                <span className="block font-normal text-muted text-xs">
-                  {group.members.map(({ name }) => name).join(comma) || t('groups.noMembers')}
-                </span>
-              </p>
-              <DialogButton size="small" label={t('groups.edit')} title={group.name}>
-                {(close) => <GroupForm {...choices} group={group} onDone={close} />}
-              </DialogButton>
-              <RemoveButton
-                effect={t('groups.deleteEffect', { name: group.name })}
-                action={() => choices.actions.delete(group.id)}
-              />
-            </li>
-          ))}
-        </ul>
-      </Card>
+      <ListCard
+        title={t('settings.lists.groups')}
+        actions={add}
+        empty={{ icon: Users, title: t('groups.none') }}
+      >
+        {groups.map((group) => (
+          <li
+            key={group.id}
+            id={group.id}
+            className="flex flex-wrap items-center gap-2 px-4 py-2.5 target:bg-subtle"
+          >
+            <p className="min-w-0 flex-1 basis-48 font-medium">
+              {group.name}
+              <span className="block font-normal text-muted text-xs">
+                {group.members.map(({ name }) => name).join(comma) || t('groups.noMembers')}
+              </span>
+            </p>
+            <DialogButton size="small" label={t('groups.edit')} title={group.name}>
+              <GroupForm {...choices} group={group} />
+            </DialogButton>
+            <RemoveButton
+              effect={t('groups.deleteEffect', { name: group.name })}
+              action={() => choices.actions.delete(group.id)}
+            />
+          </li>
+        ))}
+      </ListCard>
     </>
   )
 }
 
-function GroupForm({
-  group,
-  users,
-  actions,
-  onDone,
-}: Choices & { group?: Group; onDone(): void }): ReactNode {
+function GroupForm({ group, users, actions }: Choices & { group?: Group }): ReactNode {
   const t = useTranslations()
   const save = ({ name, ...ticked }: FormValues): Promise<Outcome> =>
     actions.save(group?.id ?? null, { name, memberIds: Object.keys(ticked) })
   return (
-    <ActionForm action={save} submit={t('common.save')} onDone={onDone}>
+    <ActionForm action={save}>
       <TextField
         label={t('groups.name')}
         hint={group && t('groups.renameHint')}

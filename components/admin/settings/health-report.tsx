@@ -7,7 +7,7 @@ import { type ReactNode, useTransition } from 'react'
 import { Button } from '@/components/ui/button'
 import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
-import { DetailsList } from '@/components/ui/details-list'
+import { Bullets, DetailsList } from '@/components/ui/lists'
 import type { Outcome } from '@/components/ui/outcome'
 import { GateList } from '@/components/workflow/gates/gate-list'
 import { usePhrase } from '@/i18n/use-phrase'
@@ -31,6 +31,7 @@ export function HealthReport({
       await forget()
       startTransition(() => router.refresh())
     })
+  const causes = checks.filter((check) => check.verdict === verdict)
   const facts: [string, string][] = [
     [t('version'), build.version],
     [t('commit'), build.commit === 'unknown' ? t('trees.unknown') : build.commit],
@@ -41,15 +42,7 @@ export function HealthReport({
       <div className="flex items-start gap-3">
         <Callout tone={pending ? 'neutral' : TONE_OF[verdict]} className="flex-1">
           {t(pending ? 'running' : verdict)}
-          {!pending && verdict !== 'green' && (
-            <ul className="list-disc pl-5">
-              {checks
-                .filter((check) => check.verdict === verdict)
-                .map(({ id, title }) => (
-                  <li key={`${id}:${title.en}`}>{say(title)}</li>
-                ))}
-            </ul>
-          )}
+          {!pending && verdict !== 'green' && <Bullets lines={causes.map(({ title }) => say(title))} />}
         </Callout>
         <Button disabled={pending} onClick={checkAgain}>
           <RefreshCw className={pending ? 'animate-spin' : undefined} />

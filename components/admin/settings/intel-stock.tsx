@@ -1,7 +1,7 @@
 'use client'
 
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { ActionForm } from '@/components/ui/action-form'
 import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
@@ -10,7 +10,7 @@ import { Card } from '@/components/ui/card'
 import { DialogButton } from '@/components/ui/dialog'
 import { Checkbox, TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
-import { useAction } from '@/components/ui/use-action'
+import { useResult } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
 import { useHydrated } from '@/components/ui/use-hydrated'
 import { usePhrase } from '@/i18n/use-phrase'
@@ -59,8 +59,7 @@ function Source({
 }: { stock: SourceStock; setup?: SourceSetup } & Actions): ReactNode {
   const t = useTranslations()
   const [say, clock, hydrated] = [usePhrase(), useClock(), useHydrated()]
-  const { pending, failure, run } = useAction()
-  const [tested, setTested] = useState<SourceTest | null>(null)
+  const { pending, failure, result: tested, run, forget } = useResult<SourceTest>()
   const { source, mode, count, newestAt, fetchedAt } = stock
   const name = say(SOURCE_WORDS[source].title)
   const isKev = source === 'kev'
@@ -69,10 +68,6 @@ function Source({
     newestAt && t(isKev ? 'sources.released' : 'sources.newest', { day: clock.day(newestAt) }),
     fetchedAt && t('sources.fetched', { moment: clock.moment(fetchedAt) }),
   ]
-  function startTest(): void {
-    setTested(null)
-    run(() => test(source), setTested)
-  }
   return (
     <li aria-label={name} className="space-y-2 px-4 py-2.5">
       <div className="flex flex-wrap items-center gap-2">
@@ -87,20 +82,11 @@ function Source({
         </div>
         {setup && (
           <>
-            <Button size="small" busy={pending} disabled={!hydrated} onClick={startTest}>
+            <Button size="small" busy={pending} disabled={!hydrated} onClick={() => run(() => test(source))}>
               {t('sources.test')}
             </Button>
             <DialogButton size="small" label={t('sources.setUp')} title={t('sources.setUpSource', { name })}>
-              {(close) => (
-                <SetupForm
-                  setup={setup}
-                  save={save}
-                  onDone={() => {
-                    setTested(null)
-                    close()
-                  }}
-                />
-              )}
+              <SetupForm setup={setup} save={save} onDone={forget} />
             </DialogButton>
           </>
         )}
@@ -121,7 +107,6 @@ function SetupForm({
   return (
     <ActionForm
       action={({ removeKey, ...values }) => save(source, { ...values, removeKey: removeKey !== undefined })}
-      submit={t('common.save')}
       onDone={onDone}
     >
       {setup.isUntested && <Callout>{t('sources.untested')}</Callout>}

@@ -1,6 +1,5 @@
 'use client'
 
-import { Plus } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { NewPasswordField } from '@/components/admin/account/new-password-field'
@@ -8,8 +7,8 @@ import { ActionForm } from '@/components/ui/action-form'
 import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
-import { Card } from '@/components/ui/card'
-import { ConfirmButton, DialogButton } from '@/components/ui/dialog'
+import { ListCard } from '@/components/ui/card'
+import { AddButton, ConfirmButton, DialogButton } from '@/components/ui/dialog'
 import { Select, SelectField, TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
@@ -29,34 +28,30 @@ interface PeopleActions {
 export function People({ users, actions }: { users: UserSummary[]; actions: PeopleActions }): ReactNode {
   const t = useTranslations()
   const add = (
-    <DialogButton size="small" variant="primary" icon={<Plus />} label={t('people.add')}>
-      {(close) => (
-        <ActionForm action={actions.create} submit={t('account.create')} onDone={close}>
-          <div className="grid gap-3 sm:grid-cols-2">
-            <TextField label={t('account.name')} name="name" autoComplete="off" required />
-            <TextField label={t('account.email')} name="email" type="email" autoComplete="off" required />
-            <NewPasswordField />
-            <SelectField
-              label={t('people.role')}
-              name="role"
-              defaultValue="analyst"
-              options={ROLES.map((role) => [role, t(`role.${role}`)])}
-            />
-          </div>
-        </ActionForm>
-      )}
-    </DialogButton>
+    <AddButton label={t('people.add')}>
+      <ActionForm action={actions.create} submit={t('account.create')}>
+        <div className="grid gap-3 sm:grid-cols-2">
+          <TextField label={t('account.name')} name="name" autoComplete="off" required />
+          <TextField label={t('account.email')} name="email" type="email" autoComplete="off" required />
+          <NewPasswordField />
+          <SelectField
+            label={t('people.role')}
+            name="role"
+            defaultValue="analyst"
+            options={ROLES.map((role) => [role, t(`role.${role}`)])}
+          />
+        </div>
+      </ActionForm>
+    </AddButton>
   )
   return (
     <>
       <p className="text-muted">{t('people.intro')}</p>
-      <Card title={t('settings.lists.people')} actions={add} flush>
-        <ul className="divide-y">
-          {users.map((user) => (
-            <Person key={user.id} user={user} actions={actions} />
-          ))}
-        </ul>
-      </Card>
+      <ListCard title={t('settings.lists.people')} actions={add}>
+        {users.map((user) => (
+          <Person key={user.id} user={user} actions={actions} />
+        ))}
+      </ListCard>
     </>
   )
 }
@@ -86,46 +81,29 @@ function Person({
           onKeyDown={openOnKeys}
           onChange={({ target: { value } }) => run(() => actions.setRole(id, value))}
           className="h-7 w-28"
-        >
-          {ROLES.map((each) => (
-            <option key={each} value={each}>
-              {t(`role.${each}`)}
-            </option>
-          ))}
-        </Select>
+          options={ROLES.map((each) => [each, t(`role.${each}`)])}
+        />
         <DialogButton size="small" label={t('person.rename')} title={t('person.renameTitle', { name })}>
-          {(close) => (
-            <ActionForm
-              action={(values) => actions.rename(id, values)}
-              submit={t('common.save')}
-              onDone={close}
-            >
-              <TextField
-                label={t('account.name')}
-                hint={t('person.renameHint')}
-                name="name"
-                defaultValue={name}
-                autoComplete="off"
-                required
-              />
-            </ActionForm>
-          )}
+          <ActionForm action={(values) => actions.rename(id, values)}>
+            <TextField
+              label={t('account.name')}
+              hint={t('person.renameHint')}
+              name="name"
+              defaultValue={name}
+              autoComplete="off"
+              required
+            />
+          </ActionForm>
         </DialogButton>
         <DialogButton
           size="small"
           label={t('people.setPassword')}
           title={t('people.setPasswordFor', { name })}
         >
-          {(close) => (
-            <ActionForm
-              action={(values) => actions.resetPassword(id, values)}
-              submit={t('common.save')}
-              onDone={close}
-            >
-              <NewPasswordField />
-              <p className="text-muted">{t('person.resetEffect')}</p>
-            </ActionForm>
-          )}
+          <ActionForm action={(values) => actions.resetPassword(id, values)}>
+            <NewPasswordField />
+            <p className="text-muted">{t('person.resetEffect')}</p>
+          </ActionForm>
         </DialogButton>
         <div className="grid w-24">
           {active ? (

@@ -14,21 +14,15 @@ export function SecretForm({
   secret,
   takenNames = [],
   save,
-  onDone,
 }: {
   secret?: SecretSummary
   takenNames?: string[]
   save: SaveSecret
-  onDone: () => void
 }): ReactNode {
   const t = useTranslations()
   const [name, setName] = useState(secret?.name ?? '')
   return (
-    <ActionForm
-      action={({ value, hosts }) => save(name, { ...(value && { value }), hosts: hostsOf(hosts) })}
-      submit={t('common.save')}
-      onDone={onDone}
-    >
+    <ActionForm action={({ value, hosts }) => save(name, { ...(value && { value }), hosts: hostsOf(hosts) })}>
       {!secret && (
         <TextField
           label={t('secrets.name')}

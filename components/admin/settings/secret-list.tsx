@@ -1,15 +1,13 @@
 'use client'
 
-import { KeyRound, Plus } from 'lucide-react'
+import { KeyRound } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { Callout } from '@/components/ui/callout'
-import { Card } from '@/components/ui/card'
-import { DialogButton } from '@/components/ui/dialog'
-import { EmptyState } from '@/components/ui/empty-state'
+import { ListCard } from '@/components/ui/card'
+import { AddButton, EditButton, RemoveButton } from '@/components/ui/dialog'
 import type { Outcome } from '@/components/ui/outcome'
-import { RemoveButton } from '@/components/ui/remove-button'
 import { useClock } from '@/components/ui/use-clock'
 import type { SecretSummary } from '@/lib/platform/secrets/secrets'
 import { type SaveSecret, SecretForm } from './secret-form'
@@ -25,56 +23,49 @@ export function SecretList({
   const t = useTranslations()
   const clock = useClock()
   const add = actions && (
-    <DialogButton size="small" variant="primary" label={t('secrets.add')} icon={<Plus />}>
-      {(close) => (
-        <SecretForm takenNames={secrets.map(({ name }) => name)} save={actions.save} onDone={close} />
-      )}
-    </DialogButton>
+    <AddButton label={t('secrets.add')}>
+      <SecretForm takenNames={secrets.map(({ name }) => name)} save={actions.save} />
+    </AddButton>
   )
   return (
     <div className="space-y-4">
       {!actions && <Callout>{t('settings.adminOnly')}</Callout>}
       <p className="text-muted">{t('secrets.intro')}</p>
-      <Card title={t('settings.lists.secrets')} actions={add} flush>
-        {secrets.length === 0 && (
-          <EmptyState icon={KeyRound} title={t('secrets.none')} hint={t('secrets.noneHint')} />
-        )}
-        <ul className="divide-y">
-          {secrets.map((secret) => {
-            const { name, hosts, updatedBy, updatedAt } = secret
-            return (
-              <li key={name} className="flex flex-wrap items-center gap-2 px-4 py-2.5">
-                <p className="wrap-anywhere min-w-0 flex-1 basis-48">
-                  <code className="select-all font-mono">{`{{ secrets.${name} }}`}</code>
-                  <span className="block text-muted text-xs">
-                    {hosts.length > 0 ? (
-                      t('secrets.onlyTo', { hosts: hosts.join(', ') })
-                    ) : (
-                      <Badge tone="warning">{t('secrets.noHosts')}</Badge>
-                    )}{' '}
-                    · {t('secrets.updated', { name: updatedBy, when: clock.moment(updatedAt) })}
-                  </span>
-                </p>
-                {actions && (
-                  <>
-                    <DialogButton
-                      size="small"
-                      label={t('common.edit')}
-                      title={t('secrets.editTitle', { name })}
-                    >
-                      {(close) => <SecretForm secret={secret} save={actions.save} onDone={close} />}
-                    </DialogButton>
-                    <RemoveButton
-                      effect={t('secrets.removeEffect', { name })}
-                      action={() => actions.remove(name)}
-                    />
-                  </>
-                )}
-              </li>
-            )
-          })}
-        </ul>
-      </Card>
+      <ListCard
+        title={t('settings.lists.secrets')}
+        actions={add}
+        empty={{ icon: KeyRound, title: t('secrets.none'), hint: t('secrets.noneHint') }}
+      >
+        {secrets.map((secret) => {
+          const { name, hosts, updatedBy, updatedAt } = secret
+          return (
+            <li key={name} className="flex flex-wrap items-center gap-2 px-4 py-2.5">
+              <p className="wrap-anywhere min-w-0 flex-1 basis-48">
+                <code className="select-all font-mono">{`{{ secrets.${name} }}`}</code>
+                <span className="block text-muted text-xs">
+                  {hosts.length > 0 ? (
+                    t('secrets.onlyTo', { hosts: hosts.join(', ') })
+                  ) : (
+                    <Badge tone="warning">{t('secrets.noHosts')}</Badge>
+                  )}{' '}
+                  · {t('secrets.updated', { name: updatedBy, when: clock.moment(updatedAt) })}
+                </span>
+              </p>
+              {actions && (
+                <>
+                  <EditButton title={t('secrets.editTitle', { name })}>
+                    <SecretForm secret={secret} save={actions.save} />
+                  </EditButton>
+                  <RemoveButton
+                    effect={t('secrets.removeEffect', { name })}
+                    action={() => actions.remove(name)}
+                  />
+                </>
+              )}
+            </li>
+          )
+        })}
+      </ListCard>
     </div>
   )
 }

@@ -24,13 +24,11 @@ export function ServerForm({
   takenNames = [],
   allowsStdio,
   save,
-  onDone,
 }: {
   server?: McpServerSummary
   takenNames?: string[]
   allowsStdio: boolean
   save: SaveServer
-  onDone: () => void
 }): ReactNode {
   const t = useTranslations()
   const [name, setName] = useState(server?.name ?? '')
@@ -53,7 +51,7 @@ export function ServerForm({
   }
 
   return (
-    <ActionForm action={submit} submit={t(connecting ? 'mcp.saveAndTest' : 'common.save')} onDone={onDone}>
+    <ActionForm action={submit} submit={t(connecting ? 'mcp.saveAndTest' : 'common.save')}>
       {server ? (
         <Checkbox
           label={t('mcp.reconnect')}

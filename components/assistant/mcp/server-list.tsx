@@ -1,17 +1,15 @@
 'use client'
 
-import { Plug, Plus } from 'lucide-react'
+import { Plug } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
-import { Card } from '@/components/ui/card'
-import { DialogButton } from '@/components/ui/dialog'
-import { EmptyState } from '@/components/ui/empty-state'
+import { ListCard } from '@/components/ui/card'
+import { AddButton, EditButton, RemoveButton } from '@/components/ui/dialog'
 import { Link } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
-import { RemoveButton } from '@/components/ui/remove-button'
 import { useAction } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
 import type { ErrorCode } from '@/lib/base/error-codes'
@@ -26,28 +24,26 @@ interface Controls {
 export function ServerList({ servers, ...controls }: Controls & { servers: McpServerSummary[] }): ReactNode {
   const t = useTranslations('mcp')
   const add = (
-    <DialogButton size="small" variant="primary" label={t('add')} icon={<Plus />}>
-      {(close) => (
-        <ServerForm
-          takenNames={servers.map(({ name }) => name)}
-          allowsStdio={controls.allowsStdio}
-          save={controls.actions.save}
-          onDone={close}
-        />
-      )}
-    </DialogButton>
+    <AddButton label={t('add')}>
+      <ServerForm
+        takenNames={servers.map(({ name }) => name)}
+        allowsStdio={controls.allowsStdio}
+        save={controls.actions.save}
+      />
+    </AddButton>
   )
   return (
     <>
       <p className="text-muted">{t('intro')}</p>
-      <Card title={t('servers')} actions={add} flush>
-        {servers.length === 0 && <EmptyState icon={Plug} title={t('none')} hint={t('noneHint')} />}
-        <ul className="divide-y">
-          {servers.map((server) => (
-            <ServerRow key={server.name} server={server} {...controls} />
-          ))}
-        </ul>
-      </Card>
+      <ListCard
+        title={t('servers')}
+        actions={add}
+        empty={{ icon: Plug, title: t('none'), hint: t('noneHint') }}
+      >
+        {servers.map((server) => (
+          <ServerRow key={server.name} server={server} {...controls} />
+        ))}
+      </ListCard>
     </>
   )
 }
@@ -77,11 +73,9 @@ function ServerRow({ server, allowsStdio, actions }: Controls & { server: McpSer
         <Button size="small" busy={testing.pending} onClick={() => testing.run(() => actions.test(name))}>
           {t('mcp.test')}
         </Button>
-        <DialogButton size="small" label={t('common.edit')} title={name}>
-          {(close) => (
-            <ServerForm server={server} allowsStdio={allowsStdio} save={actions.save} onDone={close} />
-          )}
-        </DialogButton>
+        <EditButton title={name}>
+          <ServerForm server={server} allowsStdio={allowsStdio} save={actions.save} />
+        </EditButton>
         <RemoveButton effect={t('mcp.removeEffect', { name })} action={() => actions.remove(name)} />
       </div>
       <FailureNote

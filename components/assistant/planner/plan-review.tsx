@@ -6,6 +6,7 @@ import type { ReactNode } from 'react'
 import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { Select, TextField } from '@/components/ui/field'
+import { Bullets } from '@/components/ui/lists'
 import type { Outcome } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { usePhrase } from '@/i18n/use-phrase'
@@ -13,6 +14,8 @@ import type { ModelPlan } from '@/lib/assistant/plan/with-model'
 import { type Plan, TASK_TYPES, type TaskType } from '@/lib/assistant/planner/model'
 
 export type ShownPlan = Plan & Partial<ModelPlan>
+
+const AS_WRITTEN = 'wrap-anywhere whitespace-pre-wrap'
 
 export function PlanReview({
   plan,
@@ -37,7 +40,7 @@ export function PlanReview({
   const notes = plan.notes.filter((note) => !modelFailure || note !== say(modelFailure))
   const cautions = tasks[0]?.cautions ?? []
   const placed = new Set([...cautions, ...tasks.flatMap(({ remarks }) => remarks ?? [])])
-  const unplaced = [...new Set(notes)].filter((note) => !placed.has(note))
+  const unplaced = notes.filter((note) => !placed.has(note))
   const numbers = new Map(tasks.map(({ id }, index) => [id, index + 1]))
   const retype = (id: string, type: TaskType): void =>
     onChange({ ...plan, tasks: tasks.map((task) => (task.id === id ? { ...task, type } : task)) })
@@ -48,11 +51,7 @@ export function PlanReview({
       {cautions.length > 0 && (
         <Callout tone="warning">
           <p className="font-medium">{t('cautions')}</p>
-          <ul aria-label={t('cautions')} className="wrap-anywhere list-disc whitespace-pre-wrap pl-5">
-            {cautions.map((caution) => (
-              <li key={caution}>{caution}</li>
-            ))}
-          </ul>
+          <Bullets aria-label={t('cautions')} className={AS_WRITTEN} lines={cautions} />
         </Callout>
       )}
       {tasks.length === 0 ? (
@@ -98,13 +97,8 @@ export function PlanReview({
               className="w-32 shrink-0"
               value={type}
               onChange={(event) => retype(id, event.target.value as TaskType)}
-            >
-              {TASK_TYPES.map((each) => (
-                <option key={each} value={each}>
-                  {t(`types.${each}`)}
-                </option>
-              ))}
-            </Select>
+              options={TASK_TYPES.map((each) => [each, t(`types.${each}`)])}
+            />
           </li>
         ))}
       </ol>
@@ -112,21 +106,17 @@ export function PlanReview({
         <section className="space-y-1">
           <h2 className="font-semibold">{t('notes')}</h2>
           <p className="text-muted text-xs">{t(model ? 'notesWithModel' : 'notesHint')}</p>
-          <ul aria-label={t('notes')} className="wrap-anywhere list-disc whitespace-pre-wrap pl-5">
-            {unplaced.map((note) => (
-              <li key={note}>{note}</li>
-            ))}
-          </ul>
+          <Bullets aria-label={t('notes')} className={AS_WRITTEN} lines={unplaced} />
         </section>
       )}
       {doubts && (
         <Callout tone="warning">
           <p className="font-medium">{t('doubts.title')}</p>
-          <ul aria-label={t('doubts.title')} className="wrap-anywhere list-disc space-y-1 pl-5">
-            {[...new Set(doubts.map(({ kind, text }) => t(`doubts.${kind}`, { text })))].map((doubt) => (
-              <li key={doubt}>{doubt}</li>
-            ))}
-          </ul>
+          <Bullets
+            aria-label={t('doubts.title')}
+            className="wrap-anywhere space-y-1"
+            lines={doubts.map(({ kind, text }) => t(`doubts.${kind}`, { text }))}
+          />
         </Callout>
       )}
       {stale && <Callout tone="warning">{t('stale')}</Callout>}

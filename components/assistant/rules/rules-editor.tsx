@@ -1,33 +1,29 @@
 'use client'
 
-import { Download, Upload } from 'lucide-react'
+import { Upload } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { Badge } from '@/components/ui/badge'
-import { Button, buttonStyle } from '@/components/ui/button'
+import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { DraftStatus } from '@/components/ui/draft-notes'
 import { Textarea } from '@/components/ui/field'
 import { FileButton } from '@/components/ui/file-button'
-import type { Outcome } from '@/components/ui/outcome'
+import { DownloadLink } from '@/components/ui/link'
+import { failureOfRefusal, type Outcome } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { useEdit } from '@/components/ui/use-draft'
 import { useHydrated } from '@/components/ui/use-hydrated'
 import { ValueChange } from '@/components/workflow/history/value-change'
 import type { Rules } from '@/lib/assistant/rules/rules'
 import { textOfRulesFile } from '@/lib/assistant/skills/text-file'
-import { isAppError } from '@/lib/base/errors'
 
 async function readRulesFile(file: File): Promise<Outcome<string>> {
   try {
-    return {
-      ok: true,
-      value: textOfRulesFile(file.name, new Uint8Array(await file.arrayBuffer())),
-    }
+    return { ok: true, value: textOfRulesFile(file.name, new Uint8Array(await file.arrayBuffer())) }
   } catch (error) {
-    if (!isAppError(error)) throw error
-    return { ok: false, code: error.code, message: error.phrase }
+    return failureOfRefusal(error)
   }
 }
 
@@ -68,10 +64,9 @@ export function RulesEditor({
         />
       )}
       {rules.version > 0 && (
-        <a href="/api/v1/rules/export" download className={buttonStyle({ size: 'small' })}>
-          <Download />
+        <DownloadLink href="/api/v1/rules/export" download size="small">
           {t('rules.export')}
-        </a>
+        </DownloadLink>
       )}
     </div>
   )

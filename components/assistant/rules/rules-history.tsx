@@ -38,7 +38,7 @@ export function RulesHistory({
               <Badge tone="good">{t('current')}</Badge>
             ) : (
               <DialogButton size="small" label={t('compare')} title={t('version', { version })}>
-                {() => <Earlier version={version} current={rules.text} />}
+                <Earlier version={version} current={rules.text} />
               </DialogButton>
             )}
             {restore && version !== rules.version && (

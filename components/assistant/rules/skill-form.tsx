@@ -11,10 +11,7 @@ import { useEdit } from '@/components/ui/use-draft'
 import type { SkillFile } from '@/lib/assistant/skills/skill-files'
 import type { Skill } from '@/lib/assistant/skills/skills'
 
-interface Saving {
-  save: (request: unknown) => Promise<Outcome>
-  onDone: () => void
-}
+type Save = (request: unknown) => Promise<Outcome>
 
 type Opened = Pick<Skill, 'name' | 'revision' | 'files'>
 
@@ -23,7 +20,7 @@ export function skillUrl(name: string): string {
 }
 
 /** The list holds no file's text, so a skill is fetched when it is opened. */
-export function EditSkill({ name, save, onDone }: Saving & { name: string }): ReactNode {
+export function EditSkill({ name, save }: { name: string; save: Save }): ReactNode {
   const [skill, setSkill] = useState<Outcome<Opened> | null>(null)
   useEffect(() => void getJson<Opened>(skillUrl(name)).then(setSkill), [name])
   if (!skill?.ok) return <FailureNote failure={skill} />
@@ -35,10 +32,10 @@ export function EditSkill({ name, save, onDone }: Saving & { name: string }): Re
     setSkill(now)
     return { ...outcome, message: CHANGED_SINCE }
   }
-  return <SkillForm skill={skill.value} save={saveOrCatchUp} onDone={onDone} />
+  return <SkillForm skill={skill.value} save={saveOrCatchUp} />
 }
 
-export function SkillForm({ skill, save, onDone }: Saving & { skill?: Opened }): ReactNode {
+export function SkillForm({ skill, save }: { skill?: Opened; save: Save }): ReactNode {
   const t = useTranslations()
   const saved = skill?.files ?? [{ path: 'SKILL.md', text: t('skills.template') }]
   const edit = useEdit(`skill.${skill?.name ?? ''}`, saved)
@@ -50,8 +47,6 @@ export function SkillForm({ skill, save, onDone }: Saving & { skill?: Opened }):
       action={() =>
         edit.save(() => save({ files: rows, base: skill && { name: skill.name, revision: skill.revision } }))
       }
-      submit={t('common.save')}
-      onDone={onDone}
       secondary={
         <>
           <Button onClick={() => edit.set([...rows, { path: 'references/', text: '' }])}>

@@ -1,19 +1,15 @@
 'use client'
 
-import { BookOpen, Plus, Upload } from 'lucide-react'
-import { useRouter } from 'next/navigation'
+import { BookOpen, Upload } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { Button, buttonStyle } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
-import { Card } from '@/components/ui/card'
-import { DialogButton } from '@/components/ui/dialog'
-import { EmptyState } from '@/components/ui/empty-state'
+import { ListCard } from '@/components/ui/card'
+import { AddButton, EditButton, RemoveButton } from '@/components/ui/dialog'
 import { FileButton } from '@/components/ui/file-button'
 import type { Outcome } from '@/components/ui/outcome'
-import { RemoveButton } from '@/components/ui/remove-button'
-import { upload } from '@/components/ui/upload'
-import { useAction } from '@/components/ui/use-action'
+import { useChange, useResult } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
 import type { Link } from '@/lib/assistant/skills/links'
 import type { SkillSummary } from '@/lib/assistant/skills/skills'
@@ -34,18 +30,12 @@ interface Uploaded {
 
 export function SkillList({ skills, actions }: { skills: ListedSkill[]; actions: Actions }): ReactNode {
   const t = useTranslations()
-  const router = useRouter()
-  const { pending, failure, run } = useAction()
-  const [last, setLast] = useState<{ file: File; result?: Uploaded } | null>(null)
+  const change = useChange()
+  const { pending, failure, result, run } = useResult<Uploaded>()
+  const [last, setLast] = useState<File | null>(null)
   const send = (file: File, replace: boolean): void => {
-    setLast({ file })
-    run(
-      () => upload<Uploaded>(`/api/v1/skills?replace=${replace}`, file, () => {}),
-      (result) => {
-        setLast({ file, result })
-        router.refresh()
-      },
-    )
+    setLast(file)
+    run(() => change(`/skills?replace=${replace}`, file))
   }
   const adding = actions && (
     <div className="flex flex-wrap gap-2">
@@ -58,19 +48,19 @@ export function SkillList({ skills, actions }: { skills: ListedSkill[]; actions:
         disabled={pending}
         onFiles={([file]) => file && send(file, false)}
       />
-      <DialogButton size="small" variant="primary" label={t('skills.add')} icon={<Plus />}>
-        {(close) => <SkillForm save={actions.save} onDone={close} />}
-      </DialogButton>
+      <AddButton label={t('skills.add')}>
+        <SkillForm save={actions.save} />
+      </AddButton>
     </div>
   )
-  const uploaded = skills.some(({ name }) => name === last?.result?.name) ? last?.result : undefined
+  const uploaded = skills.some(({ name }) => name === result?.name) ? result : null
   return (
     <div className="space-y-4">
       {!actions && <Callout>{t('settings.adminOnly')}</Callout>}
       <p className="text-muted">{t('skills.intro')}</p>
-      <FailureNote failure={failure} about={last?.file.name} />
+      <FailureNote failure={failure} about={last?.name} />
       {last && failure?.code === 'skill-exists' && (
-        <Button variant="danger" onClick={() => send(last.file, true)}>
+        <Button variant="danger" onClick={() => send(last, true)}>
           {t('skills.replace')}
         </Button>
       )}
@@ -80,16 +70,15 @@ export function SkillList({ skills, actions }: { skills: ListedSkill[]; actions:
           {uploaded.leftOut.length > 0 && t('skills.leftOut', { paths: uploaded.leftOut.join(', ') })}
         </Callout>
       )}
-      <Card title={t('settings.lists.skills')} actions={adding} flush>
-        {skills.length === 0 && (
-          <EmptyState icon={BookOpen} title={t('skills.none')} hint={t('skills.noneHint')} />
-        )}
-        <ul className="divide-y">
-          {skills.map((skill) => (
-            <SkillRow key={skill.name} skill={skill} actions={actions} />
-          ))}
-        </ul>
-      </Card>
+      <ListCard
+        title={t('settings.lists.skills')}
+        actions={adding}
+        empty={{ icon: BookOpen, title: t('skills.none'), hint: t('skills.noneHint') }}
+      >
+        {skills.map((skill) => (
+          <SkillRow key={skill.name} skill={skill} actions={actions} />
+        ))}
+      </ListCard>
     </div>
   )
 }
@@ -113,9 +102,9 @@ function SkillRow({ skill, actions }: { skill: ListedSkill; actions: Actions }):
         </a>
         {actions && (
           <>
-            <DialogButton size="small" label={t('common.edit')} title={name}>
-              {(close) => <EditSkill name={name} save={actions.save} onDone={close} />}
-            </DialogButton>
+            <EditButton title={name}>
+              <EditSkill name={name} save={actions.save} />
+            </EditButton>
             <RemoveButton effect={t('skills.removeEffect', { name })} action={() => actions.remove(name)} />
           </>
         )}

@@ -2,8 +2,8 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
-import { DetailsList } from '@/components/ui/details-list'
 import { Link } from '@/components/ui/link'
+import { Bullets, DetailsList } from '@/components/ui/lists'
 import { useClock } from '@/components/ui/use-clock'
 import { GateList } from '@/components/workflow/gates/gate-list'
 import { usePhrase } from '@/i18n/use-phrase'
@@ -23,11 +23,7 @@ export function EditionDetails({ edition }: { edition: Omit<EditionView, 'model'
       {changedSince.length > 0 && (
         <Callout tone="warning">
           {t('changedSince')}
-          <ul className="list-disc pl-5">
-            {changedSince.map((change) => (
-              <li key={change.en}>{capitalise(say(change))}</li>
-            ))}
-          </ul>
+          <Bullets lines={changedSince.map((change) => capitalise(say(change)))} />
         </Callout>
       )}
       <Card title={t('record')}>

@@ -1,10 +1,11 @@
 'use client'
 
-import { BookOpen, Download, Text } from 'lucide-react'
+import { BookOpen, Text } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useState } from 'react'
-import { Button, buttonStyle } from '@/components/ui/button'
+import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
+import { DownloadLink } from '@/components/ui/link'
 import { type Outcome, outcomeOfReply } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { useHydrated } from '@/components/ui/use-hydrated'
@@ -35,16 +36,14 @@ export function EditionPages({
   return (
     <div className="min-w-0 space-y-3">
       <div className="flex flex-wrap items-center gap-2">
-        <a href={`${base}/file`} className={buttonStyle({ size: 'small' })}>
-          <Download />
+        <DownloadLink href={`${base}/file`} size="small">
           {t('docx')}
-        </a>
+        </DownloadLink>
         {hasPdf ? (
           <>
-            <a href={`${base}/pdf`} className={buttonStyle({ size: 'small' })}>
-              <Download />
+            <DownloadLink href={`${base}/pdf`} size="small">
               {t('pdf')}
-            </a>
+            </DownloadLink>
             <Button
               size="small"
               className="ml-auto"

@@ -14,6 +14,7 @@ import { CHANGED_SINCE, type Outcome } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { useDraft, whenSaved } from '@/components/ui/use-draft'
 import { useHydrated } from '@/components/ui/use-hydrated'
+import { LANGUAGE_NAMES } from '@/lib/base/language'
 import type { EditionView } from '@/lib/report/editions/view'
 import { wordingDraft } from './unsaved-wording'
 
@@ -58,7 +59,6 @@ export function EditionSteps(props: Props): ReactNode {
 
 function Drafting({ edition, actions }: Props): ReactNode {
   const t = useTranslations('editions')
-  const common = useTranslations('common')
   const named = useTranslations('report.placeholders')
   const format = useFormatter()
   const { pending, failure, run } = useAction()
@@ -89,7 +89,6 @@ function Drafting({ edition, actions }: Props): ReactNode {
       <ActionForm
         draft={wordingDraft(edition)}
         action={write}
-        submit={common('save')}
         secondary={
           <Button
             busy={pending}
@@ -111,10 +110,7 @@ function Drafting({ edition, actions }: Props): ReactNode {
             name="language"
             label={t('language')}
             defaultValue={language}
-            options={[
-              ['zh', '中文'],
-              ['en', 'English'],
-            ]}
+            options={LANGUAGE_NAMES}
           />
         </div>
         <TextField {...field('recipient')} />

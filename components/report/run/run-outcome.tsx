@@ -1,12 +1,11 @@
-import { Clock, Download, FileText, LoaderCircle } from 'lucide-react'
+import { Clock, FileText, LoaderCircle } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { OutdatedFile } from '@/components/report/outdated-file'
-import { buttonStyle } from '@/components/ui/button'
 import { Callout } from '@/components/ui/callout'
 import { CARD } from '@/components/ui/card'
 import { JsonView } from '@/components/ui/json-view'
-import { Link } from '@/components/ui/link'
+import { ButtonLink, DownloadLink, Link } from '@/components/ui/link'
 import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { RunReport } from '@/lib/report/files/reports'
@@ -67,13 +66,10 @@ function ReportCard({ runId, report }: { runId: string; report: RunReport }): Re
         <h2 className="font-semibold">{t(report.outdated ? 'readyAgain' : 'ready')}</h2>
         <p className="text-muted">{fileName}</p>
       </div>
-      <Link href={`/runs/${runId}?tab=report`} className={buttonStyle()}>
-        {t('preview')}
-      </Link>
-      <a href={url} className={buttonStyle({ variant: 'primary' })}>
-        <Download />
+      <ButtonLink href={`/runs/${runId}?tab=report`}>{t('preview')}</ButtonLink>
+      <DownloadLink href={url} variant="primary">
         {t('download')}
-      </a>
+      </DownloadLink>
       {report.outdated && <OutdatedFile url={report.url} className="w-full border-t pt-3" />}
     </div>
   )

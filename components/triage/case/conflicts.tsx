@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Callout } from '@/components/ui/callout'
-import { Link } from '@/components/ui/link'
+import { MaybeLink } from '@/components/ui/link'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { assess } from '@/lib/triage/rules/verdict/assess'
@@ -20,13 +20,12 @@ export function Conflicts({ runId, triage }: { runId: string; triage: TriageCase
           const text = say(explainConflict(conflict))
           return (
             <li key={text}>
-              {conflict.unit ? (
-                <Link href={`/runs/${runId}?tab=units&unit=${conflict.unit.id}`} className="hover:underline">
-                  {text}
-                </Link>
-              ) : (
-                text
-              )}
+              <MaybeLink
+                href={conflict.unit && `/runs/${runId}?tab=units&unit=${conflict.unit.id}`}
+                className="hover:underline"
+              >
+                {text}
+              </MaybeLink>
             </li>
           )
         })}

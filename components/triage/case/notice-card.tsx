@@ -5,8 +5,8 @@ import type { ReactNode } from 'react'
 import { useRunActions } from '@/components/triage/run/run-actions'
 import { ActionForm } from '@/components/ui/action-form'
 import { Card } from '@/components/ui/card'
-import { DetailsList } from '@/components/ui/details-list'
 import { DialogButton } from '@/components/ui/dialog'
+import { DetailsList } from '@/components/ui/lists'
 import type { Notice } from '@/lib/triage/rules/case'
 import { NoticeFields, noticeOf } from './notice-fields'
 
@@ -15,16 +15,9 @@ export function NoticeCard({ notice, editable }: { notice: Notice; editable: boo
   const { setNotice, drafts } = useRunActions()
   const edit = (
     <DialogButton size="small" variant="ghost" label={t('common.edit')} title={t('notice.title')}>
-      {(close) => (
-        <ActionForm
-          draft={`${drafts}.notice`}
-          action={(values) => setNotice(noticeOf(values))}
-          submit={t('common.save')}
-          onDone={close}
-        >
-          <NoticeFields notice={notice} />
-        </ActionForm>
-      )}
+      <ActionForm draft={`${drafts}.notice`} action={(values) => setNotice(noticeOf(values))}>
+        <NoticeFields notice={notice} />
+      </ActionForm>
     </DialogButton>
   )
   return (

@@ -28,31 +28,24 @@ export function TypeInFacts({
   const unlisted = facts.weakness && !weaknesses.some(([id]) => id === facts.weakness) ? [facts.weakness] : []
   return (
     <DialogButton size="small" icon={<Pencil />} label={t('intel.typeIn')}>
-      {(close) => (
-        <ActionForm
-          draft={`${drafts}.facts`}
-          action={(values) => setFacts(factsOf(values))}
-          submit={t('common.save')}
-          onDone={close}
-        >
-          <p className="text-muted">{t('facts.intro')}</p>
-          <div className="grid gap-3 sm:grid-cols-2">
-            <TextField {...text('name')} className={takesAlias ? undefined : 'col-span-full'} />
-            {takesAlias && <TextField {...text('alias')} />}
-            <TextareaField {...text('product')} className="col-span-full [&_textarea]:min-h-9" />
-            <TextareaField {...text('versions')} />
-            <TextareaField {...text('unaffected')} />
-            <SelectField
-              {...text('weakness')}
-              options={[['', t('notice.unrated')], ...unlisted.map((id) => [id, id] as const), ...weaknesses]}
-            />
-            <TextField {...text('score')} type="number" min={0} max={10} step={0.1} />
-          </div>
-          <Checkbox label={t('facts.exploited')} name="exploited" defaultChecked={facts.exploited} />
-          <TextareaField {...text('indicators')} />
-          <TextareaField {...text('fix')} />
-        </ActionForm>
-      )}
+      <ActionForm draft={`${drafts}.facts`} action={(values) => setFacts(factsOf(values))}>
+        <p className="text-muted">{t('facts.intro')}</p>
+        <div className="grid gap-3 sm:grid-cols-2">
+          <TextField {...text('name')} className={takesAlias ? undefined : 'col-span-full'} />
+          {takesAlias && <TextField {...text('alias')} />}
+          <TextareaField {...text('product')} className="col-span-full [&_textarea]:min-h-9" />
+          <TextareaField {...text('versions')} />
+          <TextareaField {...text('unaffected')} />
+          <SelectField
+            {...text('weakness')}
+            options={[['', t('notice.unrated')], ...unlisted.map((id) => [id, id] as const), ...weaknesses]}
+          />
+          <TextField {...text('score')} type="number" min={0} max={10} step={0.1} />
+        </div>
+        <Checkbox label={t('facts.exploited')} name="exploited" defaultChecked={facts.exploited} />
+        <TextareaField {...text('indicators')} />
+        <TextareaField {...text('fix')} />
+      </ActionForm>
     </DialogButton>
   )
 }

@@ -1,6 +1,5 @@
 import { useState } from 'react'
-import type { Failure } from '@/components/ui/outcome'
-import { upload } from '@/components/ui/upload'
+import { type Failure, upload } from '@/components/ui/outcome'
 import type { NewNotice } from '@/lib/triage/notices/notices'
 
 /** Spares these an upload. Any other file is told from its content, by the server. */
@@ -32,7 +31,7 @@ export function useDroppedFiles(onNotice: (notice: NewNotice) => void): DroppedF
     let hasNotice = false
     for (const file of files.filter(({ name }) => !ASSET_FILE.test(name))) {
       setReading(file.name)
-      const outcome = await upload<NewNotice>('/api/v1/notices', file, () => {})
+      const outcome = await upload<NewNotice>('/api/v1/notices', file)
       if (outcome.ok && hasNotice) setSurplus((names) => [...names, file.name])
       else if (outcome.ok) onNotice(outcome.value)
       else if (outcome.code === 'asset-file') setAssets((queue) => [...queue, file])

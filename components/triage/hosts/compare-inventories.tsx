@@ -48,7 +48,6 @@ export function CompareInventories({ choices }: { choices: InventoryChoice[] }):
             <ActionForm
               action={(values) => compare(Object.keys(values))}
               submit={t('match')}
-              onDone={close}
               secondary={uploadButton}
             >
               <div className="max-h-72 space-y-2 overflow-y-auto">

@@ -35,8 +35,6 @@ export function EditHosts({
         action={(values) =>
           apply(Object.fromEntries(Object.entries(values).filter(([, value]) => only || value?.trim())))
         }
-        submit={t('common.save')}
-        onDone={onClose}
       >
         <div className="grid grid-cols-2 gap-3">
           {only && <TextField {...text('host')} required />}

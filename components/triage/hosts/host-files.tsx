@@ -1,27 +1,24 @@
 'use client'
 
-import { Download, Upload } from 'lucide-react'
+import { Upload } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { useLocale, useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useRunActions } from '@/components/triage/run/run-actions'
-import { Button, buttonStyle } from '@/components/ui/button'
+import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { Dialog } from '@/components/ui/dialog'
 import { FileButton } from '@/components/ui/file-button'
-import { ScrollBox } from '@/components/ui/scroll-box'
-import { upload } from '@/components/ui/upload'
+import { DownloadLink } from '@/components/ui/link'
+import { upload } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
-import { usePhrase } from '@/i18n/use-phrase'
-import { andMore } from '@/lib/base/problems'
 import type { SheetPreview } from '@/lib/triage/cases/exchange'
 import type { SheetResult } from '@/lib/triage/rules/exchange/sheet-in'
-import { SheetChanges } from './sheet-preview'
+import { SheetChanges, SheetProblems } from './sheet-preview'
 
 /** The table as files: out to its owners and back, and as OpenVEX. For a wrapping row. */
 export function HostFiles({ editable }: { editable: boolean }): ReactNode {
   const t = useTranslations('comparison')
-  const say = usePhrase()
   const base = `/api/v1/runs/${useRunActions().runId}`
   const language = useLocale()
   const router = useRouter()
@@ -34,21 +31,21 @@ export function HostFiles({ editable }: { editable: boolean }): ReactNode {
     setResult(null)
     setAsked(null)
     run(
-      () => upload<SheetPreview>(`${base}/hosts/sheet/preview?late=true`, file, () => {}),
+      () => upload<SheetPreview>(`${base}/hosts/sheet/preview?late=true`, file),
       (value) => setAsked({ file, preview: value }),
     )
   }
 
   return (
     <>
-      <a
+      <DownloadLink
         href={`${base}/hosts/sheet?lang=${language}`}
         download
-        className={buttonStyle({ size: 'small' }, 'md:ml-auto')}
+        size="small"
+        className="md:ml-auto"
       >
-        <Download />
         {t('exportSheet')}
-      </a>
+      </DownloadLink>
       {editable && (
         <FileButton
           size="small"
@@ -60,10 +57,9 @@ export function HostFiles({ editable }: { editable: boolean }): ReactNode {
           onFiles={preview}
         />
       )}
-      <a href={`${base}/openvex`} download className={buttonStyle({ size: 'small' })}>
-        <Download />
+      <DownloadLink href={`${base}/openvex`} download size="small">
         OpenVEX
-      </a>
+      </DownloadLink>
       {asked && (
         <ConfirmSheet
           {...asked}
@@ -83,14 +79,7 @@ export function HostFiles({ editable }: { editable: boolean }): ReactNode {
           {result && (
             <Callout tone={result.problems.length > 0 ? 'warning' : 'good'}>
               {t('sheetTaken', { ...result, problems: result.problems.length + (result.unlisted ?? 0) })}
-              <ScrollBox className="max-h-40">
-                <ul className="list-disc pl-5">
-                  {result.problems.map((problem) => (
-                    <li key={problem.en}>{say(problem)}</li>
-                  ))}
-                  {result.unlisted && <li>{say(andMore(result.unlisted))}</li>}
-                </ul>
-              </ScrollBox>
+              <SheetProblems {...result} className="max-h-40" />
             </Callout>
           )}
         </div>
@@ -137,7 +126,7 @@ function ConfirmSheet({
               variant="primary"
               busy={pending}
               disabled={count === 0}
-              onClick={() => run(() => upload<SheetResult>(url, file, () => {}), onTaken)}
+              onClick={() => run(() => upload<SheetResult>(url, file), onTaken)}
             >
               {t('comparison.sheet.confirm', { count })}
             </Button>

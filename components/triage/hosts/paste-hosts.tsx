@@ -4,9 +4,8 @@ import { useRunActions } from '@/components/triage/run/run-actions'
 import { ActionForm } from '@/components/ui/action-form'
 import { DialogButton } from '@/components/ui/dialog'
 import { DraftStatus } from '@/components/ui/draft-notes'
-import type { Outcome } from '@/components/ui/outcome'
+import { failureOfRefusal, type Outcome } from '@/components/ui/outcome'
 import { useDraft } from '@/components/ui/use-draft'
-import { isAppError } from '@/lib/base/errors'
 import type { Host } from '@/lib/triage/rules/case'
 import { mergeHosts } from '@/lib/triage/rules/hosts/host-table'
 import { PasteBox } from './paste-box'
@@ -29,24 +28,16 @@ export function PasteHosts({
     try {
       return await save(mergeHosts(hosts, read.value.hosts))
     } catch (error) {
-      if (isAppError(error)) return { ok: false, code: error.code, message: error.phrase }
-      throw error
+      return failureOfRefusal(error)
     }
   }
 
   return (
     <DialogButton size="small" label={t('paste')}>
-      {(close) => (
-        <ActionForm
-          action={() => draft.save(add)}
-          submit={t('add')}
-          onDone={close}
-          secondary={<DraftStatus draft={draft} />}
-        >
-          <p className="text-muted">{t('mergeHint')}</p>
-          <PasteBox text={text} read={readHosts} onChange={(typed) => draft.update(() => typed || null)} />
-        </ActionForm>
-      )}
+      <ActionForm action={() => draft.save(add)} submit={t('add')} secondary={<DraftStatus draft={draft} />}>
+        <p className="text-muted">{t('mergeHint')}</p>
+        <PasteBox text={text} read={readHosts} onChange={(typed) => draft.update(() => typed || null)} />
+      </ActionForm>
     </DialogButton>
   )
 }

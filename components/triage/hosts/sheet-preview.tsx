@@ -4,6 +4,7 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { Callout } from '@/components/ui/callout'
+import { Bullets } from '@/components/ui/lists'
 import { Pager } from '@/components/ui/pager'
 import { ScrollBox } from '@/components/ui/scroll-box'
 import { usePhrase } from '@/i18n/use-phrase'
@@ -16,12 +17,24 @@ import type { RowChange } from '@/lib/triage/rules/exchange/sheet-in'
 
 const PAGE_SIZE = 100
 
+export function SheetProblems({
+  problems,
+  unlisted,
+  className,
+}: Pick<SheetPreview, 'problems' | 'unlisted'> & { className: string }): ReactNode {
+  const say = usePhrase()
+  return (
+    <ScrollBox className={className}>
+      <Bullets lines={[...problems, ...(unlisted ? [andMore(unlisted)] : [])].map(say)} />
+    </ScrollBox>
+  )
+}
+
 /** Each cell that a returned sheet would change, and each row that it would leave out. */
 export function SheetChanges({ preview }: { preview: SheetPreview }): ReactNode {
   const t = useTranslations()
-  const say = usePhrase()
-  const [page, setPage] = useState(1)
   const { changes, problems, unlisted = 0, updated, added, unchanged } = preview
+  const [page, setPage] = useState(1)
 
   function describe(column: RowChange['cells'][number]['column'], value: string | null): string {
     if (value === null) return '—'
@@ -38,14 +51,7 @@ export function SheetChanges({ preview }: { preview: SheetPreview }): ReactNode 
           <p className="font-medium">
             {t('comparison.sheet.leftOut', { count: problems.length + unlisted })}
           </p>
-          <ScrollBox className="max-h-32">
-            <ul className="list-disc pl-5">
-              {[...new Set(problems.map(say))].map((problem) => (
-                <li key={problem}>{problem}</li>
-              ))}
-              {unlisted > 0 && <li>{say(andMore(unlisted))}</li>}
-            </ul>
-          </ScrollBox>
+          <SheetProblems {...preview} className="max-h-32" />
         </Callout>
       )}
       {changes.length > 0 && (

@@ -2,21 +2,13 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { ActionForm } from '@/components/ui/action-form'
 import { TextField } from '@/components/ui/field'
-import { useChange } from '@/components/ui/use-change'
+import { useChange } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
 import type { AssigneeChoice } from '@/lib/platform/accounts/assignees'
 import type { Thread } from '@/lib/triage/inbox/threads'
 import { AssigneeField } from './assignee-field'
 
-export function AssignForm({
-  thread,
-  choices,
-  onDone,
-}: {
-  thread: Thread
-  choices: AssigneeChoice[]
-  onDone: () => void
-}): ReactNode {
+export function AssignForm({ thread, choices }: { thread: Thread; choices: AssigneeChoice[] }): ReactNode {
   const t = useTranslations()
   const change = useChange()
   const clock = useClock()
@@ -27,8 +19,6 @@ export function AssignForm({
   })
   return (
     <ActionForm
-      submit={t('common.save')}
-      onDone={onDone}
       action={({ assignee, due }) =>
         change(`/questions/${thread.id}/assignment`, {
           ...(assignee !== shown.assignee && { assignee: assignee || null }),

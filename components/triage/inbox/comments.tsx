@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { ActionForm } from '@/components/ui/action-form'
 import { TextareaField } from '@/components/ui/field'
 import { ScrollBox } from '@/components/ui/scroll-box'
-import { useChange } from '@/components/ui/use-change'
+import { useChange } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
 import { useDraft } from '@/components/ui/use-draft'
 import { FilesField } from '@/components/workflow/question/files-field'
@@ -33,7 +33,7 @@ export function CommentList({ comments }: Pick<Thread, 'comments'>): ReactNode {
   ))
 }
 
-export function CommentForm({ thread, onDone }: { thread: Thread; onDone: () => void }): ReactNode {
+export function CommentForm({ thread }: { thread: Thread }): ReactNode {
   const t = useTranslations('inbox')
   const change = useChange()
   const attached = useDraft<AttachmentLink[]>(`comment.${thread.id}.files`)
@@ -45,7 +45,6 @@ export function CommentForm({ thread, onDone }: { thread: Thread; onDone: () => 
       <ActionForm
         draft={`comment.${thread.id}`}
         submit={t('addComment')}
-        onDone={onDone}
         action={({ text }) =>
           attached.save(() => change(`/questions/${thread.id}/comments`, { text, attachmentIds }))
         }

@@ -5,10 +5,9 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useRef } from 'react'
 import { TriageQuestions } from '@/components/triage/run/triage-questions'
 import { Callout } from '@/components/ui/callout'
-import { CARD, Card } from '@/components/ui/card'
+import { CARD, ListCard } from '@/components/ui/card'
 import { TextField } from '@/components/ui/field'
-import type { Failure } from '@/components/ui/outcome'
-import { postJson } from '@/components/ui/post-json'
+import { type Failure, sendJson } from '@/components/ui/outcome'
 import { useDraft } from '@/components/ui/use-draft'
 import { useHydrated } from '@/components/ui/use-hydrated'
 import { useStored } from '@/components/ui/use-stored'
@@ -45,7 +44,7 @@ export function LinkForm({ token, content }: { token: string; content: LinkConte
         nameInput.current?.focus()
         return NO_NAME
       }
-      const outcome = await postJson(url, { questionId, name: name.value, values })
+      const outcome = await sendJson(url, { questionId, name: name.value, values })
       // After a refusal the page stays as it is, with what was typed.
       if (outcome.ok) router.refresh()
       return outcome
@@ -68,7 +67,7 @@ export function LinkForm({ token, content }: { token: string; content: LinkConte
       {content.open.length > 0 && content.settled.length > 0 && (
         <Callout tone="accent">{t('more', { count: content.open.length })}</Callout>
       )}
-      <TriageQuestions hosts={content.hosts} read={(text) => postJson(`${url}/hosts`, { text })}>
+      <TriageQuestions hosts={content.hosts} read={(text) => sendJson(`${url}/hosts`, { text })}>
         {content.open.map((question) => (
           <QuestionCard
             key={question.id}
@@ -79,13 +78,11 @@ export function LinkForm({ token, content }: { token: string; content: LinkConte
           />
         ))}
         {content.settled.length > 0 && (
-          <Card title={t('settled')} flush>
-            <ul className="divide-y">
-              {content.settled.map((question) => (
-                <Settled key={question.id} question={question} />
-              ))}
-            </ul>
-          </Card>
+          <ListCard title={t('settled')}>
+            {content.settled.map((question) => (
+              <Settled key={question.id} question={question} />
+            ))}
+          </ListCard>
         )}
       </TriageQuestions>
     </AnswerContext>

@@ -4,8 +4,7 @@ import { ActionForm } from '@/components/ui/action-form'
 import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
 import { Checkbox, TextField } from '@/components/ui/field'
-import { useAction } from '@/components/ui/use-action'
-import { useChange } from '@/components/ui/use-change'
+import { useAction, useChange } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
 import { Copyable } from '@/components/workflow/triggers/trigger-details'
 import type { NewLink } from '@/lib/triage/inbox/links'
@@ -36,6 +35,7 @@ export function Links({ thread: { id, unit, links, may } }: { thread: Thread }):
         <ActionForm
           submit={t('create')}
           onDone={setMade}
+          staysOpen
           action={({ days, wholeUnit }) =>
             change<NewLink>(`/questions/${id}/links`, { days: Number(days), wholeUnit: Boolean(wholeUnit) })
           }

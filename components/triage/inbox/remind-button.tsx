@@ -2,11 +2,10 @@
 
 import { Bell } from 'lucide-react'
 import { useFormatter, useTranslations } from 'next-intl'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { Button, type ButtonLook } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
-import { useAction } from '@/components/ui/use-action'
-import { useChange } from '@/components/ui/use-change'
+import { useChange, useResult } from '@/components/ui/use-action'
 import { useHydrated } from '@/components/ui/use-hydrated'
 import type { Reminded } from '@/lib/triage/inbox/remind'
 
@@ -20,13 +19,8 @@ export function RemindButton({
   const format = useFormatter()
   const change = useChange()
   const hydrated = useHydrated()
-  const { pending, failure, run } = useAction()
-  const [result, setResult] = useState<Reminded | null>(null)
-
-  function remind(): void {
-    setResult(null)
-    run(() => change<Reminded>(path), setResult)
-  }
+  const { pending, failure, result, run } = useResult<Reminded>()
+  const remind = (): void => run(() => change(path))
 
   return (
     <>

@@ -37,12 +37,12 @@ export function ThreadBar({ thread, choices }: { thread: Thread; choices: Assign
         )}
         {may.assign && (
           <DialogButton {...QUIET} icon={<UserRound />} label={t('assign')}>
-            {(close) => <AssignForm thread={thread} choices={choices} onDone={close} />}
+            <AssignForm thread={thread} choices={choices} />
           </DialogButton>
         )}
         {may.comment && (
           <DialogButton {...QUIET} icon={<MessageSquare />} label={t('comment')}>
-            {(close) => <CommentForm thread={thread} onDone={close} />}
+            <CommentForm thread={thread} />
           </DialogButton>
         )}
         {(may.link || (may.comment && links.length > 0)) && (
@@ -52,7 +52,7 @@ export function ThreadBar({ thread, choices }: { thread: Thread; choices: Assign
             label={links.length > 0 ? `${t('link')} (${links.length})` : t('link')}
             title={t('links.title')}
           >
-            {() => <Links thread={thread} />}
+            <Links thread={thread} />
           </DialogButton>
         )}
         {may.remind && <RemindButton variant="ghost" label={t('remind')} path={`/questions/${id}/remind`} />}

@@ -4,7 +4,6 @@ import type { ReactNode } from 'react'
 import { Card } from '@/components/ui/card'
 import { Checkbox, Select } from '@/components/ui/field'
 import { FIELDS, type Field, type Mapping, type TablePreview } from '@/lib/evidence/inventory/model'
-import { TABLE_HEAD } from './component-table'
 
 export function ColumnMapping({
   table,
@@ -38,7 +37,7 @@ export function ColumnMapping({
         className="w-full table-fixed text-left [&_td]:px-4 [&_th]:px-4 [&_th]:font-medium"
       >
         <thead>
-          <tr className={TABLE_HEAD}>
+          <tr className="h-8 whitespace-nowrap text-muted text-xs">
             <th className="sm:w-1/4">{t('column')}</th>
             <th className="max-sm:hidden">{t('examples')}</th>
             <th className="sm:w-56">{t('readAs')}</th>
@@ -70,13 +69,8 @@ export function ColumnMapping({
                           columns: { ...corrections.columns, [at + 1]: target.value as Field },
                         })
                       }
-                    >
-                      {FIELDS.map((each) => (
-                        <option key={each} value={each}>
-                          {t(`fields.${each}`)}
-                        </option>
-                      ))}
-                    </Select>
+                      options={FIELDS.map((each) => [each, t(`fields.${each}`)])}
+                    />
                   )}
                 </td>
               </tr>

@@ -2,11 +2,11 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { ExposureBadge } from '@/components/triage/hosts/host-badges'
 import { Badge } from '@/components/ui/badge'
+import { TableHead } from '@/components/ui/lists'
 import { ScrollBox } from '@/components/ui/scroll-box'
 import type { Component } from '@/lib/evidence/model/component'
 
 export const TABLE = 'w-full text-left [&_td]:px-4 [&_td]:py-2 [&_th]:px-4 [&_th]:font-medium'
-export const TABLE_HEAD = 'h-8 whitespace-nowrap text-muted text-xs'
 const FINDINGS_SHOWN = 2
 
 /** The host, product and version, which every table of components starts with. */
@@ -53,17 +53,11 @@ export function ComponentTable({ components }: { components: Component[] }): Rea
   const shown = (Object.keys(cells) as (keyof typeof cells)[]).filter((field) =>
     components.some(cells[field]),
   )
+  const fields = ['host', 'product', 'version', ...shown] as const
   return (
     <ScrollBox>
       <table className={TABLE}>
-        <thead>
-          <tr className={TABLE_HEAD}>
-            {(['host', 'product', 'version', ...shown] as const).map((field) => (
-              <th key={field}>{t(`fields.${field}`)}</th>
-            ))}
-            <th>{t('place')}</th>
-          </tr>
-        </thead>
+        <TableHead className="*:h-8" labels={[...fields.map((field) => t(`fields.${field}`)), t('place')]} />
         <tbody>
           {[...components.entries()].map(([position, component]) => (
             <tr key={position} className="border-t">

@@ -8,17 +8,16 @@ import { Callout, FailureNote } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { Dialog } from '@/components/ui/dialog'
 import { TextField } from '@/components/ui/field'
-import type { Outcome } from '@/components/ui/outcome'
-import { upload } from '@/components/ui/upload'
+import { type Outcome, upload } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { usePhrase } from '@/i18n/use-phrase'
-import type {
-  InventoryPreview,
-  InventorySummary,
-  Mapping,
-  WithPlainWarnings,
+import {
+  FORMATS,
+  type InventoryPreview,
+  type InventorySummary,
+  type Mapping,
+  type WithPlainWarnings,
 } from '@/lib/evidence/inventory/model'
-import { FORMATS } from '@/lib/evidence/inventory/model'
 import { ColumnMapping } from './column-mapping'
 import { ComponentTable } from './component-table'
 import { Warnings } from './inventory-facts'

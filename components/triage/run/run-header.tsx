@@ -1,11 +1,9 @@
-import { Download } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { VerdictBadges } from '@/components/triage/case/level-badge'
 import { Badge } from '@/components/ui/badge'
-import { buttonStyle } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/dialog'
-import { Link } from '@/components/ui/link'
+import { DownloadLink, Link } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { PAGE_TITLE } from '@/components/ui/shell/page-frame'
 import { useClock } from '@/components/ui/use-clock'
@@ -57,10 +55,9 @@ export function RunHeader({
         </p>
       </div>
       <div className="flex flex-wrap gap-2">
-        <a href={`/api/v1/runs/${run.id}/trace`} className={buttonStyle({ size: 'small', variant: 'ghost' })}>
-          <Download />
+        <DownloadLink href={`/api/v1/runs/${run.id}/trace`} size="small" variant="ghost">
           {t('run.trace')}
-        </a>
+        </DownloadLink>
         {retry && (
           <ConfirmButton
             size="small"

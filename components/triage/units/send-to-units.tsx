@@ -19,19 +19,18 @@ export function SendToUnits(props: Props): ReactNode {
   const t = useTranslations('units')
   return (
     <DialogButton size="small" variant="primary" icon={<Send />} label={t('send')}>
-      {(close) => <SendForm {...props} onDone={close} />}
+      <SendForm {...props} />
     </DialogButton>
   )
 }
 
-function SendForm({ units, send, onDone }: Props & { onDone(): void }): ReactNode {
+function SendForm({ units, send }: Props): ReactNode {
   const t = useTranslations('units')
   const [unitIds, setUnitIds] = useState<string[]>([])
   return (
     <ActionForm
       action={({ due }) => send({ unitIds, due })}
       submit={t('sendCount', { count: unitIds.length })}
-      onDone={onDone}
     >
       <div className="rounded-md border">
         <Checkbox

@@ -4,10 +4,8 @@ import type { ReactNode } from 'react'
 import { VerdictBadges } from '@/components/triage/case/level-badge'
 import { RemindButton } from '@/components/triage/inbox/remind-button'
 import { Badge } from '@/components/ui/badge'
-import { buttonStyle } from '@/components/ui/button'
-import { Card } from '@/components/ui/card'
-import { EmptyState } from '@/components/ui/empty-state'
-import { Link } from '@/components/ui/link'
+import { Card, EmptyState, ListCard } from '@/components/ui/card'
+import { ButtonLink, Link } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { useClock } from '@/components/ui/use-clock'
 import type { TriageCase } from '@/lib/triage/rules/case'
@@ -41,9 +39,9 @@ export function UnitBoard({ runId, triage, listed, undelivered, send }: Props): 
   const addressOf = (unitId: string): string => `/runs/${runId}?tab=units&unit=${unitId}`
   const actions = send && (
     <>
-      <Link href="/settings/units" className={buttonStyle({ size: 'small', variant: 'ghost' })}>
+      <ButtonLink href="/settings/units" size="small" variant="ghost">
         {t('manage')}
-      </Link>
+      </ButtonLink>
       {unsent.length > 0 && <SendToUnits units={unsent} send={send} />}
     </>
   )
@@ -120,17 +118,15 @@ export function UnitBoard({ runId, triage, listed, undelivered, send }: Props): 
         )}
       </Card>
       {removed.length > 0 && (
-        <Card title={t('removed')} flush>
-          <ul className="divide-y">
-            {removed.map(({ id, name, at, reason }) => (
-              <li key={id} className="px-4 py-2">
-                <span className="font-medium">{name}</span>{' '}
-                <span className="text-muted text-xs">{clock.moment(at)}</span>
-                <p className="whitespace-pre-wrap">{reason}</p>
-              </li>
-            ))}
-          </ul>
-        </Card>
+        <ListCard title={t('removed')}>
+          {removed.map(({ id, name, at, reason }) => (
+            <li key={id} className="px-4 py-2">
+              <span className="font-medium">{name}</span>{' '}
+              <span className="text-muted text-xs">{clock.moment(at)}</span>
+              <p className="whitespace-pre-wrap">{reason}</p>
+            </li>
+          ))}
+        </ListCard>
       )}
     </div>
   )

@@ -1,18 +1,17 @@
 'use client'
 
-import { Download, Upload } from 'lucide-react'
-import { useRouter } from 'next/navigation'
+import { Upload } from 'lucide-react'
 import { useLocale, useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { ActionForm } from '@/components/ui/action-form'
-import { Button, buttonStyle } from '@/components/ui/button'
+import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { DialogButton } from '@/components/ui/dialog'
 import { TextareaField, TextField } from '@/components/ui/field'
 import { FileButton } from '@/components/ui/file-button'
+import { DownloadLink } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
-import { upload } from '@/components/ui/upload'
-import { useAction } from '@/components/ui/use-action'
+import { useChange, useResult } from '@/components/ui/use-action'
 import type { FormResult } from '@/lib/triage/units/form-in'
 
 export interface UnitActions {
@@ -22,41 +21,30 @@ export interface UnitActions {
 
 /** For a wrapping row. */
 export function UnitControls({
-  formUrl,
+  formPath,
   actions,
 }: {
-  formUrl: string
+  formPath: string
   actions: UnitActions | null
 }): ReactNode {
   const t = useTranslations('units')
-  const common = useTranslations('common')
+  const formUrl = `/api/v1${formPath}`
   const language = useLocale()
-  const router = useRouter()
-  const { pending, failure, run } = useAction()
-  const [result, setResult] = useState<FormResult | null>(null)
-
+  const change = useChange()
+  const { pending, failure, result, run } = useResult<FormResult>()
   const [file, setFile] = useState<File | null>(null)
 
   function send(chosen: File | undefined, reason = ''): void {
     if (!chosen) return
-    setResult(null)
     setFile(chosen)
-    const url = reason ? `${formUrl}?${new URLSearchParams({ reason })}` : formUrl
-    run(
-      () => upload<FormResult>(url, chosen, () => {}),
-      (value) => {
-        setResult(value)
-        router.refresh()
-      },
-    )
+    run(() => change(reason ? `${formPath}?${new URLSearchParams({ reason })}` : formPath, chosen))
   }
 
   return (
     <>
-      <a href={`${formUrl}?lang=${language}`} download className={buttonStyle({ size: 'small' }, 'ml-auto')}>
-        <Download />
+      <DownloadLink href={`${formUrl}?lang=${language}`} download size="small" className="ml-auto">
         {t('exportForm')}
-      </a>
+      </DownloadLink>
       {actions && (
         <>
           <FileButton
@@ -69,23 +57,14 @@ export function UnitControls({
             onFiles={([chosen]) => send(chosen)}
           />
           <DialogButton size="small" label={t('changeDue')}>
-            {(close) => (
-              <ActionForm action={actions.setDue} submit={common('save')} onDone={close}>
-                <TextField label={t('due')} name="due" type="datetime-local" required className="max-w-64" />
-              </ActionForm>
-            )}
+            <ActionForm action={actions.setDue}>
+              <TextField label={t('due')} name="due" type="datetime-local" required className="max-w-64" />
+            </ActionForm>
           </DialogButton>
           <DialogButton size="small" variant="danger" label={t('remove')}>
-            {(close) => (
-              <ActionForm
-                draft={`removal.${formUrl}`}
-                action={actions.remove}
-                submit={t('remove')}
-                onDone={close}
-              >
-                <TextareaField label={t('reason')} hint={t('reasonHint')} name="reason" required />
-              </ActionForm>
-            )}
+            <ActionForm draft={`removal.${formUrl}`} action={actions.remove} submit={t('remove')}>
+              <TextareaField label={t('reason')} hint={t('reasonHint')} name="reason" required />
+            </ActionForm>
           </DialogButton>
         </>
       )}

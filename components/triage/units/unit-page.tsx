@@ -51,7 +51,7 @@ export async function UnitPage({ run, triage, unit, attachments, actions }: Prop
             {t('due')} <UnitDue row={row} />
           </span>
         )}
-        <UnitControls formUrl={`/api/v1/runs/${run.id}/units/${unit.id}/form`} actions={actions} />
+        <UnitControls formPath={`/runs/${run.id}/units/${unit.id}/form`} actions={actions} />
       </div>
       <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_23rem]">
         <div className="min-w-0 space-y-4">

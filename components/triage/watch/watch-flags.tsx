@@ -6,7 +6,7 @@ import { type ReactNode, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
-import { Link } from '@/components/ui/link'
+import { MaybeLink } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { useHydrated } from '@/components/ui/use-hydrated'
@@ -54,13 +54,9 @@ function FlagRow({ flag, actions }: { flag: Flag; actions: Actions }): ReactNode
         <BellRing className="size-4 shrink-0 text-warning" />
         <div className="min-w-0 flex-1 basis-64">
           <p className="font-medium">
-            {runId ? (
-              <Link href={`/runs/${runId}`} className="hover:underline">
-                {say(title)}
-              </Link>
-            ) : (
-              say(title)
-            )}{' '}
+            <MaybeLink href={runId && `/runs/${runId}`} className="hover:underline">
+              {say(title)}
+            </MaybeLink>{' '}
             {say(title) !== vulnerabilityId && (
               <span className="font-normal text-muted text-xs">{vulnerabilityId}</span>
             )}

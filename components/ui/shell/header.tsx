@@ -5,9 +5,9 @@ import { usePathname } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import type { Actor } from '@/lib/platform/accounts/roles'
-import { buttonStyle, IconButton } from '../button'
+import { IconButton } from '../button'
 import { cn } from '../cn'
-import { Link } from '../link'
+import { ButtonLink, Link } from '../link'
 import type { Outcome } from '../outcome'
 import { useAction } from '../use-action'
 import { useHydrated } from '../use-hydrated'
@@ -78,18 +78,17 @@ export function Header({
           {actor.name} · {t(`role.${actor.role}`)}
         </span>
         <Preferences theme={theme} />
-        <Link
+        <ButtonLink
           href="/settings"
           aria-label={t('shell.settings')}
           title={t('shell.settings')}
           aria-current={section === '/settings' ? 'page' : undefined}
-          className={buttonStyle(
-            { variant: 'ghost', size: 'icon' },
-            'aria-[current]:bg-subtle aria-[current]:text-ink',
-          )}
+          variant="ghost"
+          size="icon"
+          className="aria-[current]:bg-subtle aria-[current]:text-ink"
         >
           <Settings />
-        </Link>
+        </ButtonLink>
         <IconButton label={t('shell.signOut')} disabled={!hydrated} onClick={() => run(signOut)}>
           <LogOut />
         </IconButton>

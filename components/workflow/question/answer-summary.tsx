@@ -1,6 +1,6 @@
 import { useTranslations } from 'next-intl'
 import { type ReactNode, use } from 'react'
-import { DetailsList } from '@/components/ui/details-list'
+import { DetailsList } from '@/components/ui/lists'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Finding } from '@/lib/base/finding'
 import type { JsonObject } from '@/lib/base/json'

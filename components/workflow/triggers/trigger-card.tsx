@@ -5,11 +5,10 @@ import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
-import { DialogButton } from '@/components/ui/dialog'
+import { DialogButton, EditButton, RemoveButton } from '@/components/ui/dialog'
 import { TextField } from '@/components/ui/field'
 import { Link } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
-import { RemoveButton } from '@/components/ui/remove-button'
 import { useAction } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
 import { useHydrated } from '@/components/ui/use-hydrated'
@@ -92,10 +91,6 @@ function Controls({ trigger, actions, onSaved }: Props): ReactNode {
   const hydrated = useHydrated()
   const { id, type, name, enabled, problem } = trigger
   const kind = kindOf(type)
-  const closing = (close: () => void) => (saved: TriggerView) => {
-    onSaved(saved)
-    close()
-  }
   return (
     <>
       <FailureNote failure={failure} />
@@ -112,36 +107,28 @@ function Controls({ trigger, actions, onSaved }: Props): ReactNode {
           </Button>
         )}
         {kind && (
-          <DialogButton size="small" label={t('common.edit')} title={t('triggers.editTitle', { name })}>
-            {(close) => (
-              <TriggerForm
-                type={kind}
-                trigger={trigger}
-                save={(values) => actions.change(id, values)}
-                onDone={closing(close)}
-              />
-            )}
-          </DialogButton>
+          <EditButton title={t('triggers.editTitle', { name })}>
+            <TriggerForm
+              type={kind}
+              trigger={trigger}
+              save={(values) => actions.change(id, values)}
+              onDone={onSaved}
+            />
+          </EditButton>
         )}
         {kind === 'webhook' && !problem && (
           <DialogButton size="small" label={t(trigger.hasKey ? 'triggers.replaceKey' : 'triggers.setKey')}>
-            {(close) => (
-              <ActionForm
-                action={({ key }) => actions.replaceKey(id, key ? { key } : {})}
-                submit={t('common.save')}
-                onDone={closing(close)}
-              >
-                {trigger.hasKey && <p>{t('triggers.replaceKeyEffect')}</p>}
-                <TextField
-                  label={t('triggers.ownKey')}
-                  note={t('common.optional')}
-                  hint={t('triggers.ownKeyHint')}
-                  name="key"
-                  type="password"
-                  autoComplete="new-password"
-                />
-              </ActionForm>
-            )}
+            <ActionForm action={({ key }) => actions.replaceKey(id, key ? { key } : {})} onDone={onSaved}>
+              {trigger.hasKey && <p>{t('triggers.replaceKeyEffect')}</p>}
+              <TextField
+                label={t('triggers.ownKey')}
+                note={t('common.optional')}
+                hint={t('triggers.ownKeyHint')}
+                name="key"
+                type="password"
+                autoComplete="new-password"
+              />
+            </ActionForm>
           </DialogButton>
         )}
         <RemoveButton effect={t('triggers.removeEffect', { name })} action={() => actions.remove(id)} />

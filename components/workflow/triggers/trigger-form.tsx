@@ -49,12 +49,7 @@ export function TriggerForm({
   }
 
   return (
-    <ActionForm
-      draft={`trigger.${trigger?.id ?? `${path}.${type}`}`}
-      action={send}
-      submit={t('common.save')}
-      onDone={onDone}
-    >
+    <ActionForm draft={`trigger.${trigger?.id ?? `${path}.${type}`}`} action={send} onDone={onDone}>
       <TextField
         label={t('triggers.name')}
         name="name"

@@ -4,9 +4,8 @@ import { CalendarClock, Webhook, Zap } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
-import { CARD } from '@/components/ui/card'
+import { CARD, EmptyState } from '@/components/ui/card'
 import { DialogButton } from '@/components/ui/dialog'
-import { EmptyState } from '@/components/ui/empty-state'
 import { getJson } from '@/components/ui/outcome'
 import { usePolling } from '@/components/ui/use-polling'
 import type { TriggerView } from '@/lib/engine/triggers/schemas'
@@ -54,16 +53,11 @@ export function TriggerList({
         {actions &&
           KINDS.map(({ type, label, Icon }) => (
             <DialogButton key={type} label={t(label)} icon={<Icon />}>
-              {(close) => (
-                <TriggerForm
-                  type={type}
-                  save={(values) => actions.create({ type, ...values })}
-                  onDone={(saved) => {
-                    onSaved(saved)
-                    close()
-                  }}
-                />
-              )}
+              <TriggerForm
+                type={type}
+                save={(values) => actions.create({ type, ...values })}
+                onDone={onSaved}
+              />
             </DialogButton>
           ))}
       </div>

@@ -1,4 +1,3 @@
-import { Download } from 'lucide-react'
 import type { Metadata } from 'next'
 import { getTimeZone, getTranslations } from 'next-intl/server'
 import { cache, type ReactNode } from 'react'
@@ -9,13 +8,13 @@ import { ReportPreview } from '@/components/report/report-preview'
 import { VerdictBadges } from '@/components/triage/case/level-badge'
 import { RefreshWhile } from '@/components/triage/notice/flaw-controls'
 import { FlawList } from '@/components/triage/notice/flaw-list'
-import { buttonStyle } from '@/components/ui/button'
 import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
+import { DownloadLink } from '@/components/ui/link'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { Tabs } from '@/components/ui/tabs'
 import { Deadline } from '@/components/workflow/run/badges'
-import { isLanguage } from '@/lib/base/language'
+import { isLanguage, LANGUAGE_NAMES } from '@/lib/base/language'
 import { instantOf } from '@/lib/base/time'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { applyNoticeCorrections, composeNoticeReport } from '@/lib/report/combined/report'
@@ -87,18 +86,18 @@ export default async function NoticePage({ params, searchParams }: Props): Promi
           <Card
             title={t('notices.report')}
             actions={
-              <a
+              <DownloadLink
                 href={`/api/v1/notices/${id}/report?lang=${language}`}
-                className={buttonStyle({ variant: 'primary', size: 'small' })}
+                variant="primary"
+                size="small"
               >
-                <Download />
                 {t('notices.download')}
-              </a>
+              </DownloadLink>
             }
           >
             <Tabs
               label={t('report.language')}
-              tabs={[['zh', '中文'] as const, ['en', 'English'] as const].map(([each, label]) => ({
+              tabs={LANGUAGE_NAMES.map(([each, label]) => ({
                 href: `/notices/${id}?lang=${each}`,
                 label,
                 current: each === language,

@@ -1,22 +1,18 @@
-import { Download } from 'lucide-react'
 import { getLocale, getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { type SearchParams, textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { AuditFilters } from '@/components/admin/audit/audit-filters'
 import { AuditTable } from '@/components/admin/audit/audit-table'
-import { buttonStyle } from '@/components/ui/button'
 import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
-import { Link } from '@/components/ui/link'
+import { ButtonLink, DownloadLink } from '@/components/ui/link'
 import { isAppError } from '@/lib/base/errors'
 import { filterSchema, listActions, listEvents } from '@/lib/ops/audit/events'
 import { listUsers } from '@/lib/platform/accounts/users'
 import { titleOf } from '../title'
 
 export const generateMetadata = titleOf('audit')
-
-const BUTTON = buttonStyle({ size: 'small' })
 
 export default async function AuditPage({
   searchParams,
@@ -39,10 +35,9 @@ export default async function AuditPage({
     }),
   ])
   const download = (
-    <a href={`/api/v1/audit/export?${query({ lang })}`} className={BUTTON} download>
-      <Download />
+    <DownloadLink href={`/api/v1/audit/export?${query({ lang })}`} size="small" download>
       {t('audit.export')}
-    </a>
+    </DownloadLink>
   )
   return (
     <>
@@ -55,14 +50,14 @@ export default async function AuditPage({
           {(before || page.next) && (
             <nav aria-label={t('common.pages')} className="flex justify-end gap-2 border-t px-4 py-2">
               {before && (
-                <Link href={`?${query()}`} className={BUTTON}>
+                <ButtonLink href={`?${query()}`} size="small">
                   {t('audit.newest')}
-                </Link>
+                </ButtonLink>
               )}
               {page.next && (
-                <Link href={`?${query({ before: page.next })}`} className={BUTTON}>
+                <ButtonLink href={`?${query({ before: page.next })}`} size="small">
                   {t('audit.older')}
-                </Link>
+                </ButtonLink>
               )}
             </nav>
           )}

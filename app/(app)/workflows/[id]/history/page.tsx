@@ -3,11 +3,11 @@ import Form from 'next/form'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { pageParam, type SearchParams } from '@/app/_shared/search-params'
-import { Button, buttonStyle } from '@/components/ui/button'
+import { Button } from '@/components/ui/button'
 import { CARD } from '@/components/ui/card'
 import { ConfirmButton } from '@/components/ui/dialog'
 import { Input } from '@/components/ui/field'
-import { Link } from '@/components/ui/link'
+import { ButtonLink } from '@/components/ui/link'
 import { Pager } from '@/components/ui/pager'
 import { PageFrame } from '@/components/ui/shell/page-frame'
 import { Comparison } from '@/components/workflow/history/comparison'
@@ -94,12 +94,9 @@ export default async function HistoryPage({ params, searchParams }: Props): Prom
               </Button>
             </Form>
             {published !== null && published !== latest && (
-              <Link
-                href={`${path}?from=${published}`}
-                className={buttonStyle({ size: 'small', variant: 'ghost' })}
-              >
+              <ButtonLink href={`${path}?from=${published}`} size="small" variant="ghost">
                 {t('sincePublished')}
-              </Link>
+              </ButtonLink>
             )}
             <span className="mr-auto" />
             {hasRole(actor, 'editor') && !draft.archived && to !== latest && (
