@@ -80,7 +80,16 @@ describe('the comparison of shapes', () => {
   })
 })
 
-it.each(readdirSync('test/fixtures/releases'))('reads whole all that release %s stored', async (release) => {
+function expectWhole(name: string, text: string): void {
+  const { read, version } = declared.find((each) => each.name === name)
+  const [value, stored] = [read(text), JSON.parse(text)]
+  if (version === 0) expect(JSON.stringify(value), name).toBe(JSON.stringify(stored))
+  // Such a notice is read again from its text.
+  else if (name === 'Notice.readingJson') expect(value.text).toBe(stored.text)
+  else expect(value, name).toMatchObject(stored)
+}
+
+it.each(readdirSync('test/fixtures/releases'))('reads whole the backup of release %s', async (release) => {
   await moveToEmptyInstallation()
   await restoreFile(`test/fixtures/releases/${release}/backup.tar.gz`)
   const filled = new Set()
@@ -88,12 +97,20 @@ it.each(readdirSync('test/fixtures/releases'))('reads whole all that release %s 
     const [table, column] = name.split('.')
     const rows = await db().$queryRawUnsafe(`SELECT * FROM "${table}" WHERE "${column}" <> 'null'`)
     for (const { key, [column]: text } of rows) {
-      const variant = table === 'Setting' ? ` of ${key.replace(/:.*/, ':*')}` : ''
-      const { read, version } = declared.find((each) => each.name === name + variant)
-      const value = read(text)
-      if (version === 0) expect(JSON.stringify(value), name).toBe(JSON.stringify(JSON.parse(text)))
+      expectWhole(table === 'Setting' ? `${name} of ${key.replace(/:.*/, ':*')}` : name, text)
       filled.add(name)
     }
   }
   expect(filled.size).toBeGreaterThan(25)
+})
+
+it('reads whole what the tests of release 0.1.0 stored, in more columns than its backup fills', () => {
+  const values = JSON.parse(readFileSync('test/fixtures/releases/0.1.0/values.json', 'utf8'))
+  expect(Object.keys(values).length).toBeGreaterThan(50)
+  for (const [name, texts] of Object.entries(values)) for (const text of texts) expectWhole(name, text)
+})
+
+it('compiles every schema, since the interpreter is many times slower', () => {
+  for (const { name, schema } of declared)
+    expect(() => z.compile(schema, { strict: true }), name).not.toThrow()
 })

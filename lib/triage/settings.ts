@@ -2,10 +2,9 @@ import { z } from 'zod'
 import { optional, optionalText, plainLine } from '@/lib/base/fields'
 import { rule } from '@/lib/base/parse-with'
 import { isTimeZone } from '@/lib/base/time'
-import type { Actor } from '@/lib/platform/accounts/roles'
 import { jsonSetting } from '@/lib/platform/settings/settings'
 import type { DueDays } from '@/lib/triage/rules/verdict/fix-order'
-import { BLANK_LETTERHEAD, type Letterhead, letterheadSchema } from './rules/letterhead'
+import { BLANK_LETTERHEAD, letterheadSchema } from './rules/letterhead'
 import type { DetectionTool } from './rules/wording/detection-tools'
 
 export const DETECTION_TOOL_KINDS = ['ndr', 'waf', 'edr', 'siem', 'other'] as const
@@ -59,30 +58,19 @@ const DAYS_RULE = rule({
 const days = z.int(DAYS_RULE).min(0, DAYS_RULE).max(3650, DAYS_RULE).nullable()
 const dueDaysSchema = z.object({ high: days, medium: days, low: days }) satisfies z.ZodType<DueDays>
 
-const letterheadSetting = jsonSetting('letterhead', letterheadSchema, BLANK_LETTERHEAD)
-const detectionToolsSetting = jsonSetting('detection-tools', detectionToolsSchema, [])
-const dueDaysSetting = jsonSetting('due-days', dueDaysSchema, { high: 3, medium: 14, low: 30 })
-
-export async function getDueDays(): Promise<DueDays> {
-  return dueDaysSetting.get()
-}
-
-export async function setDueDays(actor: Actor, input: unknown): Promise<void> {
-  await dueDaysSetting.change(actor, input)
-}
-
-export async function getLetterhead(): Promise<Letterhead> {
-  return letterheadSetting.get()
-}
-
-export async function setLetterhead(actor: Actor, input: unknown): Promise<void> {
-  await letterheadSetting.change(actor, input, letterheadRules)
-}
-
-export async function getDetectionTools(): Promise<DetectionTool[]> {
-  return detectionToolsSetting.get()
-}
-
-export async function setDetectionTools(actor: Actor, input: unknown): Promise<void> {
-  await detectionToolsSetting.change(actor, input)
-}
+export const { get: getLetterhead, change: setLetterhead } = jsonSetting(
+  'letterhead',
+  letterheadSchema,
+  BLANK_LETTERHEAD,
+  { rules: letterheadRules },
+)
+export const { get: getDetectionTools, change: setDetectionTools } = jsonSetting(
+  'detection-tools',
+  detectionToolsSchema,
+  [],
+)
+export const { get: getDueDays, change: setDueDays } = jsonSetting('due-days', dueDaysSchema, {
+  high: 3,
+  medium: 14,
+  low: 30,
+})

@@ -3,6 +3,7 @@ import { plainLine } from '@/lib/base/fields'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { rule } from '@/lib/base/parse-with'
+import type { Fault } from '@/lib/base/schemas'
 import { scheduleSchema, webhookSchema } from '@/lib/engine/library/trigger-settings'
 import type { RunStatus } from '@/lib/platform/db/generated/enums'
 
@@ -54,7 +55,7 @@ export interface TriggerView {
   /** The newest of its runs that is still kept. */
   lastRun: { id: string; status: RunStatus } | null
   /** Why it last started no run. The next run that it starts clears this. */
-  lastError: { code: string; message: Phrase; at: string } | null
+  lastError: (Fault & { at: string }) | null
 }
 
 export const hookQuerySchema = z.object({ wait: z.coerce.number().min(0).max(3600).default(0) })

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { phraseSchema } from '@/lib/base/schemas'
 
 /** What the words around a version say that it is. */
 const SENSES = [
@@ -26,7 +27,7 @@ export const passageSchema = z.object({
   text: z.string(),
   marks: z.array(markSchema),
   /** In place of words: a part of the file that could not be read, such as a scanned page. */
-  note: z.object({ en: z.string(), zh: z.string() }).optional(),
+  note: phraseSchema.optional(),
 })
 
 export type Mark = z.infer<typeof markSchema>

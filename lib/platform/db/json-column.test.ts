@@ -54,6 +54,8 @@ test('a list goes on past a damaged value, which is logged', () => {
   expect(logged).toEqual([expect.stringContaining('Edition.modelJson')])
 })
 
-test('a test cannot store what could not be read back', () => {
-  expect(refusalOf(() => first.write({ name: 'a', rows: [Number.NaN] })).code).toBe('stored-damaged')
+test('nothing is written that could not be read back', () => {
+  expect(() => first.write({ name: 'a', rows: [Number.NaN] })).toThrow('does not fit Edition.modelJson')
+  const counts = jsonColumn('Run.outputJson', z.record(z.string(), z.int()))
+  expect(counts.write({ a: 1, b: undefined })).toBe('{"a":1}')
 })

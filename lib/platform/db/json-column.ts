@@ -35,6 +35,11 @@ export function jsonColumn<Schema extends z.ZodType>(
 ): JsonColumn<z.output<Schema>> {
   let compiled: Schema | undefined
 
+  function fits(value: unknown): boolean {
+    compiled ??= z.compile(schema)
+    return z.validate(compiled, value)
+  }
+
   function read(text: string | null | undefined): unknown {
     if (text == null) return null
     const marked = VERSIONED.exec(text)
@@ -43,8 +48,7 @@ export function jsonColumn<Schema extends z.ZodType>(
     try {
       let value = marked ? JSON.parse(text).value : JSON.parse(text)
       for (const upgrade of upgrades.slice(version)) value = upgrade(value as never)
-      compiled ??= z.compile(schema)
-      if (!z.validate(compiled, value)) schema.parse(value)
+      if (!fits(value)) schema.parse(value)
       return value
     } catch (cause) {
       throw damaged(name, cause)
@@ -62,10 +66,11 @@ export function jsonColumn<Schema extends z.ZodType>(
   function write(value: unknown): string | null {
     if (value == null) return null
     const json = JSON.stringify(value)
-    const text = upgrades.length > 0 ? `{ "version": ${upgrades.length}, "value": ${json} }` : json
-    // So that every test proves the schemas of what it stores.
-    if (process.env.NODE_ENV === 'test') read(text)
-    return text
+    // What could not be read back must not replace what can. As JSON it may still fit, having lost an `undefined`.
+    if (!fits(value) && !fits(JSON.parse(json))) {
+      throw new Error(`A value does not fit ${name}.`, { cause: schema.safeParse(value).error })
+    }
+    return upgrades.length > 0 ? `{ "version": ${upgrades.length}, "value": ${json} }` : json
   }
 
   return { read, readOrSkip, write } as JsonColumn<z.output<Schema>>

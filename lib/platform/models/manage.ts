@@ -10,14 +10,7 @@ import { seal } from '@/lib/platform/secrets/seal'
 import { findEntry } from './catalog/catalog'
 import { currentCatalog } from './catalog/current'
 import { choicesSchema, modelChangeSchema, newModelSchema } from './model-input'
-import {
-  allModels,
-  choicesSetting,
-  keyOwner,
-  type ModelChoices,
-  storedCatalogEntry,
-  storedChoices,
-} from './models'
+import { allModels, choicesSetting, keyOwner, type ModelChoices, storedCatalogEntry } from './models'
 import type { ModelInfo } from './types'
 
 type Figures = Pick<LanguageModel, 'model' | 'catalogJson'> &
@@ -91,8 +84,8 @@ export async function chooseModels(actor: Actor, input: unknown): Promise<ModelC
   requireRole(actor, 'admin')
   const given = parseWith(choicesSchema, input)
   for (const id of [given.large, given.small]) if (id != null) await getModel(actor, id)
-  await choicesSetting.change(actor, { ...(await storedChoices()), ...given })
-  return storedChoices()
+  await choicesSetting.change(actor, { ...(await choicesSetting.get()), ...given })
+  return choicesSetting.get()
 }
 
 export function keyNeededAgain(): AppError {

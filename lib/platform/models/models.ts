@@ -33,15 +33,11 @@ export const choicesSetting = jsonSetting('model-choices', modelChoicesSchema, {
   summary: false,
 })
 
-export async function storedChoices(): Promise<ModelChoices> {
-  return choicesSetting.get()
-}
-
 /** Oldest first. Until the admin chooses, the oldest is the large model, and the large one is the small one too. */
 export async function allModels(): Promise<ModelInfo[]> {
   const [rows, choices, refreshes] = await Promise.all([
     db().languageModel.findMany({ orderBy: [{ createdAt: 'asc' }, { id: 'asc' }] }),
-    storedChoices(),
+    choicesSetting.get(),
     db().setting.count({ where: { key: catalogSetting.key } }),
   ])
   const large = rows.find(({ id }) => id === choices.large) ?? rows[0]

@@ -4,9 +4,13 @@ import { jsonSetting } from '@/lib/platform/settings/settings'
 import { hostListSchema, hostsFromEnvironment } from './host-pattern'
 
 const networkSchema = z.object({ allowedHosts: hostListSchema })
-const networkSetting = jsonSetting('network', z.object({ allowedHosts: z.array(z.string()) }), {
-  allowedHosts: [],
-})
+const storedNetworkSchema = z.object({ allowedHosts: z.array(z.string()) })
+const networkSetting = jsonSetting(
+  'network',
+  storedNetworkSchema,
+  { allowedHosts: [] },
+  { rules: networkSchema },
+)
 
 export interface Network {
   allowedHosts: string[]
@@ -19,9 +23,7 @@ export async function getNetwork(actor: Actor): Promise<Network> {
   return { ...(await networkSetting.get()), fromEnvironment: hostsFromEnvironment() }
 }
 
-export async function setNetwork(actor: Actor, input: unknown): Promise<void> {
-  await networkSetting.change(actor, input, networkSchema)
-}
+export const setNetwork = networkSetting.change
 
 /** Read for each request, so that a change reaches every worker at once. */
 export async function allowedHosts(): Promise<string[]> {

@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { optional, plainLine } from '@/lib/base/fields'
 import { rule } from '@/lib/base/parse-with'
-import type { Actor } from '@/lib/platform/accounts/roles'
 import { environment } from '@/lib/platform/config/environment'
 import { jsonSetting } from '@/lib/platform/settings/settings'
 
@@ -37,6 +36,4 @@ export async function getPythonSettings(): Promise<PythonSettings> {
   return environment().databaseUrl ? pythonSetting.get() : DEFAULT_PYTHON_SETTINGS
 }
 
-export async function setPythonSettings(actor: Actor, input: unknown): Promise<void> {
-  await pythonSetting.change(actor, input)
-}
+export const setPythonSettings = pythonSetting.change

@@ -13,15 +13,16 @@ export interface Setting<Value, Unset> {
   /** For a chore's own note, which it writes again: one that cannot be read counts as not set. */
   getOrSkip(): Promise<Value | Unset>
   put(value: Value, tx?: Transaction): Promise<void>
-  /** For admins only, and audited. `rules` are for input that must meet more than the stored shape. */
-  change(actor: Actor, input: unknown, rules?: z.ZodType<Value>): Promise<void>
+  /** For admins only, and audited. */
+  change(actor: Actor, input: unknown): Promise<void>
 }
 
+/** `unset` is what it gives until it is written. `rules` are for input that must meet more than the stored shape. */
 export function jsonSetting<Value, Unset extends Value | null>(
   key: string,
   schema: z.ZodType<Value>,
   unset: Unset,
-  upgrades?: Upgrade[],
+  { rules = schema, upgrades }: { rules?: z.ZodType<Value>; upgrades?: Upgrade[] } = {},
 ): Setting<Value, Unset> {
   const column = jsonColumn(`Setting.valueJson of ${key}`, schema, upgrades)
 
@@ -35,7 +36,7 @@ export function jsonSetting<Value, Unset extends Value | null>(
     get: async (tx) => column.read(await findSetting(key, tx)) ?? unset,
     getOrSkip: async () => column.readOrSkip(await findSetting(key)) ?? unset,
     put,
-    async change(actor, input, rules = schema) {
+    async change(actor, input) {
       requireRole(actor, 'admin')
       const value = parseWith(rules, input)
       await db().$transaction(async (tx) => {

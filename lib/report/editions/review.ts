@@ -17,15 +17,11 @@ import {
 } from './edition'
 import { nextSerial } from './numbers'
 
-const selfApprovalSetting = jsonSetting('self-approval', z.boolean(), false)
-
-export async function allowsSelfApproval(): Promise<boolean> {
-  return selfApprovalSetting.get()
-}
-
-export async function setSelfApproval(actor: Actor, allowed: unknown): Promise<void> {
-  await selfApprovalSetting.change(actor, allowed)
-}
+export const { get: allowsSelfApproval, change: setSelfApproval } = jsonSetting(
+  'self-approval',
+  z.boolean(),
+  false,
+)
 
 export function mayApprove(
   actor: Actor,

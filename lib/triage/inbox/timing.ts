@@ -25,9 +25,7 @@ export type Timing = z.output<typeof timingSchema>
 const USUAL: Timing = { remindHoursBefore: 4, escalateHoursAfter: 4, escalateTo: null, linkDays: 7 }
 const timingSetting = jsonSetting('reminders', timingSchema, USUAL)
 
-export async function getTiming(): Promise<Timing> {
-  return timingSetting.get()
-}
+export const getTiming = timingSetting.get
 
 export async function setTiming(actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, 'admin')

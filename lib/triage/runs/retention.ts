@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { rule } from '@/lib/base/parse-with'
 import { removeFinishedRuns } from '@/lib/engine/runs/retention'
-import type { Actor } from '@/lib/platform/accounts/roles'
 import { jsonSetting } from '@/lib/platform/settings/settings'
 
 const DAYS_RULE = rule({
@@ -17,15 +16,10 @@ const retentionSchema = z.object({
 })
 export type Retention = z.infer<typeof retentionSchema>
 
-const retentionSetting = jsonSetting('retention', retentionSchema, { days: null, triages: false })
-
-export async function getRetention(): Promise<Retention> {
-  return retentionSetting.get()
-}
-
-export async function setRetention(actor: Actor, input: unknown): Promise<void> {
-  await retentionSetting.change(actor, input)
-}
+export const { get: getRetention, change: setRetention } = jsonSetting('retention', retentionSchema, {
+  days: null,
+  triages: false,
+})
 
 /** A run with a report edition always stays. Returns how many were removed. */
 export async function removeOldRuns(stop?: AbortSignal): Promise<number> {

@@ -3,7 +3,7 @@ import type { Language, Phrase } from '@/lib/base/language'
 import type { ToolContext } from '@/lib/engine/plugins/tool'
 import { ENGINE } from '@/lib/platform/db/audit'
 import { askAndRead, wholeText } from '@/lib/platform/models/gateway'
-import { modelFor, storedChoices } from '@/lib/platform/models/models'
+import { choicesSetting, modelFor } from '@/lib/platform/models/models'
 import { storedTriage } from '@/lib/triage/cases/columns'
 import { change } from '@/lib/triage/cases/write-case'
 import type { ModelSummary, TriageCase } from '@/lib/triage/rules/case'
@@ -29,7 +29,7 @@ export async function addModelSummary(
   language: Language,
   context: ToolContext,
 ): Promise<void> {
-  if (!(await storedChoices()).summary) return
+  if (!(await choicesSetting.get()).summary) return
   const summary = await write(triage, conclusion, language, context).catch((error: unknown): ModelSummary => {
     context.signal.throwIfAborted()
     if (isAppError(error)) return { failure: error.phrase }

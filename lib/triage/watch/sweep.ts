@@ -151,9 +151,9 @@ const stampSchema = z.object({
 export type Stamp = z.infer<typeof stampSchema>
 
 /** As at the last whole sweep. Release 0.1.0 noted no rules, so any are new to it. */
-export const sweptSetting = jsonSetting('watch-swept', stampSchema, null, [
-  (stamp: object) => ({ rules: '', ...stamp }),
-])
+export const sweptSetting = jsonSetting('watch-swept', stampSchema, null, {
+  upgrades: [(stamp: object) => ({ rules: '', ...stamp })],
+})
 
 /** Reads few rows, however many runs have ended. */
 export async function currentStamp(): Promise<Stamp> {

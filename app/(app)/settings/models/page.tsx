@@ -7,7 +7,7 @@ import { ModelList } from '@/components/admin/models/model-list'
 import { Callout } from '@/components/ui/callout'
 import { catalogStatus } from '@/lib/platform/models/catalog/refresh'
 import { listModels } from '@/lib/platform/models/manage'
-import { storedChoices } from '@/lib/platform/models/models'
+import { choicesSetting } from '@/lib/platform/models/models'
 import { titleOf } from '../title'
 import * as actions from './actions'
 
@@ -18,7 +18,7 @@ export default async function ModelsPage(): Promise<ReactNode> {
   if (actor.role !== 'admin') return <Callout>{t('settings.forAdmins')}</Callout>
   const [models, { summary }, status] = await Promise.all([
     listModels(actor),
-    storedChoices(),
+    choicesSetting.get(),
     catalogStatus(actor),
   ])
   return (
