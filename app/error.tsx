@@ -4,7 +4,7 @@ import { TriangleAlert } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Button, buttonStyle } from '@/components/ui/button'
-import { DeadEnd } from '@/components/ui/shell/dead-end'
+import { DeadEnd } from '@/components/ui/shell/page-frame'
 
 export default function ErrorPage(): ReactNode {
   const t = useTranslations('shell')

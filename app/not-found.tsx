@@ -1,13 +1,11 @@
 import { FileQuestion } from 'lucide-react'
-import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
+import { titleFrom } from '@/app/_shared/page'
 import { ButtonLink } from '@/components/ui/link'
-import { DeadEnd } from '@/components/ui/shell/dead-end'
+import { DeadEnd } from '@/components/ui/shell/page-frame'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('shell'))('notFound') }
-}
+export const generateMetadata = titleFrom((t) => t('shell.notFound'))
 
 export default async function NotFound(): Promise<ReactNode> {
   const t = await getTranslations('shell')

@@ -1,8 +1,8 @@
 import { Inbox } from 'lucide-react'
-import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { pageParam, type SearchParams } from '@/app/_shared/search-params'
+import { type QueryProps, titleFrom } from '@/app/_shared/page'
+import { pageParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { MyQuestions } from '@/components/triage/home/my-questions'
 import { Overview } from '@/components/triage/home/overview'
@@ -22,11 +22,9 @@ import { listFlags } from '@/lib/triage/watch/flags'
 import { readPastedAction, startNoticeAction, startTriageAction } from './actions'
 import { dismissFlagAction, startFromFlagAction } from './watch-actions'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('home'))('title') }
-}
+export const generateMetadata = titleFrom((t) => t('home.title'))
 
-export default async function HomePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function HomePage({ searchParams }: QueryProps): Promise<ReactNode> {
   const actor = await requireActor('/')
   const page = pageParam((await searchParams).page)
   const [flags, t, triages, questions, overview] = await Promise.all([

@@ -12,8 +12,7 @@ import { ButtonLink } from '../ui/link'
 import { type Outcome, sendJson } from '../ui/outcome'
 import { useClock } from '../ui/use-clock'
 import { type AssistantSetup, ChatView } from './chat-view'
-import { conversationUrl, useConversation } from './use-conversation'
-import { useConversationList } from './use-conversation-list'
+import { conversationUrl, useConversation, useConversationList } from './use-conversation'
 
 const addressOf = (id: string | null): string => (id ? `/assistant?conversation=${id}` : '/assistant')
 

@@ -8,8 +8,7 @@ import { FailureNote } from '../ui/callout'
 import { ButtonLink, Link } from '../ui/link'
 import { Composer } from './composer'
 import { ProposalCard } from './proposal-card'
-import { Turn } from './turn'
-import { TurnControls } from './turn-controls'
+import { Turn, TurnControls } from './turn'
 import type { Chat } from './use-conversation'
 
 export interface AssistantSetup {

@@ -6,7 +6,7 @@ import type { UploadedFile } from '@/lib/assistant/conversation/files'
 import type { ConversationView } from '@/lib/assistant/conversation/view'
 import { Button, IconButton } from '../ui/button'
 import { FailureNote } from '../ui/callout'
-import { Textarea } from '../ui/field'
+import { isSendKey, Textarea } from '../ui/field'
 import { FileButton } from '../ui/file-button'
 import type { Outcome } from '../ui/outcome'
 import { useAction } from '../ui/use-action'
@@ -67,14 +67,7 @@ export function Composer({ chat, draftKey }: { chat: Chat; draftKey: string }): 
         value={text}
         onChange={({ target }) => draft.update(() => target.value || null)}
         onKeyDown={(event) => {
-          // Enter also picks a Chinese input method's candidate, which Safari reports only by the code 229.
-          if (
-            event.key !== 'Enter' ||
-            event.shiftKey ||
-            event.nativeEvent.isComposing ||
-            event.keyCode === 229
-          )
-            return
+          if (!isSendKey(event)) return
           event.preventDefault()
           send()
         }}

@@ -1,15 +1,19 @@
 import { Check, Download, LoaderCircle, Paperclip, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { memo, type ReactNode } from 'react'
+import { Button } from '@/components/ui/button'
+import { useAction } from '@/components/ui/use-action'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Card, ResultEntry } from '@/lib/assistant/conversation/entries'
 import type { ShownEntry, TurnView } from '@/lib/assistant/conversation/view'
-import { Callout } from '../ui/callout'
+import { hasCode } from '@/lib/base/errors'
+import { parseExactJson } from '@/lib/base/json'
+import { Callout, FailureNote } from '../ui/callout'
 import { ButtonLink } from '../ui/link'
 import { Markdown } from './markdown'
+import type { Chat } from './use-conversation'
 
-export const CODE =
-  'max-h-56 overflow-y-auto whitespace-pre-wrap rounded-md bg-subtle p-2 text-xs wrap-anywhere'
+const CODE = 'max-h-56 overflow-y-auto whitespace-pre-wrap rounded-md bg-subtle p-2 text-xs wrap-anywhere'
 
 export function Turn({ turn, children }: { turn: TurnView; children: ReactNode }): ReactNode {
   const t = useTranslations('assistant')
@@ -32,7 +36,7 @@ export function Turn({ turn, children }: { turn: TurnView; children: ReactNode }
   )
 }
 
-export function Working({ label }: { label: string }): ReactNode {
+function Working({ label }: { label: string }): ReactNode {
   return (
     <p role="status" className="flex items-center gap-1.5 text-muted">
       <LoaderCircle className="size-3.5 shrink-0 animate-spin" />
@@ -124,5 +128,56 @@ function ResultCard({ card }: { card: Card }): ReactNode {
     <ButtonLink href={`/${card.kind}s/${encodeURIComponent(card.id)}`} size="small">
       {t(card.kind === 'run' ? 'openRun' : 'openWorkflow')}
     </ButtonLink>
+  )
+}
+
+/** What can be done about the last turn. */
+export function TurnControls({
+  turn: { number, status, error },
+  chat,
+}: {
+  turn: TurnView
+  chat: Chat
+}): ReactNode {
+  const t = useTranslations('assistant')
+  const { pending, failure, run } = useAction()
+  const call = chat.view?.openCall
+  if (status === 'done') return null
+  if (status === 'running')
+    return <Working label={chat.failure ? t('reconnecting') : (call?.name ?? t('working'))} />
+  if (status === 'waiting' && call) {
+    const title = t('confirm', { tool: call.name })
+    return (
+      <section aria-label={title} className="space-y-2 rounded-lg border border-warning bg-surface p-3">
+        <h3 className="font-semibold">{title}</h3>
+        <p className="text-muted">{t('confirmHint')}</p>
+        <pre className={CODE}>{JSON.stringify(parseExactJson(call.argumentsText || '{}'), null, 2)}</pre>
+        <FailureNote failure={failure} />
+        <div className="flex justify-end gap-2">
+          {[false, true].map((allow) => (
+            <Button
+              key={String(allow)}
+              size="small"
+              variant={allow ? 'primary' : 'default'}
+              disabled={pending}
+              // The second click of a double click must not allow the next call.
+              onClick={({ detail }) =>
+                detail < 2 && run(() => chat.startTurn({ confirm: { turn: number, allow } }))
+              }
+            >
+              {t(allow ? 'allow' : 'decline')}
+            </Button>
+          ))}
+        </div>
+      </section>
+    )
+  }
+  return (
+    <>
+      <FailureNote failure={failure} />
+      <Button size="small" busy={pending} onClick={() => run(() => chat.startTurn({ retry: true }))}>
+        {t(!error || hasCode(error, 'too-many-steps', 'reply-cut-off') ? 'goOn' : 'retry')}
+      </Button>
+    </>
   )
 }

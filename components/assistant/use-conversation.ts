@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from 'react'
 import type { UploadedFile } from '@/lib/assistant/conversation/files'
+import type { ConversationSummary } from '@/lib/assistant/conversation/store'
 import type { ConversationView } from '@/lib/assistant/conversation/view'
 import type { ConversationEvent } from '@/lib/assistant/conversation/watch'
 import { type Failure, getJson, type Outcome, sendJson, UNREACHABLE, upload } from '../ui/outcome'
@@ -117,4 +118,19 @@ function withEvent(now: ConversationView, event: ConversationEvent): Conversatio
   if (!latest || event.view.id !== now.id) return now
   const earlier = now.turns.filter(({ number }) => number < latest.number)
   return { ...event.view, turns: [...earlier, latest] }
+}
+
+/** Read again when a conversation gets its title or is left. `null` until it has been read. */
+export function useConversationList(workflowId: string | null, chat: Chat): ConversationSummary[] | null {
+  const [list, setList] = useState<ConversationSummary[] | null>(null)
+  // biome-ignore lint/correctness/useExhaustiveDependencies: these are what changes the list.
+  useEffect(() => {
+    const left = new AbortController()
+    const query = workflowId === null ? '' : `?${new URLSearchParams({ workflowId })}`
+    void getJson<{ conversations: ConversationSummary[] }>(`/api/v1/conversations${query}`, left.signal).then(
+      (outcome) => outcome.ok && setList(outcome.value.conversations),
+    )
+    return () => left.abort()
+  }, [workflowId, chat.id, chat.view?.title])
+  return list
 }

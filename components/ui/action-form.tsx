@@ -10,8 +10,7 @@ import { DraftStatus } from './draft-notes'
 import { type FieldEdits, typedSince } from './edit'
 import type { Outcome } from './outcome'
 import { useAction } from './use-action'
-import { useDraft } from './use-draft'
-import { FormDraft } from './use-field-draft'
+import { FormDraft, useDraft } from './use-draft'
 import { useHydrated } from './use-hydrated'
 
 /** A form's named controls. A box that is not ticked is absent. */

@@ -1,13 +1,25 @@
 'use client'
 
-import { type ChangeEvent, type ComponentProps, type ElementType, type ReactNode, useId } from 'react'
+import {
+  type ChangeEvent,
+  type ComponentProps,
+  type ElementType,
+  type KeyboardEvent,
+  type ReactNode,
+  useId,
+} from 'react'
 import { cn } from './cn'
 import { Overtaken } from './draft-notes'
-import { useFieldDraft } from './use-field-draft'
+import { useFieldDraft } from './use-draft'
 
 // 16 px on a phone, below which its browser zooms in on focus.
 const CONTROL =
   'w-full min-w-0 rounded-md border border-edge/60 bg-surface px-2.5 text-base placeholder:text-muted/90 focus-visible:outline-offset-[-1px] disabled:bg-subtle sm:text-sm'
+
+/** Enter also picks a Chinese input method's candidate, which Safari reports only by the code 229. */
+export function isSendKey({ key, shiftKey, keyCode, nativeEvent }: KeyboardEvent): boolean {
+  return key === 'Enter' && !shiftKey && !nativeEvent.isComposing && keyCode !== 229
+}
 
 export function Input({ className, ...props }: ComponentProps<'input'>): ReactNode {
   return <input className={cn(CONTROL, 'h-9', className)} {...props} />

@@ -1,10 +1,9 @@
 'use client'
 
 import { Search } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { cn } from './cn'
 import { Input } from './field'
-import { useFollowing } from './use-following'
 
 /** A form's `q`. `searched` is what the address holds, which Back and links change too. */
 export function SearchBox({
@@ -31,4 +30,15 @@ export function SearchBox({
       />
     </div>
   )
+}
+
+/** State that starts again whenever `given` changes. A `key` would do the same, but drop the focus. */
+export function useFollowing(given: string): [string, (value: string) => void] {
+  const [last, setLast] = useState(given)
+  const [value, setValue] = useState(given)
+  if (given !== last) {
+    setLast(given)
+    setValue(given)
+  }
+  return [value, setValue]
 }

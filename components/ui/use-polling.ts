@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react'
+import { useEffect, useEffectEvent, useState } from 'react'
 
 /**
  * Calls `poll` again `milliseconds` after each call ends, while the tab is visible. `null` stops it.
@@ -22,4 +22,27 @@ export function usePolling(milliseconds: number | null, poll: (signal: AbortSign
       clearTimeout(timer)
     }
   }, [milliseconds])
+}
+
+/** What `load` gave for the latest `typed`. It is called once the typing has paused for `milliseconds`. */
+export function useAfterPause<Value>(
+  typed: string,
+  milliseconds: number,
+  load: () => Promise<Value>,
+): Value | null {
+  const latest = useEffectEvent(load)
+  const [value, setValue] = useState<Value | null>(null)
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a change of `typed` is what starts it again.
+  useEffect(() => {
+    let current = true
+    const timer = setTimeout(async () => {
+      const loaded = await latest()
+      if (current) setValue(loaded)
+    }, milliseconds)
+    return () => {
+      current = false
+      clearTimeout(timer)
+    }
+  }, [typed, milliseconds])
+  return value
 }

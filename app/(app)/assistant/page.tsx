@@ -1,6 +1,6 @@
-import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
+import { titleFrom } from '@/app/_shared/page'
 import { requireActor } from '@/app/_shared/session'
 import { AssistantPage } from '@/components/assistant/assistant-page'
 import { Callout } from '@/components/ui/callout'
@@ -9,9 +9,7 @@ import { hasRole } from '@/lib/platform/accounts/roles'
 import { modelFor } from '@/lib/platform/models/models'
 import { WithNodeTypes } from '../with-node-types'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('assistant'))('title') }
-}
+export const generateMetadata = titleFrom((t) => t('assistant.title'))
 
 export default async function Page(): Promise<ReactNode> {
   const actor = await requireActor('/assistant')

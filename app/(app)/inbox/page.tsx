@@ -1,9 +1,9 @@
 import { Inbox } from 'lucide-react'
-import type { Metadata } from 'next'
 import { getLocale, getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { flawNames } from '@/app/_shared/flaw-names'
-import { pageParam, type SearchParams } from '@/app/_shared/search-params'
+import { type QueryProps, titleFrom } from '@/app/_shared/page'
+import { pageParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { EditionList } from '@/components/report/edition/edition-list'
 import { flawLabel } from '@/components/triage/case/flaw-label'
@@ -20,15 +20,9 @@ import { getInbox } from '@/lib/report/editions/inbox'
 import { SCOPES, type Scope } from '@/lib/triage/inbox/list'
 import { PAGE_SIZE } from '@/lib/triage/runs/list-runs'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('shell'))('inbox') }
-}
+export const generateMetadata = titleFrom((t) => t('shell.inbox'))
 
-export default async function InboxPage({
-  searchParams,
-}: {
-  searchParams: SearchParams
-}): Promise<ReactNode> {
+export default async function InboxPage({ searchParams }: QueryProps): Promise<ReactNode> {
   const actor = await requireActor('/inbox')
   const [query, t, language] = await Promise.all([searchParams, getTranslations(), getLocale()])
   const [scope, page] = [SCOPES.find((each) => each === query.scope) ?? 'mine', pageParam(query.page)]

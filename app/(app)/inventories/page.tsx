@@ -1,7 +1,7 @@
 import { Server } from 'lucide-react'
-import type { Metadata } from 'next'
 import { getFormatter, getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
+import { titleFrom } from '@/app/_shared/page'
 import { requireActor } from '@/app/_shared/session'
 import { AddInventory } from '@/components/triage/inventory/add-inventory'
 import { InventoryBadges, InventoryFacts } from '@/components/triage/inventory/inventory-facts'
@@ -12,9 +12,7 @@ import { listInventories } from '@/lib/evidence/inventory/inventories'
 import { FORMATS } from '@/lib/evidence/inventory/model'
 import { hasRole } from '@/lib/platform/accounts/roles'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('inventory'))('title') }
-}
+export const generateMetadata = titleFrom((t) => t('inventory.title'))
 
 export default async function InventoriesPage(): Promise<ReactNode> {
   const canChange = hasRole(await requireActor('/inventories'), 'analyst')

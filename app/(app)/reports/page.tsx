@@ -1,10 +1,10 @@
 import { FileText } from 'lucide-react'
-import type { Metadata } from 'next'
 import Form from 'next/form'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { flawNames } from '@/app/_shared/flaw-names'
-import { pageParam, type SearchParams, textParam } from '@/app/_shared/search-params'
+import { type QueryProps, titleFrom } from '@/app/_shared/page'
+import { pageParam, textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { EditionList } from '@/components/report/edition/edition-list'
 import { CARD, EmptyState } from '@/components/ui/card'
@@ -17,15 +17,9 @@ import { EditionState } from '@/lib/platform/db/generated/enums'
 import { listEditions } from '@/lib/report/editions/list'
 import { PAGE_SIZE } from '@/lib/triage/runs/list-runs'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('editions'))('title') }
-}
+export const generateMetadata = titleFrom((t) => t('editions.title'))
 
-export default async function ReportsPage({
-  searchParams,
-}: {
-  searchParams: SearchParams
-}): Promise<ReactNode> {
+export default async function ReportsPage({ searchParams }: QueryProps): Promise<ReactNode> {
   await requireActor('/reports')
   const [query, t] = await Promise.all([searchParams, getTranslations('editions')])
   const states = Object.values(EditionState)

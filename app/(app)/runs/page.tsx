@@ -1,8 +1,8 @@
 import { History } from 'lucide-react'
-import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { pageParam, type SearchParams, textParam } from '@/app/_shared/search-params'
+import { type QueryProps, titleFrom } from '@/app/_shared/page'
+import { pageParam, textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { RunList } from '@/components/triage/run/run-list'
 import { Callout } from '@/components/ui/callout'
@@ -18,11 +18,9 @@ import { listRuns, PAGE_SIZE } from '@/lib/triage/runs/list-runs'
 
 const STATUSES = Object.values(RunStatus)
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('runs'))('title') }
-}
+export const generateMetadata = titleFrom((t) => t('runs.title'))
 
-export default async function RunsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function RunsPage({ searchParams }: QueryProps): Promise<ReactNode> {
   const actor = await requireActor('/runs')
   const params = await searchParams
   const page = pageParam(params.page)

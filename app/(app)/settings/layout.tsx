@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
 import { currentActor } from '@/app/_shared/session'
-import { SettingsHeading } from '@/components/admin/settings/settings-heading'
-import { SettingsMenu } from '@/components/admin/settings/settings-menu'
+import { SettingsHeading, SettingsMenu } from '@/components/admin/settings/settings-menu'
 import { PageFrame } from '@/components/ui/shell/page-frame'
 
 export default async function SettingsLayout({ children }: { children: ReactNode }): Promise<ReactNode> {

@@ -1,7 +1,6 @@
-import type { Metadata } from 'next'
 import { getLocale, getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import type { SearchParams } from '@/app/_shared/search-params'
+import { type QueryProps, titleFrom } from '@/app/_shared/page'
 import { requireActor } from '@/app/_shared/session'
 import { Callout } from '@/components/ui/callout'
 import { CARD, Card } from '@/components/ui/card'
@@ -12,15 +11,9 @@ import { currentTools } from '@/lib/engine/tools/setup'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { tryToolAction } from './actions'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('shell'))('tools') }
-}
+export const generateMetadata = titleFrom((t) => t('shell.tools'))
 
-export default async function ToolsPage({
-  searchParams,
-}: {
-  searchParams: SearchParams
-}): Promise<ReactNode> {
+export default async function ToolsPage({ searchParams }: QueryProps): Promise<ReactNode> {
   const actor = await requireActor('/tools')
   const [t, language, query] = await Promise.all([getTranslations(), getLocale(), searchParams])
   const tools = await currentTools(actor)

@@ -1,9 +1,9 @@
 import { ListChecks, Workflow } from 'lucide-react'
-import type { Metadata } from 'next'
 import Form from 'next/form'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { pageParam, type SearchParams, textParam } from '@/app/_shared/search-params'
+import { type QueryProps, titleFrom } from '@/app/_shared/page'
+import { pageParam, textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { CARD, EmptyState } from '@/components/ui/card'
 import { ButtonLink } from '@/components/ui/link'
@@ -18,15 +18,9 @@ import { listWorkflows, WORKFLOWS_PER_PAGE } from '@/lib/engine/library/list'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { createAction, duplicateAction, setArchivedAction } from './actions'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('shell'))('workflows') }
-}
+export const generateMetadata = titleFrom((t) => t('shell.workflows'))
 
-export default async function WorkflowsPage({
-  searchParams,
-}: {
-  searchParams: SearchParams
-}): Promise<ReactNode> {
+export default async function WorkflowsPage({ searchParams }: QueryProps): Promise<ReactNode> {
   const actor = await requireActor('/workflows')
   const params = await searchParams
   const [page, search, archived] = [

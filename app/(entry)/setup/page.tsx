@@ -1,8 +1,8 @@
-import type { Metadata } from 'next'
 import { redirect } from 'next/navigation'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { type SearchParams, textParam } from '@/app/_shared/search-params'
+import { type QueryProps, titleFrom } from '@/app/_shared/page'
+import { textParam } from '@/app/_shared/search-params'
 import { NewPasswordField } from '@/components/admin/account/new-password-field'
 import { ActionForm } from '@/components/ui/action-form'
 import { TextField } from '@/components/ui/field'
@@ -10,15 +10,9 @@ import { PAGE_TITLE } from '@/components/ui/shell/page-frame'
 import { needsSetup } from '@/lib/platform/accounts/setup'
 import { setUpAction } from '../actions'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('account'))('setupTitle') }
-}
+export const generateMetadata = titleFrom((t) => t('account.setupTitle'))
 
-export default async function SetupPage({
-  searchParams,
-}: {
-  searchParams: SearchParams
-}): Promise<ReactNode> {
+export default async function SetupPage({ searchParams }: QueryProps): Promise<ReactNode> {
   const code = textParam((await searchParams).code)
   if (!(await needsSetup())) redirect('/')
   const t = await getTranslations('account')

@@ -1,8 +1,8 @@
-import type { Metadata } from 'next'
 import { redirect } from 'next/navigation'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { localPath, type SearchParams } from '@/app/_shared/search-params'
+import { type QueryProps, titleFrom } from '@/app/_shared/page'
+import { localPath } from '@/app/_shared/search-params'
 import { currentActor } from '@/app/_shared/session'
 import { ActionForm } from '@/components/ui/action-form'
 import { TextField } from '@/components/ui/field'
@@ -10,15 +10,9 @@ import { PAGE_TITLE } from '@/components/ui/shell/page-frame'
 import { needsSetup } from '@/lib/platform/accounts/setup'
 import { signInAction } from '../actions'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('account'))('signIn') }
-}
+export const generateMetadata = titleFrom((t) => t('account.signIn'))
 
-export default async function SignInPage({
-  searchParams,
-}: {
-  searchParams: SearchParams
-}): Promise<ReactNode> {
+export default async function SignInPage({ searchParams }: QueryProps): Promise<ReactNode> {
   const next = localPath((await searchParams).next)
   if (await currentActor()) redirect(next)
   if (await needsSetup()) redirect('/setup')

@@ -4,11 +4,37 @@ import { ActionForm } from '@/components/ui/action-form'
 import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { Checkbox, SelectField, TextField } from '@/components/ui/field'
+import type { Outcome } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
-import type { ModelInfo } from '@/lib/platform/models/types'
-import type { ModelActions } from './model-actions'
-import { useCatalogEntry } from './use-catalog-entry'
+import { useAfterPause } from '@/components/ui/use-polling'
+import type { TestResult } from '@/lib/platform/models/probe'
+import type { CatalogEntry, ModelInfo, ReportedLimits } from '@/lib/platform/models/types'
 import { WindowFacts } from './window-facts'
+
+export interface ModelActions {
+  /** With no id it adds one. */
+  save(id: string | null, input: unknown): Promise<Outcome>
+  remove(id: string): Promise<Outcome>
+  test(id: string): Promise<Outcome<TestResult>>
+  askWindow(input: unknown): Promise<Outcome<ReportedLimits>>
+  findEntry(model: string, baseUrl: string): Promise<Outcome<CatalogEntry | null>>
+}
+
+const PAUSE_MS = 200
+
+/** The entry for what is being typed: `null` if there is none, `undefined` while that is not known. */
+function useCatalogEntry(
+  model: string,
+  baseUrl: string,
+  findEntry: ModelActions['findEntry'],
+): CatalogEntry | null | undefined {
+  const found = useAfterPause(`${model} ${baseUrl}`, PAUSE_MS, async () => {
+    // Saving reports a server that does not answer.
+    const outcome = model.trim() ? await findEntry(model, baseUrl).catch(() => null) : null
+    return outcome?.ok ? { model, entry: outcome.value } : null
+  })
+  return found?.model === model ? found.entry : undefined
+}
 
 const USUAL_URLS = {
   DashScope: 'https://dashscope.aliyuncs.com/compatible-mode/v1',

@@ -12,8 +12,7 @@ import { useAction } from '@/components/ui/use-action'
 import { successorOf } from '@/lib/platform/models/catalog/catalog'
 import type { TestResult } from '@/lib/platform/models/probe'
 import type { ModelInfo } from '@/lib/platform/models/types'
-import type { ModelActions } from './model-actions'
-import { ModelForm } from './model-form'
+import { type ModelActions, ModelForm } from './model-form'
 import { WindowFacts } from './window-facts'
 
 export function ModelList({ models, actions }: { models: ModelInfo[]; actions: ModelActions }): ReactNode {

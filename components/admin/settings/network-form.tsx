@@ -1,12 +1,12 @@
 'use client'
 
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import { Callout } from '@/components/ui/callout'
+import { type Labelling, TextareaField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
 import type { Network } from '@/lib/platform/outbound/allowed-hosts'
 import { AdminForm } from './admin-form'
-import { HostsField, hostsOf } from './network-hosts'
 
 export function NetworkForm({
   network: { allowedHosts, fromEnvironment },
@@ -35,4 +35,24 @@ export function NetworkForm({
       )}
     </AdminForm>
   )
+}
+
+/** A list of hosts, one to a line. `hostsOf` reads its value. */
+export function HostsField({
+  hosts,
+  ...props
+}: Labelling & ComponentProps<'textarea'> & { hosts: string[] }): ReactNode {
+  return (
+    <TextareaField
+      defaultValue={hosts.join('\n')}
+      spellCheck={false}
+      autoCapitalize="none"
+      className="[&_textarea]:font-mono"
+      {...props}
+    />
+  )
+}
+
+export function hostsOf(text = ''): string[] {
+  return text.split(/[\s,，]+/).filter(Boolean)
 }

@@ -2,15 +2,17 @@
 
 import { KeyRound } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
+import { ActionForm } from '@/components/ui/action-form'
 import { Badge } from '@/components/ui/badge'
 import { Callout } from '@/components/ui/callout'
 import { ListCard } from '@/components/ui/card'
 import { AddButton, EditButton, RemoveButton } from '@/components/ui/dialog'
+import { TextField } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
 import { useClock } from '@/components/ui/use-clock'
 import type { SecretSummary } from '@/lib/platform/secrets/secrets'
-import { type SaveSecret, SecretForm } from './secret-form'
+import { HostsField, hostsOf } from './network-form'
 
 export function SecretList({
   secrets,
@@ -67,5 +69,54 @@ export function SecretList({
         })}
       </ListCard>
     </div>
+  )
+}
+
+type SaveSecret = (name: unknown, change: unknown) => Promise<Outcome>
+
+/** Changes `secret`, or without it adds one. */
+function SecretForm({
+  secret,
+  takenNames = [],
+  save,
+}: {
+  secret?: SecretSummary
+  takenNames?: string[]
+  save: SaveSecret
+}): ReactNode {
+  const t = useTranslations()
+  const [name, setName] = useState(secret?.name ?? '')
+  return (
+    <ActionForm action={({ value, hosts }) => save(name, { ...(value && { value }), hosts: hostsOf(hosts) })}>
+      {!secret && (
+        <TextField
+          label={t('secrets.name')}
+          hint={t('secrets.nameHint')}
+          data-field="name"
+          value={name}
+          onChange={({ target }) => setName(target.value.trim())}
+          autoComplete="off"
+          spellCheck={false}
+          required
+        />
+      )}
+      {takenNames.includes(name) && <Callout tone="warning">{t('secrets.taken')}</Callout>}
+      <TextField
+        label={t('secrets.value')}
+        hint={secret && t('secrets.keepValue')}
+        name="value"
+        type="password"
+        autoComplete="new-password"
+        required={!secret}
+      />
+      <HostsField
+        label={t('secrets.hosts')}
+        hint={t('secrets.hostsHint')}
+        name="hosts"
+        hosts={secret?.hosts ?? []}
+        placeholder="api.example.com"
+        required
+      />
+    </ActionForm>
   )
 }

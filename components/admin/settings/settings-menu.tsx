@@ -1,12 +1,13 @@
 'use client'
 
 import { ChevronDown } from 'lucide-react'
-import { usePathname } from 'next/navigation'
+import { usePathname, useSelectedLayoutSegment } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useId, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { cn } from '@/components/ui/cn'
 import { Link } from '@/components/ui/link'
+import { PAGE_TITLE } from '@/components/ui/shell/page-frame'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import { SETTINGS_GROUPS, type SettingsGroup, type SettingsPage, settingsPath } from './settings-pages'
 
@@ -64,5 +65,13 @@ export function SettingsMenu({ actor }: { actor: Actor }): ReactNode {
           ))}
       </div>
     </nav>
+  )
+}
+
+/** For the settings' layout, whose folders are named as their pages. */
+export function SettingsHeading(): ReactNode {
+  const t = useTranslations('settings')
+  return (
+    <h1 className={PAGE_TITLE}>{t((useSelectedLayoutSegment() as SettingsPage | null) ?? 'overview')}</h1>
   )
 }

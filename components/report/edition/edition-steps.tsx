@@ -8,15 +8,16 @@ import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { ConfirmButton } from '@/components/ui/dialog'
+import type { FieldEdits } from '@/components/ui/edit'
 import { SelectField, TextareaField, TextField } from '@/components/ui/field'
 import { Link } from '@/components/ui/link'
+import { DetailsList } from '@/components/ui/lists'
 import { CHANGED_SINCE, type Outcome } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { useDraft, whenSaved } from '@/components/ui/use-draft'
 import { useHydrated } from '@/components/ui/use-hydrated'
 import { LANGUAGE_NAMES } from '@/lib/base/language'
 import type { EditionView } from '@/lib/report/editions/view'
-import { wordingDraft } from './unsaved-wording'
 
 interface Props {
   edition: Omit<EditionView, 'model'>
@@ -181,5 +182,36 @@ function Issuing({ edition: { version, suggestedSerial }, actions }: Props): Rea
       />
       <p className="text-muted">{t('issueEffect')}</p>
     </ActionForm>
+  )
+}
+
+type Edition = Pick<EditionView, 'runId' | 'sequence' | 'state' | 'wording'>
+
+/** Not by the edition's id, so that the one which replaces a discarded edition finds the wording. */
+function wordingDraft({ runId, sequence }: Edition): string {
+  return `edition.${runId}.${sequence}`
+}
+
+/** When an edition is submitted under someone who is wording it, they keep their words. */
+export function UnsavedWording({ edition }: { edition: Edition }): ReactNode {
+  const t = useTranslations()
+  const draft = useDraft<FieldEdits>(wordingDraft(edition))
+  const rows = (['recipient', 'scope', 'summary', 'nextSteps'] as const).flatMap(
+    (name): [string, string][] => {
+      const typed = draft.value?.[name]?.typed
+      return typed && typed !== edition.wording[name] ? [[t(`editions.${name}`), typed]] : []
+    },
+  )
+  if (edition.state === 'draft' || rows.length === 0) return null
+  return (
+    <Callout tone="warning">
+      <div className="space-y-2">
+        <p className="font-medium">{t('editions.overtaken')}</p>
+        <DetailsList rows={rows} />
+        <Button size="small" onClick={draft.discard}>
+          {t('question.discard')}
+        </Button>
+      </div>
+    </Callout>
   )
 }

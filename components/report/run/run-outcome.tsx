@@ -2,12 +2,15 @@ import { Clock, FileText, LoaderCircle } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { OutdatedFile } from '@/components/report/outdated-file'
+import { Badge } from '@/components/ui/badge'
 import { Callout } from '@/components/ui/callout'
-import { CARD } from '@/components/ui/card'
+import { CARD, Card } from '@/components/ui/card'
 import { JsonView } from '@/components/ui/json-view'
 import { ButtonLink, DownloadLink, Link } from '@/components/ui/link'
 import { useClock } from '@/components/ui/use-clock'
+import { GateList } from '@/components/workflow/gates/gate-list'
 import { usePhrase } from '@/i18n/use-phrase'
+import type { RunGate } from '@/lib/report/files/outdated'
 import type { RunReport } from '@/lib/report/files/reports'
 import type { Run } from '@/lib/report/runs/get-run'
 
@@ -72,5 +75,25 @@ function ReportCard({ runId, report }: { runId: string; report: RunReport }): Re
       </DownloadLink>
       {report.outdated && <OutdatedFile url={report.url} className="w-full border-t pt-3" />}
     </div>
+  )
+}
+
+export function RunGates({ gates }: { gates: RunGate[] }): ReactNode {
+  const t = useTranslations()
+  const [current, outdated] = [gates.filter((gate) => !gate.outdated), gates.filter((gate) => gate.outdated)]
+  return (
+    gates.length > 0 && (
+      <Card title={t('gates.title')} flush>
+        {current.length > 0 && <GateList gates={current} />}
+        {outdated.length > 0 && (
+          <details className="border-t first:border-t-0">
+            <summary className="cursor-pointer px-4 py-3 text-muted">
+              <Badge tone="warning">{t('report.outdated')}</Badge> {t('gates.outdated')}
+            </summary>
+            <GateList gates={outdated} />
+          </details>
+        )}
+      </Card>
+    )
   )
 }

@@ -1,22 +1,28 @@
 import { useLocale, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { SettleInTriage } from '@/components/triage/notice/settle-in-triage'
+import { SettleInTriage } from '@/components/triage/case/fact-controls'
 import { UnreadPassages } from '@/components/triage/notice/unread-passages'
-import { Badge } from '@/components/ui/badge'
+import { Badge, type Tone } from '@/components/ui/badge'
+import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { DetailsList } from '@/components/ui/lists'
 import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
 import { gatherEvidence } from '@/lib/evidence/matching/evidence'
 import { describeRanges } from '@/lib/evidence/model/describe-ranges'
-import { describeCitation, describeScorer } from '@/lib/evidence/model/describe-sources'
-import type { AffectedProduct, CvssScore } from '@/lib/evidence/model/vulnerability'
+import { describeChance, describeCitation, describeScorer } from '@/lib/evidence/model/describe-sources'
+import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
+import type {
+  AffectedProduct,
+  CvssScore,
+  Disagreement,
+  EpssScore,
+  Listing,
+  SourceResult,
+} from '@/lib/evidence/model/vulnerability'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { describeVector, rateScore } from '@/lib/triage/rules/wording/cvss'
 import { listPublishedProducts, publishedRecord, weaknessOf } from '@/lib/triage/rules/wording/known'
-import { Disagreements, Epss, Fold, Listings, Sources } from './intelligence-sources'
-
-const PRODUCTS_SHOWN = 3
 
 export function IntelligenceCard({
   triage,
@@ -142,13 +148,7 @@ function Products({ products }: { products: AffectedProduct[] }): ReactNode {
       )}
     </p>
   ))
-  const rest = lines.slice(PRODUCTS_SHOWN)
-  return (
-    <>
-      {lines.slice(0, PRODUCTS_SHOWN)}
-      {rest.length > 0 && <Fold label={t('moreProducts', { count: rest.length })}>{rest}</Fold>}
-    </>
-  )
+  return <FirstFew lines={lines} more={(count) => t('moreProducts', { count })} />
 }
 
 function TypedIn({ facts: { unread: _, ...facts } }: Pick<TriageCase, 'facts'>): ReactNode {
@@ -164,5 +164,110 @@ function TypedIn({ facts: { unread: _, ...facts } }: Pick<TriageCase, 'facts'>):
         rows={names.map((name) => [t(`facts.${name}`), facts[name] === true ? t('common.yes') : facts[name]])}
       />
     </div>
+  )
+}
+
+const LINES_SHOWN = 3
+const SOURCE_TONES: Record<SourceResult['status'], Tone> = {
+  found: 'accent',
+  not_found: 'neutral',
+  unavailable: 'unknown',
+}
+
+function Sources({ sources }: { sources: SourceResult[] }): ReactNode {
+  const t = useTranslations('intel')
+  const say = usePhrase()
+  const clock = useClock()
+  return (
+    <ul className="divide-y rounded-md border">
+      {sources.map(({ source, status, origin, date, detail, ids }) => (
+        <li key={source} className="px-3 py-2">
+          <div className="flex items-center gap-2">
+            <span className="font-medium">{say(SOURCE_WORDS[source].title)}</span>
+            <span className="mr-auto text-muted text-xs">
+              {[date && clock.day(date), origin && t(`origin.${origin}`)].filter(Boolean).join(' · ')}
+            </span>
+            <Badge tone={source === 'kev' && status === 'found' ? 'danger' : SOURCE_TONES[status]}>
+              {t(status)}
+            </Badge>
+          </div>
+          {ids && <p className="mt-1 text-muted text-xs">{ids.join(', ')}</p>}
+          {detail && <p className="mt-1 text-muted text-xs">{say(detail)}</p>}
+          {source === 'nvd' && status === 'found' && (
+            <p className="mt-1 text-muted text-xs">{t('nistNotice')}</p>
+          )}
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+function Epss({ score }: { score: EpssScore | null }): ReactNode {
+  const t = useTranslations('intel')
+  if (!score) return <Badge tone="unknown">{t('noEpss')}</Badge>
+  const rank =
+    score.percentile !== null && t('percentile', { percentile: Math.floor(1000 * score.percentile) / 10 })
+  return (
+    <>
+      <b className="font-semibold">{describeChance(score.probability)}</b>{' '}
+      <span className="text-muted">{[rank, score.date].filter(Boolean).join(' · ')}</span>
+    </>
+  )
+}
+
+function Listings({ listings }: { listings: Listing[] }): ReactNode {
+  const t = useTranslations()
+  const say = usePhrase()
+  return listings.map(({ source, id, title, rating, fix }) => (
+    <div key={`${source} ${id}`}>
+      <p className="text-muted text-xs">
+        {say(SOURCE_WORDS[source].title)} · {id}
+      </p>
+      <p>
+        {title} {rating && <Badge>{t(`notice.ratings.${rating}`)}</Badge>}
+      </p>
+      {fix && (
+        <Fold label={t('intel.advice')}>
+          <p className="whitespace-pre-wrap">{fix}</p>
+        </Fold>
+      )}
+    </div>
+  ))
+}
+
+function Disagreements({ disagreements }: { disagreements: Disagreement[] }): ReactNode {
+  const t = useTranslations('intel')
+  const say = usePhrase()
+  if (disagreements.length === 0) return null
+  const lines = disagreements.map(({ phrase }) => (
+    <p key={phrase.en} className="mt-1 text-xs">
+      {say(phrase)}
+    </p>
+  ))
+  return (
+    <Callout tone="warning">
+      <p className="font-medium">{t('disagree')}</p>
+      <FirstFew lines={lines} more={(count) => t('more', { count })} />
+    </Callout>
+  )
+}
+
+/** Folds away the rest, under the label that `more` gives. */
+function FirstFew({ lines, more }: { lines: ReactNode[]; more: (count: number) => string }): ReactNode {
+  const rest = lines.slice(LINES_SHOWN)
+  return (
+    <>
+      {lines.slice(0, LINES_SHOWN)}
+      {rest.length > 0 && <Fold label={more(rest.length)}>{rest}</Fold>}
+    </>
+  )
+}
+
+function Fold({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <details>
+      <summary className="w-fit text-muted hover:text-ink">{label}</summary>
+      <div className="space-y-1 pt-1.5">{children}</div>
+    </details>
   )
 }

@@ -13,30 +13,18 @@ export function NoticeFields({ notice }: { notice: Notice }): ReactNode {
   const [day, time] = (deadline.includes('T') ? wallClock(instantOf(deadline, zone), zone) : deadline).split(
     'T',
   )
+  const saved = (name: 'title' | 'issuer' | 'number' | 'rating') => ({
+    name,
+    defaultValue: notice[name] ?? '',
+  })
   return (
     <div className="grid grid-cols-2 gap-3 sm:grid-cols-6">
-      <TextField
-        label={t('heading')}
-        name="title"
-        defaultValue={notice.title ?? ''}
-        className="col-span-full"
-      />
-      <TextField
-        label={t('issuer')}
-        name="issuer"
-        defaultValue={notice.issuer ?? ''}
-        className="sm:col-span-3"
-      />
-      <TextField
-        label={t('number')}
-        name="number"
-        defaultValue={notice.number ?? ''}
-        className="sm:col-span-3"
-      />
+      <TextField label={t('heading')} {...saved('title')} className="col-span-full" />
+      <TextField label={t('issuer')} {...saved('issuer')} className="sm:col-span-3" />
+      <TextField label={t('number')} {...saved('number')} className="sm:col-span-3" />
       <SelectField
         label={t('rating')}
-        name="rating"
-        defaultValue={notice.rating ?? ''}
+        {...saved('rating')}
         options={[['', t('unrated')], ...RATINGS.map((rating) => [rating, t(`ratings.${rating}`)] as const)]}
         className="col-span-2"
       />

@@ -4,10 +4,13 @@ import type { ReactNode } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
+import { MaybeLink } from '@/components/ui/link'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { assess } from '@/lib/triage/rules/verdict/assess'
 import { FACT_OF_TOPIC, type Facts } from '@/lib/triage/rules/verdict/facts'
+import { explainConflict } from '@/lib/triage/rules/wording/conflicts'
+import { currentModelSummary } from '@/lib/triage/rules/wording/model-summary'
 import { VerdictBadges } from './level-badge'
 
 const FLAG = <Flag className="size-3.5 text-warning" />
@@ -78,5 +81,47 @@ export function VerdictCard({
         </p>
       )}
     </Card>
+  )
+}
+
+export function Conflicts({ runId, triage }: { runId: string; triage: TriageCase }): ReactNode {
+  const t = useTranslations('verdict')
+  const say = usePhrase()
+  const { conflicts } = assess(triage)
+  if (conflicts.length === 0) return null
+  return (
+    <Callout tone="danger">
+      <p className="font-medium">{t('conflicts')}</p>
+      <ul className="mt-1 list-disc space-y-1 pl-5">
+        {conflicts.map((conflict) => {
+          const text = say(explainConflict(conflict))
+          return (
+            <li key={text}>
+              <MaybeLink
+                href={conflict.unit && `/runs/${runId}?tab=units&unit=${conflict.unit.id}`}
+                className="hover:underline"
+              >
+                {text}
+              </MaybeLink>
+            </li>
+          )
+        })}
+      </ul>
+    </Callout>
+  )
+}
+
+export function ModelSummaryCard({ triage }: { triage: TriageCase }): ReactNode {
+  const t = useTranslations('models')
+  const summary = currentModelSummary(triage)
+  return (
+    summary && (
+      <Card title={t('summaryCard')}>
+        <p lang={summary.language} className="wrap-anywhere">
+          {summary.text}
+        </p>
+        <p className="text-muted text-xs">{t('summaryBy', { model: summary.model })}</p>
+      </Card>
+    )
   )
 }

@@ -4,6 +4,7 @@ import { useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import { type DragEvent, type ReactNode, useState } from 'react'
 import { noticeOf } from '@/components/triage/case/notice-fields'
+import { countDaysOld } from '@/components/triage/inventory/inventory-facts'
 import { UploadInventory } from '@/components/triage/inventory/upload-inventory'
 import { OpenReview } from '@/components/triage/notice/open-review'
 import { useReview } from '@/components/triage/notice/use-review'
@@ -11,14 +12,13 @@ import type { FormValues } from '@/components/ui/action-form'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { CARD } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
+import { Checkbox } from '@/components/ui/field'
 import { FileButton } from '@/components/ui/file-button'
-import type { Outcome } from '@/components/ui/outcome'
+import { type Failure, type Outcome, upload } from '@/components/ui/outcome'
 import { useDraft } from '@/components/ui/use-draft'
 import type { InventorySummary } from '@/lib/evidence/inventory/model'
 import type { NewNotice } from '@/lib/triage/notices/notices'
-import { InventoryChoice } from './inventory-choice'
 import { SubjectForm } from './subject-form'
-import { useDroppedFiles } from './use-dropped-files'
 
 interface Actions {
   start: (input: unknown) => Promise<Outcome>
@@ -135,4 +135,89 @@ export function StartTriage({
       )}
     </>
   )
+}
+
+export function InventoryChoice({
+  inventories,
+  ticked,
+  onTick,
+}: {
+  inventories: InventorySummary[]
+  ticked: string[]
+  onTick: (id: string, on: boolean) => void
+}): ReactNode {
+  const t = useTranslations('home')
+  if (inventories.length === 0) return null
+  return (
+    <fieldset className="min-w-0">
+      <legend className="mb-1 font-medium">{t('compareWith')}</legend>
+      <div className="flex max-h-36 flex-wrap gap-x-5 gap-y-1 overflow-y-auto">
+        {inventories.map((each) => (
+          <Checkbox
+            key={each.id}
+            checked={ticked.includes(each.id)}
+            onChange={({ target }) => onTick(each.id, target.checked)}
+            label={
+              <span className="min-w-0 break-words">
+                {each.name}{' '}
+                <span className="text-muted text-xs" suppressHydrationWarning>
+                  {t('inventory', { hosts: each.hosts, days: countDaysOld(each) })}
+                </span>
+              </span>
+            }
+          />
+        ))}
+      </div>
+    </fieldset>
+  )
+}
+
+/** Spares these an upload. Any other file is told from its content, by the server. */
+const ASSET_FILE = /\.(csv|tsv|xlsx?|xlsm|et|json|xml|nessus)$/i
+
+interface DroppedFiles {
+  /** The name of the file that is being read. */
+  reading: string | null
+  failures: { name: string; failure: Failure }[]
+  /** Further notices that came with the one that was read. */
+  surplus: string[]
+  /** The asset file whose turn it is. */
+  asset: File | undefined
+  nextAsset(): void
+  take(files: File[]): Promise<void>
+}
+
+/** Sorts files into one notice and a queue of asset files. */
+function useDroppedFiles(onNotice: (notice: NewNotice) => void): DroppedFiles {
+  const [reading, setReading] = useState<string | null>(null)
+  const [failures, setFailures] = useState<DroppedFiles['failures']>([])
+  const [surplus, setSurplus] = useState<string[]>([])
+  const [assets, setAssets] = useState<File[]>([])
+
+  async function take(files: File[]): Promise<void> {
+    setFailures([])
+    setSurplus([])
+    setAssets((queue) => [...queue, ...files.filter(({ name }) => ASSET_FILE.test(name))])
+    let hasNotice = false
+    for (const file of files.filter(({ name }) => !ASSET_FILE.test(name))) {
+      setReading(file.name)
+      const outcome = await upload<NewNotice>('/api/v1/notices', file)
+      if (outcome.ok && hasNotice) setSurplus((names) => [...names, file.name])
+      else if (outcome.ok) onNotice(outcome.value)
+      else if (outcome.code === 'asset-file') setAssets((queue) => [...queue, file])
+      else setFailures((all) => [...all, { name: file.name, failure: outcome }])
+      hasNotice ||= outcome.ok
+    }
+    setReading(null)
+  }
+
+  const [asset] = assets
+  return {
+    reading,
+    failures,
+    surplus,
+    asset,
+    nextAsset: () => setAssets((queue) => queue.filter((file) => file !== asset)),
+    take,
+  }
 }

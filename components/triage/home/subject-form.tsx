@@ -5,10 +5,9 @@ import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { NoticeFields } from '@/components/triage/case/notice-fields'
 import { ActionForm, type FormValues } from '@/components/ui/action-form'
 import type { FieldEdits } from '@/components/ui/edit'
-import { Textarea } from '@/components/ui/field'
+import { isSendKey, Textarea } from '@/components/ui/field'
 import type { Outcome } from '@/components/ui/outcome'
-import { useDraft } from '@/components/ui/use-draft'
-import { useFieldDraft } from '@/components/ui/use-field-draft'
+import { useDraft, useFieldDraft } from '@/components/ui/use-draft'
 import { NO_NOTICE } from '@/lib/triage/rules/case'
 
 const BOX = 'triage-subject'
@@ -87,8 +86,7 @@ function Samples({ ids }: { ids: string[] }): ReactNode {
 }
 
 function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  // While an input method is composing, Enter only confirms its text.
-  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+  if (!isSendKey(event)) return
   event.preventDefault()
   // A click, unlike `requestSubmit`, does nothing while the button is busy.
   event.currentTarget.form?.querySelector<HTMLButtonElement>('[type=submit]')?.click()

@@ -3,8 +3,11 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { LevelBadge } from '@/components/triage/case/level-badge'
 import { IconButton } from '@/components/ui/button'
+import { Input, Select } from '@/components/ui/field'
 import { ScrollBox } from '@/components/ui/scroll-box'
 import type { HostRow } from '@/lib/triage/cases/host-view'
+import { HOST_STATUSES, type Host } from '@/lib/triage/rules/case'
+import { countHosts } from '@/lib/triage/rules/wording/host-counts'
 import { ExposureBadge, HostStatusBadge } from './host-badges'
 
 /** What decides the work comes first, where a narrow screen shows it. */
@@ -125,5 +128,46 @@ function Cell({ text }: { text: string | null }): ReactNode {
     <td className="max-w-48 truncate" title={text ?? undefined}>
       {text}
     </td>
+  )
+}
+
+interface View {
+  filter: string
+  status: string
+}
+
+export function HostFilters({
+  hosts,
+  view,
+  onChange,
+}: {
+  hosts: Host[]
+  view: View
+  onChange: (change: Partial<View>) => void
+}): ReactNode {
+  const t = useTranslations('hosts')
+  const counts = countHosts(hosts)
+  return (
+    <div className="flex gap-2 max-sm:order-first max-sm:w-full sm:ml-auto">
+      <Input
+        type="search"
+        aria-label={t('filter')}
+        placeholder={t('filter')}
+        value={view.filter}
+        onChange={({ target }) => onChange({ filter: target.value })}
+        className="h-8 sm:w-52"
+      />
+      <Select
+        aria-label={t('status')}
+        value={view.status}
+        onChange={({ target }) => onChange({ status: target.value })}
+        className="h-8 sm:w-auto"
+      >
+        <option value="">{`${t('all')} (${counts.total})`}</option>
+        {HOST_STATUSES.map((status) => (
+          <option key={status} value={status}>{`${t(`statuses.${status}`)} (${counts[status]})`}</option>
+        ))}
+      </Select>
+    </div>
   )
 }

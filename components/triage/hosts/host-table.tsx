@@ -14,11 +14,9 @@ import { useAction } from '@/components/ui/use-action'
 import { useHydrated } from '@/components/ui/use-hydrated'
 import type { HostRow } from '@/lib/triage/cases/host-view'
 import type { Host } from '@/lib/triage/rules/case'
-import { EditHosts } from './edit-hosts'
+import { EditHosts, PasteHosts } from './edit-hosts'
 import { hostMatches } from './filter'
-import { HostFilters } from './host-filters'
-import { HostRows } from './host-rows'
-import { PasteHosts } from './paste-hosts'
+import { HostFilters, HostRows } from './host-rows'
 
 const PAGE_SIZE = 100
 const NONE: ReadonlySet<number> = new Set()

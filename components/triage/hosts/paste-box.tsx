@@ -1,8 +1,9 @@
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import type { ReactNode } from 'react'
 import { FailureNote } from '@/components/ui/callout'
 import { Textarea } from '@/components/ui/field'
 import { failureOfAction, type Outcome } from '@/components/ui/outcome'
+import { useAfterPause } from '@/components/ui/use-polling'
 import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 
 const PAUSE_MS = 400
@@ -26,19 +27,9 @@ export function PasteBox({
   onChange: (text: string) => void
 }): ReactNode {
   const t = useTranslations('hosts')
-  const readHosts = useEffectEvent(readText)
-  const [reading, setReading] = useState<Outcome<ReadHosts> | null>(null)
-  useEffect(() => {
-    let current = true
-    const timer = setTimeout(async () => {
-      const outcome = text.trim() ? await readHosts(text).catch(failureOfAction) : null
-      if (current) setReading(outcome)
-    }, PAUSE_MS)
-    return () => {
-      current = false
-      clearTimeout(timer)
-    }
-  }, [text])
+  const reading = useAfterPause(text, PAUSE_MS, async () =>
+    text.trim() ? readText(text).catch(failureOfAction) : null,
+  )
   const read = reading?.ok ? reading.value : null
   const names = read?.hosts.slice(0, NAMES_SHOWN).map(({ host }) => host) ?? []
   return (

@@ -3,10 +3,12 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { Callout } from '@/components/ui/callout'
+import { Card } from '@/components/ui/card'
+import { ScrollBox } from '@/components/ui/scroll-box'
 import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Phrase } from '@/lib/base/language'
-import { FORMATS, type InventorySummary } from '@/lib/evidence/inventory/model'
+import { FORMATS, type InventorySummary, type UnreadRows } from '@/lib/evidence/inventory/model'
 
 const DAY = 86_400_000
 const OLD_AFTER_DAYS = 30
@@ -27,13 +29,14 @@ export function InventoryFacts({ inventory }: { inventory: InventorySummary }): 
   )
 }
 
-/** The age counts from when the file says that it was made, so that uploading an old scan does not renew it. */
+/** Counted from when the file says that it was made, so that uploading an old scan does not renew it. */
+export function countDaysOld({ takenAt, uploadedAt }: InventorySummary): number {
+  return Math.max(0, Math.floor((Date.now() - Date.parse(takenAt ?? uploadedAt)) / DAY))
+}
+
 export function InventoryBadges({ inventory }: { inventory: InventorySummary }): ReactNode {
   const t = useTranslations('inventory')
-  const days = Math.max(
-    0,
-    Math.floor((Date.now() - Date.parse(inventory.takenAt ?? inventory.uploadedAt)) / DAY),
-  )
+  const days = countDaysOld(inventory)
   const isOld = days > OLD_AFTER_DAYS
   return (
     <div className="flex flex-wrap gap-1.5">
@@ -59,5 +62,25 @@ export function Warnings({ warnings }: { warnings: Phrase[] }): ReactNode {
         ))}
       </ul>
     </Callout>
+  )
+}
+
+const PLACES_SHOWN = 1_000
+
+export function UnreadRowsCard({ count, groups }: { count: number; groups: UnreadRows[] }): ReactNode {
+  const t = useTranslations('inventory')
+  const say = usePhrase()
+  return (
+    <Card title={t('unread', { count })}>
+      {groups.map(({ reason, places }) => (
+        <div key={reason.en}>
+          <p>{say(reason)}</p>
+          <ScrollBox className="max-h-32 text-muted">
+            {places.slice(0, PLACES_SHOWN).join(', ')}{' '}
+            {places.length > PLACES_SHOWN && t('more', { count: places.length - PLACES_SHOWN })}
+          </ScrollBox>
+        </div>
+      ))}
+    </Card>
   )
 }

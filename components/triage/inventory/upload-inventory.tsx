@@ -1,24 +1,26 @@
 'use client'
 
-import { LoaderCircle } from 'lucide-react'
+import { LoaderCircle, Lock } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { Dialog } from '@/components/ui/dialog'
-import { TextField } from '@/components/ui/field'
+import { Checkbox, Select, TextField } from '@/components/ui/field'
 import { type Outcome, upload } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { usePhrase } from '@/i18n/use-phrase'
 import {
+  FIELDS,
+  type Field,
   FORMATS,
   type InventoryPreview,
   type InventorySummary,
   type Mapping,
+  type TablePreview,
   type WithPlainWarnings,
 } from '@/lib/evidence/inventory/model'
-import { ColumnMapping } from './column-mapping'
 import { ComponentTable } from './component-table'
 import { Warnings } from './inventory-facts'
 
@@ -134,5 +136,82 @@ export function UploadInventory({
         </div>
       </div>
     </Dialog>
+  )
+}
+
+function ColumnMapping({
+  table,
+  corrections,
+  canSkip,
+  onChange,
+}: {
+  table: TablePreview
+  corrections: Mapping[string]
+  canSkip: boolean
+  onChange: (corrections: Mapping[string]) => void
+}): ReactNode {
+  const t = useTranslations('inventory')
+  const about = t('table', { row: String(table.headerRow), rows: table.rows })
+  return (
+    <Card
+      flush
+      title={table.sheet ? `${table.sheet} · ${about}` : about}
+      actions={
+        canSkip && (
+          <Checkbox
+            label={t('include')}
+            checked={!corrections.skip}
+            onChange={({ target }) => onChange({ ...corrections, skip: !target.checked })}
+          />
+        )
+      }
+    >
+      <table
+        hidden={corrections.skip}
+        className="w-full table-fixed text-left [&_td]:px-4 [&_th]:px-4 [&_th]:font-medium"
+      >
+        <thead>
+          <tr className="h-8 whitespace-nowrap text-muted text-xs">
+            <th className="sm:w-1/4">{t('column')}</th>
+            <th className="max-sm:hidden">{t('examples')}</th>
+            <th className="sm:w-56">{t('readAs')}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {[...table.columns.entries()].map(([at, { heading, field, secret, samples }]) => {
+            const name = heading || t('unnamed', { number: String(at + 1) })
+            return (
+              <tr key={at} className="h-9 border-t">
+                <th scope="row" className="truncate" title={name}>
+                  {name}
+                </th>
+                <td className="truncate text-muted max-sm:hidden">{samples.join(' · ')}</td>
+                <td>
+                  {secret ? (
+                    <span className="flex items-center gap-1.5 text-muted">
+                      <Lock className="size-3.5 shrink-0" />
+                      {t('secret')}
+                    </span>
+                  ) : (
+                    <Select
+                      aria-label={t('readColumnAs', { heading: name })}
+                      className={field === 'ignore' ? 'h-7 text-muted' : 'h-7'}
+                      value={corrections.columns?.[at + 1] ?? field}
+                      onChange={({ target }) =>
+                        onChange({
+                          ...corrections,
+                          columns: { ...corrections.columns, [at + 1]: target.value as Field },
+                        })
+                      }
+                      options={FIELDS.map((each) => [each, t(`fields.${each}`)])}
+                    />
+                  )}
+                </td>
+              </tr>
+            )
+          })}
+        </tbody>
+      </table>
+    </Card>
   )
 }

@@ -1,15 +1,17 @@
 import { Trash2 } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { Fragment, type ReactNode, useMemo } from 'react'
+import { Fragment, type ReactNode, useDeferredValue, useMemo } from 'react'
 import { Badge } from '@/components/ui/badge'
-import { IconButton } from '@/components/ui/button'
+import { Button, IconButton } from '@/components/ui/button'
+import { Callout } from '@/components/ui/callout'
 import { cn } from '@/components/ui/cn'
 import { Checkbox, SelectField, TextareaField, TextField } from '@/components/ui/field'
+import { ScrollBox } from '@/components/ui/scroll-box'
+import { claimsOfTyped } from '@/lib/evidence/matching/typed-claims'
 import { RATINGS, type Rating } from '@/lib/evidence/model/typed-facts'
-import type { NoticeReading } from '@/lib/evidence/notices/read/reading'
-import type { Flaw } from '@/lib/triage/notices/confirmation'
-import { passagesOf } from './passages'
-import { SettleInDraft } from './settle-in-draft'
+import type { Found, NoticeReading } from '@/lib/evidence/notices/read/reading'
+import { type Flaw, findUnread } from '@/lib/triage/notices/confirmation'
+import { UnreadPassages } from './unread-passages'
 
 export interface FlawDraft extends Omit<Flaw, 'ids'> {
   /** Its place among the flaws that were read. One that the analyst added lies beyond them. */
@@ -128,5 +130,64 @@ export function FlawFields({
         </div>
       )}
     </fieldset>
+  )
+}
+
+/** All that keeps a flaw's ranges from clearing a host, as the server will find it on confirmation. */
+function SettleInDraft({
+  flaw,
+  reading,
+  onChange,
+}: {
+  flaw: Flaw
+  reading: NoticeReading
+  onChange: (change: Pick<Partial<Flaw>, 'versions' | 'settled'>) => void
+}): ReactNode {
+  const t = useTranslations('notices')
+  const { settled = [] } = flaw
+  // A long list takes a while to check, and typing must not wait for that.
+  const checked = useDeferredValue(flaw)
+  const unread = useMemo(() => findUnread(checked, reading), [checked, reading])
+  const unreadable = useMemo(() => claimsOfTyped(checked, ['']), [checked])
+    .flatMap(({ affected }) => affected)
+    .flatMap((range) => (range.kind === 'unreadable' ? range.text : []))
+  return (
+    <>
+      <UnreadPassages
+        passages={unread}
+        settling={{
+          flaw,
+          onVersions: (versions) => onChange({ versions }),
+          onSettle: (text) => onChange({ settled: [...settled, text] }),
+        }}
+      />
+      {unreadable.length > 0 && (
+        <Callout tone="unknown" className="col-span-full">
+          <p>{t('unreadable')}</p>
+          <blockquote className="mt-1 whitespace-pre-line break-words border-l-2 pl-2">
+            {[...new Set(unreadable)].join('\n')}
+          </blockquote>
+        </Callout>
+      )}
+      {settled.length > 0 && (
+        <p className="col-span-full flex items-center gap-2 text-muted">
+          {t('settled', { count: settled.length })}
+          <Button size="small" variant="ghost" onClick={() => onChange({ settled: settled.slice(0, -1) })}>
+            {t('unsettle')}
+          </Button>
+        </p>
+      )}
+    </>
+  )
+}
+
+/** The words of the notice that a value came from. `null` when there are none, so that a field shows no hint. */
+export function passagesOf(...found: (Found<unknown> | null | undefined)[]): ReactNode {
+  const passages = [...new Set(found.flatMap((each) => each?.passage ?? []))]
+  if (passages.length === 0) return null
+  return (
+    <blockquote className="whitespace-pre-line border-l-2 pl-2">
+      <ScrollBox className="max-h-24">{passages.join('\n')}</ScrollBox>
+    </blockquote>
   )
 }

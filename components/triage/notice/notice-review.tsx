@@ -16,8 +16,7 @@ import type { Rating } from '@/lib/evidence/model/typed-facts'
 import type { FlawReading } from '@/lib/evidence/notices/read/reading'
 import { flawOf } from '@/lib/triage/notices/confirmation'
 import type { NewNotice } from '@/lib/triage/notices/notices'
-import { type FlawDraft, FlawFields, toFlaw } from './flaw-fields'
-import { passagesOf } from './passages'
+import { type FlawDraft, FlawFields, passagesOf, toFlaw } from './flaw-fields'
 import { reviewDrafts } from './use-review'
 
 const NOTHING_READ: FlawReading = {

@@ -1,19 +1,29 @@
 import { useTranslations } from 'next-intl'
 import { Fragment, type ReactNode } from 'react'
+import { Button } from '@/components/ui/button'
 import { Callout } from '@/components/ui/callout'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Passage } from '@/lib/evidence/model/passage'
+import { suggestRanges } from '@/lib/evidence/notices/suggest-ranges'
 
 /** Characters shown on each side of the versions in a long passage. */
 const CONTEXT = 80
 
-/** What a notice says beyond a flaw's ranges. `controls` gives each passage its buttons. */
+interface Settling {
+  /** The flaw's product and ranges, as they stand. */
+  flaw: { product?: string | null; versions?: string | null }
+  disabled?: boolean
+  onVersions(versions: string): void
+  onSettle(text: string): void
+}
+
+/** What a notice says beyond a flaw's ranges. With `settling`, each passage has its buttons. */
 export function UnreadPassages({
   passages,
-  controls,
+  settling,
 }: {
   passages: Passage[]
-  controls?: (passage: Passage) => ReactNode
+  settling?: Settling
 }): ReactNode {
   const t = useTranslations('notices')
   const say = usePhrase()
@@ -28,11 +38,39 @@ export function UnreadPassages({
             <blockquote className="break-words border-l-2 pl-2">
               {passage.note ? say(passage.note) : <Marked passage={passage} />}
             </blockquote>
-            {controls && <div className="flex flex-wrap gap-2">{controls(passage)}</div>}
+            {settling && <SettleButtons passage={passage} {...settling} />}
           </li>
         ))}
       </ul>
     </Callout>
+  )
+}
+
+function SettleButtons({
+  passage,
+  flaw,
+  disabled,
+  onVersions,
+  onSettle,
+}: Settling & { passage: Passage }): ReactNode {
+  const t = useTranslations('notices')
+  const ranges = suggestRanges(passage, flaw.product ?? null)
+  return (
+    <div className="flex flex-wrap gap-2">
+      {ranges && (
+        <Button
+          size="small"
+          className="h-auto min-h-7 max-w-full whitespace-normal"
+          disabled={disabled}
+          onClick={() => onVersions([flaw.versions, ranges].filter(Boolean).join('\n'))}
+        >
+          {t('addRanges', { ranges })}
+        </Button>
+      )}
+      <Button size="small" disabled={disabled} onClick={() => onSettle(passage.text)}>
+        {t('settle')}
+      </Button>
+    </div>
   )
 }
 

@@ -11,8 +11,8 @@ import { useClock } from '@/components/ui/use-clock'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { UNIT_STATES, type UnitName } from '@/lib/triage/rules/units'
 import { boardOf } from '@/lib/triage/units/board'
-import { SendToUnits } from './send-to-units'
 import { ReplyBadge, UnitDue } from './unit-badges'
+import { SendToUnits } from './unit-controls'
 
 interface Props {
   runId: string

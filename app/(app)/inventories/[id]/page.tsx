@@ -3,14 +3,18 @@ import type { Metadata } from 'next'
 import Form from 'next/form'
 import { getTranslations } from 'next-intl/server'
 import { cache, type ReactNode } from 'react'
-import { orNotFound } from '@/app/_shared/or-not-found'
-import { pageParam, type SearchParams, textParam } from '@/app/_shared/search-params'
+import { type ItemProps, orNotFound } from '@/app/_shared/page'
+import { pageParam, textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { AddInventory } from '@/components/triage/inventory/add-inventory'
 import { CheckVulnerability } from '@/components/triage/inventory/check-vulnerability'
 import { ComponentTable } from '@/components/triage/inventory/component-table'
-import { InventoryBadges, InventoryFacts, Warnings } from '@/components/triage/inventory/inventory-facts'
-import { UnreadRowsCard } from '@/components/triage/inventory/unread-rows'
+import {
+  InventoryBadges,
+  InventoryFacts,
+  UnreadRowsCard,
+  Warnings,
+} from '@/components/triage/inventory/inventory-facts'
 import { Card, EmptyState } from '@/components/ui/card'
 import { ConfirmButton } from '@/components/ui/dialog'
 import { Pager } from '@/components/ui/pager'
@@ -22,21 +26,16 @@ import { getInventory, listUnreadRows } from '@/lib/evidence/inventory/inventori
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { deleteInventoryAction } from '../actions'
 
-interface Props {
-  params: Promise<{ id: string }>
-  searchParams: SearchParams
-}
-
 const load = cache(async (id: string) => ({
   actor: await requireActor(`/inventories/${id}`),
   inventory: await orNotFound(getInventory(id)),
 }))
 
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
+export async function generateMetadata({ params }: ItemProps): Promise<Metadata> {
   return { title: (await load((await params).id)).inventory.name }
 }
 
-export default async function InventoryPage({ params, searchParams }: Props): Promise<ReactNode> {
+export default async function InventoryPage({ params, searchParams }: ItemProps): Promise<ReactNode> {
   const [{ id }, query] = await Promise.all([params, searchParams])
   const address = `/inventories/${id}`
   const { actor, inventory } = await load(id)

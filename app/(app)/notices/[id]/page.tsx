@@ -1,8 +1,8 @@
 import type { Metadata } from 'next'
 import { getTimeZone, getTranslations } from 'next-intl/server'
 import { cache, type ReactNode } from 'react'
-import { orNotFound } from '@/app/_shared/or-not-found'
-import { type SearchParams, textParam } from '@/app/_shared/search-params'
+import { type ItemProps, orNotFound } from '@/app/_shared/page'
+import { textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { ReportPreview } from '@/components/report/report-preview'
 import { VerdictBadges } from '@/components/triage/case/level-badge'
@@ -21,11 +21,6 @@ import { applyNoticeCorrections, composeNoticeReport } from '@/lib/report/combin
 import { getNotice } from '@/lib/triage/notices/notices'
 import { startFlawAction } from './actions'
 
-interface Props {
-  params: Promise<{ id: string }>
-  searchParams: SearchParams
-}
-
 const load = cache(async (id: string) => {
   const actor = await requireActor(`/notices/${id}`)
   const [stored, t] = await Promise.all([orNotFound(getNotice(id)), getTranslations('notices')])
@@ -36,11 +31,11 @@ const load = cache(async (id: string) => {
   return { actor, stored, notice, title: notice.title ?? stored.fileName ?? t('untitled') }
 })
 
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
+export async function generateMetadata({ params }: ItemProps): Promise<Metadata> {
   return { title: (await load((await params).id)).title }
 }
 
-export default async function NoticePage({ params, searchParams }: Props): Promise<ReactNode> {
+export default async function NoticePage({ params, searchParams }: ItemProps): Promise<ReactNode> {
   const { id } = await params
   const [{ actor, stored, notice, title }, t, zone] = await Promise.all([
     load(id),

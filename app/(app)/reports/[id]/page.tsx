@@ -1,13 +1,12 @@
 import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import { cache, type ReactNode } from 'react'
-import { orNotFound } from '@/app/_shared/or-not-found'
+import { type ItemProps, orNotFound } from '@/app/_shared/page'
 import { requireActor } from '@/app/_shared/session'
 import { EditionDetails } from '@/components/report/edition/edition-details'
 import { EditionStateBadge } from '@/components/report/edition/edition-list'
 import { EditionPages } from '@/components/report/edition/edition-pages'
-import { EditionSteps } from '@/components/report/edition/edition-steps'
-import { UnsavedWording } from '@/components/report/edition/unsaved-wording'
+import { EditionSteps, UnsavedWording } from '@/components/report/edition/edition-steps'
 import { ReportPreview } from '@/components/report/report-preview'
 import { Link } from '@/components/ui/link'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
@@ -17,21 +16,17 @@ import { viewEdition } from '@/lib/report/editions/view'
 import { findLibreOffice } from '@/lib/report/files/pdf'
 import * as actions from '../actions'
 
-interface Props {
-  params: Promise<{ id: string }>
-}
-
 const load = cache(async (id: string) => ({
   actor: await requireActor(`/reports/${id}`),
   view: await orNotFound(viewEdition(id)),
 }))
 
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
+export async function generateMetadata({ params }: ItemProps): Promise<Metadata> {
   const [t, { view }] = await Promise.all([getTranslations('editions'), load((await params).id)])
   return { title: `${t(`kinds.${view.kind}`)} ${view.vulnerabilityId}` }
 }
 
-export default async function EditionPage({ params }: Props): Promise<ReactNode> {
+export default async function EditionPage({ params }: ItemProps): Promise<ReactNode> {
   const { id } = await params
   const [t, { actor, view }] = await Promise.all([getTranslations('editions'), load(id)])
   const { model, ...edition } = view

@@ -1,8 +1,8 @@
 import type { Metadata } from 'next'
 import { getLocale, getTimeZone, getTranslations } from 'next-intl/server'
 import { cache, type ReactNode } from 'react'
-import { orNotFound } from '@/app/_shared/or-not-found'
-import { type SearchParams, textParam } from '@/app/_shared/search-params'
+import { type ItemProps, orNotFound } from '@/app/_shared/page'
+import { textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { RunEditions } from '@/components/report/edition/run-editions'
 import { ReportTab } from '@/components/report/report-tab'
@@ -46,11 +46,6 @@ import { WithNodeTypes } from '../../with-node-types'
 import * as actions from './actions'
 import * as unitActions from './unit-actions'
 
-interface Props {
-  params: Promise<{ id: string }>
-  searchParams: SearchParams
-}
-
 const WATCH_ACTIONS = { start: startFromFlagAction, dismiss: dismissFlagAction }
 
 const TABS = ['questions', 'hosts', 'units', 'report', 'workflow'] as const
@@ -73,11 +68,11 @@ const load = cache(async (id: string) => {
   }
 })
 
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
+export async function generateMetadata({ params }: ItemProps): Promise<Metadata> {
   return { title: (await load((await params).id)).title }
 }
 
-export default async function RunPage({ params, searchParams }: Props): Promise<ReactNode> {
+export default async function RunPage({ params, searchParams }: ItemProps): Promise<ReactNode> {
   const [{ id }, query, t] = await Promise.all([params, searchParams, getTranslations('run')])
   const { actor, run, lang, triage, definition, title } = await load(id)
   const tabs = TABS.filter((name) => triage || name === 'questions' || name === 'workflow')

@@ -1,6 +1,4 @@
 import { getTranslations } from 'next-intl/server'
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
 import { NewPasswordField } from '@/components/admin/account/new-password-field'
 import { Tokens } from '@/components/admin/settings/tokens'
 import { ActionForm } from '@/components/ui/action-form'
@@ -8,12 +6,11 @@ import { Card } from '@/components/ui/card'
 import { TextField } from '@/components/ui/field'
 import { listTokens } from '@/lib/platform/accounts/tokens'
 import { changePasswordAction, createTokenAction, revokeTokenAction } from '../actions'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 
-export const generateMetadata = titleOf('account')
+export const generateMetadata = settingsTitle('account')
 
-export default async function AccountPage(): Promise<ReactNode> {
-  const actor = await requireActor('/settings/account')
+export default settingsPage('account', async (actor) => {
   const t = await getTranslations()
   return (
     <>
@@ -40,4 +37,4 @@ export default async function AccountPage(): Promise<ReactNode> {
       <Tokens tokens={await listTokens(actor)} create={createTokenAction} revoke={revokeTokenAction} />
     </>
   )
-}
+})

@@ -1,18 +1,10 @@
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
-import { ApprovalForm } from '@/components/admin/settings/approval-form'
+import { ApprovalForm } from '@/components/admin/settings/policy-forms'
 import { allowsSelfApproval } from '@/lib/report/editions/review'
 import { setSelfApprovalAction } from '../actions'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 
-export const generateMetadata = titleOf('approval')
+export const generateMetadata = settingsTitle('approval')
 
-export default async function ApprovalPage(): Promise<ReactNode> {
-  const { role } = await requireActor('/settings/approval')
-  return (
-    <ApprovalForm
-      allowed={await allowsSelfApproval()}
-      save={role === 'admin' ? setSelfApprovalAction : null}
-    />
-  )
-}
+export default settingsPage('approval', async ({ role }) => (
+  <ApprovalForm allowed={await allowsSelfApproval()} save={role === 'admin' ? setSelfApprovalAction : null} />
+))

@@ -1,26 +1,18 @@
 import { getLocale, getTranslations } from 'next-intl/server'
-import type { ReactNode } from 'react'
-import { type SearchParams, textParam } from '@/app/_shared/search-params'
-import { requireActor } from '@/app/_shared/session'
-import { AuditFilters } from '@/components/admin/audit/audit-filters'
-import { AuditTable } from '@/components/admin/audit/audit-table'
+import { textParam } from '@/app/_shared/search-params'
+import { AuditFilters, AuditTable } from '@/components/admin/audit/audit-log'
 import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { ButtonLink, DownloadLink } from '@/components/ui/link'
 import { isAppError } from '@/lib/base/errors'
 import { filterSchema, listActions, listEvents } from '@/lib/ops/audit/events'
 import { listUsers } from '@/lib/platform/accounts/users'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 
-export const generateMetadata = titleOf('audit')
+export const generateMetadata = settingsTitle('audit')
 
-export default async function AuditPage({
-  searchParams,
-}: {
-  searchParams: SearchParams
-}): Promise<ReactNode> {
-  const actor = await requireActor('/settings/audit')
-  const [t, lang, params] = await Promise.all([getTranslations(), getLocale(), searchParams])
+export default settingsPage('audit', async (actor, params) => {
+  const [t, lang] = await Promise.all([getTranslations(), getLocale()])
   if (actor.role !== 'admin') return <Callout>{t('audit.adminOnly')}</Callout>
   const given = Object.keys(filterSchema.shape).map((name) => [name, textParam(params[name])] as const)
   const filter = Object.fromEntries(given.filter(([, value]) => value))
@@ -65,4 +57,4 @@ export default async function AuditPage({
       )}
     </>
   )
-}
+})

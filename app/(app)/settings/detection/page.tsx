@@ -1,14 +1,11 @@
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
 import { DetectionTools } from '@/components/admin/settings/detection-tools'
 import { DETECTION_TOOL_KINDS, getDetectionTools } from '@/lib/triage/settings'
 import { setDetectionToolsAction } from '../actions'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 
-export const generateMetadata = titleOf('detection')
+export const generateMetadata = settingsTitle('detection')
 
-export default async function DetectionPage(): Promise<ReactNode> {
-  const { role } = await requireActor('/settings/detection')
+export default settingsPage('detection', async ({ role }) => {
   const tools = await getDetectionTools()
   return (
     <DetectionTools
@@ -17,4 +14,4 @@ export default async function DetectionPage(): Promise<ReactNode> {
       save={role === 'admin' ? setDetectionToolsAction.bind(null, tools) : null}
     />
   )
-}
+})

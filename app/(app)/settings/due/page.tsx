@@ -1,13 +1,10 @@
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
-import { DueForm } from '@/components/admin/settings/due-form'
+import { DueForm } from '@/components/admin/settings/policy-forms'
 import { getDueDays } from '@/lib/triage/settings'
 import { setDueDaysAction } from '../actions'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 
-export const generateMetadata = titleOf('due')
+export const generateMetadata = settingsTitle('due')
 
-export default async function DuePage(): Promise<ReactNode> {
-  const { role } = await requireActor('/settings/due')
-  return <DueForm dueDays={await getDueDays()} save={role === 'admin' ? setDueDaysAction : null} />
-}
+export default settingsPage('due', async ({ role }) => (
+  <DueForm dueDays={await getDueDays()} save={role === 'admin' ? setDueDaysAction : null} />
+))

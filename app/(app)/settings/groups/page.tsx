@@ -1,18 +1,12 @@
-import { getTranslations } from 'next-intl/server'
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
 import { Groups } from '@/components/admin/settings/groups'
-import { Callout } from '@/components/ui/callout'
 import { listGroups } from '@/lib/platform/accounts/groups'
 import { listUsers } from '@/lib/platform/accounts/users'
 import { deleteGroupAction, saveGroupAction } from '../actions'
-import { titleOf } from '../title'
+import { adminPage, settingsTitle } from '../settings-page'
 
-export const generateMetadata = titleOf('groups')
+export const generateMetadata = settingsTitle('groups')
 
-export default async function GroupsPage(): Promise<ReactNode> {
-  const actor = await requireActor('/settings/groups')
-  if (actor.role !== 'admin') return <Callout>{(await getTranslations('settings'))('forAdmins')}</Callout>
+export default adminPage('groups', async (actor) => {
   const [groups, users] = await Promise.all([listGroups(), listUsers(actor)])
   return (
     <Groups
@@ -21,4 +15,4 @@ export default async function GroupsPage(): Promise<ReactNode> {
       actions={{ save: saveGroupAction, delete: deleteGroupAction }}
     />
   )
-}
+})

@@ -1,5 +1,3 @@
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
 import { IntelImport } from '@/components/admin/settings/intel-import'
 import { IntelStock } from '@/components/admin/settings/intel-stock'
 import { listUnfinishedImports } from '@/lib/evidence/intel/import/checkpoints'
@@ -7,13 +5,12 @@ import { listStock } from '@/lib/evidence/intel/overview'
 import { listSourceSetups } from '@/lib/evidence/intel/setup'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { environment } from '@/lib/platform/config/environment'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 import { listImportsAction, setSourceAction, testSourceAction } from './actions'
 
-export const generateMetadata = titleOf('intelligence')
+export const generateMetadata = settingsTitle('intelligence')
 
-export default async function IntelligencePage(): Promise<ReactNode> {
-  const actor = await requireActor('/settings/intelligence')
+export default settingsPage('intelligence', async (actor) => {
   const [stock, setups, unfinished] = await Promise.all([
     listStock(),
     hasRole(actor, 'admin') ? listSourceSetups(actor) : [],
@@ -30,4 +27,4 @@ export default async function IntelligencePage(): Promise<ReactNode> {
       {hasRole(actor, 'analyst') && <IntelImport unfinished={unfinished} listImports={listImportsAction} />}
     </>
   )
-}
+})

@@ -1,14 +1,11 @@
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
 import { LetterheadForm } from '@/components/admin/settings/letterhead-form'
 import { getLetterhead } from '@/lib/triage/settings'
 import { setLetterheadAction } from '../actions'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 
-export const generateMetadata = titleOf('letterhead')
+export const generateMetadata = settingsTitle('letterhead')
 
-export default async function LetterheadPage(): Promise<ReactNode> {
-  const { role } = await requireActor('/settings/letterhead')
+export default settingsPage('letterhead', async ({ role }) => {
   const letterhead = await getLetterhead()
   return (
     <LetterheadForm
@@ -17,4 +14,4 @@ export default async function LetterheadPage(): Promise<ReactNode> {
       save={role === 'admin' ? setLetterheadAction.bind(null, letterhead) : null}
     />
   )
-}
+})

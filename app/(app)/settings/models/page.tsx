@@ -1,21 +1,17 @@
 import { getTranslations } from 'next-intl/server'
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
 import { CatalogCard } from '@/components/admin/models/catalog-card'
 import { ModelChoicesCard } from '@/components/admin/models/model-choices'
 import { ModelList } from '@/components/admin/models/model-list'
-import { Callout } from '@/components/ui/callout'
 import { catalogStatus } from '@/lib/platform/models/catalog/refresh'
 import { listModels } from '@/lib/platform/models/manage'
 import { choicesSetting } from '@/lib/platform/models/models'
-import { titleOf } from '../title'
+import { adminPage, settingsTitle } from '../settings-page'
 import * as actions from './actions'
 
-export const generateMetadata = titleOf('models')
+export const generateMetadata = settingsTitle('models')
 
-export default async function ModelsPage(): Promise<ReactNode> {
-  const [actor, t] = await Promise.all([requireActor('/settings/models'), getTranslations()])
-  if (actor.role !== 'admin') return <Callout>{t('settings.forAdmins')}</Callout>
+export default adminPage('models', async (actor) => {
+  const t = await getTranslations()
   const [models, { summary }, status] = await Promise.all([
     listModels(actor),
     choicesSetting.get(),
@@ -40,4 +36,4 @@ export default async function ModelsPage(): Promise<ReactNode> {
       <CatalogCard status={status} refresh={actions.refreshCatalogAction} />
     </>
   )
-}
+})

@@ -1,8 +1,4 @@
-import { getTranslations } from 'next-intl/server'
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
 import { People } from '@/components/admin/settings/people'
-import { Callout } from '@/components/ui/callout'
 import { listUsers } from '@/lib/platform/accounts/users'
 import {
   createUserAction,
@@ -11,23 +7,19 @@ import {
   setActiveAction,
   setRoleAction,
 } from '../actions'
-import { titleOf } from '../title'
+import { adminPage, settingsTitle } from '../settings-page'
 
-export const generateMetadata = titleOf('people')
+export const generateMetadata = settingsTitle('people')
 
-export default async function PeoplePage(): Promise<ReactNode> {
-  const actor = await requireActor('/settings/people')
-  if (actor.role !== 'admin') return <Callout>{(await getTranslations('settings'))('forAdmins')}</Callout>
-  return (
-    <People
-      users={await listUsers(actor)}
-      actions={{
-        create: createUserAction,
-        setRole: setRoleAction,
-        resetPassword: resetPasswordAction,
-        rename: renameUserAction,
-        setActive: setActiveAction,
-      }}
-    />
-  )
-}
+export default adminPage('people', async (actor) => (
+  <People
+    users={await listUsers(actor)}
+    actions={{
+      create: createUserAction,
+      setRole: setRoleAction,
+      resetPassword: resetPasswordAction,
+      rename: renameUserAction,
+      setActive: setActiveAction,
+    }}
+  />
+))

@@ -1,15 +1,10 @@
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
-import { RetentionForm } from '@/components/admin/settings/retention-form'
+import { RetentionForm } from '@/components/admin/settings/policy-forms'
 import { getRetention } from '@/lib/triage/runs/retention'
 import { setRetentionAction } from '../actions'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 
-export const generateMetadata = titleOf('retention')
+export const generateMetadata = settingsTitle('retention')
 
-export default async function RetentionPage(): Promise<ReactNode> {
-  const { role } = await requireActor('/settings/retention')
-  return (
-    <RetentionForm retention={await getRetention()} save={role === 'admin' ? setRetentionAction : null} />
-  )
-}
+export default settingsPage('retention', async ({ role }) => (
+  <RetentionForm retention={await getRetention()} save={role === 'admin' ? setRetentionAction : null} />
+))

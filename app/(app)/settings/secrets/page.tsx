@@ -1,17 +1,14 @@
 import { getTranslations } from 'next-intl/server'
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
 import { SecretList } from '@/components/admin/settings/secret-list'
 import { Callout } from '@/components/ui/callout'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { listSecrets } from '@/lib/platform/secrets/secrets'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 import { deleteSecretAction, setSecretAction } from './actions'
 
-export const generateMetadata = titleOf('secrets')
+export const generateMetadata = settingsTitle('secrets')
 
-export default async function SecretsPage(): Promise<ReactNode> {
-  const actor = await requireActor('/settings/secrets')
+export default settingsPage('secrets', async (actor) => {
   if (!hasRole(actor, 'editor')) return <Callout>{(await getTranslations('secrets'))('editorsOnly')}</Callout>
   return (
     <SecretList
@@ -19,4 +16,4 @@ export default async function SecretsPage(): Promise<ReactNode> {
       actions={actor.role === 'admin' ? { save: setSecretAction, remove: deleteSecretAction } : null}
     />
   )
-}
+})

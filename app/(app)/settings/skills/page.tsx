@@ -1,15 +1,12 @@
-import type { ReactNode } from 'react'
-import { requireActor } from '@/app/_shared/session'
 import { SkillList } from '@/components/assistant/rules/skill-list'
 import { unresolvedLinks } from '@/lib/assistant/rules/unresolved-links'
 import { skillSummaries } from '@/lib/assistant/skills/skills'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 import { deleteSkillAction, saveSkillAction } from './actions'
 
-export const generateMetadata = titleOf('skills')
+export const generateMetadata = settingsTitle('skills')
 
-export default async function SkillsPage(): Promise<ReactNode> {
-  const actor = await requireActor('/settings/skills')
+export default settingsPage('skills', async (actor) => {
   const [skills, unresolved] = await Promise.all([skillSummaries(), unresolvedLinks()])
   return (
     <SkillList
@@ -20,4 +17,4 @@ export default async function SkillsPage(): Promise<ReactNode> {
       actions={actor.role === 'admin' ? { save: saveSkillAction, remove: deleteSkillAction } : null}
     />
   )
-}
+})

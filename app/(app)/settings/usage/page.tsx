@@ -1,30 +1,20 @@
 import { ChartColumn } from 'lucide-react'
 import { getTranslations } from 'next-intl/server'
-import type { ReactNode } from 'react'
-import { pageParam, type SearchParams, textParam } from '@/app/_shared/search-params'
-import { requireActor } from '@/app/_shared/session'
+import { pageParam, textParam } from '@/app/_shared/search-params'
 import { CallTable, TotalsTable } from '@/components/admin/models/usage-tables'
 import { Callout } from '@/components/ui/callout'
 import { Card, EmptyState } from '@/components/ui/card'
 import { Pager } from '@/components/ui/pager'
 import { Tabs } from '@/components/ui/tabs'
 import { readUsage, USAGE_PAGE_SIZE } from '@/lib/platform/models/ledger'
-import { titleOf } from '../title'
+import { settingsPage, settingsTitle } from '../settings-page'
 
-export const generateMetadata = titleOf('usage')
+export const generateMetadata = settingsTitle('usage')
 
 const PERIODS = [1, 7, 30, 365]
 
-export default async function UsagePage({
-  searchParams,
-}: {
-  searchParams: SearchParams
-}): Promise<ReactNode> {
-  const [actor, t, query] = await Promise.all([
-    requireActor('/settings/usage'),
-    getTranslations('usage'),
-    searchParams,
-  ])
+export default settingsPage('usage', async (actor, query) => {
+  const t = await getTranslations('usage')
   if (actor.role !== 'admin') return <Callout>{t('adminsOnly')}</Callout>
   const days = PERIODS.find((each) => String(each) === textParam(query.days)) ?? 30
   const page = pageParam(query.page)
@@ -58,4 +48,4 @@ export default async function UsagePage({
       )}
     </>
   )
-}
+})

@@ -1,6 +1,6 @@
 import { getLocale } from 'next-intl/server'
 import { cache } from 'react'
-import { orNotFound } from '@/app/_shared/or-not-found'
+import { orNotFound } from '@/app/_shared/page'
 import { requireActor } from '@/app/_shared/session'
 import { revisionFor } from '@/lib/engine/library/fixed-input'
 import { getDraft, type WorkflowDraft } from '@/lib/engine/library/workflows'

@@ -1,5 +1,6 @@
 import type { Metadata } from 'next'
 import type { ReactNode } from 'react'
+import type { ItemProps } from '@/app/_shared/page'
 import { currentSetup } from '@/lib/engine/tools/setup'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { modelFor } from '@/lib/platform/models/models'
@@ -17,15 +18,11 @@ import {
 import { loadWorkflow } from './load'
 import { PluggedEditor } from './plugged-editor'
 
-interface Props {
-  params: Promise<{ id: string }>
-}
-
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
+export async function generateMetadata({ params }: ItemProps): Promise<Metadata> {
   return { title: (await loadWorkflow((await params).id, '')).title }
 }
 
-export default async function EditorPage({ params }: Props): Promise<ReactNode> {
+export default async function EditorPage({ params }: ItemProps): Promise<ReactNode> {
   const { id } = await params
   const { actor, draft } = await loadWorkflow(id, '')
   const { revision, publishedRevision, archived, definition } = draft

@@ -1,6 +1,6 @@
-import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
+import { titleFrom } from '@/app/_shared/page'
 import { requireActor } from '@/app/_shared/session'
 import { ProcedureForm } from '@/components/assistant/planner/procedure-form'
 import { Callout } from '@/components/ui/callout'
@@ -9,9 +9,7 @@ import { hasRole } from '@/lib/platform/accounts/roles'
 import { modelFor } from '@/lib/platform/models/models'
 import { draftFromPlanAction, planAction } from './actions'
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('planner'))('title') }
-}
+export const generateMetadata = titleFrom((t) => t('planner.title'))
 
 export default async function FromProcedurePage(): Promise<ReactNode> {
   const actor = await requireActor('/workflows/from-procedure')

@@ -2,7 +2,8 @@ import type { Metadata } from 'next'
 import Form from 'next/form'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { pageParam, type SearchParams } from '@/app/_shared/search-params'
+import type { ItemProps } from '@/app/_shared/page'
+import { pageParam } from '@/app/_shared/search-params'
 import { Button } from '@/components/ui/button'
 import { CARD } from '@/components/ui/card'
 import { ConfirmButton } from '@/components/ui/dialog'
@@ -21,17 +22,12 @@ import { WithNodeTypes } from '../../../with-node-types'
 import { restoreAction } from '../../actions'
 import { loadWorkflow } from '../load'
 
-interface Props {
-  params: Promise<{ id: string }>
-  searchParams: SearchParams
-}
-
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
+export async function generateMetadata({ params }: ItemProps): Promise<Metadata> {
   const { title } = await loadWorkflow((await params).id, '/history')
   return { title: (await getTranslations('history'))('title', { name: title }) }
 }
 
-export default async function HistoryPage({ params, searchParams }: Props): Promise<ReactNode> {
+export default async function HistoryPage({ params, searchParams }: ItemProps): Promise<ReactNode> {
   const [{ id }, query, t] = await Promise.all([params, searchParams, getTranslations('history')])
   const { actor, draft, title } = await loadWorkflow(id, '/history')
   const { revision: latest, publishedRevision: published } = draft
@@ -44,6 +40,18 @@ export default async function HistoryPage({ params, searchParams }: Props): Prom
     definitionAt(id, to),
   ])
   const path = `/workflows/${id}/history`
+  const revisionInput = (name: 'from' | 'to', revision: number): ReactNode => (
+    <Input
+      type="number"
+      name={name}
+      aria-label={t(name)}
+      min={1}
+      max={latest}
+      required
+      defaultValue={revision}
+      className="h-7 w-20"
+    />
+  )
   return (
     <PageFrame className="max-w-none space-y-3 py-4">
       <BackTitle href={`/workflows/${id}`} label={t('back')}>
@@ -68,27 +76,7 @@ export default async function HistoryPage({ params, searchParams }: Props): Prom
           <div className="flex flex-wrap items-center gap-2 border-b px-3 py-2">
             <Form prefetch={false} action={path} scroll={false} className="flex items-center gap-2">
               <input type="hidden" name="page" value={page} />
-              <Input
-                type="number"
-                name="from"
-                aria-label={t('from')}
-                min={1}
-                max={latest}
-                required
-                defaultValue={from}
-                className="h-7 w-20"
-              />
-              →
-              <Input
-                type="number"
-                name="to"
-                aria-label={t('to')}
-                min={1}
-                max={latest}
-                required
-                defaultValue={to}
-                className="h-7 w-20"
-              />
+              {revisionInput('from', from)}→{revisionInput('to', to)}
               <Button type="submit" size="small">
                 {t('compare')}
               </Button>

@@ -1,6 +1,7 @@
 import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
+import type { ItemProps } from '@/app/_shared/page'
 import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { PageFrame } from '@/components/ui/shell/page-frame'
@@ -11,15 +12,11 @@ import { hasRole } from '@/lib/platform/accounts/roles'
 import { runAction } from '../../actions'
 import { loadWorkflow } from '../load'
 
-interface Props {
-  params: Promise<{ id: string }>
-}
-
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
+export async function generateMetadata({ params }: ItemProps): Promise<Metadata> {
   return { title: (await loadWorkflow((await params).id, '/run')).title }
 }
 
-export default async function StartPage({ params }: Props): Promise<ReactNode> {
+export default async function StartPage({ params }: ItemProps): Promise<ReactNode> {
   const { id } = await params
   const [{ actor, draft, title }, t] = await Promise.all([loadWorkflow(id, '/run'), getTranslations()])
   const revision = draft.archived ? null : draft.publishedRevision

@@ -2,6 +2,7 @@ import type { Metadata } from 'next'
 import { headers } from 'next/headers'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
+import type { ItemProps } from '@/app/_shared/page'
 import { Callout } from '@/components/ui/callout'
 import { PageFrame } from '@/components/ui/shell/page-frame'
 import { BackTitle } from '@/components/workflow/library/back-title'
@@ -19,11 +20,7 @@ import {
   replaceTriggerKeyAction,
 } from './actions'
 
-interface Props {
-  params: Promise<{ id: string }>
-}
-
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
+export async function generateMetadata({ params }: ItemProps): Promise<Metadata> {
   const [{ title }, t] = await Promise.all([
     loadWorkflow((await params).id, '/triggers'),
     getTranslations('triggers'),
@@ -31,7 +28,7 @@ export async function generateMetadata({ params }: Props): Promise<Metadata> {
   return { title: t('title', { name: title }) }
 }
 
-export default async function TriggersPage({ params }: Props): Promise<ReactNode> {
+export default async function TriggersPage({ params }: ItemProps): Promise<ReactNode> {
   const { id } = await params
   const [{ actor, draft, title }, t] = await Promise.all([
     loadWorkflow(id, '/triggers'),

@@ -1,12 +1,17 @@
 'use client'
 
-import { Pencil } from 'lucide-react'
+import { Pencil, RefreshCw } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
+import { UnreadPassages } from '@/components/triage/notice/unread-passages'
 import { useRunActions } from '@/components/triage/run/run-actions'
 import { ActionForm, type FormValues } from '@/components/ui/action-form'
+import { Button } from '@/components/ui/button'
+import { FailureNote } from '@/components/ui/callout'
 import { DialogButton } from '@/components/ui/dialog'
 import { Checkbox, SelectField, TextareaField, TextField } from '@/components/ui/field'
+import { useAction } from '@/components/ui/use-action'
+import type { Passage } from '@/lib/evidence/model/passage'
 import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 
 export function TypeInFacts({
@@ -52,4 +57,42 @@ export function TypeInFacts({
 
 function factsOf({ score, exploited, ...texts }: FormValues): unknown {
   return { ...texts, score: score ? Number(score) : null, exploited: exploited !== undefined }
+}
+
+export function IntelligenceControls(props: ComponentProps<typeof TypeInFacts>): ReactNode {
+  const t = useTranslations()
+  const { lookUp } = useRunActions()
+  const { pending, failure, run } = useAction()
+  return (
+    <>
+      <div className="flex flex-wrap gap-2">
+        <TypeInFacts {...props} />
+        <Button size="small" busy={pending} onClick={() => run(lookUp)}>
+          {!pending && <RefreshCw />}
+          {t('intel.again')}
+        </Button>
+      </div>
+      <FailureNote failure={failure} />
+    </>
+  )
+}
+
+export function SettleInTriage({ passages, facts }: { passages: Passage[]; facts: TypedFacts }): ReactNode {
+  const { setFacts } = useRunActions()
+  const { pending, failure, run } = useAction()
+  const save = (change: object): void => run(() => setFacts({ ...facts, ...change }))
+  return (
+    <>
+      <UnreadPassages
+        passages={passages}
+        settling={{
+          flaw: facts,
+          disabled: pending,
+          onVersions: (versions) => save({ versions }),
+          onSettle: (text) => save({ settled: [text] }),
+        }}
+      />
+      <FailureNote failure={failure} />
+    </>
+  )
 }
