@@ -9,8 +9,7 @@ import { disagreementsOf } from './disagreements'
 import { mergeReadings } from './merge'
 import { cvesOf } from './record-ids'
 import { impatient, storedCopyNote } from './service'
-import type { Services } from './setup'
-import { loadServices } from './setup'
+import { loadServices, type Services } from './setup'
 import { type CveAnswer, consultCve, sampleAnswer } from './sources/cve'
 import { lookUpKev } from './sources/kev'
 import { ROW_SOURCE_IDS, ROW_SOURCES, type RowSourceName } from './sources/list'
@@ -95,7 +94,7 @@ function notAsked(source: 'cve' | 'kev', id: string, cves: string[]): SourceResu
   return { source, status: 'unavailable', origin: null, date: null, detail }
 }
 
-/** With `aliases`, a source that can follows them too. */
+/** Given `aliases`, a source that files a flaw under several ids follows them too. */
 async function askRowSources(services: Services, id: string, aliases?: Promise<string[]>): Promise<Answers> {
   const asked = ROW_SOURCE_IDS.filter((name) => ROW_SOURCES[name].covers(id)).map(async (name) => {
     const { service, followAliases } = ROW_SOURCES[name]
@@ -155,7 +154,7 @@ async function readAnswers(answers: Answers): Promise<Reading[]> {
 }
 
 /** Nothing for a source that is not in use, unless `id` is one of its own. */
-export async function describeAnswer(
+async function describeAnswer(
   source: RowSourceName,
   id: string,
   { rows, answered, failure }: Consulted,

@@ -1,5 +1,4 @@
-import type { SourceName } from '@/lib/evidence/model/sources'
-import { SOURCE_IDS } from '@/lib/evidence/model/sources'
+import { SOURCE_IDS, type SourceName } from '@/lib/evidence/model/sources'
 import type { KevEntry } from '@/lib/evidence/model/vulnerability'
 import { db } from '@/lib/platform/db/client'
 import { loadServices } from './setup'

@@ -5,7 +5,7 @@ export function remembered<Result>(compute: (text: string) => Result): (text: st
   const results = new Map<string, Result>()
   return (text) => {
     const known = results.get(text)
-    if (known !== undefined) return known
+    if (known !== undefined || results.has(text)) return known as Result
     if (results.size >= MOST) results.clear()
     const result = compute(text)
     results.set(text, result)

@@ -8,8 +8,7 @@ import { claimsOfListed } from '../claims/listed'
 import { type Item, rowAt, splitBefore } from '../import/item'
 import { aliasesAmong, badMember, recordIdOf } from '../record-ids'
 import { type Row, storedIntel } from '../store'
-import type { RowSource } from './source'
-import { blankRecord, type Reading, ratingIn } from './source'
+import { blankRecord, type Reading, type RowSource, ratingIn } from './source'
 
 export const cnvd: RowSource = {
   service: null,

@@ -1,5 +1,4 @@
-import type { JsonObject } from '@/lib/base/json'
-import { isObject } from '@/lib/base/json'
+import { isObject, type JsonObject } from '@/lib/base/json'
 import { distinct, linksOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { HOUR_MS } from '@/lib/base/time'
 import type { Claim } from '@/lib/evidence/model/claim'
@@ -11,8 +10,7 @@ import { inEnglish, isActiveInSsvc, readCvss } from '../cve/read-record'
 import { badMember, recordIdOf } from '../record-ids'
 import { endpointOf, getJson, type Service, unexpectedReply } from '../service'
 import { type Row, storedIntel } from '../store'
-import type { Fetched, RowSource } from './source'
-import { blankRecord, type Reading } from './source'
+import { blankRecord, type Fetched, type Reading, type RowSource } from './source'
 
 export const nvd: RowSource = {
   service: {

@@ -1,5 +1,4 @@
-import type { JsonObject } from '@/lib/base/json'
-import { isObject } from '@/lib/base/json'
+import { isObject, type JsonObject } from '@/lib/base/json'
 import {
   distinct,
   linksOf,
@@ -19,8 +18,7 @@ import { askService } from '../consult'
 import { aliasesAmong, badMember, cvesOf, recordIdOf } from '../record-ids'
 import { endpointOf, getJson, impatient, type Service, unexpectedReply } from '../service'
 import { loadRows, type Row, type StoredRow, storedIntel } from '../store'
-import type { Fetched, RowSource } from './source'
-import { blankRecord, type Consulted, type Reading } from './source'
+import { blankRecord, type Consulted, type Fetched, type Reading, type RowSource } from './source'
 
 export const osv: RowSource = {
   service: {

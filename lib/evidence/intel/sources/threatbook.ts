@@ -7,8 +7,7 @@ import { claimsOfListed } from '../claims/listed'
 import { aliasesAmong, badMember } from '../record-ids'
 import { endpointOf, getJson, type Service, unavailable, unexpectedReply } from '../service'
 import { type Row, storedIntel } from '../store'
-import type { Fetched, RowSource } from './source'
-import { blankRecord, type Reading, ratingIn } from './source'
+import { blankRecord, type Fetched, type Reading, type RowSource, ratingIn } from './source'
 
 export const threatbook: RowSource = {
   service: {

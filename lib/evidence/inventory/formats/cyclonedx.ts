@@ -6,8 +6,7 @@ import { childOf, elementsAt, readXml, textAt, type XmlElement } from '@/lib/bas
 import type { SourcePackage } from '@/lib/evidence/model/component'
 import { findingIds } from '../identifiers'
 import type { Listing } from '../listing'
-import type { FormatReader } from './format'
-import { packageOf, readStatedSource } from './format'
+import { type FormatReader, packageOf, readStatedSource } from './format'
 
 export const cyclonedx: FormatReader = {
   json: {

@@ -2,8 +2,7 @@ import type { JsonObject } from '@/lib/base/json'
 import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { findingIds } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
-import type { FormatReader } from './format'
-import { packageOf, readStatedSource } from './format'
+import { type FormatReader, packageOf, readStatedSource } from './format'
 
 export const grype: FormatReader = {
   json: { recognises: isGrypeReport, read: readGrype },

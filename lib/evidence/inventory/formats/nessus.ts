@@ -6,8 +6,7 @@ import { given, identify, idsIn } from '../identifiers'
 import { type Entry, type Listing, ONLY_FINDINGS } from '../listing'
 import type { Table } from '../table/find-tables'
 import { REMARKS } from '../table/remarks'
-import type { FormatReader } from './format'
-import { NO_HOST } from './format'
+import { type FormatReader, NO_HOST } from './format'
 
 export const nessus: FormatReader = {
   xml: { recognises: (rootName) => rootName === 'NessusClientData_v2', read: readNessus },

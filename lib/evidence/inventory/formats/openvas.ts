@@ -2,8 +2,7 @@ import { timeOf } from '@/lib/base/loose-json'
 import { childOf, elementsAt, readXml, textAt, type XmlElement } from '@/lib/base/xml'
 import { identify, idsIn } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
-import type { FormatReader } from './format'
-import { NO_HOST } from './format'
+import { type FormatReader, NO_HOST } from './format'
 
 export const openvas: FormatReader = {
   xml: {

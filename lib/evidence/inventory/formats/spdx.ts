@@ -3,8 +3,7 @@ import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-js
 import { readSourcePackage } from '@/lib/evidence/matching/identity/source-package'
 import { given, idsIn } from '../identifiers'
 import type { Listing } from '../listing'
-import type { FormatReader } from './format'
-import { packageOf } from './format'
+import { type FormatReader, packageOf } from './format'
 
 export const spdx: FormatReader = {
   json: { recognises: (root) => !!root.spdxVersion && !('@graph' in root), read: readSpdx },

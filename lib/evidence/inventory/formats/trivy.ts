@@ -3,8 +3,7 @@ import type { JsonObject } from '@/lib/base/json'
 import { listOf, objectOf, objectsOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { findingIds } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
-import type { FormatReader } from './format'
-import { joinVersion, packageOf, readStatedSource } from './format'
+import { type FormatReader, joinVersion, packageOf, readStatedSource } from './format'
 
 export const trivy: FormatReader = {
   json: {

@@ -1,5 +1,6 @@
 import { cleanCell, isIp, wordOf, yesOrNo } from '@/lib/base/tables/cells'
 import { describePlace, type SheetRow } from '@/lib/base/tables/sheet'
+import { remembered } from '@/lib/evidence/matching/remembered'
 import { isFooter, isSecretHeading, matchCriticality, matchExposure } from '@/lib/evidence/model/host-words'
 import { given, identify, idsIn } from '../identifiers'
 import type { Entry, Listing } from '../listing'
@@ -17,21 +18,9 @@ const PROSE = /[。，：！]|: |^(#|\/\/|\*|※)|(\S+ ){3}|(清单|台账|列�
 const LEAD_LENGTH = 300
 /** What Excel allows. */
 const LONGEST_CELL = 32_767
-const REMEMBERED = 20_000
 
 export function isSerialHeading(heading: string): boolean {
   return /^(序号|编号|行号|no|#|id|sn|index|)$/.test(wordOf(heading))
-}
-
-/** A column repeats the same few values, and reading one takes many patterns. */
-function remembering<Value>(read: (text: string) => Value): (text: string) => Value {
-  const known = new Map<string, Value>()
-  return (text) => {
-    if (known.has(text)) return known.get(text) as Value
-    const value = read(text)
-    if (known.size < REMEMBERED) known.set(text, value)
-    return value
-  }
 }
 
 /** `systems` are the columns of systems' names. `label` stands in for the host where none is given. */
@@ -50,11 +39,12 @@ export function readRows(
     (heading, at) => heading && fields[at] === 'ignore' && isSerialHeading(heading),
   )
   const hasHostColumn = fields.includes('host') || fields.includes('ip')
-  const valueIn = remembering((cell) => given(cleanCell(cell)))
-  const exposureIn = remembering((cell) => yesOrNo(cell) ?? matchExposure(cell))
-  const criticalityIn = remembering(matchCriticality)
-  const softwareIn = remembering((cells) => readSoftware(...(JSON.parse(cells) as [string, string])))
-  const systemIn = remembering((cells) => softwareOfSystem(...(JSON.parse(cells) as [string, string[]])))
+  // A column repeats the same few values, and reading one takes many patterns.
+  const valueIn = remembered((cell) => given(cleanCell(cell)))
+  const exposureIn = remembered((cell) => yesOrNo(cell) ?? matchExposure(cell))
+  const criticalityIn = remembered(matchCriticality)
+  const softwareIn = remembered((cells) => readSoftware(...(JSON.parse(cells) as [string, string])))
+  const systemIn = remembered((cells) => softwareOfSystem(...(JSON.parse(cells) as [string, string[]])))
   const isSingleValue = (at: number): boolean => !['ignore', 'findings'].includes(fields[at] ?? 'ignore')
   let above: HostCells | null = null
 

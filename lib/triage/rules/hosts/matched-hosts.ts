@@ -1,7 +1,6 @@
 import type { Finding } from '@/lib/base/finding'
 import { distinct, present, sentences } from '@/lib/base/text'
-import type { Component } from '@/lib/evidence/model/component'
-import { CRITICALITIES, MATCH_STATUSES, type Match } from '@/lib/evidence/model/component'
+import { type Component, CRITICALITIES, MATCH_STATUSES, type Match } from '@/lib/evidence/model/component'
 import { HostIndex } from '@/lib/evidence/model/host-index'
 import type { Evidence, Host } from '../case'
 
