@@ -14,7 +14,7 @@ export const HOST_STATUSES = ['affected', 'mitigated', 'fixed', 'not_affected', 
 export type HostStatus = (typeof HOST_STATUSES)[number]
 
 /** The members of a row that a person can set. */
-export type HostCell = Exclude<keyof Host, 'match' | 'check' | 'repair' | 'formerly'>
+export type HostCell = Exclude<keyof Host, 'match' | 'check' | 'repair' | 'formerly' | 'unit' | 'details'>
 
 const repairSchema = z.object({
   /** ISO time: when the row got its status. `null` if it came into the table with it. */
@@ -53,6 +53,16 @@ export const hostSchema = z.object({
   criticality: z.enum(CRITICALITIES).nullish(),
   /** Why a person calls it not affected or fixed, although its version is in the range. */
   justification: z.string().nullish(),
+  /** The business system that it serves. */
+  system: z.string().nullish(),
+  /** What was done to fix or mitigate it. `version` is then the new one, and `repair.from` the old. */
+  measure: z.string().nullish(),
+  /** `YYYY-MM-DD`: when the fix was tested. */
+  retestDate: z.string().nullish(),
+  /** Its unit, as the inventory writes it. Only matching writes it. */
+  unit: z.string().nullish(),
+  /** The inventory's further columns, by heading. Only matching writes them. */
+  details: z.record(z.string(), z.string()).optional(),
   /** What an inventory showed. Only matching writes it. */
   match: hostMatchSchema.optional(),
   /** What the ranges say of a version that a person entered. It is worked out on every read. */

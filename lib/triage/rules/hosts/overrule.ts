@@ -44,7 +44,20 @@ export function withMatchesKept(stored: Host[], edited: Host[]): Host[] {
     // A justification was given for one version.
     const earlier = before.version === host.version ? before.justification : null
     const { criticality = before.criticality, justification = earlier } = host
-    return { ...host, criticality, justification, match: before.match, formerly: before.formerly }
+    const { system = before.system, measure = before.measure, retestDate = before.retestDate } = host
+    const { match, formerly, unit, details } = before
+    return {
+      ...host,
+      criticality,
+      justification,
+      system,
+      measure,
+      retestDate,
+      match,
+      formerly,
+      unit,
+      details,
+    }
   })
   const removed = stored.filter((host) => !kept.has(host) && host.match?.status === 'affected')
   if (removed.length > 0) {
