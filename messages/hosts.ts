@@ -19,6 +19,10 @@ export const hosts = {
     risk: ['Risk', '风险'],
     due: ['Fix by', '整改时限'],
     overdue: ['Overdue', '已逾期'],
+    unit: ['Unit', '单位'],
+    system: ['System', '所属系统'],
+    measure: ['Measure taken', '处置措施'],
+    retestDate: ['Retested on', '复测日期'],
     justification: ['Justification', '判定理由'],
     justificationHint: [
       'Needed to call a host on an affected version not affected, or fixed.',

@@ -68,6 +68,9 @@ export function EditHosts({
               ...CRITICALITIES.map((each) => [each, t(`hosts.criticalities.${each}`)] as const),
             ]}
           />
+          <TextField {...text('system')} />
+          <TextField {...text('measure')} />
+          <TextField {...cell('retestDate')} type="date" />
           <TextField {...text('justification')} className="col-span-2" hint={t('hosts.justificationHint')} />
         </div>
       </ActionForm>

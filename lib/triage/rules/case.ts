@@ -14,7 +14,10 @@ export const HOST_STATUSES = ['affected', 'mitigated', 'fixed', 'not_affected', 
 export type HostStatus = (typeof HOST_STATUSES)[number]
 
 /** The members of a row that a person can set. */
-export type HostCell = Exclude<keyof Host, 'match' | 'check' | 'repair' | 'formerly' | 'unit' | 'details'>
+export type HostCell = Exclude<
+  keyof Host,
+  'match' | 'check' | 'repair' | 'formerly' | 'unit' | 'writtenUnit' | 'details'
+>
 
 const repairSchema = z.object({
   /** ISO time: when the row got its status. `null` if it came into the table with it. */
@@ -59,8 +62,10 @@ export const hostSchema = z.object({
   measure: z.string().nullish(),
   /** `YYYY-MM-DD`: when the fix was tested. */
   retestDate: z.string().nullish(),
-  /** Its unit, as the inventory writes it. Only matching writes it. */
+  /** Its unit's name on the list, or the inventory's word for one that is not. None for the organisation's own. */
   unit: z.string().nullish(),
+  /** The inventory's word, by which the row is placed. Only matching writes it. */
+  writtenUnit: z.string().optional(),
   /** The inventory's further columns, by heading. Only matching writes them. */
   details: z.record(z.string(), z.string()).optional(),
   /** What an inventory showed. Only matching writes it. */

@@ -98,6 +98,12 @@ export const hostTableSchema = z.array(
     // Left out, these keep their stored values.
     criticality: optional(z.enum(CRITICALITIES)).optional(),
     justification: optionalText.optional(),
+    system: optionalText.optional(),
+    measure: optionalText.optional(),
+    retestDate: optional(z.iso.date()).optional(),
+    unit: derived('Its unit, by an inventory.'),
+    writtenUnit: derived('What the inventory calls that unit.'),
+    details: derived('The inventory’s further columns, by heading.'),
     match: derived('What an inventory showed.'),
     check: derived('What the ranges say of a typed version.'),
     repair: derived('When it was fixed or mitigated, and its version until then.'),

@@ -24,7 +24,7 @@ export const BLANK_HOST: Host = {
 export function pickCells(
   row: Pick<Host, HostCell> & Partial<Record<Exclude<keyof Host, HostCell>, unknown>>,
 ): Host {
-  const { match, check, repair, formerly, unit, details, ...cells } = row
+  const { match, check, repair, formerly, unit, writtenUnit, details, ...cells } = row
   return cells
 }
 
