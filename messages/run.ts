@@ -153,7 +153,7 @@ export const run = {
       contact: ['the contact', '联系人及电话'],
       serial: ['the document number', '发文顺序号'],
       recipient: ['the recipient', '主送机关'],
-      scope: ['the scope', '排查范围'],
+      copyNumber: ['the copy number', '份号'],
       nextSteps: ['the next steps', '下一步工作'],
     },
   },

@@ -21,6 +21,7 @@ const LAYERS = [
 /** These use no React, Next.js, Prisma, file, network or clock, and import only each other. */
 const PURE_FOLDERS = [
   'lib/assistant/planner',
+  'lib/report/compose',
   'lib/report/document',
   'lib/report/gates',
   'lib/triage/rules',

@@ -1,6 +1,6 @@
 import { NOTICE_LIMITS } from '@/lib/evidence/notices/text/refusals'
-import { assessFlaw } from '@/lib/report/combined/flaws'
 import { renderNoticeReport } from '@/lib/report/combined/report'
+import { assessFlaw } from '@/lib/report/compose/flaws'
 import { confirmationSchema } from '@/lib/triage/notices/confirmation'
 import { addNotice, getNotice, getNoticeFile } from '@/lib/triage/notices/notices'
 import { startNotice } from '@/lib/triage/notices/start-notice'

@@ -6,7 +6,7 @@ import { Link } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { StatusBadge } from '@/components/workflow/run/badges'
 import { usePhrase } from '@/i18n/use-phrase'
-import { summarizeFlaw } from '@/lib/report/combined/flaws'
+import { summarizeFlaw } from '@/lib/report/compose/flaws'
 import type { NoticeItem } from '@/lib/triage/notices/notices'
 import { StartFlaw } from './flaw-controls'
 

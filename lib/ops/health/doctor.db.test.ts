@@ -8,6 +8,7 @@ import { startWorker } from '@/lib/engine/runs/worker'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { addModel } from '@/lib/platform/models/manage'
+import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { runReportGates } from '@/lib/report/files/report-gates'
 import { renderCurrent } from '@/lib/report/files/reports'
 import { GATES } from '@/lib/report/gates/registry'
@@ -129,7 +130,7 @@ test('a report’s gates are recorded without failing its run, and again before 
     actor: COMMAND_LINE,
     runId: id,
     ...(await renderCurrent(id, 'en')),
-    triage,
+    ...snapshotTriage(triage),
   })
   expect(passes(results)).toBe(false)
   expect((await getRun(id)).gates).toEqual(results)

@@ -1,5 +1,6 @@
 import { LANGUAGES, type Phrase } from '@/lib/base/language'
 import { composeReport } from '@/lib/report/compose/report'
+import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { REPORT_GATES } from '@/lib/report/gates/registry'
 import { SAMPLE_TIME, sampleReport } from '@/lib/report/gates/samples'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
@@ -37,7 +38,12 @@ export const REPORT_CHECK: Check = {
     const { triage } = sampleReport()
     const trials: Trial[] = []
     for (const language of LANGUAGES) {
-      const { model } = composeReport({ triage, letterhead: BLANK_LETTERHEAD, language, asOf: SAMPLE_TIME })
+      const { model } = composeReport({
+        ...snapshotTriage(triage),
+        letterhead: BLANK_LETTERHEAD,
+        language,
+        asOf: SAMPLE_TIME,
+      })
       const report = { triage, model, bytes: await renderDocx(model) }
       for (const gate of REPORT_GATES as Gate[]) {
         const result = await runGate(gate, () => report)

@@ -2,6 +2,7 @@ import type { Language, Phrase } from '@/lib/base/language'
 import { chineseNumeral, present, sentences, typed } from '@/lib/base/text'
 import type { Block, ReportModel, Span } from '@/lib/report/document/model'
 import type { Letterhead } from '@/lib/triage/rules/letterhead'
+import type { Verdict } from '@/lib/triage/rules/verdict/assess'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { fileStem } from '@/lib/triage/rules/wording/name'
 import { INCIDENT } from '@/lib/triage/rules/wording/summary'
@@ -35,7 +36,7 @@ export interface Content extends Pick<FrameInput, 'subject' | 'notice' | 'recipi
 }
 
 /** Something that only a person can supply, and that prints as × until they have. */
-export type Placeholder = FramePlaceholder | 'scope' | 'nextSteps'
+export type Placeholder = FramePlaceholder | 'copyNumber' | 'nextSteps'
 
 export interface ComposedReport {
   model: ReportModel
@@ -43,6 +44,8 @@ export interface ComposedReport {
   /** A placeholder prints, or no analyst has confirmed the report. */
   draft: boolean
   placeholders: Placeholder[]
+  /** The worst over the flaws. */
+  verdict: Verdict
 }
 
 const TEST_WARNING: Phrase = {
@@ -51,7 +54,7 @@ const TEST_WARNING: Phrase = {
 }
 
 /** The one place that makes a model: it frames, numbers and marks what was written. */
-export function assembleReport(options: ReportOptions, content: Content): ComposedReport {
+export function assembleReport(options: ReportOptions, content: Content): Omit<ComposedReport, 'verdict'> {
   const { letterhead, language, asOf, edition, test = false } = options
   const { flaws, incident, opening, sections, tables } = content
   // The findings are as of the cut-off time, and the paper is dated the day that it is issued.
@@ -96,7 +99,7 @@ export function referToTable(table: Table, tables: Table[]): Phrase {
 function findPlaceholders(frame: FrameInput, flaws: Context[]): Placeholder[] {
   const unset: Record<Placeholder, boolean> = {
     ...findUnsetInFrame(frame),
-    scope: flaws.some(({ triage }) => !typed(triage.report?.scope)),
+    copyNumber: false,
     nextSteps: flaws.some((flaw) => !typed(flaw.triage.report?.nextSteps) && pendingWork(flaw).length > 0),
   }
   return (Object.keys(unset) as Placeholder[]).filter((placeholder) => unset[placeholder])

@@ -1,12 +1,18 @@
 import { describe, expect, test } from 'vitest'
 import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
+import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { blockText } from '@/lib/report/document/model'
 import { NO_NOTICE } from '@/lib/triage/rules/case'
 import { AS_OF, intelligence, LETTERHEAD, listedInKev, record, triageCase } from '@/test/triage-cases'
 import { composeReport } from './report'
 
 function text(triage) {
-  const { model } = composeReport({ triage, letterhead: LETTERHEAD, language: 'zh', asOf: AS_OF })
+  const { model } = composeReport({
+    ...snapshotTriage(triage),
+    letterhead: LETTERHEAD,
+    language: 'zh',
+    asOf: AS_OF,
+  })
   return model.body.map(blockText).join('\n')
 }
 

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { FINDINGS } from '@/lib/base/finding'
-import { composeCombined } from '@/lib/report/combined/compose'
+import { composeCombined } from '@/lib/report/compose/combined'
+import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { blockText } from '@/lib/report/document/model'
 import { HOST_STATUSES, TOPICS } from '@/lib/triage/rules/case'
 import { openVex } from '@/lib/triage/rules/exchange/openvex'
@@ -13,7 +14,12 @@ import { unitCase } from '@/test/unit-cases'
 import { composeReport } from './report'
 
 function compose(triage, language = 'zh') {
-  const { model } = composeReport({ triage, letterhead: LETTERHEAD, language, asOf: AS_OF })
+  const { model } = composeReport({
+    ...snapshotTriage(triage),
+    letterhead: LETTERHEAD,
+    language,
+    asOf: AS_OF,
+  })
   return { model, paragraphs: model.body.map(blockText) }
 }
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { blockText } from '@/lib/report/document/model'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
 import {
@@ -19,7 +20,13 @@ import {
 import { composeReport } from './report'
 
 const compose = (triage, options = {}) =>
-  composeReport({ triage, letterhead: LETTERHEAD, language: 'zh', asOf: AS_OF, ...options })
+  composeReport({
+    ...snapshotTriage(triage),
+    letterhead: LETTERHEAD,
+    language: 'zh',
+    asOf: AS_OF,
+    ...options,
+  })
 const paragraphs = (triage, options) => compose(triage, options).model.body.map(blockText)
 const text = (triage, options) => paragraphs(triage, options).join('\n')
 const paragraph = (triage, start) => paragraphs(triage).find((each) => each.startsWith(start))
@@ -79,7 +86,7 @@ describe('placeholders', () => {
     const { model, draft, placeholders } = compose(triageCase(), { letterhead: BLANK_LETTERHEAD })
     expect([draft, placeholders]).toEqual([
       true,
-      ['organisation', 'numberPrefix', 'serial', 'signer', 'contact', 'recipient', 'scope', 'nextSteps'],
+      ['organisation', 'numberPrefix', 'serial', 'signer', 'contact', 'recipient', 'nextSteps'],
     ])
     expect(model).toMatchObject({
       mark: '××单位文件',

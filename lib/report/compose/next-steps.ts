@@ -1,7 +1,9 @@
 import type { Phrase } from '@/lib/base/language'
-import { numbered, present, quoted, sentences, stop } from '@/lib/base/text'
+import { distinct, numbered, present, quoted, sentences, stop } from '@/lib/base/text'
+import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
 import { libraryGap } from '@/lib/triage/rules/wording/comparison'
-import type { Context, Section } from './context'
+import { buildContext, type Context, type Section } from './context'
+import type { Snapshot } from './snapshot'
 
 export function writeNextSteps(context: Context): Section {
   const typed = quoted({ en: 'The plan is as follows', zh: '后续安排如下' }, context.triage.report?.nextSteps)
@@ -35,5 +37,14 @@ function outline(context: Context): Phrase {
       en: 'A follow-up report will be sent by ××××.',
       zh: '核实结果将于×月×日前续报。',
     },
+  )
+}
+
+/** The actions to offer a person, who adds the owner and the date. */
+export function suggestSteps({ items }: Snapshot): Phrase[] {
+  const see = { hosts: null, products: null, units: null }
+  const options = { letterhead: BLANK_LETTERHEAD, asOf: '' }
+  return distinct(
+    items.flatMap(({ triage }) => (triage ? pendingWork(buildContext(triage, options, see)) : [])),
   )
 }

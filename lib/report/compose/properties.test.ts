@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { FINDINGS } from '@/lib/base/finding'
+import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { blockText } from '@/lib/report/document/model'
 import { HOST_STATUSES, TOPICS, wasAffected } from '@/lib/triage/rules/case'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
@@ -53,7 +54,7 @@ const cases = fc
 
 function forEveryReport(check) {
   const property = fc.property(cases, fc.constantFrom(LETTERHEAD, BLANK_LETTERHEAD), (triage, letterhead) => {
-    const report = composeReport({ triage, letterhead, language: 'zh', asOf: AS_OF })
+    const report = composeReport({ ...snapshotTriage(triage), letterhead, language: 'zh', asOf: AS_OF })
     const paragraphs = report.model.body.map(blockText)
     check({ ...report, ...assess(triage), triage, paragraphs, body: paragraphs.join('\n') })
   })

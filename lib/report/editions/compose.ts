@@ -8,6 +8,7 @@ import type { ComposedReport, Placeholder } from '@/lib/report/compose/assemble'
 import type { PreviousEdition } from '@/lib/report/compose/edition'
 import { formatDocumentNumber } from '@/lib/report/compose/frame'
 import { composeReport } from '@/lib/report/compose/report'
+import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { runReportGates } from '@/lib/report/files/report-gates'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import type { TriageCase } from '@/lib/triage/rules/case'
@@ -23,7 +24,7 @@ const MISSING: Record<Placeholder, Phrase> = {
   contact: { en: 'the contact (letterhead)', zh: '联系人及电话（发文设置）' },
   serial: { en: 'the document number', zh: '发文顺序号' },
   recipient: { en: 'the recipient', zh: '主送机关' },
-  scope: { en: 'the scope', zh: '排查范围' },
+  copyNumber: { en: 'the copy number', zh: '份号' },
   nextSteps: { en: 'the next steps', zh: '下一步工作' },
 }
 
@@ -56,7 +57,7 @@ export async function composeEdition(
   const triage = { ...findings, report: { ...wording, serial: issue?.serial ?? null } }
   const previous = await comparePrevious(stored, findings)
   const edition = { kind, sequence, issuedAt: issue?.at ?? null, previous }
-  return { ...composeReport({ triage, letterhead, language, asOf, edition }), triage }
+  return { ...composeReport({ ...snapshotTriage(triage), letterhead, language, asOf, edition }), triage }
 }
 
 async function comparePrevious(
@@ -90,7 +91,7 @@ export async function renderCheckedEdition(
     throw new AppError('report-incomplete', { en: `The report still lacks ${en}.`, zh: `报告尚缺：${zh}。` })
   }
   const bytes = await inPool('writeDocx', [model])
-  const gates = await runReportGates({ actor, runId: edition.runId, triage, model, bytes })
+  const gates = await runReportGates({ actor, runId: edition.runId, ...snapshotTriage(triage), model, bytes })
   if (passes(gates)) return { fileName, model, bytes, gates }
   const failures = gates.filter((gate) => !passes([gate])).flatMap((gate) => gate.failures)
   const phrase = sentences({ en: 'The report did not pass its gates.', zh: '报告未通过检查。' }, ...failures)

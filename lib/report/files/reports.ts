@@ -10,6 +10,7 @@ import { inPool } from '@/lib/platform/pool/pool'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { type ComposedReport, nameReportFile } from '@/lib/report/compose/assemble'
 import { composeReport } from '@/lib/report/compose/report'
+import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { type ReportModel, reportModelSchema } from '@/lib/report/document/model'
 import { findCase, loadCase, type StoredCase } from '@/lib/triage/cases/load-case'
 import { storedReportFindings, summarizeFindings } from '@/lib/triage/cases/recorded-findings'
@@ -70,7 +71,13 @@ export async function describeReport(row: ReportRow, triage: StoredCase | null):
 /** The report as the triage stands, or as it stood when its run ended. Nothing is stored. */
 export async function composeCurrent(triage: StoredCase, language: Language): Promise<ComposedReport> {
   const asOf = triage.closedAt ?? new Date().toISOString()
-  const input = { triage, letterhead: await getLetterhead(), language, asOf, test: triage.test }
+  const input = {
+    ...snapshotTriage(triage),
+    letterhead: await getLetterhead(),
+    language,
+    asOf,
+    test: triage.test,
+  }
   const isLong = listParts(triage).flatMap((part) => part.triage.hosts).length > LONG_TABLE
   return isLong ? inPool('composeReport', [input]) : composeReport(input)
 }
@@ -92,7 +99,7 @@ export async function storeReport(
 ): Promise<ReportLink> {
   const { fileName, model, triage, bytes } = await renderCurrent(runId, language)
   // Recorded, not enforced: the file is a draft, and the gates stop it when it is to be issued.
-  const gates = await checkReport(runId, { triage, model, bytes })
+  const gates = await checkReport(runId, { ...snapshotTriage(triage), model, bytes })
   const sha256 = createHash('sha256').update(bytes).digest('hex')
   const select = { id: true, fileName: true }
   const link = await db().$transaction(async (tx) => {

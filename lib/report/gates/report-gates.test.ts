@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { FINDINGS } from '@/lib/base/finding'
 import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import { composeReport } from '@/lib/report/compose/report'
+import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { renderDocx } from '@/lib/report/document/render'
 import { HOST_STATUSES, NO_NOTICE, TOPICS } from '@/lib/triage/rules/case'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
@@ -87,7 +88,10 @@ const triages = fc
 const languages = fc.constantFrom('zh', 'en')
 
 function written(triage, language = 'zh', letterhead = LETTERHEAD) {
-  return { triage, model: composeReport({ triage, letterhead, language, asOf: AS_OF }).model }
+  return {
+    triage,
+    model: composeReport({ ...snapshotTriage(triage), letterhead, language, asOf: AS_OF }).model,
+  }
 }
 
 /** The report with one mistake of the composer's put in. */

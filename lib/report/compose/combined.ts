@@ -7,24 +7,20 @@ import {
   referToTable,
 } from '@/lib/report/compose/assemble'
 import { buildContext } from '@/lib/report/compose/context'
+import type { Item } from '@/lib/report/compose/snapshot'
 import { hostTable, productTable, type Table } from '@/lib/report/compose/tables'
 import { unitTable } from '@/lib/report/compose/unit-table'
 import type { Notice, ReportChoices } from '@/lib/triage/rules/case'
-import type { Verdict } from '@/lib/triage/rules/verdict/assess'
 import { citeName, vulnerabilityName } from '@/lib/triage/rules/wording/name'
-import { assessFlaws, type Flaw, type Item, summarizeFlaw, summaryTable } from './flaws'
+import { assessFlaws, type Flaw, summarizeFlaw, summaryTable } from './flaws'
 import { writeCombinedCompleteness, writeCombinedOpening, writeFlawSection } from './sections'
-
-export interface CombinedReport extends ComposedReport {
-  verdict: Verdict
-}
 
 /** One report for all the flaws of a notice, in the words of their own reports. */
 export function composeCombined({
   notice,
   items,
   ...options
-}: ReportOptions & { notice: Notice; items: Item[] }): CombinedReport {
+}: ReportOptions & { notice: Notice; items: Item[] }): ComposedReport {
   const flaws = items.map(summarizeFlaw)
   const verdict = assessFlaws(flaws)
   const summary = summaryTable(flaws, options.language)

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { blockText } from '@/lib/report/document/model'
 import { ALL_ANSWERED, AS_OF, CHOICES, host, LETTERHEAD, NOTICE, triageCase } from '@/test/triage-cases'
-import { composeCombined } from './compose'
+import { composeCombined } from './combined'
 
 const item = (status, triage) => ({ flaw: { ids: ['CVE-2099-0001'], name: null }, status, triage })
 const fixed = item(

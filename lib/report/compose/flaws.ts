@@ -1,8 +1,8 @@
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
 import { typed } from '@/lib/base/text'
+import type { Item } from '@/lib/report/compose/snapshot'
 import { type Table, tabulate } from '@/lib/report/compose/tables'
 import { hostCountFields } from '@/lib/report/compose/unit-table'
-import type { NoticeItem } from '@/lib/triage/notices/notices'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { allHosts } from '@/lib/triage/rules/units'
 import { assess, type Verdict, worstVerdict } from '@/lib/triage/rules/verdict/assess'
@@ -10,8 +10,6 @@ import { countHosts, type HostCounts } from '@/lib/triage/rules/wording/host-cou
 import { citedName, citeName } from '@/lib/triage/rules/wording/name'
 import { openItems } from '@/lib/triage/rules/wording/open-items'
 import { nameFinding, nameLevel } from '@/lib/triage/rules/wording/summary'
-
-export type Item = Pick<NoticeItem, 'flaw' | 'status'> & { triage: TriageCase | null }
 
 /** One flaw of a notice, as its report and its page show it. */
 export interface Flaw {
