@@ -41,6 +41,8 @@ export function TypeInFacts({
           <TextareaField {...text('product')} className="col-span-full [&_textarea]:min-h-9" />
           <TextareaField {...text('versions')} />
           <TextareaField {...text('unaffected')} />
+          <TextareaField {...text('fixedIn')} />
+          <TextareaField {...text('conditions')} />
           <SelectField
             {...text('weakness')}
             options={[['', t('notice.unrated')], ...unlisted.map((id) => [id, id] as const), ...weaknesses]}

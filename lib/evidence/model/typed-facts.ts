@@ -13,6 +13,10 @@ export const typedFactsSchema = z.object({
   versions: z.string().nullable(),
   /** Fixed and unaffected versions, written as `versions` are. */
   unaffected: z.string().nullish(),
+  /** The versions to upgrade to, one a line. They are advice: only `unaffected` is matched. */
+  fixedIn: z.string().nullish(),
+  /** What must hold for the flaw to bite, such as "only with writes enabled". It clears no host by itself. */
+  conditions: z.string().nullish(),
   /** What the notice says beyond `versions`. Until they cover it or an analyst settles it, nobody is cleared. */
   unread: z.array(passageSchema).optional(),
   /** As `CWE-89`. */

@@ -24,6 +24,8 @@ export const flawSchema = z.strictObject({
   versions: optionalText,
   /** Left out, it is as it was read. */
   unaffected: optionalText.optional(),
+  fixedIn: optionalText.optional().describe('The versions to upgrade to.'),
+  conditions: optionalText.optional().describe('What must hold, such as “only with writes enabled”.'),
   unread: z.unknown().optional().describe('What `versions` leaves out. It is ignored when sent.'),
   settled: z
     .array(z.string())
@@ -86,9 +88,19 @@ export function flawOf(flaw: FlawReading): Flaw {
 
 /** The typed facts that its triage starts with. */
 export function typeInFlaw(flaw: Flaw, reading: NoticeReading): JsonObject {
-  const { name, product, versions, fix, indicators } = flaw
+  const { name, product, versions, fix, indicators, fixedIn, conditions } = flaw
   const unread = findUnread(flaw, reading)
-  return { name, product, versions, unaffected: resolveUnaffected(flaw, reading), fix, indicators, unread }
+  return {
+    name,
+    product,
+    versions,
+    unaffected: resolveUnaffected(flaw, reading),
+    fix,
+    indicators,
+    unread,
+    ...(fixedIn && { fixedIn }),
+    ...(conditions && { conditions }),
+  }
 }
 
 /** The passages of the notice that may be about a flaw, and that neither its ranges nor an analyst has settled. */

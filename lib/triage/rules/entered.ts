@@ -62,6 +62,8 @@ export const factsSchema = z.strictObject({
   product: optionalText,
   versions: optionalText,
   unaffected: optionalText.optional(),
+  fixedIn: optionalText.optional(),
+  conditions: optionalText.optional(),
   unread: z.array(passageSchema).optional().describe('Taken only when a triage starts.'),
   settled: z
     .array(z.string())
@@ -122,6 +124,8 @@ export function readFacts(input: unknown, stored?: TypedFacts): TypedFacts {
   const facts = {
     ...given,
     unaffected: given.unaffected === undefined ? stored?.unaffected : given.unaffected,
+    fixedIn: given.fixedIn === undefined ? stored?.fixedIn : given.fixedIn,
+    conditions: given.conditions === undefined ? stored?.conditions : given.conditions,
     unread: (stored ?? given).unread?.filter(({ text }) => !settled.includes(text)),
   }
   const alias = facts.alias && canonicalId(facts.alias)

@@ -1,0 +1,39 @@
+import { getTimeZone, getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { PAGE_TITLE } from '@/components/ui/shell/page-frame'
+import { Deadline } from '@/components/workflow/run/badges'
+import { instantOf } from '@/lib/base/time'
+import { applyNoticeCorrections } from '@/lib/report/combined/report'
+import type { StoredNotice } from '@/lib/triage/notices/notices'
+
+export async function nameNotice({ confirmed, proposal, items, fileName }: StoredNotice): Promise<string> {
+  const { title } = await applyNoticeCorrections(confirmed?.notice ?? proposal.notice, items)
+  return title ?? fileName ?? (await getTranslations('notices'))('untitled')
+}
+
+export async function NoticeHeader({ notice }: { notice: StoredNotice }): Promise<ReactNode> {
+  const [t, zone] = await Promise.all([getTranslations('notices'), getTimeZone()])
+  const { id, confirmed, proposal, items } = notice
+  const { issuer, number, deadline } = await applyNoticeCorrections(
+    confirmed?.notice ?? proposal.notice,
+    items,
+  )
+  return (
+    <div className="space-y-1">
+      <h1 className={`${PAGE_TITLE} min-w-0 break-words`}>{await nameNotice(notice)}</h1>
+      <p className="flex flex-wrap items-center gap-x-4 text-muted">
+        {issuer && <span>{issuer}</span>}
+        {number && <span>{number}</span>}
+        {deadline && (
+          <Deadline
+            deadline={instantOf(deadline, zone)}
+            open={items.some(({ status }) => status !== 'succeeded')}
+          />
+        )}
+        <a href={`/api/v1/notices/${id}/file`} className="text-accent hover:underline">
+          {t('file')}
+        </a>
+      </p>
+    </div>
+  )
+}
