@@ -23,7 +23,7 @@ export interface Entry {
 
 /** These hold one short value, so they do not govern the lines after it. */
 const SHORT: Field[] = ['name', 'id', 'type', 'rating', 'exploited', 'document']
-const LISTS: Field[] = ['versions', 'safe', 'product']
+const LISTS: Field[] = ['versions', 'safe', 'product', 'conditions']
 /** A row of a table with such a column says what the rest of it is about. */
 const FIRST: Field[] = ['name', 'id', 'product', 'type']
 
@@ -82,7 +82,8 @@ export function entriesOf(lines: string[]): Entry[] {
       const words = own ? rest.slice(0, rest.length - own.value.length) : above
       if (own || (inherited && SHORT.includes(inherited)))
         governing = governing.filter(({ heading, field }) => heading && !SHORT.includes(field))
-      if (own && (own.value === '' || !SHORT.includes(own.field)))
+      const isWhole = own?.field === 'conditions' ? !/[：:]$/.test(own.value) : SHORT.includes(own?.field ?? 'other')
+      if (own && (own.value === '' || !isWhole))
         governing.push({ field: own.field, depth: outline.length, heading: style !== null, words })
       const label = own?.field ?? (inherited && SHORT.includes(inherited) ? inherited : null)
       entries.push({

@@ -6,13 +6,12 @@ import type { Entry } from './entries'
 import { type Gathered, gather, type Statement } from './gather'
 import { keyOf, mentionsIn, nameOf, sameProduct, withoutIds } from './mentions'
 import type { FlawReading, Found } from './reading'
-import { distinct, found, quote, readScope } from './scope'
+import { distinct, found, quote } from './found'
+import { readScope } from './scope'
+import { listFixedVersions, readConditions, readFix, SIGN_OFF } from './advice'
 import { productOfRange } from './versions'
 
-const ADVICE =
-  /(升级|更新)[至到]|安装.{0,12}补丁|已发布.{0,20}(补丁|修复|新版本)|\b(upgrade|update) to\b|\bfixed in\b/i
 const LISTS = ['versions', 'product', 'safe']
-const SIGN_OFF = /^特此|前.{0,20}(反馈|报送)|^[^，。]{0,30}(\d日|办|办公室|局|中心|厅)$|^(抄送|联系)/
 
 export function readFlaws(entries: Entry[]): Described[] {
   const gathered = gather(entries)
@@ -96,10 +95,7 @@ function describe(
   isAlone = false,
 ): FlawReading {
   const both = [...own, ...shared]
-  const fix = both.filter(
-    ({ entry: { field }, text }) => (field === 'fix' && !SIGN_OFF.test(text)) || ADVICE.test(text),
-  )
-  const safe = both.filter(({ entry, text }) => entry.field === 'safe' && /\d/.test(text))
+  const scope = readScope({ name, title, isAlone }, own, shared)
   return {
     ids: ids.toSorted((a, b) => Number(isCveId(b.value)) - Number(isCveId(a.value))),
     name: found(name?.text, name?.passage ?? '')[0] ?? null,
@@ -110,17 +106,10 @@ function describe(
       ratingAmong(own, false) ??
       ratingAmong(shared, false),
     exploited: exploitedAmong(own) ?? exploitedAmong(shared),
-    ...readScope({ name, title, isAlone }, own, shared),
-    fix: distinct([
-      ...safe.map((each) => ({
-        ...quote(each),
-        value:
-          each.entry.label && each.entry.passage.length - each.text.length < 20
-            ? each.entry.passage
-            : each.text,
-      })),
-      ...fix.map(quote),
-    ]),
+    ...scope,
+    fixedIn: listFixedVersions(scope.unaffected, scope.versions),
+    conditions: readConditions(both),
+    fix: readFix(both),
     indicators: distinct(
       both.filter(({ entry, text }) => entry.field === 'indicators' && !SIGN_OFF.test(text)).map(quote),
     ),

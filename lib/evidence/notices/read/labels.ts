@@ -17,6 +17,8 @@ const LABELS = {
   product:
     '(?:其他)?(?:受?影响|涉及)的?(?:产品|系统|软件|组件)(?:名称)?|(?:产品|软件|组件)(?:名称)?|(?:affected )?(?:products?|software|systems)(?: affected)?',
   fix: '(?:漏洞|官方|临时|安全)?(?:修复|处置|整改|防护|防范|缓解|解决|加固|应对|修补)(?:建议|方案|措施|方法|办法|方式)|(?:通用|正式)(?:修补|防护)(?:建议|方案)|安全(?:建议|更新|措施)|升级版本|官方(?:升级|补丁)|漏洞防护|what (?:customers|you) should do|漏洞修[复补]|solutions?|remediation|mitigations?|workarounds?|fix|recommend(?:ations?|ed actions?)',
+  conditions:
+    '(?:漏洞)?(?:利用|触发|前置|前提|先决|攻击)(?:条件|前提)|(?:所需|需要的?)(?:权限|配置)|pre-?(?:conditions?|requisites?)|required configuration(?: for exposure)?',
   indicators:
     '(?:攻击|入侵|失陷|威胁|检测|流量|日志)(?:特征|指标|痕迹)|(?:漏洞)?(?:排查|检测|自查)(?:方法|方式|要点)|IOCs?(?:信息)?|indicators(?: of compromise)?|detection',
   references:
@@ -24,7 +26,7 @@ const LABELS = {
   /** What a publisher says of the document itself, and not of a flaw. */
   document: 'TAG|标签|关键[词字]|文档版本|(?:报告|通告|公告)版本',
   other:
-    '威胁评估|.{0,8}(?:产品|侧)(?:解决方案|支持|支持情况)|受影响资产情况|时间[线轴]|(?:免责)?声明|技术支持|危害影响|影响面|漏洞(?:概况|简述|分析|复现|评估|评分|介绍|处置|排查)|(?:组件|产品)(?:介绍|简介|描述)|下载(?:链接|地址)|有无修复补丁|公开程度|利用情报|序号|备注|厂商(?:名称)?|(?:漏洞)?(?:描述|概述|详情|简介|危害|情况(?:分析)?|基本情况)|(?:工作|有关|相关|报送|反馈)要求|联系(?:人|电话|方式)|附件\\d?|技术类型|利用条件|[A-Z技术细节 ]{3,5}状态|(?:公开|发布|更新|披露|截止)(?:时间|日期)|CVSS[ \\d.v]{0,6}(?:评分|分数|score)?|no\\.?|#|vendor|summary|description|overview|background|impact|contact|deadline|(?:required )?actions?(?: required)?',
+    '威胁评估|.{0,8}(?:产品|侧)(?:解决方案|支持|支持情况)|受影响资产情况|时间[线轴]|(?:免责)?声明|技术支持|危害影响|影响面|漏洞(?:概况|简述|分析|复现|评估|评分|介绍|处置|排查)|(?:组件|产品)(?:介绍|简介|描述)|下载(?:链接|地址)|有无修复补丁|公开程度|利用情报|序号|备注|厂商(?:名称)?|(?:漏洞)?(?:描述|概述|详情|简介|危害|情况(?:分析)?|基本情况)|(?:工作|有关|相关|报送|反馈)要求|联系(?:人|电话|方式)|附件\\d?|技术类型|交互要求|[A-Z技术细节 ]{3,5}状态|(?:公开|发布|更新|披露|截止)(?:时间|日期)|CVSS[ \\d.v]{0,6}(?:评分|分数|score)?|no\\.?|#|vendor|summary|description|overview|background|impact|contact|deadline|(?:required )?actions?(?: required)?',
 } as const
 
 const ANY_LABEL = Object.values(LABELS).join('|')

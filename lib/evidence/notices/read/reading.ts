@@ -26,6 +26,10 @@ const flawReadingSchema = z.object({
   versions: z.array(foundText),
   /** Fixed and unaffected versions. */
   unaffected: z.array(foundText),
+  /** The releases to upgrade to, each after its product where the notice names one. */
+  fixedIn: z.array(foundText).default([]),
+  /** What must hold for the flaw to be used, in the notice's words. */
+  conditions: z.array(foundText).default([]),
   fix: z.array(foundText),
   indicators: z.array(foundText),
 })

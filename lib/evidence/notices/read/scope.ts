@@ -8,6 +8,7 @@ import {
 import { readLine } from '@/lib/evidence/matching/text/read-line'
 import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
 import { listingOf } from './entries'
+import { distinct, quote } from './found'
 import type { Gathered, Statement } from './gather'
 import { keyOf } from './mentions'
 import type { FlawReading, Found } from './reading'
@@ -205,16 +206,4 @@ function listProducts(statements: Statement[]): Found[] {
         .map((each) => readLine(each.replace(/^.*公司-/, '')).name)
         .flatMap((each) => toProducts(each, quote(statement).passage)),
     )
-}
-
-export function found(value: string | null | undefined, passage: string): Found[] {
-  return value ? [{ value, passage }] : []
-}
-
-export function quote({ text, entry }: Statement): Found {
-  return { value: text, passage: entry.passage.length > 200 ? text : entry.passage }
-}
-
-export function distinct(list: Found[]): Found[] {
-  return [...new Map(list.map((each) => [each.value.toLowerCase().replaceAll(' ', ''), each])).values()]
 }
