@@ -4,7 +4,7 @@ import { readText } from './read-text'
 
 const TITLE = '关于Acme远程代码执行漏洞（CVE-2099-0001）的通报\n影响版本：2.0 <= Acme < 2.4.1\n'
 const read = (body: string, field: 'fix' | 'fixedIn' | 'conditions'): string[] | undefined =>
-  readText(tidy(TITLE + body)).flaws[0]?.[field].map(({ value }) => value)
+  readText(tidy(TITLE + body)).flaws[0]?.[field]?.map(({ value }) => value)
 
 test('the fix holds the steps, and no heading, blurb, advert or watermark', () => {
   const body = `三、修复建议

@@ -34,7 +34,8 @@ export function readFix(statements: Statement[]): Found[] {
     const text = statement.text.replace(RUN_IN_HEADING, '').replace(RUN_IN_TAIL, '').trim()
     isAside = OTHER_SECTION.test(text) || (isAside && label === null && !HEADING.test(text))
     const isClean = !isAside && !ADVERT.test(text) && !HEADING.test(text) && !SIGN_OFF.test(text)
-    const isStep = field === 'fix' && (ACTION.test(text) || (DETAIL.test(text) && (follows || label === 'fix')))
+    const isStep =
+      field === 'fix' && (ACTION.test(text) || (DETAIL.test(text) && (follows || label === 'fix')))
     const isLead: boolean = follows && field === 'fix' && /[：:]$/.test(text)
     const last = kept.at(-1)
     const wasKept: boolean = follows
@@ -56,7 +57,8 @@ export function listFixedVersions(unaffected: Found[], affected: Found[]): Found
       const { name, ranges, isPatchLevel } = readLine(value)
       if (isPatchLevel) return { value, passage }
       return toSpans(ranges).flatMap(({ from, to }) => {
-        const isRelease = from?.inclusive && (!to || to.version === from.version) && !from.version.endsWith('*')
+        const isRelease =
+          from?.inclusive && (!to || to.version === from.version) && !from.version.endsWith('*')
         return isRelease && isLater(from.version) ? { value: `${name} ${from.version}`.trim(), passage } : []
       })
     }),

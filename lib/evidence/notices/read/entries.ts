@@ -82,7 +82,8 @@ export function entriesOf(lines: string[]): Entry[] {
       const words = own ? rest.slice(0, rest.length - own.value.length) : above
       if (own || (inherited && SHORT.includes(inherited)))
         governing = governing.filter(({ heading, field }) => heading && !SHORT.includes(field))
-      const isWhole = own?.field === 'conditions' ? !/[：:]$/.test(own.value) : SHORT.includes(own?.field ?? 'other')
+      const isWhole =
+        own?.field === 'conditions' ? !/[：:]$/.test(own.value) : SHORT.includes(own?.field ?? 'other')
       if (own && (own.value === '' || !isWhole))
         governing.push({ field: own.field, depth: outline.length, heading: style !== null, words })
       const label = own?.field ?? (inherited && SHORT.includes(inherited) ? inherited : null)

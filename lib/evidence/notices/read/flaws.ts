@@ -1,14 +1,14 @@
 import { isCveId } from '@/lib/evidence/model/ids'
 import { RATINGS, type Rating } from '@/lib/evidence/model/typed-facts'
 import type { Described } from './account'
+import { listFixedVersions, readConditions, readFix, SIGN_OFF } from './advice'
 import { type Title, withoutEchoes } from './echoes'
 import type { Entry } from './entries'
+import { distinct, found, quote } from './found'
 import { type Gathered, gather, type Statement } from './gather'
 import { keyOf, mentionsIn, nameOf, sameProduct, withoutIds } from './mentions'
 import type { FlawReading, Found } from './reading'
-import { distinct, found, quote } from './found'
 import { readScope } from './scope'
-import { listFixedVersions, readConditions, readFix, SIGN_OFF } from './advice'
 import { productOfRange } from './versions'
 
 const LISTS = ['versions', 'product', 'safe']

@@ -27,9 +27,9 @@ const flawReadingSchema = z.object({
   /** Fixed and unaffected versions. */
   unaffected: z.array(foundText),
   /** The releases to upgrade to, each after its product where the notice names one. */
-  fixedIn: z.array(foundText).default([]),
+  fixedIn: z.array(foundText).optional(),
   /** What must hold for the flaw to be used, in the notice's words. */
-  conditions: z.array(foundText).default([]),
+  conditions: z.array(foundText).optional(),
   fix: z.array(foundText),
   indicators: z.array(foundText),
 })
