@@ -71,7 +71,7 @@ export function proposalOf(reading: NoticeReading): Proposal {
 }
 
 export function flawOf(flaw: FlawReading): Flaw {
-  const lines = (list: Found[]): string | null => list.map(({ value }) => value).join('\n') || null
+  const lines = (list: Found[] = []): string | null => list.map(({ value }) => value).join('\n') || null
   return {
     ids: flaw.ids.map(({ value }) => value),
     name: flaw.name?.value ?? null,
@@ -80,6 +80,8 @@ export function flawOf(flaw: FlawReading): Flaw {
     product: lines(flaw.products),
     versions: lines(flaw.versions),
     unaffected: lines(flaw.unaffected),
+    fixedIn: lines(flaw.fixedIn),
+    conditions: lines(flaw.conditions),
     fix: lines(flaw.fix),
     indicators: lines(flaw.indicators),
     start: !flaw.background,
