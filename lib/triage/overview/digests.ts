@@ -1,12 +1,13 @@
-import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
-import { db } from '@/lib/platform/db/client'
+import { db, type Transaction } from '@/lib/platform/db/client'
 import { jsonSetting } from '@/lib/platform/settings/settings'
 import { findCases, type StoredCase } from '@/lib/triage/cases/load-case'
 import { type FindingsRecord, storedRecord, summarizeFindings } from '@/lib/triage/cases/recorded-findings'
 import type { Host, TriageCase } from '@/lib/triage/rules/case'
-import { listParts } from '@/lib/triage/rules/units'
+import { classifyReply, listParts } from '@/lib/triage/rules/units'
+import { storeStatements } from './statement-rows'
+import { digestOf, listFlawIds, listUnfixedHosts, storedSummary, summarizeTriage } from './summary'
 
 /** Bounds the first visits after an upgrade, when no triage has a digest. */
 const PER_VISIT = 100
@@ -38,6 +39,18 @@ export async function refreshDigests(limit = PER_VISIT, moved: string[] = []): P
   let left = stale[0]?.total ?? 0
   for (let at = 0; at < stale.length; at += AT_ONCE) left -= await digest(stale.slice(at, at + AT_ONCE))
   return left
+}
+
+/** For a reader of every digest, also of finished runs. Returns how many are left or unreadable. */
+export async function renewDigests(limit = PER_VISIT): Promise<number> {
+  await dropOldDigests()
+  const moved = await db().$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Run" r JOIN "TriageDigest" d ON d."runId" = r.id
+    WHERE d."runVersion" <> r.version OR d."summaryJson" IS NULL`
+  return refreshDigests(
+    limit,
+    moved.map(({ id }) => id),
+  )
 }
 
 /** Digests that were made under other rules are all made again. */
@@ -76,12 +89,17 @@ async function store({ id, version }: StaleRun, triage: StoredCase): Promise<voi
   await db().$transaction(async (tx) => {
     // Writes nothing if the run was removed meanwhile, or another visitor has stored a later version.
     const written = await tx.$executeRaw`
-      INSERT INTO "TriageDigest" AS d ("runId", "runVersion", level, "bestCase")
-      SELECT id, ${version}, ${level}, ${bestCase} FROM "Run" WHERE id = ${id} FOR KEY SHARE
+      INSERT INTO "TriageDigest" AS d ("runId", "runVersion", level, "bestCase", "summaryJson", "flawIds", "unfixedHosts")
+      SELECT id, ${version}, ${level}, ${bestCase}, ${storedSummary.write(summarizeTriage(triage, findings))},
+        ${listFlawIds(triage)}::text[], ${listUnfixedHosts(triage)}::text[]
+      FROM "Run" WHERE id = ${id} FOR KEY SHARE
       ON CONFLICT ("runId") DO UPDATE
-      SET "runVersion" = EXCLUDED."runVersion", level = EXCLUDED.level, "bestCase" = EXCLUDED."bestCase"
+      SET "runVersion" = EXCLUDED."runVersion", level = EXCLUDED.level, "bestCase" = EXCLUDED."bestCase",
+        "summaryJson" = EXCLUDED."summaryJson", "flawIds" = EXCLUDED."flawIds", "unfixedHosts" = EXCLUDED."unfixedHosts"
       WHERE d."runVersion" <= EXCLUDED."runVersion"`
     if (written === 0) return
+    await storeReplies(tx, id, triage)
+    await storeStatements(tx, id, triage)
     const hosts = fixedHostsOf(triage)
     await tx.$executeRaw`DELETE FROM "FixedHost" WHERE "runId" = ${id}`
     await tx.$executeRaw`
@@ -94,20 +112,35 @@ async function store({ id, version }: StaleRun, triage: StoredCase): Promise<voi
   })
 }
 
+/** Each question counts with its first answer, so that a correction makes no unit late. */
+async function storeReplies(tx: Transaction, runId: string, { units = [] }: TriageCase): Promise<void> {
+  await tx.unitReply.deleteMany({ where: { runId } })
+  if (units.length === 0) return
+  const isWhole = units.map((unit) => classifyReply(unit) === 'answered')
+  await tx.$executeRaw`
+    INSERT INTO "UnitReply" ("runId", "unitId", "repliedAt")
+    SELECT ${runId}, u.id, max(q.at) FILTER (WHERE u.whole)
+    FROM unnest(${units.map(({ id }) => id)}::text[], ${isWhole}::boolean[]) AS u(id, whole)
+    LEFT JOIN (
+      SELECT "unitId", min("settledAt") AS at FROM "Question"
+      WHERE "runId" = ${runId} AND state = 'answered' GROUP BY "unitId", "nodeId") q ON q."unitId" = u.id
+    GROUP BY u.id`
+}
+
 /** A host with several rows is fixed when the last of them is. */
 export function fixedHostsOf(triage: TriageCase): FixedHost[] {
   const rowsByHost = new Map<string, Host[]>()
   for (const { unit, triage: part } of listParts(triage)) {
     for (const row of part.hosts) {
       if (row.status === 'not_affected') continue
-      const identity = JSON.stringify([triage.id, unit?.id, row.host.toLowerCase(), row.ip])
-      rowsByHost.set(identity, [...(rowsByHost.get(identity) ?? []), row])
+      const key = digestOf([triage.id, unit?.id, row.host.toLowerCase(), row.ip])
+      rowsByHost.set(key, [...(rowsByHost.get(key) ?? []), row])
     }
   }
   return [...rowsByHost]
     .filter(([, rows]) => rows.every(({ status }) => status === 'fixed'))
-    .map(([identity, rows]) => ({
-      key: createHash('sha256').update(identity).digest('base64url').slice(0, 22),
+    .map(([key, rows]) => ({
+      key,
       date:
         rows
           .flatMap(({ date }) => date ?? [])
