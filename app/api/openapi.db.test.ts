@@ -219,6 +219,11 @@ describe('each operation does as described', () => {
       const { id } = await ok('POST /notices', { body: upload() })
       return ok(`POST /notices/${id}/start`, { json: { flaws: [{ ids: ['CVE-2026-40887'] }] } })
     },
+    sendNotice: async () => ({
+      ...(await SUBJECTS.getCombinedReport()),
+      sends: { unitIds: [(await SUBJECTS.units()).id] },
+    }),
+    answerFlaws: () => SUBJECTS.getCombinedReport(),
     conversations: (as) => ok('POST /conversations', { as }),
     startTurn: (as) => conversationWithModel(as),
     proposals: async (as) => proposalFor(as, (await newWorkflow()).id),

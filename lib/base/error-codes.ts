@@ -31,7 +31,7 @@ export const ERRORS = {
     'group-exists', 'group-in-use', 'held', 'history-incomplete', 'hosts-changed', 'last-admin',
     'link-closed', 'link-expired', 'link-revoked', 'link-used', 'migration-edited', 'model-exists',
     'no-channel', 'nobody-to-remind', 'not-a-finding', 'not-a-webhook', 'not-failed', 'not-published',
-    'nothing-open', 'nothing-to-ask', 'nothing-to-confirm', 'nothing-to-retry', 'notice-unconfirmed',
+    'not-asked', 'nothing-open', 'nothing-to-ask', 'nothing-to-confirm', 'nothing-to-retry', 'notice-unconfirmed',
     'number-taken', 'offline', 'overlap', 'port-in-use', 'proposal-decided', 'proposal-not-pending',
     'proposal-outdated', 'proposals-changed', 'question-closed', 'question-superseded', 'report-outdated',
     'rules-changed', 'run-ended', 'same-failure', 'skill-changed', 'skill-exists', 'stale-revision',

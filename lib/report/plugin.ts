@@ -22,6 +22,8 @@ const runners: Runners<typeof REPORT_VOCABULARY.nodeTypes> = {
 export const REPORT_PLUGIN: Plugin = {
   vocabulary: [REPORT_VOCABULARY],
   runners,
-  onTriageChanged: draftFollowUp,
+  async onTriageChanged(tx, runIds) {
+    for (const runId of runIds) await draftFollowUp(tx, runId)
+  },
   readCurrentOutput: async (runId) => (await getRun(runId)).output,
 }

@@ -6,6 +6,7 @@ import { INBOX } from './inbox'
 import { INTELLIGENCE, INVENTORIES } from './inventories'
 import { MCP } from './mcp'
 import { MODELS } from './models'
+import { NOTICE_UNITS } from './notice-units'
 import { NOTICES } from './notices'
 import { RULES_AND_SKILLS } from './rules-and-skills'
 import { RUNS } from './runs'
@@ -24,6 +25,7 @@ export const OPERATIONS_BY_TAG = {
   Inbox: INBOX,
   'Sign-off': EDITIONS,
   Notices: NOTICES,
+  'A notice’s units': NOTICE_UNITS,
   Workflows: WORKFLOWS,
   Editing: EDITING,
   Trials: TRIALS,

@@ -27,6 +27,8 @@ export interface Plugin {
   runners?: Record<string, (node: never, inputs: JsonObject) => Work>
   /** Each is installed under its id, kept up to date, and offered as a template. */
   workflows?: Template[]
+  /** Steps of the run have just put questions. One that the hook answers lets its step go on at once. */
+  onAsked?(tx: Transaction, runId: string): Promise<void>
   /** `question` is the row as it was before the answer, so a correction finds the earlier values in it. */
   onAnswered?(tx: Transaction, question: Question, values: JsonObject): Promise<void>
   /** One question was closed or timed out. */

@@ -2,7 +2,7 @@ import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { jsonObjectSchema } from '@/lib/base/schemas'
 import { plugins } from '@/lib/engine/plugins/plugin'
-import { type Author, audit, ENGINE } from '@/lib/platform/db/audit'
+import { type Author, audit, auditEach, ENGINE } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Prisma, Question } from '@/lib/platform/db/generated/client'
 import { jsonColumn, UNREADABLE } from '@/lib/platform/db/json-column'
@@ -26,9 +26,34 @@ export function readPrompt({ formJson }: Pick<Question, 'formJson'>): Phrase {
 
 export async function askQuestion(tx: Transaction, data: NewQuestion): Promise<Question> {
   const question = await addQuestion(tx, data)
-  const { id, runId, nodeId, unitId } = question
-  await audit(tx, ENGINE, 'question.asked', runId, { questionId: id, nodeId, ...(unitId && { unitId }) })
+  await auditEach(tx, ENGINE, 'question.asked', [describeAct(question)])
   return question
+}
+
+/** Any number of questions that no step waits for, in three statements. */
+export async function askQuestions(tx: Transaction, questions: Omit<NewQuestion, 'pass'>[]): Promise<void> {
+  if (questions.length === 0) return
+  const highest = await tx.question.groupBy({
+    by: ['runId'],
+    where: { runId: { in: [...new Set(questions.map(({ runId }) => runId))] } },
+    _max: { sequence: true },
+  })
+  const last = new Map(highest.map(({ runId, _max }) => [runId, _max.sequence ?? 0]))
+  const data = questions.map((question) => {
+    const sequence = (last.get(question.runId) ?? 0) + 1
+    last.set(question.runId, sequence)
+    return { ...question, pass: 0, sequence }
+  })
+  const select = { id: true, runId: true, nodeId: true, unitId: true }
+  const asked = await tx.question.createManyAndReturn({ data, select })
+  await auditEach(tx, ENGINE, 'question.asked', asked.map(describeAct))
+}
+
+function describeAct({ id, runId, nodeId, unitId }: Pick<Question, 'id' | 'runId' | 'nodeId' | 'unitId'>): {
+  subjectId: string
+  detail: unknown
+} {
+  return { subjectId: runId, detail: { questionId: id, nodeId, ...(unitId && { unitId }) } }
 }
 
 /** Unaudited, for a row that comes with its answer. */
@@ -52,28 +77,51 @@ export async function saveAnswer(
 }
 
 /** As `saveAnswer` without the mask and the hooks, for a caller that applies several answers together. */
-export async function writeAnswer(
+export function writeAnswer(
   tx: Transaction,
   author: Author,
-  { id, runId, unitId, nodeId, state, formJson, assignee, dueAt }: Question,
+  question: Question,
   values: JsonObject,
 ): Promise<void> {
-  const answer = {
-    state: 'answered' as const,
-    valuesJson: storedQuestion.values.write(values),
-    answeredById: author.id,
-    answeredByName: author.name,
-    settledAt: new Date(),
+  return writeAnswers(tx, author, [{ question, values }])
+}
+
+/** Those to open questions take two statements together. */
+export async function writeAnswers(
+  tx: Transaction,
+  author: Author,
+  answers: { question: Question; values: JsonObject }[],
+): Promise<void> {
+  const first = answers.filter(({ question }) => question.state === 'open')
+  const settledAt = new Date()
+  if (first.length > 0) {
+    await tx.$executeRaw`
+      UPDATE "Question" question SET state = 'answered', "valuesJson" = given.json,
+        "answeredById" = ${author.id}, "answeredByName" = ${author.name}, "settledAt" = ${settledAt}
+      FROM unnest(${first.map(({ question }) => question.id)}::text[],
+        ${first.map(({ values }) => storedQuestion.values.write(values))}::text[]) AS given (id, json)
+      WHERE question.id = given.id`
+    const acts = first.map(({ question }) => describeAct(question))
+    await auditEach(tx, author, 'question.answered', acts)
   }
-  const about = { nodeId, ...(unitId && { unitId }) }
-  if (state === 'open') {
-    await tx.question.updateMany({ where: { id }, data: answer })
-    return audit(tx, author, 'question.answered', runId, { questionId: id, ...about })
+  for (const { question, values } of answers.filter((answer) => !first.includes(answer))) {
+    const { id, runId, unitId, nodeId, state, formJson, assignee, dueAt } = question
+    await tx.question.updateMany({ where: { id }, data: { supersededAt: settledAt } })
+    const row = await addQuestion(tx, {
+      ...{ runId, unitId, nodeId, formJson, assignee, dueAt, settledAt },
+      state: 'answered',
+      valuesJson: storedQuestion.values.write(values),
+      answeredById: author.id,
+      answeredByName: author.name,
+    })
+    const action = state === 'answered' ? 'question.corrected' : 'question.answered-late'
+    await audit(tx, author, action, runId, {
+      questionId: row.id,
+      replaces: id,
+      nodeId,
+      ...(unitId && { unitId }),
+    })
   }
-  await tx.question.updateMany({ where: { id }, data: { supersededAt: answer.settledAt } })
-  const row = await addQuestion(tx, { runId, unitId, nodeId, formJson, assignee, dueAt, ...answer })
-  const action = state === 'answered' ? 'question.corrected' : 'question.answered-late'
-  await audit(tx, author, action, runId, { questionId: row.id, replaces: id, ...about })
 }
 
 export async function leaveUnanswered(
@@ -117,12 +165,9 @@ export async function reopenQuestion(
 
 /** They stay as history, and no longer count as asked. */
 export async function withdrawQuestions(tx: Transaction, rows: Question[]): Promise<void> {
-  const now = new Date()
-  for (const { id, runId, nodeId, state } of rows) {
-    await tx.question.updateMany({
-      where: { id },
-      data: { supersededAt: now, ...(state === 'open' && { state: 'closed', settledAt: now }) },
-    })
-    await audit(tx, ENGINE, 'question.withdrawn', runId, { questionId: id, nodeId })
-  }
+  if (rows.length === 0) return
+  const [where, now] = [{ id: { in: rows.map(({ id }) => id) } }, new Date()]
+  await closeOpenQuestions(tx, where, now)
+  await tx.question.updateMany({ where, data: { supersededAt: now } })
+  await auditEach(tx, ENGINE, 'question.withdrawn', rows.map(describeAct))
 }

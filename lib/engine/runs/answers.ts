@@ -35,7 +35,10 @@ export async function answerQuestion(actor: Actor, questionId: string, input: un
 }
 
 /** Any analyst may answer for a unit, which may have replied by telephone. */
-export function requireAssignee(actor: Actor, { assignee, unitId, run }: AskedQuestion): void {
+export function requireAssignee(
+  actor: Actor,
+  { assignee, unitId, run }: Pick<Question, 'assignee' | 'unitId'> & { run: Pick<Run, 'purpose'> },
+): void {
   if (mayAnswer(actor, unitId === null ? assignee : null, run.purpose === 'test')) return
   const phrase = assignee?.startsWith(GROUP_PREFIX)
     ? {
@@ -152,11 +155,11 @@ export async function withQuestion<Result>(
   })
 }
 
-function attachmentIds({ fields }: Form, values: JsonObject): string[] {
+export function attachmentIds({ fields }: Form, values: JsonObject): string[] {
   return fields.flatMap(({ type, key }) => (type === 'file' ? ((values[key] as string[]) ?? []) : []))
 }
 
-function noLongerOpen({ state, answeredByName: by, settledAt }: Question): AppError {
+export function noLongerOpen({ state, answeredByName: by, settledAt }: Question): AppError {
   const at = settledAt?.toISOString()
   if (state === 'answered') {
     const phrase = { en: `${by} has already answered this question.`, zh: `${by} 已回答了此问题。` }

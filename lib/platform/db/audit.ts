@@ -22,8 +22,23 @@ export async function audit(
   subjectId: string,
   detail?: unknown,
 ): Promise<void> {
-  const detailJson = detail === undefined ? null : stringifyWithoutSecrets(detail)
-  await tx.auditEvent.createMany({
-    data: { actorId: author.id, actorName: author.name, action, subjectId, detailJson },
-  })
+  await auditEach(tx, author, action, [{ subjectId, detail }])
+}
+
+/** One statement, however many acts there were. */
+export async function auditEach(
+  tx: Transaction,
+  author: Author,
+  action: string,
+  acts: { subjectId: string; detail?: unknown }[],
+): Promise<void> {
+  if (acts.length === 0) return
+  const data = acts.map(({ subjectId, detail }) => ({
+    actorId: author.id,
+    actorName: author.name,
+    action,
+    subjectId,
+    detailJson: detail === undefined ? null : stringifyWithoutSecrets(detail),
+  }))
+  await tx.auditEvent.createMany({ data })
 }

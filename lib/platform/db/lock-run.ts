@@ -22,6 +22,14 @@ export async function lockRun(tx: Transaction, id: string): Promise<RunStatus> {
   return run.status
 }
 
+/** For runs with no parent. Always in the order of their ids, so that two callers cannot deadlock. */
+export async function lockRuns(tx: Transaction, ids: string[]): Promise<void> {
+  await tx.$queryRaw`
+    WITH locked AS (SELECT id FROM "Run" WHERE id = ANY(${ids}::text[]) ORDER BY id FOR NO KEY UPDATE)
+    UPDATE "Run" run SET version = version + 1 FROM locked WHERE run.id = locked.id
+    RETURNING set_config('idle_in_transaction_session_timeout', ${FROZEN_AFTER}, true)`
+}
+
 export function requireActive(status: RunStatus): void {
   if (ACTIVE.includes(status)) return
   throw new AppError('run-ended', {

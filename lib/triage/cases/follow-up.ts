@@ -10,7 +10,7 @@ import { retractAnswer } from '@/lib/triage/rules/hosts/retract-answer'
 import { affectedIn, judgedAlone } from '@/lib/triage/rules/verdict/facts'
 import type { Form } from '@/lib/workflow/form'
 import { buildGraph } from '@/lib/workflow/graph'
-import { nodeIdsOf, openQuestion, readPart, type StoredPart } from './part-questions'
+import { nodeIdsOf, openQuestions, type PartQuestion, readParts, type StoredPart } from './part-questions'
 import { hasTriage, markChanged, type PartKey, updateTable } from './parts'
 import { hostAnswer, standingRow } from './questions'
 
@@ -18,15 +18,23 @@ import { hostAnswer, standingRow } from './questions'
  * Opens the questions that now apply to a part, and withdraws the unanswered ones that no longer do.
  * Only a caller that `wakes` the run afterwards may have one withdrawn that a step waits for.
  */
-export async function followUp(tx: Transaction, key: PartKey, { wakes = false } = {}): Promise<void> {
-  const part = await readPart(tx, key)
-  if (affectedIn(part) === 'no') {
-    const moot = mootRows(part).filter(({ state, sequence }) => wakes || sequence > 0 || state !== 'open')
-    return withdrawQuestions(tx, moot)
+export function followUp(tx: Transaction, key: PartKey, options: { wakes?: boolean } = {}): Promise<void> {
+  return followUpParts(tx, [key], options)
+}
+
+/** As `followUp`, with as few statements for many parts as for one. */
+export async function followUpParts(tx: Transaction, keys: PartKey[], { wakes = false } = {}): Promise<void> {
+  const [moot, wanted]: [Question[], PartQuestion[]] = [[], []]
+  for (const part of await readParts(tx, keys)) {
+    if (affectedIn(part) === 'no') {
+      moot.push(...mootRows(part).filter(({ state, sequence }) => wakes || sequence > 0 || state !== 'open'))
+    } else {
+      const nodeIds = part.unitId === null ? noLongerSkipped(part) : dueFromUnit(part)
+      wanted.push(...nodeIds.map((nodeId) => ({ part, nodeId })))
+    }
   }
-  for (const nodeId of part.unitId === null ? noLongerSkipped(part) : dueFromUnit(part)) {
-    await openQuestion(tx, part, nodeId)
-  }
+  await withdrawQuestions(tx, moot)
+  await openQuestions(tx, wanted)
 }
 
 /** An answer in a triage changes its part's host table, and which questions apply. */

@@ -4,7 +4,7 @@ import { jsonEqual } from '@/lib/base/json'
 import { plugins } from '@/lib/engine/plugins/plugin'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import type { Transaction } from '@/lib/platform/db/client'
-import type { RunStatus, TriageUnit } from '@/lib/platform/db/generated/client'
+import type { RunStatus, Triage, TriageUnit } from '@/lib/platform/db/generated/client'
 import { requireActive } from '@/lib/platform/db/lock-run'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { Host } from '@/lib/triage/rules/case'
@@ -56,25 +56,62 @@ export interface Table {
   judge: Judge
 }
 
-export async function weighTable(tx: Transaction, { runId, unitId }: PartKey): Promise<Table> {
-  const triage = await tx.triage.findUnique({
+export async function weighTable(tx: Transaction, part: PartKey): Promise<Table> {
+  const [table] = await weighTables(tx, [part])
+  return table as Table
+}
+
+/** In the order of `parts`, with two statements for all of them. */
+export async function weighTables(tx: Transaction, parts: PartKey[]): Promise<Table[]> {
+  const runId = { in: [...new Set(parts.map((part) => lookupKey(part.runId)))] }
+  const unitIds = [...new Set(parts.flatMap(({ unitId }) => (unitId === null ? [] : lookupKey(unitId))))]
+  const triages = await tx.triage.findMany({
     where: { runId },
     select: {
+      runId: true,
       vulnerabilityId: true,
       factsJson: true,
       intelligenceJson: true,
-      hostsJson: unitId === null,
+      hostsJson: parts.some(({ unitId }) => unitId === null),
       hostsVersion: true,
     },
   })
-  if (!triage) throw noTriage()
-  const { hostsJson, hostsVersion } = unitId === null ? triage : await requireUnit(tx, runId, unitId)
-  const judge = createJudge({
-    id: triage.vulnerabilityId,
-    intelligence: storedTriage.intelligence.read(triage.intelligenceJson),
-    facts: storedTriage.facts.read(triage.factsJson),
+  const units =
+    unitIds.length === 0
+      ? []
+      : await tx.triageUnit.findMany({
+          where: { runId, unitId: { in: unitIds }, removalJson: null },
+          select: { runId: true, unitId: true, hostsJson: true, hostsVersion: true },
+        })
+  const flaws = new Map(triages.map((triage) => [triage.runId, { triage, judge: judgeLazily(triage) }]))
+  const ofUnits = new Map(units.map((unit) => [nameOfPart(unit), unit]))
+  return parts.map((part) => {
+    const flaw = flaws.get(part.runId)
+    if (!flaw) throw noTriage()
+    const { triage, judge } = flaw
+    const row = part.unitId === null ? triage : ofUnits.get(nameOfPart(part))
+    if (!row) throw unitNotInTriage(part.unitId ?? '')
+    const hosts = weighHosts(storedTriage.hosts.read(row.hostsJson), judge)
+    return { hosts, version: row.hostsVersion, judge }
   })
-  return { hosts: weighHosts(storedTriage.hosts.read(hostsJson), judge), version: hostsVersion, judge }
+}
+
+/** For a map of parts. */
+export function nameOfPart({ runId, unitId }: PartKey): string {
+  return `${runId} ${unitId}`
+}
+
+/** Most tables are empty, and a flaw's intelligence can be long. */
+function judgeLazily(triage: Pick<Triage, 'vulnerabilityId' | 'factsJson' | 'intelligenceJson'>): Judge {
+  let judge: Judge | undefined
+  return (software) => {
+    judge ??= createJudge({
+      id: triage.vulnerabilityId,
+      intelligence: storedTriage.intelligence.read(triage.intelligenceJson),
+      facts: storedTriage.facts.read(triage.factsJson),
+    })
+    return judge(software)
+  }
 }
 
 /** A table with the rules that a change to it has to pass. */
@@ -111,15 +148,16 @@ async function storeRows(tx: Transaction, { runId, unitId }: PartKey, hosts: Hos
 
 declare module '@/lib/engine/plugins/plugin' {
   interface Plugin {
-    /** Something that a triage's report would print has changed. */
-    onTriageChanged?(tx: Transaction, runId: string): Promise<void>
+    /** In each of these triages, something that its report would print has changed. */
+    onTriageChanged?(tx: Transaction, runIds: string[]): Promise<void>
   }
 }
 
-export async function markChanged(tx: Transaction, runId: string): Promise<void> {
+export async function markChanged(tx: Transaction, ...runIds: string[]): Promise<void> {
+  if (runIds.length === 0) return
   await tx.triage.updateMany({
-    where: { runId },
+    where: { runId: { in: runIds } },
     data: { changedAt: new Date(), changedUnder: rulesVersion(), digested: false },
   })
-  for (const plugin of plugins()) await plugin.onTriageChanged?.(tx, runId)
+  for (const plugin of plugins()) await plugin.onTriageChanged?.(tx, runIds)
 }

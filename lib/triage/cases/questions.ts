@@ -43,11 +43,9 @@ export function findingQuestions(
   rows: QuestionRow[],
   steps: { nodeId: string; status: string }[],
 ): FindingQuestion[] {
-  const { vertices } = buildGraph(definition)
-  const asks = definition.nodes.filter((node) => typeOf(node) === 'ask' && vertices.has(node.id))
-  return asks.flatMap((node) => {
+  return listAsks(definition).flatMap(({ node, unfilled }) => {
     const row = answeringRow(rows, node.id)
-    const form = row ? storedQuestion.form.read(row.formJson) : unfilledForm(node)
+    const form = row ? storedQuestion.form.read(row.formJson) : unfilled
     if (!form) return []
     const isOwn = ({ nodeId }: { nodeId: string }): boolean => nodeId === node.id
     // Rows of which none stands were withdrawn.
@@ -69,6 +67,26 @@ export function unitQuestions(definition: Definition, rows: QuestionRow[], hosts
   const questions = findingQuestions(definition, standing, [])
   if (affectedIn({ questions, hosts }) !== 'no') return questions
   return questions.map((question) => ({ ...question, skipped: !standingRow(rows, question.nodeId) }))
+}
+
+export interface Ask {
+  node: WorkflowNode
+  /** With its templates as they are written. */
+  unfilled: Form | null
+}
+
+const asksOfDefinitions = new WeakMap<Definition, Ask[]>()
+
+/** The questions that a run can reach. Worked out once, since each of hundreds of units is asked the same. */
+export function listAsks(definition: Definition): Ask[] {
+  const known = asksOfDefinitions.get(definition)
+  if (known) return known
+  const { vertices } = buildGraph(definition)
+  const asks = definition.nodes
+    .filter((node) => typeOf(node) === 'ask' && vertices.has(node.id))
+    .map((node) => ({ node, unfilled: unfilledForm(node) }))
+  asksOfDefinitions.set(definition, asks)
+  return asks
 }
 
 /** `null` for a half-written question, which only a trial can meet: a run starts on no draft with errors. */

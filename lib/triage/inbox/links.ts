@@ -89,14 +89,15 @@ export async function createLink(actor: Actor, questionId: string, input: unknow
 export async function revokeLink(actor: Actor, id: string): Promise<void> {
   requireRole(actor, 'analyst')
   const link = await db().answerLink.findUnique({ where: { id: lookupKey(id) } })
-  if (!link) throw linkNotFound()
+  if (!link?.runId) throw linkNotFound()
+  const { runId } = link
   await db().$transaction(async (tx) => {
-    await lockRun(tx, link.runId)
+    await lockRun(tx, runId)
     const { count } = await tx.answerLink.updateMany({
       where: { id, revokedAt: null },
       data: { revokedAt: new Date() },
     })
-    if (count > 0) await audit(tx, actor, 'link.revoked', link.runId, { linkId: id })
+    if (count > 0) await audit(tx, actor, 'link.revoked', runId, { linkId: id })
   })
 }
 
@@ -164,14 +165,15 @@ const ENDINGS = {
 }
 
 interface Opened {
-  link: AnswerLink
+  link: AnswerLink & { runId: string }
   questions: Asked[]
   ending: keyof typeof ENDINGS | null
 }
 
 async function openLink(token: string): Promise<Opened | null> {
-  const link = await db().answerLink.findUnique({ where: { sha256: hashOfToken(token) } })
-  if (!link) return null
+  const row = await db().answerLink.findUnique({ where: { sha256: hashOfToken(token) } })
+  if (!row?.runId) return null
+  const link = { ...row, runId: row.runId }
   if (link.revokedAt) return { link, questions: [], ending: 'link-revoked' }
   if (link.expiresAt <= new Date()) return { link, questions: [], ending: 'link-expired' }
   const scope = link.unitId ? { unitId: link.unitId, supersededAt: null } : { id: link.questionId ?? '' }

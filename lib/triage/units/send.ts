@@ -5,16 +5,16 @@ import { parseWith, rule } from '@/lib/base/parse-with'
 import { instantOf } from '@/lib/base/time'
 import { readdressOpenQuestions, withdrawQuestions } from '@/lib/engine/questions/store'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
-import { audit } from '@/lib/platform/db/audit'
+import { type Author, audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { storedUnit } from '@/lib/triage/cases/columns'
-import { followUp } from '@/lib/triage/cases/follow-up'
+import { followUpParts } from '@/lib/triage/cases/follow-up'
 import { readPart } from '@/lib/triage/cases/part-questions'
 import { markChanged, requireAmendable, requireUnit } from '@/lib/triage/cases/parts'
 import { deadline } from '@/lib/triage/rules/entered'
-import { hasBadNews } from '@/lib/triage/rules/units'
+import { hasBadNews, type UnitName } from '@/lib/triage/rules/units'
 import { unitNotFound } from './units'
 
 export const dueSchema = z.object({ due: deadline })
@@ -36,37 +36,56 @@ export async function sendToUnits(actor: Actor, runId: string, input: unknown): 
   const { unitIds, due } = parseWith(sendingSchema, input)
   const dueAt = instantOf(due, await getTimeZone())
   return amending(runId, async (tx) => {
-    if ((await readPart(tx, { runId, unitId: null })).questions.length === 0) {
-      throw new AppError('nothing-to-ask', {
-        en: 'This workflow has no question with a finding, so there is nothing to send.',
-        zh: '该工作流没有含核查结论的问题，无法下发。',
-      })
-    }
+    if ((await readPart(tx, { runId, unitId: null })).questions.length === 0) throw nothingToAsk()
     const present = await tx.triageUnit.findMany({
       where: { runId, removalJson: null },
       select: { unitId: true },
     })
-    const wanted = [...new Set(unitIds)].filter((id) => !present.some(({ unitId }) => unitId === id))
-    const units = await tx.unit.findMany({
-      where: { id: { in: wanted }, archived: false },
-      select: { id: true, name: true },
-      orderBy: { id: 'asc' },
-    })
-    const absent = wanted.find((id) => !units.some((unit) => unit.id === id))
-    if (absent) throw unitNotFound(absent)
-    if (units.length === 0) return { sent: 0 }
-    await audit(tx, actor, 'units.sent', runId, { units, dueAt })
-    for (const { id: unitId } of units) {
-      await tx.triageUnit.upsert({
-        where: { runId_unitId: { runId, unitId } },
-        create: { runId, unitId, dueAt },
-        update: { dueAt, removalJson: null },
-      })
-      await followUp(tx, { runId, unitId })
-    }
-    await markChanged(tx, runId)
+    const wanted = unitIds.filter((id) => !present.some(({ unitId }) => unitId === id))
+    const units = await requireListed(tx, wanted)
+    await addUnitsToTriage(tx, actor, runId, units, dueAt)
     return { sent: units.length }
   })
+}
+
+export function nothingToAsk(): AppError {
+  return new AppError('nothing-to-ask', {
+    en: 'This workflow has no question with a finding, so there is nothing to send.',
+    zh: '该工作流没有含核查结论的问题，无法下发。',
+  })
+}
+
+/** In the list's order, each once. */
+export async function requireListed(tx: Transaction, unitIds: string[]): Promise<UnitName[]> {
+  const units = await tx.unit.findMany({
+    where: { id: { in: unitIds }, archived: false },
+    select: { id: true, name: true },
+    orderBy: { id: 'asc' },
+  })
+  const found = new Set(units.map(({ id }) => id))
+  const absent = unitIds.find((id) => !found.has(id))
+  if (absent) throw unitNotFound(absent)
+  return units
+}
+
+/** A fixed few statements, however many units there are. The caller holds the run's lock. */
+export async function addUnitsToTriage(
+  tx: Transaction,
+  author: Author,
+  runId: string,
+  units: UnitName[],
+  dueAt: Date,
+): Promise<void> {
+  if (units.length === 0) return
+  await audit(tx, author, 'units.sent', runId, { units, dueAt })
+  const parts = units.map(({ id }) => ({ runId, unitId: id }))
+  await tx.triageUnit.updateMany({
+    where: { runId, unitId: { in: units.map(({ id }) => id) } },
+    data: { dueAt, removalJson: null },
+  })
+  await tx.triageUnit.createMany({ data: parts.map((part) => ({ ...part, dueAt })), skipDuplicates: true })
+  await followUpParts(tx, parts)
+  await markChanged(tx, runId)
 }
 
 export async function setUnitDue(actor: Actor, runId: string, unitId: string, input: unknown): Promise<void> {

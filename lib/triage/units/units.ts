@@ -124,7 +124,8 @@ async function revokeMailedLinks(tx: Transaction, actor: Actor, unitId: string, 
     where: { unitId, label: to, revokedAt: null, expiresAt: { gt: now } },
     data: { revokedAt: now },
   })
-  for (const { id, runId } of links) await audit(tx, actor, 'link.revoked', runId, { linkId: id })
+  for (const { id, runId, noticeId } of links)
+    await audit(tx, actor, 'link.revoked', runId ?? noticeId ?? id, { linkId: id })
 }
 
 async function mailOpenQuestions(tx: Transaction, unitId: string, recipient: string): Promise<void> {

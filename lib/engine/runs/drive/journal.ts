@@ -190,6 +190,7 @@ export class Journal {
         ...(closed && { state: 'closed', settledAt: new Date() }),
       })
     }
+    if (this.hasNewQuestions) for (const plugin of plugins()) await plugin.onAsked?.(tx, this.lease.runId)
     this.questions = []
   }
 }

@@ -1,0 +1,18 @@
+// On the global object because the web and worker bundles share one process.
+const shared = globalThis as { paichaTurns?: Map<string, Promise<unknown>> }
+
+/**
+ * Work that would only wait for the same lock waits here instead, where it holds none of the pool's
+ * connections. The lock is still what keeps it right, since there may be other processes.
+ */
+export async function inTurn<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
+  shared.paichaTurns ??= new Map()
+  const turns = shared.paichaTurns
+  const mine = (turns.get(key) ?? Promise.resolve()).then(work, work)
+  turns.set(key, mine)
+  try {
+    return await mine
+  } finally {
+    if (turns.get(key) === mine) turns.delete(key)
+  }
+}
