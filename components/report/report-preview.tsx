@@ -2,6 +2,7 @@
 
 import { useTranslations } from 'next-intl'
 import type { CSSProperties, ReactNode } from 'react'
+import { present } from '@/lib/base/text'
 import type { Attachment, Block, ReportModel } from '@/lib/report/document/model'
 import type { Fonts } from '@/lib/triage/rules/letterhead'
 
@@ -26,13 +27,18 @@ function fontOf(fonts: Fonts, role: keyof Fonts): CSSProperties {
 
 /** The same model that the DOCX is rendered from, on white paper in either theme. */
 export function ReportPreview({ model }: { model: ReportModel }): ReactNode {
-  const { fonts, attachmentNote, imprint } = model
+  const { fonts, corner, signer, attachmentNote, imprint } = model
   return (
     <article
       lang={model.language === 'zh' ? 'zh-CN' : 'en'}
       style={fontOf(fonts, 'body')}
       className="mx-auto w-full min-w-0 max-w-[52rem] rounded-sm border bg-[#fff] p-[min(9%,4.75rem)] text-[#000] text-[15px] leading-[1.8] shadow-sm sm:text-[19px]"
     >
+      {corner && (
+        <p style={fontOf(fonts, 'heading')} className="mb-[1em] whitespace-pre-line">
+          {present([corner.copyNumber, corner.secrecy, corner.urgency]).join('\n')}
+        </p>
+      )}
       <p
         style={fontOf(fonts, 'title')}
         className="text-center font-bold text-[#d00] text-[2.2em] leading-tight"
@@ -40,11 +46,13 @@ export function ReportPreview({ model }: { model: ReportModel }): ReactNode {
         {model.mark}
       </p>
       <p className="mt-[2em] flex flex-wrap justify-between gap-x-4 border-[#d00] border-b-2 px-[1em] pb-1">
-        <span>{model.number}</span>
-        <span>
-          {model.signer.label}
-          <span style={fontOf(fonts, 'subheading')}>{model.signer.text}</span>
-        </span>
+        <span className={signer ? undefined : 'mx-auto'}>{model.number}</span>
+        {signer && (
+          <span>
+            {signer.label}
+            <span style={fontOf(fonts, 'subheading')}>{signer.text}</span>
+          </span>
+        )}
       </p>
       <h2
         style={fontOf(fonts, 'title')}

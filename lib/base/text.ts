@@ -17,24 +17,35 @@ export function typed(text: string | null | undefined): string | null {
   return fold(text ?? '') || null
 }
 
+/** Typed text on one line, with what was typed on separate lines kept apart. `null` when it is blank. */
+export function inline(text: string | null | undefined): Phrase | null {
+  const lines = linesOf(text ?? null).map(({ zh }) => zh)
+  const chain = (mark: string, gap: string): string =>
+    lines
+      .map((line, at) =>
+        at === lines.length - 1 || /[。！？；，、：.!?;,:…]$/.test(line) ? line : line + mark,
+      )
+      .join(gap)
+  return lines.length > 0 ? { en: chain(';', ' '), zh: chain('；', '') } : null
+}
+
+/** As `inline`, closed as a sentence. */
+export function closed(text: string | null | undefined): Phrase | null {
+  const body = inline(text)
+  if (!body || /[。！？.!?…][”’"'）)]?$/.test(body.zh)) return body
+  const bare = (each: string): string => each.replace(/[；，、;,]$/, '')
+  return { en: `${bare(body.en)}.`, zh: `${bare(body.zh)}。` }
+}
+
 /** Typed text, whole, after a lead-in and closed as a sentence. */
 export function quoted(lead: Phrase, text: string | null | undefined): Phrase | null {
-  const body = typed(text)
-  if (body === null) return null
-  const closed = /[。！？.!?…][”’"'）)]?$/.test(body)
-  return { en: `${lead.en}: ${body}${closed ? '' : '.'}`, zh: `${lead.zh}：${body}${closed ? '' : '。'}` }
+  const body = closed(text)
+  return body && { en: `${lead.en}: ${body.en}`, zh: `${lead.zh}：${body.zh}` }
 }
 
 /** Typed text that holds one item a line. */
 export function linesOf(text: string | null): Phrase[] {
-  return present((text ?? '').split('\n').map(typed)).map(verbatim)
-}
-
-/** As `quoted`, keeping the items apart. */
-export function quotedLines(lead: Phrase, text: string | null): Phrase | null {
-  const { zh, en } = join(linesOf(text), SEMICOLON)
-  const [chinese, english] = [quoted(lead, zh), quoted(lead, en)]
-  return chinese && english && { en: english.en, zh: chinese.zh }
+  return present((text ?? '').split(/[\n\v\f\r\u0085\u2028\u2029]/).map(typed)).map(verbatim)
 }
 
 export type Maybe<Value> = Value | null | undefined | false

@@ -1,5 +1,5 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { COMMA, fold, join, present, quoted, quotedLines, sentences, stop, typed } from '@/lib/base/text'
+import { COMMA, fold, join, present, quoted, sentences, stop, typed } from '@/lib/base/text'
 import { citationOf, cveIdOf, describeChance, describeCitation } from '@/lib/evidence/model/describe-sources'
 import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import { describeScore, RATING_NAMES } from '@/lib/triage/rules/wording/cvss'
@@ -75,8 +75,8 @@ function typedFacts({ triage: { facts } }: Context): Phrase | null {
   const name = mainWeakness(present([cwe]))?.name
   const score = facts.score === null ? null : describeScore(facts.score, null)
   const lines = present([
-    quotedLines({ en: 'Product', zh: '涉及产品' }, facts.product),
-    quotedLines({ en: 'Affected versions', zh: '受影响版本' }, facts.versions),
+    quoted({ en: 'Product', zh: '涉及产品' }, facts.product),
+    quoted({ en: 'Affected versions', zh: '受影响版本' }, facts.versions),
     name
       ? { en: `Weakness type: ${name.en} (${cwe}).`, zh: `漏洞类型：${name.zh}（${cwe}）。` }
       : quoted({ en: 'Weakness type', zh: '漏洞类型' }, cwe),

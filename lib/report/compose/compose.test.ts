@@ -230,7 +230,7 @@ describe('findings', () => {
     }
     const triage = finished({ ...RULED_OUT, asset })
     expect(paragraph(triage, '（一）')).toContain(
-      '未发现运行过受影响版本的资产。核查范围：全部镜像。判断理由：该组件未启用。补充说明：首行 七、伪造标题。',
+      '未发现运行过受影响版本的资产。核查范围：全部镜像。判断理由：该组件未启用。补充说明：首行；七、伪造标题。',
     )
     expect(text(triage)).not.toContain('张分析')
   })

@@ -1,11 +1,11 @@
 import { Footer, PageNumber, Paragraph, Tab, Table, TableCell, TableRow, TextRun } from 'docx'
+import { countCopyLines } from './leading'
 import { LINE, MARGIN, SIZE, SMALL_CHAR, TYPE_WIDTH, widthOf } from './metrics'
 import type { Labelled, ReportModel } from './model'
 
 const NO_RULE = { style: 'none', size: 0, color: 'auto' } as const
 const OUTER_RULE = { style: 'single', size: 8, color: '000000' } as const
 const INNER_RULE = { style: 'single', size: 6, color: '000000' } as const
-const COPIES_EMS = 26
 
 /** 7.4: a table floated to the foot of the last page. It moves whole to a new page when short of room. */
 export function imprint(model: ReportModel): (Paragraph | Table)[] {
@@ -37,7 +37,7 @@ export function imprint(model: ReportModel): (Paragraph | Table)[] {
   })
   // LibreOffice moves a whole table to the next page if the imprint would cover its last row. Room kept
   // after the table sends the imprint's anchor, the last paragraph, to that page instead.
-  const lines = printed.length + (copies ? Math.ceil(widthOf(copies.text) / COPIES_EMS) : 0)
+  const lines = printed.length + countCopyLines(model)
   const room = model.attachments.length > 0 ? lines * (LINE + 20) : 0
   return [spacer(room), table, spacer(0)]
 }

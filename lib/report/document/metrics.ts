@@ -4,13 +4,15 @@
 export const PAGE = { width: 11906, height: 16838 } as const
 export const MARGIN = { top: 2098, bottom: 1984, left: 1587, right: 1474, footer: 1447 } as const
 export const TYPE_WIDTH = 8845
+export const TYPE_HEIGHT = 12756
 
 /** 5.2.3: 22 lines of 28 characters. 28 × 16 pt overruns the type area, hence the tracking. */
 export const LINE = 579
 export const CHAR = 315
 export const TRACKING = -5
+export const LINE_EMS = TYPE_WIDTH / CHAR
 
-export const SIZE = { title: 44, body: 32, imprint: 28, table: 21 } as const
+export const SIZE = { title: 44, body: 32, imprint: 28, table: 18, smallest: 21 } as const
 /** One character at the imprint's size, which page numbers share. */
 export const SMALL_CHAR = 280
 

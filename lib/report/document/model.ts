@@ -2,6 +2,8 @@ import { z } from 'zod'
 import { LANGUAGES } from '@/lib/base/language'
 import { fontsSchema } from '@/lib/triage/rules/letterhead'
 
+const line = z.string().nullable()
+
 const labelledSchema = z.object({ label: z.string(), text: z.string() })
 export type Labelled = z.infer<typeof labelledSchema>
 
@@ -41,11 +43,14 @@ export type Attachment = z.infer<typeof reportAttachmentSchema>
 export const reportModelSchema = z.object({
   language: z.enum(LANGUAGES),
   fonts: fontsSchema,
+  /** 份号, 密级 and 紧急程度: the lines in the top left corner, each only if a person set it. */
+  corner: z.object({ copyNumber: line, secrecy: line, urgency: line }).optional(),
   /** 发文机关标志: the red line at the top. */
   mark: z.string(),
   /** 发文字号. */
   number: z.string(),
-  signer: labelledSchema,
+  /** Only a document that goes upward names one. */
+  signer: labelledSchema.nullable(),
   title: z.string(),
   /** 主送机关, with its colon. */
   recipient: z.string(),

@@ -60,8 +60,15 @@ test('sets the page, the line pitch and the East Asian fonts', async () => {
   expect(parts['word/settings.xml']).toContain('<w:evenAndOddHeaders/>')
 })
 
+test('份号, 密级 and 紧急程度 come first, and take no room from the mark', async () => {
+  const corner = { copyNumber: '000007', secrecy: '秘密★1年', urgency: '特急' }
+  const xml = (await partsOf(reportModel({ corner })))['word/document.xml']
+  expect(textsIn(xml).slice(0, 4)).toEqual(['000007', '秘密★1年', '特急', '示例市数据局文件'])
+  expect(/w:before="(\d+)"/.exec(xml)[1]).toBe('180')
+})
+
 test('a long name is condensed, then set smaller', () => {
-  expect([8, 12, 20, 60].map((length) => fitMark('局'.repeat(length)))).toEqual([
+  expect([8, 12, 20, 60].map((length) => fitMark('局'.repeat(length), 48))).toEqual([
     { points: 48, percent: 100 },
     { points: 48, percent: 74 },
     { points: 35, percent: 61 },
@@ -150,8 +157,13 @@ test.each([
 
 describe.skipIf(lacksPrograms('soffice', 'pdftotext'))('in LibreOffice', () => {
   // Lengths that walk the end of the text, and of the table, across the foot of a page.
-  const LINES = [22, 24, 26, 28, 30]
-  const ROWS = [24, 26, 28, 30, 70]
+  const LINES = [22, 26, 30]
+  const ROWS = [30, 32, 34, 36, 80]
+  const FULL_LINES = `${'甲'.repeat(26)}、${[...'、，。'].map((mark) => '乙'.repeat(28) + mark).join('')}`
+  const CLOSING = {
+    attachmentNote: { label: '附件：', entries: ['1.甲', '2.乙', '3.丙'] },
+    attachments: [attachment(1)],
+  }
   const pagesOf = (name) =>
     execFileSync('pdftotext', ['-layout', path.join(folder, `${name}.pdf`), '-'], { encoding: 'utf8' })
       .split('\f')
@@ -162,6 +174,14 @@ describe.skipIf(lacksPrograms('soffice', 'pdftotext'))('in LibreOffice', () => {
     const body = (lines) => [...Array(lines).fill(paragraph('正文。')), paragraph('特此报告。')]
     const files = await Promise.all([
       ...LINES.map((lines) => save(`lines${lines}`, reportModel({ body: body(lines) }))),
+      save('marks', reportModel({ body: [paragraph(FULL_LINES), paragraph('特此报告。')] })),
+      save(
+        'closing',
+        reportModel({
+          ...CLOSING,
+          body: [...body(14).slice(0, -1), paragraph('长'.repeat(28 * 9)), paragraph('特此报告。')],
+        }),
+      ),
       ...ROWS.map((rows) => save(`rows${rows}`, reportModel({ attachments: [attachment(rows)] }))),
     ])
     const profile = `-env:UserInstallation=${pathToFileURL(path.join(folder, 'profile'))}`
@@ -173,9 +193,19 @@ describe.skipIf(lacksPrograms('soffice', 'pdftotext'))('in LibreOffice', () => {
   test.each(LINES)('after %i lines the signature shares its page with text', (lines) => {
     const pages = pagesOf(`lines${lines}`)
     expect(pages.find((page) => page.includes('联系人'))).toContain(
-      '正文。特此报告。示例市数据局2026年4月23日（联系人',
+      '特此报告。示例市数据局2026年4月23日（联系人',
     )
     expect(pages.at(-1)).toMatch(/印发—\d—$/)
+  })
+
+  test('a mark at the end of a full line is printed', () => {
+    expect(pagesOf('marks').join('').replace(/—\d—/g, '')).toContain(FULL_LINES)
+  })
+
+  test('a long last paragraph stays where it is when the closing moves on', () => {
+    const [, second, third] = pagesOf('closing')
+    expect(second).toContain('长'.repeat(28 * 9))
+    expect(third).toMatch(/^特此报告。附件：1.甲2.乙3.丙示例市数据局/)
   })
 
   test.each(ROWS)('a table of %i rows starts under its title and heads each of its pages', (rows) => {

@@ -5,6 +5,7 @@ import { documentBody, documentClosing } from './body'
 import { cleanForXml } from './clean'
 import { documentHead } from './head'
 import { imprint, pageNumber } from './imprint'
+import { chooseClosingLeading, choosePageLeading } from './leading'
 import { MARGIN, PAGE } from './metrics'
 import type { ReportModel } from './model'
 import { documentStyles } from './styles'
@@ -21,20 +22,21 @@ export async function renderDocx(report: ReportModel): Promise<Uint8Array> {
 }
 
 async function pack(model: ReportModel): Promise<Uint8Array> {
+  const leading = choosePageLeading(model)
   const document = new Document({
     title: model.title,
     creator: model.signature.name,
     lastModifiedBy: model.signature.name,
-    styles: documentStyles(model),
+    styles: documentStyles(model, leading),
     evenAndOddHeaderAndFooters: true,
     sections: [
       {
         properties: { page: { size: PAGE, margin: MARGIN } },
         footers: { default: pageNumber(model, 'right'), even: pageNumber(model, 'left') },
         children: [
-          ...documentHead(model),
-          ...documentBody(model),
-          ...documentClosing(model),
+          ...documentHead(model, leading),
+          ...documentBody(model, leading),
+          ...documentClosing(model, chooseClosingLeading(model, leading)),
           ...model.attachments.flatMap((attachment) => attachmentPages(model, attachment)),
           ...imprint(model),
         ],

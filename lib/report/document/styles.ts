@@ -1,4 +1,5 @@
 import { type IFontAttributesProperties, type IStylesOptions, TextRun } from 'docx'
+import { exactly, type Leading } from './leading'
 import { CHAR, LINE, SIZE, TRACKING } from './metrics'
 import type { ReportModel } from './model'
 
@@ -14,11 +15,11 @@ export function brokenLines(lines: string[]): TextRun[] {
 }
 
 /** No document grid: it sets 14 characters a line in LibreOffice. Exact spacing gives 22 × 28 without. */
-export function documentStyles(model: ReportModel): IStylesOptions {
+export function documentStyles(model: ReportModel, leading: Leading): IStylesOptions {
   const { fonts } = model
   const english = model.language === 'en'
-  // An exact line height would clip or stretch table rows.
-  const cell = { line: 280, lineRule: 'atLeast', before: 30, after: 30 } as const
+  // The body's line height would stretch table rows.
+  const cell = { line: 240, lineRule: 'exact', before: 30, after: 30 } as const
   const cellRun = { size: SIZE.table, characterSpacing: 0 }
   return {
     default: {
@@ -62,7 +63,12 @@ export function documentStyles(model: ReportModel): IStylesOptions {
         run: { ...cellRun, font: face(model, fonts.heading), bold: english },
         paragraph: { spacing: cell, alignment: 'center' },
       },
-      { id: 'Imprint', name: 'Imprint', run: { size: SIZE.imprint, characterSpacing: 0 } },
+      {
+        id: 'Imprint',
+        name: 'Imprint',
+        run: { size: SIZE.imprint, characterSpacing: 0 },
+        paragraph: { spacing: exactly(leading.line) },
+      },
     ],
   }
 }

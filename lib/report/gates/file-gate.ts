@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib'
 import { messageOf } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
+import type { Maybe } from '@/lib/base/text'
 import { blockText, type ReportModel } from '@/lib/report/document/model'
 import { type Gate, tally } from '@/lib/workflow/gate-result'
 import { squeezed } from './report-text'
@@ -50,16 +51,21 @@ function lacks({ en, zh }: Phrase): Phrase {
 }
 
 function frameOf(model: ReportModel): [Phrase, string][] {
-  return [
+  const { copyNumber, secrecy, urgency } = model.corner ?? {}
+  const parts: [Phrase, Maybe<string>][] = [
+    [{ en: 'the copy number', zh: '份号' }, copyNumber],
+    [{ en: 'the classification', zh: '密级' }, secrecy],
+    [{ en: 'the urgency', zh: '紧急程度' }, urgency],
     [{ en: 'the issuer’s mark', zh: '发文机关标志' }, model.mark],
     [{ en: 'the document number', zh: '发文字号' }, model.number],
-    [{ en: 'the signer', zh: '签发人' }, model.signer.text],
+    [{ en: 'the signer', zh: '签发人' }, model.signer?.text],
     [{ en: 'the title', zh: '标题' }, model.title],
     [{ en: 'the recipient', zh: '主送机关' }, model.recipient],
     [{ en: 'the signature', zh: '发文机关署名' }, model.signature.name],
     [{ en: 'the date', zh: '成文日期' }, model.date],
     [{ en: 'the imprint', zh: '版记' }, model.imprint.printedOn],
   ]
+  return parts.flatMap(([name, text]) => (typeof text === 'string' ? [[name, text]] : []))
 }
 
 function contentOf({ body, attachments }: ReportModel): [Phrase, string][] {

@@ -1,15 +1,5 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import {
-  distinct,
-  fold,
-  listOf,
-  type Maybe,
-  present,
-  quoted,
-  quotedLines,
-  sentences,
-  stop,
-} from '@/lib/base/text'
+import { distinct, fold, listOf, type Maybe, present, quoted, sentences, stop } from '@/lib/base/text'
 import { rangesOf } from '@/lib/evidence/model/describe-ranges'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import type { Topic, TriageCase } from '../case'
@@ -115,8 +105,8 @@ function productLines(triage: TriageCase): Phrase[] {
   })
   const lines = present([
     ...distinct(listed),
-    quotedLines({ en: 'Product typed in', zh: '已录入的产品' }, triage.facts.product),
-    quotedLines({ en: 'Affected versions typed in', zh: '已录入的受影响版本' }, triage.facts.versions),
+    quoted({ en: 'Product typed in', zh: '已录入的产品' }, triage.facts.product),
+    quoted({ en: 'Affected versions typed in', zh: '已录入的受影响版本' }, triage.facts.versions),
   ])
   if (lines.length > 0) return lines
   return [
