@@ -20,16 +20,23 @@ export interface Table<Column extends string> {
 
 /** Its place in `known`, or -1. */
 export function rankHeading<Column>(heading: string, known: Headings<Column>): number {
-  const word = wordOf(heading).replace(/\([^()]*\)$|[*:?]/g, '')
+  const word = headingWord(heading)
   return known.findIndex(([, words]) => words.test(word))
+}
+
+function headingWord(heading: string): string {
+  return wordOf(heading).replace(/\([^()]*\)$|[*:?]/g, '')
 }
 
 export function matchColumns<Column>(headings: string[], known: Headings<Column>): (Column | null)[] {
   const columns: (Column | null)[] = headings.map(() => null)
   const ranked = headings.map((heading, index) => ({ index, rank: rankHeading(heading, known) }))
   for (const { index, rank } of ranked.sort((a, b) => a.rank - b.rank)) {
-    const column = known[rank]?.[0]
-    if (column && !columns.includes(column)) columns[index] = column
+    if (rank < 0) continue
+    // A heading whose column is taken may fit another.
+    const word = headingWord(headings[index] ?? '')
+    columns[index] =
+      known.find(([column, words]) => !columns.includes(column) && words.test(word))?.[0] ?? null
   }
   return columns
 }

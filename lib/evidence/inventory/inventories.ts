@@ -1,18 +1,20 @@
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
+import type { Phrase } from '@/lib/base/language'
 import { notFound } from '@/lib/base/not-found'
 import { parseWith } from '@/lib/base/parse-with'
 import { DAY_MS } from '@/lib/base/time'
 import { KEYS_VERSION } from '@/lib/evidence/matching/keys'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
-import { db } from '@/lib/platform/db/client'
+import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Inventory } from '@/lib/platform/db/generated/client'
 import { UNREADABLE } from '@/lib/platform/db/json-column'
 import { inPool } from '@/lib/platform/pool/pool'
 import { insertComponents, LONG_TRANSACTION } from './component-rows'
 import {
   type Format,
+  findFreeName,
   type InventoryPreview,
   type InventorySummary,
   mappingSchema,
@@ -23,8 +25,8 @@ import type { Digest, InventoryFile } from './read-inventory'
 
 export type { InventorySummary }
 
-export interface ImportRequest extends InventoryFile {
-  /** By default the file's, or that of the inventory that it replaces. */
+export interface ImportRequest extends Omit<InventoryFile, 'corrections'> {
+  /** By default the file's, or that of the inventory that it replaces. One that is taken gets a number. */
   name?: string
   /** The id of the inventory whose components the file replaces. */
   replaces?: string
@@ -36,13 +38,30 @@ const optionsSchema = z.object({
   mapping: mappingSchema.optional(),
 })
 
-function read({ fileName, bytes, mapping }: InventoryFile, use: 'preview' | 'import'): Promise<Digest> {
-  const file = { fileName, bytes, mapping: parseWith(optionsSchema, { mapping }).mapping }
-  return inPool('readInventory', [file, use])
+/** A file that replaces another is for the same unit and has the same corrections, unless the request says otherwise. */
+async function read(
+  { fileName, bytes, replaces, ...request }: ImportRequest,
+  use: 'preview' | 'import',
+): Promise<Digest & Required<Pick<InventoryFile, 'unit' | 'corrections'>>> {
+  const { mapping = {} } = parseWith(optionsSchema, { mapping: request.mapping })
+  const before = replaces === undefined ? null : await getRow(replaces)
+  const unit = request.unit === undefined ? (before?.unit ?? null) : request.unit
+  const earlier = (before && storedInventory.corrections.readOrSkip(before.columnsJson)) ?? []
+  const digest = await inPool('readInventory', [
+    { fileName, bytes, mapping, corrections: earlier, unit },
+    use,
+  ])
+  const chosen = digest.preview.tables.flatMap(({ columns }, table) =>
+    columns
+      .filter(({ heading }, at) => heading && mapping[table + 1]?.columns?.[at + 1])
+      .map(({ heading, field }) => ({ heading, field })),
+  )
+  const kept = earlier.filter(({ heading }) => !chosen.some((each) => each.heading === heading))
+  return { ...digest, unit, corrections: [...chosen, ...kept] }
 }
 
 /** What importing the file would give. Nothing is stored. */
-export async function previewInventory(actor: Actor, file: InventoryFile): Promise<InventoryPreview> {
+export async function previewInventory(actor: Actor, file: ImportRequest): Promise<InventoryPreview> {
   requireRole(actor, 'analyst')
   return (await read(file, 'preview')).preview
 }
@@ -51,7 +70,7 @@ export async function importInventory(actor: Actor, request: ImportRequest): Pro
   requireRole(actor, 'analyst')
   const { replaces } = request
   const { name } = parseWith(optionsSchema, { name: request.name })
-  const { preview, label, unreadJson, batches } = await read(request, 'import')
+  const { preview, label, unreadJson, batches, unit, corrections } = await read(request, 'import')
   const { format, problem } = preview
   if (problem) throw new AppError('no-inventory-columns', problem)
   const data = {
@@ -59,7 +78,9 @@ export async function importInventory(actor: Actor, request: ImportRequest): Pro
     format,
     componentCount: preview.components,
     hostCount: preview.hosts,
-    warningsJson: storedInventory.warnings.write(preview.warnings),
+    unit,
+    unitsJson: storedInventory.units.write(preview.units),
+    columnsJson: storedInventory.corrections.write(corrections),
     unreadCount: preview.unread,
     unreadJson,
     takenAt: plausible(preview.takenAt),
@@ -68,12 +89,16 @@ export async function importInventory(actor: Actor, request: ImportRequest): Pro
     uploadedAt: new Date(),
   }
   return db().$transaction(async (tx) => {
+    const wanted = name ?? (replaces === undefined ? label : undefined)
+    const free = wanted === undefined ? undefined : await claimName(tx, storable(wanted), replaces)
+    const renamed = free && wanted && free !== storable(wanted) ? [nameTaken(wanted, free)] : []
+    const warningsJson = storedInventory.warnings.write([...preview.warnings, ...renamed])
     const [row] =
       replaces === undefined
-        ? [await tx.inventory.create({ data: { ...data, name: storable(name ?? label) } })]
+        ? [await tx.inventory.create({ data: { ...data, warningsJson, name: free ?? '' } })]
         : await tx.inventory.updateManyAndReturn({
             where: { id: storable(replaces) },
-            data: { ...data, name: name && storable(name), revision: { increment: 1 } },
+            data: { ...data, warningsJson, name: free, revision: { increment: 1 } },
           })
     if (!row) throw inventoryNotFound(replaces ?? '')
     if (replaces) await tx.inventoryComponent.deleteMany({ where: { inventoryId: row.id } })
@@ -82,6 +107,22 @@ export async function importInventory(actor: Actor, request: ImportRequest): Pro
     await audit(tx, actor, replaces ? 'inventory.replace' : 'inventory.import', row.id, detail)
     return summaryOf(row)
   }, LONG_TRANSACTION)
+}
+
+async function claimName(tx: Transaction, wanted: string, ownId: string | undefined): Promise<string> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('inventory names'))`
+  const stored = await tx.inventory.findMany({ select: { id: true, name: true } })
+  return findFreeName(
+    wanted,
+    stored.filter(({ id }) => id !== ownId),
+  )
+}
+
+function nameTaken(wanted: string, free: string): Phrase {
+  return {
+    en: `Another inventory is called “${wanted}”, so this one is “${free}”. If it is a newer copy, delete the older one.`,
+    zh: `已有名为“${wanted}”的台账，本台账改名为“${free}”。如它是更新的版本，请删除旧台账。`,
+  }
 }
 
 /** Reproducible builds write 1970, and a time to come would keep the inventory looking fresh. */
@@ -98,9 +139,13 @@ export async function listInventories(): Promise<InventorySummary[]> {
 }
 
 export async function getInventory(id: string): Promise<InventorySummary> {
+  return summaryOf(await getRow(id))
+}
+
+async function getRow(id: string): Promise<Omit<Inventory, 'unreadJson'>> {
   const row = await db().inventory.findUnique({ where: { id: storable(id) }, omit: WITHOUT_UNREAD })
   if (!row) throw inventoryNotFound(id)
-  return summaryOf(row)
+  return row
 }
 
 export async function listUnreadRows(id: string): Promise<UnreadRows[]> {
@@ -129,6 +174,8 @@ function summaryOf(row: Omit<Inventory, 'unreadJson'>): InventorySummary {
     format: row.format as Format,
     components: row.componentCount,
     hosts: row.hostCount,
+    unit: row.unit,
+    units: storedInventory.units.readOrSkip(row.unitsJson) ?? [],
     unread: row.unreadCount,
     warnings: storedInventory.warnings.readOrSkip(row.warningsJson) ?? [UNREADABLE],
     takenAt: row.takenAt?.toISOString() ?? null,

@@ -1,9 +1,12 @@
+import { groupBy } from '@/lib/base/groups'
 import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { isIp } from '@/lib/base/tables/cells'
 import { tooManyComponents } from '@/lib/base/tables/sheet'
+import { remembered } from '@/lib/evidence/matching/remembered'
 import type { Component } from '@/lib/evidence/model/component'
-import type { UnreadRows } from './model'
+import { unitKey } from '@/lib/evidence/model/unit-names'
+import type { InventorySummary, UnreadRows } from './model'
 
 export type Entry = Pick<Component, 'host' | 'place'> & Partial<Component>
 
@@ -43,6 +46,9 @@ export class Listing {
       exposure: entry.exposure ?? 'unknown',
       criticality: entry.criticality ?? null,
       owner: entry.owner ?? null,
+      ...(entry.unit && { unit: entry.unit }),
+      ...(entry.system && { system: entry.system }),
+      ...(entry.details && { details: entry.details }),
       place: entry.place,
     }
     this.components.push(component)
@@ -72,7 +78,19 @@ export class Listing {
   }
 
   get hosts(): number {
-    return new Set(this.components.map(({ host }) => host)).size
+    return [...this.byUnit().values()].reduce((sum, listed) => sum + countHosts(listed), 0)
+  }
+
+  /** Each under its first spelling. */
+  get units(): InventorySummary['units'] {
+    return [...this.byUnit().values()].flatMap((listed) =>
+      listed[0]?.unit ? [{ name: listed[0].unit, hosts: countHosts(listed) }] : [],
+    )
+  }
+
+  private byUnit(): Map<string, Component[]> {
+    const keyOf = remembered(unitKey)
+    return groupBy(this.components, ({ unit = '' }) => keyOf(unit))
   }
 
   get unreadRows(): UnreadRows[] {
@@ -93,6 +111,11 @@ export class Listing {
     const noted = [...this.noted].map(([remark, places]) => withPlaces(remark, places))
     return [...unread, ...this.general.values(), ...noted]
   }
+}
+
+/** A system's name stands in for those of its hosts, which then differ by their addresses. */
+function countHosts(components: Component[]): number {
+  return new Set(components.map(({ host, ip, system }) => (host === system && ip ? ip : host))).size
 }
 
 function addPlace(groups: Map<Phrase, string[]>, phrase: Phrase, place: string): void {

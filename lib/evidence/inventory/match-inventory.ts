@@ -17,6 +17,8 @@ const FEWEST_IN_SHEET = 10
 export interface InventoryHost {
   host: string
   ip: string | null
+  unit?: string
+  system?: string
   hasSoftware: boolean
   /** The layers for which it has packages, and so is listed in more depth than by its products. */
   layers: Library['layer'][]
@@ -44,7 +46,7 @@ export async function findCandidates(id: string, matcher: Matcher): Promise<Comp
   return componentsOf(rows)
 }
 
-/** One for each name and address, in the file's order. */
+/** One for each unit, name and address, in the file's order. */
 export async function listHosts(id: string): Promise<InventoryHost[]> {
   const { format } = await getInventory(id)
   const rows = await db().$queryRaw<{ bodyJson: string }[]>`
@@ -54,9 +56,17 @@ export async function listHosts(id: string): Promise<InventoryHost[]> {
   const { lists } = FORMATS[format]
   const fewest = lists === 'sheet' ? FEWEST_IN_SHEET : 1
   for (const component of componentsOf(rows)) {
-    const { host, ip, product } = component
-    const key = `${host}\n${ip}`
-    const known = hosts.get(key) ?? { host, ip, hasSoftware: false, layers: [], isWindows: false }
+    const { host, ip, unit, system, product } = component
+    const key = `${unit}\n${host}\n${ip}`
+    const known = hosts.get(key) ?? {
+      host,
+      ip,
+      unit,
+      system,
+      hasSoftware: false,
+      layers: [],
+      isWindows: false,
+    }
     // A scanner's report may list only the packages in which it found something.
     const isListed = lists === 'sbom' || (lists !== 'findings' && component.findings.length === 0)
     const layer = isListed ? findLayer(component) : null

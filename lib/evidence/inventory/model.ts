@@ -4,6 +4,7 @@ import { parseWith, rule } from '@/lib/base/parse-with'
 import { phraseSchema } from '@/lib/base/schemas'
 import { parseStrictJson } from '@/lib/base/strict-json'
 import type { Component } from '@/lib/evidence/model/component'
+import { unitKey } from '@/lib/evidence/model/unit-names'
 
 interface FormatFacts {
   name: string
@@ -29,7 +30,7 @@ export type Format = keyof typeof FORMATS
 
 export const isSbom = (format: Format): boolean => FORMATS[format].lists === 'sbom'
 
-/** What a sheet's column can be read as. */
+/** What a sheet's column can be read as. A `detail` is only kept and shown, and only if the user picks it. */
 export const FIELDS = [
   'ignore',
   'host',
@@ -43,6 +44,9 @@ export const FIELDS = [
   'exposure',
   'criticality',
   'owner',
+  'unit',
+  'system',
+  'detail',
 ] as const
 export type Field = (typeof FIELDS)[number]
 
@@ -62,6 +66,12 @@ export function readMapping(json: string | undefined): Mapping | undefined {
     ? undefined
     : parseWith(mappingSchema, parseStrictJson(json, 'The mapping'), 'invalid-mapping')
 }
+
+/** Corrections by heading, so that they outlast a change in the order of columns. */
+export const correctionsSchema = z.array(z.object({ heading: z.string(), field: z.enum(FIELDS) }))
+export type Corrections = z.infer<typeof correctionsSchema>
+
+export const writtenUnitsSchema = z.array(z.object({ name: z.string(), hosts: z.number() }))
 
 export interface ColumnPreview {
   heading: string
@@ -92,6 +102,10 @@ export interface InventorySummary {
   format: Format
   components: number
   hosts: number
+  /** The unit that it was uploaded for, which has all its hosts. */
+  unit: string | null
+  /** The units that have its hosts, as it writes them. */
+  units: z.infer<typeof writtenUnitsSchema>
   unread: number
   warnings: Phrase[]
   /** When the file says that it was made. */
@@ -100,8 +114,21 @@ export interface InventorySummary {
   uploadedBy: string
 }
 
+export function findNamesake<Named extends { name: string }>(name: string, all: Named[]): Named | undefined {
+  return all.find((each) => unitKey(each.name) === unitKey(name))
+}
+
+export function findFreeName(wanted: string, all: { name: string }[]): string {
+  let free = wanted
+  for (let number = 2; findNamesake(free, all); number++) free = `${wanted} (${number})`
+  return free
+}
+
 export interface InventoryPreview
-  extends Pick<InventorySummary, 'format' | 'components' | 'hosts' | 'unread' | 'warnings' | 'takenAt'> {
+  extends Pick<
+    InventorySummary,
+    'format' | 'components' | 'hosts' | 'units' | 'unread' | 'warnings' | 'takenAt'
+  > {
   tables: TablePreview[]
   sample: Component[]
   /** Why it cannot be imported until the mapping is corrected. */

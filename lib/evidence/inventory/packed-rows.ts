@@ -5,7 +5,7 @@ import { phraseSchema } from '@/lib/base/schemas'
 import { keysOf } from '@/lib/evidence/matching/keys'
 import { type Component, componentSchema } from '@/lib/evidence/model/component'
 import { jsonColumn } from '@/lib/platform/db/json-column'
-import { unreadRowsSchema } from './model'
+import { correctionsSchema, unreadRowsSchema, writtenUnitsSchema } from './model'
 
 export const BATCH = 5_000
 const BATCH_CHARACTERS = 40_000_000
@@ -15,6 +15,8 @@ export const storedComponent = jsonColumn('InventoryComponent.bodyJson', compone
 export const storedInventory = {
   warnings: jsonColumn('Inventory.warningsJson', z.array(phraseSchema)),
   unread: jsonColumn('Inventory.unreadJson', z.array(unreadRowsSchema)),
+  units: jsonColumn('Inventory.unitsJson', writtenUnitsSchema),
+  corrections: jsonColumn('Inventory.columnsJson', correctionsSchema),
 }
 
 /** Postgres refuses U+0000 and lone surrogates. */
@@ -36,9 +38,10 @@ export function packComponents(components: Component[]): Uint8Array[] {
   const batches: Uint8Array[] = []
   for (let start = 0; start < components.length; start += BATCH) {
     const rows = components.slice(start, start + BATCH).map((component) => {
-      const { host, ip, vendor, product, version, purl, cpe, owner, findings } = component
+      const { host, ip, vendor, product, version, purl, cpe, owner, unit, system, findings } = component
+      const more = [unit, system, ...Object.values(component.details ?? {}), ...findings]
       const words = searchable(
-        [host, ip, vendor, product, version, purl, cpe, owner, ...findings].filter(Boolean).join(' '),
+        [host, ip, vendor, product, version, purl, cpe, owner, ...more].filter(Boolean).join(' '),
       )
       return `${storedComponent.write(component)}\t${words}\t${storedKeys(keysOf(component)).join('\v')}`
     })

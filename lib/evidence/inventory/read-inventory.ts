@@ -12,17 +12,30 @@ import { MAX_DEPTH, tooDeep } from '@/lib/base/xml'
 import { isDistribution } from '@/lib/evidence/matching/contained/flawed-library'
 import { findProducts } from '@/lib/evidence/matching/contained/names'
 import type { Component } from '@/lib/evidence/model/component'
+import { unitKey } from '@/lib/evidence/model/unit-names'
 import { findReader } from './formats/list'
 import { Listing } from './listing'
-import { FORMATS, type Format, type InventoryPreview, isSbom, type Mapping, type TablePreview } from './model'
+import {
+  type Corrections,
+  FORMATS,
+  type Format,
+  type InventoryPreview,
+  isSbom,
+  type Mapping,
+  type TablePreview,
+} from './model'
 import { packComponents, storedInventory } from './packed-rows'
 import { countHeadings } from './table/headings'
-import { readTables } from './table/read-tables'
+import { type Choices, readTables } from './table/read-tables'
 
 export interface InventoryFile {
   fileName: string
   bytes: Uint8Array
   mapping?: Mapping
+  /** Those of the inventory that it replaces. `mapping` goes before them. */
+  corrections?: Corrections
+  /** The unit that has all its hosts. */
+  unit?: string | null
 }
 
 export interface Reading {
@@ -46,6 +59,12 @@ const EMPTY: Phrase = {
   en: 'The file lists no hosts or software. That does not show that nothing is affected.',
   zh: '文件中没有列出任何主机或软件，这不能说明不受影响。',
 }
+/** Room for several spellings of each unit. */
+const MOST_UNIT_NAMES = 4 * LIMITS.units
+const TOO_MANY_UNITS: Phrase = {
+  en: `The column of units holds over ${MOST_UNIT_NAMES} names. Map another column as the unit, or leave it out.`,
+  zh: `单位列中的名称超过 ${MOST_UNIT_NAMES} 个。请改选其他列作为单位，或不读取该列。`,
+}
 const UNDECODED: Phrase = {
   en: 'Some characters could not be decoded and appear as �. Save the file as UTF-8.',
   zh: '部分字符无法解码，显示为 �。请将文件另存为 UTF-8。',
@@ -54,7 +73,9 @@ const UNDECODED: Phrase = {
 const JSON_START = /^((\/\/|#).*[\r\n]\s*)?(\{|\[\s*([[{\]"]|$))/
 
 /** The format is told from the content; the name only stands in for a missing host. */
-export async function readInventory({ fileName, bytes, mapping = {} }: InventoryFile): Promise<Reading> {
+export async function readInventory(file: InventoryFile): Promise<Reading> {
+  const { fileName, bytes, unit } = file
+  const choices = { mapping: file.mapping ?? {}, corrections: file.corrections ?? [] }
   if (bytes.length > LIMITS.uploadBytes) {
     const limit = formatBytes(LIMITS.uploadBytes)
     throw new AppError('too-large', {
@@ -66,12 +87,25 @@ export async function readInventory({ fileName, bytes, mapping = {} }: Inventory
   const content = await openFile(bytes, EXPECTED)
   const read =
     typeof content === 'string'
-      ? readText(content, mapping, listing)
-      : readSheetsAs('xlsx', content, mapping, listing)
+      ? readText(content, choices, listing)
+      : readSheetsAs('xlsx', content, choices, listing)
   if (listing.components.length === 0 && !read.problem) listing.warn(EMPTY)
   if (isSbom(read.format)) markDistribution(listing.components)
+  if (unit) giveToUnit(unit, listing)
   if (!read.problem) warnOfUnkeptIds(content, listing)
   return { tables: [], problem: null, ...read, listing }
+}
+
+function giveToUnit(unit: string, listing: Listing): void {
+  const others = listing.units.filter(({ name }) => unitKey(name) !== unitKey(unit)).map(({ name }) => name)
+  for (const component of listing.components) component.unit = unit
+  if (others.length === 0) return
+  const named = others.slice(0, MOST_NAMED)
+  const more = others.length > named.length ? '…' : ''
+  listing.warn({
+    en: `All hosts go to “${unit}”, which will see them, although the file names other units: ${named.join(', ')}${more || '.'}`,
+    zh: `全部主机均记在“${unit}”名下，该单位将能看到它们，但文件中还写有其他单位：${named.join('、')}${more || '。'}`,
+  })
 }
 
 function markDistribution(components: Component[]): void {
@@ -82,7 +116,7 @@ function markDistribution(components: Component[]): void {
 
 type Read = Pick<Reading, 'format'> & Partial<Pick<Reading, 'tables' | 'problem'>>
 
-function readText(text: string, mapping: Mapping, listing: Listing): Read {
+function readText(text: string, choices: Choices, listing: Listing): Read {
   const body = text.trimStart()
   if (body === '') throw notAnInventory({ en: 'The file is empty.', zh: '文件为空。' })
   if (text.includes('\uFFFD')) listing.warn(UNDECODED)
@@ -93,11 +127,11 @@ function readText(text: string, mapping: Mapping, listing: Listing): Read {
       en: 'SPDX’s tag-value form is not read; export it as JSON.',
       zh: '不支持 SPDX 的 tag-value 格式，请导出为 JSON。',
     })
-  return readSheetsAs('csv', [readCsv(text, countHeadings)], mapping, listing)
+  return readSheetsAs('csv', [readCsv(text, countHeadings)], choices, listing)
 }
 
-function readSheetsAs(format: Format, sheets: Sheet[], mapping: Mapping, listing: Listing): Read {
-  const { tables, exportOf, isUsable } = readTables(sheets, mapping, listing)
+function readSheetsAs(format: Format, sheets: Sheet[], choices: Choices, listing: Listing): Read {
+  const { tables, exportOf, isUsable } = readTables(sheets, choices, listing)
   if (!isUsable && tables.length === 0) {
     throw notAnInventory({
       en: 'No header row was found. If this is a table, add one such as “host, ip, product, version”.',
@@ -188,8 +222,9 @@ export interface Digest {
 
 /** All that the server needs of a file, so that it never holds the components as objects. */
 export async function digestInventory(file: InventoryFile, use: 'preview' | 'import'): Promise<Digest> {
-  const { format, listing, tables, problem } = await readInventory(file)
-  const { components, hosts, unreadCount: unread, warnings, takenAt, label } = listing
+  const { format, listing, tables, problem: unusable } = await readInventory(file)
+  const { components, hosts, units, unreadCount: unread, warnings, takenAt, label } = listing
+  const problem = unusable ?? (units.length > MOST_UNIT_NAMES ? TOO_MANY_UNITS : null)
   const more = warnings.length - LIMITS.rowsListed
   const isStored = use === 'import' && !problem
   return {
@@ -197,6 +232,7 @@ export async function digestInventory(file: InventoryFile, use: 'preview' | 'imp
       format,
       components: components.length,
       hosts,
+      units: problem ? [] : units,
       unread,
       warnings: more > 0 ? [...warnings.slice(0, LIMITS.rowsListed), andMore(more)] : warnings,
       takenAt,

@@ -34,6 +34,12 @@ export const componentSchema = z.object({
   exposure: z.enum(FINDINGS),
   criticality: z.enum(CRITICALITIES).nullable(),
   owner: z.string().nullable(),
+  /** The unit that has the host, as written. */
+  unit: z.string().optional(),
+  /** The business system that the host serves. */
+  system: z.string().optional(),
+  /** The further columns that the user picked, by heading. */
+  details: z.record(z.string(), z.string()).optional(),
   /** Where the file lists it, in no language: `Sheet1!12`, `#12`. */
   place: z.string(),
 })

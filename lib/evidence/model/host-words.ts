@@ -18,14 +18,27 @@ export type HostColumn =
   | 'justification'
   | 'owner'
   | 'date'
+  | 'unit'
+  | 'system'
+  | 'measure'
+  | 'retestDate'
   | 'isAffected'
   | 'isFixed'
   | 'isMitigated'
+
+/** Not 运维单位 or 开发单位, which are contractors. */
+export const UNIT_HEADING =
+  /^((owning|business|org|subordinate)?(unit|organi[sz]ation|org|subsidiary|agency)(name)?|(资产|系统)?(所[属屬在]|归属|隶属|下属|直属|使用|责任|主管|管理|填报|建设|运营(使用)?)?(单位|單位|机构|组织|公司)(名[称稱]|全称|简称)?|[分子]公司)$/
+export const SYSTEM_HEADING =
+  /^((business|information|application)?system(name)?|(所[属屬]|承载|关联|对应)?(业务|信息|应用|業務)?系[统統](名[称稱]?)?|所属(业务|应用)|业务名称)$/
 
 export const HOST_HEADINGS: Headings<HostColumn> = [
   ['host', /^(hosts?|hostnames?|主机(名称?)?)$/],
   ['host', /^((server|asset|computer|device|machine)(name)?|fqdn|(服务器|资产|设备|计算机|机器)(名称?)?)$/],
   ['host', /^(name|system(name)?|domain|名称|(业务|信息)?系统(名称)?|域名)$/],
+  // Beside a column of hosts, a system's name is no longer taken for one.
+  ['system', SYSTEM_HEADING],
+  ['unit', UNIT_HEADING],
   ['ip', /^((host|server|internal|private|主机|服务器|资产|内网)?ip(v4)?(addr|address|地址)?)$/],
   ['ip', /^((public|external|公网|外网|管理)ip(address|地址)?|ipv6(address|地址)?|address)$/],
   [
@@ -47,6 +60,11 @@ export const HOST_HEADINGS: Headings<HostColumn> = [
   ],
   ['criticality', /^(criticality|重要程度|重要性)$/],
   ['justification', /^(justification|判定理由|(判定)?不受影响的?理由)$/],
+  [
+    'measure',
+    /^((fix|remediation)?(measures?|actions?)(taken)?|已?(采取的?)?(处置|修复|整改|缓解)?措施|(处置|修复|整改)方式)$/,
+  ],
+  ['retestDate', /^(retest(ed)?(date|on|at)|(复测|复核|复查)(日期|时间))$/],
   ['owner', /^(owner|contact|responsible|assignee|(负责|责任|联系)人)$/],
   [
     'date',
@@ -97,7 +115,10 @@ const SECRET =
 
 /** Ledgers keep passwords under these too. */
 const INDIRECT_SECRET =
-  /(登[录陆]|认证|[账帐][号户])(信息|凭)|连接(字符)?串|授权码|密$|mima|passwor|kennwort|パスワード|connectionstring|^(ak\/?sk|sk|pin码?|auth|enable|login(info|details)?)$/
+  /(登[录陆]|认证|[账帐][号户])(信息|凭)|连接(字符)?串|授权码|密$|mima|kouling|miyao|暗码|通行[码字]|校验码|验证码|安全码|passwor|kennwort|パスワード|connectionstring|^(ak\/?sk|sk|mm|keys?|(app|secret|auth|root|admin|db|login|user)(key|pw)|pin码?|auth|enable|login(info|details)?)$/
+
+const SECRET_TEXT =
+  /(pass(word|wd)?|pwd|secret|token|key) ?[:：=]|(密[码碼钥]|口令) ?([:：=是为]|[!-~]{4})|private key|:\/\/[^\s/:]{1,99}:[^\s/]{1,99}@|\b(root|admin(istrator)?|sa) ?[/:：] ?[!-~]{4}/i
 
 const COUNTED = '(台|个|条|项| ?(hosts?|results?|findings?|vulnerabilities))?'
 const TOTAL = new RegExp(
@@ -128,8 +149,18 @@ export function isPlainHostHeading(cell: string): boolean {
 }
 
 export function isSecretHeading(heading: string): boolean {
-  const word = wordOf(heading)
-  return SECRET.test(word) || (INDIRECT_SECRET.test(word) && !/[涉保加]密$/.test(word))
+  const word = wordOf(heading).replace(/[\p{Cf}*:?"]/gu, '')
+  // As in "P@ssw0rd", "密/码" and "Pass (root)".
+  const spelt = word.replace(/[@4]/g, 'a').replace(/0/g, 'o').replace(/[$5]/g, 's').replace(/\P{L}/gu, '')
+  const spellings = [word, word.replace(/\(.*\)$|\d+$/, ''), spelt]
+  return spellings.some(
+    (each) => SECRET.test(each) || (INDIRECT_SECRET.test(each) && !/[涉保加]密$/.test(each)),
+  )
+}
+
+/** Whatever its column is called, such a cell is not kept. */
+export function holdsSecret(cell: string): boolean {
+  return SECRET_TEXT.test(cell)
 }
 
 export function isFooter({ cells }: SheetRow): boolean {

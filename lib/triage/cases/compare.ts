@@ -5,12 +5,19 @@ import { parseWith, rule } from '@/lib/base/parse-with'
 import { getInventory, listInventories } from '@/lib/evidence/inventory/inventories'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
-import type { Comparison, Proposal } from '@/lib/triage/rules/case'
-import { applyProposals, reconcile, withOpenRegressions } from '@/lib/triage/rules/hosts/reconcile'
+import type { Transaction } from '@/lib/platform/db/client'
+import type { Comparison, Host, Proposal } from '@/lib/triage/rules/case'
+import { admitHosts, weighHosts } from '@/lib/triage/rules/hosts/host-checks'
+import { reconcileParts } from '@/lib/triage/rules/hosts/ownership'
+import { splitRows, type Tables } from '@/lib/triage/rules/hosts/placement'
+import { applyProposals, withOpenRegressions } from '@/lib/triage/rules/hosts/reconcile'
+import { hostsByUnit } from '@/lib/triage/rules/units'
 import { storedTriage } from './columns'
+import { loadDirectory } from './directory'
 import { surveyInventories } from './findings'
 import { loadCase } from './load-case'
-import { updateTable } from './parts'
+import { readTable } from './parts'
+import { findChanges, followUpUnits, readTables, storeTables } from './place-hosts'
 import { change } from './write-case'
 
 const inventoryIdsSchema = z
@@ -26,19 +33,20 @@ export const decisionSchema = z.object({
   ),
 })
 
-/** Matches inventories into the host table. What would improve a host at risk is left as a proposal. */
+/** Matches inventories into the host tables of all parts. What would improve a host at risk is left as a proposal. */
 export async function compareInventories(actor: Actor, runId: string, input: unknown): Promise<void> {
   requireRole(actor, 'analyst')
   const latestIds = [...new Set(parseWith(inventoryIdsSchema, input))]
   const inventories = await Promise.all(latestIds.map((id) => getInventory(id)))
-  const { matched, caveat, listed, compared } = await surveyInventories(await loadCase(runId), inventories)
+  const { caveat, compared, ...survey } = await surveyInventories(await loadCase(runId), inventories)
   await change(actor, runId, 'triage.compared', compared, async (stored, tx) => {
     const earlier = storedTriage.comparison.read(stored.comparisonJson)
     let proposals: Proposal[] = []
-    await updateTable(tx, { runId, unitId: null }, (table) => {
-      const reconciled = reconcile(table, { matched, listed })
+    const directory = await loadDirectory(tx)
+    await updateAllTables(tx, runId, (tables) => {
+      const reconciled = reconcileParts(tables, survey, directory)
       proposals = withOpenRegressions(reconciled, earlier?.proposals ?? [])
-      return reconciled.hosts
+      return reconciled
     })
     const comparison: Comparison = {
       at: new Date().toISOString(),
@@ -74,9 +82,28 @@ export async function decideProposals(actor: Actor, runId: string, input: unknow
     }
     const chosen = accepted.flatMap((position) => comparison.proposals[position] ?? [])
     detail.accepted = chosen.map(({ kind, before }) => ({ kind, ...before }))
-    await updateTable(tx, { runId, unitId: null }, (table) =>
-      applyProposals(table, comparison.proposals, accepted, reason),
-    )
+    await updateAllTables(tx, runId, (tables) => {
+      const before = hostsByUnit(tables)
+      return { before, hosts: applyProposals(before, comparison.proposals, accepted, reason) }
+    })
     return { comparisonJson: storedTriage.comparison.write({ ...comparison, proposals: [] }) }
   })
+}
+
+/** `update` gives all parts' rows as one table, before and after its change. */
+async function updateAllTables(
+  tx: Transaction,
+  runId: string,
+  update: (tables: Tables) => { before: Host[]; hosts: Host[] },
+): Promise<void> {
+  const { hosts: own, rules } = await readTable(tx, { runId, unitId: null })
+  const stored = await readTables(tx, runId)
+  const units = stored.units.map((unit) => ({ ...unit, hosts: weighHosts(unit.hosts, rules.judge) }))
+  const { before, hosts } = update({ hosts: own, units })
+  const admitted = splitRows(admitHosts(before, hosts, rules), units)
+  // A table that the update left alone is not stored again.
+  const touched = findChanges({ hosts: own, units }, splitRows(hosts, units))
+  const changed = new Map([...findChanges(stored, admitted)].filter(([unitId]) => touched.has(unitId)))
+  await storeTables(tx, runId, changed)
+  await followUpUnits(tx, runId, changed)
 }

@@ -6,15 +6,24 @@ import { isSbom } from '@/lib/evidence/inventory/model'
 import type { Library } from '@/lib/evidence/matching/contained/table'
 import { createMatcher } from '@/lib/evidence/matching/matcher'
 import { HostIndex } from '@/lib/evidence/model/host-index'
+import { db } from '@/lib/platform/db/client'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { ComparedInventory, Host, TriageCase } from '@/lib/triage/rules/case'
-import { type InventoryLabel, type MatchedHost, matchedHosts } from '@/lib/triage/rules/hosts/matched-hosts'
-import type { Findings } from '@/lib/triage/rules/hosts/reconcile'
+import {
+  type InventoryLabel,
+  type MatchedComponent,
+  type MatchedHost,
+  matchedHosts,
+} from '@/lib/triage/rules/hosts/matched-hosts'
+import { resolveOwners, type Survey } from '@/lib/triage/rules/hosts/ownership'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
+import { loadDirectory } from './directory'
 
 export type Flaw = Pick<TriageCase, 'id' | 'intelligence' | 'facts'>
 
 interface Matches {
+  /** With their units as the inventories write them. */
+  components: MatchedComponent[]
   matched: MatchedHost[]
   caveat: Phrase | null
   libraries: Library[]
@@ -31,16 +40,22 @@ export async function matchHosts(
       return (await findCandidates(summary.id, matcher)).map((each) => Object.assign(each, origin))
     }),
   )
-  const matched = matchedHosts(matcher.matchAll(candidates.flat(), ({ isInSbom }) => isInSbom))
-  return { matched, caveat: matcher.caveat, libraries: matcher.libraries }
+  const components = matcher.matchAll(candidates.flat(), ({ isInSbom }) => isInSbom)
+  const placed = resolveOwners({ components, listed: [] }, [], await loadDirectory(db()))
+  return {
+    components,
+    matched: matchedHosts(placed.components),
+    caveat: matcher.caveat,
+    libraries: matcher.libraries,
+  }
 }
 
 /** The matches, the hosts whose software is listed, and how much of each inventory can be matched at all. */
 export async function surveyInventories(
   flaw: Flaw,
   inventories: InventorySummary[],
-): Promise<Findings & { caveat: Phrase | null; compared: ComparedInventory[] }> {
-  const [{ matched, caveat, libraries }, surveyed] = await Promise.all([
+): Promise<Survey & { caveat: Phrase | null; compared: ComparedInventory[] }> {
+  const [{ components, caveat, libraries }, surveyed] = await Promise.all([
     matchHosts(flaw, inventories),
     Promise.all(
       inventories.map(async (summary) => {
@@ -52,8 +67,8 @@ export async function surveyInventories(
   // One inventory's list of libraries answers for the same host in another.
   const isSettled = ({ layers, isWindows }: InventoryHost): boolean =>
     libraries.every(({ layer, isLinuxOnly }) => layers.includes(layer) || (isLinuxOnly && isWindows))
-  const accounted = new HostIndex<Pick<Host, 'host' | 'ip'>>([
-    ...matched,
+  const accounted = new HostIndex<Pick<Host, 'host' | 'ip' | 'unit'>>([
+    ...components,
     ...surveyed.flatMap(({ described }) => described.filter(isSettled)),
   ])
   const compared = surveyed.map(({ summary, hosts, described }): ComparedInventory => {
@@ -75,9 +90,9 @@ export async function surveyInventories(
     }
   })
   const listed = surveyed.flatMap(({ described, inventory }) =>
-    described.map(({ host, ip }) => ({ host, ip, inventory })),
+    described.map(({ host, ip, unit, system }) => ({ host, ip, unit, system, inventory })),
   )
-  return { matched, caveat, listed, compared }
+  return { components, caveat, listed, compared }
 }
 
 /** An inventory that was there to choose when the triage began, and was not chosen, is no news. */

@@ -62,9 +62,9 @@ export const hostSchema = z.object({
   measure: z.string().nullish(),
   /** `YYYY-MM-DD`: when the fix was tested. */
   retestDate: z.string().nullish(),
-  /** Its unit's name on the list, or the inventory's word for one that is not. None for the organisation's own. */
+  /** In the organisation's table, the unit that has it: by its name on the list, or else as it was written. */
   unit: z.string().nullish(),
-  /** The inventory's word, by which the row is placed. Only matching writes it. */
+  /** The unit as it was written, by which the row is placed. */
   writtenUnit: z.string().optional(),
   /** The inventory's further columns, by heading. Only matching writes them. */
   details: z.record(z.string(), z.string()).optional(),
@@ -83,7 +83,7 @@ export type Host = z.infer<typeof hostSchema>
 const hostProposalSchema = z.object({
   kind: z.enum(['fixed', 'cleared', 'gone', 'regressed']),
   /** It lapses when the row no longer has these. */
-  before: hostSchema.pick({ host: true, ip: true, status: true, version: true }),
+  before: hostSchema.pick({ host: true, ip: true, unit: true, status: true, version: true }),
   change: hostSchema.pick({ status: true, version: true, date: true }).extend({ match: hostMatchSchema }),
 })
 export type Proposal = z.infer<typeof hostProposalSchema>

@@ -2,6 +2,8 @@ import type { FindingQuestion, Host, TriageCase, UnitCase } from './case'
 
 export type UnitName = Pick<UnitCase, 'id' | 'name'>
 
+export type UnitTable = Pick<UnitCase, 'id' | 'name' | 'hosts'>
+
 /** The organisation itself (`unit` is `null`) or one unit, as a triage of its own. */
 export interface TriagePart {
   unit: UnitName | null
@@ -34,6 +36,14 @@ export function allHosts({ hosts, units = [] }: TriageCase): Host[] {
   return [...hosts, ...units.flatMap((unit) => unit.hosts)]
 }
 
+/** Every part's rows as one table, each with the name of its unit. */
+export function hostsByUnit({
+  hosts,
+  units = [],
+}: Pick<TriageCase, 'hosts'> & { units?: UnitTable[] }): Host[] {
+  return [...hosts, ...units.flatMap(({ name, hosts: rows }) => rows.map((row) => ({ ...row, unit: name })))]
+}
+
 /** Whether the report has anything to say about units. */
 export function hasUnits({ units = [], removedUnits = [] }: TriageCase): boolean {
   return units.length + removedUnits.length > 0
@@ -45,12 +55,15 @@ export function classifyReply({ questions }: Pick<UnitCase, 'questions'>): UnitS
   return questions.every(({ answer, skipped }) => answer !== null || skipped) ? 'answered' : 'partial'
 }
 
-/** Whether it has reported a risk, or lists a host that is not cleared. */
+/** Whether it has reported a risk, or lists a host that is not cleared and would not go back to the organisation. */
 export function hasBadNews({ questions, hosts }: Pick<UnitCase, 'questions' | 'hosts'>): boolean {
   // On remediation it is the "no" that is bad.
   const isBad = ({ topic, answer }: FindingQuestion): boolean =>
     answer?.finding === (topic === 'remediation' ? 'no' : 'yes')
-  return questions.some(isBad) || hosts.some(({ status }) => status !== 'not_affected')
+  return (
+    questions.some(isBad) ||
+    hosts.some(({ status, writtenUnit }) => status !== 'not_affected' && !writtenUnit)
+  )
 }
 
 export function lastAnswerAt({ questions }: Pick<UnitCase, 'questions'>): string | null {

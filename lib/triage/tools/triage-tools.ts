@@ -19,6 +19,7 @@ import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { TOPICS } from '@/lib/triage/rules/case'
 import { readFacts } from '@/lib/triage/rules/entered'
+import { allHosts } from '@/lib/triage/rules/units'
 import { assess, LEVELS } from '@/lib/triage/rules/verdict/assess'
 import { countHosts } from '@/lib/triage/rules/wording/host-counts'
 import { summarize } from '@/lib/triage/rules/wording/summary'
@@ -119,9 +120,10 @@ export const TRIAGE_TOOLS: Tool[] = [
         }
       }
       await compareInventories(WORKFLOW, runId, ids)
-      const { hosts, comparison } = await loadCase(runId)
-      const message = comparison?.caveat?.en ?? 'An inventory may be incomplete, so it rules nothing out.'
-      return { status: 'matched', message, counts: countHosts(hosts) }
+      const triage = await loadCase(runId)
+      const message =
+        triage.comparison?.caveat?.en ?? 'An inventory may be incomplete, so it rules nothing out.'
+      return { status: 'matched', message, counts: countHosts(allHosts(triage)) }
     },
   }),
   defineTool({

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { isAppError } from '@/lib/base/errors'
-import { readUnitList, unitKey } from './unit-list'
+import { unitKey } from '@/lib/evidence/model/unit-names'
+import { readUnitList } from './unit-list'
 
 test('reads names, addresses and a spreadsheet’s columns, each unit once', () => {
   const text =

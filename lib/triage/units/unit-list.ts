@@ -7,6 +7,7 @@ import { rule } from '@/lib/base/parse-with'
 import { firstProblems } from '@/lib/base/problems'
 import { LINE_END } from '@/lib/base/tables/read-text'
 import { join, SEMICOLON } from '@/lib/base/text'
+import { unitKey } from '@/lib/evidence/model/unit-names'
 
 const emailSchema = z.email(rule({ en: 'must be an email address', zh: '须为电子邮箱地址' })).max(200)
 
@@ -26,13 +27,6 @@ const ADDRESS = /(?<![^\s,;，；<>])[^\s,;，；<>]*@[^\s,;，；<>]*/g
 /** Room for blank lines and repeats. */
 const MOST_LINES = 4 * LIMITS.units
 const LONGEST_LINE = 1_000
-
-export function unitKey(name: string): string {
-  return name
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[\s\p{Cf}]/gu, '')
-}
 
 /** One unit a line, with or without a contact's email address. The error names the bad lines. */
 export function readUnitList(text: string): PastedUnit[] {

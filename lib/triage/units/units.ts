@@ -4,6 +4,7 @@ import { lookupKey } from '@/lib/base/fields'
 import { LIMITS } from '@/lib/base/limits'
 import { notFound } from '@/lib/base/not-found'
 import { parseWith } from '@/lib/base/parse-with'
+import { unitKey } from '@/lib/evidence/model/unit-names'
 import { assigneeChoices, requireChoice } from '@/lib/platform/accounts/assignees'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
@@ -11,7 +12,7 @@ import { db, type Transaction } from '@/lib/platform/db/client'
 import { queue } from '@/lib/platform/db/queue'
 import { MAIL_ID } from '@/lib/platform/notify/channels'
 import { queueDeliveries } from '@/lib/platform/notify/sender'
-import { readUnitList, unitKey, unitSchema } from '@/lib/triage/units/unit-list'
+import { readUnitList, unitSchema } from '@/lib/triage/units/unit-list'
 
 export interface ListedUnit {
   id: string

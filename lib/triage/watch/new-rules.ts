@@ -19,6 +19,7 @@ import {
 import { findUnread, flawOf } from '@/lib/triage/notices/confirmation'
 import { getNotice, noticeOfRun } from '@/lib/triage/notices/notices'
 import type { Host } from '@/lib/triage/rules/case'
+import { hostsByUnit } from '@/lib/triage/rules/units'
 import { assess } from '@/lib/triage/rules/verdict/assess'
 import { describeConflict } from '@/lib/triage/rules/wording/conflicts'
 import { LEVEL_NAMES, STATUS_NAMES } from '@/lib/triage/rules/wording/summary'
@@ -127,7 +128,7 @@ export async function noteMissedHosts(
 function findLostClearances(triage: StoredCase, kept: InventorySummary[]): Host[] {
   const judge = createJudge(triage)
   const stamps = new Set(kept.map(({ id, revision }) => `${id}:${revision}`))
-  return triage.hosts.flatMap((row) => {
+  return hostsByUnit(triage).flatMap((row) => {
     const seen = row.match?.since ?? row.match
     const isClearedByMatch = row.status === 'not_affected' && seen?.status === 'not_affected'
     if (!isClearedByMatch || seen.stamps.some((stamp) => stamps.has(stamp))) return []

@@ -2,12 +2,14 @@ import type { Phrase } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
 import type { InventorySummary } from '@/lib/evidence/inventory/inventories'
 import type { Intelligence } from '@/lib/evidence/model/vulnerability'
+import { db } from '@/lib/platform/db/client'
+import { loadDirectory } from '@/lib/triage/cases/directory'
 import { type Flaw, matchHosts } from '@/lib/triage/cases/findings'
 import { createJudge } from '@/lib/triage/cases/host-judge'
 import type { Host, Proposal, TriageCase } from '@/lib/triage/rules/case'
 import { weighHost } from '@/lib/triage/rules/hosts/host-checks'
-import { reconcile } from '@/lib/triage/rules/hosts/reconcile'
-import { allHosts } from '@/lib/triage/rules/units'
+import { reconcileParts } from '@/lib/triage/rules/hosts/ownership'
+import { hostsByUnit } from '@/lib/triage/rules/units'
 import { assess } from '@/lib/triage/rules/verdict/assess'
 import { LEVEL_NAMES } from '@/lib/triage/rules/wording/summary'
 import { hostCount } from '../rules/wording/host-counts'
@@ -23,30 +25,34 @@ export interface HostChanges {
 export const NO_CHANGES: HostChanges = { raised: [], proposals: [], settled: [] }
 
 export async function matchAgain(
-  triage: Flaw & { hosts: Host[] },
+  triage: Flaw & Pick<TriageCase, 'hosts' | 'units'>,
   inventories: InventorySummary[],
 ): Promise<HostChanges> {
   if (inventories.length === 0) return NO_CHANGES
-  const found = await matchHosts(triage, inventories)
-  const { hosts, raised, proposals } = reconcile(triage.hosts, { ...found, listed: [] })
-  const settled = triage.hosts.filter(
-    (row, at) => row.status === 'unknown' && hosts[at]?.status === 'not_affected',
+  const { components } = await matchHosts(triage, inventories)
+  const { before, hosts, raised, proposals } = reconcileParts(
+    { hosts: triage.hosts, units: triage.units ?? [] },
+    { components, listed: [] },
+    await loadDirectory(db()),
   )
+  const settled = before.filter((row, at) => row.status === 'unknown' && hosts[at]?.status === 'not_affected')
   return { raised, proposals, settled }
 }
 
 /** The rows that people typed, in any part, which these ranges make affected. */
 export function weighAgain(triage: TriageCase): HostChanges {
   const judge = createJudge(triage)
-  const raised = allHosts(triage).flatMap((row) => {
+  const raised = hostsByUnit(triage).flatMap((row) => {
     const weighed = weighHost(row, judge)
     return weighed.status === row.status ? [] : weighed
   })
   return { ...NO_CHANGES, raised }
 }
 
-const keyOfRow = ({ host, ip, status }: Host): string => JSON.stringify([host, ip, status])
-const keyOfProposal = ({ kind, before }: Proposal): string => JSON.stringify([before.host, before.ip, kind])
+const keyOfRow = ({ host, ip, status, unit }: Host): string =>
+  JSON.stringify([host, ip, status, ...present([unit])])
+const keyOfProposal = ({ kind, before }: Proposal): string =>
+  JSON.stringify([before.host, before.ip, kind, ...present([before.unit])])
 
 export function listKeys({ raised, proposals, settled }: HostChanges): string[] {
   return [...[...raised, ...settled].map(keyOfRow), ...proposals.map(keyOfProposal)].sort()

@@ -1,13 +1,17 @@
 import type { Phrase } from '@/lib/base/language'
 import { cleanCell, wordOf } from '@/lib/base/tables/cells'
 import { matchColumns } from '@/lib/base/tables/columns'
-import { HOST_HEADINGS, isSecretHeading } from '@/lib/evidence/model/host-words'
+import { HOST_HEADINGS, isSecretHeading, SYSTEM_HEADING, UNIT_HEADING } from '@/lib/evidence/model/host-words'
 import type { Field } from '../model'
 
 const LONGEST_HEADING = 80
 const SOFTWARE =
   '(installed|已?安装的?|基础|应用|主要|运行|部署|所用|使用的?|开源|第三方)?(software|products?|components?|applications?|apps?|packages?|pkg|librar(y|ies)|dependency|artifact(id)?|programs?|os|operatingsystem|platform|middleware|database|db|dbms|framework|runtime|webserver|appserver|applicationserver|model|软件包?|軟[體件]|产品|產品|组件|应用(程序|服务器)?|程序|包|依赖|操作系统|作業系統|中间件|数据库|(开发)?框架|(开发|编程)语言|programminglanguage|运行环境|web(服务器?|容器|中间件)|缓存|消息队列|(设备|产品|规格|品牌)?型号)(names?|type|list|名称?|名稱|类型|列表|清单|信息)?'
 const VERSION = '(versions?|ver|release|版本[号號]?)(number|no|info|信息)?'
+
+/** It stands for the unit only where no column names one. */
+const DEPARTMENT =
+  /^((owning)?(department|dept|division|branch|site)(name)?|(所属|归属|使用|责任|所在|主管|管理)?(部门|部門|科室|处室|院系|学院|院区)(名称)?)$/
 
 /** Beyond those of a triage's host table. Written as `wordOf` leaves them. */
 const HEADINGS: [Field, RegExp][] = [
@@ -27,6 +31,9 @@ const HEADINGS: [Field, RegExp][] = [
     /^((asset|business)?(criticality|importance)|priority|(资产|系统|业务)?(重要(程度|性|等级|级别)|关键程度)|资产(等级|级别))$/,
   ],
   ['owner', /^((asset|system|business|technical)owner|(资产|系统|运维|业务|安全)(负责|责任|联系)人|管理员)$/],
+  ['unit', UNIT_HEADING],
+  ['unit', DEPARTMENT],
+  ['system', SYSTEM_HEADING],
   [
     'exposure',
     /^(public(facing)?|externallyfacing|(是否)?(面向|连接?|暴露[在于]?)(互联网|公网|外网)|是否(公网|外网|互联网)(访问|开放)?)$/,
@@ -137,6 +144,7 @@ export function guessFields(headings: string[]): Field[] {
     const heading = headings[at] ?? ''
     const isFree =
       fields[at] === 'ignore' ||
+      (fields[at] === 'system' && NAMES_ANYTHING.test(wordOf(bare(heading)))) ||
       (fields[at] === 'host' && NAMES_ANYTHING.test(wordOf(bare(heading))) && hasOtherName(at))
     if (isFree) fields[at] = 'product'
   }
@@ -161,7 +169,23 @@ export function guessFields(headings: string[]): Field[] {
     HOST_HEADINGS,
   )
   const best = hosts[Math.max(0, ranked.indexOf('host'))]
-  return fields.map((field, at) => (field === 'host' && at !== best ? 'ignore' : field))
+  const isSystem = (at: number): boolean => SYSTEM_HEADING.test(wordOf(bare(headings[at] ?? '')))
+  for (const at of hosts) {
+    // With neither a name nor an address, a system is all that a row says of its host.
+    if (isSystem(at) && (at !== best || fields.includes('ip'))) fields[at] = 'system'
+    else if (at !== best) fields[at] = 'ignore'
+  }
+  return withOneUnit(headings, fields)
+}
+
+/** Of 主管单位, 所属单位 and 部门, the one that most plainly has the host. */
+function withOneUnit(headings: string[], fields: Field[]): Field[] {
+  const rank = (at: number): number => {
+    const word = wordOf(bare(headings[at] ?? ''))
+    return DEPARTMENT.test(word) ? 2 : Number(/^(主管|管理|填报|建设)/.test(word))
+  }
+  const [best] = columnsWith(fields, 'unit').sort((a, b) => rank(a) - rank(b))
+  return fields.map((field, at) => (field === 'unit' && at !== best ? 'ignore' : field))
 }
 
 /** The columns that describe one product. A row may have several: system, middleware, database. */

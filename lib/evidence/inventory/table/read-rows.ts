@@ -5,6 +5,7 @@ import { isFooter, isSecretHeading, matchCriticality, matchExposure } from '@/li
 import { given, identify, idsIn } from '../identifiers'
 import type { Entry, Listing } from '../listing'
 import { FIELDS, type Field } from '../model'
+import { type Belonging, createBelongingReader } from './belonging'
 import type { Table } from './find-tables'
 import { columnsWith, slotsOf } from './headings'
 import { REMARKS } from './remarks'
@@ -12,7 +13,8 @@ import { machinesIn, softwareOfSystem, withoutDittos } from './shorthand'
 import { doubtOfText, readSoftware } from './software-cells'
 
 /** What a row says about its host. `serial` is the row's running number. */
-type HostCells = Record<'host' | 'ip' | 'exposure' | 'criticality' | 'owner' | 'serial', string | null>
+type HostCells = Record<'host' | 'ip' | 'exposure' | 'criticality' | 'owner' | 'serial', string | null> &
+  Belonging
 
 const PROSE = /[。，：！]|: |^(#|\/\/|\*|※)|(\S+ ){3}|(清单|台账|列表)$/
 const LEAD_LENGTH = 300
@@ -38,7 +40,7 @@ export function readRows(
   const serialColumn = headings.findIndex(
     (heading, at) => heading && fields[at] === 'ignore' && isSerialHeading(heading),
   )
-  const hasHostColumn = fields.includes('host') || fields.includes('ip')
+  const hasHostColumn = fields.some((field) => ['host', 'ip', 'system'].includes(field))
   // A column repeats the same few values, and reading one takes many patterns.
   const valueIn = remembered((cell) => given(cleanCell(cell)))
   const exposureIn = remembered((cell) => yesOrNo(cell) ?? matchExposure(cell))
@@ -46,6 +48,9 @@ export function readRows(
   const softwareIn = remembered((cells) => readSoftware(...(JSON.parse(cells) as [string, string])))
   const systemIn = remembered((cells) => softwareOfSystem(...(JSON.parse(cells) as [string, string[]])))
   const isSingleValue = (at: number): boolean => !['ignore', 'findings'].includes(fields[at] ?? 'ignore')
+  const belongingOf = createBelongingReader(table, fields, listing)
+  // With no column of names, a host goes by its system's.
+  const nameField = fields.includes('host') ? 'host' : 'system'
   let above: HostCells | null = null
 
   function first({ cells }: SheetRow, field: Field): string | null {
@@ -76,7 +81,9 @@ export function readRows(
     const holdsRows = (cell: string): boolean =>
       cell.includes('\n') && cell.split(separator).length >= Math.max(3, headings.length)
     if (cells.some((cell, at) => isSingleValue(at) && holdsRows(cell))) return true
-    return fieldsAtRisk(row).some((field) => ['host', 'ip', 'product', 'version', 'vendor'].includes(field))
+    return fieldsAtRisk(row).some((field) =>
+      ['host', 'ip', 'product', 'version', 'vendor', 'unit', 'system', 'detail'].includes(field),
+    )
   }
 
   function softwareOf(row: SheetRow, place: string): Partial<Entry>[] {
@@ -103,8 +110,10 @@ export function readRows(
   function hostCellsOf(row: SheetRow, place: string): HostCells {
     const isOwnerSafe = !fieldsAtRisk(row).includes('owner')
     if (!isOwnerSafe) listing.note(REMARKS.owner, place)
+    const belonging = belongingOf(row, place)
     const own: HostCells = {
-      host: first(row, 'host'),
+      ...belonging,
+      host: nameField === 'host' ? first(row, 'host') : (belonging.system ?? null),
       ip: first(row, 'ip'),
       exposure: first(row, 'exposure'),
       criticality: first(row, 'criticality'),
@@ -112,14 +121,15 @@ export function readRows(
       serial: row.cells[serialColumn]?.trim() || null,
     }
     const last = above
-    const isBlank = (columns.get('host') ?? []).every((at) => !row.cells[at]?.trim())
-    if (!last || !isBlank) return own
-    if (own.ip) return own.ip === last.ip ? { ...own, host: last.host } : own
+    const isBlank = (columns.get(nameField) ?? []).every((at) => !row.cells[at]?.trim())
+    if (!last || !isBlank || (own.unit && own.unit !== last.unit)) return own
+    if (own.ip && own.ip !== last.ip) return own
+    if (own.ip) return { ...own, host: last.host, unit: last.unit, system: own.system ?? last.system }
     // A row that says something else about its host, or has a number of its own, is not the same host.
-    const names = Object.keys(own) as (keyof HostCells)[]
+    const names = (Object.keys(own) as (keyof HostCells)[]).filter((name) => name !== 'details')
     if (names.some((name) => own[name] && own[name] !== last[name])) return own
     listing.note(REMARKS.continued, place)
-    return last
+    return own.details ? { ...last, details: { ...last.details, ...own.details } } : last
   }
 
   function readRow(row: SheetRow, place: string): void {
@@ -138,7 +148,7 @@ export function readRows(
       .join('\n')
     const findings = reported ? idsIn(reported) : []
     if (reported && findings.length === 0) listing.note(REMARKS.findings, place)
-    if (software.length + findings.length === 0 && !first(row, 'host') && !first(row, 'ip')) {
+    if (software.length + findings.length === 0 && !first(row, nameField) && !first(row, 'ip')) {
       // A form's unused rows hold nothing but their number.
       const isUnused = row.cells.every((cell) => !valueIn(cell) || /^[\s\d:=+-]*$/.test(cell))
       if (!isUnused) listing.unread(REMARKS.nothingMapped, place)
@@ -152,15 +162,17 @@ export function readRows(
     if (exposure === undefined) listing.note(REMARKS.exposure, place)
     if (criticality === undefined) listing.note(REMARKS.criticality, place)
     if (!name) listing.note(REMARKS.noHost, place)
+    if (!cells.unit && fields.includes('unit')) listing.note(REMARKS.noUnit, place)
     if (row.hidden) listing.note(REMARKS.hidden, place)
     if (findings.length === 0 && !software.some(({ product }) => product))
       listing.note(REMARKS.noSoftware, place)
     const whole = { host: name ?? (hasHostColumn ? `${label} #${row.line}` : label), ip: cells.ip }
     const several = machinesOf(row)
     if (several.length > 0) listing.note(REMARKS.severalHosts, place)
+    const { owner, unit, system, details } = cells
+    const shared = { exposure, criticality, owner, unit, system, details, findings, place }
     for (const { host, ip } of several.length > 0 ? several : [whole]) {
-      for (const each of software.length > 0 ? software : [{}])
-        listing.add({ host, ip, exposure, criticality, owner: cells.owner, findings, place, ...each })
+      for (const each of software.length > 0 ? software : [{}]) listing.add({ host, ip, ...shared, ...each })
     }
   }
 

@@ -1,11 +1,11 @@
 import { AppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
-import { cleanCell } from '@/lib/base/tables/cells'
+import { cleanCell, wordOf } from '@/lib/base/tables/cells'
 import { describePlace, type Sheet, type SheetRow } from '@/lib/base/tables/sheet'
 import { isSecretHeading } from '@/lib/evidence/model/host-words'
 import { findReader } from '../formats/list'
 import { type Listing, ONLY_FINDINGS } from '../listing'
-import type { ColumnPreview, Field, Format, Mapping, TablePreview } from '../model'
+import type { ColumnPreview, Corrections, Field, Format, Mapping, TablePreview } from '../model'
 import { findTables, holdsData, type Table } from './find-tables'
 import { guessFields, warningOfPairing } from './headings'
 import { isSerialHeading, readRows } from './read-rows'
@@ -27,7 +27,13 @@ export interface TablesRead {
   isUsable: boolean
 }
 
-export function readTables(sheets: Sheet[], mapping: Mapping, listing: Listing): TablesRead {
+export interface Choices {
+  mapping: Mapping
+  corrections: Corrections
+}
+
+export function readTables(sheets: Sheet[], choices: Choices, listing: Listing): TablesRead {
+  const { mapping } = choices
   const read: TablesRead = { tables: [], exportOf: null, isUsable: false }
   for (const sheet of sheets) {
     const { tables, above } = findTables(sheet)
@@ -39,7 +45,7 @@ export function readTables(sheets: Sheet[], mapping: Mapping, listing: Listing):
         Object.assign(read, { exportOf: reader.format, isUsable: true })
         continue
       }
-      const corrections = mapping[read.tables.length + 1] ?? {}
+      const corrections = withEarlier(mapping[read.tables.length + 1] ?? {}, table, choices.corrections)
       const preview = previewOf(table, corrections)
       read.tables.push(preview)
       const fields = preview.columns.map(({ field }) => field)
@@ -53,7 +59,9 @@ export function readTables(sheets: Sheet[], mapping: Mapping, listing: Listing):
         if (pairing) listing.warn(pairing)
         const systems = table.headings.flatMap((heading, at) => {
           const isLeft = fields[at] === 'ignore' && !corrections.columns?.[at + 1]
-          return isSystemHeading(heading) && (fields[at] === 'host' || isLeft) ? [at] : []
+          return isSystemHeading(heading) && (['host', 'system'].includes(fields[at] ?? '') || isLeft)
+            ? [at]
+            : []
         })
         const label = sheets.length > 1 ? `${listing.label} ${sheet.name}` : listing.label
         readRows(table, fields, systems, label, listing)
@@ -62,6 +70,14 @@ export function readTables(sheets: Sheet[], mapping: Mapping, listing: Listing):
   }
   checkMapping(mapping, read.tables)
   return read
+}
+
+function withEarlier(chosen: Mapping[string], { headings }: Table, earlier: Corrections): Mapping[string] {
+  const columns = headings.flatMap((heading, at) => {
+    const known = earlier.find((each) => wordOf(each.heading) === wordOf(heading))
+    return known ? [[at + 1, known.field]] : []
+  })
+  return { ...chosen, columns: { ...Object.fromEntries(columns), ...chosen.columns } }
 }
 
 function previewOf({ sheet, headerLine, headings, rows }: Table, corrections: Mapping[string]): TablePreview {

@@ -24,6 +24,22 @@ export const REMARKS = {
     en: 'No host is given, so the software is listed under the name of the file or sheet.',
     zh: '未填写主机，软件已记在文件名或工作表名之下。',
   },
+  merged: {
+    en: 'The unit is written only on the first of its rows, as merged cells are saved, so it was taken from above.',
+    zh: '单位只写在其首行（合并单元格另存后即如此），已按上方的单位处理。',
+  },
+  noUnit: {
+    en: 'No unit is given, so these hosts count with the organisation’s own.',
+    zh: '未填写单位，这些主机计入本级。',
+  },
+  longUnit: {
+    en: 'The unit’s name has over 200 characters, so it is left empty.',
+    zh: '单位名称超过 200 字，已留空。',
+  },
+  secretDetail: {
+    en: 'A further column holds what may be a password or a key, so that cell is left empty.',
+    zh: '保留的列中有疑似密码或密钥的内容，该单元格已留空。',
+  },
   noSoftware: {
     en: 'No software is given, so nothing can be said about these hosts.',
     zh: '未填写软件，无法判断这些主机是否受影响。',

@@ -1,6 +1,7 @@
 import { sentences } from '@/lib/base/text'
 import type { Component, Match } from '@/lib/evidence/model/component'
 import { HostIndex } from '@/lib/evidence/model/host-index'
+import { ownerKey } from '@/lib/evidence/model/unit-names'
 import type { Library } from './table'
 
 /** A component is flawed libraries itself, or holds one. `null` is a flawed package that is no library. */
@@ -29,19 +30,21 @@ export function settleCopies<Item extends Component>(
     const result = judge(item)
     return result ? [{ item, ...result }] : []
   })
-  const hosts = new HostIndex<Pick<Component, 'host' | 'ip'> & { copies: typeof judged }>()
+  const hosts = new HostIndex<Pick<Component, 'host' | 'ip' | 'unit'> & { copies: typeof judged }>()
   const hasHolders = judged.some(({ role }) => role && 'copy' in role)
   for (const each of hasHolders ? judged : []) {
     if (!each.role || !('lists' in each.role)) continue
-    const [known] = hosts.find(each.item)
+    const [known] = hosts.findOwned(each.item)
+    const { host, ip, unit } = each.item
     if (known) known.copies.push(each)
-    else hosts.add({ host: each.item.host, ip: each.item.ip, copies: [each] })
+    else hosts.add({ host, ip, unit, copies: [each] })
   }
   return judged.flatMap(({ item, match, role }) => {
     if (!role || 'lists' in role) return { ...item, ...match }
     // A name that several hosts share does not say whose copy is listed.
     const [host, another] = hosts.find(item)
-    const copies = (another ? [] : (host?.copies ?? [])).filter(
+    const isOthers = host?.unit && item.unit && ownerKey(host) !== ownerKey(item)
+    const copies = (another || isOthers ? [] : (host?.copies ?? [])).filter(
       (each) => each.role && 'lists' in each.role && each.role.lists.includes(role.library),
     )
     if (copies.length === 0) return { ...item, ...match }

@@ -1,7 +1,7 @@
 import type { Finding } from '@/lib/base/finding'
 import { distinct, present, sentences } from '@/lib/base/text'
 import { type Component, CRITICALITIES, MATCH_STATUSES, type Match } from '@/lib/evidence/model/component'
-import { HostIndex } from '@/lib/evidence/model/host-index'
+import { HostIndex, hasOwnName } from '@/lib/evidence/model/host-index'
 import type { Evidence, Host } from '../case'
 
 export interface InventoryLabel {
@@ -11,7 +11,7 @@ export interface InventoryLabel {
   day: string
 }
 
-export interface MatchedComponent extends Component, Match {
+export interface MatchedComponent extends Omit<Component, 'unit'>, Pick<Host, 'unit' | 'writtenUnit'>, Match {
   inventory: InventoryLabel
 }
 
@@ -19,15 +19,16 @@ export type MatchedHost = Host & { match: Evidence }
 
 /** One row a host, as bad as the worst of its components, so that counts of rows are counts of hosts. */
 export function matchedHosts(components: MatchedComponent[]): MatchedHost[] {
-  const groups: (Pick<Host, 'host' | 'ip'> & { all: MatchedComponent[] })[] = []
+  const groups: (Pick<Host, 'host' | 'ip' | 'unit' | 'system'> & { all: MatchedComponent[] })[] = []
   const index = new HostIndex<(typeof groups)[number]>()
   // Those with both a name and an address go first, so that those with one of them can join.
-  const isFull = ({ host, ip }: Component): number => Number(ip !== null && ip !== host)
+  const isFull = (one: MatchedComponent): number => Number(one.ip !== null && hasOwnName(one))
   for (const component of components.toSorted((a, b) => isFull(b) - isFull(a))) {
-    const [group, another] = index.find(component)
+    const [group, another] = index.findOwned(component)
     if (group && !another) group.all.push(component)
     else {
-      const made = { host: component.host, ip: component.ip, all: [component] }
+      const { host, ip, unit, system } = component
+      const made = { host, ip, unit, system, all: [component] }
       groups.push(made)
       index.add(made)
     }
@@ -46,6 +47,8 @@ function rowOf(host: string, ip: string | null, all: MatchedComponent[]): Matche
   // A host with a doubt of another kind must not be counted among those that only hold the library.
   const holds = deciding.every((one) => one.holds) ? deciding[0]?.holds : undefined
   const exposures: Finding[] = ['yes', 'no']
+  const [system, placed] = [joined(all, (one) => one.system ?? null), all.find((one) => one.writtenUnit)]
+  const details = Object.fromEntries(all.flatMap((one) => Object.entries(one.details ?? {})))
   return {
     host,
     ip,
@@ -57,6 +60,10 @@ function rowOf(host: string, ip: string | null, all: MatchedComponent[]): Matche
     date: valuesOf(deciding, (one) => one.inventory.day).sort()[0] ?? null,
     criticality: CRITICALITIES.find((each) => all.some(({ criticality }) => criticality === each)) ?? null,
     justification: null,
+    ...(system && { system }),
+    ...(placed?.unit && { unit: placed.unit }),
+    ...(placed && { writtenUnit: placed.writtenUnit }),
+    ...(Object.keys(details).length > 0 && { details }),
     match: {
       status,
       version,

@@ -1,13 +1,12 @@
 import { HostIndex } from '@/lib/evidence/model/host-index'
 import { type Evidence, type Host, type Proposal, wasAffected } from '../case'
-import { checkHostCount } from './host-table'
 import type { InventoryLabel, MatchedHost } from './matched-hosts'
 
 /** What some inventories show for one vulnerability. */
 export interface Findings {
   matched: MatchedHost[]
   /** Every host whose software they list, related or not. */
-  listed: (Pick<Host, 'host' | 'ip'> & { inventory: InventoryLabel })[]
+  listed: (Pick<Host, 'host' | 'ip' | 'unit' | 'writtenUnit' | 'system'> & { inventory: InventoryLabel })[]
 }
 
 export interface Reconciled {
@@ -31,7 +30,7 @@ export function reconcile(table: Host[], { matched, listed }: Findings): Reconci
   const foundFor = new Map<Host, MatchedHost>()
   const added: Host[] = []
   for (const found of matched) {
-    const free = rows.find(found).filter((row) => !foundFor.has(row))
+    const free = rows.findOwned(found).filter((row) => !foundFor.has(row))
     const row = free.find(({ version }) => version === found.version) ?? free[0]
     if (row) foundFor.set(row, found)
     else added.push(found)
@@ -47,20 +46,22 @@ export function reconcile(table: Host[], { matched, listed }: Findings): Reconci
       return { ...next, status: 'affected' as const }
     }
     if (next.status !== row.status && next.status !== 'not_affected') raised.push(next)
-    const proposal = found ? proposalFor(next, found) : goneFrom(row, listing.find(row)[0])
+    const proposal = found ? proposalFor(next, found) : goneFrom(row, listing.findOwned(row)[0])
     if (proposal) proposals.push(proposal)
     return next
   })
-  checkHostCount([...hosts, ...added])
   return { hosts: [...hosts, ...added], raised, proposals }
 }
 
-function updated(row: Host, found: MatchedHost): Host {
+export function updated(row: Host, found: MatchedHost): Host {
   const filled: Host = {
     ...row,
     ip: row.ip ?? found.ip,
     owner: row.owner ?? found.owner,
     criticality: row.criticality ?? found.criticality,
+    ...(found.system && !row.system && { system: found.system }),
+    ...(found.writtenUnit && { writtenUnit: found.writtenUnit }),
+    ...(found.details && { details: { ...row.details, ...found.details } }),
     // "Is or was reachable": a later "no" takes nothing back.
     exposure: row.exposure === 'unknown' || isNewlyExposed(row, found) ? found.exposure : row.exposure,
   }
@@ -124,13 +125,13 @@ function goneFrom(row: Host, listed: Findings['listed'][number] | undefined): Pr
 
 function makeProposal(
   kind: Proposal['kind'],
-  { host, ip, status, version, match }: Host,
+  { host, ip, unit, status, version, match }: Host,
   change: Pick<Host, 'status' | 'version' | 'date'>,
   evidence: Evidence,
 ): Proposal {
   return {
     kind,
-    before: { host, ip, status, version },
+    before: { host, ip, ...(unit && { unit }), status, version },
     change: { ...change, match: match && kind !== 'regressed' ? { ...match, since: evidence } : evidence },
   }
 }
@@ -146,7 +147,7 @@ export function standingProposals(
     const fits = ({ status, version }: Host): boolean =>
       version === before.version &&
       (status === before.status || (kind === 'regressed' && status === 'affected'))
-    const row = rows.find(before).find(fits)
+    const row = rows.findOwned(before).find(fits)
     return row ? [{ position, proposal, row }] : []
   })
 }
