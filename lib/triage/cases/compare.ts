@@ -18,7 +18,7 @@ import { surveyInventories } from './findings'
 import { loadCase } from './load-case'
 import { readTable } from './parts'
 import { findChanges, followUpUnits, readTables, storeTables } from './place-hosts'
-import { change } from './write-case'
+import { change, type Lateness } from './write-case'
 
 const inventoryIdsSchema = z
   .array(plainLine)
@@ -34,38 +34,53 @@ export const decisionSchema = z.object({
 })
 
 /** Matches inventories into the host tables of all parts. What would improve a host at risk is left as a proposal. */
-export async function compareInventories(actor: Actor, runId: string, input: unknown): Promise<void> {
+export async function compareInventories(
+  actor: Actor,
+  runId: string,
+  input: unknown,
+  lateness?: Lateness,
+): Promise<void> {
   requireRole(actor, 'analyst')
   const latestIds = [...new Set(parseWith(inventoryIdsSchema, input))]
   const inventories = await Promise.all(latestIds.map((id) => getInventory(id)))
   const { caveat, compared, ...survey } = await surveyInventories(await loadCase(runId), inventories)
-  await change(actor, runId, 'triage.compared', compared, async (stored, tx) => {
-    const earlier = storedTriage.comparison.read(stored.comparisonJson)
-    let proposals: Proposal[] = []
-    const directory = await loadDirectory(tx)
-    await updateAllTables(tx, runId, (tables) => {
-      const reconciled = reconcileParts(tables, survey, directory)
-      proposals = withOpenRegressions(reconciled, earlier?.proposals ?? [])
-      return reconciled
-    })
-    const comparison: Comparison = {
-      at: new Date().toISOString(),
-      inventories: [...(earlier?.inventories ?? []).filter(({ id }) => !latestIds.includes(id)), ...compared],
-      latestIds,
-      caveat,
-      proposals,
-      rules: rulesVersion(),
-    }
-    return { comparisonJson: storedTriage.comparison.write(comparison) }
-  })
+  await change(
+    actor,
+    runId,
+    'triage.compared',
+    compared,
+    async (stored, tx) => {
+      const earlier = storedTriage.comparison.read(stored.comparisonJson)
+      let proposals: Proposal[] = []
+      const directory = await loadDirectory(tx)
+      await updateAllTables(tx, runId, (tables) => {
+        const reconciled = reconcileParts(tables, survey, directory)
+        proposals = withOpenRegressions(reconciled, earlier?.proposals ?? [])
+        return reconciled
+      })
+      const comparison: Comparison = {
+        at: new Date().toISOString(),
+        inventories: [
+          ...(earlier?.inventories ?? []).filter(({ id }) => !latestIds.includes(id)),
+          ...compared,
+        ],
+        latestIds,
+        caveat,
+        proposals,
+        rules: rulesVersion(),
+      }
+      return { comparisonJson: storedTriage.comparison.write(comparison) }
+    },
+    lateness,
+  )
 }
 
 /** After the intelligence or the typed facts have changed. */
-export async function compareAgain(actor: Actor, runId: string): Promise<void> {
+export async function compareAgain(actor: Actor, runId: string, lateness?: Lateness): Promise<void> {
   const latestIds = (await loadCase(runId)).comparison?.latestIds ?? []
   if (latestIds.length === 0) return
   const stored = (await listInventories()).map(({ id }) => id).filter((id) => latestIds.includes(id))
-  if (stored.length > 0) await compareInventories(actor, runId, stored)
+  if (stored.length > 0) await compareInventories(actor, runId, stored, lateness)
 }
 
 export async function decideProposals(actor: Actor, runId: string, input: unknown): Promise<void> {

@@ -1,10 +1,15 @@
 import { type Author, audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Prisma, Triage } from '@/lib/platform/db/generated/client'
-import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
+import { lockRun } from '@/lib/platform/db/lock-run'
 import { followUp } from './follow-up'
 import { noTriage } from './load-case'
-import { markChanged } from './parts'
+import { markChanged, requireAmendable } from './parts'
+
+export interface Lateness {
+  /** Also if the run has succeeded. */
+  late?: boolean
+}
 
 /** Changes an open triage under its run's lock, with the audit row. `detail` is read after `columns` has run. */
 export async function change(
@@ -13,9 +18,10 @@ export async function change(
   action: string,
   detail: unknown,
   columns: (before: Triage, tx: Transaction) => Prisma.TriageUpdateInput | Promise<Prisma.TriageUpdateInput>,
+  { late = false }: Lateness = {},
 ): Promise<void> {
   await db().$transaction(async (tx) => {
-    requireActive(await lockRun(tx, runId))
+    requireAmendable(await lockRun(tx, runId), late)
     const before = await tx.triage.findUnique({ where: { runId } })
     if (!before) throw noTriage()
     const data = await columns(before, tx)
