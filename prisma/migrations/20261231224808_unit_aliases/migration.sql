@@ -3,6 +3,9 @@ ALTER TABLE "Inventory" ADD COLUMN     "columnsJson" TEXT NOT NULL DEFAULT '[]',
 ADD COLUMN     "unit" TEXT,
 ADD COLUMN     "unitsJson" TEXT NOT NULL DEFAULT '[]';
 
+-- AlterTable
+ALTER TABLE "Unit" ADD COLUMN     "contact" TEXT;
+
 -- CreateTable
 CREATE TABLE "UnitAlias" (
     "key" TEXT NOT NULL,
