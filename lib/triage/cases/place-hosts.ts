@@ -7,7 +7,7 @@ import type { UnitDirectory } from '@/lib/triage/rules/hosts/unit-directory'
 import type { UnitTable } from '@/lib/triage/rules/units'
 import { storedTriage, storedUnit } from './columns'
 import { loadDirectory } from './directory'
-import { followUp } from './follow-up'
+import { followUp, followUpParts } from './follow-up'
 
 // All host tables of one triage at once, in a few statements however many units it has. The caller holds the run's lock.
 
@@ -87,5 +87,6 @@ export async function settleHosts(tx: Transaction, runId: string): Promise<boole
 }
 
 export async function followUpUnits(tx: Transaction, runId: string, changed: ChangedTables): Promise<void> {
-  for (const unitId of changed.keys()) if (unitId !== null) await followUp(tx, { runId, unitId })
+  const parts = [...changed.keys()].flatMap((unitId) => (unitId === null ? [] : [{ runId, unitId }]))
+  if (parts.length > 0) await followUpParts(tx, parts)
 }

@@ -13,6 +13,7 @@ import { storedUnit } from '@/lib/triage/cases/columns'
 import { followUpParts } from '@/lib/triage/cases/follow-up'
 import { readPart } from '@/lib/triage/cases/part-questions'
 import { markChanged, requireAmendable, requireUnit } from '@/lib/triage/cases/parts'
+import { placeHosts } from '@/lib/triage/cases/place-hosts'
 import { deadline } from '@/lib/triage/rules/entered'
 import { hasBadNews, type UnitName } from '@/lib/triage/rules/units'
 import { unitNotFound } from './units'
@@ -84,6 +85,7 @@ export async function addUnitsToTriage(
     data: { dueAt, removalJson: null },
   })
   await tx.triageUnit.createMany({ data: parts.map((part) => ({ ...part, dueAt })), skipDuplicates: true })
+  await placeHosts(tx, runId)
   await followUpParts(tx, parts)
   await markChanged(tx, runId)
 }
@@ -118,6 +120,7 @@ export async function removeUnit(actor: Actor, runId: string, unitId: string, in
     )
     const removalJson = storedUnit.removal.write({ at: new Date().toISOString(), reason })
     await tx.triageUnit.updateMany({ where: { runId, unitId }, data: { removalJson } })
+    await placeHosts(tx, runId)
     await audit(tx, actor, 'unit.removed', runId, { unitId, name, reason })
     await markChanged(tx, runId)
   })
