@@ -57,6 +57,11 @@ export function readSubject(text: string): Subject {
   return { kind: 'text', ids, name: isName ? line : null, malformed }
 }
 
+/** The well-formed ids in a text, in their usual spelling. */
+export function listIds(text: string): string[] {
+  return findIds(normalise(text)).ids
+}
+
 /** The one id that `text` holds, in its usual spelling. */
 export function canonicalId(text: string): string {
   const plain = normalise(text)

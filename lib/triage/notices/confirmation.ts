@@ -6,7 +6,7 @@ import { LANGUAGES } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
 import { findUnsettled } from '@/lib/evidence/matching/text/unsettled'
 import { claimsOfTyped } from '@/lib/evidence/matching/typed-claims'
-import { canonicalId, readSubject } from '@/lib/evidence/model/ids'
+import { canonicalId, listIds, readSubject } from '@/lib/evidence/model/ids'
 import type { Passage } from '@/lib/evidence/model/passage'
 import { RATINGS } from '@/lib/evidence/model/typed-facts'
 import type { FlawReading, Found, NoticeReading } from '@/lib/evidence/notices/read/reading'
@@ -33,6 +33,10 @@ export const flawSchema = z.strictObject({
     .describe('The `text` of each passage that adds no affected version.'),
   fix: optionalText,
   indicators: optionalText,
+  merged: z
+    .array(z.string())
+    .optional()
+    .describe('The ids, or else the names, of the entries that were merged into this one.'),
   start: z.boolean().default(true),
 })
 export type Flaw = z.infer<typeof flawSchema>
@@ -44,16 +48,36 @@ export const confirmationSchema = z.strictObject({
   lang: z.enum(LANGUAGES).optional(),
 })
 
+/** What a notice says of itself. A rating or a word on exploitation is one flaw's. */
+export const HEAD = ['title', 'issuer', 'number', 'deadline'] as const
+
+const droppedSchema = z.object({
+  label: z.string(),
+  runId: z.string().nullable(),
+  reason: z.string().nullable(),
+  /** The flaw that it was merged into. */
+  into: z.string().nullable(),
+  by: z.string(),
+  at: z.string(),
+})
+export type Dropped = z.infer<typeof droppedSchema>
+
 /** What the triages of a notice share. Its rating stands in where a flaw has none, and `exploited` holds for all. */
 export const termsSchema = z.object({
   notice: noticeSchema,
   inventoryIds: z.array(z.string()),
   lang: z.enum(LANGUAGES).optional(),
+  /** How often its flaws have been corrected. Release 0.1.0 stored none. */
+  revision: z.number().optional(),
+  correctedAt: z.string().optional(),
+  /** By run, the revision that last made its flaw cover more. An answer from before that is about less. */
+  widenedIn: z.record(z.string(), z.number()).optional(),
+  dropped: z.array(droppedSchema).optional(),
 })
 export type Terms = z.infer<typeof termsSchema>
 
 export interface Proposal {
-  notice: Pick<Notice, 'issuer' | 'title' | 'number' | 'deadline'>
+  notice: Pick<Notice, (typeof HEAD)[number]>
   flaws: Flaw[]
 }
 
@@ -109,7 +133,9 @@ export function typeInFlaw(flaw: Flaw, reading: NoticeReading): JsonObject {
 export function findUnread(flaw: Flaw, reading: NoticeReading): Passage[] {
   const places = locateFlaw(flaw, reading)
   // Of a flaw that was added or renamed, any passage may speak.
-  const isKnown = places.some((place) => !reading.flaws[place]?.background)
+  const isKnown =
+    places.some((place) => !reading.flaws[place]?.background) &&
+    (flaw.merged ?? []).every((label) => locateFlaw({ ids: [label], name: label }, reading).length > 0)
   const passages = reading.passages
     .filter(({ text }) => !flaw.settled?.includes(text))
     .filter(({ flaws }) => !flaws || !isKnown || flaws.some((place) => places.includes(place)))
@@ -127,10 +153,15 @@ function resolveUnaffected(flaw: Flaw, reading: NoticeReading): string | null {
 }
 
 /** The places in the reading of the flaws that this one stands for. */
-function locateFlaw({ ids, name }: Flaw, { flaws }: NoticeReading): number[] {
+function locateFlaw(
+  { ids, name, merged = [] }: Pick<Flaw, 'ids' | 'name' | 'merged'>,
+  { flaws }: NoticeReading,
+): number[] {
   return flaws.flatMap((read, place) => {
     const isSame =
-      read.ids.length > 0 ? read.ids.some(({ value }) => ids.includes(value)) : read.name?.value === name
+      read.ids.length > 0
+        ? read.ids.some(({ value }) => ids.includes(value) || merged.includes(value))
+        : [name, ...merged].includes(read.name?.value ?? '')
     return isSame ? place : []
   })
 }
@@ -142,20 +173,24 @@ export function labelOf({ ids, name }: Pick<Flaw, 'ids' | 'name'>): string {
 
 export function readConfirmation(input: unknown): { terms: Terms; flaws: Flaw[] } {
   const { notice, flaws: given, ...rest } = parseWith(confirmationSchema, input, 'invalid-notice')
+  return { terms: { ...rest, notice: readNotice(notice), revision: 0 }, flaws: checkFlaws(given) }
+}
+
+export function checkFlaws(given: Flaw[]): Flaw[] {
   const flaws = given.map(checked)
   const keys = flaws.flatMap((flaw) => (flaw.ids.length > 0 ? flaw.ids : [labelOf(flaw)]))
   const twice = keys.find((key, index) => keys.indexOf(key) !== index)
   if (twice)
     throw new AppError('invalid-notice', {
-      en: `${twice} is listed twice. Remove one, or give them different names.`,
-      zh: `${twice} 重复出现。请删除其一，或改用不同名称。`,
+      en: `${twice} is listed twice. Merge the two, remove one, or give them different names.`,
+      zh: `${twice} 重复出现。请合并两者、删除其一，或改用不同名称。`,
     })
   if (!flaws.some(({ start }) => start))
     throw new AppError('invalid-notice', {
       en: 'Choose at least one vulnerability to triage.',
       zh: '请至少选择一个要排查的漏洞。',
     })
-  return { terms: { ...rest, notice: readNotice(notice) }, flaws }
+  return flaws
 }
 
 function checked({ unread: _, ...flaw }: Flaw, index: number): Flaw {
@@ -167,8 +202,11 @@ function checked({ unread: _, ...flaw }: Flaw, index: number): Flaw {
       zh: `漏洞 ${place} 须填写编号或名称。`,
     })
   const ids = [...new Set(written)]
-  // Only the first id is triaged, so a second CVE would go unchecked.
-  if (new Set(ids.map((id) => id.split('-')[0])).size === ids.length) return { ...flaw, ids }
+  // Only the first id is triaged, so a second CVE would go unchecked, unless a person has said that they are one.
+  const merged = (flaw.merged ?? []).flatMap((label) => listIds(label))
+  const isAlone = (id: string): boolean =>
+    ids.every((other) => other === id || other.split('-')[0] !== id.split('-')[0])
+  if (ids.every((id) => isAlone(id) || merged.includes(id))) return { ...flaw, ids }
   throw new AppError('invalid-notice', {
     en: `${ids.join(', ')} are different vulnerabilities. Add each by itself.`,
     zh: `${ids.join('、')} 是不同的漏洞，请分别添加。`,

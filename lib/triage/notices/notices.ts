@@ -15,6 +15,7 @@ import { gatherPieces, withStaged } from '@/lib/platform/db/large-bytes'
 import { inPool } from '@/lib/platform/pool/pool'
 import { findCase, type StoredCase } from '@/lib/triage/cases/load-case'
 import { type Flaw, flawSchema, type Proposal, proposalOf, type Terms, termsSchema } from './confirmation'
+import { gatherEarlierCorrections } from './earlier-corrections'
 
 const UNCONFIRMED_MS = 7 * DAY_MS
 
@@ -36,6 +37,9 @@ export interface NoticeItem {
 export interface StoredNotice extends NewNotice {
   confirmed: Terms | null
   items: NoticeItem[]
+  /** How often its flaws have been corrected since it was confirmed, and when last. */
+  revision: number
+  correctedAt: string | null
 }
 
 /** Release 0.1.0 gave no account of a notice's versions. Of its reading only the text is kept, to be read again. */
@@ -91,14 +95,31 @@ export async function getNotice(id: string): Promise<StoredNotice> {
   const items: NoticeItem[] = []
   for (const { flawJson, runId } of row.flaws)
     items.push(await itemOf(storedNotice.flaw.read(flawJson), runId))
+  const confirmed = await readTerms(row, items)
   return {
     id,
     fileName: row.fileName,
     ...found,
     proposal: proposalOf(found.reading),
-    confirmed: storedNotice.terms.read(row.confirmedJson),
+    confirmed,
     items,
+    revision: confirmed?.revision ?? 0,
+    correctedAt: confirmed?.correctedAt ?? null,
   }
+}
+
+async function readTerms(
+  { id, confirmedJson }: { id: string; confirmedJson: string | null },
+  items: NoticeItem[],
+): Promise<Terms | null> {
+  const stored = storedNotice.terms.read(confirmedJson)
+  if (!stored || stored.revision !== undefined) return stored
+  const terms = { ...stored, notice: await gatherEarlierCorrections(stored.notice, items), revision: 0 }
+  await db().notice.updateMany({
+    where: { id, confirmedJson },
+    data: { confirmedJson: storedNotice.terms.write(terms) },
+  })
+  return terms
 }
 
 async function readNoticeIfUnread(id: string, stored: ReadNotice | NoticeText): Promise<ReadNotice> {

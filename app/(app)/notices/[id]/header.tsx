@@ -3,21 +3,17 @@ import type { ReactNode } from 'react'
 import { PAGE_TITLE } from '@/components/ui/shell/page-frame'
 import { Deadline } from '@/components/workflow/run/badges'
 import { instantOf } from '@/lib/base/time'
-import { applyNoticeCorrections } from '@/lib/report/combined/report'
 import type { StoredNotice } from '@/lib/triage/notices/notices'
 
-export async function nameNotice({ confirmed, proposal, items, fileName }: StoredNotice): Promise<string> {
-  const { title } = await applyNoticeCorrections(confirmed?.notice ?? proposal.notice, items)
+export async function nameNotice({ confirmed, proposal, fileName }: StoredNotice): Promise<string> {
+  const { title } = confirmed?.notice ?? proposal.notice
   return title ?? fileName ?? (await getTranslations('notices'))('untitled')
 }
 
 export async function NoticeHeader({ notice }: { notice: StoredNotice }): Promise<ReactNode> {
   const [t, zone] = await Promise.all([getTranslations('notices'), getTimeZone()])
   const { id, confirmed, proposal, items } = notice
-  const { issuer, number, deadline } = await applyNoticeCorrections(
-    confirmed?.notice ?? proposal.notice,
-    items,
-  )
+  const { issuer, number, deadline } = confirmed?.notice ?? proposal.notice
   return (
     <div className="space-y-1">
       <h1 className={`${PAGE_TITLE} min-w-0 break-words`}>{await nameNotice(notice)}</h1>

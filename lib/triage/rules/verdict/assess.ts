@@ -117,7 +117,7 @@ function levelWhileUnfixed({ exploited, severe, exposed, attacked }: Outcome): L
   return severe === 'yes' || reachable ? 'medium' : 'low'
 }
 
-function statusOf({ affected, remediation }: Facts): Verdict['status'] {
+export function statusOf({ affected, remediation }: Facts): Verdict['status'] {
   if (affected === 'unknown') return 'under_investigation'
   if (affected === 'no') return 'not_affected'
   return remediation === 'fixed' ? 'fixed' : 'affected'
