@@ -223,6 +223,7 @@ describe('each operation does as described', () => {
       ...(await SUBJECTS.getCombinedReport()),
       sends: { unitIds: [(await SUBJECTS.units()).id] },
     }),
+    correctNotice: () => SUBJECTS.getCombinedReport(),
     answerFlaws: () => SUBJECTS.getCombinedReport(),
     conversations: (as) => ok('POST /conversations', { as }),
     startTurn: (as) => conversationWithModel(as),

@@ -2,6 +2,10 @@ import { NOTICE_LIMITS } from '@/lib/evidence/notices/text/refusals'
 import { renderNoticeReport } from '@/lib/report/combined/report'
 import { assessFlaw } from '@/lib/report/compose/flaws'
 import { confirmationSchema } from '@/lib/triage/notices/confirmation'
+import { getTimeZone } from '@/lib/platform/settings/settings'
+import { correctNotice } from '@/lib/triage/notices/correct-notice'
+import { correctionSchema } from '@/lib/triage/notices/correction'
+import { buildGrid } from '@/lib/triage/notices/grid'
 import { addNotice, getNotice, getNoticeFile } from '@/lib/triage/notices/notices'
 import { startNotice } from '@/lib/triage/notices/start-notice'
 import { passedObject, upload } from '../_shared/body'
@@ -50,6 +54,22 @@ export const NOTICES = {
       },
     }),
     run: ({ actor, params, body }) => startNotice(actor, params.id, body),
+  }),
+  correctNotice: operation('PATCH /notices/{id}', {
+    summary: 'Correct a confirmed notice, or add, drop or merge its flaws',
+    details: `Its triages follow, and hosts are matched again. Where a flaw now covers more, each “none affected”
+      and “all fixed” is asked again. To merge, send one flaw with both places in \`from\` and the ids in \`merged\`.`,
+    access: 'analyst',
+    body: passedObject({ schema: correctionSchema, example: { notice: { deadline: '2026-04-27T17:00' } } }),
+    errors: ['changed-since', 'notice-unconfirmed', 'reason-needed', 'wrong-state'],
+    run: ({ actor, params, body }) => correctNotice(actor, params.id, body),
+  }),
+  getNoticeGrid: operation('GET /notices/{id}/grid', {
+    summary: 'Get the state of each flaw of a notice in each unit',
+    details: 'The first row is the organisation itself. A row has one cell for each of `flaws`, in order.',
+    access: 'viewer',
+    run: async ({ params }) =>
+      buildGrid(await getNotice(params.id), { now: new Date(), timeZone: await getTimeZone() }),
   }),
   getNoticeFile: operation('GET /notices/{id}/file', {
     summary: 'Download the notice as it was handed in',

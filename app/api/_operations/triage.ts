@@ -5,7 +5,8 @@ import { addAttachment, getAttachment } from '@/lib/engine/questions/attachments
 import { runFor } from '@/lib/engine/runs/read/veil'
 import { getReportFile, renderCurrent } from '@/lib/report/files/reports'
 import { getRun } from '@/lib/report/runs/get-run'
-import { setFacts, setHosts } from '@/lib/triage/cases/change-case'
+import { setHosts } from '@/lib/triage/cases/change-case'
+import { correctTriageFacts } from '@/lib/triage/notices/correct-triage'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { factsSchema, hostTableSchema } from '@/lib/triage/rules/entered'
 import { parsedJson, passedJson, upload } from '../_shared/body'
@@ -56,11 +57,11 @@ export const TRIAGE = {
   }),
   setFacts: operation('PUT /runs/{id}/facts', {
     summary: 'Replace the typed facts',
-    details: 'Send all of them.',
+    details: 'Send all of them. For a triage of a notice, this corrects the notice too.',
     access: 'analyst',
     body: passedJson({ schema: factsSchema, example: { score: 9.8, exploited: true } }),
     errors: ['alias-changed', 'run-ended', 'invalid-facts'],
-    run: ({ actor, params, body }) => setFacts(actor, params.id, body),
+    run: ({ actor, params, body }) => correctTriageFacts(actor, params.id, body),
     reply: async ({ actor, params }) => runFor(actor, await getRun(params.id)),
   }),
   addAttachment: operation('POST /runs/{id}/attachments', {

@@ -84,6 +84,16 @@ export async function queueRunIn(tx: Transaction, author: Author, run: NewRun): 
   return created.id
 }
 
+/** Gives other input to a run that no driver has taken yet. The caller holds its lock. False if one has. */
+export async function replaceInput(tx: Transaction, runId: string, run: NewRun): Promise<boolean> {
+  checkInput(run.definition, run.input)
+  const { count } = await tx.run.updateMany({
+    where: { id: runId, status: 'queued', leaseId: null, steps: { none: {} } },
+    data: { inputJson: storableInput(await withoutSecrets(tx, run)) },
+  })
+  return count > 0
+}
+
 /** A service may quote a secret in the request that it sends back. What an editor fixed is meant as it is. */
 async function withoutSecrets(tx: Transaction, { input, fixedKeys = [] }: NewRun): Promise<JsonObject> {
   const masked = (await storedMask(tx)).json(input) as JsonObject

@@ -32,7 +32,7 @@ export async function openCase(
   subject: { id: string | null; name: string | null },
   typed: TypedFacts = NO_FACTS,
 ): Promise<string> {
-  const year = wallClock(new Date(), await getTimeZone()).slice(0, 4)
+  const timeZone = await getTimeZone()
   return db().$transaction(async (tx) => {
     requireActive(await lockRun(tx, runId))
     const existing = await tx.triage.findUnique({ where: { runId } })
@@ -46,11 +46,15 @@ export async function openCase(
         hostsJson: '[]',
       },
     })
-    const vulnerabilityId = subject.id ?? `LOCAL-${year}-${String(serial).padStart(4, '0')}`
+    const vulnerabilityId = subject.id ?? nameLocalFlaw(serial, timeZone)
     if (!subject.id) await tx.triage.update({ where: { runId }, data: { vulnerabilityId } })
     await audit(tx, ENGINE, 'triage.opened', runId, { vulnerabilityId })
     return vulnerabilityId
   })
+}
+
+export function nameLocalFlaw(serial: number, timeZone: string): string {
+  return `LOCAL-${wallClock(new Date(), timeZone).slice(0, 4)}-${String(serial).padStart(4, '0')}`
 }
 
 /** Gives a run the triage of an earlier one, with its facts, hosts, units and incidents but no other answer. */

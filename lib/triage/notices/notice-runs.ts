@@ -6,7 +6,7 @@ import type { RunStatus } from '@/lib/platform/db/generated/client'
 import { inTurn } from '@/lib/platform/db/in-turn'
 import { lockRuns } from '@/lib/platform/db/lock-run'
 import type { Terms } from './confirmation'
-import { noticeNotFound, storedNotice } from './notices'
+import { noticeNotFound, storedNotice } from './columns'
 
 export interface NoticeRun {
   /** Of its flaw in the notice. */

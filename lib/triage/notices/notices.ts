@@ -1,20 +1,18 @@
-import { z } from 'zod'
-import type { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
 import { storableFileName } from '@/lib/base/file-name'
-import { notFound } from '@/lib/base/not-found'
 import { DAY_MS } from '@/lib/base/time'
-import { type ReadNotice, readNoticeSchema } from '@/lib/evidence/notices/read-file'
-import { type NoticeText, noticeTextSchema } from '@/lib/evidence/notices/text/notice-text'
+import { type ReadNotice } from '@/lib/evidence/notices/read-file'
+import { type NoticeText } from '@/lib/evidence/notices/text/notice-text'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { RunStatus } from '@/lib/platform/db/generated/client'
-import { jsonColumn } from '@/lib/platform/db/json-column'
 import { gatherPieces, withStaged } from '@/lib/platform/db/large-bytes'
 import { inPool } from '@/lib/platform/pool/pool'
-import { findCase, type StoredCase } from '@/lib/triage/cases/load-case'
-import { type Flaw, flawSchema, type Proposal, proposalOf, type Terms, termsSchema } from './confirmation'
+import { findCase, findCases, type StoredCase } from '@/lib/triage/cases/load-case'
+import { noticeNotFound, storedNotice } from './columns'
+import { listNoticeRuns, noticeIdsOfRuns } from './notice-runs'
+import { DESCRIPTION, type Flaw, type Proposal, proposalOf, type Terms } from './confirmation'
 import { gatherEarlierCorrections } from './earlier-corrections'
 
 const UNCONFIRMED_MS = 7 * DAY_MS
@@ -40,18 +38,6 @@ export interface StoredNotice extends NewNotice {
   /** How often its flaws have been corrected since it was confirmed, and when last. */
   revision: number
   correctedAt: string | null
-}
-
-/** Release 0.1.0 gave no account of a notice's versions. Of its reading only the text is kept, to be read again. */
-function keepOnlyText(stored: ReadNotice): ReadNotice | NoticeText {
-  const { format, text, reading } = stored
-  return reading.passages ? stored : { format, text, gaps: reading.notes }
-}
-
-export const storedNotice = {
-  reading: jsonColumn('Notice.readingJson', z.union([readNoticeSchema, noticeTextSchema]), [keepOnlyText]),
-  terms: jsonColumn('Notice.confirmedJson', termsSchema),
-  flaw: jsonColumn('NoticeFlaw.flawJson', flawSchema),
 }
 
 /** Reads a notice and keeps it, for an analyst to confirm. `read` spares reading it a second time. */
@@ -92,9 +78,7 @@ export async function getNotice(id: string): Promise<StoredNotice> {
   })
   if (!row) throw noticeNotFound(id)
   const found = await readNoticeIfUnread(id, storedNotice.reading.read(row.readingJson))
-  const items: NoticeItem[] = []
-  for (const { flawJson, runId } of row.flaws)
-    items.push(await itemOf(storedNotice.flaw.read(flawJson), runId))
+  const items = await loadItems(row.id, row.flaws)
   const confirmed = await readTerms(row, items)
   return {
     id,
@@ -129,19 +113,25 @@ async function readNoticeIfUnread(id: string, stored: ReadNotice | NoticeText): 
   return found
 }
 
-/** A triage that was reopened speaks through its newest run. */
-async function itemOf(flaw: Flaw, runId: string | null): Promise<NoticeItem> {
-  const later =
-    runId &&
-    (await db().triage.findFirst({
-      where: { earlierRunId: runId },
-      orderBy: { serial: 'desc' },
-      select: { runId: true },
-    }))
-  if (later) return itemOf(flaw, later.runId)
-  const run = runId && (await db().run.findUnique({ where: { id: runId }, select: { status: true } }))
-  if (!run) return { flaw, runId: null, status: null, triage: null }
-  return { flaw, runId, status: run.status, triage: await findCase(runId) }
+async function loadItems(id: string, rows: { position: number; flawJson: string }[]): Promise<NoticeItem[]> {
+  const runs = rows.length > 0 ? await listNoticeRuns(db(), id) : []
+  const cases = await findCases(runs.map(({ runId }) => runId))
+  const items: NoticeItem[] = []
+  for (const { position, flawJson } of rows) {
+    const { runId = null, status = null } = runs.find((run) => run.position === position) ?? {}
+    const listed = runId ? cases.get(runId) : null
+    // A list leaves out a triage that is damaged, and keeps wording that new rules have overturned.
+    const triage = runId && (!listed || listed.report) ? await findCase(runId) : (listed ?? null)
+    items.push({ flaw: describeFlaw(storedNotice.flaw.read(flawJson), triage), runId, status, triage })
+  }
+  return items
+}
+
+/** Earlier releases, and the watch, changed a triage's facts without its notice. Hosts are matched by those. */
+function describeFlaw(flaw: Flaw, triage: StoredCase | null): Flaw {
+  const differing = DESCRIPTION.filter((key) => triage && (triage.facts[key] ?? null) !== (flaw[key] ?? null))
+  const described = { ...flaw, ...Object.fromEntries(differing.map((key) => [key, triage?.facts[key] ?? null])) }
+  return flaw.ids.length > 0 ? described : { ...described, name: described.name ?? flaw.name }
 }
 
 export async function getNoticeFile(id: string): Promise<{ fileName: string; bytes: Uint8Array }> {
@@ -158,13 +148,8 @@ export async function getNoticeFile(id: string): Promise<{ fileName: string; byt
 
 /** The stored notice that a run was started from, and how many flaws it lists. */
 export async function noticeOfRun(runId: string): Promise<{ id: string; flaws: number } | null> {
-  const where = { runId: lookupKey(runId) }
-  const link = await db().noticeFlaw.findUnique({ where, select: { noticeId: true } })
-  if (link) return { id: link.noticeId, flaws: await db().noticeFlaw.count({ where: link }) }
-  const triage = await db().triage.findUnique({ where, select: { earlierRunId: true } })
-  return triage?.earlierRunId ? noticeOfRun(triage.earlierRunId) : null
+  const id = (await noticeIdsOfRuns(db(), [lookupKey(runId)])).get(runId)
+  return id ? { id, flaws: await db().noticeFlaw.count({ where: { noticeId: id } }) } : null
 }
 
-export function noticeNotFound(id: string): AppError {
-  return notFound('notice-not-found', { en: 'notice', zh: '通知' }, id)
-}
+export { noticeNotFound, storedNotice }

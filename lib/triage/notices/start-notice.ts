@@ -1,17 +1,20 @@
 import { AppError } from '@/lib/base/errors'
 import { lookupKey } from '@/lib/base/fields'
-import type { JsonObject } from '@/lib/base/json'
+import { type JsonObject, jsonEqual } from '@/lib/base/json'
 import { getPublished } from '@/lib/engine/library/workflows'
 import { type NewRun, queueRunIn } from '@/lib/engine/runs/start-run'
 import { getInventory } from '@/lib/evidence/inventory/inventories'
 import type { NoticeReading } from '@/lib/evidence/notices/read/reading'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
-import { db } from '@/lib/platform/db/client'
+import { db, type Transaction } from '@/lib/platform/db/client'
 import { queue } from '@/lib/platform/db/queue'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { type Flaw, labelOf, readConfirmation, type Terms, typeInFlaw } from './confirmation'
-import { getNotice, noticeNotFound, storedNotice } from './notices'
+import { noticeNotFound, storedNotice } from './columns'
+import { getTerms } from './notice-runs'
+import { getNotice, type StoredNotice } from './notices'
+import type { Notice } from '@/lib/triage/rules/case'
 
 export interface StartedNotice {
   id: string
@@ -64,7 +67,8 @@ export async function startNotice(
 /** For a flaw that was left out at first, or whose triage was cancelled. Returns the run's id. */
 export async function startFlaw(actor: Actor, noticeId: string, position: number): Promise<string> {
   requireRole(actor, 'analyst')
-  const { confirmed, items, reading } = await getNotice(noticeId)
+  const notice = await getNotice(noticeId)
+  const { confirmed, items, revision } = notice
   const item = items[position]
   if (!confirmed || !item) {
     throw new AppError('flaw-not-found', {
@@ -73,21 +77,42 @@ export async function startFlaw(actor: Actor, noticeId: string, position: number
     })
   }
   if (item.runId && item.status !== 'cancelled') return item.runId
-  // An inventory may have been deleted since.
-  const left = await db().inventory.findMany({
-    where: { id: { in: confirmed.inventoryIds } },
-    select: { id: true },
-  })
-  const terms = { ...confirmed, inventoryIds: left.map(({ id }) => id) }
-  const run = {
-    ...(await prepare(terms)),
-    input: inputOf(item.flaw, reading, terms),
-    startKey: `notice:${noticeId}:${position}:${item.runId}`,
-  }
+  const run = (await planRuns(notice, confirmed))(item.flaw, confirmed.notice)
   return db().$transaction(async (tx) => {
-    const id = await queueRunIn(tx, actor, run)
-    await tx.noticeFlaw.update({ where: { noticeId_position: { noticeId, position } }, data: { runId: id } })
+    // After a correction, another flaw may be in this place.
+    if (!jsonEqual(await lockTerms(tx, noticeId), confirmed)) throw correctedMeanwhile()
+    const startKey = `notice:${noticeId}:${revision}:${position}:${item.runId}`
+    const id = await queueRunIn(tx, actor, { ...run, startKey })
+    await tx.noticeFlaw.update({
+      where: { noticeId_position: { noticeId, position } },
+      data: { runId: id, flawJson: storedNotice.flaw.write({ ...item.flaw, start: true }) },
+    })
     return id
+  })
+}
+
+/** Makes the runs of flaws that are started after the notice was confirmed. */
+export async function planRuns(
+  { reading }: StoredNotice,
+  terms: Terms,
+): Promise<(flaw: Flaw, notice: Notice) => NewRun> {
+  // An inventory may have been deleted since.
+  const left = await db().inventory.findMany({ where: { id: { in: terms.inventoryIds } }, select: { id: true } })
+  const inventoryIds = left.map(({ id }) => id)
+  const workflow = await prepare({ ...terms, inventoryIds })
+  return (flaw, notice) => ({ ...workflow, input: inputOf(flaw, reading, { ...terms, notice, inventoryIds }) })
+}
+
+/** Whoever changes a notice's list of flaws takes this lock, after those of any runs. */
+export async function lockTerms(tx: Transaction, noticeId: string): Promise<Terms> {
+  await tx.$executeRaw`SELECT FROM "Notice" WHERE id = ${noticeId} FOR NO KEY UPDATE`
+  return getTerms(tx, noticeId)
+}
+
+export function correctedMeanwhile(): AppError {
+  return new AppError('changed-since', {
+    en: 'Someone has corrected this notice since you opened it, so nothing was changed.',
+    zh: '您打开之后，他人已更正该通知，因此本次未作修改。',
   })
 }
 

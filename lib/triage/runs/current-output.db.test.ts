@@ -7,7 +7,8 @@ import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { composeNoticeReport, renderNoticeReport } from '@/lib/report/combined/report'
 import { getReportFile, renderCurrent } from '@/lib/report/files/reports'
 import { getRun } from '@/lib/report/runs/get-run'
-import { setHosts, setNotice } from '@/lib/triage/cases/change-case'
+import { setHosts } from '@/lib/triage/cases/change-case'
+import { correctTriageNotice } from '@/lib/triage/notices/correct-triage'
 import { exportOpenVex } from '@/lib/triage/cases/exchange'
 import { addNotice, getNotice } from '@/lib/triage/notices/notices'
 import { startNotice } from '@/lib/triage/notices/start-notice'
@@ -171,12 +172,14 @@ it('prints a notice as it was last corrected in the combined report', async () =
   const { runIds } = await startNotice(ANALYST, id, { ...proposal, notice })
   const printed = async () => readText(await renderNoticeReport(id, 'zh'))
   await drive(runIds[0])
-  await setNotice(ANALYST, runIds[0], { ...notice, number: '示网办〔2026〕81号', issuer: '示例省网信办' })
+  await correctTriageNotice(ANALYST, runIds[0], { ...notice, number: '示网办〔2026〕81号', issuer: '示例省网信办' })
   expect(await printed()).toMatch(/示例省网信办：.*《漏洞通报》（示网办〔2026〕81号）/)
 
   await drive(runIds[1])
   expect(await printed()).not.toContain('18号')
-  await setNotice(ANALYST, runIds[1], { ...notice, number: '示网办〔2026〕82号', title: '紧急通报' })
+  const shown = (await getNotice(id)).items[1].triage.notice
+  expect(shown).toMatchObject({ number: '示网办〔2026〕81号', issuer: '示例省网信办' })
+  await correctTriageNotice(ANALYST, runIds[1], { ...shown, number: '示网办〔2026〕82号', title: '紧急通报' })
   await answerAll(runIds[0], { ask_asset_check: NO })
   expect(await printed()).toMatch(/示例省网信办：.*《紧急通报》（示网办〔2026〕82号）/)
 

@@ -12,7 +12,8 @@ import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
 import { waitForRun } from '@/lib/engine/runs/read/progress'
-import { refreshIntelligence, setNotice } from '@/lib/triage/cases/change-case'
+import { refreshIntelligence } from '@/lib/triage/cases/change-case'
+import { correctTriageNotice } from '@/lib/triage/notices/correct-triage'
 import { readPastedHosts } from '@/lib/triage/cases/exchange'
 
 export async function answerAction(id: string, values: unknown): Promise<Outcome> {
@@ -36,7 +37,7 @@ export async function retryAction(id: string): Promise<Outcome> {
 }
 
 export async function setNoticeAction(runId: string, notice: unknown): Promise<Outcome> {
-  return changeAs('analyst', (actor) => setNotice(actor, parseWith(plainLine, runId), notice))
+  return changeAs('analyst', (actor) => correctTriageNotice(actor, parseWith(plainLine, runId), notice))
 }
 
 export async function setFactsAction(id: string, body: unknown): Promise<Outcome> {
