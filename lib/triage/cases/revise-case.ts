@@ -85,7 +85,10 @@ export async function reviseCase(
 }
 
 async function weighAgain(tx: Transaction, runId: string, isWider: boolean): Promise<void> {
-  const units = await tx.triageUnit.findMany({ where: { runId, removalJson: null }, select: { unitId: true } })
+  const units = await tx.triageUnit.findMany({
+    where: { runId, removalJson: null },
+    select: { unitId: true },
+  })
   const keys: PartKey[] = [{ unitId: null }, ...units].map(({ unitId }) => ({ runId, unitId }))
   const parts = await readParts(tx, keys)
   for (const part of isWider ? parts : []) {
@@ -97,7 +100,9 @@ async function weighAgain(tx: Transaction, runId: string, isWider: boolean): Pro
   )
   await withdrawQuestions(
     tx,
-    stale.flatMap(({ part, nodeId }) => part.rows.filter((row) => row.nodeId === nodeId && !row.supersededAt)),
+    stale.flatMap(({ part, nodeId }) =>
+      part.rows.filter((row) => row.nodeId === nodeId && !row.supersededAt),
+    ),
   )
   await openQuestions(tx, stale)
   await followUpParts(tx, keys)

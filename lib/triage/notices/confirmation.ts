@@ -42,7 +42,16 @@ export const flawSchema = z.strictObject({
 export type Flaw = z.infer<typeof flawSchema>
 
 /** The members of a flaw that are its triage's typed facts. */
-export const DESCRIPTION = ['name', 'product', 'versions', 'unaffected', 'fixedIn', 'conditions', 'fix', 'indicators'] as const
+export const DESCRIPTION = [
+  'name',
+  'product',
+  'versions',
+  'unaffected',
+  'fixedIn',
+  'conditions',
+  'fix',
+  'indicators',
+] as const
 
 export const confirmationSchema = z.strictObject({
   notice: z.unknown().optional(),

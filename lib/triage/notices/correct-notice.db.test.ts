@@ -109,7 +109,9 @@ test.each(['open', 'finished', 'without its inventory'])(
     }
     if (how === 'without its inventory') await db().inventory.deleteMany({ where: { name: id } })
     await changeFirst(id, { versions: '< 2.5' })
-    expect((await getNotice(id)).items[0].triage.hosts).toMatchObject([{ host: 'gate-1', status: 'affected' }])
+    expect((await getNotice(id)).items[0].triage.hosts).toMatchObject([
+      { host: 'gate-1', status: 'affected' },
+    ])
     expect((await states(id))[0][0]).toBe('affected')
     expect((await yes(id, runIds[0])).flaws[0].outcome).toBe('answered')
     expect((await openNodes(runIds))[0]).toContain('ask_remediation')
@@ -141,7 +143,9 @@ test('a flaw that gets another id keeps its triage, which is looked up again', a
 
 test('a flaw that is added is triaged and reaches the units that have the notice', async () => {
   const { id } = await cleared()
-  const { runIds } = await correctNotice(ANALYST, id, { flaws: [...(await flawsOf(id)), { name: 'Dune flaw' }] })
+  const { runIds } = await correctNotice(ANALYST, id, {
+    flaws: [...(await flawsOf(id)), { name: 'Dune flaw' }],
+  })
   await drive(runIds[3])
   expect((await states(id)).map((row) => row[3])).toEqual(['waiting', 'waiting'])
 })
@@ -152,13 +156,18 @@ test('dropping a flaw takes a reason once it has findings, and cancels its triag
   await yes(id, runIds[0])
   const flaws = (await flawsOf(id)).slice(1)
   for (const reason of [undefined, '无'])
-    await expect(correctNotice(ANALYST, id, { flaws, reason, notice: { title: 'Lost' } })).rejects.toMatchObject({
+    await expect(
+      correctNotice(ANALYST, id, { flaws, reason, notice: { title: 'Lost' } }),
+    ).rejects.toMatchObject({
       code: 'reason-needed',
     })
   await correctNotice(ANALYST, id, { flaws, reason: '上级已撤回' })
   const { items, confirmed } = await getNotice(id)
   expect([items.map(({ runId }) => runId), confirmed.notice.title]).toEqual([[runIds[1]], 'Three flaws'])
-  expect(confirmed.dropped).toMatchObject([{ reason: null }, { label: 'Acme Gate flaw', reason: '上级已撤回' }])
+  expect(confirmed.dropped).toMatchObject([
+    { reason: null },
+    { label: 'Acme Gate flaw', reason: '上级已撤回' },
+  ])
   expect(await db().run.count({ where: { id: { in: runIds }, status: 'cancelled' } })).toBe(2)
 })
 
@@ -169,11 +178,16 @@ async function mergeFirstTwo(id) {
 }
 
 test('of two flaws that are merged, the triage with a reported risk goes on, with the hosts of both', async () => {
-  const { id, runIds } = await confirmNotice({ ledger: 'host,product,version\ng,Acme Gate,1.0\nm,Borg Mail,1.0' })
+  const { id, runIds } = await confirmNotice({
+    ledger: 'host,product,version\ng,Acme Gate,1.0\nm,Borg Mail,1.0',
+  })
   await yes(id, runIds[1])
   expect((await mergeFirstTwo(id)).runIds).toEqual([runIds[1], runIds[2]])
   const { hosts } = (await getNotice(id)).items[0].triage
-  expect(hosts.map(({ host, status }) => [host, status]).sort()).toEqual([['g', 'affected'], ['m', 'affected']])
+  expect(hosts.map(({ host, status }) => [host, status]).sort()).toEqual([
+    ['g', 'affected'],
+    ['m', 'affected'],
+  ])
 })
 
 test('a merge that would lose a reported risk is refused', async () => {
@@ -181,6 +195,14 @@ test('a merge that would lose a reported risk is refused', async () => {
   for (const runId of runIds) await yes(id, runId)
   await expect(mergeFirstTwo(id)).rejects.toThrow(/merging would lose/)
   expect(await flawsOf(id)).toHaveLength(3)
+})
+
+test('a merge that would lose an affected host is refused', async () => {
+  const { id } = await confirmNotice({ ledger: 'host,product,version\ng,Acme Gate,1.0\nm,Borg Mail,1.0' })
+  const [first, , third] = await flawsOf(id)
+  await expect(correctNotice(ANALYST, id, { flaws: [{ ...first, from: [0, 1] }, third] })).rejects.toThrow(
+    /Borg Mail flaw affects m,/,
+  )
 })
 
 test('what is sent back as it was read changes nothing', async () => {

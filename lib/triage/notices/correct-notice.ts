@@ -1,7 +1,6 @@
-import { AppError, hasCode } from '@/lib/base/errors'
+import { AppError, hasCode, isAppError } from '@/lib/base/errors'
 import { jsonEqual } from '@/lib/base/json'
 import { parseWith } from '@/lib/base/parse-with'
-import { endRun } from '@/lib/engine/runs/end-run'
 import { waitForRun } from '@/lib/engine/runs/read/progress'
 import { queueRunIn, replaceInput } from '@/lib/engine/runs/start-run'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
@@ -9,24 +8,21 @@ import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
 import { compareAgain } from '@/lib/triage/cases/compare'
-import { findCase } from '@/lib/triage/cases/load-case'
 import { markChanged } from '@/lib/triage/cases/parts'
 import { lookUpSubject, reviseCase, type Subject } from '@/lib/triage/cases/revise-case'
 import type { Notice } from '@/lib/triage/rules/case'
-import { namesScope } from '@/lib/triage/rules/claims/checked'
 import { readNotice } from '@/lib/triage/rules/entered'
 import { storedNotice } from './columns'
-import { type Dropped, HEAD, labelOf, type Terms } from './confirmation'
+import { HEAD, type Terms } from './confirmation'
 import {
   type Correction,
   correctionSchema,
-  hasFindings,
-  hasReportedRisk,
   isSameFlaw,
   listChangedFacts,
   type PlannedFlaw,
   planFlaws,
 } from './correction'
+import { dropFlaws } from './drop-flaws'
 import { getTerms, listNoticeRuns, type NoticeRun, withNoticeRuns } from './notice-runs'
 import { getNotice, type NoticeItem, type StoredNotice } from './notices'
 import { correctedMeanwhile, lockTerms, planRuns } from './start-notice'
@@ -42,28 +38,40 @@ export interface CorrectedNotice {
 }
 
 /** Corrects a confirmed notice, all or nothing. Its triages follow, and its hosts are matched again. */
-export async function correctNotice(actor: Actor, noticeId: string, input: unknown): Promise<CorrectedNotice> {
+export async function correctNotice(
+  actor: Actor,
+  noticeId: string,
+  input: unknown,
+): Promise<CorrectedNotice> {
   requireRole(actor, 'analyst')
   const correction = parseWith(correctionSchema, input, 'invalid-notice')
   try {
     return await applyCorrection(actor, noticeId, correction)
   } catch (error) {
-    if (!hasCode(error, 'wrong-state')) throw error
+    if (!isAppError(error) || !hasCode(error, 'wrong-state')) throw error
     const starting = (await listNoticeRuns(db(), noticeId)).filter(isStarting)
     await Promise.all(starting.map(({ runId }) => waitForRun(runId, STARTING_SECONDS)))
     return applyCorrection(actor, noticeId, correction)
   }
 }
 
-async function applyCorrection(actor: Actor, noticeId: string, correction: Correction): Promise<CorrectedNotice> {
+async function applyCorrection(
+  actor: Actor,
+  noticeId: string,
+  correction: Correction,
+): Promise<CorrectedNotice> {
   const confirmed = await getTerms(db(), noticeId)
   const notice = await getNotice(noticeId)
   const { id, items, reading } = notice
-  if (correction.flaws && (correction.revision ?? notice.revision) !== notice.revision) throw correctedMeanwhile()
+  if (correction.flaws && (correction.revision ?? notice.revision) !== notice.revision)
+    throw correctedMeanwhile()
   const planned = planFlaws(items, correction.flaws)
   const isNewList =
     planned.length !== items.length ||
-    planned.some((each, at) => each.kept !== items[at] || needsRun(each) || !isSameFlaw((items[at] as NoticeItem).flaw, each.flaw))
+    planned.some(
+      (each, at) =>
+        each.kept !== items[at] || needsRun(each) || !isSameFlaw((items[at] as NoticeItem).flaw, each.flaw),
+    )
   const subjects = await lookUpNewIds(planned)
   const newRun = await planRuns(notice, confirmed)
   const redescribed: string[] = []
@@ -75,9 +83,12 @@ async function applyCorrection(actor: Actor, noticeId: string, correction: Corre
       HEAD.filter((key) => head[key] !== before.notice[key]).map((key) => [key, head[key]]),
     )
     const revision = notice.revision + Number(isNewList)
-    const result: CorrectedNotice = { revision, runIds: planned.map(({ kept }) => kept?.runId ?? null), widened: [] }
+    const result: CorrectedNotice = {
+      revision,
+      runIds: planned.map(({ kept }) => kept?.runId ?? null),
+      widened: [],
+    }
     if (!isNewList && jsonEqual(changedHead, {})) return result
-    const dropped = await dropFlaws(tx, actor, items, planned, runs, correction.reason)
     const rows = await tx.noticeFlaw.findMany({ where: { noticeId: id }, orderBy: { position: 'asc' } })
     const firstRunIds: (string | null)[] = []
     for (const [at, each] of planned.entries()) {
@@ -85,7 +96,9 @@ async function applyCorrection(actor: Actor, noticeId: string, correction: Corre
       const run = runs.find(({ runId }) => runId === kept?.runId)
       if (needsRun(each)) result.runIds[at] = await queueRunIn(tx, actor, newRun(flaw, head))
       // A triage that was reopened is found from its first run.
-      firstRunIds.push((needsRun(each) ? result.runIds[at] : kept && rows[items.indexOf(kept)]?.runId) ?? null)
+      firstRunIds.push(
+        (needsRun(each) ? result.runIds[at] : kept && rows[items.indexOf(kept)]?.runId) ?? null,
+      )
       if (needsRun(each) || !kept || !run) continue
       // One that has begun would go on to store what it was started with.
       if (isStarting(run) && !(await replaceInput(tx, run.runId, newRun(flaw, head)))) throw stillStarting()
@@ -103,6 +116,7 @@ async function applyCorrection(actor: Actor, noticeId: string, correction: Corre
       if (isRedescribed && !kept.triage.abandoned) redescribed.push(run.runId)
       if (isWider) result.widened.push(run.runId)
     }
+    const dropped = await dropFlaws(tx, actor, items, planned, runs, correction.reason)
     await tx.noticeFlaw.deleteMany({ where: { noticeId: id } })
     await tx.noticeFlaw.createMany({
       data: planned.map(({ flaw }, position) => ({
@@ -117,11 +131,18 @@ async function applyCorrection(actor: Actor, noticeId: string, correction: Corre
       notice: head,
       revision,
       correctedAt: new Date().toISOString(),
-      widenedIn: { ...before.widenedIn, ...Object.fromEntries(result.widened.map((runId) => [runId, revision])) },
+      widenedIn: {
+        ...before.widenedIn,
+        ...Object.fromEntries(result.widened.map((runId) => [runId, revision])),
+      },
       dropped: [...(before.dropped ?? []), ...dropped],
     }
     await tx.notice.updateMany({ where: { id }, data: { confirmedJson: storedNotice.terms.write(terms) } })
-    await audit(tx, actor, 'notice.corrected', id, { ...result, ...describeChanges(before.notice, changedHead, planned), dropped })
+    await audit(tx, actor, 'notice.corrected', id, {
+      ...result,
+      ...describeChanges(before.notice, changedHead, planned),
+      dropped,
+    })
     // The report is about other flaws now, also where no triage has changed.
     if (isNewList) await markChanged(tx, ...planned.flatMap(({ kept }) => (kept?.triage && kept.runId) || []))
     return result
@@ -161,29 +182,6 @@ async function requireUnchanged(tx: Transaction, { id, revision, items }: Stored
   return terms
 }
 
-/** Cancels the triages of the flaws that leave the notice, by being dropped or merged into another. */
-async function dropFlaws(
-  tx: Transaction,
-  actor: Actor,
-  items: NoticeItem[],
-  planned: PlannedFlaw[],
-  runs: NoticeRun[],
-  reason: string | null,
-): Promise<Dropped[]> {
-  const dropped: Dropped[] = []
-  for (const item of items.filter((each) => !planned.some(({ kept }) => kept === each))) {
-    const { runId } = item
-    const [label, into] = [labelOf(item.flaw), planned.find(({ absorbed }) => absorbed.includes(item))]
-    const triage = runId && (await findCase(runId, tx))
-    if (triage && into && hasReportedRisk(triage)) throw unmergeable(label, labelOf(into.kept?.flaw ?? into.flaw))
-    if (triage && !into && hasFindings(triage) && !namesScope(reason)) throw reasonNeeded(label)
-    if (runId && runs.some((run) => run.runId === runId && ACTIVE.includes(run.status)))
-      await endRun(tx, actor, runId, { status: 'cancelled' })
-    dropped.push({ label, runId, reason, into: into ? labelOf(into.flaw) : null, by: actor.name, at: new Date().toISOString() })
-  }
-  return dropped
-}
-
 /** For the audit log: what each changed value was, and what it is. */
 function describeChanges(before: Notice, head: Partial<Notice>, planned: PlannedFlaw[]): object {
   const flaws = planned.filter(({ flaw, kept }) => !kept || !isSameFlaw(kept.flaw, flaw))
@@ -200,16 +198,3 @@ function stillStarting(): AppError {
   })
 }
 
-function reasonNeeded(label: string): AppError {
-  return new AppError('reason-needed', {
-    en: `${label} has findings, which would leave the report. Say why it is dropped.`,
-    zh: `${label} 已有排查结果，删除后将不再列入报告。请写明删除理由。`,
-  })
-}
-
-function unmergeable(one: string, other: string): AppError {
-  return new AppError('invalid-notice', {
-    en: `A risk has been reported on both ${other} and ${one}, and merging would lose one report. Keep both, or drop one with a reason.`,
-    zh: `${other} 和 ${one} 均已有人报告风险，合并会丢失其中一份。请保留两者，或写明理由后删除其一。`,
-  })
-}

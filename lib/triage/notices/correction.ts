@@ -13,7 +13,10 @@ import type { NoticeItem } from './notices'
 // What a correction asks for, worked out before anything is stored.
 
 export const correctionSchema = z.strictObject({
-  revision: z.int().optional().describe('As it was read. If the flaws have been corrected since, nothing is stored.'),
+  revision: z
+    .int()
+    .optional()
+    .describe('As it was read. If the flaws have been corrected since, nothing is stored.'),
   notice: z
     .partialRecord(z.enum(HEAD), z.string().nullable())
     .optional()
@@ -70,18 +73,25 @@ export function planFlaws(items: NoticeItem[], given: Correction['flaws']): Plan
 function findContinued(items: NoticeItem[], { ids, name }: Flaw): number[] {
   const written = ids.map((id) => id.trim().toUpperCase())
   return items.flatMap(({ flaw }, place) => {
-    const isSame = flaw.ids.length > 0 ? flaw.ids.some((id) => written.includes(id.toUpperCase())) : flaw.name === name
+    const isSame =
+      flaw.ids.length > 0 ? flaw.ids.some((id) => written.includes(id.toUpperCase())) : flaw.name === name
     return isSame ? place : []
   })
 }
 
 /** Of flaws that are merged, the triage that goes on is the one that has most to lose. */
 function rank({ triage }: NoticeItem): number {
-  return triage ? 4 * Number(hasReportedRisk(triage)) + 2 * Number(!triage.abandoned) + Number(hasFindings(triage)) : -1
+  return triage
+    ? 4 * Number(hasReportedRisk(triage)) + 2 * Number(!triage.abandoned) + Number(hasFindings(triage))
+    : -1
 }
 
 export function hasFindings(triage: TriageCase): boolean {
-  return listParts(triage).some(({ triage: part }) => part.hosts.some(({ status }) => status !== 'not_affected') || part.questions.some(({ answer }) => answer))
+  return listParts(triage).some(
+    ({ triage: part }) =>
+      part.hosts.some(({ status }) => status !== 'not_affected') ||
+      part.questions.some(({ answer }) => answer),
+  )
 }
 
 /** What people have said, as against what matching would find again. */

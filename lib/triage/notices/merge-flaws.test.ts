@@ -14,7 +14,13 @@ const statusUnder = (each, product, version) =>
 test('a merged flaw has the ids and words of both, and the worse rating', () => {
   const merged = mergeFlaws(
     flaw({ ids: ['CNVD-2099-00001'], rating: 'low', fix: '升级', conditions: '开启写入' }),
-    flaw({ ids: ['CVE-2099-0001'], name: '网关漏洞', rating: 'high', exploited: true, fix: '升级\n关闭端口' }),
+    flaw({
+      ids: ['CVE-2099-0001'],
+      name: '网关漏洞',
+      rating: 'high',
+      exploited: true,
+      fix: '升级\n关闭端口',
+    }),
     NOTHING,
   )
   expect(merged).toMatchObject({

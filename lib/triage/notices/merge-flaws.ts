@@ -30,7 +30,9 @@ export function mergeFlaws(one: Flaw, other: Flaw, reading: NoticeReading): Flaw
     fix: join(({ fix }) => fix),
     indicators: join(({ indicators }) => indicators),
     // "It adds no version" may have been said because the passage was about the other.
-    settled: [...new Set(both.flatMap(({ settled = [] }) => settled))].filter((text) => !unread.includes(text)),
+    settled: [...new Set(both.flatMap(({ settled = [] }) => settled))].filter(
+      (text) => !unread.includes(text),
+    ),
     merged: [...new Set(both.flatMap((flaw) => [...(flaw.merged ?? []), ...listLabels(flaw)]))],
     start: one.start || other.start,
   }
@@ -46,7 +48,9 @@ function splitLines(text: string | null | undefined): string[] {
 
 /** A version in a product's own line counts only while the flaw has no others. */
 function listNumberedProducts({ product }: Flaw): string {
-  return splitLines(product).filter((line) => readLine(line).ranges.length > 0).join('\n')
+  return splitLines(product)
+    .filter((line) => readLine(line).ranges.length > 0)
+    .join('\n')
 }
 
 /** A line with no name is about the product above it, or about all. Among another flaw's lines it must say which. */
@@ -76,12 +80,16 @@ export function findLookalikes(flaws: Pick<Flaw, 'ids' | 'name'>[]): Lookalike[]
   return flaws.flatMap((_, first) =>
     flaws.flatMap((__, second): Lookalike[] => {
       if (second <= first) return []
-      const pairs = (ids[first] ?? []).flatMap((a) => (ids[second] ?? []).map((b): [string, string] => [a, b]))
+      const pairs = (ids[first] ?? []).flatMap((a) =>
+        (ids[second] ?? []).map((b): [string, string] => [a, b]),
+      )
       const found = pairs.flatMap((pair) => {
         const likeness = compareIds(...pair)
         return likeness ? { places: [first, second] as [number, number], ids: pair, likeness } : []
       })
-      return found.toSorted((a, b) => Number(b.likeness === 'same') - Number(a.likeness === 'same')).slice(0, 1)
+      return found
+        .toSorted((a, b) => Number(b.likeness === 'same') - Number(a.likeness === 'same'))
+        .slice(0, 1)
     }),
   )
 }

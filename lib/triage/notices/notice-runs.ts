@@ -5,8 +5,8 @@ import type { Transaction } from '@/lib/platform/db/client'
 import type { RunStatus } from '@/lib/platform/db/generated/client'
 import { inTurn } from '@/lib/platform/db/in-turn'
 import { lockRuns } from '@/lib/platform/db/lock-run'
-import type { Terms } from './confirmation'
 import { noticeNotFound, storedNotice } from './columns'
+import type { Terms } from './confirmation'
 
 export interface NoticeRun {
   /** Of its flaw in the notice. */

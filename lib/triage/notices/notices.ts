@@ -1,8 +1,8 @@
 import { lookupKey } from '@/lib/base/fields'
 import { storableFileName } from '@/lib/base/file-name'
 import { DAY_MS } from '@/lib/base/time'
-import { type ReadNotice } from '@/lib/evidence/notices/read-file'
-import { type NoticeText } from '@/lib/evidence/notices/text/notice-text'
+import type { ReadNotice } from '@/lib/evidence/notices/read-file'
+import type { NoticeText } from '@/lib/evidence/notices/text/notice-text'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
@@ -11,9 +11,9 @@ import { gatherPieces, withStaged } from '@/lib/platform/db/large-bytes'
 import { inPool } from '@/lib/platform/pool/pool'
 import { findCase, findCases, type StoredCase } from '@/lib/triage/cases/load-case'
 import { noticeNotFound, storedNotice } from './columns'
-import { listNoticeRuns, noticeIdsOfRuns } from './notice-runs'
 import { DESCRIPTION, type Flaw, type Proposal, proposalOf, type Terms } from './confirmation'
 import { gatherEarlierCorrections } from './earlier-corrections'
+import { listNoticeRuns, noticeIdsOfRuns } from './notice-runs'
 
 const UNCONFIRMED_MS = 7 * DAY_MS
 
@@ -130,7 +130,10 @@ async function loadItems(id: string, rows: { position: number; flawJson: string 
 /** Earlier releases, and the watch, changed a triage's facts without its notice. Hosts are matched by those. */
 function describeFlaw(flaw: Flaw, triage: StoredCase | null): Flaw {
   const differing = DESCRIPTION.filter((key) => triage && (triage.facts[key] ?? null) !== (flaw[key] ?? null))
-  const described = { ...flaw, ...Object.fromEntries(differing.map((key) => [key, triage?.facts[key] ?? null])) }
+  const described = {
+    ...flaw,
+    ...Object.fromEntries(differing.map((key) => [key, triage?.facts[key] ?? null])),
+  }
   return flaw.ids.length > 0 ? described : { ...described, name: described.name ?? flaw.name }
 }
 

@@ -10,11 +10,11 @@ import { audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { queue } from '@/lib/platform/db/queue'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
-import { type Flaw, labelOf, readConfirmation, type Terms, typeInFlaw } from './confirmation'
+import type { Notice } from '@/lib/triage/rules/case'
 import { noticeNotFound, storedNotice } from './columns'
+import { type Flaw, labelOf, readConfirmation, type Terms, typeInFlaw } from './confirmation'
 import { getTerms } from './notice-runs'
 import { getNotice, type StoredNotice } from './notices'
-import type { Notice } from '@/lib/triage/rules/case'
 
 export interface StartedNotice {
   id: string
@@ -97,10 +97,16 @@ export async function planRuns(
   terms: Terms,
 ): Promise<(flaw: Flaw, notice: Notice) => NewRun> {
   // An inventory may have been deleted since.
-  const left = await db().inventory.findMany({ where: { id: { in: terms.inventoryIds } }, select: { id: true } })
+  const left = await db().inventory.findMany({
+    where: { id: { in: terms.inventoryIds } },
+    select: { id: true },
+  })
   const inventoryIds = left.map(({ id }) => id)
   const workflow = await prepare({ ...terms, inventoryIds })
-  return (flaw, notice) => ({ ...workflow, input: inputOf(flaw, reading, { ...terms, notice, inventoryIds }) })
+  return (flaw, notice) => ({
+    ...workflow,
+    input: inputOf(flaw, reading, { ...terms, notice, inventoryIds }),
+  })
 }
 
 /** Whoever changes a notice's list of flaws takes this lock, after those of any runs. */

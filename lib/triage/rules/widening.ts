@@ -16,7 +16,9 @@ export function isWidened(before: Described, after: Described): boolean {
   // Whoever ruled themselves out by a condition did so by its old words.
   const conditions = after.facts.conditions?.split('\n') ?? []
   if (before.facts.conditions?.split('\n').some((line) => !conditions.includes(line))) return true
-  const [earlier, now] = [before, after].map(({ intelligence, facts }) => gatherEvidence(intelligence, facts).claims) as [Claim[], Claim[]]
+  const [earlier, now] = [before, after].map(
+    ({ intelligence, facts }) => gatherEvidence(intelligence, facts).claims,
+  ) as [Claim[], Claim[]]
   if (now.length === 0)
     return earlier.length > 0 || before.id !== after.id || before.facts.name !== after.facts.name
   return !now.every((claim) => earlier.some((old) => coversClaim(old, claim)))
@@ -56,7 +58,8 @@ export function judgeClearedRow(row: Host, judge: Judge): Host {
   if (!row.match || !isCleared || row.justification) return row
   if (seen?.status !== 'not_affected' || seen.version === null || seen.version !== row.version) return row
   const now = judge(row)
-  if (!now || now.status === 'not_affected' || (row.status === 'fixed' && now.status !== 'affected')) return row
+  if (!now || now.status === 'not_affected' || (row.status === 'fixed' && now.status !== 'affected'))
+    return row
   const evidence = { ...seen, ...now }
   return { ...row, status: now.status, match: row.match.since ? { ...row.match, since: evidence } : evidence }
 }

@@ -8,8 +8,8 @@ import { composeNoticeReport, renderNoticeReport } from '@/lib/report/combined/r
 import { getReportFile, renderCurrent } from '@/lib/report/files/reports'
 import { getRun } from '@/lib/report/runs/get-run'
 import { setHosts } from '@/lib/triage/cases/change-case'
-import { correctTriageNotice } from '@/lib/triage/notices/correct-triage'
 import { exportOpenVex } from '@/lib/triage/cases/exchange'
+import { correctTriageNotice } from '@/lib/triage/notices/correct-triage'
 import { addNotice, getNotice } from '@/lib/triage/notices/notices'
 import { startNotice } from '@/lib/triage/notices/start-notice'
 import { BLANK_HOST } from '@/lib/triage/rules/hosts/host-table'
@@ -172,7 +172,11 @@ it('prints a notice as it was last corrected in the combined report', async () =
   const { runIds } = await startNotice(ANALYST, id, { ...proposal, notice })
   const printed = async () => readText(await renderNoticeReport(id, 'zh'))
   await drive(runIds[0])
-  await correctTriageNotice(ANALYST, runIds[0], { ...notice, number: '示网办〔2026〕81号', issuer: '示例省网信办' })
+  await correctTriageNotice(ANALYST, runIds[0], {
+    ...notice,
+    number: '示网办〔2026〕81号',
+    issuer: '示例省网信办',
+  })
   expect(await printed()).toMatch(/示例省网信办：.*《漏洞通报》（示网办〔2026〕81号）/)
 
   await drive(runIds[1])

@@ -13,8 +13,8 @@ import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
 import { waitForRun } from '@/lib/engine/runs/read/progress'
 import { refreshIntelligence } from '@/lib/triage/cases/change-case'
-import { correctTriageNotice } from '@/lib/triage/notices/correct-triage'
 import { readPastedHosts } from '@/lib/triage/cases/exchange'
+import { correctTriageNotice } from '@/lib/triage/notices/correct-triage'
 
 export async function answerAction(id: string, values: unknown): Promise<Outcome> {
   return perform(RUNS.answerQuestion, { id, body: { values } }, redrawAtRest)
