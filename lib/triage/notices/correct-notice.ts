@@ -197,4 +197,3 @@ function stillStarting(): AppError {
     zh: '该通知的排查仍在启动中，本次未作修改，请稍后重试。',
   })
 }
-

@@ -32,14 +32,19 @@ beforeAll(async () => {
 
 const gridOf = async (id, now = new Date()) => buildGrid(await getNotice(id), { now, timeZone: 'UTC' })
 const states = ({ rows }) =>
-  Object.fromEntries(rows.map(({ unit, cells }) => [unit?.name ?? 'own', cells.map(({ state }) => state).join(' ')]))
+  Object.fromEntries(
+    rows.map(({ unit, cells }) => [unit?.name ?? 'own', cells.map(({ state }) => state).join(' ')]),
+  )
 const hits = ({ rows }) => rows.map(({ cells }) => cells.map(({ hosts }) => hosts.hit))
 
 test('a unit’s hosts are in its own row, before and after it is asked, and count once', async () => {
   const { id } = await confirmNotice({ ledger: LEDGER })
   const before = await gridOf(id)
   expect(states(before)).toEqual({ own: 'affected affected affected', 东区: 'not_sent not_sent not_sent' })
-  expect(hits(before)).toEqual([[1, 1, 0], [1, 0, 1]])
+  expect(hits(before)).toEqual([
+    [1, 1, 0],
+    [1, 0, 1],
+  ])
   expect(before.rows[0].cells[2]).toMatchObject({ forUnits: 1 })
   expect(before.rows[0].cells[2].offered).toEqual({})
 
@@ -60,7 +65,11 @@ test('it offers what the table shows, and no "no" while a host is in doubt', asy
   await sendNotice(ANALYST, id, { unitIds: [east] })
   expect((await gridOf(id)).rows.map(({ cells }) => cells.map(({ offered }) => offered))).toEqual([
     [{ asset: 'yes', exposure: 'yes', remediation: 'no' }, { asset: 'yes', remediation: 'no' }, {}],
-    [{ asset: 'yes', exposure: 'no', remediation: 'no' }, {}, { asset: 'yes', exposure: 'no', remediation: 'no' }],
+    [
+      { asset: 'yes', exposure: 'no', remediation: 'no' },
+      {},
+      { asset: 'yes', exposure: 'no', remediation: 'no' },
+    ],
   ])
 })
 
@@ -68,7 +77,10 @@ test('silence is waiting and then late, "unknown" is unknown, and only what is s
   const { id, runIds } = await confirmNotice()
   await sendNotice(ANALYST, id, { unitIds: [east, west] })
   await answerFlaws(ANALYST, id, { unitId: east, answers: none(runIds) })
-  await answerFlaws(ANALYST, id, { unitId: west, answers: [{ runId: runIds[0], values: { finding: 'unknown' } }] })
+  await answerFlaws(ANALYST, id, {
+    unitId: west,
+    answers: [{ runId: runIds[0], values: { finding: 'unknown' } }],
+  })
   const grid = await gridOf(id, new Date('2100-01-01'))
   expect(states(grid)).toEqual({
     own: 'late late late',
@@ -83,7 +95,7 @@ test('a conflict, a cancelled triage and a flaw with none are never not affected
   await answerFlaws(ANALYST, id, { answers: none(runIds.slice(0, 2)) })
   for (const runId of runIds.slice(0, 2)) await drive(runId)
   const { hostsVersion } = (await getNotice(id)).items[0].triage
-  await setHosts(ANALYST, runIds[0], [host({ host: 'late-find', status: 'affected' })], hostsVersion)
+  await setHosts(ANALYST, runIds[0], [host('affected')], hostsVersion)
   await cancelRun(ANALYST, runIds[1])
   expect(states(await gridOf(id))).toEqual({ own: 'conflict unknown unknown' })
 })
