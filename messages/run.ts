@@ -143,7 +143,7 @@ export const run = {
     outdatedFile: ['Get the outdated file', '查看已过时的文件'],
     original: ['Download it as first written', '下载最初生成的文件'],
     fromLetterhead: ['From the letterhead settings', '在“发文设置”中填写'],
-    fromQuestion: ['From the last question', '在最后一个问题中填写'],
+    fromQuestion: ['In the edition that is signed off', '在送审的报告中填写'],
     confirmation: ['an analyst’s confirmation', '分析员的确认'],
     moreRows: ['The file has {count, number} more rows.', '文件中另有 {count, number} 行。'],
     placeholders: {

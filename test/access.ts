@@ -89,7 +89,11 @@ export const ACTION_ACCESS: Record<string, Partial<Record<Role | 'anyone', strin
       'decideEditionAction',
       'issueEditionAction',
       'discardEditionAction',
+      'prepareNoticeEditionAction',
+      'writeFirstEditionAction',
+      'removeSealedCopyAction',
     ],
+    admin: ['approveOwnEditionAction'],
   },
   '(app)/runs/[id]/unit-actions.ts': {
     analyst: ['sendToUnitsAction', 'setUnitDueAction', 'setUnitHostsAction', 'removeUnitAction'],

@@ -153,6 +153,7 @@ describe('each operation does as described', () => {
   const upload = () => formWith(JSON.stringify(cveJson('CVE-2099-0001')), 'record.json')
   const returned = () => formWith('host,status\nweb-01,affected', 'hosts.csv')
   const sheet = () => formWith('host,product,version\nweb-01,vendure,3.5.6', 'assets.csv')
+  const sealed = () => formWith('%PDF-1.7', 'sealed.pdf')
   const skill = () => formWith('---\nname: a\ndescription: b\n---\n', 'SKILL.md')
   const catalog = JSON.stringify({ acme: { models: { big: { limit: { context: 8192 } } } } })
   /** Stands in for the examples' addresses, so that nothing leaves this machine. */
@@ -231,6 +232,13 @@ describe('each operation does as described', () => {
     editions: async () => ({ id: await editionIn('draft', (await openTriage()).id), sends: { version: 2 } }),
     decideEdition: async () => ({ id: await editionIn('review', (await openTriage()).id) }),
     issueEdition: async () => ({ id: await editionIn('approved', (await openTriage()).id) }),
+    prepareNoticeEdition: () => SUBJECTS.getCombinedReport(),
+    async addSealedCopy() {
+      const { id, version, suggestedSerial } = await ok(`GET /editions/${(await SUBJECTS.issueEdition()).id}`)
+      return ok(`POST /editions/${id}/issue`, { json: { version, serial: suggestedSerial + 100 } })
+    },
+    'sealed-copies': async () =>
+      ok(`POST /editions/${(await SUBJECTS.addSealedCopy()).id}/sealed-copies`, { body: sealed() }),
     async watch() {
       const news = { title: { en: 'A', zh: 'A' }, lines: [] }
       await storeFlags([
@@ -282,6 +290,7 @@ describe('each operation does as described', () => {
     },
   }
   const OWN_REQUESTS = {
+    addSealedCopy: () => ({ body: sealed() }),
     importUnitForm: ({ form }) => ({ body: formWith(form, 'form.xlsx') }),
     importHostSheet: () => ({ body: returned() }),
     previewHostSheet: () => ({ body: returned() }),

@@ -35,6 +35,7 @@ export const LIMITS = {
   linkMembers: 1_000,
   linkUploads: 20,
   linkUploadBytes: 20 * MB,
+  sealedCopies: 20,
   commentCharacters: 10_000,
   procedureCharacters: 200_000,
   rulesBytes: 128 * KB,

@@ -22,8 +22,6 @@ const runners: Runners<typeof REPORT_VOCABULARY.nodeTypes> = {
 export const REPORT_PLUGIN: Plugin = {
   vocabulary: [REPORT_VOCABULARY],
   runners,
-  async onTriageChanged(tx, runIds) {
-    for (const runId of runIds) await draftFollowUp(tx, runId)
-  },
+  onTriageChanged: draftFollowUp,
   readCurrentOutput: async (runId) => (await getRun(runId)).output,
 }

@@ -26,11 +26,11 @@ export default async function InboxPage({ searchParams }: QueryProps): Promise<R
   const actor = await requireActor('/inbox')
   const [query, t, language] = await Promise.all([searchParams, getTranslations(), getLocale()])
   const [scope, page] = [SCOPES.find((each) => each === query.scope) ?? 'mine', pageParam(query.page)]
-  const [{ items, total, counts, approvals }, choices] = await Promise.all([
+  const [{ items, total, counts, approvals, drafts }, choices] = await Promise.all([
     getInbox(actor, { scope, page }),
     hasRole(actor, 'analyst') ? assigneeChoices() : [],
   ])
-  const names = await flawNames([...items, ...approvals])
+  const names = await flawNames([...items, ...approvals, ...drafts])
   const hrefOf = (to: Scope, toPage = 1): string => `/inbox?scope=${to}&page=${toPage}`
   return (
     <PageFrame>
@@ -38,6 +38,11 @@ export default async function InboxPage({ searchParams }: QueryProps): Promise<R
       {approvals.length > 0 && (
         <Card title={t('inbox.approvals')} flush>
           <EditionList editions={approvals} names={names} />
+        </Card>
+      )}
+      {drafts.length > 0 && (
+        <Card title={t('editions.toWrite')} flush>
+          <EditionList editions={drafts} names={names} />
         </Card>
       )}
       <Tabs

@@ -56,7 +56,7 @@ export default async function ReportsPage({ searchParams }: QueryProps): Promise
             title={t(filtered ? 'noMatch' : 'none')}
             hint={filtered ? undefined : t('noneHint')}
           >
-            <ButtonLink href={filtered ? '/reports' : '/runs'}>
+            <ButtonLink href={filtered ? '/reports' : '/'}>
               {t(filtered ? 'showAll' : 'chooseTriage')}
             </ButtonLink>
           </EmptyState>

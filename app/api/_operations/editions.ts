@@ -1,13 +1,20 @@
 import { z } from 'zod'
+import { LIMITS } from '@/lib/base/limits'
 import { EditionState } from '@/lib/platform/db/generated/enums'
-import { discardEdition, prepareEdition, writeEdition } from '@/lib/report/editions/draft'
+import {
+  discardEdition,
+  prepareEdition,
+  prepareNoticeEdition,
+  writeEdition,
+} from '@/lib/report/editions/draft'
 import { STEPS } from '@/lib/report/editions/edition'
 import { issueEdition } from '@/lib/report/editions/issue'
 import { listEditions } from '@/lib/report/editions/list'
 import { decideEdition, submitEdition } from '@/lib/report/editions/review'
+import { addSealedCopy, getSealedCopy, removeSealedCopy } from '@/lib/report/editions/sealed-copies'
 import { editionFile, viewEdition } from '@/lib/report/editions/view'
 import { toPdf } from '@/lib/report/files/pdf'
-import { passedJson } from '../_shared/body'
+import { passedJson, upload } from '../_shared/body'
 import { DOCX, PDF } from '../_shared/download'
 import { operation } from '../_shared/operation'
 import { pageNumber } from '../_shared/query'
@@ -19,6 +26,7 @@ export const EDITIONS = {
     query: z.object({
       search: z.string().optional(),
       runId: z.string().optional(),
+      noticeId: z.string().optional(),
       state: z.enum(EditionState).optional(),
       page: pageNumber,
     }),
@@ -26,9 +34,17 @@ export const EDITIONS = {
   }),
   prepareEdition: operation('POST /runs/{id}/editions', {
     summary: 'Get the edition under way, or draft the next',
+    details: 'For a triage that belongs to a notice, it is the notice’s.',
     access: 'analyst',
     errors: ['no-triage'],
     run: ({ actor, params }) => prepareEdition(actor, params.id),
+    reply: (_call, id) => viewEdition(id),
+  }),
+  prepareNoticeEdition: operation('POST /notices/{id}/editions', {
+    summary: 'Get the edition under way on all of a notice’s flaws, or draft the next',
+    access: 'analyst',
+    errors: ['notice-unconfirmed', 'no-triage'],
+    run: ({ actor, params }) => prepareNoticeEdition(actor, params.id),
     reply: (_call, id) => viewEdition(id),
   }),
   getEdition: operation('GET /editions/{id}', {
@@ -77,7 +93,7 @@ export const EDITIONS = {
     access: 'analyst',
     body: passedJson({ schema: STEPS.submit, example: { version: 1 } }),
     errors: ['edition-changed', 'already-issued'],
-    run: async ({ actor, params, body }) => ({ runId: await discardEdition(actor, params.id, body) }),
+    run: ({ actor, params, body }) => discardEdition(actor, params.id, body),
   }),
   getEditionFile: operation('GET /editions/{id}/file', {
     summary: 'Download an edition',
@@ -91,5 +107,24 @@ export const EDITIONS = {
     errors: ['no-pdf'],
     mediaType: PDF,
     run: async ({ params }) => toPdf(await editionFile(params.id)),
+  }),
+  addSealedCopy: operation('POST /editions/{id}/sealed-copies', {
+    summary: 'Keep the sealed copy that was sent with an issued edition',
+    details: 'A PDF, an OFD, or a scan as JPEG, PNG or TIFF.',
+    access: 'analyst',
+    body: upload(LIMITS.uploadBytes),
+    errors: ['wrong-state', 'file-unsupported', 'too-many-files'],
+    run: ({ actor, params, body }) => addSealedCopy(actor, params.id, body),
+  }),
+  getSealedCopy: operation('GET /sealed-copies/{id}', {
+    summary: 'Download a sealed copy',
+    access: 'viewer',
+    mediaType: 'application/octet-stream',
+    run: ({ params }) => getSealedCopy(params.id),
+  }),
+  removeSealedCopy: operation('DELETE /sealed-copies/{id}', {
+    summary: 'Remove a sealed copy that was kept by mistake',
+    access: 'analyst',
+    run: ({ actor, params }) => removeSealedCopy(actor, params.id).then(() => ({ ...params, deleted: true })),
   }),
 }

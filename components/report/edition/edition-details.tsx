@@ -4,28 +4,39 @@ import { Callout } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { Link } from '@/components/ui/link'
 import { Bullets, DetailsList } from '@/components/ui/lists'
+import { ScrollBox } from '@/components/ui/scroll-box'
 import { useClock } from '@/components/ui/use-clock'
 import { GateList } from '@/components/workflow/gates/gate-list'
 import { usePhrase } from '@/i18n/use-phrase'
+import type { Phrase } from '@/lib/base/language'
 import { capitalise } from '@/lib/base/text'
 import type { EditionView } from '@/lib/report/editions/view'
 
-export function EditionDetails({ edition }: { edition: Omit<EditionView, 'model'> }): ReactNode {
+/** What has happened since an edition was frozen. */
+export function ChangedSince({ changes }: { changes: Phrase[] }): ReactNode {
   const t = useTranslations('editions')
   const say = usePhrase()
+  return (
+    changes.length > 0 && (
+      <Callout tone="warning">
+        <span className="font-medium">{t('outdated')}</span> {t('changedSince')}
+        <ScrollBox className="max-h-60">
+          <Bullets lines={changes.map((change) => capitalise(say(change)))} />
+        </ScrollBox>
+      </Callout>
+    )
+  )
+}
+
+export function EditionDetails({ edition }: { edition: Omit<EditionView, 'model'> }): ReactNode {
+  const t = useTranslations('editions')
   const clock = useClock()
-  const { state, changedSince, gates, workflow, sources, sha256 } = edition
+  const { state, gates, workflow, sources, sha256 } = edition
   if (state === 'draft') return null
   const signed = (name: string | null, at: string | null): string | null =>
     at && `${name} · ${clock.moment(at)}`
   return (
     <>
-      {changedSince.length > 0 && (
-        <Callout tone="warning">
-          {t('changedSince')}
-          <Bullets lines={changedSince.map((change) => capitalise(say(change)))} />
-        </Callout>
-      )}
       <Card title={t('record')}>
         <DetailsList
           rows={[

@@ -33,19 +33,22 @@ export function EditionList({
   const clock = useClock()
   return (
     <ul className="divide-y">
-      {editions.map(({ id, runId, kind, state, vulnerabilityId, number, authorName, updatedAt }) => (
+      {editions.map(({ id, runId, kind, state, vulnerabilityId, number, authorName, updatedAt, ...rest }) => (
         <li key={id}>
           <Link href={`/reports/${id}`} className="flex items-center gap-3 px-4 py-2.5 hover:bg-subtle/60">
             <div className="min-w-0 flex-1">
               <p className="font-medium">
                 {t(`kinds.${kind}`)}{' '}
                 <span className="font-normal text-muted">
-                  {flawLabel(names?.get(runId)?.[language], vulnerabilityId)}
+                  {rest.noticeTitle ?? flawLabel(names?.get(runId)?.[language], vulnerabilityId)}
                 </span>
               </p>
               <p className="text-muted text-xs">
-                {[number, authorName, clock.moment(updatedAt)].filter(Boolean).join(' · ')}
+                {[number, authorName, clock.moment(updatedAt), rest.hasSealedCopy && t('sealed.kept')]
+                  .filter(Boolean)
+                  .join(' · ')}
               </p>
+              {rest.returned && <p className="line-clamp-2 text-xs">{t('returned', { ...rest.returned })}</p>}
             </div>
             <EditionStateBadge state={state} />
           </Link>

@@ -12,12 +12,15 @@ import { useHydrated } from '@/components/ui/use-hydrated'
 
 /** The wording, or on request the real pages. They take LibreOffice some seconds, so they are not the default. */
 export function EditionPages({
-  id,
-  hasPdf,
+  fileUrl,
+  pdfUrl,
+  hint,
   children,
 }: {
-  id: string
-  hasPdf: boolean
+  fileUrl: string
+  pdfUrl: string | null
+  /** Stands in for the PDF's buttons. */
+  hint: string | null
   children: ReactNode
 }): ReactNode {
   const t = useTranslations('editions')
@@ -25,10 +28,9 @@ export function EditionPages({
   const hydrated = useHydrated()
   const [pages, setPages] = useState<string | null>(null)
   useEffect(() => (pages ? () => URL.revokeObjectURL(pages) : undefined), [pages])
-  const base = `/api/v1/editions/${id}`
 
-  async function fetchPages(): Promise<Outcome<string>> {
-    const reply = await fetch(`${base}/pdf`)
+  async function fetchPages(url: string): Promise<Outcome<string>> {
+    const reply = await fetch(url)
     if (!reply.ok) return outcomeOfReply(reply.status, await reply.json())
     return { ok: true, value: URL.createObjectURL(await reply.blob()) }
   }
@@ -36,12 +38,12 @@ export function EditionPages({
   return (
     <div className="min-w-0 space-y-3">
       <div className="flex flex-wrap items-center gap-2">
-        <DownloadLink href={`${base}/file`} size="small">
+        <DownloadLink href={fileUrl} size="small">
           {t('docx')}
         </DownloadLink>
-        {hasPdf ? (
+        {pdfUrl ? (
           <>
-            <DownloadLink href={`${base}/pdf`} size="small">
+            <DownloadLink href={pdfUrl} size="small">
               {t('pdf')}
             </DownloadLink>
             <Button
@@ -49,14 +51,14 @@ export function EditionPages({
               className="ml-auto"
               busy={pending}
               disabled={!hydrated}
-              onClick={() => (pages ? setPages(null) : run(fetchPages, setPages))}
+              onClick={() => (pages ? setPages(null) : run(() => fetchPages(pdfUrl), setPages))}
             >
               {pages ? <Text /> : <BookOpen />}
               {t(pages ? 'showText' : 'showPages')}
             </Button>
           </>
         ) : (
-          <span className="text-muted text-xs">{t('noPdf')}</span>
+          <span className="text-muted text-xs">{hint}</span>
         )}
       </div>
       <FailureNote failure={failure} />

@@ -11,6 +11,25 @@ import { useHydrated } from '@/components/ui/use-hydrated'
 import type { EditionSummary } from '@/lib/report/editions/list'
 import { EditionList } from './edition-list'
 
+export function PrepareButton({
+  label,
+  prepare,
+}: {
+  label: string
+  prepare: () => Promise<Outcome>
+}): ReactNode {
+  const { pending, failure, run } = useAction()
+  const hydrated = useHydrated()
+  return (
+    <>
+      <Button className="w-full" busy={pending} disabled={!hydrated} onClick={() => run(prepare)}>
+        {label}
+      </Button>
+      <FailureNote failure={failure} />
+    </>
+  )
+}
+
 export function RunEditions({
   editions,
   prepare,
@@ -19,8 +38,6 @@ export function RunEditions({
   prepare: (() => Promise<Outcome>) | null
 }): ReactNode {
   const t = useTranslations('editions')
-  const { pending, failure, run } = useAction()
-  const hydrated = useHydrated()
   const offered = editions.every(({ state }) => state === 'issued') && prepare
   if (editions.length === 0 && !offered) return null
   return (
@@ -29,10 +46,7 @@ export function RunEditions({
       {offered && (
         <div className="space-y-3 p-4">
           {editions.length === 0 && <p className="text-muted">{t('prepareHint')}</p>}
-          <Button className="w-full" busy={pending} disabled={!hydrated} onClick={() => run(offered)}>
-            {t('prepare')}
-          </Button>
-          <FailureNote failure={failure} />
+          <PrepareButton label={t('prepare')} prepare={offered} />
         </div>
       )}
     </Card>

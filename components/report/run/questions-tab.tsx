@@ -14,6 +14,7 @@ import { usePhrase } from '@/i18n/use-phrase'
 import type { Phrase } from '@/lib/base/language'
 import type { AttachmentLink } from '@/lib/engine/questions/attachments'
 import { mayAnswer } from '@/lib/engine/runs/answers'
+import type { RunQuestion } from '@/lib/engine/runs/read/read-run'
 import { isCveId } from '@/lib/evidence/model/ids'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import type { Run } from '@/lib/report/runs/get-run'
@@ -29,6 +30,16 @@ import { RunGates, RunOutcome } from './run-outcome'
 /** The warnings that tell the analyst to type in what is known. */
 const ASK_FOR_FACTS = ['not-found', 'no-intelligence']
 
+const WORDING_KEYS = ['scope', 'summary', 'next_steps', 'recipient', 'serial']
+
+/** The edition asks for these, so the page does not. A test run has no edition, and a program may still send them. */
+function withoutWording(question: RunQuestion): RunQuestion {
+  const fields = question.form.fields.filter(
+    ({ key, required, requiredWhen }) => required || requiredWhen || !WORDING_KEYS.includes(key),
+  )
+  return { ...question, form: { ...question.form, fields } }
+}
+
 export interface QuestionsTabProps {
   actor: Actor
   run: Run
@@ -37,6 +48,7 @@ export interface QuestionsTabProps {
   attachments: AttachmentLink[]
   /** The name of the step that failed the run. */
   failedStep: string | null
+  noticeId: string | null
 }
 
 export function QuestionsTab({
@@ -46,6 +58,7 @@ export function QuestionsTab({
   guidance,
   attachments,
   failedStep,
+  noticeId,
 }: QuestionsTabProps): ReactNode {
   const t = useTranslations('run')
   const tWatch = useTranslations('watch')
@@ -113,10 +126,26 @@ export function QuestionsTab({
           const topic = own ? question.form.topic : null
           return (
             <RunQuestions key={question.id} hosts={own ? hosts : []}>
+              {topic === 'report' && triage && !run.test && (
+                <Callout>
+                  {tRoot(noticeId ? 'editions.wordedOnNotice' : 'editions.wordedThere')}{' '}
+                  <Link
+                    href={noticeId ? `/notices/${noticeId}#report` : `/runs/${run.id}?tab=report`}
+                    className="text-accent underline"
+                  >
+                    {tRoot('editions.goThere')}
+                  </Link>
+                </Callout>
+              )}
               <QuestionCard
                 question={
                   topic === 'report' && triage
-                    ? withCurrentSummary(question, triage, run, timeZone)
+                    ? withCurrentSummary(
+                        run.test ? question : withoutWording(question),
+                        triage,
+                        run,
+                        timeZone,
+                      )
                     : question
                 }
                 guidance={(topic && topic !== 'report' && guidance?.[topic]) || []}

@@ -1,15 +1,16 @@
 import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
 import { LANGUAGES, type Language } from '@/lib/base/language'
-import { changesBetween } from '@/lib/report/editions/changes'
-import { loadBasis } from '@/lib/report/editions/compose'
-import { getEdition, type StoredEdition, storedEdition } from '@/lib/report/editions/edition'
+import { assessFlaw, assessFlaws, summarizeFlaw } from '@/lib/report/compose/flaws'
+import { changesAcross } from '@/lib/report/editions/changes'
+import { listReported } from '@/lib/report/editions/compose'
+import { getEdition, type StoredEdition } from '@/lib/report/editions/edition'
 import { listEditions } from '@/lib/report/editions/list'
+import { loadSubject } from '@/lib/report/editions/owner'
 import { composeCurrent, findStoredReport } from '@/lib/report/files/reports'
 import { viewReport } from '@/lib/report/files/view'
 import { getRun } from '@/lib/report/runs/get-run'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { assess } from '@/lib/triage/rules/verdict/assess'
 import { listFlags } from '@/lib/triage/watch/flags'
 import { type AgentTool, defineAgentTool } from './agent-tool'
 import { explained } from './run-tools'
@@ -46,13 +47,14 @@ async function lastIssued(runId: string): Promise<Issued | null> {
 
 /** With the verdict that the file holds, which need not be today's, unless new rules have overturned it. */
 async function issuedReport(edition: Issued, origin: string): Promise<JsonObject> {
-  const { id, runId, fileName, number } = edition
-  const { triage } = await loadBasis(edition)
-  const today = await loadCase(runId)
-  const printed = storedEdition.findings.read(edition.findingsJson)
-  const { verdict } = assess(triage)
-  const isOverturned = printed !== null && printed.level !== verdict.level
-  const changedSince = changesBetween(triage, today, printed).map(({ en }) => en)
+  const { id, fileName, number } = edition
+  const [reported, { items: today }] = [listReported(edition), await loadSubject(edition)]
+  const isOverturned = reported.some(
+    (item) => item.recorded && item.recorded.level !== assessFlaw(item).level,
+  )
+  const changedSince = changesAcross(reported, today).map(({ en }) => en)
+  const flaws = (isOverturned ? today : reported).map(summarizeFlaw)
+  const verdict = (flaws.length === 1 && flaws[0]?.verdict) || assessFlaws(flaws)
   return {
     ...{ fileName, number, changedSince },
     url: `${origin}/api/v1/editions/${id}/file`,
@@ -60,7 +62,7 @@ async function issuedReport(edition: Issued, origin: string): Promise<JsonObject
       changedSince.length > 0
         ? 'This is the issued report, and the triage has changed since. Tell the person. "current" gives it as it stands.'
         : 'This is the issued report.',
-    verdict: explained(isOverturned ? assess(today).verdict : verdict),
+    verdict: explained(verdict),
   }
 }
 

@@ -6,12 +6,13 @@ const BATCH = 200
 
 /**
  * A child run goes with its parent, and not before. A run stays while it or one below it has a row in one of
- * the tables `keptBy`. Returns how many were removed.
+ * the tables `keptBy`, or while the query `alsoKept` selects its id. Returns how many were removed.
  */
 export async function removeFinishedRuns(
   days: number,
   keptBy: Prisma.ModelName[],
   stop?: AbortSignal,
+  alsoKept = 'SELECT NULL::text WHERE false',
 ): Promise<number> {
   const unkept = keptBy.map(
     (table) => `AND NOT EXISTS (SELECT FROM "${table}" WHERE "runId" = run.id)
@@ -24,6 +25,7 @@ export async function removeFinishedRuns(
         `DELETE FROM "Run" WHERE id IN (
           SELECT id FROM "Run" run
           WHERE "parentId" IS NULL AND "finishedAt" < now() - make_interval(days => $1) ${unkept.join(' ')}
+            AND NOT EXISTS (SELECT FROM (${alsoKept}) kept(id) WHERE kept.id = run.id)
             AND NOT EXISTS (SELECT FROM "Question" WHERE "runId" = run.id AND state = 'open')
           LIMIT ${BATCH} FOR UPDATE SKIP LOCKED)`,
         days,

@@ -20,6 +20,8 @@ const NAMES = new Map<string, Phrase>(
     'edition.drafted': { en: 'Drafted a report', zh: '起草报告' },
     'edition.issued': { en: 'Issued a report', zh: '签发报告' },
     'edition.returned': { en: 'Sent a report back', zh: '退回报告' },
+    'edition.sealed-copy-added': { en: 'Kept a report’s sealed copy', zh: '留存盖章件' },
+    'edition.sealed-copy-removed': { en: 'Removed a report’s sealed copy', zh: '删除盖章件' },
     'edition.submitted': { en: 'Submitted a report for review', zh: '提交报告审核' },
     'edition.written': { en: 'Edited a draft report', zh: '修改报告草稿' },
     'gate.skipped': { en: 'Skipped a gate', zh: '跳过门禁' },

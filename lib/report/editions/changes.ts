@@ -1,5 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
 import { COMMA, fold, join, present } from '@/lib/base/text'
+import { summarizeFlaw } from '@/lib/report/compose/flaws'
+import type { Item } from '@/lib/report/compose/snapshot'
 import type { Findings } from '@/lib/triage/cases/recorded-findings'
 import { type Host, TOPICS, type TriageCase } from '@/lib/triage/rules/case'
 import { listParts, type TriagePart } from '@/lib/triage/rules/units'
@@ -10,6 +12,7 @@ import { nameSubject } from '@/lib/triage/rules/wording/open-items'
 import { LEVEL_NAMES } from '@/lib/triage/rules/wording/summary'
 import { isSilent } from '@/lib/triage/rules/wording/units'
 
+const LEVEL = { en: 'the risk level', zh: '风险等级' }
 const OPEN = { en: 'not verified', zh: '尚未核实' }
 const VALUES: Record<Facts[keyof Facts], Phrase> = {
   yes: { en: 'yes', zh: '是' },
@@ -38,6 +41,55 @@ const COUNTS = {
   unknown: { en: 'hosts of unknown status', zh: '状态不明主机' },
 }
 
+/** A flaw as an edition had it, and what that edition concluded under the rules of its day. */
+export interface EarlierItem extends Item {
+  recorded?: Partial<Findings> | null
+}
+
+/** By its triage, which keeps its id when it is reopened, or else by what the notice calls it. */
+export function isSameFlaw(one: Item, other: Item): boolean {
+  const label = ({ flaw }: Item): string | null => flaw.ids[0] ?? flaw.name
+  return (one.triage !== null && one.triage.id === other.triage?.id) || label(one) === label(other)
+}
+
+/** How the findings on several flaws differ, as clauses. Where there are several, each is named before its changes. */
+export function changesAcross(before: EarlierItem[], after: Item[]): Phrase[] {
+  const named = (item: Item, [first, ...rest]: Phrase[]): Phrase[] => {
+    if (!first) return []
+    const { en, zh } = summarizeFlaw(item).name
+    return [join([{ en: `for ${en}, ${first.en}`, zh: `${zh}方面，${first.zh}` }, ...rest], COMMA)]
+  }
+  const gone = before.filter((old) => !after.some((item) => isSameFlaw(old, item)))
+  return [
+    ...after.flatMap((item) => {
+      const clauses = flawChanges(
+        before.find((old) => isSameFlaw(old, item)),
+        item,
+      )
+      return after.length > 1 || gone.length > 0 ? named(item, clauses) : clauses
+    }),
+    ...gone.flatMap((old) => named(old, [{ en: 'it is no longer covered', zh: '不再纳入本报告' }])),
+  ]
+}
+
+function flawChanges(before: EarlierItem | undefined, after: Item): Phrase[] {
+  if (!before) return [{ en: 'this is the first report', zh: '系首次报告' }]
+  const [then, now] = [summarizeFlaw(before), summarizeFlaw(after)]
+  const begun = then.stopped && !now.stopped && { en: 'its triage has been taken up', zh: '已开展排查' }
+  return present([
+    now.stopped?.en !== then.stopped?.en && (begun || now.stopped),
+    ...(then.triage && now.triage
+      ? changesBetween(then.triage, now.triage, before.recorded)
+      : [moved(LEVEL, rate(then.verdict), rate(now.verdict))]),
+  ])
+}
+
+function rate({ level, bestCase }: Verdict, printed?: Partial<Findings> | null): Phrase {
+  const { en, zh } = LEVEL_NAMES[printed?.level ?? level]
+  const provisional = printed?.provisional ?? level !== bestCase
+  return provisional ? { en: `provisionally ${en}`, zh: `暂定${zh}` } : { en, zh }
+}
+
 /**
  * How the findings differ between two states of a triage, as clauses: the level first, then each part.
  * `recorded` is what a report concluded from `before`, under the rules of its day.
@@ -48,15 +100,10 @@ export function changesBetween(
   recorded?: Partial<Findings> | null,
 ): Phrase[] {
   const [then, now] = [assess(before), assess(after)]
-  const rate = ({ level, bestCase }: Verdict, printed?: Partial<Findings> | null): Phrase => {
-    const { en, zh } = LEVEL_NAMES[printed?.level ?? level]
-    const provisional = printed?.provisional ?? level !== bestCase
-    return provisional ? { en: `provisionally ${en}`, zh: `暂定${zh}` } : { en, zh }
-  }
   const [earlier, parts] = [listParts(before), listParts(after)]
   const own = parts.length > 1 ? { en: 'for our own systems', zh: '本级' } : null
   return present([
-    moved({ en: 'the risk level', zh: '风险等级' }, rate(then.verdict, recorded), rate(now.verdict)),
+    moved(LEVEL, rate(then.verdict, recorded), rate(now.verdict)),
     ...factChanges(ABOUT_THE_FLAW, then.facts, now.facts),
     ...parts.map((part) => {
       const { unit, triage } = part

@@ -1,5 +1,5 @@
 import { AppError } from '@/lib/base/errors'
-import type { Language, Phrase } from '@/lib/base/language'
+import { type Language, type Phrase, verbatim } from '@/lib/base/language'
 import { fold, listOf, sentences } from '@/lib/base/text'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
@@ -7,15 +7,14 @@ import { inPool } from '@/lib/platform/pool/pool'
 import type { ComposedReport, Placeholder } from '@/lib/report/compose/assemble'
 import type { PreviousEdition } from '@/lib/report/compose/edition'
 import { formatDocumentNumber } from '@/lib/report/compose/frame'
-import { composeReport } from '@/lib/report/compose/report'
-import { snapshotTriage } from '@/lib/report/compose/snapshot'
-import { runReportGates } from '@/lib/report/files/report-gates'
-import { loadCase } from '@/lib/triage/cases/load-case'
-import type { TriageCase } from '@/lib/triage/rules/case'
+import type { Item } from '@/lib/report/compose/snapshot'
+import { checkReport, recordReportGates } from '@/lib/report/files/report-gates'
+import { composeAnywhere } from '@/lib/report/files/reports'
 import { getLetterhead } from '@/lib/triage/settings'
 import { type GateResult, passes } from '@/lib/workflow/gate-result'
-import { changesBetween } from './changes'
+import { changesAcross, type EarlierItem, isSameFlaw } from './changes'
 import { type Basis, type StoredEdition, storedEdition } from './edition'
+import { loadSubject, type Owner, ownedBy, type Subject } from './owner'
 
 const MISSING: Record<Placeholder, Phrase> = {
   organisation: { en: 'the organisation’s name (letterhead)', zh: '单位名称（发文设置）' },
@@ -33,48 +32,93 @@ interface Issue {
   at: string
 }
 
-export async function loadCurrentBasis(runId: string): Promise<Basis> {
-  const [triage, letterhead, { workflowId: id, revision }] = await Promise.all([
-    loadCase(runId),
+/** What an edition says is decided by these, whether or not it has been stored. */
+export type Draft = Owner & Pick<StoredEdition, 'sequence' | 'kind' | 'language' | 'wording'>
+
+export async function takeBasis({ runId, notice, items }: Subject): Promise<Basis> {
+  const [letterhead, { workflowId: id, revision }] = await Promise.all([
     getLetterhead(),
     db().run.findUniqueOrThrow({ where: { id: runId }, select: { workflowId: true, revision: true } }),
   ])
-  return { asOf: new Date().toISOString(), workflow: { id, revision }, triage, letterhead }
+  return { asOf: new Date().toISOString(), workflow: { id, revision }, notice, items, letterhead }
 }
 
-/** A draft follows the triage. From submission on, an edition keeps what it was submitted with. */
-export async function loadBasis({ basisJson, runId }: StoredEdition): Promise<Basis> {
-  return storedEdition.basis.read(basisJson) ?? loadCurrentBasis(runId)
+/** A draft follows the triages. From submission on, an edition keeps what it was submitted with. */
+export async function loadBasis(edition: StoredEdition): Promise<Basis> {
+  return storedEdition.basis.read(edition.basisJson) ?? takeBasis(await loadSubject(edition))
 }
 
-/** Without a number, the edition is marked as a draft. The `triage` that it returns has the edition's wording. */
+/** Without a number, the edition is marked as a draft. */
 export async function composeEdition(
-  stored: StoredEdition,
-  { letterhead, asOf, triage: findings }: Basis,
+  draft: Draft,
+  { letterhead, asOf, notice, items }: Basis,
   issue: Issue | null,
-): Promise<ComposedReport & { triage: TriageCase }> {
-  const { language, kind, wording, sequence } = stored
-  const triage = { ...findings, report: { ...wording, serial: issue?.serial ?? null } }
-  const previous = await comparePrevious(stored, findings)
-  const edition = { kind, sequence, issuedAt: issue?.at ?? null, previous }
-  return { ...composeReport({ ...snapshotTriage(triage), letterhead, language, asOf, edition }), triage }
+): Promise<ComposedReport> {
+  const { language, kind, wording, sequence } = draft
+  const edition = {
+    kind,
+    sequence,
+    issuedAt: issue?.at ?? null,
+    previous: await comparePrevious(draft, items),
+  }
+  return composeAnywhere({
+    notice,
+    items,
+    wording,
+    serial: issue?.serial ?? null,
+    letterhead,
+    language,
+    asOf,
+    edition,
+  })
 }
 
-async function comparePrevious(
-  { runId, sequence }: StoredEdition,
-  triage: TriageCase,
-): Promise<PreviousEdition | null> {
-  const last = await db().edition.findUnique({
-    where: { runId_sequence: { runId, sequence: sequence - 1 } },
-    omit: { bytes: true, modelJson: true, gatesJson: true },
+/** The flaws as a submitted edition has them. */
+export function listReported({
+  basisJson,
+  findingsJson,
+}: Pick<StoredEdition, 'basisJson' | 'findingsJson'>): EarlierItem[] {
+  const findings = storedEdition.findings.read(findingsJson)
+  const items = storedEdition.basis.read(basisJson)?.items ?? []
+  return items.map((item, at) => ({ ...item, recorded: findings?.flaws ? findings.flaws[at] : findings }))
+}
+
+/** Compares each flaw with the last edition that reported on it, since release 0.1.0 issued one for each. */
+async function comparePrevious(draft: Draft, items: Item[]): Promise<PreviousEdition | null> {
+  const issued = await db().edition.findMany({
+    where: { ...ownedBy(draft), state: 'issued' },
+    orderBy: { issuedAt: 'desc' },
+    select: {
+      id: true,
+      kind: true,
+      language: true,
+      numberPrefix: true,
+      numberYear: true,
+      numberSerial: true,
+    },
   })
-  if (!last?.basisJson || last.numberSerial === null) return null
-  const number = formatDocumentNumber(fold(last.numberPrefix ?? ''), last.numberYear, last.numberSerial)
-  const before = storedEdition.basis.read(last.basisJson).triage
+  const before: EarlierItem[] = []
+  const numbers: Phrase[] = []
+  const isCovered = (item: Item): boolean => before.some((old) => isSameFlaw(old, item))
+  for (const { id, language, numberPrefix, numberYear, numberSerial } of issued) {
+    if (items.every(isCovered)) break
+    const row = await db().edition.findUniqueOrThrow({
+      where: { id },
+      select: { basisJson: true, findingsJson: true },
+    })
+    const added = listReported(row).filter(
+      (old) => numbers.length === 0 || (!isCovered(old) && items.some((item) => isSameFlaw(old, item))),
+    )
+    if (added.length === 0) continue
+    before.push(...added)
+    const number = formatDocumentNumber(fold(numberPrefix ?? ''), numberYear, numberSerial)
+    numbers.unshift(verbatim(number[language as Language]))
+  }
+  if (!issued[0]) return null
   return {
-    kind: last.kind,
-    number: number[last.language as Language],
-    changes: changesBetween(before, triage, storedEdition.findings.read(last.findingsJson)),
+    kind: issued[0].kind,
+    number: listOf(numbers)[draft.language],
+    changes: changesAcross(before, items),
   }
 }
 
@@ -85,13 +129,17 @@ export async function renderCheckedEdition(
   basis: Basis,
   issue: Issue,
 ): Promise<Pick<ComposedReport, 'fileName' | 'model'> & { bytes: Uint8Array; gates: GateResult[] }> {
-  const { fileName, model, placeholders, triage } = await composeEdition(edition, basis, issue)
+  const { fileName, model, placeholders } = await composeEdition(edition, basis, issue)
   if (placeholders.length > 0) {
     const { zh, en } = listOf(placeholders.map((each) => MISSING[each]))
     throw new AppError('report-incomplete', { en: `The report still lacks ${en}.`, zh: `报告尚缺：${zh}。` })
   }
+  const [{ runId, wording }, { items }] = [edition, basis]
   const bytes = await inPool('writeDocx', [model])
-  const gates = await runReportGates({ actor, runId: edition.runId, ...snapshotTriage(triage), model, bytes })
+  const gates = await checkReport(runId, { items, wording, model, bytes })
+  // One flaw's run must not show another's faults. An opt-out is audited all the same.
+  const recorded = gates.filter(({ verdict }) => items.length === 1 || verdict === 'skipped')
+  await db().$transaction((tx) => recordReportGates(tx, actor, runId, recorded))
   if (passes(gates)) return { fileName, model, bytes, gates }
   const failures = gates.filter((gate) => !passes([gate])).flatMap((gate) => gate.failures)
   const phrase = sentences({ en: 'The report did not pass its gates.', zh: '报告未通过检查。' }, ...failures)

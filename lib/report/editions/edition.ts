@@ -10,20 +10,15 @@ import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Edition, Prisma } from '@/lib/platform/db/generated/client'
 import { EditionKind } from '@/lib/platform/db/generated/enums'
 import { jsonColumn } from '@/lib/platform/db/json-column'
-import { lockRun } from '@/lib/platform/db/lock-run'
+import { lockRuns } from '@/lib/platform/db/lock-run'
+import { snapshotSchema, snapshotTriage } from '@/lib/report/compose/snapshot'
+import { type Wording, wordingSchema } from '@/lib/report/compose/wording'
 import { reportModelSchema } from '@/lib/report/document/model'
 import { recordedFindingsSchema } from '@/lib/triage/cases/recorded-findings'
-import { reportChoicesSchema, triageCaseSchema } from '@/lib/triage/rules/case'
+import type { TriageCase } from '@/lib/triage/rules/case'
 import { letterheadSchema } from '@/lib/triage/rules/letterhead'
 import { gateResultSchema } from '@/lib/workflow/gate-result'
-
-export const wordingSchema = z.object({
-  scope: optionalText,
-  summary: optionalText,
-  nextSteps: optionalText,
-  recipient: optionalText,
-})
-export type Wording = z.infer<typeof wordingSchema>
+import type { Owner } from './owner'
 
 /** Each step names the version that the person saw. */
 const seen = z.object({ version: z.int() })
@@ -32,29 +27,44 @@ export const STEPS = {
   write: seen.extend({ kind: z.enum(EditionKind), language: z.enum(LANGUAGES), ...wordingSchema.shape }),
   submit: seen,
   decide: seen.extend({ approve: z.boolean(), comment: optionalText }),
-  issue: seen.extend({ serial: z.int().min(1).max(99_999) }),
+  issue: seen.extend({
+    serial: z.int().min(1).max(99_999),
+    endTriages: z
+      .boolean()
+      .default(false)
+      .describe('Also answers the last question of each triage that waits there.'),
+  }),
 }
 
 /** Everything that an edition is written from. It is frozen on submission. */
-const basisSchema = z.object({
+const basisSchema = snapshotSchema.extend({
   /** The cut-off time. */
   asOf: z.string(),
   workflow: z.object({ id: z.string(), revision: z.number() }),
-  /** With the answers, who gave them and when, and each source's date. */
-  triage: triageCaseSchema,
   letterhead: letterheadSchema,
 })
 export type Basis = z.infer<typeof basisSchema>
+
+/** Release 0.1.0 made editions of one triage only. */
+function listLoneTriage(stored: Omit<Basis, 'notice' | 'items'> & { triage: TriageCase }): Basis {
+  const { notice, items } = snapshotTriage(stored.triage)
+  return { ...stored, notice, items }
+}
+
+/** An edition of one flaw has that flaw's. One of several has `flaws`, in the order of its basis. */
+const findingsSchema = recordedFindingsSchema.extend({
+  flaws: z.array(recordedFindingsSchema.nullable()).optional(),
+})
 
 const returnedSchema = z.object({ by: z.string(), comment: z.string() })
 export type Returned = z.infer<typeof returnedSchema>
 
 export const storedEdition = {
-  wording: jsonColumn('Edition.wordingJson', reportChoicesSchema.omit({ serial: true })),
+  wording: jsonColumn('Edition.wordingJson', wordingSchema, [(stored) => wordingSchema.parse(stored)]),
   returned: jsonColumn('Edition.returnedJson', returnedSchema),
-  basis: jsonColumn('Edition.basisJson', basisSchema),
+  basis: jsonColumn('Edition.basisJson', basisSchema, [listLoneTriage]),
   model: jsonColumn('Edition.modelJson', reportModelSchema),
-  findings: jsonColumn('Edition.findingsJson', recordedFindingsSchema),
+  findings: jsonColumn('Edition.findingsJson', findingsSchema),
   gates: jsonColumn('Edition.gatesJson', z.array(gateResultSchema)),
 }
 
@@ -119,35 +129,37 @@ interface Step {
   from: readonly Edition['state'][]
   action: string
   detail?: object
+  /** Runs that must hold still meanwhile, beside the one that it is filed under. */
+  runIds?: string[]
 }
 
 /** Runs `change` under the lock of the edition's run, if the edition is still as the person saw it. */
 export async function withSeenEdition(
-  { id, version, from }: Pick<Step, 'id' | 'version' | 'from'>,
+  { id, version, from, runIds = [] }: Omit<Step, 'action'>,
   change: (edition: StoredEdition, tx: Transaction) => Promise<void>,
-): Promise<string> {
-  const { runId } = await getEdition(id)
+): Promise<Owner> {
+  const { runId, noticeId } = await getEdition(id)
   await db().$transaction(async (tx) => {
-    await lockRun(tx, runId)
+    await lockRuns(tx, [...new Set([runId, ...runIds])])
     const edition = await getEdition(id, tx)
     requireSeen(edition, version, ...from)
     await change(edition, tx)
   })
-  return runId
+  return { runId, noticeId }
 }
 
 /** One step of an edition, with its audit row. */
 export async function advanceEdition(
   actor: Actor,
   step: Step,
-  columns: (edition: StoredEdition, tx: Transaction) => Promise<Prisma.EditionUpdateManyMutationInput>,
+  columns: (edition: StoredEdition, tx: Transaction) => Promise<Prisma.EditionUncheckedUpdateManyInput>,
   afterwards?: (edition: StoredEdition, tx: Transaction) => Promise<void>,
 ): Promise<void> {
   const { id, version, action, detail } = step
   await withSeenEdition(step, async (edition, tx) => {
     const data = { ...(await columns(edition, tx)), version: version + 1 }
     await tx.edition.updateMany({ where: { id }, data })
-    await audit(tx, actor, action, edition.runId, { editionId: id, ...detail })
+    await audit(tx, actor, action, edition.noticeId ?? edition.runId, { editionId: id, ...detail })
     await afterwards?.(edition, tx)
   })
 }

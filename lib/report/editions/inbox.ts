@@ -5,20 +5,23 @@ import { type Outcome, queueDeliveries } from '@/lib/platform/notify/sender'
 import { type Audience, listAddressees, loadAudience } from '@/lib/triage/inbox/announce'
 import { ownUrl, type Sending, sendMessage } from '@/lib/triage/inbox/deliver'
 import { getQuestionInbox, type InboxFilter, type QuestionInbox } from '@/lib/triage/inbox/list'
-import { type EditionSummary, listAwaitingApproval } from './list'
+import { type EditionSummary, listAwaitingApproval, listAwaitingWork } from './list'
 import { mayApprove } from './review'
 
 export interface Inbox extends QuestionInbox {
   approvals: EditionSummary[]
+  /** Editions to write or to issue: among them those that were sent back, and drafted follow-ups. */
+  drafts: EditionSummary[]
 }
 
-/** The open questions, and the reports that `actor` may approve. */
+/** The open questions, and the reports that wait for `actor`. */
 export async function getInbox(actor: Actor, filter?: InboxFilter): Promise<Inbox> {
-  const [questions, approvals] = await Promise.all([
+  const [questions, approvals, drafts] = await Promise.all([
     getQuestionInbox(actor, filter),
     listAwaitingApproval(actor),
+    listAwaitingWork(actor, filter?.scope === 'all'),
   ])
-  return { ...questions, approvals }
+  return { ...questions, approvals, drafts }
 }
 
 /** Submitted editions that nobody has been told of. */

@@ -3,8 +3,9 @@ import { AppError } from '@/lib/base/errors'
 import { parseWith } from '@/lib/base/parse-with'
 import { authorKeyOf } from '@/lib/engine/library/revisions'
 import { type Actor, hasRole, requireRole } from '@/lib/platform/accounts/roles'
+import { db } from '@/lib/platform/db/client'
 import { jsonSetting } from '@/lib/platform/settings/settings'
-import { loadCurrentBasis, renderCheckedEdition } from './compose'
+import { renderCheckedEdition, takeBasis } from './compose'
 import {
   AS_DRAFT,
   advanceEdition,
@@ -15,7 +16,9 @@ import {
   type StoredEdition,
   storedEdition,
 } from './edition'
+import { listKeywords } from './keywords'
 import { nextSerial } from './numbers'
+import { loadSubject } from './owner'
 
 export const { get: allowsSelfApproval, change: setSelfApproval } = jsonSetting(
   'self-approval',
@@ -31,13 +34,20 @@ export function mayApprove(
   return hasRole(actor, 'analyst') && (ownToo || !authorKeys.includes(authorKeyOf(actor)))
 }
 
+/** Whether anyone with an account could approve what these people have written. */
+export async function hasApprover(authorKeys: string[]): Promise<boolean> {
+  if (await allowsSelfApproval()) return true
+  const where = { deactivatedAt: null, role: { not: 'viewer' as const }, id: { notIn: authorKeys } }
+  return (await db().user.count({ where })) > 0
+}
+
 /** Freezes the draft for review. One that could not be issued is refused now, not after its approval. */
 export async function submitEdition(actor: Actor, id: string, input: unknown): Promise<void> {
   requireRole(actor, 'analyst')
   const { version } = parseWith(STEPS.submit, input)
   const edition = await getEdition(id)
   requireSeen(edition, version, 'draft')
-  const basis = await loadCurrentBasis(edition.runId)
+  const basis = await takeBasis(await loadSubject(edition))
   const serial = await nextSerial(basis.letterhead)
   const { gates } = await renderCheckedEdition(actor, edition, basis, { serial, at: basis.asOf })
   await advanceEdition(actor, { id, version, from: ['draft'], action: 'edition.submitted' }, async () => ({
@@ -46,6 +56,7 @@ export async function submitEdition(actor: Actor, id: string, input: unknown): P
     basisJson: storedEdition.basis.write(basis),
     gatesJson: storedEdition.gates.write(gates),
     returnedJson: null,
+    keywords: listKeywords(basis),
   }))
 }
 

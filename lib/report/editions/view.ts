@@ -4,72 +4,106 @@ import type { SourceResult } from '@/lib/evidence/model/vulnerability'
 import { db } from '@/lib/platform/db/client'
 import { inPool } from '@/lib/platform/pool/pool'
 import type { Placeholder } from '@/lib/report/compose/assemble'
+import { suggestSteps } from '@/lib/report/compose/next-steps'
+import type { Item } from '@/lib/report/compose/snapshot'
 import type { ReportModel } from '@/lib/report/document/model'
 import type { ReportFile } from '@/lib/report/files/reports'
-import { loadCase } from '@/lib/triage/cases/load-case'
 import type { GateResult } from '@/lib/workflow/gate-result'
-import { changesBetween } from './changes'
-import { composeEdition, loadBasis } from './compose'
+import { changesAcross, isSameFlaw } from './changes'
+import { composeEdition, loadBasis, takeBasis } from './compose'
+import { planFirstEdition } from './draft'
 import { type Basis, getEdition, type Returned, type StoredEdition, storedEdition } from './edition'
 import { nextSerial } from './numbers'
+import { loadSubject, type Subject } from './owner'
+import { listSealedCopies, type SealedCopyLink } from './sealed-copies'
 
-type Shown = 'id' | 'runId' | 'sequence' | 'kind' | 'state' | 'language' | 'version' | 'wording' | 'sha256'
+type Shown =
+  'id' | 'noticeId' | 'runId' | 'sequence' | 'kind' | 'state' | 'language' | 'version' | 'wording' | 'sha256'
 type People = 'authorKeys' | 'authorName' | 'approverName' | 'issuedByName'
+type Stored = 'basisJson' | 'returnedJson' | 'gatesJson' | 'approvedAt' | 'issuedAt'
 
 export interface EditionView extends Pick<StoredEdition, Shown | People>, Pick<Basis, 'asOf' | 'workflow'> {
+  /** The first of `vulnerabilityIds`. */
   vulnerabilityId: string
+  vulnerabilityIds: string[]
+  noticeTitle: string | null
   model: ReportModel
   /** What still prints as ×, apart from the number. */
   missing: Placeholder[]
+  /** What the findings of a draft leave to be done. Each needs an owner and a date to become one of `steps`. */
+  suggestedSteps: string[]
   returned: Returned | null
   gates: GateResult[]
   sources: Pick<SourceResult, 'source' | 'status' | 'date'>[]
-  /** How the triage has moved on since the edition was frozen. */
+  /** How the triages have moved on since the edition was frozen. */
   changedSince: Phrase[]
+  /** `changedSince` is not empty. */
+  outdated: boolean
   suggestedSerial: number
   approvedAt: string | null
   issuedAt: string | null
+  sealedCopies: SealedCopyLink[]
 }
 
-export async function viewEdition(id: string): Promise<EditionView> {
+/** `subject` spares loading its notice a second time. */
+export async function viewEdition(id: string, subject?: Subject): Promise<EditionView> {
   const edition = await getEdition(id)
-  const { runId, sequence, kind, state, language, version, wording, sha256 } = edition
+  return describe(edition, (!edition.oneFlaw && subject) || (await loadSubject(edition)))
+}
+
+/** The first edition as it would be drafted now. Nothing is stored, so it has no id. */
+export async function viewFirstEdition(subject: Subject): Promise<EditionView> {
+  const people = { authorName: null, approverName: null, issuedByName: null }
+  const stored = { basisJson: null, returnedJson: null, gatesJson: null, approvedAt: null, issuedAt: null }
+  const draft = await planFirstEdition(subject)
+  return describe(
+    { ...draft, ...people, ...stored, id: '', state: 'draft', version: 1, sha256: null },
+    subject,
+  )
+}
+
+async function describe(
+  edition: Pick<StoredEdition, Shown | People | Stored>,
+  subject: Subject,
+): Promise<EditionView> {
+  const { id, noticeId, runId, sequence, kind, state, language, version, wording, sha256 } = edition
   const { authorKeys, authorName, approverName, issuedByName } = edition
-  const basis = await loadBasis(edition)
-  const { asOf, workflow, triage, letterhead } = basis
+  const basis = storedEdition.basis.read(edition.basisJson) ?? (await takeBasis(subject))
+  const { asOf, workflow, notice, items, letterhead } = basis
   const { model, placeholders } =
     state === 'issued' ? await issuedModel(id) : await composeEdition(edition, basis, null)
+  const vulnerabilityIds = items.map(({ flaw, triage }) => triage?.id ?? flaw.ids[0] ?? flaw.name ?? '')
+  // An issued edition answers only for the flaws that it reported on.
+  const now = subject.items.filter((item) => state !== 'issued' || items.some((old) => isSameFlaw(old, item)))
+  const changedSince = state === 'draft' ? [] : changesAcross(items, now)
   return {
-    id,
-    runId,
-    sequence,
-    kind,
-    state,
-    language,
-    version,
-    wording,
-    sha256,
-    authorKeys,
-    authorName,
-    approverName,
-    issuedByName,
-    asOf,
-    workflow,
-    model,
-    vulnerabilityId: triage.id,
+    ...{ id, noticeId, runId, sequence, kind, state, language, version, wording, sha256 },
+    ...{ authorKeys, authorName, approverName, issuedByName, asOf, workflow, model },
+    vulnerabilityId: vulnerabilityIds[0] ?? '',
+    vulnerabilityIds,
+    noticeTitle: notice.title,
     missing: placeholders.filter((each) => each !== 'serial'),
+    suggestedSteps: state === 'draft' ? suggestSteps(basis).map((step) => step[language]) : [],
     returned: storedEdition.returned.read(edition.returnedJson),
     gates: storedEdition.gates.read(edition.gatesJson) ?? [],
-    sources: (triage.intelligence?.sources ?? []).map(({ source, status, date }) => ({
-      source,
-      status,
-      date,
-    })),
-    changedSince: state === 'draft' ? [] : changesBetween(triage, await loadCase(runId)),
+    sources: listSources(items),
+    changedSince,
+    outdated: changedSince.length > 0,
     suggestedSerial: await nextSerial(letterhead),
     approvedAt: edition.approvedAt?.toISOString() ?? null,
     issuedAt: edition.issuedAt?.toISOString() ?? null,
+    sealedCopies: state === 'issued' ? await listSealedCopies(id) : [],
   }
+}
+
+/** Each source once, with its oldest date. Having none counts as oldest. */
+function listSources(items: Item[]): EditionView['sources'] {
+  const oldest = new Map<string, EditionView['sources'][number]>()
+  for (const { source, status, date } of items.flatMap(({ triage }) => triage?.intelligence?.sources ?? [])) {
+    const known = oldest.get(source)
+    if (!known || (date ?? '') < (known.date ?? '')) oldest.set(source, { source, status, date })
+  }
+  return [...oldest.values()]
 }
 
 async function issuedModel(id: string): Promise<{ model: ReportModel; placeholders: Placeholder[] }> {

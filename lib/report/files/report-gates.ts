@@ -27,14 +27,3 @@ export function recordReportGates(
   const gates = results.map((result) => ({ result, builtIn: true }))
   return recordGates(tx, author, runId, gates)
 }
-
-/** Checks a report and records the results on its run. The caller has checked the actor's role. */
-export async function runReportGates({
-  actor,
-  runId,
-  ...report
-}: WrittenReport & { actor: Author; runId: string }): Promise<GateResult[]> {
-  const results = await checkReport(runId, report)
-  await db().$transaction((tx) => recordReportGates(tx, actor, runId, results))
-  return results
-}

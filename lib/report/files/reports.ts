@@ -20,7 +20,7 @@ import { getLetterhead } from '@/lib/triage/settings'
 import { isOutdated, type WrittenFile } from './outdated'
 import { checkReport, recordReportGates } from './report-gates'
 
-/** With more hosts, composing would hold up other requests. */
+/** With more hosts and units, composing would hold up other requests. */
 const LONG_TABLE = 2_000
 
 export interface ReportLink {
@@ -71,15 +71,15 @@ export async function describeReport(row: ReportRow, triage: StoredCase | null):
 /** The report as the triage stands, or as it stood when its run ended. Nothing is stored. */
 export async function composeCurrent(triage: StoredCase, language: Language): Promise<ComposedReport> {
   const asOf = triage.closedAt ?? new Date().toISOString()
-  const input = {
-    ...snapshotTriage(triage),
-    letterhead: await getLetterhead(),
-    language,
-    asOf,
-    test: triage.test,
-  }
-  const isLong = listParts(triage).flatMap((part) => part.triage.hosts).length > LONG_TABLE
-  return isLong ? inPool('composeReport', [input]) : composeReport(input)
+  const letterhead = await getLetterhead()
+  return composeAnywhere({ ...snapshotTriage(triage), letterhead, language, asOf, test: triage.test })
+}
+
+/** Composes a short report here, and a long one in the pool. */
+export async function composeAnywhere(input: Parameters<typeof composeReport>[0]): Promise<ComposedReport> {
+  const parts = input.items.flatMap(({ triage }) => (triage ? listParts(triage) : []))
+  const rows = parts.reduce((sum, part) => sum + 1 + part.triage.hosts.length, 0)
+  return rows > LONG_TABLE ? inPool('composeReport', [input]) : composeReport(input)
 }
 
 export async function renderCurrent(

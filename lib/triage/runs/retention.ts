@@ -21,8 +21,16 @@ export const { get: getRetention, change: setRetention } = jsonSetting('retentio
   triages: false,
 })
 
-/** A run with a report edition always stays. Returns how many were removed. */
+/** Every run of a notice that has an edition, those that reopened one included. */
+const REPORTED_RUNS = `WITH RECURSIVE reported(id) AS (
+    SELECT "runId" FROM "NoticeFlaw" WHERE "noticeId" IN (SELECT "noticeId" FROM "Edition")
+    UNION SELECT "runId" FROM "Triage" JOIN reported ON "earlierRunId" = reported.id
+  ) SELECT id FROM reported`
+
+/** A run that an edition reports on always stays. Returns how many were removed. */
 export async function removeOldRuns(stop?: AbortSignal): Promise<number> {
   const { days, triages } = await getRetention()
-  return days === null ? 0 : removeFinishedRuns(days, triages ? ['Edition'] : ['Edition', 'Triage'], stop)
+  return days === null
+    ? 0
+    : removeFinishedRuns(days, triages ? ['Edition'] : ['Edition', 'Triage'], stop, REPORTED_RUNS)
 }

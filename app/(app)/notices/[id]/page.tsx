@@ -2,12 +2,11 @@ import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import { cache, type ReactNode } from 'react'
 import { type ItemProps, orNotFound } from '@/app/_shared/page'
-import { textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
-import { NoticeReport } from '@/components/report/notice-report'
 import { Callout } from '@/components/ui/callout'
 import { PageFrame } from '@/components/ui/shell/page-frame'
 import { getNotice } from '@/lib/triage/notices/notices'
+import { NoticeReport } from '../../reports/notice-report'
 import { NoticeHeader, nameNotice } from './header'
 import { Workspace } from './workspace'
 
@@ -20,12 +19,8 @@ export async function generateMetadata({ params }: ItemProps): Promise<Metadata>
   return { title: await nameNotice((await load((await params).id)).notice) }
 }
 
-export default async function NoticePage({ params, searchParams }: ItemProps): Promise<ReactNode> {
-  const [{ actor, notice }, query, t] = await Promise.all([
-    load((await params).id),
-    searchParams,
-    getTranslations('notices'),
-  ])
+export default async function NoticePage({ params }: ItemProps): Promise<ReactNode> {
+  const [{ actor, notice }, t] = await Promise.all([load((await params).id), getTranslations('notices')])
   if (!notice.confirmed) {
     return (
       <PageFrame>
@@ -48,7 +43,7 @@ export default async function NoticePage({ params, searchParams }: ItemProps): P
 
       <Workspace notice={notice} actor={actor} />
 
-      <NoticeReport notice={notice} lang={textParam(query.lang)} />
+      <NoticeReport notice={notice} actor={actor} />
     </PageFrame>
   )
 }

@@ -90,6 +90,7 @@ export default async function RunPage({ params, searchParams }: ItemProps): Prom
   const deadline = triage?.notice.deadline
   const language = [textParam(query.lang), lang].find(isLanguage) ?? 'zh'
   const failedNode = definition.nodes.find((node) => node.id === run.error?.nodeId)
+  const notice = await noticeOfRun(triage?.earlierRunId ?? id)
   const controls = {
     stopWaiting: actions.stopWaitingAction.bind(null, id),
     cancel: actions.cancelAction.bind(null, id),
@@ -103,7 +104,7 @@ export default async function RunPage({ params, searchParams }: ItemProps): Prom
         controls={editable ? controls : null}
         retry={mayRetry ? actions.retryAction.bind(null, id) : null}
       />
-      <NoticeLink notice={await noticeOfRun(triage?.earlierRunId ?? id)} />
+      <NoticeLink notice={notice} />
       {triage && (
         <WatchFlags
           flags={await listFlags({ runId: id })}
@@ -129,6 +130,7 @@ export default async function RunPage({ params, searchParams }: ItemProps): Prom
               triage={triage}
               guidance={triage && (await loadGuidance(triage))}
               attachments={await attachmentsOf(run)}
+              noticeId={notice?.id ?? null}
               failedStep={failedNode ? titleOf(failedNode, failedNode.id)[await getLocale()] : null}
             />
           </ThreadsOfRun>
