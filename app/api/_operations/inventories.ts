@@ -18,7 +18,8 @@ import {
 import { readMapping, withPlainWarnings } from '@/lib/evidence/inventory/model'
 import { databaseUrl } from '@/lib/platform/db/client'
 import { inPool } from '@/lib/platform/pool/pool'
-import { unread, upload, withUpload } from '../_shared/body'
+import { listWrittenNames, nameOwner, resolutionSchema, resolveNames } from '@/lib/triage/units/unit-names'
+import { passedJson, unread, upload, withUpload } from '../_shared/body'
 import { operation } from '../_shared/operation'
 import { pageNumber } from '../_shared/query'
 
@@ -54,6 +55,12 @@ export const INTELLIGENCE = {
 
 const previewQuery = z.object({
   mapping: z.string().optional().describe('JSON, as in {"1":{"columns":{"3":"version"}},"2":{"skip":true}}'),
+  unitId: z
+    .string()
+    .optional()
+    .describe(
+      'The unit that has all its hosts, or `own` for the organisation itself. Empty: as its rows say.',
+    ),
 })
 const importQuery = previewQuery.extend({ name: z.string().optional() })
 const FILE_ERRORS: ErrorCode[] = [
@@ -61,13 +68,15 @@ const FILE_ERRORS: ErrorCode[] = [
   'invalid-mapping',
   'not-an-inventory',
   'no-inventory-columns',
+  'unit-not-found',
 ]
 
-function toImportRequest(
-  { name, mapping }: z.infer<typeof importQuery>,
+async function toImportRequest(
+  { name, mapping, unitId, replaces }: z.infer<typeof importQuery> & { replaces?: string },
   file: { name: string; bytes: Uint8Array },
-): ImportRequest {
-  return { fileName: file.name, bytes: file.bytes, name, mapping: readMapping(mapping) }
+): Promise<ImportRequest> {
+  const unit = unitId ? await nameOwner(unitId) : unitId === '' ? null : undefined
+  return { fileName: file.name, bytes: file.bytes, name, mapping: readMapping(mapping), unit, replaces }
 }
 
 export const INVENTORIES = {
@@ -82,16 +91,18 @@ export const INVENTORIES = {
     query: importQuery,
     body: upload(LIMITS.uploadBytes),
     errors: FILE_ERRORS,
-    run: ({ actor, query, body }) =>
-      importInventory(actor, toImportRequest(query, body)).then(withPlainWarnings),
+    run: async ({ actor, query, body }) =>
+      importInventory(actor, await toImportRequest(query, body)).then(withPlainWarnings),
   }),
   previewInventory: operation('POST /inventories/preview', {
     summary: 'See how a file would be read, without storing it',
     access: 'analyst',
-    query: previewQuery,
+    query: previewQuery.extend({
+      replaces: z.string().optional().describe('The id of the inventory that it would replace.'),
+    }),
     body: upload(LIMITS.uploadBytes),
-    run: ({ actor, query, body }) =>
-      previewInventory(actor, toImportRequest(query, body)).then(withPlainWarnings),
+    run: async ({ actor, query, body }) =>
+      previewInventory(actor, await toImportRequest(query, body)).then(withPlainWarnings),
   }),
   getInventory: operation('GET /inventories/{id}', {
     summary: 'Get an inventory, with the rows that could not be read',
@@ -103,13 +114,13 @@ export const INVENTORIES = {
   }),
   replaceInventory: operation('POST /inventories/{id}/replace', {
     summary: 'Replace an inventory with a newer file',
-    details: 'It keeps its id, and gets the next `revision`.',
+    details: 'It keeps its id, its unit and its corrected columns, and gets the next `revision`.',
     access: 'analyst',
     query: importQuery,
     body: upload(LIMITS.uploadBytes),
     errors: FILE_ERRORS,
-    run: ({ actor, params, query, body }) =>
-      importInventory(actor, { ...toImportRequest(query, body), replaces: params.id }).then(
+    run: async ({ actor, params, query, body }) =>
+      importInventory(actor, await toImportRequest({ ...query, replaces: params.id }, body)).then(
         withPlainWarnings,
       ),
   }),
@@ -117,6 +128,24 @@ export const INVENTORIES = {
     summary: 'Delete an inventory',
     access: 'analyst',
     run: ({ actor, params }) => deleteInventory(actor, params.id).then(() => ({ ...params, deleted: true })),
+  }),
+  listUnitNames: operation('GET /unit-names', {
+    summary: 'List the unit names in inventories that are not on the list of units',
+    details: 'While `means` is `null`, their hosts count in the organisation’s table.',
+    access: 'viewer',
+    run: async () => ({ names: await listWrittenNames() }),
+  }),
+  resolveUnitNames: operation('POST /unit-names', {
+    summary: 'Say whom such names mean',
+    details: 'It is remembered, and the hosts in triages move accordingly.',
+    access: 'analyst',
+    body: passedJson({
+      schema: resolutionSchema,
+      example: { names: [{ name: 'Head office', means: 'own' }] },
+    }),
+    errors: ['unit-not-found', 'unit-name-taken', 'too-many-units'],
+    run: ({ actor, body }) => resolveNames(actor, body),
+    reply: async () => ({ names: await listWrittenNames() }),
   }),
   searchInventory: operation('GET /inventories/{id}/components', {
     summary: 'Search an inventory’s components, 50 to a page',

@@ -12,12 +12,13 @@ import { reconcileParts } from '@/lib/triage/rules/hosts/ownership'
 import { splitRows, type Tables } from '@/lib/triage/rules/hosts/placement'
 import { applyProposals, withOpenRegressions } from '@/lib/triage/rules/hosts/reconcile'
 import { hostsByUnit } from '@/lib/triage/rules/units'
+import { findChanges, readTables, storeTables } from './all-tables'
 import { storedTriage } from './columns'
 import { loadDirectory } from './directory'
 import { surveyInventories } from './findings'
+import { followUpParts } from './follow-up'
 import { loadCase } from './load-case'
 import { readTable } from './parts'
-import { findChanges, followUpUnits, readTables, storeTables } from './place-hosts'
 import { change, type Lateness } from './write-case'
 
 const inventoryIdsSchema = z
@@ -120,5 +121,6 @@ async function updateAllTables(
   const touched = findChanges({ hosts: own, units }, splitRows(hosts, units))
   const changed = new Map([...findChanges(stored, admitted)].filter(([unitId]) => touched.has(unitId)))
   await storeTables(tx, runId, changed)
-  await followUpUnits(tx, runId, changed)
+  const parts = [...changed.keys()].flatMap((unitId) => (unitId === null ? [] : [{ runId, unitId }]))
+  if (parts.length > 0) await followUpParts(tx, parts)
 }

@@ -36,7 +36,7 @@ export async function exportHostSheet(runId: string, language: Language): Promis
 }
 
 export interface SheetPreview extends SheetResult {
-  changes: (RowChange & { unit: string | null })[]
+  changes: RowChange[]
   /** Stands for these changes to the tables as they are now. An import that names it makes no others. */
   basis: string
 }
@@ -117,7 +117,9 @@ async function readHostSheet(runId: string, file: File): Promise<(tx: Transactio
       const { hosts, changes, ...taken } = applyRows(scopeOf(id, unit), table, rows)
       for (const key of ['updated', 'added', 'unchanged'] as const) plan[key] += taken[key]
       plan.problems = plan.problems.concat(taken.problems)
-      plan.changes = plan.changes.concat(changes.map((change) => ({ ...change, unit: unit?.name ?? null })))
+      plan.changes = plan.changes.concat(
+        changes.map((change) => ({ ...change, unit: unit?.name ?? change.unit })),
+      )
       basis.update(JSON.stringify([part, table.version, changes]))
       const changed = hosts.filter((host, index) => host !== table.hosts[index])
       if (changed.length > 0) plan.tables.push({ part, hosts, changed })

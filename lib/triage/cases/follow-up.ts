@@ -10,8 +10,9 @@ import { retractAnswer } from '@/lib/triage/rules/hosts/retract-answer'
 import { affectedIn, judgedAlone } from '@/lib/triage/rules/verdict/facts'
 import type { Form } from '@/lib/workflow/form'
 import { buildGraph } from '@/lib/workflow/graph'
+import { movePlacedRows } from './all-tables'
 import { nodeIdsOf, openQuestions, type PartQuestion, readParts, type StoredPart } from './part-questions'
-import { hasTriage, markChanged, type PartKey, updateTable } from './parts'
+import { hasTriage, markChanged, nameOfPart, type PartKey, updateTable } from './parts'
 import { hostAnswer, standingRow } from './questions'
 
 /**
@@ -25,7 +26,7 @@ export function followUp(tx: Transaction, key: PartKey, options: { wakes?: boole
 /** As `followUp`, with as few statements for many parts as for one. */
 export async function followUpParts(tx: Transaction, keys: PartKey[], { wakes = false } = {}): Promise<void> {
   const [moot, wanted]: [Question[], PartQuestion[]] = [[], []]
-  for (const part of await readParts(tx, keys)) {
+  for (const part of await readPlacedParts(tx, keys)) {
     if (affectedIn(part) === 'no') {
       moot.push(...mootRows(part).filter(({ state, sequence }) => wakes || sequence > 0 || state !== 'open'))
     } else {
@@ -35,6 +36,16 @@ export async function followUpParts(tx: Transaction, keys: PartKey[], { wakes = 
   }
   await withdrawQuestions(tx, moot)
   await openQuestions(tx, wanted)
+}
+
+/** A host that was typed into the organisation's table with a unit goes to that unit, which is then read too. */
+async function readPlacedParts(tx: Transaction, keys: PartKey[]): Promise<StoredPart[]> {
+  const parts = await readParts(tx, keys)
+  const typed = parts.filter(({ hosts }) => hosts.some(({ unit, writtenUnit }) => unit && !writtenUnit))
+  if (typed.length === 0) return parts
+  const all = [...keys]
+  for (const { runId } of typed) all.push(...(await movePlacedRows(tx, runId)))
+  return readParts(tx, [...new Map(all.map((key) => [nameOfPart(key), key])).values()])
 }
 
 /** An answer in a triage changes its part's host table, and which questions apply. */

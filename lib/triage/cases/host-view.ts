@@ -4,8 +4,9 @@ import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { Proposal, TriageCase } from '@/lib/triage/rules/case'
 import { pickCells } from '@/lib/triage/rules/hosts/host-table'
 import { standingProposals } from '@/lib/triage/rules/hosts/reconcile'
+import { hostsByUnit } from '@/lib/triage/rules/units'
 import { dueDate, fixOrder, type RankedHost } from '@/lib/triage/rules/verdict/fix-order'
-import { describeEvidence, describeMatch } from '@/lib/triage/rules/wording/comparison'
+import { describeDetails, describeEvidence, describeMatch } from '@/lib/triage/rules/wording/comparison'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { getDueDays } from '@/lib/triage/settings'
 import { dateOf, isNewerThan } from './findings'
@@ -17,6 +18,8 @@ export interface HostRow extends RankedHost {
   overdue: boolean
   /** What an inventory showed, and what the ranges say of a typed version. */
   reason: string | null
+  /** The inventory's further columns. */
+  details: string | null
 }
 
 export interface ProposalRow extends Pick<Proposal, 'kind' | 'before'> {
@@ -40,16 +43,25 @@ export async function hostRows(triage: TriageCase, language: Language): Promise<
   return fixOrder(triage).map((row) => {
     const due = dueDate(row, startDay, dueDays)
     const reason = describeEvidence(row.host)?.[language] ?? null
-    return { ...row, host: pickCells(row.host), due, overdue: due !== null && due < today, reason }
+    return {
+      ...row,
+      host: pickCells(row.host),
+      due,
+      overdue: due !== null && due < today,
+      reason,
+      details: describeDetails(row.host),
+    }
   })
 }
 
-export function proposalRows({ hosts, comparison }: TriageCase, language: Language): ProposalRow[] {
-  return standingProposals(hosts, comparison?.proposals ?? []).map(({ position, proposal }) => {
-    const { kind, before, change } = proposal
-    const reason = describeMatch(change.match.since ?? change.match)[language]
-    return { position, kind, before, version: change.version, reason }
-  })
+export function proposalRows(triage: TriageCase, language: Language): ProposalRow[] {
+  return standingProposals(hostsByUnit(triage), triage.comparison?.proposals ?? []).map(
+    ({ position, proposal }) => {
+      const { kind, before, change } = proposal
+      const reason = describeMatch(change.match.since ?? change.match)[language]
+      return { position, kind, before, version: change.version, reason }
+    },
+  )
 }
 
 export async function inventoryChoices({ comparison, startedAt }: TriageCase): Promise<InventoryChoice[]> {

@@ -141,7 +141,9 @@ export async function updateTable(
 }
 
 async function storeRows(tx: Transaction, { runId, unitId }: PartKey, hosts: Host[]): Promise<void> {
-  const data = { hostsJson: storedTriage.hosts.write(hosts), hostsVersion: { increment: 1 } }
+  // Whatever a unit calls itself, its rows are its own.
+  const rows = unitId === null ? hosts : hosts.map(({ unit: _, ...row }) => row)
+  const data = { hostsJson: storedTriage.hosts.write(rows), hostsVersion: { increment: 1 } }
   if (unitId === null) await tx.triage.updateMany({ where: { runId }, data })
   else await tx.triageUnit.updateMany({ where: { runId, unitId }, data })
 }

@@ -1,92 +1,60 @@
-import { jsonEqual } from '@/lib/base/json'
-import type { Transaction } from '@/lib/platform/db/client'
-import type { Host } from '@/lib/triage/rules/case'
-import { checkHostCount } from '@/lib/triage/rules/hosts/host-table'
-import { placeRows, splitRows, type Tables } from '@/lib/triage/rules/hosts/placement'
+import { type Author, audit } from '@/lib/platform/db/audit'
+import { db, type Transaction } from '@/lib/platform/db/client'
+import { skipUnreadable } from '@/lib/platform/db/json-column'
+import { lockRun } from '@/lib/platform/db/lock-run'
 import type { UnitDirectory } from '@/lib/triage/rules/hosts/unit-directory'
-import type { UnitTable } from '@/lib/triage/rules/units'
-import { storedTriage, storedUnit } from './columns'
+import { movePlacedRows, planPlacement, storeTables } from './all-tables'
 import { loadDirectory } from './directory'
 import { followUp, followUpParts } from './follow-up'
-
-// All host tables of one triage at once, in a few statements however many units it has. The caller holds the run's lock.
-
-/** The new tables, by unit. `null` is the organisation itself. */
-export type ChangedTables = Map<string | null, Host[]>
-
-/** As they are stored, with those of the units that were taken off. */
-export async function readTables(tx: Transaction, runId: string): Promise<Tables & { removed: UnitTable[] }> {
-  const own = await tx.triage.findUnique({ where: { runId }, select: { hostsJson: true } })
-  const rows = await tx.$queryRaw<{ id: string; name: string; json: string; isOff: boolean }[]>`
-    SELECT id, name, "hostsJson" AS json, "removalJson" IS NOT NULL AS "isOff"
-    FROM "TriageUnit" JOIN "Unit" ON id = "unitId" WHERE "runId" = ${runId} ORDER BY "sentAt", id`
-  const read = (wanted: boolean): UnitTable[] =>
-    rows
-      .filter(({ isOff }) => isOff === wanted)
-      .map(({ id, name, json }) => ({ id, name, hosts: storedUnit.hosts.read(json) }))
-  return { hosts: own ? storedTriage.hosts.read(own.hostsJson) : [], units: read(false), removed: read(true) }
-}
-
-export function findChanges(before: Tables, after: Tables): ChangedTables {
-  const earlier = new Map(before.units.map(({ id, hosts }) => [id, hosts]))
-  const changed: ChangedTables = new Map()
-  if (!jsonEqual(before.hosts, after.hosts)) changed.set(null, after.hosts)
-  for (const { id, hosts } of after.units) if (!jsonEqual(earlier.get(id), hosts)) changed.set(id, hosts)
-  return changed
-}
-
-export async function storeTables(tx: Transaction, runId: string, changed: ChangedTables): Promise<void> {
-  for (const hosts of changed.values()) checkHostCount(hosts)
-  const own = changed.get(null)
-  if (own) {
-    const data = { hostsJson: storedTriage.hosts.write(own), hostsVersion: { increment: 1 } }
-    await tx.triage.updateMany({ where: { runId }, data })
-  }
-  const units = [...changed].filter(([id]) => id !== null)
-  if (units.length === 0) return
-  const [ids, tables] = [units.map(([id]) => id), units.map(([, hosts]) => storedUnit.hosts.write(hosts))]
-  await tx.$executeRaw`
-    UPDATE "TriageUnit" SET "hostsJson" = given.json, "hostsVersion" = "hostsVersion" + 1
-    FROM unnest(${ids}::text[], ${tables}::text[]) AS given(id, json)
-    WHERE "runId" = ${runId} AND "unitId" = given.id`
-}
-
-/** What placing the triage's hosts would change. */
-export async function planPlacement(
-  tx: Transaction,
-  runId: string,
-  known?: UnitDirectory,
-): Promise<ChangedTables> {
-  const { removed, ...before } = await readTables(tx, runId)
-  const all = [before, ...before.units, ...removed]
-  if (!all.some(({ hosts }) => hosts.some((row) => row.writtenUnit ?? row.unit))) return new Map()
-  const after = splitRows(placeRows(before, removed, known ?? (await loadDirectory(tx))), before.units)
-  const left = removed.map((unit) => ({ ...unit, hosts: unit.hosts.filter((row) => !row.writtenUnit) }))
-  return findChanges(
-    { ...before, units: [...before.units, ...removed] },
-    { ...after, units: [...after.units, ...left] },
-  )
-}
+import { markChanged } from './parts'
 
 /**
  * Hands hosts to the units that the triage has been sent to, and takes back those of the units that were
- * taken off. The caller opens the units' questions.
+ * taken off. The caller holds the run's lock, and opens the units' questions.
  */
-export async function placeHosts(tx: Transaction, runId: string): Promise<ChangedTables> {
+export async function placeHosts(tx: Transaction, runId: string): Promise<void> {
+  const own = (await movePlacedRows(tx, runId)).find(({ unitId }) => unitId === null)
+  if (own) await followUp(tx, own)
+}
+
+/** After the list of units or their other names have changed from `before`: hosts go where their names now lead. */
+export async function placeHostsAgain(author: Author, before: UnitDirectory): Promise<void> {
+  const now = await loadDirectory(db())
+  const meaning = (directory: UnitDirectory, name: string): string | undefined =>
+    JSON.stringify(directory(name))
+  const moved = (await listWrittenUnits()).filter(({ name }) => meaning(before, name) !== meaning(now, name))
+  for (const runId of new Set(moved.map((each) => each.runId))) {
+    await db()
+      .$transaction((tx) => placeAgain(tx, author, runId))
+      .catch(skipUnreadable)
+  }
+}
+
+async function placeAgain(tx: Transaction, author: Author, runId: string): Promise<void> {
+  const status = await lockRun(tx, runId)
+  if (status === 'failed' || status === 'cancelled') return
   const changed = await planPlacement(tx, runId)
+  const unitIds = [...changed.keys()].filter((unitId) => unitId !== null)
+  // A finished triage is amended where a unit's findings change, and not for a spelling.
+  if (status === 'succeeded' ? unitIds.length === 0 : changed.size === 0) return
   await storeTables(tx, runId, changed)
-  if (changed.has(null)) await followUp(tx, { runId, unitId: null })
-  return changed
+  await followUpParts(
+    tx,
+    [...changed.keys()].map((unitId) => ({ runId, unitId })),
+  )
+  await audit(tx, author, 'triage.hosts-placed', runId, { unitIds })
+  await markChanged(tx, runId)
 }
 
-/** As `placeHosts`, where nothing is being sent. Returns whether a table changed. */
-export async function settleHosts(tx: Transaction, runId: string): Promise<boolean> {
-  const changed = await placeHosts(tx, runId)
-  await followUpUnits(tx, runId, changed)
-  return changed.size > 0
-}
-
-export async function followUpUnits(tx: Transaction, runId: string, changed: ChangedTables): Promise<void> {
-  const parts = [...changed.keys()].flatMap((unitId) => (unitId === null ? [] : [{ runId, unitId }]))
-  if (parts.length > 0) await followUpParts(tx, parts)
+/** Found in the stored text, which spares parsing every triage. One that was taken up again is history. */
+async function listWrittenUnits(): Promise<{ runId: string; name: string }[]> {
+  const pattern = String.raw`"writtenUnit":("(?:[^"\\]|\\.)*")`
+  const rows = await db().$queryRaw<{ runId: string; quoted: string }[]>`
+    SELECT DISTINCT "runId", found[1] AS quoted
+    FROM (SELECT "runId", "hostsJson" FROM "Triage" UNION ALL SELECT "runId", "hostsJson" FROM "TriageUnit") tables,
+      regexp_matches("hostsJson", ${pattern}, 'g') found
+    WHERE "runId" NOT IN (
+      SELECT "earlierRunId" FROM "Triage" JOIN "Run" ON id = "runId"
+      WHERE "earlierRunId" IS NOT NULL AND purpose = 'real')`
+  return rows.map(({ runId, quoted }) => ({ runId, name: String(JSON.parse(quoted)) }))
 }

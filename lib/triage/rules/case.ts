@@ -62,7 +62,7 @@ export const hostSchema = z.object({
   measure: z.string().nullish(),
   /** `YYYY-MM-DD`: when the fix was tested. */
   retestDate: z.string().nullish(),
-  /** In the organisation's table, the unit that has it: by its name on the list, or else as it was written. */
+  /** In the organisation's table, the unit that has it: as on the list, or else as written. `null`: its own. */
   unit: z.string().nullish(),
   /** The unit as it was written, by which the row is placed. */
   writtenUnit: z.string().optional(),

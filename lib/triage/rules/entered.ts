@@ -103,7 +103,9 @@ export const hostTableSchema = z.array(
     system: optionalText.optional(),
     measure: optionalText.optional(),
     retestDate: optional(z.iso.date()).optional(),
-    unit: derived('Its unit, by an inventory.'),
+    unit: optionalText
+      .optional()
+      .describe('Taken only for a new row of the organisation’s table, which then goes to that unit.'),
     writtenUnit: derived('What the inventory calls that unit.'),
     details: derived('The inventory’s further columns, by heading.'),
     match: derived('What an inventory showed.'),

@@ -6,8 +6,9 @@ import { LIMITS } from '@/lib/base/limits'
 import { rule } from '@/lib/base/parse-with'
 import { firstProblems } from '@/lib/base/problems'
 import { LINE_END } from '@/lib/base/tables/read-text'
-import { join, SEMICOLON } from '@/lib/base/text'
-import { unitKey } from '@/lib/evidence/model/unit-names'
+import { join, present, SEMICOLON } from '@/lib/base/text'
+import { ownerKey, unitKey } from '@/lib/evidence/model/unit-names'
+import { createLineReader, type UnitLine } from './unit-line'
 
 const emailSchema = z.email(rule({ en: 'must be an email address', zh: '须为电子邮箱地址' })).max(200)
 
@@ -15,24 +16,26 @@ export const unitSchema = z.strictObject({
   name: plainLine,
   assignee: optional(plainLine),
   email: optional(emailSchema),
+  contact: optional(plainLine).optional().describe('Whom to call. Left out, it stays as it is.'),
 })
 
 export interface PastedUnit {
   name: string
   email: string | null
+  contact: string | null
 }
 
-const HEADING = /^((下属)?单位(名称)?|名称|units?|unit ?name|name)$/i
-const ADDRESS = /(?<![^\s,;，；<>])[^\s,;，；<>]*@[^\s,;，；<>]*/g
 /** Room for blank lines and repeats. */
 const MOST_LINES = 4 * LIMITS.units
 const LONGEST_LINE = 1_000
 
-/** One unit a line, with or without a contact's email address. The error names the bad lines. */
-export function readUnitList(text: string): PastedUnit[] {
+/** One unit a line, with or without a number before it and a contact after it. The error names the bad lines. */
+export function readUnitList(text: string): { units: PastedUnit[]; ignoredColumns: string[] } {
   const units = new Map<string, PastedUnit>()
   const faults: Phrase[] = []
-  for (const [at, line] of splitUnitLines(text).entries()) {
+  const lines = splitUnitLines(text)
+  const reader = createLineReader(lines.map((line) => (line.length > LONGEST_LINE ? '' : line)))
+  for (const [at, line] of lines.entries()) {
     if (line.length > LONGEST_LINE) {
       faults.push({
         en: `line ${at + 1} has over ${LONGEST_LINE} characters`,
@@ -40,24 +43,22 @@ export function readUnitList(text: string): PastedUnit[] {
       })
       continue
     }
-    const addresses = line.match(ADDRESS) ?? []
-    const cells = line
-      .replace(ADDRESS, '')
-      .split('\t')
-      .map((cell) => cell.replace(/^[\s,;，；<>]+|[\s,;，；<>]+$/g, ''))
-      .filter(Boolean)
-    if (cells.length + addresses.length === 0) continue
-    if (units.size + faults.length === 0 && cells.some((cell) => HEADING.test(cell))) continue
-    // A sheet's first column often numbers its rows.
-    const names = cells.length > 1 && /^\d+$/.test(cells[0] ?? '') ? cells.slice(1) : cells
-    const [name = '', email = null] = [names[0], addresses[0]]
-    const known = units.get(unitKey(name))
-    const fault = findLineFault(names, addresses, known)
+    const read = reader.read(at)
+    if (!read) continue
+    const known = units.get(unitKey(read.name))
+    const fault = findLineFault(read, known)
     if (fault) faults.push({ en: `line ${at + 1} ${fault.en}`, zh: `第 ${at + 1} 行${fault.zh}` })
-    else units.set(unitKey(name), { name: known?.name ?? name, email: email ?? known?.email ?? null })
+    else {
+      const contacts = new Set(present([known?.contact, read.contact]))
+      units.set(unitKey(read.name), {
+        name: known?.name ?? read.name,
+        email: read.addresses[0] ?? known?.email ?? null,
+        contact: [...contacts].join('; ') || null,
+      })
+    }
   }
   if (units.size + faults.length === 0) faults.push({ en: 'there is no name', zh: '没有单位名称' })
-  if (faults.length === 0) return [...units.values()]
+  if (faults.length === 0) return { units: [...units.values()], ignoredColumns: reader.ignoredColumns }
   const { en, zh } = join(firstProblems(faults), SEMICOLON)
   throw new AppError('invalid-units', { en: `No unit was added: ${en}.`, zh: `未添加任何单位：${zh}。` })
 }
@@ -72,17 +73,21 @@ function splitUnitLines(text: string): string[] {
 }
 
 function findLineFault(
-  [name, ...more]: string[],
-  [email, other]: string[],
+  { name, contact, more, addresses: [email, other] }: UnitLine,
   known?: PastedUnit,
 ): Phrase | null {
   if (!name || !unitKey(name)) return { en: 'has no name', zh: '缺少单位名称' }
   if (more.length > 0)
-    return { en: 'has columns besides a name and an email address', zh: '除名称和邮箱外还有其他列' }
-  if (!plainLine.safeParse(name).success) {
     return {
-      en: 'has a name of over 200 characters, or with control characters',
-      zh: '的名称超过 200 字或含控制字符',
+      en: 'has columns besides a name and a contact; paste their headings too',
+      zh: '除名称和联系方式外还有其他列，请连同表头一起粘贴',
+    }
+  if (ownerKey({ unit: name }) === '')
+    return { en: 'names the organisation itself, which needs no entry', zh: '是本级，无须列入名录' }
+  if ([name, contact || name].some((text) => !plainLine.safeParse(text).success)) {
+    return {
+      en: 'has a name or a contact of over 200 characters, or with control characters',
+      zh: '的名称或联系人超过 200 字或含控制字符',
     }
   }
   if (other || (email && known?.email && known.email !== email)) {

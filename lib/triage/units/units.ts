@@ -12,7 +12,9 @@ import { db, type Transaction } from '@/lib/platform/db/client'
 import { queue } from '@/lib/platform/db/queue'
 import { MAIL_ID } from '@/lib/platform/notify/channels'
 import { queueDeliveries } from '@/lib/platform/notify/sender'
-import { readUnitList, unitSchema } from '@/lib/triage/units/unit-list'
+import { loadDirectory } from '@/lib/triage/cases/directory'
+import { placeHostsAgain } from '@/lib/triage/cases/place-hosts'
+import { type PastedUnit, readUnitList, unitSchema } from '@/lib/triage/units/unit-list'
 
 export interface ListedUnit {
   id: string
@@ -21,41 +23,53 @@ export interface ListedUnit {
   assignee: string | null
   /** A contact, who needs no account. */
   email: string | null
+  /** Whom to call. */
+  contact: string | null
+}
+
+export interface AddedUnits {
+  added: number
+  known: number
+  /** The headings of the pasted columns that were not read. */
+  ignoredColumns?: string[]
 }
 
 export const pastedSchema = z.object({ text: z.string() })
 
-const select = { id: true, name: true, assignee: true, email: true }
+const select = { id: true, name: true, assignee: true, email: true, contact: true }
 
 /** In the order in which they were added, which is often an order of precedence. */
 export function listUnits(): Promise<ListedUnit[]> {
   return db().unit.findMany({ where: { archived: false }, select, orderBy: { id: 'asc' } })
 }
 
-/** Takes one unit a line. A name that is listed already stays, and takes the line's email address if it has one. */
-export async function addUnits(actor: Actor, input: unknown): Promise<{ added: number; known: number }> {
+/** Takes one unit a line. A name that is listed already stays, and takes the line's contact and email address if it has them. */
+export async function addUnits(actor: Actor, input: unknown): Promise<AddedUnits> {
   requireRole(actor, 'analyst')
-  const entries = readUnitList(parseWith(pastedSchema, input).text)
-  return inTurn(async (tx) => {
-    const stored = new Map((await tx.unit.findMany()).map((unit) => [unit.key, unit]))
-    const listed = new Set([...stored.values()].filter(({ archived }) => !archived).map(({ key }) => key))
-    const added = entries.filter(({ name }) => !listed.has(unitKey(name))).length
-    if (listed.size + added > LIMITS.units) {
-      throw new AppError('too-many-units', {
-        en: `The list would have ${listed.size + added} units; the limit is ${LIMITS.units}.`,
-        zh: `单位名录将有 ${listed.size + added} 个单位，上限为 ${LIMITS.units} 个。`,
-      })
-    }
-    for (const { name, email } of entries) {
-      const key = unitKey(name)
-      const update = { archived: false, ...(email && { email }) }
-      await tx.unit.upsert({ where: { key }, create: { key, name, email }, update })
-      const before = stored.get(key)
-      if (before && email) await changeContact(tx, actor, before, email)
-    }
-    await audit(tx, actor, 'units.added', 'units', entries)
-    return { added, known: entries.length - added }
-  })
+  const { units, ignoredColumns } = readUnitList(parseWith(pastedSchema, input).text)
+  const counts = await changeUnits(actor, (tx) => storeUnits(tx, actor, units))
+  return { ...counts, ...(ignoredColumns.length > 0 && { ignoredColumns }) }
+}
+
+export async function storeUnits(tx: Transaction, actor: Actor, entries: PastedUnit[]): Promise<AddedUnits> {
+  const stored = new Map((await tx.unit.findMany()).map((unit) => [unit.key, unit]))
+  const listed = new Set([...stored.values()].filter(({ archived }) => !archived).map(({ key }) => key))
+  const added = entries.filter(({ name }) => !listed.has(unitKey(name))).length
+  if (listed.size + added > LIMITS.units) {
+    throw new AppError('too-many-units', {
+      en: `The list would have ${listed.size + added} units; the limit is ${LIMITS.units}.`,
+      zh: `单位名录将有 ${listed.size + added} 个单位，上限为 ${LIMITS.units} 个。`,
+    })
+  }
+  for (const { name, email, contact } of entries) {
+    const key = unitKey(name)
+    const update = { archived: false, ...(email && { email }), ...(contact && { contact }) }
+    await tx.unit.upsert({ where: { key }, create: { key, name, email, contact }, update })
+    const before = stored.get(key)
+    if (before && email) await changeContact(tx, actor, before, email)
+  }
+  await audit(tx, actor, 'units.added', 'units', entries)
+  return { added, known: entries.length - added }
 }
 
 /** Questions that are open already keep their assignee. */
@@ -63,7 +77,7 @@ export async function updateUnit(actor: Actor, id: string, input: unknown): Prom
   requireRole(actor, 'analyst')
   const unit = parseWith(unitSchema, input)
   const choices = await assigneeChoices()
-  return inTurn(async (tx) => {
+  return changeUnits(actor, async (tx) => {
     const before = await getUnit(tx, id)
     if (unit.assignee !== before.assignee) requireChoice(choices, unit.assignee)
     const key = unitKey(unit.name)
@@ -75,6 +89,8 @@ export async function updateUnit(actor: Actor, id: string, input: unknown): Prom
     }
     await audit(tx, actor, 'unit.changed', id, { before, after: unit })
     await changeContact(tx, actor, before, unit.email)
+    // Inventories still have the old name.
+    if (key !== unitKey(before.name)) await storeAlias(tx, before.name, id)
     return tx.unit.update({ where: { id }, data: { ...unit, key }, select })
   })
 }
@@ -97,6 +113,21 @@ async function getUnit(tx: Transaction, id: string): Promise<ListedUnit> {
 
 export function unitNotFound(id: string): AppError {
   return notFound('unit-not-found', { en: 'unit', zh: '单位' }, id)
+}
+
+export async function storeAlias(tx: Transaction, name: string, unitId: string | null): Promise<void> {
+  const key = unitKey(name)
+  await tx.unitAlias.upsert({ where: { key }, create: { key, name, unitId }, update: { unitId } })
+}
+
+/** For a change to what names mean, which the hosts of triages then follow. */
+export async function changeUnits<Result>(
+  actor: Actor,
+  change: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  const [before, result] = await inTurn(async (tx) => [await loadDirectory(tx), await change(tx)] as const)
+  await placeHostsAgain(actor, before)
+  return result
 }
 
 async function inTurn<Result>(change: (tx: Transaction) => Promise<Result>): Promise<Result> {

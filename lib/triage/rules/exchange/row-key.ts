@@ -3,8 +3,7 @@ import { cleanCell } from '@/lib/base/tables/cells'
 import type { Host } from '../case'
 import type { UnitName } from '../units'
 
-/** What an owner may change in the sheet. */
-export const RETURNED = [
+const FIRST_CELLS = [
   'version',
   'status',
   'exposure',
@@ -13,6 +12,11 @@ export const RETURNED = [
   'date',
   'justification',
 ] as const
+/** At the end of a key, since the sheets that are already out lack them. */
+const LATER_CELLS = ['system', 'measure', 'retestDate'] as const
+
+/** What an owner may change in the sheet. */
+export const RETURNED = [...FIRST_CELLS, ...LATER_CELLS] as const
 export type Returned = (typeof RETURNED)[number]
 
 export const KEY_HEADING = { en: 'Row key (do not change)', zh: '行标识（请勿修改）' }
@@ -51,18 +55,21 @@ export function digestIdentity({ host, ip }: Partial<Pick<Host, 'host' | 'ip'>>)
  * and only what each of them changed may be taken, or one would undo another.
  */
 export function writeRowKey(vulnerabilityId: string, host: Host): string {
-  const cells = [vulnerabilityId, ...RETURNED.map((name) => host[name])].map(digestOf)
+  const cells = [vulnerabilityId, ...FIRST_CELLS.map((name) => host[name])].map(digestOf)
   const identity = digestIdentity(host)
-  return `k${cells.join('')}${identity.host}${identity.ip}`
+  return `k${cells.join('')}${identity.host}${identity.ip}${LATER_CELLS.map((name) => digestOf(host[name])).join('')}`
 }
 
 export function readRowKey(cell: string): RowKey | null {
   const [vulnerability, ...digests] = /^k[\da-f]+$/.test(cell) ? (cell.slice(1).match(/.{1,8}/g) ?? []) : []
-  if (!vulnerability || ![0, 2].includes(digests.length - RETURNED.length)) return null
-  const [host, ip] = digests.slice(RETURNED.length)
+  if (!vulnerability || ![0, 2, 2 + LATER_CELLS.length].includes(digests.length - FIRST_CELLS.length))
+    return null
+  const [host, ip] = digests.splice(FIRST_CELLS.length, 2)
   return {
     vulnerability,
-    cells: Object.fromEntries(RETURNED.map((name, at) => [name, digests[at]])) as RowKey['cells'],
+    cells: Object.fromEntries(
+      RETURNED.map((name, at) => [name, digests[at] ?? digestOf(null)]),
+    ) as RowKey['cells'],
     identity: host && ip ? { host, ip } : null,
   }
 }

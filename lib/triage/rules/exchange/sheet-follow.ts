@@ -2,6 +2,7 @@ import { addToGroup } from '@/lib/base/groups'
 import type { Phrase } from '@/lib/base/language'
 import { badCell } from '@/lib/base/tables/cells'
 import { HostIndex } from '@/lib/evidence/model/host-index'
+import { fitsOwner } from '@/lib/evidence/model/unit-names'
 import type { Host } from '../case'
 import type { HostInput } from '../host-input/host-row'
 import { digestIdentity, digestOf, type Identity, type RowKey } from './row-key'
@@ -47,7 +48,7 @@ export class RowFinder {
     if (key?.identity) return this.findByKey(returned, key.identity, asGiven)
     if (asGiven.length > 0) return { row: chooseOne(asGiven, returned), corrected: {} }
     const alike = splitIdentity(given).flatMap((half) => this.byHalf.get(half) ?? [])
-    const [lookalike, ...more] = new Set(alike.filter((row) => !this.named.has(row)))
+    const [lookalike, ...more] = new Set(alike.filter((row) => !this.named.has(row) && fitsOwner(given, row)))
     // A key from release 0.1.0 shows that the row went out, but not under which name.
     if (key && lookalike) {
       const row = chooseOne([lookalike, ...more], returned)
@@ -62,7 +63,8 @@ export class RowFinder {
 
   private findByKey(returned: GivenRow, identity: Identity, asGiven: Host[]): Target | null {
     const { place, given } = returned
-    const keyed = this.byIdentity.get(joinIdentity(identity)) ?? []
+    const namesakes = this.byIdentity.get(joinIdentity(identity)) ?? []
+    const keyed = namesakes.filter((row) => fitsOwner(given, row))
     const corrected = findCorrections(given, identity)
     if (keyed.length === 0) {
       if (asGiven.length > 0) return { row: chooseOne(asGiven, returned), corrected: {} }
@@ -83,8 +85,8 @@ export class RowFinder {
     return this.named.has(row) ? null : { row, corrected }
   }
 
-  private findAsGiven({ host, ip = null }: HostInput): Host[] {
-    return this.index.find({ host, ip })
+  private findAsGiven({ host, ip = null, unit }: HostInput): Host[] {
+    return this.index.find({ host, ip, unit }).filter((row) => fitsOwner({ unit }, row))
   }
 }
 

@@ -26,6 +26,7 @@ export interface RowChange {
   /** As the table had it, unless it is `added`. */
   host: string
   ip: string | null
+  unit: string | null
   added: boolean
   cells: { column: (typeof SHOWN)[number]; from: string | null; to: string | null }[]
 }
@@ -52,7 +53,13 @@ export function applyRows(
       unchanged += 1
       return
     }
-    const name = JSON.stringify([after.host.toLowerCase(), after.ip, after.product, after.version])
+    const name = JSON.stringify([
+      after.unit,
+      after.host.toLowerCase(),
+      after.ip,
+      after.product,
+      after.version,
+    ])
     if (before ? changed.has(before) : added.has(name)) throw twice(returned.place, before ?? after)
     refuseHostChange(before, after, rules)
     if (before) changed.set(before, after)
@@ -133,11 +140,11 @@ function rename({ host, ip, formerly = [] }: Host, corrected: Target['corrected'
 }
 
 function describeChange(before: Host | undefined, after: Host): RowChange {
-  const { host, ip } = before ?? after
+  const { host, ip, unit = null } = before ?? after
   const cells = SHOWN.filter((column) => before || (column !== 'host' && column !== 'ip'))
     .map((column) => ({ column, from: before?.[column] ?? null, to: after[column] ?? null }))
     .filter(({ from, to }) => from !== to)
-  return { host, ip, added: !before, cells }
+  return { host, ip, unit, added: !before, cells }
 }
 
 function twice(place: Phrase, { host }: Host): AppError {

@@ -4,7 +4,7 @@ import type { Criticality } from '@/lib/evidence/model/component'
 import type { HostStatus, TriageCase } from '../case'
 import { listParts, type TriagePart } from '../units'
 import { type DueDays, dueDate, fixOrder, type RankedHost } from '../verdict/fix-order'
-import { describeEvidence } from '../wording/comparison'
+import { describeDetails, describeEvidence } from '../wording/comparison'
 import { nameLevel } from '../wording/summary'
 import { partName } from '../wording/units'
 import { KEY_HEADING, scopeOf, UNIT_HEADING, writeRowKey } from './row-key'
@@ -46,15 +46,23 @@ export function hostSheet(
     width: number,
     value: (row: RankedHost & Pick<TriagePart, 'unit'>, at: number) => Value,
   ]
-  const byUnit: Column[] = triage.units?.length ? [[UNIT_HEADING, 20, partName]] : []
+  const byUnit: Column[] =
+    triage.units?.length || triage.hosts.some(({ unit }) => unit)
+      ? [[UNIT_HEADING, 20, (row) => row.host.unit ?? partName(row)]]
+      : []
   const rows = listParts(triage).flatMap(({ unit, triage: part }) =>
     fixOrder(part).map((row) => ({ ...row, unit })),
   )
+  // In one column, since a heading of the user's could be read back as one of ours.
+  const further: Column[] = rows.some(({ host }) => host.details)
+    ? [[{ en: 'Further columns', zh: '台账附加信息' }, 40, ({ host }) => describeDetails(host)]]
+    : []
   const columns: Column[] = [
     [{ en: 'No.', zh: '序号' }, 6, (_, at) => String(at + 1)],
     ...byUnit,
     [{ en: 'Host', zh: '主机' }, 22, ({ host }) => host.host],
     [{ en: 'IP address', zh: 'IP 地址' }, 16, ({ host }) => host.ip],
+    [{ en: 'System', zh: '所属系统' }, 16, ({ host }) => host.system],
     [{ en: 'Product', zh: '产品' }, 20, ({ host }) => host.product],
     [{ en: 'Version', zh: '版本' }, 12, ({ host }) => host.version],
     [{ en: 'Status', zh: '状态' }, 13, ({ host }) => STATUSES[host.status]],
@@ -68,8 +76,11 @@ export function hostSheet(
     [{ en: 'Risk', zh: '风险等级' }, 18, ({ risk }) => risk && nameLevel(risk)],
     [{ en: 'Due', zh: '整改时限' }, 12, (row) => dueDate(row, startDay, dueDays)],
     [{ en: 'Date', zh: '日期' }, 12, ({ host }) => host.date],
+    [{ en: 'Measure', zh: '处置措施' }, 24, ({ host }) => host.measure],
+    [{ en: 'Retest date', zh: '复测日期' }, 12, ({ host }) => host.retestDate],
     [{ en: 'Justification', zh: '判定理由' }, 28, ({ host }) => host.justification],
     [{ en: 'What the inventory showed', zh: '比对依据' }, 70, ({ host }) => describeEvidence(host)],
+    ...further,
     [KEY_HEADING, 24, ({ host, unit }) => writeRowKey(scopeOf(triage.id, unit), host)],
   ]
   const textOf = (value: Value): string =>

@@ -74,8 +74,13 @@ export function splitByPart(
   const parts = new Map<UnitName | null, GivenOrRefused[]>()
   const problems: Phrase[] = []
   for (const row of rows) {
-    const owner = row.key ? (byKey.get(row.key.vulnerability) ?? null) : byName.get(wordOf(row.unit))
-    if (owner === undefined) {
+    const named = byName.get(wordOf(row.unit))
+    const owner = row.key ? (byKey.get(row.key.vulnerability) ?? null) : named
+    if (named && row.key?.vulnerability === digestOf(vulnerabilityId)) {
+      // The sheet went out before the triage was sent to the row's unit.
+      const vulnerability = digestOf(scopeOf(vulnerabilityId, named))
+      addToGroup(parts, named, { ...row, key: { ...row.key, vulnerability } })
+    } else if (owner === undefined) {
       const problem = { en: `this triage has no unit “${row.unit}”.`, zh: `本次排查没有单位“${row.unit}”。` }
       problems.push(badCell('unknown-unit', row.place, problem).phrase)
     } else addToGroup(parts, owner, row)
@@ -96,7 +101,7 @@ function readTab({ header, columns, rows }: Table<HostColumn>, prefix: string): 
   const keys = rows.map(({ cells }) => cells.map(readRowKey).find(Boolean) ?? null)
   const isExported =
     keys.some(Boolean) || Object.values(KEY_HEADING).some((text) => header.cells.includes(text))
-  const unitColumn = header.cells.findIndex((cell) => /^(unit|单位)$/i.test(cell))
+  const unitColumn = columns.indexOf('unit')
   const hasVersionColumn = columns.includes('version')
   return rows.map((row, at) => {
     const place = { en: `${prefix}Row ${row.line}`, zh: `${prefix}第 ${row.line} 行` }

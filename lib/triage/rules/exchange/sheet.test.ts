@@ -170,7 +170,7 @@ describe('a corrected name or address', () => {
       { column: 'ip', from: '10.0.0.2', to: '10.0.9.9' },
       { column: 'status', from: 'affected', to: 'mitigated' },
     ]
-    expect(changes).toEqual([{ host: 'b', ip: '10.0.0.2', added: false, cells }])
+    expect(changes).toEqual([{ host: 'b', ip: '10.0.0.2', unit: null, added: false, cells }])
   })
 
   it('is followed in a sheet that release 0.1.0 exported', () => {

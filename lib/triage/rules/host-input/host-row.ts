@@ -16,6 +16,8 @@ export type HostInput = { host: string } & Partial<Host>
 /** The `version` of a row which says that nobody knows it. It never reaches the table. */
 export const UNKNOWN_VERSION = 'unknown'
 
+const NOT_RETESTED = /^((尚?未|待)复[测核查]|not (yet|retested)|pending)$/i
+
 export type Cells = Partial<Record<HostColumn, string>>
 
 /** One row of any table of hosts. `place` starts the message about a cell that cannot be read. */
@@ -37,7 +39,7 @@ export function readHostCells(cells: Cells, place: Phrase): HostInput {
       zh: '缺少主机名或 IP 地址。请补全，合并单元格也需逐行填写。',
     })
   }
-  const [exposure, date] = [given('exposure'), known('date')]
+  const [exposure, date, retested] = [given('exposure'), known('date'), known('retestDate')]
   const row: HostInput = {
     host,
     ip: known('ip'),
@@ -49,6 +51,10 @@ export function readHostCells(cells: Cells, place: Phrase): HostInput {
     date: date && readDate(date, place),
     criticality: matchCriticality(cells.criticality ?? ''),
     justification: known('justification'),
+    unit: known('unit'),
+    system: known('system'),
+    measure: known('measure'),
+    retestDate: retested && !NOT_RETESTED.test(retested) ? readDate(retested, place) : undefined,
   }
   return Object.fromEntries(Object.entries(row).filter(([, value]) => value !== undefined)) as HostInput
 }

@@ -1,4 +1,5 @@
 import { HostIndex } from '@/lib/evidence/model/host-index'
+import { fitsOwner } from '@/lib/evidence/model/unit-names'
 import type { Host } from '../case'
 import type { HostInput } from '../host-input/host-row'
 
@@ -12,9 +13,11 @@ export function followAddresses(table: Host[], earlier: HostInput[], later: Host
   const [was, now, index] = [withOneAddress(earlier), withOneAddress(later), new HostIndex(table)]
   return table.map((row) => {
     const [from, to] = [was.get(nameOf(row)), now.get(nameOf(row))]
-    if (!from?.ip || !to?.ip || row.ip !== from.ip || to.ip === from.ip) return row
+    if (!from?.ip || !fitsOwner(from, row) || !to?.ip || row.ip !== from.ip || to.ip === from.ip) return row
     const isBetter = to.status !== from.status && !['affected', 'unknown'].includes(to.status ?? 'unknown')
-    const isTaken = index.find({ host: to.host, ip: to.ip }).some(({ ip }) => ip === to.ip)
+    const isTaken = index
+      .findOwned({ host: to.host, ip: to.ip, unit: row.unit })
+      .some(({ ip }) => ip === to.ip)
     if (isBetter || isTaken) return row
     return { ...row, ip: to.ip, formerly: [...(row.formerly ?? []), { host: row.host, ip: row.ip }] }
   })
@@ -34,7 +37,7 @@ function withOneAddress(rows: HostInput[]): Map<string, HostInput | null> {
 export function underCurrentNames(table: Host[], rows: HostInput[]): HostInput[] {
   const index = new HostIndex(table)
   return rows.map((row) => {
-    const [first, ...others] = index.find({ host: row.host, ip: row.ip ?? null })
+    const [first, ...others] = index.find({ host: row.host, ip: row.ip ?? null, unit: row.unit })
     const isOneHost =
       first?.formerly && others.every(({ host, ip }) => host === first.host && ip === first.ip)
     return isOneHost ? { ...row, host: first.host, ip: first.ip ?? row.ip } : row

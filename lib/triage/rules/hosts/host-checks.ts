@@ -66,7 +66,7 @@ export function admitHosts(before: Host[], after: Host[], rules: HostRules): Hos
   const index = new HostIndex(before)
   const changes = after.map((host, at): [Host | undefined, Host] => [
     closestRow(
-      [host, ...(host.formerly ?? [])].flatMap((name) => index.find(name)),
+      [host, ...(host.formerly ?? [])].flatMap((name) => index.find({ ...name, unit: host.unit })),
       host,
       before[at],
     ),
@@ -114,6 +114,7 @@ function refuseChanges(changes: [Host | undefined, Host][], { today }: HostRules
       ({ status, date }) => (status === 'fixed' || status === 'mitigated') && date !== null && date > today,
     ),
   )
+  refuseFutureRetests(changedIn('retestDate').filter(({ retestDate }) => retestDate && retestDate > today))
 }
 
 function refuseStillVulnerable(hosts: Host[]): void {
@@ -133,5 +134,14 @@ function refuseFutureRepairs(hosts: Host[]): void {
   throw new AppError('fixed-in-future', {
     en: `The date of ${names.en} is in the future. A fix or stopgap that is only planned leaves the host affected.`,
     zh: `${names.zh}的日期晚于今天。尚在计划中的修复或缓解不算完成，主机仍应记为受影响。`,
+  })
+}
+
+function refuseFutureRetests(hosts: Host[]): void {
+  if (hosts.length === 0) return
+  const names = someNames(hosts)
+  throw new AppError('fixed-in-future', {
+    en: `The retest date of ${names.en} is in the future. Leave it empty until the retest has been done.`,
+    zh: `${names.zh}的复测日期晚于今天。尚未复测的，请留空。`,
   })
 }

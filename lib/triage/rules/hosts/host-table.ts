@@ -5,6 +5,7 @@ import { LIMITS } from '@/lib/base/limits'
 import { type Host, type HostCell, type Topic, wasAffected } from '../case'
 import { type HostInput, UNKNOWN_VERSION } from '../host-input/host-row'
 import { someNames } from '../wording/host-counts'
+import { createClaimer } from './claim-rows'
 import { underCurrentNames } from './corrected-address'
 import { type Judge, weighHosts, withCheck } from './host-checks'
 import { isUnjustified, overrule, refuseUnjustified, standsAsMatched } from './overrule'
@@ -20,11 +21,11 @@ export const BLANK_HOST: Host = {
   date: null,
 }
 
-/** A row with only what a person can set. */
+/** A row with only what a person can set, and the unit that tells it from a namesake. */
 export function pickCells(
-  row: Pick<Host, HostCell> & Partial<Record<Exclude<keyof Host, HostCell>, unknown>>,
+  row: Pick<Host, HostCell | 'unit'> & Partial<Record<Exclude<keyof Host, HostCell | 'unit'>, unknown>>,
 ): Host {
-  const { match, check, repair, formerly, unit, writtenUnit, details, ...cells } = row
+  const { match, check, repair, formerly, writtenUnit, details, ...cells } = row
   return cells
 }
 
@@ -38,10 +39,6 @@ export function mergeHosts(
   implied: (host: Host) => Partial<Host> = () => ({}),
 ): Host[] {
   const merged = [...table]
-  const unclaimed = new Map<string, number[]>()
-  for (const [index, { host }] of table.entries()) {
-    unclaimed.set(host.toLowerCase(), [...(unclaimed.get(host.toLowerCase()) ?? []), index])
-  }
   const stated = underCurrentNames(table, rows).map((row) =>
     row.version === UNKNOWN_VERSION ? { ...row, version: null } : row,
   )
@@ -49,18 +46,16 @@ export function mergeHosts(
   // A row whose version is in the table goes first, or another version would take its place and status.
   const known = new Set(table.filter(({ version }) => version).map(versionKey))
   const isKnown = (row: HostInput): number => Number(known.has(versionKey(row)))
+  const claim = createClaimer(table, distinct)
   for (const row of distinct.sort((a, b) => isKnown(b) - isKnown(a))) {
-    const sameName = unclaimed.get(row.host.toLowerCase()) ?? []
-    const matches = matchesOf(row, sameName, table)
-    unclaimed.set(
-      row.host.toLowerCase(),
-      sameName.filter((index) => !matches.includes(index)),
-    )
+    const matches = claim(row, (host) => (row.status ?? implied(host).status) === 'not_affected')
     for (const index of matches.length > 0 ? matches : [merged.length]) {
       const before = merged[index] ?? { ...BLANK_HOST, host: row.host }
       const lapsed = clearanceLapses(before, row) && { status: 'unknown' as const }
-      const given = Object.fromEntries(Object.entries(row).filter(([, value]) => value != null))
-      const after: Host = { ...before, ...lapsed, ...implied(before), ...given, host: before.host }
+      const given = Object.fromEntries(
+        Object.entries(row).filter(([key, value]) => value != null && (key !== 'unit' || !table[index])),
+      )
+      const after: Host = { ...before, ...lapsed, ...implied(before), ...given, ...keepName(before, row) }
       if (!row.justification && justificationLapses(before, after)) after.justification = null
       // The version on record is the one from before the fix.
       const isNewlyFixed = after.status === 'fixed' && before.status !== 'fixed'
@@ -69,6 +64,12 @@ export function mergeHosts(
   }
   checkHostCount(merged)
   return merged
+}
+
+/** Another name for the host is remembered, so that a later row finds it by that alone. */
+function keepName({ host, ip, formerly = [] }: Host, row: HostInput): Pick<Host, 'host' | 'formerly'> {
+  const isKnown = [host, ip].some((name) => name?.toLowerCase() === row.host.toLowerCase())
+  return isKnown ? { host } : { host, formerly: [...formerly, { host: row.host, ip }] }
 }
 
 /** "Not affected" was said of one version, and says nothing of another. */
@@ -85,19 +86,6 @@ export function justificationLapses(before: Host, after: Host): boolean {
 
 function versionKey({ host, version }: Host | HostInput): string {
   return JSON.stringify([host.toLowerCase(), version])
-}
-
-function matchesOf(row: HostInput, candidates: number[], table: Host[]): number[] {
-  const agrees = (index: number, key: 'ip' | 'product'): boolean =>
-    !row[key] || !table[index]?.[key] || row[key].toLowerCase() === table[index][key].toLowerCase()
-  // A matched row stands for the whole host, under whatever name a person gives the product.
-  const isOnly = (index: number): boolean => candidates.length === 1 && table[index]?.match !== undefined
-  const possible = candidates.filter(
-    (index) => agrees(index, 'ip') && (isOnly(index) || agrees(index, 'product')),
-  )
-  if (!row.version) return possible
-  const sameVersion = possible.filter((index) => table[index]?.version === row.version)
-  return sameVersion.length > 0 || possible.length > 1 ? sameVersion.slice(0, 1) : possible
 }
 
 export function checkHostCount(hosts: unknown[]): void {

@@ -61,8 +61,7 @@ function rowOf(host: string, ip: string | null, all: MatchedComponent[]): Matche
     criticality: CRITICALITIES.find((each) => all.some(({ criticality }) => criticality === each)) ?? null,
     justification: null,
     ...(system && { system }),
-    ...(placed?.unit && { unit: placed.unit }),
-    ...(placed && { writtenUnit: placed.writtenUnit }),
+    ...(placed && { unit: placed.unit, writtenUnit: placed.writtenUnit }),
     ...(Object.keys(details).length > 0 && { details }),
     match: {
       status,

@@ -39,7 +39,7 @@ export function withMatchesKept(stored: Host[], edited: Host[]): Host[] {
   const hosts = edited.map((host) => {
     const unclaimed = index.find(host).filter((row) => !kept.has(row))
     const before = unclaimed.find(({ version }) => version === host.version) ?? unclaimed[0]
-    if (!before) return host
+    if (!before) return host.unit ? host : { ...host, unit: undefined }
     kept.add(before)
     // A justification was given for one version.
     const earlier = before.version === host.version ? before.justification : null

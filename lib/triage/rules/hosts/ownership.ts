@@ -22,7 +22,7 @@ export function reconcileParts(
   survey: Survey,
   directory: UnitDirectory,
 ): Reconciled & { before: Host[] } {
-  const present = placeRows(tables, [], directory)
+  const present = placeRows(tables, directory)
   const { components, listed } = resolveOwners(survey, present, directory)
   const [found, known] = [new HostIndex(components), new HostIndex([...listed, ...components])]
   const rows = new HostIndex(present)
@@ -35,7 +35,7 @@ export function reconcileParts(
     hosts: tables.hosts.map((row) => follow(row)),
     units: tables.units.map((unit) => ({ ...unit, hosts: unit.hosts.map((row) => follow(row, unit.name)) })),
   }
-  const before = placeRows(followed, [], directory)
+  const before = placeRows(followed, directory)
   return { ...reconcile(before, { matched: matchedHosts(components), listed }), before }
 }
 

@@ -14,11 +14,22 @@ export interface Tables {
   units: UnitTable[]
 }
 
+interface Circumstances {
+  /** The tables of the units that were taken off. */
+  leaving?: UnitTable[]
+  /** The justifications of the organisation's own answers, which cleared every row that it had then. */
+  sweeping?: string[]
+}
+
 /**
  * Puts each row under the unit that its written name means today. Where that unit already has the host,
  * the two rows become one. Takes and returns all parts' rows as one table, as `hostsByUnit` gives them.
  */
-export function placeRows(tables: Tables, leaving: UnitTable[], directory: UnitDirectory): Host[] {
+export function placeRows(
+  tables: Tables,
+  directory: UnitDirectory,
+  { leaving = [], sweeping = [] }: Circumstances = {},
+): Host[] {
   const staying: Host[] = []
   const arrivals = new Map<string, Host[]>()
   const sent = new Set(tables.units.map(({ name }) => ownerKey({ unit: name })))
@@ -27,8 +38,9 @@ export function placeRows(tables: Tables, leaving: UnitTable[], directory: UnitD
     const written = row.writtenUnit ?? row.unit
     const after = written ? underUnit(before, written, directory) : before
     const [was, now] = [ownerKey(before), ownerKey(after)]
+    const wasOthersWord = from ? was !== now : sent.has(now) && sweeping.includes(row.justification ?? '')
     if (was === now && (from ? !isLeaving : !sent.has(now))) staying.push(after)
-    else addToGroup(arrivals, `${from?.id} ${was}`, from && was !== now ? withoutClearance(after) : after)
+    else addToGroup(arrivals, `${from?.id} ${was}`, wasOthersWord ? withoutClearance(after) : after)
   }
   for (const row of tables.hosts) sort(row, null)
   for (const unit of tables.units) for (const row of unit.hosts) sort(row, unit)
@@ -36,7 +48,7 @@ export function placeRows(tables: Tables, leaving: UnitTable[], directory: UnitD
   return joinArrivals(staying, [...arrivals.values()])
 }
 
-/** "That is not ours" clears nothing for the unit whose host it turns out to be. */
+/** Someone else's "we do not run it" clears nothing for the unit that has the host. */
 function withoutClearance(row: Host): Host {
   const isOverruled = row.status === 'not_affected' && row.match && row.justification
   return isOverruled ? { ...row, status: row.match?.status ?? 'unknown', justification: null } : row

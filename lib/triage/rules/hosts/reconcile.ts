@@ -60,7 +60,7 @@ export function updated(row: Host, found: MatchedHost): Host {
     owner: row.owner ?? found.owner,
     criticality: row.criticality ?? found.criticality,
     ...(found.system && !row.system && { system: found.system }),
-    ...(found.writtenUnit && { writtenUnit: found.writtenUnit }),
+    ...(found.writtenUnit && { unit: found.unit, writtenUnit: found.writtenUnit }),
     ...(found.details && { details: { ...row.details, ...found.details } }),
     // "Is or was reachable": a later "no" takes nothing back.
     exposure: row.exposure === 'unknown' || isNewlyExposed(row, found) ? found.exposure : row.exposure,

@@ -1,4 +1,5 @@
 import { HostIndex } from '@/lib/evidence/model/host-index'
+import { fitsOwner } from '@/lib/evidence/model/unit-names'
 import type { Host } from '../case'
 import type { HostInput } from '../host-input/host-row'
 import type { HostAnswer } from './host-table'
@@ -39,7 +40,8 @@ function findNaming({ rows }: HostAnswer): (host: Host) => HostInput | undefined
   const index = new HostIndex(rows.map((row) => ({ ...row, ip: row.ip ?? null })))
   return (host) =>
     [host, ...(host.formerly ?? [])]
-      .flatMap((name) => index.find(name))
+      .flatMap((name) => index.find({ ...name, unit: host.unit }))
+      .filter((row) => fitsOwner(row, host))
       .find(({ product }) => !product || !host.product || host.match || isSameName(product, host.product))
 }
 

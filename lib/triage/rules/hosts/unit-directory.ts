@@ -32,10 +32,8 @@ export function underUnit<Item extends Pick<Host, 'unit' | 'writtenUnit'>>(
   written: string,
   directory: UnitDirectory,
 ): Item {
-  const [found, placed] = [directory(written), { ...item, writtenUnit: written }]
-  if (found === null) delete placed.unit
-  else placed.unit = found?.name ?? written
-  return placed
+  const found = directory(written)
+  return { ...item, unit: found === undefined ? written : (found?.name ?? null), writtenUnit: written }
 }
 
 const MOST_PROPOSED = 3

@@ -102,6 +102,14 @@ export function describeEvidence({ match, check }: Host, options?: { places: boo
   return sentences(describeMatch(match, options), later)
 }
 
+export function describeDetails({ details }: Pick<Host, 'details'>): string | null {
+  return details
+    ? Object.entries(details)
+        .map(([heading, value]) => `${heading}: ${value}`)
+        .join(' · ')
+    : null
+}
+
 /** Whether the ranges bear out a cleared row. Otherwise it rests on a person's word alone. */
 export function isOutsideRange({ match, check, justification }: Host): boolean {
   return !justification && (check ?? match?.since ?? match)?.status === 'not_affected'
