@@ -20,6 +20,8 @@ export const hosts = {
     due: ['Fix by', '整改时限'],
     overdue: ['Overdue', '已逾期'],
     unit: ['Unit', '单位'],
+    own: ['Our own', '本级'],
+    offered: ['Filled in from the host table. Check it before you submit.', '已按主机表预填，请核对后提交。'],
     system: ['System', '所属系统'],
     measure: ['Measure taken', '处置措施'],
     retestDate: ['Retested on', '复测日期'],

@@ -34,6 +34,19 @@ export const inventory = {
     replaceTitle: ['Replace with {file}', '替换为 {file}'],
     import: ['Import', '导入'],
     name: ['Name', '名称'],
+    whose: ['Whose hosts', '主机所属单位'],
+    asRowsSay: ['As the file says', '按文件所写'],
+    own: ['The organisation itself', '本级'],
+    unitCount: ['{count, plural, one {# unit} other {# units}}', '{count, number} 个单位'],
+    nameTaken: [
+      'There is already “{name}”, with {hosts, plural, one {# host} other {# hosts}}.',
+      '已有台账“{name}”（{hosts, number} 台主机）。',
+    ],
+    keepBoth: [
+      'It lists other hosts: keep both, and call this “{free}”',
+      '这是另一批主机，两份都保留，本台账命名为“{free}”',
+    ],
+    replaceNamesake: ['This is a newer copy: replace it', '这是它的新版本，替换旧台账'],
     reading: ['Reading the file…', '正在读取文件…'],
     table: [
       'Header in row {row}, {rows, plural, one {# row} other {# rows}} below',
@@ -70,7 +83,7 @@ export const inventory = {
     banner: ['From a banner', '来自服务标识'],
     more: ['and {count, number} more', '另有 {count, number} 个'],
     components: ['Components', '组件'],
-    search: ['Search hosts, products, owners', '搜索主机、产品、负责人'],
+    search: ['Search hosts, products, units', '搜索主机、产品、单位'],
     noComponents: ['The file lists nothing', '文件中没有内容'],
     noResults: ['Nothing matches the search', '没有符合搜索条件的内容'],
     check: ['Check a vulnerability', '比对漏洞'],
@@ -85,6 +98,33 @@ export const inventory = {
     noMatch: [
       'Nothing in this inventory matches {id}. That does not rule it out: the inventory may be incomplete.',
       '本台账中没有与 {id} 相关的组件。台账可能不完整，不能据此排除受影响。',
+    ],
+  },
+  unitNames: {
+    title: ['Unit names that are not on the list', '名录之外的单位名称'],
+    open: [
+      '{names, plural, one {# unit name in the inventories matches} other {# unit names in the inventories match}} no listed unit. Until that is resolved, {hosts, plural, one {# host counts} other {# hosts count}} with the organisation’s own, and no unit is asked about them.',
+      '台账中有 {names, number} 个单位名称与名录不符。确认之前，其 {hosts, number} 台主机计入本级，不会下发给任何单位。',
+    ],
+    resolve: ['Resolve the names', '确认单位名称'],
+    allResolved: ['Every name is resolved.', '全部名称均已确认。'],
+    resolved: [
+      '{count, plural, one {# name is} other {# names are}} remembered',
+      '已记住 {count, number} 个名称',
+    ],
+    addAll: [
+      '{count, plural, one {Add it as a unit} other {Add all # as units}}',
+      '将这 {count, number} 个添加为单位',
+    ],
+    hosts: ['{count, plural, one {# host} other {# hosts}}', '{count, number} 台主机'],
+    itIs: ['It is {name}', '是{name}'],
+    means: ['Whom {name} means', '“{name}”对应的单位'],
+    unresolved: ['Not resolved', '尚未确认'],
+    add: ['Add as a unit', '添加为单位'],
+    own: ['The organisation itself', '本级'],
+    inUnits: [
+      '{count, plural, one {# host is} other {# hosts are}} in the units’ tables',
+      '另有 {count, number} 台主机在各单位的主机表中',
     ],
   },
 } as const

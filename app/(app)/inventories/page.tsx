@@ -5,18 +5,26 @@ import { titleFrom } from '@/app/_shared/page'
 import { requireActor } from '@/app/_shared/session'
 import { AddInventory } from '@/components/triage/inventory/add-inventory'
 import { InventoryBadges, InventoryFacts } from '@/components/triage/inventory/inventory-facts'
+import { UnitNames } from '@/components/triage/inventory/unit-names'
 import { CARD, EmptyState } from '@/components/ui/card'
 import { Link } from '@/components/ui/link'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
 import { FORMATS } from '@/lib/evidence/inventory/model'
 import { hasRole } from '@/lib/platform/accounts/roles'
+import { listWrittenNames } from '@/lib/triage/units/unit-names'
+import { listUnits } from '@/lib/triage/units/units'
 
 export const generateMetadata = titleFrom((t) => t('inventory.title'))
 
 export default async function InventoriesPage(): Promise<ReactNode> {
   const canChange = hasRole(await requireActor('/inventories'), 'analyst')
-  const [t, inventories] = await Promise.all([getTranslations('inventory'), listInventories()])
+  const [t, inventories, written, units] = await Promise.all([
+    getTranslations('inventory'),
+    listInventories(),
+    listWrittenNames(),
+    listUnits(),
+  ])
   const names = Object.values(FORMATS).map(({ name }) => name)
   const formats = (await getFormatter()).list(names, { type: 'disjunction' })
   return (
@@ -44,6 +52,7 @@ export default async function InventoriesPage(): Promise<ReactNode> {
           ))}
         </ul>
       </div>
+      <UnitNames names={written} units={units.map(({ id, name }) => ({ id, name }))} canChange={canChange} />
       {canChange && (
         <p className="rounded-lg border border-edge/60 border-dashed px-4 py-6 text-center text-muted">
           {t('drop', { formats })}

@@ -11,6 +11,7 @@ import { FINDINGS } from '@/lib/base/finding'
 import { CRITICALITIES } from '@/lib/evidence/model/component'
 import { HOST_STATUSES, type Host, type HostCell } from '@/lib/triage/rules/case'
 import { mergeHosts } from '@/lib/triage/rules/hosts/host-table'
+import { nameHost } from './filter'
 import { PasteBox } from './paste-box'
 
 /** For one host every cell is set as shown. For several, only the cells that are filled in. */
@@ -31,11 +32,13 @@ export function EditHosts({
   const unchanged = only ? [] : [['', t('hosts.unchanged')] as const]
   return (
     <Dialog
-      title={only ? t('hosts.editOne', { host: only.host }) : t('hosts.editMany', { count: hosts.length })}
+      title={
+        only ? t('hosts.editOne', { host: nameHost(only) }) : t('hosts.editMany', { count: hosts.length })
+      }
       onClose={onClose}
     >
       <ActionForm
-        draft={`${drafts}.hosts.${hosts.map(({ host, product }) => `${host} ${product}`)}`}
+        draft={`${drafts}.hosts.${hosts.map((host) => `${nameHost(host)} ${host.product}`)}`}
         action={(values) =>
           apply(Object.fromEntries(Object.entries(values).filter(([, value]) => only || value?.trim())))
         }

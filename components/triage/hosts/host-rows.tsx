@@ -8,11 +8,14 @@ import { ScrollBox } from '@/components/ui/scroll-box'
 import type { HostRow } from '@/lib/triage/cases/host-view'
 import { HOST_STATUSES, type Host } from '@/lib/triage/rules/case'
 import { countHosts } from '@/lib/triage/rules/wording/host-counts'
+import { nameHost } from './filter'
 import { ExposureBadge, HostStatusBadge } from './host-badges'
 
 /** What decides the work comes first, where a narrow screen shows it. */
 const COLUMNS = [
   'host',
+  'unit',
+  'system',
   'status',
   'risk',
   'due',
@@ -23,7 +26,18 @@ const COLUMNS = [
   'criticality',
   'owner',
   'date',
+  'measure',
+  'retestDate',
 ] as const
+type Column = (typeof COLUMNS)[number]
+
+const OPTIONAL = ['unit', 'system', 'measure', 'retestDate'] as const
+
+/** Without the optional ones that no row fills. */
+export function listColumns(hosts: Host[]): Column[] {
+  const empty: Column[] = OPTIONAL.filter((column) => !hosts.some((host) => host[column]))
+  return COLUMNS.filter((column) => !empty.includes(column))
+}
 
 export interface RowControls {
   selected: ReadonlySet<number>
@@ -32,7 +46,15 @@ export interface RowControls {
 }
 
 /** `rows` are one page of the table. */
-export function HostRows({ rows, controls }: { rows: HostRow[]; controls: RowControls | null }): ReactNode {
+export function HostRows({
+  rows,
+  columns,
+  controls,
+}: {
+  rows: HostRow[]
+  columns: Column[]
+  controls: RowControls | null
+}): ReactNode {
   const t = useTranslations('hosts')
   return (
     <ScrollBox className="@container">
@@ -40,7 +62,7 @@ export function HostRows({ rows, controls }: { rows: HostRow[]; controls: RowCon
         <thead className="text-muted text-xs">
           <tr className="h-8">
             {controls && <td className="w-0" />}
-            {COLUMNS.map((column) => (
+            {columns.map((column) => (
               <th key={column} className="font-medium">
                 {t(column)}
               </th>
@@ -48,7 +70,7 @@ export function HostRows({ rows, controls }: { rows: HostRow[]; controls: RowCon
             {controls && <td className="w-0" />}
           </tr>
         </thead>
-        {rows.map(({ index, host, risk, due, overdue, reason }) => (
+        {rows.map(({ index, host, risk, due, overdue, reason, details }) => (
           <tbody key={index} className="border-t hover:bg-subtle/50 has-checked:bg-accent/5">
             <tr className="h-10">
               {controls && (
@@ -56,7 +78,7 @@ export function HostRows({ rows, controls }: { rows: HostRow[]; controls: RowCon
                   <input
                     type="checkbox"
                     className="block size-4"
-                    aria-label={t('select', { host: host.host })}
+                    aria-label={t('select', { host: nameHost(host) })}
                     checked={controls.selected.has(index)}
                     onChange={({ target }) => controls.select([index], target.checked)}
                   />
@@ -65,6 +87,8 @@ export function HostRows({ rows, controls }: { rows: HostRow[]; controls: RowCon
               <th scope="row" className="max-w-72 truncate font-medium" title={host.host}>
                 {host.host}
               </th>
+              {columns.includes('unit') && <Cell text={host.unit ?? t('own')} />}
+              {columns.includes('system') && <Cell text={host.system} />}
               <td>
                 <HostStatusBadge status={host.status} />
               </td>
@@ -88,10 +112,12 @@ export function HostRows({ rows, controls }: { rows: HostRow[]; controls: RowCon
               <Cell text={host.criticality ? t(`criticalities.${host.criticality}`) : null} />
               <Cell text={host.owner} />
               <Cell text={host.date} />
+              {columns.includes('measure') && <Cell text={host.measure} />}
+              {columns.includes('retestDate') && <Cell text={host.retestDate} />}
               {controls && (
                 <td className="sticky right-0">
                   <IconButton
-                    label={t('editOne', { host: host.host })}
+                    label={t('editOne', { host: nameHost(host) })}
                     className="border-line bg-surface"
                     onClick={() => controls.edit(index)}
                   >
@@ -100,13 +126,13 @@ export function HostRows({ rows, controls }: { rows: HostRow[]; controls: RowCon
                 </td>
               )}
             </tr>
-            {(reason || host.justification) && (
+            {(reason || details || host.justification) && (
               <tr>
                 {controls && <td />}
-                <td colSpan={COLUMNS.length + 1} className="whitespace-normal pb-2 text-muted text-xs">
+                <td colSpan={columns.length + 1} className="whitespace-normal pb-2 text-muted text-xs">
                   {/* No wider than the box, so that it can be read without scrolling sideways. */}
                   <p className="sticky left-4 max-w-[calc(100cqw-3.5rem)]">
-                    {reason}{' '}
+                    {reason} {details && <span className="mx-1 text-ink">{details}</span>}{' '}
                     {host.justification && (
                       <span className="text-ink">
                         {t('justified', { justification: host.justification })}
@@ -123,7 +149,7 @@ export function HostRows({ rows, controls }: { rows: HostRow[]; controls: RowCon
   )
 }
 
-function Cell({ text }: { text: string | null }): ReactNode {
+function Cell({ text }: { text: string | null | undefined }): ReactNode {
   return (
     <td className="max-w-48 truncate" title={text ?? undefined}>
       {text}

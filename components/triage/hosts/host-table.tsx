@@ -16,7 +16,7 @@ import type { HostRow } from '@/lib/triage/cases/host-view'
 import type { Host } from '@/lib/triage/rules/case'
 import { EditHosts, PasteHosts } from './edit-hosts'
 import { hostMatches } from './filter'
-import { HostFilters, HostRows } from './host-rows'
+import { HostFilters, HostRows, listColumns } from './host-rows'
 
 const PAGE_SIZE = 100
 const NONE: ReadonlySet<number> = new Set()
@@ -30,7 +30,7 @@ interface Chosen {
 
 /** The server keeps what a row leaves out, so an undo has to say that these were empty. */
 function inFull(host: Host): Host {
-  return { criticality: null, justification: null, ...host }
+  return { criticality: null, justification: null, system: null, measure: null, retestDate: null, ...host }
 }
 
 export function HostTable({
@@ -60,7 +60,8 @@ export function HostTable({
 
   const hosts = rows.toSorted((a, b) => a.index - b.index).map(({ host }) => host)
   const matching = rows.filter(
-    ({ host }) => hostMatches(host, view.filter) && (!view.status || host.status === view.status),
+    ({ host, details }) =>
+      hostMatches(host, view.filter, details) && (!view.status || host.status === view.status),
   )
   const page = Math.min(view.page, Math.ceil(matching.length / PAGE_SIZE) || 1)
   const selected = ticked?.version === version ? ticked.indexes : NONE
@@ -141,6 +142,7 @@ export function HostTable({
         )}
         {hosts.length > 0 && (
           <HostRows
+            columns={listColumns(hosts)}
             rows={matching.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)}
             controls={editable ? { selected, select, edit: (index) => setEditing(choose([index])) } : null}
           />

@@ -3,6 +3,8 @@ import { type ReactNode, useState } from 'react'
 import { Checkbox, Input, type Labelling } from '@/components/ui/field'
 import { ScrollBox } from '@/components/ui/scroll-box'
 import type { FieldView } from '@/components/workflow/question/draft'
+import { groupBy } from '@/lib/base/groups'
+import { fitsOwner, OWN_UNIT } from '@/lib/evidence/model/unit-names'
 import type { Host } from '@/lib/triage/rules/case'
 import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 import { hostMatches } from './filter'
@@ -18,8 +20,9 @@ const ROWS_SHOWN = 50
 const FILTER_FROM = 8
 
 /** Names a row without its status, which the answer is about to set. */
-function identityOf({ host, ip, product, version }: HostInput): HostInput {
-  return { host, ...(ip && { ip }), ...(product && { product }), ...(version && { version }) }
+function identityOf({ host, ip, product, version, unit }: HostInput): HostInput {
+  const owner = unit !== undefined && { unit: unit ?? OWN_UNIT }
+  return { host, ...(ip && { ip }), ...(product && { product }), ...(version && { version }), ...owner }
 }
 
 const keyOf = (host: HostInput): string => JSON.stringify(identityOf(host))
@@ -52,8 +55,10 @@ export function hostsFieldView(table: Host[], read: ReadHostText): FieldView {
       const named = (answer as HostInput[]).filter(
         (row) => !(setsStatus && row.status) && !(topic === 'exposure' && row.exposure),
       )
-      const names = new Set(named.map(({ host }) => host.toLowerCase()))
-      return { picked: table.filter(({ host }) => names.has(host.toLowerCase())).map(identityOf), text: '' }
+      const byName = groupBy(named, ({ host }) => host.toLowerCase())
+      const isNamed = (row: Host): boolean =>
+        byName.get(row.host.toLowerCase())?.some((each) => fitsOwner(each, row)) ?? false
+      return { picked: table.filter(isNamed).map(identityOf), text: '' }
     },
   }
 }
@@ -128,7 +133,9 @@ function HostsField({
                     <span className="min-w-0 flex-1">
                       {host.host}{' '}
                       <span className="text-muted">
-                        {[host.ip, host.product, host.version].filter(Boolean).join(' · ')}
+                        {[host.unit, host.system, host.ip, host.product, host.version]
+                          .filter(Boolean)
+                          .join(' · ')}
                       </span>
                     </span>
                     {host.status && <HostStatusBadge status={host.status} />}

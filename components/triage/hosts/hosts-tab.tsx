@@ -1,5 +1,6 @@
 import { getLocale, getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
+import { UnitNamesNote } from '@/components/triage/inventory/unit-names-note'
 import { Callout } from '@/components/ui/callout'
 import { hostRows, inventoryChoices, proposalRows } from '@/lib/triage/cases/host-view'
 import type { StoredCase } from '@/lib/triage/cases/load-case'
@@ -28,6 +29,7 @@ export async function HostsTab({
     <div className="space-y-3">
       {Boolean(triage.units?.length) && <Callout>{tUnits('ownHosts')}</Callout>}
       {comparison && <ComparisonNotes comparison={comparison} />}
+      {triage.hosts.some(({ unit }) => unit) && <UnitNamesNote />}
       {editable && choices.some(({ newer }) => newer) && <Callout tone="accent">{t('newerHint')}</Callout>}
       {comparison && proposals.length > 0 && (
         <Proposals key={comparison.at} at={comparison.at} proposals={proposals} />

@@ -6,6 +6,7 @@ import { Link } from '@/components/ui/link'
 import { usePhrase } from '@/i18n/use-phrase'
 import { type Comparison, HOST_STATUSES, type TriageCase } from '@/lib/triage/rules/case'
 import { standingProposals } from '@/lib/triage/rules/hosts/reconcile'
+import { hostsByUnit } from '@/lib/triage/rules/units'
 import { fixOrder } from '@/lib/triage/rules/verdict/fix-order'
 import { comparisonGaps, describeInventories, describeMatch } from '@/lib/triage/rules/wording/comparison'
 import { countHosts } from '@/lib/triage/rules/wording/host-counts'
@@ -49,19 +50,22 @@ export function MatchCard({
   editable: boolean
 }): ReactNode {
   const t = useTranslations('comparison')
+  const tNames = useTranslations('unitNames')
   const language = useLocale()
-  const { comparison, hosts } = triage
+  const { comparison } = triage
   if (!comparison) return null
-  const counts = countHosts(hosts)
+  const hosts = hostsByUnit(triage)
+  const inUnits = hosts.length - triage.hosts.length
+  const counts = countHosts(triage.hosts)
   const proposed = editable ? standingProposals(hosts, comparison.proposals).length : 0
-  const link = (text: string): ReactNode => (
-    <Link href={`/runs/${runId}?tab=hosts`} className="text-accent hover:underline">
+  const link = (text: string, tab = 'hosts'): ReactNode => (
+    <Link href={`/runs/${runId}?tab=${tab}`} className="text-accent hover:underline">
       {text}
     </Link>
   )
   return (
     <Card title={t('title')} actions={link(t('openTable'))}>
-      {hosts.length > 0 && (
+      {triage.hosts.length > 0 && (
         <p className="flex flex-wrap gap-x-4 gap-y-1">
           {HOST_STATUSES.filter((status) => counts[status] > 0).map((status) => (
             <span key={status} className="inline-flex items-center gap-1.5 font-semibold">
@@ -81,7 +85,9 @@ export function MatchCard({
             >
               <p>
                 <span className="font-medium">{host.host}</span>{' '}
-                <span className="text-muted">{[host.product, host.version].filter(Boolean).join(' ')}</span>
+                <span className="text-muted">
+                  {[host.unit, host.system, host.product, host.version].filter(Boolean).join(' ')}
+                </span>
               </p>
               {host.match && (
                 <p className="order-last col-span-2 text-muted text-xs">
@@ -92,7 +98,10 @@ export function MatchCard({
             </li>
           ))}
       </ul>
-      {hosts.length > ROWS_SHOWN && <p>{link(t('more', { count: hosts.length - ROWS_SHOWN }))}</p>}
+      {triage.hosts.length > ROWS_SHOWN && (
+        <p>{link(t('more', { count: triage.hosts.length - ROWS_SHOWN }))}</p>
+      )}
+      {inUnits > 0 && <p>{link(tNames('inUnits', { count: inUnits }), 'units')}</p>}
       <ComparisonNotes comparison={comparison} noMatch={hosts.length === 0} />
     </Card>
   )

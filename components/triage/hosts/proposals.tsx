@@ -11,6 +11,7 @@ import { Pager } from '@/components/ui/pager'
 import { useAction } from '@/components/ui/use-action'
 import { useHydrated } from '@/components/ui/use-hydrated'
 import type { ProposalRow } from '@/lib/triage/cases/host-view'
+import { nameHost } from './filter'
 
 const KINDS = ['regressed', 'fixed', 'cleared', 'gone'] as const
 const PAGE_SIZE = 100
@@ -111,7 +112,7 @@ function Group({
             onChange={({ target }) => tick([row], target.checked)}
             label={
               <span className="min-w-0">
-                {row.before.host} · {row.before.version ?? '?'} → {row.version ?? '—'}{' '}
+                {nameHost(row.before)} · {row.before.version ?? '?'} → {row.version ?? '—'}{' '}
                 <span className="text-muted text-xs">{row.reason}</span>
               </span>
             }

@@ -37,6 +37,8 @@ export function ComponentTable({ components }: { components: Component[] }): Rea
   const t = useTranslations('inventory')
   const criticalities = useTranslations('hosts.criticalities')
   const cells = {
+    unit: ({ unit }: Component) => unit,
+    system: ({ system }: Component) => system,
     findings: ({ findings }: Component) =>
       findings.length > 0 && (
         <span title={findings.join(', ')}>
@@ -53,11 +55,15 @@ export function ComponentTable({ components }: { components: Component[] }): Rea
   const shown = (Object.keys(cells) as (keyof typeof cells)[]).filter((field) =>
     components.some(cells[field]),
   )
+  const headings = [...new Set(components.flatMap(({ details = {} }) => Object.keys(details)))]
   const fields = ['host', 'product', 'version', ...shown] as const
   return (
     <ScrollBox>
       <table className={TABLE}>
-        <TableHead className="*:h-8" labels={[...fields.map((field) => t(`fields.${field}`)), t('place')]} />
+        <TableHead
+          className="*:h-8"
+          labels={[...fields.map((field) => t(`fields.${field}`)), ...headings, t('place')]}
+        />
         <tbody>
           {[...components.entries()].map(([position, component]) => (
             <tr key={position} className="border-t">
@@ -65,6 +71,11 @@ export function ComponentTable({ components }: { components: Component[] }): Rea
               {shown.map((field) => (
                 <td key={field} className="whitespace-nowrap">
                   {cells[field](component) || (field === 'exposure' && <ExposureBadge exposure="unknown" />)}
+                </td>
+              ))}
+              {headings.map((heading) => (
+                <td key={heading} className="max-w-56 truncate" title={component.details?.[heading]}>
+                  {component.details?.[heading]}
                 </td>
               ))}
               <td className="whitespace-nowrap text-muted">{component.place}</td>

@@ -17,12 +17,13 @@ const VERY_OLD_AFTER_DAYS = 90
 export function InventoryFacts({ inventory }: { inventory: InventorySummary }): ReactNode {
   const t = useTranslations('inventory')
   const clock = useClock()
-  const { format, components, hosts, takenAt, uploadedAt, uploadedBy } = inventory
+  const { format, components, hosts, unit, units, takenAt, uploadedAt, uploadedBy } = inventory
   return (
     <p className="flex flex-wrap gap-x-3 text-muted text-xs">
       <span>
         {FORMATS[format].name} · {t('counts', { components, hosts })}
       </span>
+      {units.length > 0 && <span>{unit ?? t('unitCount', { count: units.length })}</span>}
       {takenAt && <span>{t('taken', { day: clock.day(takenAt) })}</span>}
       <span>{t('uploaded', { name: uploadedBy, time: clock.moment(uploadedAt) })}</span>
     </p>

@@ -1,35 +1,63 @@
 'use client'
 
-import { LoaderCircle, Lock } from 'lucide-react'
+import { LoaderCircle } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
 import { Dialog } from '@/components/ui/dialog'
-import { Checkbox, Select, TextField } from '@/components/ui/field'
-import { type Outcome, upload } from '@/components/ui/outcome'
+import { Checkbox, SelectField, TextField } from '@/components/ui/field'
+import { getJson, type Outcome, upload } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { usePhrase } from '@/i18n/use-phrase'
 import {
-  FIELDS,
-  type Field,
   FORMATS,
+  findFreeName,
+  findNamesake,
   type InventoryPreview,
   type InventorySummary,
   type Mapping,
-  type TablePreview,
   type WithPlainWarnings,
 } from '@/lib/evidence/inventory/model'
+import { ownerKey, unitKey } from '@/lib/evidence/model/unit-names'
+import type { UnitName } from '@/lib/triage/rules/units'
+import { ColumnMapping } from './column-mapping'
 import { ComponentTable } from './component-table'
 import { Warnings } from './inventory-facts'
 
 type Preview = WithPlainWarnings<InventoryPreview>
 
+interface Known {
+  inventories: Pick<InventorySummary, 'id' | 'name' | 'unit' | 'hosts'>[]
+  units: UnitName[]
+}
+
+/** `null` while it is loading. If the server cannot be reached, the preview says so. */
+function useKnown(): Known | null {
+  const [known, setKnown] = useState<Known | null>(null)
+  useEffect(() => {
+    const lists = ['inventories', 'units'].map((list) => getJson<Partial<Known>>(`/api/v1/${list}`))
+    Promise.all(lists).then((replies) =>
+      setKnown(
+        Object.assign({ inventories: [], units: [] }, ...replies.map((reply) => reply.ok && reply.value)),
+      ),
+    )
+  }, [])
+  return known
+}
+
+function findUnitId(unit: string | null | undefined, known: Known | null): string {
+  if (!unit) return ''
+  return ownerKey({ unit }) === ''
+    ? 'own'
+    : (known?.units.find(({ name }) => unitKey(name) === unitKey(unit))?.id ?? '')
+}
+
 /** The file stays in the browser and is sent again for each preview, so the server keeps no copy of it. */
 export function UploadInventory({
   file,
-  replaces,
+  replaces: given,
   onDone,
   onClose,
 }: {
@@ -43,27 +71,39 @@ export function UploadInventory({
   const say = usePhrase()
   const [name, setName] = useState(file.name.replace(/(?<=.)\.\w+$/, ''))
   const [mapping, setMapping] = useState<Mapping>({})
+  const known = useKnown()
+  const [chosenUnit, setChosenUnit] = useState<string | null>(null)
+  const [wantsReplacing, setWantsReplacing] = useState<boolean | null>(null)
+  const namesake = given ? undefined : findNamesake(name, known?.inventories ?? [])
+  // Units send files of the same name, so whether this is a newer copy is never guessed.
+  const isUndecided = namesake !== undefined && wantsReplacing === null
+  const replaces = given ?? (wantsReplacing ? namesake?.id : undefined)
+  const replaced = known?.inventories.find(({ id }) => id === replaces)
+  const query = String(
+    new URLSearchParams({
+      mapping: JSON.stringify(mapping),
+      ...(chosenUnit !== null && { unitId: chosenUnit }),
+    }),
+  )
+  const previewQuery = replaces ? `${query}&replaces=${replaces}` : query
   const [percent, setPercent] = useState(0)
-  const [shown, setShown] = useState<{ mapping: Mapping; outcome: Outcome<Preview> } | null>(null)
+  const [shown, setShown] = useState<{ query: string; outcome: Outcome<Preview> } | null>(null)
   const { pending, failure, run } = useAction()
 
   useEffect(() => {
     let isLatest = true
-    const query = new URLSearchParams({ mapping: JSON.stringify(mapping) })
-    upload<Preview>(`/api/v1/inventories/preview?${query}`, file, setPercent).then((outcome) => {
-      if (isLatest) setShown({ mapping, outcome })
+    upload<Preview>(`/api/v1/inventories/preview?${previewQuery}`, file, setPercent).then((outcome) => {
+      if (isLatest) setShown({ query: previewQuery, outcome })
     })
     return () => {
       isLatest = false
     }
-  }, [file, mapping])
+  }, [file, previewQuery])
 
   function save(): void {
-    const query = new URLSearchParams({
-      mapping: JSON.stringify(mapping),
-      ...(!replaces && name.trim() && { name }),
-    })
-    const address = `/api/v1/inventories${replaces ? `/${replaces}/replace` : ''}?${query}`
+    const free = name.trim() && findFreeName(name.trim(), known?.inventories ?? [])
+    const named = !replaces && free ? `&${new URLSearchParams({ name: free })}` : ''
+    const address = `/api/v1/inventories${replaces ? `/${replaces}/replace` : ''}?${query}${named}`
     run(
       () => upload<WithPlainWarnings<InventorySummary>>(address, file, setPercent),
       ({ warningsI18n, ...inventory }) => onDone({ ...inventory, warnings: warningsI18n }),
@@ -71,10 +111,10 @@ export function UploadInventory({
   }
 
   const preview = shown?.outcome.ok ? shown.outcome.value : null
-  const isReading = shown?.mapping !== mapping
+  const isReading = shown?.query !== previewQuery || !known
   return (
     <Dialog
-      title={t(replaces ? 'replaceTitle' : 'importTitle', { file: file.name })}
+      title={t(given ? 'replaceTitle' : 'importTitle', { file: file.name })}
       onClose={onClose}
       className="w-4xl pb-0"
     >
@@ -82,13 +122,47 @@ export function UploadInventory({
         {shown && !shown.outcome.ok && <FailureNote failure={shown.outcome} />}
         {preview && (
           <>
-            {!replaces && (
-              <TextField
-                label={t('name')}
-                value={name}
-                maxLength={200}
-                onChange={({ target }) => setName(target.value)}
-              />
+            <div className="grid gap-3 empty:hidden sm:grid-cols-2">
+              {!given && (
+                <TextField
+                  label={t('name')}
+                  value={name}
+                  maxLength={200}
+                  onChange={({ target }) => setName(target.value)}
+                />
+              )}
+              {known && known.units.length > 0 && (
+                <SelectField
+                  label={t('whose')}
+                  value={chosenUnit ?? findUnitId(replaced?.unit, known)}
+                  onChange={({ target }) => setChosenUnit(target.value)}
+                  options={[
+                    ['', t('asRowsSay')],
+                    ['own', t('own')],
+                    ...known.units.map((unit) => [unit.id, unit.name] as const),
+                  ]}
+                />
+              )}
+            </div>
+            {namesake && known && (
+              <Callout tone="accent">
+                <p>{t('nameTaken', { name: namesake.name, hosts: namesake.hosts })}</p>
+                {[true, false].map((choice) => (
+                  <Checkbox
+                    key={String(choice)}
+                    type="radio"
+                    name="namesake"
+                    className="mt-1 font-medium"
+                    label={
+                      choice
+                        ? t('replaceNamesake')
+                        : t('keepBoth', { free: findFreeName(name.trim(), known.inventories) })
+                    }
+                    checked={wantsReplacing === choice}
+                    onChange={() => setWantsReplacing(choice)}
+                  />
+                ))}
+              </Callout>
             )}
             {preview.problem && <Callout tone="danger">{say(preview.problem)}</Callout>}
             <Warnings warnings={preview.warningsI18n} />
@@ -127,7 +201,7 @@ export function UploadInventory({
             </Button>
             <Button
               variant="primary"
-              disabled={isReading || pending || !preview || preview.problem !== null}
+              disabled={isReading || isUndecided || pending || !preview || preview.problem !== null}
               onClick={save}
             >
               {t(replaces ? 'replace' : 'import')}
@@ -136,82 +210,5 @@ export function UploadInventory({
         </div>
       </div>
     </Dialog>
-  )
-}
-
-function ColumnMapping({
-  table,
-  corrections,
-  canSkip,
-  onChange,
-}: {
-  table: TablePreview
-  corrections: Mapping[string]
-  canSkip: boolean
-  onChange: (corrections: Mapping[string]) => void
-}): ReactNode {
-  const t = useTranslations('inventory')
-  const about = t('table', { row: String(table.headerRow), rows: table.rows })
-  return (
-    <Card
-      flush
-      title={table.sheet ? `${table.sheet} · ${about}` : about}
-      actions={
-        canSkip && (
-          <Checkbox
-            label={t('include')}
-            checked={!corrections.skip}
-            onChange={({ target }) => onChange({ ...corrections, skip: !target.checked })}
-          />
-        )
-      }
-    >
-      <table
-        hidden={corrections.skip}
-        className="w-full table-fixed text-left [&_td]:px-4 [&_th]:px-4 [&_th]:font-medium"
-      >
-        <thead>
-          <tr className="h-8 whitespace-nowrap text-muted text-xs">
-            <th className="sm:w-1/4">{t('column')}</th>
-            <th className="max-sm:hidden">{t('examples')}</th>
-            <th className="sm:w-56">{t('readAs')}</th>
-          </tr>
-        </thead>
-        <tbody>
-          {[...table.columns.entries()].map(([at, { heading, field, secret, samples }]) => {
-            const name = heading || t('unnamed', { number: String(at + 1) })
-            return (
-              <tr key={at} className="h-9 border-t">
-                <th scope="row" className="truncate" title={name}>
-                  {name}
-                </th>
-                <td className="truncate text-muted max-sm:hidden">{samples.join(' · ')}</td>
-                <td>
-                  {secret ? (
-                    <span className="flex items-center gap-1.5 text-muted">
-                      <Lock className="size-3.5 shrink-0" />
-                      {t('secret')}
-                    </span>
-                  ) : (
-                    <Select
-                      aria-label={t('readColumnAs', { heading: name })}
-                      className={field === 'ignore' ? 'h-7 text-muted' : 'h-7'}
-                      value={corrections.columns?.[at + 1] ?? field}
-                      onChange={({ target }) =>
-                        onChange({
-                          ...corrections,
-                          columns: { ...corrections.columns, [at + 1]: target.value as Field },
-                        })
-                      }
-                      options={FIELDS.map((each) => [each, t(`fields.${each}`)])}
-                    />
-                  )}
-                </td>
-              </tr>
-            )
-          })}
-        </tbody>
-      </table>
-    </Card>
   )
 }

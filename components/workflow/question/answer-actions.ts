@@ -1,6 +1,7 @@
 import { createContext, type ReactNode, use } from 'react'
 import type { Outcome } from '@/components/ui/outcome'
-import type { FieldViews } from './draft'
+import type { Form } from '@/lib/workflow/form'
+import type { Draft, FieldViews } from './draft'
 
 /** What a question's form needs, wherever it is shown. */
 export interface AnswerActions {
@@ -21,8 +22,10 @@ export function useAnswerActions(): AnswerActions {
   return actions
 }
 
-/** What a plugin adds to the questions below it: its types of field, and something under each question. */
+/** What a plugin adds to the questions below it: its types of field, an answer to confirm, and something under each question. */
 export const QuestionSlots = createContext<{
   fields: FieldViews
+  /** What an open question starts with, and the words that say so. */
+  offer?(form: Form): { draft: Draft; note: string } | null
   footer?(questionId: string, className: string): ReactNode
 }>({ fields: {} })

@@ -96,7 +96,7 @@ export function QuestionCard({
 
 export function AnswerForm({
   question: { id, form },
-  initial,
+  initial: earlier,
   onDone,
 }: {
   question: RunQuestion
@@ -106,6 +106,8 @@ export function AnswerForm({
   const t = useTranslations('question')
   const { answer } = useAnswerActions()
   const slots = use(QuestionSlots)
+  const offer = earlier ? null : slots.offer?.(form)
+  const initial = earlier ?? offer?.draft
   const stored = useDraft<Draft>(id)
   const draft = stored.value ?? initial ?? {}
   const { pending, failure, run } = useAction()
@@ -130,6 +132,7 @@ export function AnswerForm({
   return (
     <form method="post" onSubmit={send}>
       <fieldset disabled={!hydrated || pending} className="min-w-0 space-y-4">
+        {offer && stored.value === null && <Callout tone="accent">{offer.note}</Callout>}
         {(waiting ? fields.slice(0, 1) : fields).map((field) => (
           <AnswerField
             key={field.key}

@@ -1,8 +1,8 @@
-import type { Finding } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
 import { instantOf } from '@/lib/base/time'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
-import { type Host, type Topic, type TriageCase, wasAffected } from '@/lib/triage/rules/case'
+import type { Host, Topic, TriageCase } from '@/lib/triage/rules/case'
+import { type Offers, offerAnswers } from '@/lib/triage/rules/hosts/offers'
 import { ownPart, unitPart } from '@/lib/triage/rules/units'
 import { statusOf } from '@/lib/triage/rules/verdict/assess'
 import { resolveFacts } from '@/lib/triage/rules/verdict/facts'
@@ -34,7 +34,7 @@ export interface Cell {
   /** The topics that apply to it and have no answer. */
   open: Topic[]
   /** What its host table shows on those topics, for a person to confirm. */
-  offered: Partial<Record<Topic, Finding | 'mitigated'>>
+  offered: Offers
   /** Hosts that are not cleared, and that the organisation answers for until their units are asked. */
   forUnits: number
 }
@@ -172,22 +172,4 @@ function readCell(part: TriageCase, hosts: Host[], owing: Cell['owes']): Cell {
     offered: offerAnswers(hosts, open),
     forUnits: 0,
   }
-}
-
-/** Nothing is offered without an affected host: a table may be incomplete, so its silence is no "no". */
-function offerAnswers(hosts: Host[], open: Topic[]): Cell['offered'] {
-  const hit = hosts.filter(wasAffected)
-  if (hit.length === 0) return {}
-  const atRisk = hosts.filter(({ status }) => status !== 'not_affected')
-  const has = (status: Host['status']): boolean => hosts.some((host) => host.status === status)
-  const shown = {
-    asset: 'yes',
-    exposure: hit.some(({ exposure }) => exposure === 'yes')
-      ? 'yes'
-      : atRisk.every(({ exposure }) => exposure === 'no') && 'no',
-    remediation: has('affected') ? 'no' : !has('unknown') && (has('mitigated') ? 'mitigated' : 'yes'),
-  }
-  return Object.fromEntries(
-    Object.entries(shown).filter(([topic, value]) => value && open.includes(topic as Topic)),
-  )
 }

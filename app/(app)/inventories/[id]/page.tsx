@@ -15,6 +15,7 @@ import {
   UnreadRowsCard,
   Warnings,
 } from '@/components/triage/inventory/inventory-facts'
+import { UnitNames } from '@/components/triage/inventory/unit-names'
 import { Card, EmptyState } from '@/components/ui/card'
 import { ConfirmButton } from '@/components/ui/dialog'
 import { Pager } from '@/components/ui/pager'
@@ -24,6 +25,8 @@ import { BackTitle } from '@/components/workflow/library/back-title'
 import { COMPONENTS_PER_PAGE, searchComponents } from '@/lib/evidence/inventory/component-rows'
 import { getInventory, listUnreadRows } from '@/lib/evidence/inventory/inventories'
 import { hasRole } from '@/lib/platform/accounts/roles'
+import { listWrittenNames } from '@/lib/triage/units/unit-names'
+import { listUnits } from '@/lib/triage/units/units'
 import { deleteInventoryAction } from '../actions'
 
 const load = cache(async (id: string) => ({
@@ -40,10 +43,12 @@ export default async function InventoryPage({ params, searchParams }: ItemProps)
   const address = `/inventories/${id}`
   const { actor, inventory } = await load(id)
   const [q, page] = [textParam(query.q).trim(), pageParam(query.page)]
-  const [t, { items, total }, unread] = await Promise.all([
+  const [t, { items, total }, unread, written, units] = await Promise.all([
     getTranslations('inventory'),
     searchComponents(id, q, page),
     orNotFound(listUnreadRows(id)),
+    listWrittenNames({ inventoryId: id }),
+    listUnits(),
   ])
   return (
     <PageFrame>
@@ -72,6 +77,11 @@ export default async function InventoryPage({ params, searchParams }: ItemProps)
       {/* The warnings start with one for each group of unread rows, which have a card of their own here. */}
       <Warnings warnings={inventory.warnings.slice(unread.length)} />
       {inventory.unread > 0 && <UnreadRowsCard count={inventory.unread} groups={unread} />}
+      <UnitNames
+        names={written}
+        units={units.map((unit) => ({ id: unit.id, name: unit.name }))}
+        canChange={hasRole(actor, 'analyst')}
+      />
       <CheckVulnerability key={inventory.revision} inventoryId={id} />
       <Card
         flush
