@@ -122,6 +122,7 @@ test('one node runs on pinned input, and one tool runs alone', async ({ site }) 
   await expect(page.getByRole('figure', { name: 'Output' })).toContainText('"said": "no"')
   expect(await inBrowser()).not.toContain('hunter2')
 
+  await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Workflows' }).click()
   await page.getByRole('link', { name: 'Tools' }).click()
   await page.getByRole('link', { name: /triage.look_up/ }).click()
   await expect(page.getByRole('heading', { name: 'triage.look_up' })).toBeVisible()

@@ -13,10 +13,12 @@ import { inspector } from './inspector'
 import { intel } from './intel'
 import { inventory } from './inventory'
 import { mcp } from './mcp'
+import { memory } from './memory'
 import { models } from './models'
 import { notices } from './notice'
 import { people } from './people'
 import { planner } from './planner'
+import { register } from './register'
 import { rules } from './rules'
 import { run } from './run'
 import { sandbox } from './sandbox'
@@ -38,6 +40,8 @@ export const CATALOG = {
   ...assistant,
   ...home,
   ...notices,
+  ...register,
+  ...memory,
   ...run,
   ...intel,
   ...inventory,

@@ -9,7 +9,7 @@ import { db } from '@/lib/platform/db/client'
 import { saveChannel } from '@/lib/platform/notify/channels'
 import { storeFlags } from '@/lib/triage/watch/flags'
 import { DESCRIBED, sendsJson } from '@/scripts/docs/openapi'
-import { formWith, ok, openTriage, send, setUpApi } from '@/test/api-client'
+import { answerRoute, formWith, ok, openTriage, send, setUpApi } from '@/test/api-client'
 import { conversationWithModel, proposalFor } from '@/test/conversations'
 import { useDatabase } from '@/test/database'
 import { editionIn } from '@/test/editions'
@@ -18,6 +18,7 @@ import { freePort } from '@/test/free-port'
 import { cveJson } from '@/test/intel-records'
 import { startMockModel } from '@/test/mock-model'
 import { lacksPrograms } from '@/test/programs'
+import { regulatorTable } from '@/test/regulator-table'
 import { workflow } from '@/test/workflows'
 
 /** Each query and body that is sent carries a mark, which shows the schema that it reaches. */
@@ -154,6 +155,8 @@ describe('each operation does as described', () => {
   const returned = () => formWith('host,status\nweb-01,affected', 'hosts.csv')
   const sheet = () => formWith('host,product,version\nweb-01,vendure,3.5.6', 'assets.csv')
   const sealed = () => formWith('%PDF-1.7', 'sealed.pdf')
+  const blankTable = () =>
+    formWith(regulatorTable({ headings: ['单位', '是否受影响', '备注'] }), 'table.xlsx')
   const skill = () => formWith('---\nname: a\ndescription: b\n---\n', 'SKILL.md')
   const catalog = JSON.stringify({ acme: { models: { big: { limit: { context: 8192 } } } } })
   /** Stands in for the examples' addresses, so that nothing leaves this machine. */
@@ -226,6 +229,19 @@ describe('each operation does as described', () => {
     }),
     correctNotice: () => SUBJECTS.getCombinedReport(),
     answerFlaws: () => SUBJECTS.getCombinedReport(),
+    async tables() {
+      const { id } = await ok(`POST /notices/${(await SUBJECTS.getCombinedReport()).id}/tables`, {
+        body: blankTable(),
+      })
+      return ok(`PUT /tables/${id}/mapping`, { json: { mapping: [['unit', 'affected', null]] } })
+    },
+    async statements() {
+      const run = await openTriage()
+      await ok(answerRoute(run, 'ask_asset_check'), {
+        json: { values: { finding: 'no', notes: 'We do not run it' } },
+      })
+      return (await ok('GET /statements')).items[0]
+    },
     conversations: (as) => ok('POST /conversations', { as }),
     startTurn: (as) => conversationWithModel(as),
     proposals: async (as) => proposalFor(as, (await newWorkflow()).id),
@@ -292,6 +308,7 @@ describe('each operation does as described', () => {
   const OWN_REQUESTS = {
     addSealedCopy: () => ({ body: sealed() }),
     importUnitForm: ({ form }) => ({ body: formWith(form, 'form.xlsx') }),
+    addTable: () => ({ body: blankTable() }),
     importHostSheet: () => ({ body: returned() }),
     previewHostSheet: () => ({ body: returned() }),
     importModelCatalog: () => ({ body: formWith(catalog, 'api.json') }),

@@ -3,7 +3,7 @@
 import { Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { cn } from './cn'
-import { Input } from './field'
+import { Input, Select } from './field'
 
 /** A form's `q`. `searched` is what the address holds, which Back and links change too. */
 export function SearchBox({
@@ -29,6 +29,35 @@ export function SearchBox({
         placeholder={label}
       />
     </div>
+  )
+}
+
+/** Submits its form when it is changed. */
+export function FilterSelect({
+  name,
+  label,
+  chosen = '',
+  children,
+}: {
+  name: string
+  label: string
+  chosen?: string
+  children: ReactNode
+}): ReactNode {
+  const [value, setValue] = useFollowing(chosen)
+  return (
+    <Select
+      name={name}
+      aria-label={label}
+      className="w-40 max-sm:grow"
+      value={value}
+      onChange={({ target }) => {
+        setValue(target.value)
+        target.form?.requestSubmit()
+      }}
+    >
+      {children}
+    </Select>
   )
 }
 

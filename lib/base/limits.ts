@@ -29,6 +29,9 @@ export const LIMITS = {
   hostsPerTriage: 20_000,
   pastedHostLines: 100_000,
   units: 500,
+  /** Of a regulator's table to fill. */
+  tableBytes: 5 * MB,
+  tableUnpackedBytes: 20 * MB,
   linkBodyBytes: 8 * MB,
   /** Twenty thousand hosts have fewer. */
   linkValues: 300_000,

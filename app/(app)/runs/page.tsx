@@ -10,6 +10,7 @@ import { CARD, EmptyState } from '@/components/ui/card'
 import { ButtonLink, Link } from '@/components/ui/link'
 import { Pager } from '@/components/ui/pager'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
+import { WorkflowTabs } from '@/components/workflow/library/workflow-tabs'
 import { RunFilters } from '@/components/workflow/run/run-filters'
 import { workflowChoices } from '@/lib/engine/library/list'
 import { hasRole } from '@/lib/platform/accounts/roles'
@@ -43,6 +44,7 @@ export default async function RunsPage({ searchParams }: QueryProps): Promise<Re
         <h1 className={PAGE_TITLE}>{t('title')}</h1>
         <RunFilters filter={filter} statuses={STATUSES} workflows={workflows} />
       </div>
+      <WorkflowTabs current="runs" />
       {triggerId && (
         <Callout>
           {t('ofTrigger')}{' '}

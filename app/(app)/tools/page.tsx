@@ -6,6 +6,7 @@ import { Callout } from '@/components/ui/callout'
 import { CARD, Card } from '@/components/ui/card'
 import { Link } from '@/components/ui/link'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
+import { WorkflowTabs } from '@/components/workflow/library/workflow-tabs'
 import { ToolTrial } from '@/components/workflow/tools/tool-trial'
 import { currentTools } from '@/lib/engine/tools/setup'
 import { hasRole } from '@/lib/platform/accounts/roles'
@@ -24,6 +25,7 @@ export default async function ToolsPage({ searchParams }: QueryProps): Promise<R
         <h1 className={PAGE_TITLE}>{t('shell.tools')}</h1>
         <p className="text-muted">{t('trial.toolsAbout')}</p>
       </div>
+      <WorkflowTabs current="tools" />
       <div className="grid items-start gap-5 lg:grid-cols-[23rem_minmax(0,1fr)]">
         <ul className={`${CARD} divide-y overflow-hidden`}>
           {tools.map(({ name, description }) => (

@@ -10,9 +10,9 @@ import { ButtonLink } from '@/components/ui/link'
 import { Pager } from '@/components/ui/pager'
 import { SearchBox } from '@/components/ui/search-box'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
-import { Tabs } from '@/components/ui/tabs'
 import { ImportWorkflow, NewWorkflow } from '@/components/workflow/library/new-workflow'
 import { WorkflowRow } from '@/components/workflow/library/workflow-row'
+import { WorkflowTabs } from '@/components/workflow/library/workflow-tabs'
 import { listTemplates } from '@/lib/engine/library/built-ins'
 import { listWorkflows, WORKFLOWS_PER_PAGE } from '@/lib/engine/library/list'
 import { hasRole } from '@/lib/platform/accounts/roles'
@@ -32,8 +32,8 @@ export default async function WorkflowsPage({ searchParams }: QueryProps): Promi
     getTranslations(),
     listWorkflows({ search, archived, page }),
   ])
-  const hrefOf = (inArchive: boolean, to = 1): string =>
-    `/workflows?${new URLSearchParams({ ...(search && { q: search }), ...(inArchive && { show: 'archived' }), ...(to > 1 && { page: String(to) }) })}`
+  const hrefOf = (to: number): string =>
+    `/workflows?${new URLSearchParams({ ...(search && { q: search }), ...(archived && { show: 'archived' }), ...(to > 1 && { page: String(to) }) })}`
   return (
     <PageFrame>
       <div className="flex flex-wrap items-center gap-2">
@@ -56,14 +56,7 @@ export default async function WorkflowsPage({ searchParams }: QueryProps): Promi
           </>
         )}
       </div>
-      <Tabs
-        label={t('shell.workflows')}
-        tabs={[false, true].map((each) => ({
-          href: hrefOf(each),
-          label: t(each ? 'workflows.archived' : 'workflows.active'),
-          current: each === archived,
-        }))}
-      />
+      <WorkflowTabs current={archived ? 'archived' : 'active'} search={search} />
       <div className={CARD}>
         {total === 0 && (
           <EmptyState
@@ -83,7 +76,7 @@ export default async function WorkflowsPage({ searchParams }: QueryProps): Promi
             />
           ))}
         </ul>
-        <Pager page={page} size={WORKFLOWS_PER_PAGE} total={total} hrefOf={(to) => hrefOf(archived, to)} />
+        <Pager page={page} size={WORKFLOWS_PER_PAGE} total={total} hrefOf={hrefOf} />
       </div>
     </PageFrame>
   )

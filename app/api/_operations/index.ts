@@ -5,12 +5,15 @@ import { EVIDENCE } from './evidence'
 import { INBOX } from './inbox'
 import { INTELLIGENCE, INVENTORIES } from './inventories'
 import { MCP } from './mcp'
+import { MEMORY } from './memory'
 import { MODELS } from './models'
 import { NOTICE_UNITS } from './notice-units'
 import { NOTICES } from './notices'
+import { REGISTER } from './register'
 import { RULES_AND_SKILLS } from './rules-and-skills'
 import { RUNS } from './runs'
 import { AUDIT, SECRETS, SERVER } from './server'
+import { TABLES } from './tables'
 import { TRIAGE } from './triage'
 import { TRIGGERS } from './triggers'
 import { UNITS } from './units'
@@ -26,6 +29,9 @@ export const OPERATIONS_BY_TAG = {
   'Sign-off': EDITIONS,
   Notices: NOTICES,
   'A notice’s units': NOTICE_UNITS,
+  Register: REGISTER,
+  Memory: MEMORY,
+  'Regulators’ tables': TABLES,
   Workflows: WORKFLOWS,
   Editing: EDITING,
   Trials: TRIALS,

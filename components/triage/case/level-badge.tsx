@@ -11,7 +11,13 @@ const TRIAGE_TONES: Record<Verdict['status'], Tone> = {
   not_affected: 'good',
 }
 
-export function VerdictBadges({ verdict, className }: { verdict: Verdict; className?: string }): ReactNode {
+export function VerdictBadges({
+  verdict,
+  className,
+}: {
+  verdict: Pick<Verdict, 'status' | 'level' | 'bestCase'>
+  className?: string
+}): ReactNode {
   const t = useTranslations()
   return (
     <>

@@ -17,14 +17,21 @@ import type { Theme } from './theme'
 
 const LINKS = [
   ['home', '/'],
+  ['notices', '/notices'],
   ['inbox', '/inbox'],
-  ['runs', '/runs'],
   ['reports', '/reports'],
   ['inventories', '/inventories'],
+  ['units', '/settings/units'],
   ['workflows', '/workflows'],
   ['assistant', '/assistant'],
-  ['tools', '/tools'],
 ] as const
+
+/** The link that a page belongs under. One run's page is most often a triage's. */
+function findSection(path: string): string {
+  if (path === '/runs' || path === '/tools') return '/workflows'
+  if (path.startsWith('/runs/')) return '/'
+  return LINKS.find(([, href]) => href === path)?.[1] ?? `/${path.split('/')[1]}`
+}
 
 /** On a phone the links scroll sideways, and the current one may be out of sight. */
 function reveal(link: HTMLAnchorElement | null): void {
@@ -42,8 +49,7 @@ export function Header({
   signOut: () => Promise<Outcome>
 }): ReactNode {
   const t = useTranslations()
-  const first = usePathname().split('/')[1]
-  const section = first === 'notices' ? '/runs' : `/${first}`
+  const section = findSection(usePathname())
   const { run } = useAction()
   const hydrated = useHydrated()
   return (

@@ -3,8 +3,7 @@
 import Form from 'next/form'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { Select } from '@/components/ui/field'
-import { SearchBox, useFollowing } from '@/components/ui/search-box'
+import { FilterSelect, SearchBox } from '@/components/ui/search-box'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { RunFilter } from '@/lib/engine/runs/read/find-runs'
 import type { WorkflowSetup } from '@/lib/workflow/validate/setup'
@@ -41,33 +40,5 @@ export function RunFilters({
       </FilterSelect>
       <SearchBox label={t('runs.search')} searched={filter.search} className="w-full sm:w-80" />
     </Form>
-  )
-}
-
-function FilterSelect({
-  name,
-  label,
-  chosen = '',
-  children,
-}: {
-  name: string
-  label: string
-  chosen?: string
-  children: ReactNode
-}): ReactNode {
-  const [value, setValue] = useFollowing(chosen)
-  return (
-    <Select
-      name={name}
-      aria-label={label}
-      className="w-40 max-sm:grow"
-      value={value}
-      onChange={({ target }) => {
-        setValue(target.value)
-        target.form?.requestSubmit()
-      }}
-    >
-      {children}
-    </Select>
   )
 }

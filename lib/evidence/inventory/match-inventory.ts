@@ -34,7 +34,7 @@ export async function matchInventory(
 }
 
 /** Those that share a key with the matcher. */
-export async function findCandidates(id: string, matcher: Matcher): Promise<Component[]> {
+export async function findCandidates(id: string, matcher: Pick<Matcher, 'keys'>): Promise<Component[]> {
   const isCurrent = await db().inventory.count({ where: { id: storable(id), keysVersion: KEYS_VERSION } })
   if (!isCurrent) await renewKeys((await getInventory(id)).id)
   const rows = await db().$queryRaw<{ bodyJson: string }[]>`

@@ -28,6 +28,9 @@ const TASKS = {
   writeDocx: async () => (await import('@/lib/report/document/render')).renderDocx,
   checkReport: async () => (await import('@/lib/report/gates/registry')).checkWritten,
   writeHostSheet: async () => (await import('@/lib/triage/cases/workbook')).writeHostSheet,
+  writeRegister: async () => (await import('@/lib/report/register/sheet')).writeRegister,
+  findTableLayouts: async () => (await import('@/lib/report/tables/find-layouts')).findLayouts,
+  fillTable: async () => (await import('@/lib/report/tables/fill')).fillTable,
   writeZip: async () => (await import('fflate')).zipSync,
 }
 

@@ -11,18 +11,23 @@ const columnSchema = z.object({
 })
 export type Column = z.infer<typeof columnSchema>
 
-/** Where a table is in a workbook. Rows are numbered as a spreadsheet does. */
+/** Where a table is on its sheet. Rows are numbered as a spreadsheet does. */
 const layoutSchema = z.object({
   sheet: z.string(),
   columns: z.array(columnSchema),
-  /** The first row to fill, and how many empty ones there are from it on. */
+  /** How many rows under the headings hold an example or other content. They stay as they are. */
+  kept: z.int(),
+  /** The first row to fill, and how many there are from it on. */
   start: z.int(),
   room: z.int(),
 })
 export type Layout = z.infer<typeof layoutSchema>
 
+/** For each sheet and each of its columns a field, or `null` to leave it alone. */
+export const mappingSchema = z.array(z.array(z.string().nullable()))
+export type Mapping = z.infer<typeof mappingSchema>
+
 export const storedTable = {
-  layout: jsonColumn('NoticeTable.layoutJson', layoutSchema),
-  /** For each column a field, or `null` to leave it alone. */
-  mapping: jsonColumn('NoticeTable.mappingJson', z.array(z.string().nullable())),
+  layouts: jsonColumn('NoticeTable.layoutJson', z.array(layoutSchema)),
+  mapping: jsonColumn('NoticeTable.mappingJson', mappingSchema),
 }

@@ -1,10 +1,15 @@
+import { type AppError, isAppError } from '@/lib/base/errors'
 import { addQuestion, closeOpenQuestions, storedQuestion } from '@/lib/engine/questions/store'
+import { HostIndex } from '@/lib/evidence/model/host-index'
 import { audit, ENGINE } from '@/lib/platform/db/audit'
 import type { Transaction } from '@/lib/platform/db/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
+import { mergeHosts } from '@/lib/triage/rules/hosts/host-table'
+import { type Answerer, answerParts, type NodeAnswer } from './answer-parts'
 import { followUp } from './follow-up'
 import { readPart } from './part-questions'
-import type { PartKey } from './parts'
+import { markChanged, type PartKey, requireAmendable, updateTable } from './parts'
 import { answeringRow } from './questions'
 
 /** Units come without their due dates, which were for the first report. One that was taken off stays off. */
@@ -58,4 +63,55 @@ async function carryOverIncident(tx: Transaction, earlierRunId: string, key: Par
       settledAt,
     })
   }
+}
+
+/** What a person has confirmed for a part: answers, or else rows of its table. */
+export interface Carried extends PartKey {
+  given: NodeAnswer[]
+  rows: HostInput[]
+  /** For the audit log. */
+  sources: { runId: string; by: string | null; at: string }[]
+}
+
+/** With the checks of a fresh answer or edit. Gives each one's refusal, or `null`. The caller holds the runs' locks. */
+export async function carryConfirmed(
+  tx: Transaction,
+  answerer: Answerer,
+  all: Carried[],
+): Promise<(AppError | null)[]> {
+  const answers = all.flatMap(({ runId, unitId, given }) =>
+    given.length > 0 ? { runId, unitId, answers: given } : [],
+  )
+  const where = { id: { in: all.map(({ runId }) => runId) } }
+  for (const { status } of await tx.run.findMany({ where, select: { status: true } }))
+    requireAmendable(status)
+  const outcomes = await answerParts(tx, answerer, answers)
+  const refusals: (AppError | null)[] = []
+  for (const { given, rows, sources, ...part } of all) {
+    const outcome = given.length > 0 ? outcomes.get(part.runId) : await carryRows(tx, part, rows)
+    refusals.push(isAppError(outcome) ? outcome : null)
+    const from = sources.map(({ runId, by, at }) => ({ runId, by, at }))
+    if (!isAppError(outcome))
+      await audit(tx, answerer.author, 'triage.carried-over', part.runId, { unitId: part.unitId, from })
+  }
+  return refusals
+}
+
+async function carryRows(tx: Transaction, part: PartKey, rows: HostInput[]): Promise<AppError | null> {
+  try {
+    // A row that someone has decided meanwhile stays as they left it.
+    await updateTable(tx, part, (table) => {
+      const open = new HostIndex(table.filter(({ status }) => status === 'unknown'))
+      return mergeHosts(
+        table,
+        rows.filter((row) => open.find({ ip: null, ...row }).length > 0),
+      )
+    })
+  } catch (error) {
+    if (isAppError(error)) return error
+    throw error
+  }
+  await followUp(tx, part)
+  await markChanged(tx, part.runId)
+  return null
 }

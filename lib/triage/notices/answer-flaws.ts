@@ -74,9 +74,22 @@ export async function answerFlaws(
   input: unknown,
 ): Promise<{ flaws: AnsweredFlaw[] }> {
   requireRole(actor, 'analyst')
-  const admit: Responder['admit'] = (question) =>
-    requireAssignee(actor, { ...question, run: { purpose: 'real' } })
-  return recordFlawAnswers({ author: actor, admit }, noticeId, parseWith(answersSchema, input))
+  return recordFlawAnswers(respondAs(actor), noticeId, parseWith(answersSchema, input))
+}
+
+export function respondAs(actor: Actor): Responder {
+  return {
+    author: actor,
+    admit: (question) => requireAssignee(actor, { ...question, run: { purpose: 'real' } }),
+  }
+}
+
+/** The organisation's own later questions are put by its run, so answers to those are held until then. */
+export function createAnswerer(tx: Transaction, responder: Responder, unitId: string | null): Answerer {
+  return {
+    ...responder,
+    ...(unitId === null && { hold: (part, answer) => holdNext(tx, responder, part, answer) }),
+  }
 }
 
 /** As `answerFlaws`, for a caller that has its own way to know who may answer. */
@@ -90,11 +103,7 @@ export async function recordFlawAnswers(
   const outcomes = await withNoticeRuns(noticeId, async (tx, runs) => {
     if (preview) await tx.$executeRaw`SAVEPOINT preview`
     const { parts, settled } = await sortAnswers(tx, responder, runs, unitId, answers)
-    const answerer: Answerer = {
-      ...responder,
-      corrects: correct,
-      ...(unitId === null && { hold: (part, answer) => holdNext(tx, responder, part, answer) }),
-    }
+    const answerer = { ...createAnswerer(tx, responder, unitId), corrects: correct }
     const all = new Map([...settled, ...(await answerParts(tx, answerer, parts))])
     const stored = runIds.filter((runId) => ['answered', 'corrected'].includes(all.get(runId) as string))
     if (preview) await tx.$executeRaw`ROLLBACK TO SAVEPOINT preview`

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { phraseSchema } from '@/lib/base/schemas'
+import { storedKeys } from '@/lib/evidence/inventory/packed-rows'
 import { identify } from '@/lib/evidence/matching/identity/identity'
 import type { Transaction } from '@/lib/platform/db/client'
 import { jsonColumn } from '@/lib/platform/db/json-column'
@@ -41,7 +42,7 @@ export async function storeStatements(tx: Transaction, runId: string, triage: St
       runId,
       unitId,
       kind,
-      keys: [...new Set([...listKeys(claims), ...keys])],
+      keys: storedKeys([...new Set([...listKeys(claims), ...keys])]),
       bodyJson,
       saidAt: at,
     }

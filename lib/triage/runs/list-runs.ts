@@ -6,7 +6,7 @@ import { type FoundRuns, findRuns, type RunFilter } from '@/lib/engine/runs/read
 import { withSubject } from '@/lib/engine/runs/start-run'
 import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { type Actor, COMMAND_LINE } from '@/lib/platform/accounts/roles'
-import { db } from '@/lib/platform/db/client'
+import { db, escapeLike } from '@/lib/platform/db/client'
 import type { Run, RunStatus } from '@/lib/platform/db/generated/client'
 import { findCases } from '@/lib/triage/cases/load-case'
 import { IS_TRIAGE, OPEN_TRIAGES } from '@/lib/triage/overview/overview'
@@ -55,6 +55,27 @@ export async function listRuns(
   const named = (pattern: string): string =>
     `SELECT "runId" FROM "Triage" WHERE "vulnerabilityId" ILIKE ${pattern}`
   return summarise(await findRuns(filter, (page - 1) * PAGE_SIZE, PAGE_SIZE, reader, named))
+}
+
+/** Those that were started from no stored notice, the newest first. */
+export async function listLoneTriages(page = 1, search = ''): Promise<Page<RunSummary>> {
+  const patterns =
+    search
+      .normalize('NFKC')
+      .match(/[^\s\0]+/g)
+      ?.map((word) => `%${escapeLike(word)}%`) ?? []
+  const [found] = await db().$queryRaw<[FoundRuns]>`
+    WITH RECURSIVE noticed AS (
+      SELECT "runId" FROM "NoticeFlaw" WHERE "runId" IS NOT NULL
+      UNION SELECT t."runId" FROM "Triage" t JOIN noticed n ON t."earlierRunId" = n."runId"),
+    found AS (
+      SELECT r.id, r."createdAt" FROM "Triage" t JOIN "Run" r ON r.id = t."runId"
+      LEFT JOIN "TriageDigest" d ON d."runId" = r.id
+      WHERE r.purpose = 'real' AND NOT EXISTS (SELECT FROM noticed WHERE "runId" = r.id)
+        AND concat_ws(' ', t."vulnerabilityId", d."flawIds", d."summaryJson") ILIKE ALL(${patterns}::text[]))
+    SELECT (SELECT count(*)::int FROM found) AS total, ARRAY(
+      SELECT id FROM found ORDER BY "createdAt" DESC, id DESC OFFSET ${(page - 1) * PAGE_SIZE} LIMIT ${PAGE_SIZE}) AS ids`
+  return summarise(found)
 }
 
 type ListedRun = Pick<Run, 'revision' | 'subject'> & Omit<RunSummary, 'vulnerabilityId' | 'title' | 'verdict'>

@@ -3,6 +3,8 @@ import { getTranslations } from 'next-intl/server'
 import { cache, type ReactNode } from 'react'
 import { type ItemProps, orNotFound } from '@/app/_shared/page'
 import { requireActor } from '@/app/_shared/session'
+import { MemoryCard } from '@/components/report/memory-card'
+import { NoticeTables } from '@/components/report/tables/notice-tables'
 import { Callout } from '@/components/ui/callout'
 import { PageFrame } from '@/components/ui/shell/page-frame'
 import { getNotice } from '@/lib/triage/notices/notices'
@@ -37,9 +39,9 @@ export default async function NoticePage({ params }: ItemProps): Promise<ReactNo
 
         {/* Forms: the zip, returned files and late units */}
 
-        {/* The regulator's table */}
+        <NoticeTables actor={actor} notice={notice} />
       </div>
-      {/* What earlier triages offer */}
+      <MemoryCard actor={actor} subjects={notice.items} of={`/notices/${notice.id}`} />
 
       <Workspace notice={notice} actor={actor} />
 

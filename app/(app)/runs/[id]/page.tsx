@@ -5,6 +5,7 @@ import { type ItemProps, orNotFound } from '@/app/_shared/page'
 import { textParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { RunEditions } from '@/components/report/edition/run-editions'
+import { MemoryCard } from '@/components/report/memory-card'
 import { ReportTab } from '@/components/report/report-tab'
 import { QuestionsTab } from '@/components/report/run/questions-tab'
 import { HostsTab } from '@/components/triage/hosts/hosts-tab'
@@ -110,6 +111,9 @@ export default async function RunPage({ params, searchParams }: ItemProps): Prom
           flags={await listFlags({ runId: id })}
           actions={hasRole(actor, 'analyst') ? WATCH_ACTIONS : null}
         />
+      )}
+      {(tab === 'questions' || tab === 'hosts') && (
+        <MemoryCard actor={actor} subjects={[{ runId: id, triage }]} of={`/runs/${id}`} />
       )}
       <LiveUpdates runId={id} status={run.status} version={run.version} asking={open.length > 0} />
       <Tabs

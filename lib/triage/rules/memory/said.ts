@@ -20,6 +20,8 @@ const DENIALS = [
 const THE_PRODUCTS =
   /^((该|此|上述|相关|这些|所涉)(产品|软件|组件|系统|设备)|it|(none of )?(them|(this|that|the|these) (products?|software)|these))$/i
 const GOODS = /的?(任何|相关)?(产品|设备|软件)$| (products?|devices?|equipment|software)$/i
+const FILLER =
+  /^(|经\p{sc=Han}{0,4}(查|核实|确认)|(故|因此)?不(受(该|此)?(漏洞)?影响|涉及(该|此)?(漏洞)?)|(so )?not affected|no)$/iu
 const EXCEPTION = /但|除|仅|只|不过|部分|其余|其他|\b(but|except|only|other|apart|besides|however)\b/i
 const ANOTHER_THING =
   /不是|并非|无关|同名|重名|名称(相[似近同]|类似)|不同的?(产品|软件)|另一|自研|自行开发|\b(is not|isn['’]t|not the same|different (product|software)|another|unrelated|in-house|namesake)\b/i
@@ -55,10 +57,11 @@ export function listStatements(triage: TriageCase, changedAt: string): PartState
         ? readDenial(answer, part, claims, products).map((each) => ({
             ...each,
             by: answer.by,
+            isHeadOffice: !unit && Boolean(triage.units?.length),
             at: answer.at,
           }))
         : []),
-      ...listDismissedNames(hosts, products),
+      ...listDismissedNames(part.hosts, products),
       ...findUse(answer, hosts, products),
     ].map((each) => ({ ...common, ...each }))
   })
@@ -77,10 +80,18 @@ function readDenial(
   products: Claim[],
 ): Said[] {
   const { notes, justification, checked } = answer
-  const text = present([notes, justification, checked]).join('\n')
-  const wide = EXCEPTION.test(text)
+  const texts = present([notes, justification, checked])
+  const sentences = texts.some((text) => EXCEPTION.test(text))
     ? []
-    : text.split(/[。；;，,！!\n]|\.(?!\w)/).flatMap((clause) => readClause(clause.trim(), products))
+    : texts.flatMap((text) => text.split(/[。；;！!\n]|\.(?!\w)/))
+  const wide = sentences.flatMap((sentence) => {
+    // Another clause may narrow it, as in "in production, we run no FortiOS".
+    const [clause, ...more] = sentence
+      .split(/[，,]/)
+      .map((each) => each.trim())
+      .filter((each) => !FILLER.test(each))
+    return clause && more.length === 0 ? readClause(clause, products) : []
+  })
   if (wide.length > 0) return wide
   // A reason, a condition or an overruled row makes it a "no" about this flaw alone.
   const isPlain = !notes && !justification && !facts.conditions && hosts.every((row) => !row.justification)

@@ -16,6 +16,8 @@ export const statementSchema = z.object({
   names: z.array(z.string()),
   /** On `runs`: a host ran an affected version. */
   isAffected: z.boolean().optional(),
+  /** The organisation said it of itself alone, while its units were asked too. */
+  isHeadOffice: z.boolean().optional(),
   /** As they were typed. */
   words: z.string().nullable(),
   /** `null` for a host row, which has no author. */

@@ -1,0 +1,77 @@
+export const memory = {
+  memory: {
+    title: ['Known from earlier triages', '以往排查记录'],
+    triaged: ['Triaged on {day}', '{day} 曾排查'],
+    report: ['Its report', '当时的报告'],
+    widened: [
+      'The affected range has changed since, so its all-clears are not offered.',
+      '此后影响范围有变，不再提供当时的排除结论。',
+    ],
+    hint: [
+      'Nothing below counts until you confirm that it still holds. The answer is then yours, and cites its date and source.',
+      '以下内容经您确认仍然成立后才会生效，记为您的回答，并注明原日期和出处。',
+    ],
+    confirm: ['Confirm {count, plural, one {# offer} other {# offers}}', '确认沿用 {count} 项'],
+    all: ['All', '全选'],
+    confirmed: [
+      '{count, plural, one {# offer was} other {# offers were}} taken over.',
+      '已沿用 {count} 项。',
+    ],
+    own: ['The organisation itself', '本级'],
+    unit: ['Unit', '单位'],
+    flaw: ['Vulnerability', '漏洞'],
+    offered: ['What was said', '当时的答复'],
+    when: ['When, by whom', '时间和答复人'],
+    hosts: ['{count, plural, one {# host} other {# hosts}}', '{count} 台主机'],
+    answers: {
+      asset: { yes: ['Affected', '受影响'], no: ['Not affected', '不受影响'] },
+      exposure: { yes: ['Exposed', '有暴露'], no: ['Not exposed', '未暴露'] },
+      traces: { yes: ['Attacked', '有攻击痕迹'], no: ['No traces', '无攻击痕迹'] },
+      compromise: { yes: ['Compromised', '已被入侵'], no: ['Not compromised', '未被入侵'] },
+      remediation: { yes: ['All fixed', '已全部修复'], no: ['Not all fixed', '未全部修复'] },
+    },
+    kind: ['Kind', '类别'],
+    wide: ['Products, vendors and names', '产品、厂商和名称'],
+    versions: ['Versions only', '仅限特定版本'],
+    anyUnit: ['All units', '全部单位'],
+    none: ['Nothing is remembered here', '暂无此类声明'],
+    noneHint: [
+      'A “no” whose notes say “We do not run FortiOS” is offered for that product’s next flaw.',
+      '回答“否”并在补充说明中写明“未使用FortiOS”，下次遇到该产品的漏洞时会提供沿用。',
+    ],
+    withdraw: ['Withdraw', '撤回'],
+    withdrawEffect: [
+      'It will not be offered again. The answer that it came from stands.',
+      '撤回后不再提供沿用，原回答不受影响。',
+    ],
+    withdrawn: ['Withdrawn', '已撤回'],
+    lapsed: ['Lapsed', '已失效'],
+  },
+  tables: {
+    add: ['Fill a regulator’s table', '填写上级表格'],
+    columns: ['Columns of {name}', '{name} 的各列'],
+    leave: ['Leave as it is', '不填写'],
+    detail: ['Inventory: {name}', '台账：{name}'],
+    rows: ['One row for each: {grain}.', '每行对应：{grain}。'],
+    grain: {
+      host: ['host', '主机'],
+      system: ['system', '系统'],
+      unit: ['unit', '单位'],
+      flaw: ['vulnerability', '漏洞'],
+      notice: ['notice', '通知'],
+    },
+    kept: [
+      '{count, plural, one {# row under the headings is} other {# rows under the headings are}} filled already, and will stay above yours.',
+      '表头下已有 {count} 行内容，将原样保留在填写内容之上。',
+    ],
+    hint: [
+      'What is not known is written as “not verified”. The next table with these headings is filled in the same way.',
+      '未知的内容填为“待核实”。下次遇到相同表头时沿用此设置。',
+    ],
+    save: ['Save and download', '保存并下载'],
+    removeEffect: [
+      'The table is taken off this notice, and its mapping is forgotten.',
+      '将从本通知移除该表格，其各列设置不再沿用。',
+    ],
+  },
+} as const
