@@ -1,10 +1,10 @@
 import { answerQuestion } from '@/lib/engine/runs/answers'
-import { readSheets } from '@/test/workbooks'
 import { getRun } from '@/lib/report/runs/get-run'
 import { exportHostSheet, importHostSheet } from '@/lib/triage/cases/exchange'
 import { correctAnswer } from '@/lib/triage/runs/correct-answer'
 import { importUnitForm } from '@/lib/triage/units/form-in'
 import { exportUnitForm } from '@/lib/triage/units/form-out'
+import { readSheets } from '@/test/workbooks'
 import { ANALYST, drive } from './runs'
 import { workbook } from './workbooks'
 
