@@ -1,4 +1,6 @@
 import { onTestFinished } from 'vitest'
+import { previewOf } from '@/lib/assistant/conversation/propose'
+import { getDraft } from '@/lib/engine/library/workflows'
 import { COMMAND_LINE, type Role } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { addModel, chooseModels, deleteModel } from '@/lib/platform/models/manage'
@@ -28,8 +30,10 @@ export async function conversationWithModel(as: Role): Promise<{ id: string }> {
 
 export async function proposalFor(as: Role, workflowId: string): Promise<{ id: string }> {
   const { id: conversationId } = await ok('POST /conversations', { as })
-  const opsJson = JSON.stringify([{ op: 'update_workflow', set: { name: 'Proposed' } }])
+  const ops = [{ op: 'update_workflow', set: { name: 'Proposed' } }]
+  const preview = await previewOf((await getDraft(workflowId)).definition, ops)
+  const [opsJson, previewJson] = [JSON.stringify(ops), JSON.stringify(preview)]
   return db().editProposal.create({
-    data: { conversationId, workflowId, baseRevision: 1, opsJson, previewJson: '{}' },
+    data: { conversationId, workflowId, baseRevision: 1, opsJson, previewJson },
   })
 }

@@ -1,5 +1,6 @@
 import { expect, inject, onTestFinished, test, vi } from 'vitest'
 import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
+import { installPlugins } from '@/lib/ops/plugins'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { NO_NOTICE } from '@/lib/triage/rules/case'
 import { buildForm } from '@/lib/workflow/form'
@@ -60,6 +61,7 @@ test('a triage that was waiting before units and inventories existed goes on aft
 
   expect((await migrate(url)).length).toBeGreaterThan(0)
   vi.stubEnv('DATABASE_URL', url)
+  installPlugins()
   expect(openQuestions(await drive('r'))).toEqual(['ask'])
   expect(await answerAll('r', { ask: { finding: 'yes' } })).toMatchObject({
     status: 'succeeded',
