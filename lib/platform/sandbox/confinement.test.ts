@@ -89,7 +89,7 @@ for (const [name, read] of Object.entries(reads)) {
 })
 
 const BUSY_WORKER = `import { runJavascript } from '@/lib/platform/sandbox/javascript/run'
-import { runPython } from './python/runtime'
+import { runPython } from '@/lib/platform/sandbox/python/runtime'
 const host = { signal: new AbortController().signal, log() {}, call: async () => console.log('busy') }
 runJavascript({ code: 'tool.run("t"); for (;;);', inputs: {} }, host)
 const code = 'import subprocess\\nsubprocess.Popen(["sleep", "100"], start_new_session=True)\\ntool.run("t")\\nwhile True: pass'
