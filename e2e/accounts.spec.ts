@@ -72,7 +72,7 @@ test('someone who reaches the port first cannot claim the first account', async 
 
 test('every page turns a stranger away', async ({ request }) => {
   const paths = readdirSync('app', { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('page.tsx') && !OPEN_PAGES.includes(file))
+    .filter((file) => file.endsWith('/page.tsx') && !OPEN_PAGES.includes(file))
     .map((file) => `/${file.replace(/\(\w+\)\/|\/?page\.tsx$/g, '').replace(/\[.+?\]/g, 'x')}`)
   expect(paths.length).toBeGreaterThan(5)
   for (const path of paths) {
