@@ -36,13 +36,17 @@ type Visit = string | [address: string, prepare: (page: Page) => Promise<void>]
 function visitsOf(made: ExampleTriages & ExampleSettings): Record<string, Visit[]> {
   const [run, workflow] = [`/runs/${made.openRunId}`, `/workflows/${made.workflowId}`]
   return {
-    '/answer/[token]': [[made.answerPath, chooseYes]],
+    '/answer/[token]': [
+      [made.answerPath, chooseYes],
+      [made.noticeAnswerPath, chooseYes],
+    ],
     '/assistant': [
       [`/assistant?conversation=${made.conversationId}`, (page) => page.getByText('Two triages').waitFor()],
     ],
     '/inbox': ['/inbox?scope=all'],
     '/inventories/[id]': [`/inventories/${made.inventoryId}`],
     '/notices/[id]': [`/notices/${made.noticeId}`],
+    '/notices/[id]/units/[unitId]': [`/notices/${made.noticeId}/units/${made.unitId}`],
     '/reports/[id]': Object.values(made.editions).map((id) => `/reports/${id}`),
     '/runs/[id]': [
       [run, chooseYes],

@@ -16,6 +16,18 @@ export const inbox = {
     gone: ['{name} (no longer available)', '{name}（已不可用）'],
     kinds: { person: ['People', '成员'], group: ['Groups', '小组'], role: ['Roles', '角色'] },
     dueAt: ['due {time}', '期限 {time}'],
+    flawsToAnswer: [
+      '{count, plural, one {# flaw} other {# flaws}} to answer',
+      '{count, number} 个漏洞待反馈',
+    ],
+    assigneeHint: [
+      'A change revokes the links that were made for this question.',
+      '更换负责人后，为此问题生成的链接即被撤销。',
+    ],
+    unitDueHint: [
+      'It is the unit’s date, for all its questions. The unit is told.',
+      '此为该单位全部问题的期限，修改后将通知该单位。',
+    ],
     overdue: ['Overdue', '已逾期'],
     assign: ['Assign', '指派'],
     assignee: ['Assignee', '负责人'],
@@ -77,6 +89,75 @@ export const inbox = {
     ],
     settled: ['Earlier questions', '已处理的问题'],
     answered: ['Answered', '已回答'],
+  },
+  reply: {
+    name: ['Your name', '填报人'],
+    phone: ['Your telephone', '联系电话'],
+    respondent: ['Answered by: {name}', '填报人：{name}'],
+    forEach: ['For each flaw:', '请逐个漏洞核查：'],
+    affected: ['Is your unit affected?', '本单位是否涉及？'],
+    onRecord: [
+      '{count, plural, one {# host} other {# hosts}} of yours on record',
+      '已登记的本单位主机（{count, number} 台）',
+    ],
+    moreHosts: ['And {count, number} more.', '另有 {count, number} 台。'],
+    offered: ['Filled in from the records. Change it if it is wrong.', '已按台账预填，如有出入请修改。'],
+    more: ['What to check, hosts, notes and evidence', '核查指引、主机、说明及佐证'],
+    noneOfAll: ['“No” to all {count, number}', '{count, number} 个均不涉及'],
+    noneOfRest: ['“No” to the other {count, number}', '其余 {count, number} 个均不涉及'],
+    submit: ['Submit {ready, number} of {count, number}', '提交（{ready, number}/{count, number}）'],
+    saved: [
+      'Saved. {count, plural, one {# flaw still has} other {# flaws still have}} questions.',
+      '已保存。还有 {count, number} 个漏洞需要继续填写。',
+    ],
+    refused: [
+      '{count, plural, one {# flaw was} other {# flaws were}} not saved. See the reason under number {numbers}.',
+      '第 {numbers} 项未能保存（共 {count, number} 项），原因见各项下方。',
+    ],
+    settled: ['Nothing more to answer', '已反馈'],
+    states: {
+      yes: ['Affected', '受影响'],
+      no: ['Not affected', '不受影响'],
+      unknown: ['Not known', '尚未核实'],
+    },
+    unanswered: ['Not answered', '未回答'],
+    notSent: ['This notice has not been sent to this unit.', '该通知尚未下发给此单位。'],
+  },
+  sending: {
+    addUnits: ['Add units to send it to', '添加下属单位以便下发'],
+    sendMore: ['Send to more units', '下发给其他单位'],
+    byMail: [
+      'Each unit gets one mail, with one link for all flaws.',
+      '每个单位将收到一封邮件，内含一个涵盖全部漏洞的链接。',
+    ],
+    mixed: [
+      'Each unit with an email address gets one mail, with one link for all flaws. Give the others their links or forms afterwards.',
+      '有联系邮箱的单位将收到一封邮件，内含一个涵盖全部漏洞的链接。其余单位请随后转发链接或反馈表。',
+    ],
+    byHand: [
+      'No mail goes to the units’ contacts. Afterwards, copy their links or download their forms.',
+      '不会向单位联系人发送邮件。下发后请复制各单位的链接，或下载反馈表。',
+    ],
+    links: ['Units’ links', '各单位链接'],
+    onlyOpen: ['Only the {count, number} still to answer', '仅含尚未答完的 {count, number} 个单位'],
+    heading: [
+      '{title} Please answer through your own unit’s link by {time}.',
+      '{title} 请各单位于 {time} 前通过本单位的链接反馈。',
+    ],
+    linksWarning: [
+      'Whoever has a link sees that unit’s affected hosts, and can answer for it. Post them together only where all readers may.',
+      '持有链接即可查看该单位的受影响主机并代其作答。仅当群内成员均可知悉时，才可一并发到群里。',
+    ],
+    movesAll: [
+      'It moves for every unit. Those still to answer are told, and their links last longer.',
+      '将修改所有单位的时限，通知尚未答完的单位，并顺延其链接的有效期。',
+    ],
+    movesOne: [
+      'It moves for all flaws. The unit is told, and its link lasts longer.',
+      '将修改该单位全部漏洞的时限，通知该单位，并顺延其链接的有效期。',
+    ],
+    dueTooLate: ['{count, plural, one {# unit is} other {# units are}} due only after the notice’s own deadline.', '有 {count, number} 个单位的反馈时限晚于通知的上报期限。'],
+    undelivered: ['Mail has not reached {names}.', '以下单位的邮件未送达：{names}。'],
   },
   notifications: {
     channels: ['Channels', '通知渠道'],
@@ -162,6 +243,7 @@ export const inbox = {
       assigned: ['Assignment', '指派'],
       'due-soon': ['Due soon', '即将到期'],
       due: ['Now due', '已到期限'],
+      'due-moved': ['Due date changed', '期限调整'],
       reminded: ['Reminder', '催办'],
       escalated: ['Escalation', '逾期上报'],
       approval: ['Approval', '报告审批'],

@@ -96,7 +96,7 @@ export const ACTION_ACCESS: Record<string, Partial<Record<Role | 'anyone', strin
     admin: ['approveOwnEditionAction'],
   },
   '(app)/runs/[id]/unit-actions.ts': {
-    analyst: ['sendToUnitsAction', 'setUnitDueAction', 'setUnitHostsAction', 'removeUnitAction'],
+    analyst: ['setUnitDueAction', 'setUnitHostsAction', 'removeUnitAction'],
   },
   '(app)/settings/units/actions.ts': { analyst: ['addUnitsAction', 'updateUnitAction', 'deleteUnitAction'] },
   '(app)/tools/actions.ts': { editor: ['tryToolAction'] },

@@ -27,6 +27,7 @@ export async function confirmNotice({
       name: `${product} flaw`,
       product,
       versions: '< 2.0',
+      conditions: at === 0 ? 'Only with writes enabled' : null,
       start: at !== unstarted,
     })),
     inventoryIds: inventory ? [inventory.id] : [],

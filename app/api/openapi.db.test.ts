@@ -228,6 +228,25 @@ describe('each operation does as described', () => {
       sends: { unitIds: [(await SUBJECTS.units()).id] },
     }),
     correctNotice: () => SUBJECTS.getCombinedReport(),
+    async listNoticeLinks() {
+      const { id, runIds, sends } = await SUBJECTS.sendNotice()
+      await ok(`GET /runs/${runIds[0]}?wait=60`)
+      await ok(`POST /notices/${id}/units`, { json: { ...sends, due: '2099-01-01' } })
+      return { id, runIds }
+    },
+    setNoticeDue: () => SUBJECTS.listNoticeLinks(),
+    async remindNoticeUnits() {
+      await addUnusedChannel()
+      return SUBJECTS.listNoticeLinks()
+    },
+    async answerFlawsThroughLink() {
+      const { id, runIds } = await SUBJECTS.listNoticeLinks()
+      const [{ url }] = (await ok(`POST /notices/${id}/links`)).links
+      return {
+        token: url.split('/').at(-1),
+        sends: { answers: [{ runId: runIds[0], values: { finding: 'no' } }] },
+      }
+    },
     answerFlaws: () => SUBJECTS.getCombinedReport(),
     async tables() {
       const { id } = await ok(`POST /notices/${(await SUBJECTS.getCombinedReport()).id}/tables`, {

@@ -16,6 +16,11 @@ function ticks(pid: number): number {
   }
 }
 
+/** In milliseconds. */
+export function processorTime(pid: number): number {
+  return (ticks(pid) / TICKS_A_SECOND) * 1000
+}
+
 /** What each process uses over the next seconds, in % of a core. */
 export async function loadOf(pids: number[], seconds: number): Promise<string[]> {
   const before = pids.map(ticks)

@@ -63,6 +63,7 @@ export function startVendure({ send }: SessionApi, inventoryId: string): Promise
 export interface ExampleTriages {
   inventoryId: string
   noticeId: string
+  noticeAnswerPath: string
   openRunId: string
   finishedRunId: string
   unitId: string
@@ -106,6 +107,8 @@ export async function addExampleTriages(author: Page, approver: Page): Promise<E
   const notice = await upload('/notices', { name: 'notice.txt', text })
   const { runIds } = await send('POST', `/notices/${notice.id}/start`, notice.proposal)
   await send('GET', `/runs/${runIds[1]}?wait=60`)
+  await send('POST', `/notices/${notice.id}/units`, { unitIds, due: `${dayIn(1)}T17:00` })
+  const { links } = await send('POST', `/notices/${notice.id}/links`)
 
   const issued = await issueEdition(api, sessionApi(approver), finished.id)
   return {
@@ -114,6 +117,7 @@ export async function addExampleTriages(author: Page, approver: Page): Promise<E
     openRunId: open.id,
     finishedRunId: finished.id,
     unitId: unitIds[0],
+    noticeAnswerPath: new URL(links[0].url).pathname,
     answerPath: new URL(link.url).pathname,
     editions: {
       draft: (await send('POST', `/runs/${runIds[1]}/editions`)).id,

@@ -6,14 +6,12 @@ import { type QueryProps, titleFrom } from '@/app/_shared/page'
 import { pageParam } from '@/app/_shared/search-params'
 import { requireActor } from '@/app/_shared/session'
 import { EditionList } from '@/components/report/edition/edition-list'
-import { flawLabel } from '@/components/triage/case/flaw-label'
-import { ThreadOf, Threads } from '@/components/triage/inbox/threads'
+import { InboxItem } from '@/components/triage/inbox/inbox-item'
+import { Threads } from '@/components/triage/inbox/threads'
 import { CARD, Card, EmptyState } from '@/components/ui/card'
-import { Link } from '@/components/ui/link'
 import { Pager } from '@/components/ui/pager'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { Tabs } from '@/components/ui/tabs'
-import { splitPrompt } from '@/components/workflow/question/prompt'
 import { assigneeChoices } from '@/lib/platform/accounts/assignees'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { getInbox } from '@/lib/report/editions/inbox'
@@ -30,7 +28,7 @@ export default async function InboxPage({ searchParams }: QueryProps): Promise<R
     getInbox(actor, { scope, page }),
     hasRole(actor, 'analyst') ? assigneeChoices() : [],
   ])
-  const names = await flawNames([...items, ...approvals, ...drafts])
+  const names = await flawNames([...items.filter(({ notice }) => !notice), ...approvals, ...drafts])
   const hrefOf = (to: Scope, toPage = 1): string => `/inbox?scope=${to}&page=${toPage}`
   return (
     <PageFrame>
@@ -60,16 +58,8 @@ export default async function InboxPage({ searchParams }: QueryProps): Promise<R
         )}
         <Threads threads={items} choices={choices}>
           <ul className="divide-y">
-            {items.map(({ id, runId, prompt, title, unit, path }) => (
-              <li key={id} className="space-y-1 px-4 py-2.5">
-                <Link href={path} className="wrap-anywhere group block">
-                  <span className="block font-medium text-accent group-hover:underline">
-                    {flawLabel(names.get(runId)?.[language], title[language], unit?.name)}
-                  </span>
-                  <span className="line-clamp-3">{splitPrompt(prompt[language])[0]}</span>
-                </Link>
-                <ThreadOf questionId={id} />
-              </li>
+            {items.map((entry) => (
+              <InboxItem key={entry.id} entry={entry} name={names.get(entry.runId)?.[language]} />
             ))}
           </ul>
         </Threads>

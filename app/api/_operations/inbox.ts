@@ -5,13 +5,13 @@ import { getInbox } from '@/lib/report/editions/inbox'
 import { readPastedHosts } from '@/lib/triage/cases/exchange'
 import { assignmentSchema, assignQuestion } from '@/lib/triage/inbox/assign'
 import {
+  answerFlawsThroughLink,
   answerThroughLink,
-  createLink,
   linkAnswerSchema,
-  linkSchema,
-  revokeLink,
+  linkFlawsSchema,
   uploadThroughLink,
-} from '@/lib/triage/inbox/links'
+} from '@/lib/triage/inbox/link-holder'
+import { createLink, linkSchema, revokeLink } from '@/lib/triage/inbox/links'
 import { SCOPES } from '@/lib/triage/inbox/list'
 import { remindOfQuestion, remindUnits, remindUnitsSchema } from '@/lib/triage/inbox/remind'
 import { addComment, commentSchema, getThread } from '@/lib/triage/inbox/threads'
@@ -19,7 +19,7 @@ import { parsedJson, passedJson, readLinkJson, readUpload, unread } from '../_sh
 import { operation } from '../_shared/operation'
 import { pageNumber } from '../_shared/query'
 
-const LINK_ENDINGS: ErrorCode[] = ['link-expired', 'link-revoked', 'link-used', 'link-closed']
+const LINK_ENDINGS: ErrorCode[] = ['link-expired', 'link-revoked', 'link-used', 'link-closed', 'nothing-open']
 
 export const INBOX = {
   getInbox: operation('GET /inbox', {
@@ -30,7 +30,8 @@ export const INBOX = {
   }),
   assignQuestion: operation('POST /questions/{id}/assignment', {
     summary: 'Set a question’s assignee, its due date or both',
-    details: '`null` clears one.',
+    details:
+      '`null` clears one. A new assignee revokes the links that were made for it. A unit’s date moves for all its questions.',
     access: 'analyst',
     body: passedJson({ schema: assignmentSchema, example: { assignee: 'editor', due: '2026-04-24T17:00' } }),
     run: ({ actor, params, body }) => assignQuestion(actor, params.id, body),
@@ -91,12 +92,33 @@ export const INBOX = {
     errors: [...LINK_ENDINGS, 'not-on-link', 'invalid-answer'],
     run: ({ params, body }) => answerThroughLink(params.token, body),
   }),
+  answerFlawsThroughLink: operation('POST /answer/{token}/flaws', {
+    summary: 'Answer many flaws through the link of a notice',
+    access: 'answer-link',
+    body: {
+      ...passedJson({
+        schema: linkFlawsSchema,
+        example: {
+          name: '李工',
+          phone: '010-5550100',
+          answers: [{ runId: 'RUN_ID', values: { finding: 'no' } }],
+        },
+      }),
+      read: readLinkJson,
+    },
+    errors: [...LINK_ENDINGS, 'not-on-link'],
+    run: ({ params, body }) => answerFlawsThroughLink(params.token, body),
+  }),
   uploadThroughLink: operation('POST /answer/{token}/attachments', {
     summary: 'Upload evidence through a link',
     access: 'answer-link',
+    query: z.object({
+      runId: z.string().optional().describe('For the link of a notice, the run of the flaw.'),
+    }),
     body: unread('upload'),
     errors: [...LINK_ENDINGS, 'too-many-files'],
-    run: ({ params, body }) => uploadThroughLink(params.token, (limit) => readUpload(body, limit)),
+    run: ({ params, query, body }) =>
+      uploadThroughLink(params.token, (limit) => readUpload(body, limit), query.runId),
   }),
   readHostsThroughLink: operation('POST /answer/{token}/hosts', {
     summary: 'Read pasted hosts, storing nothing',

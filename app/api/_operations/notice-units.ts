@@ -1,3 +1,6 @@
+import { noticeDueSchema, setNoticeDue } from '@/lib/triage/inbox/move-due'
+import { remindNoticeUnits, remindUnitsSchema } from '@/lib/triage/inbox/remind'
+import { listNoticeLinks } from '@/lib/triage/inbox/unit-links'
 import { answerFlaws, answersSchema } from '@/lib/triage/notices/answer-flaws'
 import { noticeSendingSchema, sendNotice } from '@/lib/triage/notices/send-notice'
 import { passedJson } from '../_shared/body'
@@ -14,6 +17,27 @@ export const NOTICE_UNITS = {
     body: passedJson({ schema: noticeSendingSchema, example: { unitIds: [ID], due: '2026-04-24T17:00' } }),
     errors: ['notice-unconfirmed'],
     run: ({ actor, params, body }) => sendNotice(actor, params.id, body),
+  }),
+  listNoticeLinks: operation('POST /notices/{id}/links', {
+    summary: 'Get each unit’s answer link, making those that are missing',
+    access: 'analyst',
+    errors: ['notice-unconfirmed'],
+    run: ({ actor, params }) => listNoticeLinks(actor, params.id),
+  }),
+  setNoticeDue: operation('POST /notices/{id}/due', {
+    summary: 'Move the due date of a notice’s units',
+    details: 'Those that have still to answer are told, and their links last longer.',
+    access: 'analyst',
+    body: passedJson({ schema: noticeDueSchema, example: { due: '2026-04-27' } }),
+    errors: ['notice-unconfirmed'],
+    run: ({ actor, params, body }) => setNoticeDue(actor, params.id, body),
+  }),
+  remindNoticeUnits: operation('POST /notices/{id}/remind', {
+    summary: 'Remind the units that have still to answer, with one message each',
+    access: 'analyst',
+    body: passedJson({ schema: remindUnitsSchema, example: {}, optional: true }),
+    errors: ['no-channel', 'nobody-to-remind', 'nothing-open'],
+    run: ({ actor, params, body }) => remindNoticeUnits(actor, params.id, body),
   }),
   answerFlaws: operation('POST /notices/{id}/answers', {
     summary: 'Answer many flaws at once, for a unit or for the organisation',

@@ -10,6 +10,7 @@ import { retryRun } from '@/lib/engine/runs/retry-run'
 import { startRun } from '@/lib/engine/runs/start-run'
 import type { Actor } from '@/lib/platform/accounts/roles'
 import { RunStatus } from '@/lib/platform/db/generated/enums'
+import { shareReads } from '@/lib/platform/db/in-turn'
 import { getRun, type Run } from '@/lib/report/runs/get-run'
 import { exportTrace } from '@/lib/report/runs/trace'
 import { listRuns } from '@/lib/triage/runs/list-runs'
@@ -27,12 +28,15 @@ export const waitQuery = z.object({
     .describe('Seconds to wait until the run is neither queued nor running.'),
 })
 
+/** A run of 500 units is long to read, and many of them may answer at once. */
+const getSharedRun = shareReads('run', getRun)
+
 /** The run as the caller may read it, after `?wait=SECONDS`. */
 export async function runAfterWait(
   { actor, query, signal }: { actor: Actor; query: { wait: number }; signal: AbortSignal },
   runId: string,
 ): Promise<Run> {
-  return runFor(actor, await readAtRest(getRun, runId, query.wait, signal))
+  return runFor(actor, await readAtRest(getSharedRun, runId, query.wait, signal))
 }
 
 const answerSchema = z.object({ values: z.unknown() })

@@ -1,18 +1,12 @@
 import { z } from 'zod'
 import { LIMITS } from '@/lib/base/limits'
 import { setHosts } from '@/lib/triage/cases/change-case'
+import { dueSchema, setUnitDue } from '@/lib/triage/inbox/move-due'
 import { correctAnswer } from '@/lib/triage/runs/correct-answer'
 import { getBoard, loadUnit } from '@/lib/triage/units/board'
 import { importUnitForm } from '@/lib/triage/units/form-in'
 import { exportUnitForm } from '@/lib/triage/units/form-out'
-import {
-  dueSchema,
-  removalSchema,
-  removeUnit,
-  sendingSchema,
-  sendToUnits,
-  setUnitDue,
-} from '@/lib/triage/units/send'
+import { removalSchema, removeUnit, sendingSchema, sendToUnits } from '@/lib/triage/units/send'
 import { unitSchema } from '@/lib/triage/units/unit-list'
 import { addUnits, deleteUnit, listUnits, pastedSchema, updateUnit } from '@/lib/triage/units/units'
 import { passedJson, upload } from '../_shared/body'
@@ -74,6 +68,7 @@ export const UNITS = {
   }),
   setUnitDue: operation('PUT /runs/{id}/units/{unitId}', {
     summary: 'Change a unit’s due date',
+    details: 'It moves for every flaw of the run’s notice. The unit is told.',
     access: 'analyst',
     body: passedJson({ schema: dueSchema, example: { due: '2026-04-27' } }),
     run: ({ actor, params, body }) => setUnitDue(actor, params.id, params.unitId, body),

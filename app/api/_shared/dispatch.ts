@@ -12,7 +12,7 @@ import { actorOfSession } from '@/lib/platform/accounts/sessions'
 import { actorOfToken } from '@/lib/platform/accounts/tokens'
 import { environment } from '@/lib/platform/config/environment'
 import { log } from '@/lib/platform/config/log'
-import { requireLiveLink } from '@/lib/triage/inbox/links'
+import { requireLiveLink } from '@/lib/triage/inbox/link-holder'
 import { type Download, download } from './download'
 import type { Operation } from './operation'
 

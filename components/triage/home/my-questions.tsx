@@ -2,33 +2,37 @@ import { CircleCheck } from 'lucide-react'
 import { useLocale, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { flawLabel } from '@/components/triage/case/flaw-label'
+import { EntryPrompt } from '@/components/triage/inbox/inbox-item'
 import { Card, EmptyState } from '@/components/ui/card'
 import { Link } from '@/components/ui/link'
-import { splitPrompt } from '@/components/workflow/question/prompt'
 import type { Phrase } from '@/lib/base/language'
-import type { OpenQuestion, Page } from '@/lib/triage/runs/list-runs'
+import type { InboxEntry } from '@/lib/triage/inbox/list'
+import type { Page } from '@/lib/triage/runs/list-runs'
 
 /** `names` are those of the flaws, by run. */
 export function MyQuestions({
   items,
   total,
   names,
-}: Page<OpenQuestion> & { names?: ReadonlyMap<string, Phrase> }): ReactNode {
+}: Page<InboxEntry> & { names?: ReadonlyMap<string, Phrase> }): ReactNode {
   const t = useTranslations('home')
   const language = useLocale()
   return (
     <Card title={t('mine')} flush>
       {total === 0 && <EmptyState icon={CircleCheck} title={t('noQuestions')} />}
       <ul className="divide-y">
-        {items.map(({ id, runId, prompt, vulnerabilityId, unit }) => (
-          <li key={id}>
-            <Link
-              href={`/runs/${runId}${unit ? `?tab=units&unit=${unit.id}` : ''}#${id}`}
-              className="block px-4 py-2.5 hover:bg-subtle/60"
-            >
-              <span className="line-clamp-2">{splitPrompt(prompt[language])[0]}</span>
+        {items.map((entry) => (
+          <li key={entry.id}>
+            <Link href={entry.path} className="block px-4 py-2.5 hover:bg-subtle/60">
+              <span className="line-clamp-2">
+                <EntryPrompt entry={entry} />
+              </span>
               <span className="text-muted text-xs">
-                {flawLabel(names?.get(runId)?.[language], vulnerabilityId, unit?.name)}
+                {flawLabel(
+                  entry.notice ? undefined : names?.get(entry.runId)?.[language],
+                  entry.title[language],
+                  entry.unit?.name,
+                )}
               </span>
             </Link>
           </li>

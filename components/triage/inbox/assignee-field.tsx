@@ -8,12 +8,14 @@ const KINDS = ['person', 'group', 'role'] as const
 
 export function AssigneeField({
   label,
+  hint,
   name,
   nobody,
   current,
   choices,
 }: {
   label: string
+  hint?: string
   name: string
   nobody: string
   current: string | null
@@ -23,7 +25,7 @@ export function AssigneeField({
   const say = usePhrase()
   const isGone = current !== null && !choices.some(({ value }) => value === current)
   return (
-    <Field label={label}>
+    <Field label={label} hint={hint}>
       {(ids) => (
         <Select {...ids} name={name} defaultValue={current ?? ''}>
           <option value="">{nobody}</option>

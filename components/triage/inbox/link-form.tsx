@@ -17,7 +17,7 @@ import type { Draft } from '@/components/workflow/question/draft'
 import { QuestionCard } from '@/components/workflow/question/question-card'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { RunQuestion } from '@/lib/engine/runs/read/read-run'
-import type { LinkContent, LinkQuestion } from '@/lib/triage/inbox/links'
+import type { LinkContent, LinkQuestion } from '@/lib/triage/inbox/link-holder'
 
 const NO_NAME: Failure = {
   ok: false,

@@ -11,7 +11,7 @@ import type { NewLink } from '@/lib/triage/inbox/links'
 import type { Thread } from '@/lib/triage/inbox/threads'
 
 /** Without PAICHA_URL the server knows itself only as loopback, and this browser may know better. */
-function reachable(url: string): string {
+export function reachable(url: string): string {
   const { hostname, pathname } = new URL(url)
   return hostname === '127.0.0.1' ? location.origin + pathname : url
 }

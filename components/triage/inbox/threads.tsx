@@ -133,13 +133,14 @@ function AssignForm({ thread, choices }: { thread: Thread; choices: AssigneeChoi
       <AssigneeField
         label={t('inbox.assignee')}
         name="assignee"
+        hint={thread.links.length > 0 ? t('inbox.assigneeHint') : undefined}
         nobody={t('inbox.unassigned')}
         current={shown.assignee || null}
         choices={choices}
       />
       <TextField
         label={t('inbox.due')}
-        hint={t('inbox.dueHint')}
+        hint={t(thread.unit ? 'inbox.unitDueHint' : 'inbox.dueHint')}
         name="due"
         type="datetime-local"
         defaultValue={shown.due}

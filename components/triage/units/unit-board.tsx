@@ -1,18 +1,18 @@
 import { Building2 } from 'lucide-react'
-import { useTranslations } from 'next-intl'
+import { useTimeZone, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { VerdictBadges } from '@/components/triage/case/level-badge'
 import { RemindButton } from '@/components/triage/inbox/remind-button'
 import { Badge } from '@/components/ui/badge'
 import { Card, EmptyState, ListCard } from '@/components/ui/card'
 import { ButtonLink, Link } from '@/components/ui/link'
-import type { Outcome } from '@/components/ui/outcome'
 import { useClock } from '@/components/ui/use-clock'
+import { instantOf } from '@/lib/base/time'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { UNIT_STATES, type UnitName } from '@/lib/triage/rules/units'
 import { boardOf } from '@/lib/triage/units/board'
+import { SendDialog } from './send-dialog'
 import { ReplyBadge, UnitDue } from './unit-badges'
-import { SendToUnits } from './unit-controls'
 
 interface Props {
   runId: string
@@ -20,29 +20,36 @@ interface Props {
   listed: UnitName[]
   /** Ids of the units that a mail has not reached. */
   undelivered: string[]
-  /** `null` for someone who may change nothing. */
-  send: ((input: unknown) => Promise<Outcome>) | null
+  maySend: boolean
 }
 
 const COLUMNS = ['unit', 'reply', 'verdict', 'hosts', 'due'] as const
 
 /** Those who have still to reply come first. */
-export function UnitBoard({ runId, triage, listed, undelivered, send }: Props): ReactNode {
+export function UnitBoard({ runId, triage, listed, undelivered, maySend }: Props): ReactNode {
   const t = useTranslations('units')
   const tInbox = useTranslations('inbox')
   const clock = useClock()
+  const zone = useTimeZone() ?? 'UTC'
+  const { deadline } = triage.notice
   const { units, removed } = boardOf(triage)
   const unsent = listed.filter(({ id }) => !units.some((unit) => unit.id === id))
   const rows = units.toSorted((a, b) => UNIT_STATES.indexOf(a.state) - UNIT_STATES.indexOf(b.state))
   const answered = units.filter(({ state }) => state === 'answered').length
   const late = units.filter(({ lateMinutes }) => lateMinutes !== null).length
   const addressOf = (unitId: string): string => `/runs/${runId}?tab=units&unit=${unitId}`
-  const actions = send && (
+  const actions = maySend && (
     <>
       <ButtonLink href="/settings/units" size="small" variant="ghost">
         {t('manage')}
       </ButtonLink>
-      {unsent.length > 0 && <SendToUnits units={unsent} send={send} />}
+      {unsent.length > 0 && (
+        <SendDialog
+          path={`/runs/${runId}`}
+          units={unsent}
+          due={deadline ? instantOf(deadline, zone).toISOString() : null}
+        />
+      )}
     </>
   )
   return (
@@ -61,7 +68,7 @@ export function UnitBoard({ runId, triage, listed, undelivered, send }: Props): 
               </span>
               {t('progress', { answered, total: units.length })}
               {late > 0 && <Badge tone="danger">{t('lateCount', { count: late })}</Badge>}
-              {send && answered < units.length && (
+              {maySend && answered < units.length && (
                 <RemindButton label={tInbox('remindUnits')} path={`/runs/${runId}/remind`} />
               )}
             </div>
@@ -106,7 +113,7 @@ export function UnitBoard({ runId, triage, listed, undelivered, send }: Props): 
                       </td>
                       <td className="whitespace-nowrap text-right">
                         <Link href={addressOf(row.id)} className="text-accent hover:underline">
-                          {t(send && row.state !== 'answered' ? 'answerFor' : 'view')}
+                          {t(maySend && row.state !== 'answered' ? 'answerFor' : 'view')}
                         </Link>
                       </td>
                     </tr>

@@ -10,6 +10,7 @@ import { type Actor, hasRole, ROLES, requireRole } from '@/lib/platform/accounts
 import { type Author, audit, ENGINE } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Question, Run } from '@/lib/platform/db/generated/client'
+import { inTurn } from '@/lib/platform/db/in-turn'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
 import { inPool, SHORT_TEXT } from '@/lib/platform/pool/pool'
 import { readAnswer } from '@/lib/workflow/answer'
@@ -148,18 +149,24 @@ export async function withQuestion<Result>(
 ): Promise<Result> {
   const found = await db().question.findUnique({ where: { id: lookupKey(id) }, select: { runId: true } })
   if (!found) throw notFound('question-not-found', { en: 'question', zh: '问题' }, id)
-  return withHandOff(async (tx) => {
-    const lineage = await lockLineage(tx, found.runId)
-    const include = { run: { select: { purpose: true, status: true } } }
-    return change(tx, await tx.question.findUniqueOrThrow({ where: { id }, include }), lineage)
-  })
+  return inTurn(found.runId, () =>
+    withHandOff(async (tx) => {
+      const lineage = await lockLineage(tx, found.runId)
+      const include = { run: { select: { purpose: true, status: true } } }
+      return change(tx, await tx.question.findUniqueOrThrow({ where: { id }, include }), lineage)
+    }),
+  )
 }
 
 export function attachmentIds({ fields }: Form, values: JsonObject): string[] {
   return fields.flatMap(({ type, key }) => (type === 'file' ? ((values[key] as string[]) ?? []) : []))
 }
 
-export function noLongerOpen({ state, answeredByName: by, settledAt }: Question): AppError {
+export function noLongerOpen({
+  state,
+  answeredByName: by,
+  settledAt,
+}: Pick<Question, 'state' | 'answeredByName' | 'settledAt'>): AppError {
   const at = settledAt?.toISOString()
   if (state === 'answered') {
     const phrase = { en: `${by} has already answered this question.`, zh: `${by} 已回答了此问题。` }

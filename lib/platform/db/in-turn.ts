@@ -16,3 +16,24 @@ export async function inTurn<Result>(key: string, work: () => Promise<Result>): 
     if (turns.get(key) === mine) turns.delete(key)
   }
 }
+
+/**
+ * For a costly read that many may ask for at once. Callers who come while it is under way share the next one,
+ * so each gets what was read after they asked. They must not change it.
+ */
+export function shareReads<Result>(
+  name: string,
+  read: (key: string) => Promise<Result>,
+): (key: string) => Promise<Result> {
+  const next = new Map<string, Promise<Result>>()
+  return (key) => {
+    const result =
+      next.get(key) ??
+      inTurn(`${name} ${key}`, () => {
+        next.delete(key)
+        return read(key)
+      })
+    next.set(key, result)
+    return result
+  }
+}

@@ -9,7 +9,8 @@ import { queue } from '@/lib/platform/db/queue'
 import { listed, MAIL_ID } from './channels'
 import { restartDeliveries, storedDeliveryError } from './sender'
 
-export type NoticeEvent = 'asked' | 'assigned' | 'due-soon' | 'due' | 'reminded' | 'escalated' | 'approval'
+export type NoticeEvent =
+  'asked' | 'assigned' | 'due-soon' | 'due' | 'due-moved' | 'reminded' | 'escalated' | 'approval'
 
 export interface ListedDelivery
   extends Pick<Delivery, 'id' | 'runId' | 'state' | 'tries' | 'questionIds' | 'unitIds'> {
@@ -53,13 +54,23 @@ async function requeue(actor: Actor, subjectId: string, which: { id?: string }):
   })
 }
 
-/** The units of a run that a mail has not reached. */
-export async function unitsInTrouble(runId: string): Promise<string[]> {
+/** The units of these runs that a mail has not reached. */
+export async function unitsInTrouble(runIds: string[]): Promise<string[]> {
   const rows = await db().delivery.findMany({
-    where: { runId, channelId: MAIL_ID, ...IN_TROUBLE },
+    where: { runId: { in: runIds }, channelId: MAIL_ID, ...IN_TROUBLE },
     select: { unitIds: true },
   })
   return [...new Set(rows.flatMap(({ unitIds }) => unitIds))]
+}
+
+/** For earlier messages that one which has arrived makes needless. The log keeps that they were not delivered. */
+export async function settleTrouble(where: Prisma.DeliveryWhereInput): Promise<void> {
+  const troubled = { ...where, ...IN_TROUBLE }
+  await db().delivery.updateMany({ where: { ...troubled, state: 'failed' }, data: { errorJson: null } })
+  await db().delivery.updateMany({
+    where: { ...troubled, state: 'pending' },
+    data: { state: 'dropped', errorJson: null },
+  })
 }
 
 /** Newest first. */

@@ -76,10 +76,13 @@ export async function findCase(runId: string, locked?: Transaction): Promise<Sto
     : triage
 }
 
-/** By run, for a list. A run with no triage is left out, and so is one whose triage cannot be read. */
-export async function findCases(runIds: string[]): Promise<Map<string, StoredCase>> {
+/**
+ * By run, for a list. A run with no triage is left out, and so is one whose triage cannot be read.
+ * With `onlyUnitId` the other units are left out, so no verdict on the whole may rest on it.
+ */
+export async function findCases(runIds: string[], onlyUnitId?: string): Promise<Map<string, StoredCase>> {
   const cases = new Map<string, StoredCase>()
-  for (const row of await readCaseRows(db(), runIds.map(lookupKey))) {
+  for (const row of await readCaseRows(db(), runIds.map(lookupKey), onlyUnitId)) {
     const triage = await readCase(row).catch(skipUnreadable)
     if (triage) cases.set(row.runId, triage)
   }
@@ -170,15 +173,21 @@ export function noTriage(): AppError {
 }
 
 /** One statement, and so one snapshot: an answer is never seen without the rows that it changed. */
-async function readCaseRows(tx: Transaction, runIds: string[]): Promise<CaseRow[]> {
+async function readCaseRows(
+  tx: Transaction,
+  runIds: string[],
+  only: string | null = null,
+): Promise<CaseRow[]> {
   const rows = await tx.$queryRaw<RawRow[]>`
     SELECT t.*, r.status::text, r."createdAt", r."finishedAt", r."workflowId", r.revision, r.purpose <> 'real' AS test,
       (SELECT coalesce(json_agg(q), '[]') FROM (
         SELECT "nodeId", "unitId", sequence, "formJson", "valuesJson", "answeredByName", "settledAt", "supersededAt"
-        FROM "Question" WHERE "runId" = r.id ORDER BY id) q) AS questions,
+        FROM "Question" WHERE "runId" = r.id AND (${only}::text IS NULL OR "unitId" IS NULL OR "unitId" = ${only})
+        ORDER BY id) q) AS questions,
       (SELECT coalesce(json_agg(u), '[]') FROM (
         SELECT id, name, "dueAt", "hostsJson", "hostsVersion", "removalJson"
-        FROM "TriageUnit" JOIN "Unit" ON id = "unitId" WHERE "runId" = r.id ORDER BY "sentAt", id) u) AS units,
+        FROM "TriageUnit" JOIN "Unit" ON id = "unitId" WHERE "runId" = r.id AND (${only}::text IS NULL OR id = ${only})
+        ORDER BY "sentAt", id) u) AS units,
       (SELECT coalesce(json_agg(s), '[]') FROM (
         SELECT "nodeId", status FROM "Step" WHERE "runId" = r.id ORDER BY position) s) AS steps
     FROM "Triage" t JOIN "Run" r ON r.id = t."runId" WHERE t."runId" = ANY(${runIds}::text[])`

@@ -7,7 +7,8 @@ import { queue } from '@/lib/platform/db/queue'
 import { MAIL_ID } from '@/lib/platform/notify/channels'
 import type { NoticeEvent } from '@/lib/platform/notify/deliveries'
 import { queueDeliveries } from '@/lib/platform/notify/sender'
-import { type Asked, DUE, findAsked, OPEN_QUESTIONS } from './asked'
+import { noticeIdsOfRuns } from '@/lib/triage/notices/notice-runs'
+import { type BrieflyAsked, DUE, findAskedBriefly, OPEN_QUESTIONS } from './asked'
 import { getTiming, type Timing } from './timing'
 
 // Who hears of what.
@@ -37,7 +38,7 @@ export async function loadAudience(): Promise<Audience> {
 }
 
 /** The addresses of the people with an account who are told. */
-export function toldOf({ people, timing }: Audience, event: NoticeEvent, question: Asked): string[] {
+export function toldOf({ people, timing }: Audience, event: NoticeEvent, question: BrieflyAsked): string[] {
   const escalated = event === 'escalated'
   const assignee = escalated ? timing.escalateTo : question.assignee
   // A unit's question is the unit's to answer, not everybody's.
@@ -58,17 +59,24 @@ export function listAddressees({ channelIds }: Audience, emails: string[]): Addr
   )
 }
 
-/** Queues one message for each run and addressee, however many questions it is about. Returns how many. */
+/**
+ * Queues one message for each run and addressee, however many questions it is about, and for units one for each
+ * notice. Returns how many.
+ */
 export async function announceQuestions(
   tx: Transaction,
   audience: Audience,
   event: NoticeEvent,
-  questions: Asked[],
+  questions: BrieflyAsked[],
   { except, now }: { except?: string | null; now?: Date } = {},
 ): Promise<number> {
   const reachesContacts =
     audience.channelIds.includes(MAIL_ID) && event !== 'assigned' && event !== 'escalated'
-  const rows = new Map<string, Addressee & { runId: string; about: Asked[] }>()
+  const rows = new Map<string, Addressee & { runId: string; about: BrieflyAsked[] }>()
+  const noticeIds = await noticeIdsOfRuns(
+    tx,
+    questions.flatMap(({ runId, unitId }) => (unitId ? runId : [])),
+  )
   for (const question of questions.filter(({ test }) => !test)) {
     const { runId, unit } = question
     const contact =
@@ -79,7 +87,7 @@ export async function announceQuestions(
       (email) => email !== except && email !== contact[0]?.recipient,
     )
     for (const addressee of [...contact, ...listAddressees(audience, people)]) {
-      const key = JSON.stringify([runId, addressee])
+      const key = JSON.stringify([(unit && noticeIds.get(runId)) ?? runId, addressee])
       const row = rows.get(key) ?? { ...addressee, runId, about: [] }
       row.about.push(question)
       rows.set(key, row)
@@ -129,23 +137,28 @@ export async function announceOccasions(now = new Date()): Promise<void> {
     for (const event of QUESTION_EVENTS) {
       const ids = idsOf(event).filter((id) => !event.startsWith('due') || !justAsked.has(id))
       if (ids.length > 0)
-        await announceQuestions(tx, audience, event, await findAsked({ id: { in: ids } }, tx), { now })
+        await announceQuestions(tx, audience, event, await findAskedBriefly({ id: { in: ids } }, tx), { now })
     }
   })
 }
 
 /**
  * A unit is reminded once for a due date, whichever of its questions are open. The questions that follow
- * its first answer are announced together, and only if they are still open a while later. Sorted, so that
- * two workers take the keys in the same order.
+ * its first answer are announced together, and only if they are still open a while later. Its first message
+ * waits as long for flaws of the notice that are still being looked up. Sorted, so that two workers take the
+ * keys in the same order.
  */
 export async function findOccasions(now = new Date()): Promise<Found[]> {
   const { remindHoursBefore, escalateHoursAfter, escalateTo } = await getTiming()
   return db().$queryRawUnsafe<Found[]>(
     `
-    WITH open AS (
+    WITH unready AS (
+      SELECT "noticeId" FROM "Run" run JOIN "NoticeFlaw" ON "runId" = run.id
+      WHERE status IN ('queued', 'running') AND NOT EXISTS (SELECT FROM "Question" WHERE "runId" = run.id)
+    ), open AS (
       SELECT q.id, q."runId", q."unitId", q.assignee, q."createdAt", ${DUE} AS due, $1::timestamptz AS now,
-        max(q."createdAt") OVER (PARTITION BY q."runId", q."unitId") AS "lastAsked",
+        max(q."createdAt") OVER (PARTITION BY coalesce(flaw."noticeId", q."runId"), q."unitId") AS "lastAsked",
+        coalesce(flaw."noticeId" IN (SELECT "noticeId" FROM unready), false) AS "awaitsFlaws",
         ${DUE} - $2::float8 * interval '1 hour' AS soon
       FROM ${OPEN_QUESTIONS}
     ), occasions AS (
@@ -153,7 +166,7 @@ export async function findOccasions(now = new Date()): Promise<Found[]> {
         concat_ws(' ', event, coalesce("runId" || ' ' || "unitId", id), extract(epoch FROM due)::bigint) END AS key
       FROM open, LATERAL (VALUES
         ('asked', CASE WHEN "unitId" IS NULL THEN assignee IS NOT NULL ELSE
-          "lastAsked" <= now - interval '15 minutes' OR NOT EXISTS (
+          "lastAsked" <= now - interval '15 minutes' OR NOT "awaitsFlaws" AND NOT EXISTS (
             SELECT FROM "Question" earlier
             WHERE earlier."runId" = open."runId" AND earlier."unitId" = open."unitId" AND earlier.state = 'answered'
           ) END),

@@ -9,33 +9,54 @@ import { withSubject } from '@/lib/engine/runs/start-run'
 import { nameOfAssignee } from '@/lib/platform/accounts/assignees'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import type { Prisma, Question } from '@/lib/platform/db/generated/client'
+import type { Prisma, Question, Run } from '@/lib/platform/db/generated/client'
 
 // A question with what the inbox and its messages say about it.
 
-/** Open questions `q` of real runs. Plain text, since the shared client does not know another bundle's `Prisma.sql`. */
+/**
+ * Open questions `q` of real runs, with the `flaw` of a notice that they are about. Plain text, since the shared
+ * client does not know another bundle's `Prisma.sql`.
+ */
 export const OPEN_QUESTIONS = `"Question" q
   JOIN "Run" r ON r.id = q."runId" AND r.purpose = 'real' AND q.state = 'open'
-  LEFT JOIN "Triage" t ON t."runId" = r.id LEFT JOIN "Triage" root ON root."runId" = r."rootId"`
+  LEFT JOIN "Triage" t ON t."runId" = r.id LEFT JOIN "Triage" root ON root."runId" = r."rootId"
+  LEFT JOIN "NoticeFlaw" flaw ON flaw."runId" = r.id`
 
 /** A question with no due date of its own is due with the notice. */
 export const DUE = 'coalesce(q."dueAt", t.deadline, root.deadline)'
 
-export interface Asked extends Question {
+export interface BrieflyAsked extends Omit<Question, 'formJson' | 'valuesJson'> {
   due: Date | null
   test: boolean
   unit: { id: string; name: string; email: string | null } | null
 }
 
+export type Asked = BrieflyAsked & Question
+
+const WITH_UNIT_AND_RUN = {
+  orderBy: { id: 'asc' },
+  include: {
+    unit: { select: { id: true, name: true, email: true } },
+    run: { select: { purpose: true, rootId: true } },
+  },
+} as const
+
 export async function findAsked(where: Prisma.QuestionWhereInput, tx: Transaction = db()): Promise<Asked[]> {
-  const rows = await tx.question.findMany({
-    where,
-    orderBy: { id: 'asc' },
-    include: {
-      unit: { select: { id: true, name: true, email: true } },
-      run: { select: { purpose: true, rootId: true } },
-    },
-  })
+  return withDueDates(tx, await tx.question.findMany({ where, ...WITH_UNIT_AND_RUN }))
+}
+
+/** Without their forms, of which a notice may have ten thousand. */
+export async function findAskedBriefly(
+  where: Prisma.QuestionWhereInput,
+  tx: Transaction = db(),
+): Promise<BrieflyAsked[]> {
+  const omit = { formJson: true, valuesJson: true } as const
+  return withDueDates(tx, await tx.question.findMany({ where, omit, ...WITH_UNIT_AND_RUN }))
+}
+
+async function withDueDates<
+  Row extends Pick<Question, 'runId' | 'dueAt'> & { run: Pick<Run, 'purpose' | 'rootId'> },
+>(tx: Transaction, rows: Row[]): Promise<(Omit<Row, 'run'> & Pick<Asked, 'due' | 'test'>)[]> {
   const runIds = new Set(rows.flatMap(({ runId, run }) => [runId, run.rootId ?? runId]))
   const triages = await tx.triage.findMany({
     where: { runId: { in: [...runIds] } },
@@ -81,7 +102,7 @@ export function requireHandingOn(actor: Actor, question: Asked): void {
   })
 }
 
-export async function assigneeNames(questions: Asked[]): Promise<Map<string | null, Phrase>> {
+export async function assigneeNames(questions: BrieflyAsked[]): Promise<Map<string | null, Phrase>> {
   const assignees = [...new Set(questions.flatMap(({ assignee }) => assignee ?? []))]
   return new Map(
     await Promise.all(assignees.map(async (each) => [each, await nameOfAssignee(each)] as const)),

@@ -26,7 +26,8 @@ import {
 } from '@/test/inbox'
 import { ANALYST } from '@/test/runs'
 import { assignQuestion } from './assign'
-import { answerThroughLink, createLink, revokeLink, viewLink } from './links'
+import { answerThroughLink, viewLink } from './link-holder'
+import { createLink, revokeLink } from './links'
 import { addComment, getThread } from './threads'
 
 useDatabase()

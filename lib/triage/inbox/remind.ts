@@ -6,9 +6,10 @@ import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { Delivery, Prisma } from '@/lib/platform/db/generated/client'
-import { lockRun } from '@/lib/platform/db/lock-run'
+import { getTerms } from '@/lib/triage/notices/notice-runs'
 import { announceQuestions, loadAudience, toldOf } from './announce'
-import { type Asked, findAsked, getAsked, isOpen } from './asked'
+import { type BrieflyAsked, findAskedBriefly, getAsked } from './asked'
+import { findMatter, findNoticeMatter, lockMatter, type Matter } from './matter'
 
 /** A second click within this time sends nothing. */
 const QUIET_MS = 10 * 60_000
@@ -24,20 +25,38 @@ export interface Reminded {
 
 export async function remindOfQuestion(actor: Actor, questionId: string): Promise<Reminded> {
   requireRole(actor, 'analyst')
-  return remind(actor, (await getAsked(questionId)).runId, { id: questionId })
+  const { runId } = await getAsked(questionId)
+  return remind(actor, runId, await findMatter(db(), runId), { id: questionId })
 }
 
 export async function remindUnits(actor: Actor, runId: string, input: unknown): Promise<Reminded> {
   requireRole(actor, 'analyst')
-  const { unitIds } = parseWith(remindUnitsSchema, input)
-  return remind(actor, runId, { unitId: unitIds ? { in: unitIds } : { not: null } })
+  return remind(actor, runId, await findMatter(db(), runId), { runId, ...chooseUnits(input) })
 }
 
-async function remind(actor: Actor, runId: string, which: Prisma.QuestionWhereInput): Promise<Reminded> {
+/** One message for each unit, however many flaws it has still to answer. */
+export async function remindNoticeUnits(actor: Actor, noticeId: string, input: unknown): Promise<Reminded> {
+  requireRole(actor, 'analyst')
+  await getTerms(db(), noticeId)
+  return remind(actor, noticeId, await findNoticeMatter(db(), noticeId), chooseUnits(input))
+}
+
+function chooseUnits(input: unknown): Prisma.QuestionWhereInput {
+  const { unitIds } = parseWith(remindUnitsSchema, input)
+  return { unitId: unitIds ? { in: unitIds } : { not: null } }
+}
+
+async function remind(
+  actor: Actor,
+  subjectId: string,
+  matter: Matter,
+  which: Prisma.QuestionWhereInput,
+): Promise<Reminded> {
   const audience = await loadAudience()
+  const runId = { in: matter.runIds }
   return db().$transaction(async (tx) => {
-    await lockRun(tx, runId)
-    const open = (await findAsked({ runId, ...which }, tx)).filter(isOpen)
+    await lockMatter(tx, matter)
+    const open = await findAskedBriefly({ runId, state: 'open', ...which }, tx)
     if (open.length === 0)
       throw new AppError('nothing-open', {
         en: 'Nothing is waiting for an answer.',
@@ -66,8 +85,8 @@ async function remind(actor: Actor, runId: string, which: Prisma.QuestionWhereIn
       })
     }
     if (queued > 0)
-      await audit(tx, actor, 'question.reminded', runId, { questionIds: wanted.map(({ id }) => id) })
-    const isUnreached = (each: Asked): boolean =>
+      await audit(tx, actor, 'question.reminded', subjectId, { questionIds: wanted.map(({ id }) => id) })
+    const isUnreached = (each: BrieflyAsked): boolean =>
       !each.unit?.email && toldOf(audience, 'reminded', each).length === 0
     return {
       queued,

@@ -10,8 +10,10 @@ import { audit } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 import { type ListedDelivery, listDeliveries } from '@/lib/platform/notify/deliveries'
+import { noticeIdsOfRuns } from '@/lib/triage/notices/notice-runs'
 import { type Asked, assigneeNames, findAsked, getAsked, isOpen, mayHandOn } from './asked'
 import { takesLink } from './links'
+import { findNoticeMatter } from './matter'
 
 /** All that has gathered around a question. */
 export interface Thread {
@@ -47,12 +49,23 @@ export async function threadsOf(actor: Actor, questions: Asked[]): Promise<Threa
   const now = new Date()
   const ids = questions.map(({ id }) => id)
   const unitIds = questions.flatMap(({ unitId }) => unitId ?? [])
-  const runId = { in: [...new Set(questions.map((each) => each.runId))] }
+  // A unit's link and messages are about its whole notice.
+  const noticeIds = await noticeIdsOfRuns(
+    db(),
+    questions.flatMap((each) => (each.unitId ? each.runId : [])),
+  )
+  const matters = await Promise.all([...new Set(noticeIds.values())].map((id) => findNoticeMatter(db(), id)))
+  const relatedRuns = (id: string): string[] => [
+    id,
+    ...(matters.find(({ noticeId }) => noticeId === noticeIds.get(id))?.runIds ?? []),
+  ]
+  const runId = { in: [...new Set(questions.flatMap((each) => relatedRuns(each.runId)))] }
+  const ofNotices = { noticeId: { in: [...noticeIds.values()] }, unitId: { in: unitIds } }
   const [names, comments, links, deliveries] = await Promise.all([
     assigneeNames(questions),
     db().questionComment.findMany({ where: { questionId: { in: ids } }, orderBy: { id: 'asc' } }),
     db().answerLink.findMany({
-      where: { runId, revokedAt: null, expiresAt: { gt: now } },
+      where: { OR: [{ runId }, ofNotices], revokedAt: null, expiresAt: { gt: now } },
       orderBy: { id: 'asc' },
     }),
     listDeliveries({
@@ -95,9 +108,8 @@ export async function threadsOf(actor: Actor, questions: Asked[]): Promise<Threa
           files: files.filter((file) => each.attachmentIds.includes(file.id)),
         })),
       links: links
-        .filter(
-          (each) => open && each.runId === runId && (each.questionId === id || each.unitId === unit?.id),
-        )
+        .filter((each) => open && (each.runId === runId || each.noticeId === noticeIds.get(runId)))
+        .filter((each) => each.questionId === id || each.unitId === unit?.id)
         .map((each) => ({
           id: each.id,
           label: each.label,
@@ -107,7 +119,8 @@ export async function threadsOf(actor: Actor, questions: Asked[]): Promise<Threa
       deliveries: deliveries
         .filter(
           (each) =>
-            each.runId === runId && (each.questionIds.includes(id) || each.unitIds.includes(unit?.id ?? '')),
+            each.questionIds.includes(id) ||
+            (each.unitIds.includes(unit?.id ?? '') && relatedRuns(runId).includes(each.runId)),
         )
         .map(({ questionIds: _, unitIds: __, ...each }) => each),
     }

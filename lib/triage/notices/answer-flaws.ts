@@ -54,6 +54,8 @@ export const answersSchema = z.object({
   preview: z.boolean().default(false).describe('Stores nothing.'),
 })
 
+const NOT_YET_PUT = { unitId: null, state: 'open', answeredByName: null, settledAt: null } as const
+
 export interface AnsweredFlaw {
   runId: string
   /** `held`: it is checked and stored once the run asks. */
@@ -64,7 +66,7 @@ export interface AnsweredFlaw {
 /** Who answers, and which questions they may. */
 export interface Responder {
   author: Author
-  admit(question: Pick<Question, 'assignee' | 'unitId'> & Partial<Question>): void
+  admit(question: Pick<Question, keyof typeof NOT_YET_PUT | 'assignee'>): void
 }
 
 /** Answers many flaws for one part, each with the checks of a single answer. A flaw that is refused stops no other. */
@@ -192,7 +194,7 @@ async function holdAll(
 ): Promise<void> {
   const checked: [string, JsonObject][] = []
   for (const { nodeId, form, values } of answers) {
-    admit({ assignee: await readOwnAssignee(tx, definition, nodeId), unitId: null })
+    admit({ ...NOT_YET_PUT, assignee: await readOwnAssignee(tx, definition, nodeId) })
     checked.push([nodeId, await readValues(tx, runId, form, values)])
   }
   for (const [nodeId, values] of checked) await holdAnswer(tx, author, { runId, nodeId }, values)
@@ -211,7 +213,7 @@ async function holdNext(
     (each) => each.topic === 'asset' && standingRow(rows, each.nodeId)?.state === 'open',
   )
   if (isSkipped || awaitsAssets || affectedIn(part) === 'no') throw notAsked()
-  admit({ assignee: await readOwnAssignee(tx, definition, nodeId), unitId: null })
+  admit({ ...NOT_YET_PUT, assignee: await readOwnAssignee(tx, definition, nodeId) })
   const form = await formFor(tx, part, nodeId)
   const values = await readValues(tx, runId, form, input)
   await checkTable(tx, part, form, values)

@@ -50,7 +50,7 @@ export async function listHeldAnswers(runIds: string[]): Promise<HeldAnswer[]> {
   const rows = await db().$queryRaw<(Omit<HeldAnswer, 'refusal'> & { refusalJson: string | null })[]>`
     SELECT "runId", "nodeId", "authorName" AS by, "refusalJson" FROM "HeldAnswer" held JOIN "Run" run ON run.id = "runId"
     WHERE run.id = ANY(${runIds}::text[]) AND CASE WHEN "refusalJson" IS NULL THEN status IN ('queued', 'running') ELSE
-      EXISTS (SELECT FROM "Question" WHERE "runId" = run.id AND "nodeId" = held."nodeId" AND "unitId" IS NULL AND state = 'open') END`
+      EXISTS (SELECT FROM "Question" WHERE "runId" = run.id AND "nodeId" = held."nodeId" AND sequence = 0 AND state = 'open') END`
   return rows.map(({ refusalJson, ...held }) => ({ ...held, refusal: storedHeld.refusal.read(refusalJson) }))
 }
 

@@ -2,9 +2,10 @@ import { beforeAll, expect, it } from 'vitest'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { cancelRun } from '@/lib/engine/runs/end-run'
 import { db } from '@/lib/platform/db/client'
+import { listOpenQuestions } from '@/lib/triage/inbox/list'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, drive, openTriage, startWorkflow } from '@/test/runs'
-import { listOpenQuestions, listOpenTriages, listRuns, PAGE_SIZE } from './list-runs'
+import { listOpenTriages, listRuns, PAGE_SIZE } from './list-runs'
 
 useDatabase()
 

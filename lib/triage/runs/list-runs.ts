@@ -1,10 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
 import { runnableName } from '@/lib/engine/library/runnable'
-import { readPrompt } from '@/lib/engine/questions/store'
-import { mayAnswer } from '@/lib/engine/runs/answers'
 import { type FoundRuns, findRuns, type RunFilter } from '@/lib/engine/runs/read/find-runs'
 import { withSubject } from '@/lib/engine/runs/start-run'
-import { assigneesOf } from '@/lib/platform/accounts/assignees'
 import { type Actor, COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db, escapeLike } from '@/lib/platform/db/client'
 import type { Run, RunStatus } from '@/lib/platform/db/generated/client'
@@ -104,32 +101,4 @@ async function summarise({ ids, total }: FoundRuns): Promise<Page<RunSummary>> {
     })
   }
   return { total, items }
-}
-
-export interface OpenQuestion {
-  id: string
-  runId: string
-  prompt: Phrase
-  vulnerabilityId: string | null
-  unit: { id: string; name: string } | null
-}
-
-/** The questions that are this person's or anyone's, the nearest deadline first. */
-export async function listOpenQuestions(actor: Actor): Promise<Page<OpenQuestion>> {
-  if (!mayAnswer(actor, null)) return { items: [], total: 0 }
-  const rows = await db().$queryRaw<(Omit<OpenQuestion, 'prompt'> & { formJson: string; total: number })[]>`
-    SELECT q.id, q."runId", q."formJson", first."vulnerabilityId", first.total,
-      (SELECT json_build_object('id', id, 'name', name) FROM "Unit" WHERE id = q."unitId") AS unit
-    FROM (
-      SELECT q.id, t.deadline, t."vulnerabilityId", (count(*) OVER ())::int AS total
-      FROM "Question" q LEFT JOIN "Triage" t ON t."runId" = q."runId"
-      WHERE q.state = 'open' AND (q.assignee IS NULL OR q.assignee = ANY(${assigneesOf(actor)}::text[]))
-        AND NOT EXISTS (SELECT FROM "Run" WHERE id = q."runId" AND purpose IN ('test', 'trial'))
-      ORDER BY t.deadline NULLS LAST, q.id LIMIT ${PAGE_SIZE}
-    ) first JOIN "Question" q ON q.id = first.id ORDER BY first.deadline NULLS LAST, q.id`
-  const items = rows.map(({ formJson, total: _, ...row }) => ({
-    ...row,
-    prompt: readPrompt({ formJson }),
-  }))
-  return { total: rows[0]?.total ?? 0, items }
 }

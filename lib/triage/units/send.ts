@@ -3,7 +3,7 @@ import { AppError } from '@/lib/base/errors'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith, rule } from '@/lib/base/parse-with'
 import { instantOf } from '@/lib/base/time'
-import { readdressOpenQuestions, withdrawQuestions } from '@/lib/engine/questions/store'
+import { withdrawQuestions } from '@/lib/engine/questions/store'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
@@ -12,15 +12,14 @@ import { getTimeZone } from '@/lib/platform/settings/settings'
 import { storedUnit } from '@/lib/triage/cases/columns'
 import { followUpParts } from '@/lib/triage/cases/follow-up'
 import { readPart } from '@/lib/triage/cases/part-questions'
-import { markChanged, requireAmendable, requireUnit } from '@/lib/triage/cases/parts'
+import { markChanged, requireAmendable } from '@/lib/triage/cases/parts'
 import { placeHosts } from '@/lib/triage/cases/place-hosts'
 import { deadline } from '@/lib/triage/rules/entered'
 import { hasBadNews, type UnitName } from '@/lib/triage/rules/units'
 import { unitNotFound } from './units'
 
-export const dueSchema = z.object({ due: deadline })
-
-export const sendingSchema = dueSchema.extend({
+export const sendingSchema = z.object({
+  due: deadline,
   unitIds: z.array(plainLine).min(1, rule({ en: 'choose at least one unit', zh: '请至少选择一个单位' })),
 })
 
@@ -88,17 +87,6 @@ export async function addUnitsToTriage(
   await placeHosts(tx, runId)
   await followUpParts(tx, parts)
   await markChanged(tx, runId)
-}
-
-export async function setUnitDue(actor: Actor, runId: string, unitId: string, input: unknown): Promise<void> {
-  requireRole(actor, 'analyst')
-  const dueAt = instantOf(parseWith(dueSchema, input).due, await getTimeZone())
-  await amending(runId, async (tx) => {
-    const before = await requireUnit(tx, runId, unitId)
-    await tx.triageUnit.updateMany({ where: { runId, unitId }, data: { dueAt } })
-    await readdressOpenQuestions(tx, { runId, unitId }, { dueAt })
-    await audit(tx, actor, 'unit.due-set', runId, { unitId, before: before.dueAt, dueAt })
-  })
 }
 
 /** It stops counting towards the verdict, so one with bad news cannot go. The report names it, with the reason. */

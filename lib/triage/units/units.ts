@@ -160,6 +160,7 @@ async function revokeMailedLinks(tx: Transaction, actor: Actor, unitId: string, 
     await audit(tx, actor, 'link.revoked', runId ?? noticeId ?? id, { linkId: id })
 }
 
+/** One mail for each notice, and one for each run that has none. */
 async function mailOpenQuestions(tx: Transaction, unitId: string, recipient: string): Promise<void> {
   if ((await tx.channel.count({ where: { id: MAIL_ID } })) === 0) return
   // A first mail that is still queued goes to the new address by itself. One that failed waits for a person.
@@ -168,22 +169,26 @@ async function mailOpenQuestions(tx: Transaction, unitId: string, recipient: str
     select: { runId: true },
   })
   const open = await tx.question.findMany({
-    where: {
-      unitId,
-      state: 'open',
-      run: { purpose: 'real', id: { notIn: unsent.map(({ runId }) => runId) } },
-    },
+    where: { unitId, state: 'open', run: { purpose: 'real' } },
     select: { id: true, runId: true },
   })
+  const flaws = await tx.noticeFlaw.findMany({
+    where: { runId: { in: [...open, ...unsent].map(({ runId }) => runId) } },
+    select: { runId: true, noticeId: true },
+  })
+  const noticeIds = new Map(flaws.map(({ runId, noticeId }) => [runId, noticeId]))
+  const matterOf = ({ runId }: { runId: string }): string => noticeIds.get(runId) ?? runId
+  const matters = new Map(open.map((question) => [matterOf(question), question.runId]))
+  for (const delivery of unsent) matters.delete(matterOf(delivery))
   await queueDeliveries(
     tx,
-    [...new Set(open.map(({ runId }) => runId))].map((runId) => ({
+    [...matters].map(([matter, runId]) => ({
       channelId: MAIL_ID,
       event: 'asked',
       runId,
       recipient,
       contactOf: unitId,
-      questionIds: open.filter((question) => question.runId === runId).map(({ id }) => id),
+      questionIds: open.filter((question) => matterOf(question) === matter).map(({ id }) => id),
       unitIds: [unitId],
     })),
   )

@@ -5,6 +5,7 @@ import { type ItemProps, orNotFound } from '@/app/_shared/page'
 import { requireActor } from '@/app/_shared/session'
 import { MemoryCard } from '@/components/report/memory-card'
 import { NoticeTables } from '@/components/report/tables/notice-tables'
+import { NoticeUnits } from '@/components/triage/units/notice-units'
 import { Callout } from '@/components/ui/callout'
 import { PageFrame } from '@/components/ui/shell/page-frame'
 import { getNotice } from '@/lib/triage/notices/notices'
@@ -35,7 +36,7 @@ export default async function NoticePage({ params }: ItemProps): Promise<ReactNo
     <PageFrame>
       <NoticeHeader notice={notice} />
       <div className="flex flex-wrap items-center gap-2 empty:hidden">
-        {/* Sending, and the units' links */}
+        <NoticeUnits noticeId={notice.id} actor={actor} />
 
         {/* Forms: the zip, returned files and late units */}
 

@@ -28,13 +28,13 @@ import { definitionAt } from '@/lib/engine/library/workflows'
 import { type AttachmentLink, listAttachments } from '@/lib/engine/questions/attachments'
 import { runFor } from '@/lib/engine/runs/read/veil'
 import { hasRole } from '@/lib/platform/accounts/roles'
-import { unitsInTrouble } from '@/lib/platform/notify/deliveries'
 import { listEditions } from '@/lib/report/editions/list'
 import { viewReport } from '@/lib/report/files/view'
 import { getRun, type Run } from '@/lib/report/runs/get-run'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { findCase } from '@/lib/triage/cases/load-case'
 import { titleOfRun } from '@/lib/triage/inbox/asked'
+import { listUndelivered } from '@/lib/triage/inbox/matter'
 import { noticeOfRun } from '@/lib/triage/notices/notices'
 import { vulnerabilityName } from '@/lib/triage/rules/wording/name'
 import { FLAGGED } from '@/lib/triage/runs/run-warnings'
@@ -145,8 +145,8 @@ export default async function RunPage({ params, searchParams }: ItemProps): Prom
             runId={id}
             triage={triage}
             listed={await listUnits()}
-            undelivered={await unitsInTrouble(id)}
-            send={amendable ? unitActions.sendToUnitsAction.bind(null, id) : null}
+            undelivered={await listUndelivered(id)}
+            maySend={amendable}
           />
         )}
         {triage && unit && (

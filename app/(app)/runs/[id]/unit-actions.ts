@@ -4,10 +4,6 @@ import { performAndRedraw } from '@/app/_shared/action'
 import { UNITS } from '@/app/api/_operations/units'
 import type { Outcome } from '@/components/ui/outcome'
 
-export async function sendToUnitsAction(id: string, body: unknown): Promise<Outcome> {
-  return performAndRedraw(UNITS.sendToUnits, { id, body })
-}
-
 export async function setUnitDueAction(id: string, unitId: string, body: unknown): Promise<Outcome> {
   return performAndRedraw(UNITS.setUnitDue, { id, unitId, body })
 }
