@@ -1,6 +1,5 @@
 import { LANGUAGES, type Phrase } from '@/lib/base/language'
 import { composeReport } from '@/lib/report/compose/report'
-import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { REPORT_GATES } from '@/lib/report/gates/registry'
 import { SAMPLE_TIME, sampleReport } from '@/lib/report/gates/samples'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
@@ -35,16 +34,16 @@ export const REPORT_CHECK: Check = {
   needsDatabase: false,
   async prove() {
     const { renderDocx } = await import('@/lib/report/document/render')
-    const { triage } = sampleReport()
+    const sample = sampleReport()
     const trials: Trial[] = []
     for (const language of LANGUAGES) {
       const { model } = composeReport({
-        ...snapshotTriage(triage),
+        ...sample,
         letterhead: BLANK_LETTERHEAD,
         language,
         asOf: SAMPLE_TIME,
       })
-      const report = { triage, model, bytes: await renderDocx(model) }
+      const report = { ...sample, model, bytes: await renderDocx(model) }
       for (const gate of REPORT_GATES as Gate[]) {
         const result = await runGate(gate, () => report)
         const where = {

@@ -1,25 +1,13 @@
 import type { Finding } from '@/lib/base/finding'
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { COMMA, capitalise, fold, join, listOf, present, quoted, sentences } from '@/lib/base/text'
-import type { FindingAnswer, FindingQuestion, Topic } from '@/lib/triage/rules/case'
-import { describeDay } from '@/lib/triage/rules/wording/dates'
+import { fold, listOf, present, quoted, sentences } from '@/lib/base/text'
+import type { FindingAnswer, FindingQuestion, Topic, TriageCase } from '@/lib/triage/rules/case'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { nameSubject } from '@/lib/triage/rules/wording/open-items'
-import type { Context } from './context'
+import type { PartContext } from './context'
 
-export const ANALYST = { en: 'an analyst', zh: '分析人员' }
-
-export const NOT_APPLICABLE = {
-  en: 'Not applicable and not checked, as it is confirmed that no asset has run an affected version.',
-  zh: '因已确认没有资产运行过受影响版本，本项不适用，未作核查。',
-}
-
-export function askedOn({ triage }: Context, topic: Topic): FindingQuestion[] {
+export function askedOn({ triage }: { triage: TriageCase }, topic: Topic): FindingQuestion[] {
   return triage.questions.filter((question) => question.topic === topic && !question.skipped)
-}
-
-export function isNotApplicable(context: Context, topic: Topic): boolean {
-  return topic !== 'asset' && context.facts.affected === 'no' && askedOn(context, topic).length === 0
 }
 
 /** The newest answer that gives this finding. */
@@ -28,30 +16,26 @@ export function latest(questions: FindingQuestion[], finding: Finding): FindingA
   return answers.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).at(-1) ?? null
 }
 
-/** A finding with its source: a role and a date. Names stay in the audit trail. */
+/** A finding with its date. A section names the role once, with `isFirst`; names stay in the audit trail. */
 export function confirmed(
-  { timeZone, speaker = ANALYST }: Context,
+  context: PartContext,
   answer: FindingAnswer,
   finding: Phrase,
+  isFirst = true,
 ): Phrase {
-  const day = describeDay(answer.at, timeZone)
+  const day = context.day(answer.at)
   return {
-    en: `${capitalise(speaker.en)} confirmed on ${day.en} that ${finding.en}.`,
-    zh: `经${speaker.zh}于${day.zh}核查，${finding.zh}。`,
+    en: `${isFirst ? 'An analyst' : 'A check'} confirmed on ${day.en} that ${finding.en}.`,
+    zh: `经${isFirst ? '分析人员于' : ''}${day.zh}核查，${finding.zh}。`,
   }
 }
 
 /** An answer that the host list contradicts. */
-export function overruled(
-  { timeZone, speaker = ANALYST }: Context,
-  answer: FindingAnswer,
-  claim: Phrase,
-  rows: Phrase,
-): Phrase {
-  const day = describeDay(answer.at, timeZone)
+export function overruled(context: PartContext, answer: FindingAnswer, claim: Phrase, rows: Phrase): Phrase {
+  const day = context.day(answer.at)
   return {
-    en: `${capitalise(speaker.en)} answered on ${day.en} that ${claim.en}, but the host list shows ${rows.en}; this report follows the list.`,
-    zh: `${speaker.zh}曾于${day.zh}答复${claim.zh}，但主机清单中${rows.zh}，本报告以清单为准。`,
+    en: `The answer of ${day.en} was that ${claim.en}, but the host list shows ${rows.en}; this report follows the list.`,
+    zh: `${day.zh}曾答复${claim.zh}，但主机清单中${rows.zh}，本报告以清单为准。`,
   }
 }
 
@@ -59,31 +43,8 @@ export function unverified(subject: Phrase): Phrase {
   return { en: `It has not been verified ${subject.en}.`, zh: `${subject.zh}尚未核实。` }
 }
 
-/** The affected hosts, split into groups that add up. Each label follows a count: `3台` 已修复. */
-export function breakdown({ counts }: Context, groups: [count: number, label: Phrase][]): Phrase {
-  const total = hostCount(counts.hit)
-  const filled = groups.filter(([count]) => count > 0)
-  const only = filled.length === 1 ? filled[0]?.[1] : null
-  if (only) {
-    const are = counts.hit > 1 ? { en: 'are all', zh: '均' } : { en: 'is', zh: '' }
-    return {
-      en: `The ${total.en} listed as affected ${are.en} ${only.en}.`,
-      zh: `清单所列受影响的${total.zh}${are.zh}${only.zh}。`,
-    }
-  }
-  const parts = filled.map(([count, { zh, en }]) => ({
-    en: `${count} ${count > 1 ? 'are' : 'is'} ${en}`,
-    zh: `${count}台${zh}`,
-  }))
-  const list = join(parts, COMMA)
-  return {
-    en: `Of the ${total.en} listed as affected, ${list.en}.`,
-    zh: `清单所列受影响的${total.zh}中，${list.zh}。`,
-  }
-}
-
 /** Everything that analysts wrote on a topic. Where several questions share it, each is answered in turn. */
-export function particulars(context: Context, questions: FindingQuestion[]): Phrase | null {
+export function particulars(context: PartContext, questions: FindingQuestion[]): Phrase | null {
   const parts = questions.flatMap((question) => {
     if (questions.length > 1) {
       const [subject, reply] = [nameSubject(question), describeAnswer(context, question)]
@@ -98,9 +59,8 @@ export function particulars(context: Context, questions: FindingQuestion[]): Phr
 }
 
 /** A bare yes or no, for questions whose meaning only their editor knows. */
-export function describeAnswer(context: Context, question: FindingQuestion): Phrase {
+export function describeAnswer(context: PartContext, question: FindingQuestion): Phrase {
   const { answer } = question
-  if (question.skipped) return { en: 'Not applicable, and not checked.', zh: '本项不适用，未作核查。' }
   const open = (!answer || answer.finding === 'unknown') && {
     en: 'This has not been verified.',
     zh: '本项尚未核实。',
@@ -111,18 +71,15 @@ export function describeAnswer(context: Context, question: FindingQuestion): Phr
 const REPLIES: Record<Finding, Phrase> = {
   yes: { en: '“yes”', zh: '为“是”' },
   no: { en: '“no”', zh: '为“否”' },
-  unknown: { en: 'that it could not yet be determined', zh: '暂无法确定' },
+  unknown: { en: 'that it could not yet be determined', zh: '为暂无法确定' },
 }
 
-function reply({ timeZone, speaker = ANALYST }: Context, { at, finding }: FindingAnswer): Phrase {
-  const [day, word] = [describeDay(at, timeZone), REPLIES[finding]]
-  return {
-    en: `On ${day.en} ${speaker.en} answered ${word.en}.`,
-    zh: `${speaker.zh}于${day.zh}答复${word.zh}。`,
-  }
+function reply(context: PartContext, { at, finding }: FindingAnswer): Phrase {
+  const [day, word] = [context.day(at), REPLIES[finding]]
+  return { en: `The answer of ${day.en} was ${word.en}.`, zh: `${day.zh}的答复${word.zh}。` }
 }
 
-function details(context: Context, { answer, topic }: FindingQuestion): Phrase[] {
+function details(context: PartContext, { answer, topic }: FindingQuestion): Phrase[] {
   if (!answer) return []
   return present([
     quoted({ en: 'Examined', zh: '核查范围' }, answer.checked),
@@ -133,8 +90,18 @@ function details(context: Context, { answer, topic }: FindingQuestion): Phrase[]
 }
 
 /** Hosts in the attachment are only counted. The others are named here, or they would be lost. */
-function hostsNamed({ triage, see }: Context, answer: FindingAnswer, topic: Topic | null): Phrase[] {
-  const listed = new Set(topic ? triage.hosts.map((row) => row.host) : [])
+function hostsNamed(
+  { triage, see, wording }: PartContext,
+  answer: FindingAnswer,
+  topic: Topic | null,
+): Phrase[] {
+  const listed = new Set(
+    topic
+      ? triage.hosts
+          .filter(({ status }) => status !== 'not_affected' || wording.listCleared)
+          .map((row) => row.host)
+      : [],
+  )
   const names = [...new Set(answer.hosts)]
   const others = listOf(names.filter((name) => !listed.has(name)).map((name) => verbatim(fold(name))))
   const count = names.filter((name) => listed.has(name)).length

@@ -6,11 +6,12 @@ import type { Verdict } from '@/lib/triage/rules/verdict/assess'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { fileStem } from '@/lib/triage/rules/wording/name'
 import { INCIDENT } from '@/lib/triage/rules/wording/summary'
-import type { Context, Section } from './context'
-import { describeChangesSince, type EditionInput, KIND_NAMES } from './edition'
-import { composeFrame, type FrameInput, type FramePlaceholder, findUnsetInFrame } from './frame'
-import { pendingWork } from './next-steps'
+import type { Section } from './context'
+import { type EditionInput, KIND_NAMES } from './edition'
+import { composeFrame, type FramePlaceholder, findUnsetInFrame } from './frame'
+import type { WordedSnapshot } from './snapshot'
 import type { Table } from './tables'
+import { NO_WORDING, SECRECY_NAMES, URGENCY_NAMES, type Wording } from './wording'
 
 export interface ReportOptions {
   letterhead: Letterhead
@@ -24,14 +25,16 @@ export interface ReportOptions {
 }
 
 /** What a report says, of one flaw or of a notice's. */
-export interface Content extends Pick<FrameInput, 'subject' | 'notice' | 'recipient' | 'serial'> {
+interface Content {
   /** The id in the file's name. */
   fileId: string
-  /** `null` for a flaw with no triage to rely on. */
-  flaws: (Context | null)[]
-  incident: boolean
+  subject: Phrase
+  verdict: Verdict
   opening: Phrase
+  /** What has changed since the edition before. */
+  changes: Phrase | null
   sections: Section[]
+  lacksSteps: boolean
   tables: Table[]
 }
 
@@ -54,21 +57,33 @@ const TEST_WARNING: Phrase = {
 }
 
 /** The one place that makes a model: it frames, numbers and marks what was written. */
-export function assembleReport(options: ReportOptions, content: Content): Omit<ComposedReport, 'verdict'> {
-  const { letterhead, language, asOf, edition, test = false } = options
-  const { flaws, incident, opening, sections, tables } = content
+export function assembleReport(input: ReportOptions & WordedSnapshot, content: Content): ComposedReport {
+  const { notice, serial, letterhead, language, asOf, edition, test = false } = input
+  const { subject, verdict, opening, changes, sections, tables } = content
+  const wording = input.wording ?? NO_WORDING
   // The findings are as of the cut-off time, and the paper is dated the day that it is issued.
-  const frame = { ...content, letterhead, language, date: edition?.issuedAt ?? asOf }
-  const placeholders = findPlaceholders(frame, present(flaws))
-  const draft = placeholders.length > 0 || flaws.some((flaw) => !flaw?.triage.report)
+  const date = edition?.issuedAt ?? asOf
+  const frame = { subject, notice, recipient: wording.recipient, serial, letterhead, language, date }
+  const unset: Record<Placeholder, boolean> = {
+    ...findUnsetInFrame(frame),
+    copyNumber: wording.secrecy !== null && wording.copyNumber === null,
+    nextSteps: content.lacksSteps,
+  }
+  const placeholders = (Object.keys(unset) as Placeholder[]).filter((placeholder) => unset[placeholder])
+  const draft = placeholders.length > 0 || !input.wording
   const marks = present([edition && KIND_NAMES[edition.kind], draft && { en: 'Draft', zh: '草稿' }])
   const follows = { en: 'Our report follows.', zh: '现将有关情况报告如下。' }
   const model: ReportModel = {
     ...composeFrame(frame, { marks, test }),
+    ...composeCorner(wording, language),
     body: present<Block>([
       test && { kind: 'paragraph', spans: [{ style: 'strong', text: TEST_WARNING[language] }] },
-      paragraph(language, sentences(opening, follows), incident ? ['strong', INCIDENT] : null),
-      edition?.previous && paragraph(language, describeChangesSince(edition.previous)),
+      paragraph(
+        language,
+        sentences(opening, sections.length > 0 && follows),
+        verdict.incident ? ['strong', INCIDENT] : null,
+      ),
+      changes && paragraph(language, changes),
       ...sections.flatMap((section, index) => sectionBlocks(section, index + 1, language)),
       paragraph(language, { en: 'This concludes the report.', zh: '特此报告。' }),
     ]),
@@ -80,7 +95,7 @@ export function assembleReport(options: ReportOptions, content: Content): Omit<C
   }
   const day = dayOf(frame.date, letterhead.timeZone)
   const fileName = nameReportFile(content.fileId, day, { test, sequence: edition?.sequence })
-  return { model, fileName, draft, placeholders }
+  return { model, fileName, draft, placeholders, verdict }
 }
 
 export function nameReportFile(id: string, day: string, { test = false, sequence = 1 }): string {
@@ -96,13 +111,18 @@ export function referToTable(table: Table, tables: Table[]): Phrase {
     : { en: 'the attachment', zh: '附件' }
 }
 
-function findPlaceholders(frame: FrameInput, flaws: Context[]): Placeholder[] {
-  const unset: Record<Placeholder, boolean> = {
-    ...findUnsetInFrame(frame),
-    copyNumber: false,
-    nextSteps: flaws.some((flaw) => !typed(flaw.triage.report?.nextSteps) && pendingWork(flaw).length > 0),
+/** No marking is ever a default. A classified paper needs its copy number, which is × until it has one. */
+function composeCorner(wording: Wording, language: Language): Pick<ReportModel, 'corner'> {
+  const { copyNumber, secrecy, secrecyTerm, urgency } = wording
+  if (!copyNumber && !secrecy && !urgency) return {}
+  const term = typed(secrecyTerm)
+  return {
+    corner: {
+      copyNumber: copyNumber ? String(copyNumber).padStart(6, '0') : secrecy && '××××××',
+      secrecy: secrecy && SECRECY_NAMES[secrecy][language] + (term ? `★${term}` : ''),
+      urgency: urgency && URGENCY_NAMES[urgency][language],
+    },
   }
-  return (Object.keys(unset) as Placeholder[]).filter((placeholder) => unset[placeholder])
 }
 
 function listAttachments(tables: Table[], language: Language): ReportModel['attachmentNote'] {
@@ -115,9 +135,11 @@ function listAttachments(tables: Table[], language: Language): ReportModel['atta
 
 function sectionBlocks({ heading, passages }: Section, number: number, language: Language): Block[] {
   const title = { en: `${number}. ${heading.en}`, zh: `${chineseNumeral(number)}、${heading.zh}` }
+  const led = passages.filter(({ lead }) => lead)
   return [
     { kind: 'heading', text: title[language] },
-    ...passages.map(({ lead, text }, index) => {
+    ...passages.map((passage) => {
+      const [{ lead, text }, index] = [passage, led.indexOf(passage)]
       const runIn = lead && {
         en: `${number}.${index + 1} ${lead.en}.`,
         zh: `（${chineseNumeral(index + 1)}）${lead.zh}。`,

@@ -31,9 +31,9 @@ describe('sources', () => {
   })
 
   test.each([
-    [found({ origin: 'sample' }), '据CVE记录（系统内置示例数据，2026年4月22日更新）'],
+    [found({ origin: 'sample' }), '据CVE记录（系统内置示例数据，4月22日更新）'],
     [found({ weaknesses: ['CWE-99999'], scores: [] }), '存在安全漏洞（CWE-99999），记录未给出CVSS评分。'],
-    [found({ cites: { record: { ...CVE, source: 'nvd' } } }), '据NVD记录（2026年'],
+    [found({ cites: { record: { ...CVE, source: 'nvd' } } }), '据NVD记录（4月'],
     [found({ cites: { record: CVE, products: GHSA } }), '受影响的产品和版本引自OSV记录GHSA-9pp3-53p2-ww9v。'],
     [found({ state: 'REJECTED', cites: { record: GHSA } }), '该编号已被撤回'],
     [found({ scores: [NVD_SCORE] }), 'NVD所载CVSS 3.1评分9.8分'],
@@ -50,17 +50,17 @@ describe('sources', () => {
     [found({ products: [] }), '记录未列明受影响的产品和版本。'],
     [found({ notesExploitation: true }), 'CVE记录注明该漏洞已遭在野利用。'],
     [
-      found({}, listedInKev('2026-04-21')),
-      '（KEV，2026年4月22日版），该漏洞已遭在野利用，于2026年4月21日被收录。',
+      found({}, listedInKev('2021-12-10')),
+      '（KEV，4月22日版），该漏洞已遭在野利用，于2021年12月10日被收录。',
     ],
-    [found({}, { kev: null }), '不足以反映该漏洞的最新情况。依据现有来源，无法判断'],
-    [found({}, { kev: null, sources: [source('kev', 'unavailable')] }), '本次未能取得美国CISA'],
+    [found({}, { kev: null }), '是否已遭在野利用尚不明确'],
+    [found({}, { kev: null, sources: [source('kev', 'unavailable')] }), '是否已遭在野利用尚不明确'],
     [found({}, { sources: [source('kev', 'not_found', { origin: 'sample' })] }), '（KEV，系统内置示例数据）'],
-    [found({}, { record: null, sources: [source('cve', 'not_found')] }), 'CVE数据源中没有该编号的记录'],
-    [found({}, { record: null, sources: [source('cve', 'unavailable')] }), '因数据源不可用'],
+    [found({}, { record: null, sources: [source('cve', 'not_found')] }), '尚未取得该漏洞的CVE记录'],
+    [found({}, { record: null, sources: [source('cve', 'unavailable')] }), '尚未取得该漏洞的CVE记录'],
     [
       triageCase({}, { notice: { ...NO_NOTICE, rating: 'high', exploited: true } }),
-      '通知将该漏洞定为高危级别。通知指出',
+      '据通知，该漏洞危害级别为高危，已遭在野利用。',
     ],
     [triageCase({}, { notice: { ...NO_NOTICE, issuer: '市网信办' } }), '根据市网信办通知要求，'],
     [
@@ -89,9 +89,40 @@ describe('sources', () => {
       score: 8,
     }
     const body = text(triageCase({}, { id: 'LOCAL-2026-0001', intelligence: null, facts }))
-    expect(body).toContain('该漏洞（内部编号LOCAL-2026-0001）对应CVE-2099-7。')
+    expect(body).toContain('某OA上传漏洞（CVE-2099-7）')
     expect(body).toContain(
-      '以下信息由分析人员录入。涉及产品：某OA。漏洞类型：任意文件上传（CWE-434）。CVSS评分8.0分（高危）。',
+      '据分析人员掌握的情况，该漏洞涉及某OA，类型为任意文件上传（CWE-434），CVSS评分8.0分（高危）。',
     )
+  })
+})
+
+describe('what a notice says', () => {
+  const ADVERT = '示例盾已支持该漏洞的防护，欢迎致电400热线购买。'
+  const basics = (changes) => {
+    const facts = { ...NO_FACTS, product: '星桥网关', unread: [], ...changes }
+    return text(triageCase({}, { intelligence: null, facts }))
+  }
+
+  test('is credited to the notice, and put into words', () => {
+    const body = basics({
+      versions: '星桥网关 < 2.4.1\n3.0.0 <= 星桥网关 < 3.1.2',
+      fixedIn: '星桥网关 2.4.1\n星桥网关 >= 3.1.2',
+      conditions: '启用了写入\n开放管理端口',
+    })
+    expect(body).toContain(
+      '据通知，该漏洞涉及星桥网关，受影响版本为2.4.1（不含）以前版本、3.0.0至3.1.2（不含），修复版本为2.4.1版、3.1.2及以后版本。利用条件：启用了写入；开放管理端口。',
+    )
+    expect(body).not.toMatch(/分析人员|数据源|[<>=]/)
+  })
+
+  test.each(['fix', 'indicators', 'versions', 'fixedIn', 'unaffected'])(
+    'prose under %s is never pasted',
+    (key) => {
+      expect(basics({ [key]: ADVERT })).not.toMatch(/示例盾|400/)
+    },
+  )
+
+  test('a line that cannot be read is said to be there', () => {
+    expect(basics({ versions: `< 2.4.1\n${ADVERT}` })).toContain('以前版本，以及通知所列其他版本')
   })
 })

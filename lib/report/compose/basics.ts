@@ -1,48 +1,139 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { COMMA, fold, join, present, quoted, sentences, stop, typed } from '@/lib/base/text'
-import { citationOf, cveIdOf, describeChance, describeCitation } from '@/lib/evidence/model/describe-sources'
+import { COMMA, fold, join, linesOf, listOf, present, quoted, sentences, stop, typed } from '@/lib/base/text'
+import { citationOf, describeChance, describeCitation } from '@/lib/evidence/model/describe-sources'
 import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
+import { RATINGS } from '@/lib/evidence/model/typed-facts'
+import type { TriageCase } from '@/lib/triage/rules/case'
+import { resolveFacts } from '@/lib/triage/rules/verdict/facts'
 import { describeScore, RATING_NAMES } from '@/lib/triage/rules/wording/cvss'
-import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { publishedRecord } from '@/lib/triage/rules/wording/known'
 import { mainWeakness } from '@/lib/triage/rules/wording/weaknesses'
 import type { Context, Section } from './context'
-import { describeRecord, SAMPLE } from './record'
+import { flawCount } from './counts'
+import type { Flaw } from './flaws'
+import { describeRecord, type FlawContext, SAMPLE } from './record'
+import { describeTypedVersions, isFromNotice } from './typed-versions'
+import { SECTION_NAMES } from './wording'
 
-/** What is known about the flaw itself, source by source. */
-export function writeBasics(context: Context): Section {
-  const paragraphs = [
-    sentences(identity(context), describeRecord(context)),
-    otherSources(context),
-    typedFacts(context),
-    sentences(kev(context), epss(context), otherClaims(context), gaps(context)),
-  ]
-  return {
-    heading: { en: 'The vulnerability', zh: '漏洞基本情况' },
-    passages: present(paragraphs).map((text) => ({ text })),
-  }
+/** What is known about the flaw itself: the notice's word and the Chinese databases', then foreign sources. */
+export function writeBasics(context: Context): Section | null {
+  const [flaw, ...rest] = context.flaws
+  const own = flaw?.triage && { ...context, triage: flaw.triage }
+  const paragraphs =
+    rest.length > 0
+      ? [describeMany(context)]
+      : own
+        ? [
+            sentences(identity(flaw), byNotice(own), listings(own), byAnalyst(own)),
+            sentences(describeRecord(own), exploitation(own), epss(own), gaps(own.triage)),
+          ]
+        : []
+  const passages = paragraphs.filter(({ zh }) => zh).map((text) => ({ text }))
+  return passages.length > 0
+    ? {
+        heading:
+          rest.length > 0 ? { ...SECTION_NAMES.basics, en: 'The vulnerabilities' } : SECTION_NAMES.basics,
+        passages,
+      }
+    : null
 }
 
-function identity({ triage }: Context): Phrase | null {
-  const [id, alias] = [fold(triage.id), typed(triage.facts.alias)]
-  const local = id.startsWith('LOCAL-')
-  if (alias) {
-    const own = local ? { en: 'internal reference', zh: '内部编号' } : { en: 'first known as', zh: '原编号' }
-    return {
-      en: `An analyst has identified this flaw (${own.en} ${id}) as ${alias}.`,
-      zh: `据分析人员录入，该漏洞（${own.zh}${id}）对应${alias}。`,
-    }
-  }
-  if (!local) return null
-  return {
-    en: `No public id is recorded for this flaw; its internal reference is ${id}.`,
-    zh: `该漏洞未登记公开编号，内部编号为${id}。`,
-  }
+function describeMany({ flaws, see }: Context): Phrase {
+  const triages = present(flaws.map(({ triage }) => triage))
+  const rated = RATINGS.map((rating) => {
+    const count = triages.filter(({ notice }) => notice.rating === rating).length
+    return (
+      count > 0 && { en: `${count} ${RATING_NAMES[rating].en}`, zh: `${RATING_NAMES[rating].zh}${count}个` }
+    )
+  })
+  const ratings = listOf(present(rated))
+  const exploited = triages.filter((triage) => resolveFacts(triage).facts.exploited === 'yes').length
+  const all = flawCount(flaws.length)
+  return sentences(
+    stop(
+      join(
+        [
+          { en: `the notice lists ${all.en}`, zh: `通知共列${all.zh}` },
+          ratings.zh !== '' && { en: `rating ${ratings.en}`, zh: `按通知定级，${ratings.zh}` },
+          exploited > 0 && {
+            en: `and ${exploited} of them known to be exploited`,
+            zh: `其中${exploited}个已遭在野利用`,
+          },
+        ],
+        COMMA,
+      ),
+    ),
+    see.flaws && {
+      en: `Their ids, severity and versions are in ${see.flaws.en}, with sources.`,
+      zh: `各漏洞的编号、危害程度、受影响及修复版本见${see.flaws.zh}。`,
+    },
+  )
+}
+
+function identity({ ids }: Flaw): Phrase | null {
+  if (ids.length === 0) return { en: 'The flaw has no public id on record.', zh: '该漏洞未登记公开编号。' }
+  const { en, zh } = listOf(ids.map(verbatim))
+  return ids.length > 1 ? { en: `The flaw is known as ${en}.`, zh: `该漏洞编号为${zh}。` } : null
+}
+
+/** The typed product and versions, as clauses. The typed fix and indicators are pasted prose, and stay out. */
+function listTyped({ facts }: TriageCase): Phrase[] {
+  const products = listOf(linesOf(facts.product))
+  const [affected, fixed] = [
+    describeTypedVersions(facts.versions, facts),
+    describeTypedVersions(facts.fixedIn ?? facts.unaffected, facts),
+  ]
+  return present([
+    products.zh !== '' && { en: `it concerns ${products.en}`, zh: `涉及${products.zh}` },
+    affected && { en: `the affected versions are ${affected.en}`, zh: `受影响版本为${affected.zh}` },
+    fixed && { en: `it is fixed in ${fixed.en}`, zh: `修复版本为${fixed.zh}` },
+  ])
+}
+
+function credit(source: Phrase, clauses: Phrase[], conditions: string | null | undefined): Phrase | null {
+  const { en, zh } = join(clauses, { en: '; ', zh: '，' })
+  const said = present([
+    clauses.length > 0 && { en: `According to ${source.en}, ${en}.`, zh: `据${source.zh}，该漏洞${zh}。` },
+    quoted({ en: 'Conditions', zh: '利用条件' }, conditions),
+  ])
+  return said.length > 0 ? sentences(...said) : null
+}
+
+function byNotice({ triage }: FlawContext): Phrase | null {
+  const { notice, facts } = triage
+  const rating = notice.rating && RATING_NAMES[notice.rating]
+  const clauses = present([
+    rating && { en: `the flaw is rated ${rating.en}`, zh: `危害级别为${rating.zh}` },
+    notice.exploited && { en: 'it is being exploited', zh: '已遭在野利用' },
+    ...(isFromNotice(facts) ? listTyped(triage) : []),
+  ])
+  return credit({ en: 'the notice', zh: '通知' }, clauses, isFromNotice(facts) ? facts.conditions : null)
+}
+
+function byAnalyst({ triage }: FlawContext): Phrase | null {
+  const { facts } = triage
+  const cwe = typed(facts.weakness)
+  const name = mainWeakness(present([cwe]))?.name
+  const score = facts.score !== null && describeScore(facts.score, null)
+  const clauses = present([
+    ...(isFromNotice(facts) ? [] : listTyped(triage)),
+    cwe !== null &&
+      (name
+        ? { en: `it is a case of ${name.en} (${cwe})`, zh: `类型为${name.zh}（${cwe}）` }
+        : { en: `it is a case of ${cwe}`, zh: `类型为${cwe}` }),
+    score && { en: `it has ${score.en}`, zh: score.zh },
+    facts.exploited && { en: 'it is being exploited', zh: '已遭在野利用' },
+  ])
+  return credit(
+    { en: 'our analysts', zh: '分析人员掌握的情况' },
+    clauses,
+    isFromNotice(facts) ? null : facts.conditions,
+  )
 }
 
 /** What the Chinese databases call the flaw, and where the sources differ. */
-function otherSources({ triage: { intelligence } }: Context): Phrase | null {
-  const listings = (intelligence?.listings ?? []).map(({ source, id, title, rating }) => {
+function listings({ triage: { intelligence } }: FlawContext): Phrase | null {
+  const listed = (intelligence?.listings ?? []).map(({ source, id, title, rating }) => {
     const [name, called, rated] = [SOURCE_WORDS[source].name, typed(title), rating && RATING_NAMES[rating]]
     const clauses = [
       { en: `${name.en} lists the flaw as ${fold(id)}`, zh: `${name.zh}收录该漏洞，编号为${fold(id)}` },
@@ -53,45 +144,31 @@ function otherSources({ triage: { intelligence } }: Context): Phrase | null {
   })
   // Differing scores are given with the record, and differing ranges with the hosts that they decide.
   const onState = intelligence?.disagreements?.find(({ about }) => about === 'state')?.phrase
-  const lines = present([...listings, onState])
+  const lines = present([...listed, onState])
   return lines.length > 0 ? sentences(...lines) : null
 }
 
-function epss({ triage, timeZone }: Context): Phrase | null {
+function epss({ triage, day }: FlawContext): Phrase | null {
   const score = publishedRecord(triage) && triage.intelligence?.epss
   if (!score) return null
-  const [chance, day] = [
-    describeChance(score.probability),
-    score.date ? describeDay(score.date, timeZone) : null,
-  ]
+  const [chance, date] = [describeChance(score.probability), score.date ? day(score.date) : null]
   return {
-    en: `FIRST's EPSS model${day ? ` (${day.en})` : ''} puts the chance of exploitation within 30 days at ${chance}.`,
-    zh: `据FIRST的EPSS模型${day ? `（${day.zh}）` : ''}预测，该漏洞30天内被利用的概率为${chance}。`,
+    en: `FIRST's EPSS model${date ? ` (${date.en})` : ''} puts the chance of exploitation within 30 days at ${chance}.`,
+    zh: `据FIRST的EPSS模型${date ? `（${date.zh}）` : ''}预测，该漏洞30天内被利用的概率为${chance}。`,
   }
 }
 
-function typedFacts({ triage: { facts } }: Context): Phrase | null {
-  const cwe = typed(facts.weakness)
-  const name = mainWeakness(present([cwe]))?.name
-  const score = facts.score === null ? null : describeScore(facts.score, null)
-  const lines = present([
-    quoted({ en: 'Product', zh: '涉及产品' }, facts.product),
-    quoted({ en: 'Affected versions', zh: '受影响版本' }, facts.versions),
-    name
-      ? { en: `Weakness type: ${name.en} (${cwe}).`, zh: `漏洞类型：${name.zh}（${cwe}）。` }
-      : quoted({ en: 'Weakness type', zh: '漏洞类型' }, cwe),
-    score && { en: `It has ${score.en}.`, zh: `${score.zh}。` },
-    quoted({ en: 'Indicators', zh: '攻击特征' }, facts.indicators),
-    quoted({ en: 'Fix', zh: '修复方法' }, facts.fix),
-  ])
-  if (lines.length === 0) return null
-  return sentences({ en: 'An analyst typed in the following.', zh: '以下信息由分析人员录入。' }, ...lines)
-}
-
-function kev({ triage: { intelligence }, timeZone }: Context): Phrase | null {
-  if (!intelligence) return null
-  const source = intelligence.sources.find((each) => each.source === 'kev')
-  const released = source?.date ? describeDay(source.date, timeZone) : null
+function exploitation({ triage, day }: FlawContext): Phrase | null {
+  const { intelligence } = triage
+  const record = publishedRecord(triage)
+  if (!intelligence?.kev && record?.notesExploitation) {
+    const { en, zh } = describeCitation(record.cites?.exploitation ?? citationOf(record), record.id)
+    return stop({ en: `${en} notes exploitation in the wild`, zh: `${zh}注明该漏洞已遭在野利用` })
+  }
+  // That one catalog lacks a flaw would only argue with whoever says that it is exploited.
+  if (!intelligence?.kev && resolveFacts(triage).facts.exploited !== 'no') return null
+  const source = intelligence?.sources.find((each) => each.source === 'kev')
+  const released = source?.date ? day(source.date) : null
   const note = join(
     [
       verbatim('KEV'),
@@ -104,70 +181,30 @@ function kev({ triage: { intelligence }, timeZone }: Context): Phrase | null {
     en: `CISA's Known Exploited Vulnerabilities catalog (${note.en})`,
     zh: `美国CISA已知被利用漏洞目录（${note.zh}）`,
   }
-  if (intelligence.kev) {
-    const added = intelligence.kevEntry && describeDay(intelligence.kevEntry.addedOn, timeZone)
-    const clauses = [
-      {
-        en: `according to ${catalog.en}, the flaw is exploited in the wild`,
-        zh: `据${catalog.zh}，该漏洞已遭在野利用`,
-      },
-      added && { en: `it was listed on ${added.en}`, zh: `于${added.zh}被收录` },
-      intelligence.kevEntry?.ransomware && {
-        en: 'it has been used in ransomware attacks',
-        zh: '曾被用于勒索攻击',
-      },
-    ]
-    return stop(join(clauses, { en: '; ', zh: '，' }))
-  }
-  if (intelligence.kev === false) {
+  if (!intelligence?.kev)
     return { en: `${catalog.en} does not list the flaw.`, zh: `${catalog.zh}未收录该漏洞。` }
-  }
-  if (!cveIdOf(intelligence)) return null
-  return released
-    ? {
-        en: `The available copy of ${catalog.en} may not reflect this flaw's current state.`,
-        zh: `现有的${catalog.zh}不足以反映该漏洞的最新情况。`,
-      }
-    : { en: `${catalog.en} could not be obtained.`, zh: `本次未能取得${catalog.zh}。` }
-}
-
-function otherClaims({ triage }: Context): Phrase | null {
-  const { notice, facts, intelligence } = triage
-  const rating = notice.rating && RATING_NAMES[notice.rating]
-  const record = publishedRecord(triage)
-  const noting =
-    record?.notesExploitation && describeCitation(record.cites?.exploitation ?? citationOf(record), record.id)
-  const claims = present([
-    !intelligence?.kev &&
-      noting &&
-      stop({ en: `${noting.en} notes exploitation in the wild`, zh: `${noting.zh}注明该漏洞已遭在野利用` }),
-    rating && { en: `The notice rates the flaw ${rating.en}.`, zh: `通知将该漏洞定为${rating.zh}级别。` },
-    notice.exploited && {
-      en: 'The notice says that the flaw is being exploited.',
-      zh: '通知指出该漏洞已遭在野利用。',
+  const added = intelligence.kevEntry && day(intelligence.kevEntry.addedOn)
+  const clauses = [
+    {
+      en: `according to ${catalog.en}, the flaw is exploited in the wild`,
+      zh: `据${catalog.zh}，该漏洞已遭在野利用`,
     },
-    facts.exploited && {
-      en: 'An analyst has recorded that the flaw is being exploited.',
-      zh: '据分析人员录入，该漏洞已遭在野利用。',
+    added && { en: `it was listed on ${added.en}`, zh: `于${added.zh}被收录` },
+    intelligence.kevEntry?.ransomware && {
+      en: 'it has been used in ransomware attacks',
+      zh: '曾被用于勒索攻击',
     },
-  ])
-  return claims.length > 0 ? sentences(...claims) : null
+  ]
+  return stop(join(clauses, { en: '; ', zh: '，' }))
 }
 
 /** What no source could tell. The completeness notice repeats it only if the level turns on it. */
-function gaps({ facts }: Context): Phrase | null {
+function gaps(triage: TriageCase): Phrase | null {
+  const { exploited, severe } = resolveFacts(triage).facts
   const missing = present([
-    facts.exploited === 'unknown' && {
-      en: 'whether the flaw is exploited in the wild',
-      zh: '是否已遭在野利用',
-    },
-    facts.severe === 'unknown' && { en: 'how severe it is', zh: '危害等级' },
+    severe === 'unknown' && { en: 'how severe it is', zh: '的危害等级' },
+    exploited === 'unknown' && { en: 'whether it is exploited in the wild', zh: '是否已遭在野利用' },
   ])
-  const list = join(missing, { en: ' or ', zh: '及其' })
-  if (missing.length === 0) return null
-  const of = facts.exploited === 'unknown' ? '' : '的'
-  return {
-    en: `The available sources do not tell ${list.en}.`,
-    zh: `依据现有来源，无法判断该漏洞${of}${list.zh}。`,
-  }
+  const { en, zh } = join(missing, { en: ' or ', zh: '及' })
+  return missing.length > 0 ? { en: `It is not known ${en}.`, zh: `该漏洞${zh}尚不明确。` } : null
 }

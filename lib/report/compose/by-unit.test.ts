@@ -1,7 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { FINDINGS } from '@/lib/base/finding'
-import { composeCombined } from '@/lib/report/compose/combined'
 import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { blockText } from '@/lib/report/document/model'
 import { HOST_STATUSES, TOPICS } from '@/lib/triage/rules/case'
@@ -9,7 +8,7 @@ import { openVex } from '@/lib/triage/rules/exchange/openvex'
 import { listParts } from '@/lib/triage/rules/units'
 import { assess, LEVELS } from '@/lib/triage/rules/verdict/assess'
 import { summarize } from '@/lib/triage/rules/wording/summary'
-import { ALL_ANSWERED, AS_OF, host, LETTERHEAD, NOTICE, RULED_OUT, triageCase } from '@/test/triage-cases'
+import { ALL_ANSWERED, AS_OF, host, LETTERHEAD, RULED_OUT, triageCase } from '@/test/triage-cases'
 import { unitCase } from '@/test/unit-cases'
 import { composeReport } from './report'
 
@@ -34,22 +33,21 @@ test('twelve “no”s do not clear the one unit that is silent', () => {
   })
   const { model, paragraphs } = compose(ONE_SILENT)
   expect(paragraphs[0]).toContain('风险等级暂定为高')
-  expect(paragraphs[0]).toContain('共13个，其中12个未运行过受影响版本，1个尚未反馈')
+  expect(paragraphs[0]).toContain(
+    '11个单位已反馈，1个尚未反馈。本级及11个单位未使用受影响版本；1个单位是否受该漏洞影响尚未核实',
+  )
   expect(paragraphs[2]).toMatch(/^以下1项尚未核实：沉默分局尚未反馈/)
   expect(model.attachments[0].rows.at(-1)).toEqual(['13', '沉默分局', '尚未反馈', '尚未核实', '高（暂定）'])
   expect(openVex(ONE_SILENT, { author: 'a', at: AS_OF }).statements[0].status).toBe('under_investigation')
 })
 
 test.each(['zh', 'en'])('and nothing in %s says that the whole is clear', (language) => {
-  const items = [{ flaw: { ids: [], name: null }, status: 'succeeded', triage: ONE_SILENT }]
-  const combined = composeCombined({ notice: NOTICE, items, letterhead: LETTERHEAD, language, asOf: AS_OF })
   const texts = [
     compose(ONE_SILENT, language).paragraphs.join(),
-    combined.model.body.map(blockText).join(),
     summarize(ONE_SILENT, { language, timeZone: 'UTC', asOf: AS_OF }),
   ]
   for (const text of texts) expect(text).not.toMatch(/不受影响|不适用|not affected|not applicable/i)
-  expect(texts[1]).toContain('沉默分局')
+  expect(texts[0]).toContain('沉默分局')
 })
 
 test('facts of different parts are not read together', () => {
@@ -60,7 +58,7 @@ test('facts of different parts are not read together', () => {
   })
   expect(assess(triage).verdict).toMatchObject({ status: 'affected', level: 'medium', bestCase: 'medium' })
   const { model, paragraphs } = compose(triage)
-  expect(paragraphs.find((text) => text.includes('风险研判'))).toMatch(/以乙为准.*未对外暴露/)
+  expect(paragraphs.find((text) => text.includes('风险研判'))).toMatch(/以风险最高的乙为准.*未对外暴露/)
   expect(model.attachments[1].rows.map((row) => row[1])).toEqual(['甲\n电商组', '乙\n电商组'])
   const products = openVex(triage, { author: 'a', at: AS_OF }).statements.flatMap((each) => each.products)
   expect(new Set(products.map((product) => product['@id'])).size).toBe(5)
@@ -69,7 +67,7 @@ test('facts of different parts are not read together', () => {
 test('a unit that does not know what is affected has not fixed it all', () => {
   const triage = triageCase(RULED_OUT, { units: [unitCase('甲', { asset: 'unknown', remediation: 'yes' })] })
   expect(assess(triage).facts.remediation).toBe('unknown')
-  expect(compose(triage).paragraphs.join('\n')).toMatch(/处置整改情况\n.*甲的情况尚未核实/)
+  expect(compose(triage).paragraphs.join('\n')).toMatch(/处置整改情况\n修复及缓解情况尚未核实/)
 })
 
 test('a unit that was taken off is named, with its reason and what it had said', () => {
@@ -81,11 +79,7 @@ test('a unit that was taken off is named, with its reason and what it had said',
   const { model, paragraphs } = compose(triageCase(RULED_OUT, { units: [], removedUnits }))
   expect(paragraphs[0]).toContain('另有2个单位已移出')
   expect(paragraphs.join()).toMatch(/甲已于.*移出时尚未反馈。移出理由：已撤销建制。乙.*已被入侵/)
-  expect(model.attachments[0].rows.map((row) => row[2])).toEqual([
-    expect.stringContaining('已反馈'),
-    '已移出',
-    '已移出',
-  ])
+  expect(model.attachments[0].rows.map((row) => row[2])).toEqual(['4月23日核查', '已移出', '已移出'])
 })
 
 test('taking a silent unit off does not read as clearing it', () => {
@@ -102,14 +96,16 @@ test('a compromise beside a “no” on assets clears nothing', () => {
   const replies = { ...RULED_OUT, compromise: 'yes' }
   for (const triage of [triageCase(replies), triageCase(RULED_OUT, { units: [unitCase('甲', replies)] })]) {
     const text = compose(triage).paragraphs.join()
-    expect(text).toContain('另有答复称有主机被入侵，二者不符')
+    expect(text).toContain('既答复没有资产运行过受影响版本，又答复有主机被入侵')
     expect(text).not.toMatch(/不受影响|不适用|有0台/)
     expect(openVex(triage, { author: 'a', at: AS_OF }).statements[0].status).toBe('under_investigation')
   }
 })
 
-test('the organisation is not counted among its units', () => {
-  expect(compose(ONE_SILENT).paragraphs.join()).toContain('本级和其余11个单位未运行过')
+test('the organisation is not counted among its units, and only the silent one is named', () => {
+  const text = compose(ONE_SILENT).paragraphs.join()
+  expect(text).toContain('（一）资产情况。本级及11个单位未使用')
+  expect(text.match(/分局/g)).toHaveLength(1)
 })
 
 const finding = fc.constantFrom(...FINDINGS, null)
@@ -139,14 +135,14 @@ test('adding a unit or withdrawing an answer never lowers the level', () => {
   fc.assert(property, { seed: 7, numRuns: 120 })
 })
 
-test('the opening’s totals add up', () => {
+test('the summary’s totals add up', () => {
   const sum = (text) =>
     [...text.matchAll(/(\d+)[个台]/g)].reduce((total, [, count]) => total + Number(count), 0)
   const property = fc.property(triages, (triage) => {
-    const [opening] = compose(triage).paragraphs
-    expect(sum(/个，其中([^。]*)/.exec(opening)[1])).toBe(triage.units.length + 1)
+    const summary = summarize(triage, { language: 'zh', timeZone: 'UTC', asOf: AS_OF })
+    expect(sum(/个，其中([^。]*)/.exec(summary)[1])).toBe(triage.units.length + 1)
     const listed = listParts(triage).flatMap((part) => part.triage.hosts).length
-    expect(sum(/合计登记\d+台主机：([^。]*)/.exec(opening)?.[1] ?? '')).toBe(listed)
+    expect(sum(/合计登记\d+台主机：([^。]*)/.exec(summary)?.[1] ?? '')).toBe(listed)
   })
   fc.assert(property, { seed: 7, numRuns: 25 })
 })

@@ -18,6 +18,7 @@ import {
   triageCase,
 } from '@/test/triage-cases'
 import { composeReport } from './report'
+import { wordingSchema } from './wording'
 
 const compose = (triage, options = {}) =>
   composeReport({
@@ -45,24 +46,23 @@ test('a partly answered triage reads as a report', () => {
   )
   expect(paragraphs(triage)).toMatchInlineSnapshot(`
     [
-      "根据《关于开展漏洞排查的通知》（示网办〔2026〕18号）要求，我局对Acme Shop SQL注入漏洞（CVE-2099-0001）开展了排查。截至2026年4月23日17时，确认1台主机受影响且暴露于互联网或共用网络，另有1台主机状态不明，风险等级暂定为高。现将有关情况报告如下。",
+      "根据《关于开展漏洞排查的通知》（示网办〔2026〕18号）要求，我局对Acme Shop SQL注入漏洞（CVE-2099-0001）开展了排查。截至2026年4月23日17时，确认1台主机受影响且暴露于互联网或共用网络；另有1台主机状态不明；风险等级暂定为高。现将有关情况报告如下。",
       "一、报告完整性提示",
       "以下3项尚未核实：一是相关主机是否已被入侵；二是漏洞是否已修复或缓解；三是状态不明的1台主机是否受影响。本报告暂按最不利情形评估风险，不表示已发生安全事件。",
       "二、漏洞基本情况",
-      "据CVE记录（2026年4月22日更新），Acme Shop存在SQL注入漏洞（CWE-89），CVSS 3.1评分9.1分（严重）。攻击者无需登录即可远程利用该漏洞；利用成功可严重损害系统的保密性、可用性。此类漏洞可导致数据库内容被窃取或篡改。受影响版本为1.7.4至2.3.4（不含）、3.0.0至3.5.7（不含）；修复版本为2.3.4版、3.5.7版。",
-      "美国CISA已知被利用漏洞目录（KEV，2026年4月22日版）未收录该漏洞。",
+      "据CVE记录（4月22日更新），Acme Shop存在SQL注入漏洞（CWE-89），CVSS 3.1评分9.1分（严重）。攻击者无需登录即可远程利用该漏洞；利用成功可严重损害系统的保密性、可用性。受影响版本为1.7.4至2.3.4（不含）、3.0.0至3.5.7（不含）；修复版本为2.3.4版、3.5.7版。美国CISA已知被利用漏洞目录（KEV，4月22日版）未收录该漏洞。",
       "三、排查工作开展情况",
-      "我局于2026年4月22日启动排查。排查范围：本单位全部生产系统。分析人员核查了受影响资产、对外暴露、攻击痕迹情况。主机情况取自本次排查登记的主机清单。",
+      "我局于4月22日启动排查，核查了受影响资产、对外暴露、攻击痕迹情况。排查范围：本单位全部生产系统。",
       "四、排查结果",
-      "（一）资产情况。经分析人员于2026年4月23日核查，确有资产运行过受影响版本。主机清单共登记3台主机（见附件）：1台受影响；1台经人工排除；1台状态不明，暂按受影响对待。",
-      "（二）暴露情况。经分析人员于2026年4月23日核查，有受影响主机现在或曾经可从互联网或共用网络访问。清单所列受影响的1台主机对外暴露。",
-      "（三）攻击痕迹。经分析人员于2026年4月23日核查，在所查范围内未发现利用该漏洞的攻击痕迹。核查范围：3月24日至4月23日的访问日志和流量告警。",
+      "（一）资产情况。经分析人员于4月23日核查，确有资产运行过受影响版本。主机清单共登记3台主机：1台受影响；1台经人工排除；1台状态不明，暂按受影响对待（见附件）。",
+      "（二）暴露情况。经4月23日核查，有受影响主机现在或曾经可从互联网或共用网络访问。",
+      "（三）攻击痕迹。经4月23日核查，在所查范围内未发现利用该漏洞的攻击痕迹。核查范围：3月24日至4月23日的访问日志和流量告警。",
       "（四）入侵情况。相关主机是否已被入侵尚未核实。",
       "（五）风险研判。漏洞危害达到高危及以上，有主机对外暴露，待核事项按最不利情形计，据此风险等级暂定为高。",
       "五、处置整改情况",
       "修复及缓解情况尚未核实。",
       "六、下一步工作",
-      "后续安排如下：由电商组于4月24日前完成升级。",
+      "由电商组于4月24日前完成升级。",
       "特此报告。",
     ]
   `)
@@ -116,7 +116,7 @@ describe('placeholders', () => {
 
   test('with nothing open, next steps need no placeholder', () => {
     const triage = finished(ALL_ANSWERED, { report: { ...CHOICES, nextSteps: ' \n' } })
-    expect(section(triage, '下一步工作')).toBe('本次排查没有待核实或待整改的事项。')
+    expect(text(triage)).not.toContain('下一步工作')
     expect(compose(triage).draft).toBe(false)
   })
 
@@ -125,7 +125,7 @@ describe('placeholders', () => {
       { ...ALL_ANSWERED, compromise: 'yes', remediation: 'no' },
       { report: { ...CHOICES, nextSteps: null } },
     )
-    expect(section(triage, '下一步工作')).toMatch(/应急处置.*整改。$/)
+    expect(section(triage, '下一步工作')).toMatch(/应急处置.*完成修复。$/)
     expect(compose(triage).placeholders).toEqual(['nextSteps'])
   })
 })
@@ -155,22 +155,34 @@ describe('findings', () => {
   test('a fully answered one has nothing unverified, even with no sources', () => {
     const body = text(finished(ALL_ANSWERED, { intelligence: null }))
     expect(body).not.toMatch(/尚未核实|完整性提示|暂定/)
-    expect(body).toContain('依据现有来源，无法判断该漏洞是否已遭在野利用及其危害等级。')
+    expect(body).toContain('该漏洞的危害等级及是否已遭在野利用尚不明确。')
     const unscored = finished(ALL_ANSWERED, {
       intelligence: intelligence({ record: record({ scores: [] }) }),
     })
-    expect(text(unscored)).toContain('无法判断该漏洞的危害等级。')
+    expect(text(unscored)).toContain('该漏洞的危害等级尚不明确。')
   })
 
-  test('skipped questions are not applicable, not checked', () => {
-    const triage = finished(RULED_OUT)
-    expect(text(triage).match(/本项不适用，未作核查/g)).toHaveLength(4)
-    expect(text(triage)).not.toContain('未发现')
+  test('a nil report is one paragraph, and says nothing of the questions that were skipped', () => {
+    const triage = finished(RULED_OUT, { report: { ...CHOICES, scope: null, nextSteps: null } })
+    expect(paragraphs(triage)).toEqual([
+      '根据《关于开展漏洞排查的通知》（示网办〔2026〕18号）要求，我局对本级信息系统开展了排查。经核查确认，截至2026年4月23日17时，排查范围内未使用受影响版本，不受该漏洞（CVE-2099-0001）影响。',
+      '特此报告。',
+    ])
+    expect(compose(triage).draft).toBe(false)
+  })
+
+  test.each([
+    [{ ...RULED_OUT, traces: 'yes' }, [], '已发现利用该漏洞的攻击痕迹'],
+    [RULED_OUT, [host('not_affected', { justification: '模块未加载' })], '人工判定理由：模块未加载'],
+  ])('there is no nil report while there is more to tell (%#)', (replies, hosts, expected) => {
+    const body = text(finished(replies, { hosts }))
+    expect(body).toContain(expected)
+    expect(body).not.toMatch(/不适用|处置整改/)
   })
 
   test('a "no" without a scope is not 未发现', () => {
     expect(paragraph(finished({ ...ALL_ANSWERED, traces: { finding: 'no' } }), '（三）')).toBe(
-      '（三）攻击痕迹。经分析人员于2026年4月23日核查，答复为没有攻击痕迹，但未注明核查范围。',
+      '（三）攻击痕迹。经4月23日核查，答复为没有攻击痕迹，但未注明核查范围。',
     )
   })
 
@@ -217,7 +229,7 @@ describe('findings', () => {
     const triage = finished()
     triage.questions.push(question(null, { finding: 'yes', hosts: ['nas-1'] }, '备份是否可用'))
     expect(paragraph(triage, '（五）')).toBe(
-      '（五）备份是否可用。分析人员于2026年4月23日答复为“是”。该答复涉及主机：nas-1。',
+      '（五）备份是否可用。4月23日的答复为“是”。该答复涉及主机：nas-1。',
     )
   })
 
@@ -229,8 +241,8 @@ describe('findings', () => {
       checked: '全部镜像',
     }
     const triage = finished({ ...RULED_OUT, asset })
-    expect(paragraph(triage, '（一）')).toContain(
-      '未发现运行过受影响版本的资产。核查范围：全部镜像。判断理由：该组件未启用。补充说明：首行；七、伪造标题。',
+    expect(paragraphs(triage)[0]).toContain(
+      '核查范围：全部镜像。判断理由：该组件未启用。补充说明：首行；七、伪造标题。',
     )
     expect(text(triage)).not.toContain('张分析')
   })
@@ -242,7 +254,7 @@ describe('findings', () => {
     )
     const [strong, rest] = compose(triage).model.body[0].spans
     expect(strong).toEqual({ style: 'strong', text: '已确认发生入侵事件，有主机被攻陷。' })
-    expect(rest.text).toContain('风险等级为高。分析人员意见：一切正常。')
+    expect(rest.text).toContain('风险等级为高。一切正常。')
   })
 })
 
@@ -252,20 +264,42 @@ describe('attachments', () => {
       { ...ALL_ANSWERED, compromise: { finding: 'yes', hosts: ['shop-002'] } },
       { hosts: manyHosts(5) },
     )
-    expect(compose(triage).model.attachments[0].rows.map((row) => row[3])).toEqual([
-      '已修复，已被入侵',
-      '受影响',
-      '状态不明',
-      '已缓解',
-      '人工排除',
+    const statuses = (wording) =>
+      compose(triage, { wording: wordingSchema.parse(wording) }).model.attachments[0].rows.map((row) =>
+        row[4].replace('\n4月23日', ''),
+      )
+    expect(statuses({})).toEqual(['已修复\n已被入侵', '受影响', '状态不明', '已缓解'])
+    expect(statuses({ listCleared: true }).at(-1)).toBe('人工排除')
+  })
+
+  test('a fixed host has its measure, new version and retest date, or is said to lack them', () => {
+    const repair = { at: AS_OF, from: '3.5.6' }
+    const hosts = [
+      host('fixed', {
+        host: 'a',
+        version: '3.5.7',
+        repair,
+        measure: '升级\n重启服务',
+        retestDate: '2026-04-22',
+      }),
+      host('fixed', { host: 'b', repair }),
+    ]
+    const triage = finished(ALL_ANSWERED, { hosts })
+    expect(compose(triage).model.attachments[0].rows.map((row) => [row[3], ...row.slice(-2)])).toEqual([
+      ['Acme Shop\n原3.5.6', '升级\n重启服务\n新版本3.5.7', '4月22日'],
+      ['Acme Shop\n原3.5.6', '措施未登记\n新版本未登记', '未登记'],
     ])
+    expect(paragraphs(triage)[0]).toContain('确认2台主机受影响，均已修复')
+    expect(section(triage, '处置整改情况')).toContain(
+      '1台已于4月22日复测；1台未登记处置措施，1台未登记新版本，1台未登记复测日期',
+    )
   })
 
   test('no hosts, no table; an empty column is dropped', () => {
     expect(compose(finished()).model).toMatchObject({ attachments: [], attachmentNote: null })
     const bare = host('fixed', { ip: null, product: null, version: null, owner: null, date: null })
     expect(compose(finished(ALL_ANSWERED, { hosts: [bare] })).model.attachments[0].rows).toEqual([
-      ['1', 'shop-fixed', '已修复', '否'],
+      ['1', 'shop-fixed', '已修复', '否', '措施未登记\n新版本未登记', '未登记'],
     ])
   })
 
@@ -282,5 +316,51 @@ describe('attachments', () => {
       ['附件2', 40],
     ])
     expect(text(triage)).toMatch(/Box0等40款产品.*见附件2。/)
+  })
+})
+
+describe('wording', () => {
+  const open = finished({ asset: 'yes' }, { hosts: [host('affected')] })
+  const worded = (wording) => ({ wording: wordingSchema.parse(wording) })
+  const step = { action: '完成升级', owner: '电商组', due: '2026-04-24' }
+
+  test('steps are numbered, each with its owner and date', () => {
+    const steps = [step, { action: '完成入侵核查。', owner: '安全科', due: '2027-01-05' }]
+    const options = worded({ steps, followUpBy: '2026-04-27' })
+    expect(paragraphs(open, options).at(-2)).toBe(
+      '一是由电商组于4月24日前完成升级。二是由安全科于2027年1月5日前完成入侵核查。核实结果将于4月27日前续报。',
+    )
+    expect(compose(open, options).draft).toBe(false)
+  })
+
+  test.each(['owner', 'due'])('a step with no %s makes a draft', (key) => {
+    expect(compose(open, worded({ steps: [{ ...step, [key]: null }] })).placeholders).toEqual(['nextSteps'])
+  })
+
+  test('lines that were typed apart stay apart', () => {
+    const options = worded({
+      nextSteps: '1. 升级网关\r\n\r\n（二）复测；\n3.5.7版上线',
+      scope: '生产网\n办公网',
+    })
+    expect(text(open, options)).toContain('一是升级网关。二是复测。三是3.5.7版上线。')
+    expect(text(open, options)).toContain('排查范围：生产网；办公网。')
+  })
+
+  test('sections can be left out, but not the completeness notice or a finding', () => {
+    const { model, draft } = compose(open, worded({ omit: ['basics', 'work', 'nextSteps'] }))
+    const headings = model.body.filter(({ kind }) => kind === 'heading').map(blockText)
+    expect([headings, draft]).toEqual([['一、报告完整性提示', '二、排查结果', '三、处置整改情况'], false])
+    expect(wordingSchema.safeParse({ omit: ['completeness'] }).success).toBe(false)
+  })
+
+  test('no marking is a default, and a classified report needs its copy number', () => {
+    expect(compose(finished()).model.corner).toBeUndefined()
+    const marks = { secrecy: 'confidential', secrecyTerm: '1年', urgency: 'immediate' }
+    expect(compose(finished(), worded(marks)).placeholders).toEqual(['copyNumber'])
+    expect(compose(finished(), worded({ ...marks, copyNumber: 7 })).model.corner).toEqual({
+      copyNumber: '000007',
+      secrecy: '秘密★1年',
+      urgency: '特急',
+    })
   })
 })

@@ -1,5 +1,6 @@
-import type { Phrase } from '@/lib/base/language'
+import type { Language, Phrase } from '@/lib/base/language'
 import { join, numbered, SEMICOLON, stop } from '@/lib/base/text'
+import { type Table, tabulate } from './tables'
 
 export const KIND_NAMES = {
   initial: { en: 'Initial report', zh: '初报' },
@@ -23,9 +24,35 @@ export interface PreviousEdition extends Pick<EditionInput, 'kind'> {
   changes: Phrase[]
 }
 
-export function describeChangesSince({ kind, number, changes }: PreviousEdition): Phrase {
+/** Past this many characters, the changes no longer read as a paragraph. */
+const LONGEST_LIST = 200
+
+export function changeTable(previous: PreviousEdition | null, language: Language): Table | null {
+  if (!previous || join(previous.changes, SEMICOLON).zh.length <= LONGEST_LIST) return null
+  return tabulate(
+    { en: 'Changes since the last report', zh: '较上次报告变化情况表' },
+    previous.changes,
+    language,
+    [
+      {
+        heading: { en: 'Change', zh: '变化情况' },
+        weight: 94,
+        align: 'left',
+        value: (change) => change[language],
+      },
+    ],
+  )
+}
+
+export function describeChangesSince({ kind, number, changes }: PreviousEdition, table?: Phrase): Phrase {
   const { zh, en } = KIND_NAMES[kind]
   const since = { en: `since the ${en.toLowerCase()} (${number})`, zh: `与${zh}（${number}）相比` }
+  const count = changes.length
+  if (table)
+    return stop({
+      en: `${since.en}, there are ${count} changes (see ${table.en})`,
+      zh: `${since.zh}，共有${count}项变化（见${table.zh}）`,
+    })
   const list = join(numbered(changes), SEMICOLON)
   return stop(
     changes.length > 0

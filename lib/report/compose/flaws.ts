@@ -1,25 +1,25 @@
-import { type Language, type Phrase, verbatim } from '@/lib/base/language'
-import { typed } from '@/lib/base/text'
-import type { Item } from '@/lib/report/compose/snapshot'
-import { type Table, tabulate } from '@/lib/report/compose/tables'
-import { hostCountFields } from '@/lib/report/compose/unit-table'
+import { type Phrase, verbatim } from '@/lib/base/language'
+import { fold, present, typed } from '@/lib/base/text'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { allHosts } from '@/lib/triage/rules/units'
 import { assess, type Verdict, worstVerdict } from '@/lib/triage/rules/verdict/assess'
 import { countHosts, type HostCounts } from '@/lib/triage/rules/wording/host-counts'
-import { citedName, citeName } from '@/lib/triage/rules/wording/name'
-import { openItems } from '@/lib/triage/rules/wording/open-items'
-import { nameFinding, nameLevel } from '@/lib/triage/rules/wording/summary'
+import { publicId } from '@/lib/triage/rules/wording/known'
+import { citeName, vulnerabilityName } from '@/lib/triage/rules/wording/name'
+import type { Item } from './snapshot'
 
 /** One flaw of a notice, as its report and its page show it. */
 export interface Flaw {
+  /** With its first id, as a title cites it. */
   name: Phrase
+  shortName: Phrase
+  /** The public ones, those of the Chinese databases first. */
+  ids: string[]
   triage: TriageCase | null
   /** Why its triage cannot be relied on, or `null`. */
   stopped: Phrase | null
   verdict: Verdict
   counts: HostCounts
-  open: Phrase[]
 }
 
 const UNVERIFIED: Verdict = {
@@ -38,8 +38,13 @@ function whyStopped({ status, triage }: Item): Phrase | null {
 }
 
 /** Of a triage that was stopped, the bad news stands and the good news does not. */
+function believe(item: Item): TriageCase | null {
+  return item.triage && whyStopped(item) ? { ...item.triage, abandoned: true } : item.triage
+}
+
 export function assessFlaw(item: Item): Verdict {
-  return item.triage ? assess({ ...item.triage, abandoned: whyStopped(item) !== null }).verdict : UNVERIFIED
+  const triage = believe(item)
+  return triage ? assess(triage).verdict : UNVERIFIED
 }
 
 export function assessFlaws(flaws: Flaw[]): Verdict {
@@ -47,44 +52,34 @@ export function assessFlaws(flaws: Flaw[]): Verdict {
 }
 
 export function summarizeFlaw(item: Item): Flaw {
-  const { flaw, triage } = item
-  const stopped = whyStopped(item)
-  const [id] = flaw.ids
-  const name = verbatim(typed(flaw.name) ?? id ?? '')
-  const all = stopped && {
-    en: `${stopped.en}, so its reach and its handling are not verified`,
-    zh: `${stopped.zh}，受影响及处置情况均尚未核实`,
-  }
+  const [triage, ids] = [believe(item), listIds(item)]
+  const name = triage ? vulnerabilityName(triage) : verbatim(typed(item.flaw.name) ?? ids[0] ?? '')
   return {
-    name: triage ? citedName(triage) : id ? citeName(name, id) : name,
+    name: citeName(name, ids[0] ?? null),
+    shortName: citeName(name, null),
+    ids,
     triage,
-    stopped,
+    stopped: whyStopped(item),
     verdict: assessFlaw(item),
     counts: countHosts(triage ? allHosts(triage) : []),
-    open: all ? [all] : triage ? openItems(triage) : [],
   }
 }
 
-export function summaryTable(flaws: Flaw[], language: Language): Table {
-  return tabulate({ en: 'Summary of the vulnerabilities', zh: '漏洞排查情况汇总表' }, flaws, language, [
-    {
-      heading: { en: 'Vulnerability', zh: '漏洞' },
-      weight: 27,
-      align: 'left',
-      value: ({ name }) => name[language],
-    },
-    {
-      heading: { en: 'Finding', zh: '排查结论' },
-      weight: 14,
-      align: 'center',
-      value: ({ verdict }) => nameFinding(verdict)[language],
-    },
-    {
-      heading: { en: 'Risk level', zh: '风险等级' },
-      weight: 16,
-      align: 'center',
-      value: ({ verdict }) => nameLevel(verdict)[language],
-    },
-    ...hostCountFields(({ counts }: Flaw) => counts, '—'),
-  ])
+/** 星桥网关命令执行等8个漏洞. */
+export function nameGroup([first, ...rest]: Flaw[]): Phrase {
+  const { zh, en } = first?.shortName ?? verbatim('')
+  if (rest.length === 0) return { en, zh }
+  return { en: `${en} and ${rest.length} more`, zh: `${zh.replace(/漏洞$/, '')}等${rest.length + 1}个漏洞` }
+}
+
+function listIds({ flaw, triage }: Item): string[] {
+  const listed = (triage?.intelligence?.listings ?? []).map(({ id }) => id).filter(isChinese)
+  const ids = present([triage && publicId(triage), ...flaw.ids, ...listed]).map(fold)
+  return [...new Set(ids)]
+    .filter((id) => !id.startsWith('LOCAL-'))
+    .sort((a, b) => Number(isChinese(b)) - Number(isChinese(a)))
+}
+
+function isChinese(id: string): boolean {
+  return /^CNN?VD-/.test(id)
 }

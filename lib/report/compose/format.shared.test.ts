@@ -95,7 +95,7 @@ describe.skipIf(lacksPrograms('python3', 'soffice', 'pdftotext', 'pdftoppm'))(
       const [replies, changes] = states[state]
       const triage = triageCase(replies, { ...changes, intelligence: intelligence(read(id)) })
       const { model, fileName } = composeReport({
-        triage,
+        ...snapshotTriage(triage),
         letterhead: letterheads[letterhead],
         language: 'zh',
         asOf: `${day}T09:00:00Z`,

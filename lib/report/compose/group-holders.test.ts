@@ -1,13 +1,20 @@
 import { expect, test } from 'vitest'
-import { host, triageCase } from '@/test/triage-cases'
-import { hostTable } from './tables'
+import { AS_OF, host, LETTERHEAD, triageCase } from '@/test/triage-cases'
+import { composeReport } from './report'
+import { snapshotTriage } from './snapshot'
 
 const match = { status: 'unknown', reason: { en: '', zh: '' }, holds: { en: 'Log4j', zh: 'Log4j' } }
 const holders = (count: number, product: string) =>
   Array.from({ length: count }, (_, at) =>
     host('unknown', { host: `${product}-${at}`, ip: null, product, version: '7.1', exposure: 'no', match }),
   )
-const productCells = (hosts) => hostTable(triageCase({}, { hosts }), 'en').rows.map((row) => row[2])
+const productCells = (hosts) =>
+  composeReport({
+    ...snapshotTriage(triageCase({}, { hosts })),
+    letterhead: LETTERHEAD,
+    language: 'en',
+    asOf: AS_OF,
+  }).model.attachments[0].rows.map((row) => row[3])
 
 test('a group’s products stand one to a line, with a version only beside a single product', () => {
   expect(productCells([...holders(11, 'Elasticsearch, Logstash'), ...holders(11, 'Solr')])).toEqual([

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/base/groups'
 import type { Language } from '@/lib/base/language'
 import { typed } from '@/lib/base/text'
 import type { Host } from '@/lib/triage/rules/case'
@@ -16,24 +17,24 @@ export type HostRow = Host & { lines?: Record<'host' | 'product', string> }
  * product they share a row, so that they do not hide the others, and so do the rest when they are many.
  * Exposed and `named` hosts keep their own.
  */
-export function groupHolders(hosts: Host[], named: Set<string>, language: Language): HostRow[] {
+export function groupHolders<Row extends { host: HostRow }>(
+  rows: Row[],
+  named: Set<string>,
+  language: Language,
+): Row[] {
+  const hosts = rows.map(({ host }) => host)
   const holders = hosts.filter(
     ({ status, match, exposure, host }) =>
       status === 'unknown' && match?.holds && exposure !== 'yes' && !named.has(host),
   )
-  const byProduct = new Map<string | null, Host[]>()
-  for (const host of holders) {
-    const group = byProduct.get(host.product) ?? []
-    group.push(host)
-    byProduct.set(host.product, group)
-  }
+  const byProduct = groupBy(holders, ({ product }) => product)
   const groups = [...byProduct.values()].filter(({ length }) => length > MOST_OF_ONE)
   const others = holders.filter(({ product }) => (byProduct.get(product)?.length ?? 0) <= MOST_OF_ONE)
   if (others.length > MOST_OF_OTHERS) groups.push(others)
   const [leaders, members] = [new Map(groups.map((group) => [group[0], group])), new Set(groups.flat())]
-  return hosts.flatMap((host) => {
-    const group = leaders.get(host)
-    return group ? sumUp(host, group, language) : members.has(host) ? [] : host
+  return rows.flatMap((row) => {
+    const group = leaders.get(row.host)
+    return group ? { ...row, host: sumUp(row.host, group, language) } : members.has(row.host) ? [] : row
   })
 }
 
@@ -42,8 +43,8 @@ function sumUp(first: Host, group: Host[], language: Language): HostRow {
     .slice(0, NAMES_SHOWN)
     .map(({ host }) => typed(host))
     .join('\n')
-  const shared = (cell: 'version' | 'owner' | 'date'): string | null =>
-    group.every((host) => host[cell] === first[cell]) ? first[cell] : null
+  const shared = (cell: 'version' | 'owner' | 'date' | 'system'): string | null =>
+    group.every((host) => host[cell] === first[cell]) ? (first[cell] ?? null) : null
   const products = countProducts(group)
   const productLines = products.slice(0, PRODUCTS_SHOWN).map(([product]) => product)
   const more = products.length - PRODUCTS_SHOWN
@@ -58,6 +59,7 @@ function sumUp(first: Host, group: Host[], language: Language): HostRow {
       ],
       product: productLines.join('\n'),
     },
+    system: shared('system'),
     owner: shared('owner'),
     date: shared('date'),
     exposure: group.every(({ exposure }) => exposure === 'no') ? 'no' : 'unknown',

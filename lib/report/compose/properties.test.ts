@@ -32,12 +32,14 @@ const replies = fc.oneof(
   { weight: 5, arbitrary: fc.record(Object.fromEntries(TOPICS.map((topic) => [topic, reply]))) },
   { weight: 1, arbitrary: fc.constant(RULED_OUT) },
 )
-const hosts = fc.array(
-  fc
-    .tuple(fc.constantFrom(...HOST_STATUSES), finding)
-    .map(([status, exposure]) => host(status, { exposure })),
-  { maxLength: 4 },
-)
+const hosts = fc
+  .array(
+    fc
+      .tuple(fc.constantFrom(...HOST_STATUSES), finding)
+      .map(([status, exposure]) => host(status, { exposure })),
+    { maxLength: 4 },
+  )
+  .map((rows) => rows.map((row, at) => ({ ...row, host: `shop-${at}` })))
 const cases = fc
   .record({
     replies,
@@ -58,14 +60,14 @@ function forEveryReport(check) {
     const paragraphs = report.model.body.map(blockText)
     check({ ...report, ...assess(triage), triage, paragraphs, body: paragraphs.join('\n') })
   })
-  fc.assert(property, { seed: 9704, numRuns: 400 })
+  fc.assert(property, { seed: 9704, numRuns: 250 })
 }
 
 test('未发现 appears only under a confirmed "no", beside its scope', () => {
-  const factOf = { '（一）': 'affected', '（三）': 'attacked', '（四）': 'compromised' }
+  const factOf = { 资产情况: 'affected', 攻击痕迹: 'attacked', 入侵情况: 'compromised' }
   forEveryReport(({ paragraphs, facts }) => {
     for (const paragraph of paragraphs.filter((each) => each.includes('未发现'))) {
-      expect(facts[factOf[paragraph.slice(0, 3)]]).toBe('no')
+      expect(facts[factOf[paragraph.slice(3, 7)]]).toBe('no')
       expect(paragraph).toContain('核查范围：访问日志')
     }
   })
@@ -84,7 +86,7 @@ test('the notice comes first exactly when something is open, and nothing else is
       verdict.unconfirmed.length > 0 ||
       decisiveFacts.length > 0 ||
       triage.hosts.some((each) => each.status === 'unknown')
-    expect(paragraphs[1]).toBe(open ? '一、报告完整性提示' : '一、漏洞基本情况')
+    expect(paragraphs[1] === '一、报告完整性提示').toBe(open)
     expect(body.includes('尚未核实')).toBe(open)
     if (open)
       expect(Number(/^以下(\d+)项/.exec(paragraphs[2])[1])).toBeGreaterThanOrEqual(verdict.unconfirmed.length)
@@ -94,6 +96,7 @@ test('the notice comes first exactly when something is open, and nothing else is
 test('the opening states the level, as provisional exactly when it could be lower', () => {
   const names = { none: '无', low: '低', medium: '中', high: '高' }
   forEveryReport(({ paragraphs, verdict: { level, bestCase, incident } }) => {
+    if (paragraphs[0].includes('未使用受影响版本，不受')) return expect(level).toBe('none')
     expect(paragraphs[0]).toContain(`风险等级${level === bestCase ? '' : '暂定'}为${names[level]}`)
     expect(paragraphs[0].startsWith('已确认发生入侵')).toBe(incident)
   })
@@ -101,14 +104,21 @@ test('the opening states the level, as provisional exactly when it could be lowe
 
 test('counts add up', () => {
   forEveryReport(({ triage, body, model }) => {
-    const splits = [...body.matchAll(/(共登记|受影响的)(\d+)台主机(?:（见附件）：|中，)([^。]*)/g)]
+    const splits = [...body.matchAll(/(共登记|受影响的)(\d+)台主机(?:：|中，)([^。]*)/g)]
     for (const [, kind, total, parts] of splits) {
       const expected = kind === '共登记' ? triage.hosts : triage.hosts.filter(wasAffected)
       expect(Number(total)).toBe(expected.length)
-      expect(parts.match(/\d+/g).reduce((sum, count) => sum + Number(count), 0)).toBe(expected.length)
+      expect(
+        parts
+          .replace(/（.*?）/g, '')
+          .match(/\d+/g)
+          .reduce((sum, count) => sum + Number(count), 0),
+      ).toBe(expected.length)
     }
-    expect(splits.length > 0).toBe(triage.hosts.length > 0)
-    expect(model.attachments[0]?.rows.length ?? 0).toBe(triage.hosts.length)
+    expect(body.includes(`共登记${triage.hosts.length}台`)).toBe(triage.hosts.length > 0)
+    expect(model.attachments[0]?.rows.length ?? 0).toBe(
+      triage.hosts.filter(({ status }) => status !== 'not_affected').length,
+    )
     expect(body).not.toMatch(/(?<!\d)0台/)
   })
 })

@@ -1,14 +1,16 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { COMMA, fold, join, listOf, present, sentences, stop } from '@/lib/base/text'
+import { COMMA, fold, join, listOf, present, sentences, stop, typed } from '@/lib/base/text'
 import { exactly, rangesOf } from '@/lib/evidence/model/describe-ranges'
 import { citationOf, describeCitation, holderOf } from '@/lib/evidence/model/describe-sources'
 import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import type { AffectedProduct, CvssScore, VulnerabilityRecord } from '@/lib/evidence/model/vulnerability'
+import type { TriageCase } from '@/lib/triage/rules/case'
 import { describeScore, describeVector } from '@/lib/triage/rules/wording/cvss'
-import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { listPublishedProducts } from '@/lib/triage/rules/wording/known'
 import { mainWeakness } from '@/lib/triage/rules/wording/weaknesses'
 import type { Context } from './context'
+
+export type FlawContext = Context & { triage: TriageCase }
 
 export const SAMPLE = { en: 'built-in sample data', zh: '系统内置示例数据' }
 
@@ -18,10 +20,10 @@ const NIST_NOTICE = {
 }
 
 /** What the record says, in the report's own words, or why there is none to cite. */
-export function describeRecord(context: Context): Phrase {
+export function describeRecord(context: FlawContext): Phrase | null {
   const record = context.triage.intelligence?.record
   if (!record) return noRecord(context)
-  const source = recordSource(record, context.timeZone)
+  const source = recordSource(record, context)
   if (record.state !== 'PUBLISHED') {
     const state =
       record.state === 'REJECTED'
@@ -45,11 +47,13 @@ export function describeRecord(context: Context): Phrase {
     },
     borrowed(record),
     vector && stop(vector),
-    weakness && {
-      en: `Flaws of this type can lead to ${weakness.consequence.en}.`,
-      zh: `此类漏洞可导致${weakness.consequence.zh}。`,
-    },
-    versionsOf(products, context.see.products),
+    // The vector says what this flaw does; without one, its type says what such flaws do.
+    !vector &&
+      weakness && {
+        en: `Flaws of this type can lead to ${weakness.consequence.en}.`,
+        zh: `此类漏洞可导致${weakness.consequence.zh}。`,
+      },
+    versionsOf(products, context.see.products ?? null),
     citesNvd(record) && NIST_NOTICE,
     record.origin === 'sample' && {
       en: 'Sample data is for demonstration; the official record prevails.',
@@ -67,9 +71,9 @@ function highestOf(scores: CvssScore[]): CvssScore | undefined {
   return scores.toSorted((a, b) => b.score - a.score)[0]
 }
 
-function recordSource(record: VulnerabilityRecord, timeZone: string): Phrase {
+function recordSource(record: VulnerabilityRecord, context: Context): Phrase {
   const date = record.updatedAt ?? record.publishedAt
-  const day = date ? describeDay(date, timeZone) : null
+  const day = date ? context.day(date) : null
   const dated = day ? { en: `updated ${day.en}`, zh: `${day.zh}更新` } : { en: 'undated', zh: '未注明日期' }
   const note = join([record.origin === 'sample' && SAMPLE, dated], COMMA)
   const cited = describeCitation(citationOf(record), record.id)
@@ -89,22 +93,10 @@ function borrowed({ id, cites }: VulnerabilityRecord): Phrase | null {
   return clauses.length > 0 ? stop(join(clauses, { en: ', and ', zh: '，' })) : null
 }
 
-function noRecord({ triage: { intelligence, id }, timeZone }: Context): Phrase {
-  if (!(intelligence?.id ?? id).startsWith('CVE-')) {
-    return { en: 'There is no CVE record to cite for this triage.', zh: '本次排查没有可引用的CVE记录。' }
-  }
-  if (!intelligence)
-    return { en: 'The CVE record has not been looked up yet.', zh: '尚未查询该漏洞的CVE记录。' }
-  const day = describeDay(intelligence.lookedUpAt, timeZone)
-  return intelligence.sources.some(({ source, status }) => source === 'cve' && status === 'not_found')
-    ? {
-        en: `On ${day.en} the CVE source had no record with this id.`,
-        zh: `经${day.zh}查询，CVE数据源中没有该编号的记录。`,
-      }
-    : {
-        en: `The CVE record could not be obtained on ${day.en}, as the source was unavailable.`,
-        zh: `因数据源不可用，${day.zh}查询时未能取得CVE记录。`,
-      }
+/** Why it could not be had is the software's affair. Where the flaw is described otherwise, nothing is missed. */
+function noRecord({ triage: { intelligence, id, facts } }: FlawContext): Phrase | null {
+  if (!(intelligence?.id ?? id).startsWith('CVE-') || typed(facts.product)) return null
+  return { en: 'No CVE record of the flaw has been obtained.', zh: '尚未取得该漏洞的CVE记录。' }
 }
 
 function flawOf({ weaknesses }: VulnerabilityRecord, products: AffectedProduct[]): Phrase {

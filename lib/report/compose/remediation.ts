@@ -2,20 +2,12 @@ import type { Phrase } from '@/lib/base/language'
 import { quoted, sentences } from '@/lib/base/text'
 import type { FindingAnswer, FindingQuestion } from '@/lib/triage/rules/case'
 import { isOvertaken } from '@/lib/triage/rules/verdict/conflicts'
-import { describeDay } from '@/lib/triage/rules/wording/dates'
+import { remediationOfPart } from '@/lib/triage/rules/verdict/facts'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
-import {
-  ANALYST,
-  askedOn,
-  breakdown,
-  confirmed,
-  isNotApplicable,
-  latest,
-  NOT_APPLICABLE,
-  overruled,
-  particulars,
-} from './answers'
-import type { Context, Section } from './context'
+import { askedOn, confirmed, latest, overruled, particulars } from './answers'
+import type { PartContext } from './context'
+import { describeRepairsAmong } from './counts'
+import { tallyHosts } from './survey'
 
 const FIXED = { en: 'every affected host is fixed', zh: '受影响主机已全部修复' }
 const MITIGATED = {
@@ -37,40 +29,43 @@ const OTHERS_UNVERIFIED = {
   zh: '是否还有其他主机需要修复尚未核实。',
 }
 
-export function writeRemediation(context: Context): Section {
+/** What the only part has answered on remediation, held against its hosts. */
+export function describeOwnRemediation(context: PartContext): Phrase {
   const asked = askedOn(context, 'remediation')
   // An answer that later fixes have overtaken is history, and would contradict them.
   const questions = asked.filter(({ answer }) => !answer || !isOvertaken(answer, context.triage.hosts))
   const found = questions.length === 0 && asked.length > 0 ? stateOfRows(context) : state(context, questions)
-  const text = isNotApplicable(context, 'remediation')
-    ? NOT_APPLICABLE
-    : sentences(withRows(context, found), ...fixReasons(context), particulars(context, questions))
-  return { heading: { en: 'Remediation', zh: '处置整改情况' }, passages: [{ text }] }
+  return sentences(withRows(context, found), ...fixReasons(context), particulars(context, questions))
 }
 
 /** Where every listed host is fixed, anything less than "all fixed" has to be said in the same breath. */
-function withRows(context: Context, found: Phrase): Phrase {
-  const { counts, conflicts, speaker = ANALYST, timeZone } = context
+function withRows(context: PartContext, found: Phrase): Phrase {
+  const { counts, conflicts } = context
+  // Whoever has not found out what is affected cannot know that all of it is fixed.
+  if (remediationOfPart(context.facts) !== context.facts.remediation)
+    return sentences(found, OTHERS_UNVERIFIED)
+  // The sentence on the fixes, which follows, has the count.
+  if (context.facts.remediation === 'fixed') return found
   const rows = rowCounts(context)
   if (!rows || counts.fixed < counts.hit) return sentences(found, rows)
   if (found === UNVERIFIED) return sentences(rows, OTHERS_UNVERIFIED)
   const disputed = conflicts.flatMap((each) => (each.kind === 'answer-and-hosts' ? each.answer : []))
   const answer = disputed.find(({ topic }) => topic === 'remediation')
   if (!answer) return sentences(found, rows)
-  const [day, hosts] = [describeDay(answer.at, timeZone), hostCount(counts.hit)]
+  const [day, hosts] = [context.day(answer.at), hostCount(counts.hit)]
   return {
-    en: `On ${day.en} ${speaker.en} answered that a host is still unfixed, although a fix had been recorded for the ${hosts.en} listed as affected. Until that is settled, fixing counts as incomplete.`,
-    zh: `${speaker.zh}于${day.zh}答复仍有主机未修复，而主机清单所列受影响的${hosts.zh}此前已登记修复，二者不符。查明之前，按修复尚未完成对待。`,
+    en: `On ${day.en} an analyst answered that a host is still unfixed, although a fix had been recorded for the ${hosts.en} listed as affected. Until that is settled, fixing counts as incomplete.`,
+    zh: `分析人员于${day.zh}答复仍有主机未修复，而主机清单所列受影响的${hosts.zh}此前已登记修复，二者不符。查明之前，按修复尚未完成对待。`,
   }
 }
 
-function stateOfRows({ facts }: Context): Phrase {
+function stateOfRows({ facts }: PartContext): Phrase {
   if (facts.remediation !== 'fixed' && facts.remediation !== 'mitigated') return UNVERIFIED
   const { zh, en } = facts.remediation === 'fixed' ? FIXED : MITIGATED
   return { en: `The host list shows that ${en}.`, zh: `据主机清单，${zh}。` }
 }
 
-function fixReasons({ triage }: Context): (Phrase | null)[] {
+function fixReasons({ triage }: PartContext): (Phrase | null)[] {
   const reasons = new Set(
     triage.hosts.filter(({ status }) => status === 'fixed').map((host) => host.justification),
   )
@@ -79,7 +74,7 @@ function fixReasons({ triage }: Context): (Phrase | null)[] {
   )
 }
 
-function state(context: Context, questions: FindingQuestion[]): Phrase {
+function state(context: PartContext, questions: FindingQuestion[]): Phrase {
   const fact = context.facts.remediation
   const open = latest(
     questions.filter(({ answer }) => !answer?.mitigated),
@@ -107,7 +102,7 @@ function claimOf(answer: FindingAnswer): Phrase {
   return answer.finding === 'yes' ? FIXED : MITIGATED
 }
 
-function contraryRows({ counts }: Context): Phrase {
+function contraryRows({ counts }: PartContext): Phrase {
   const uncovered = counts.affected + counts.unknown
   const hosts = hostCount(uncovered || counts.mitigated)
   return uncovered > 0
@@ -116,12 +111,7 @@ function contraryRows({ counts }: Context): Phrase {
 }
 
 /** A row marked `affected` says nothing about repairs until the question is answered. */
-export function rowCounts(context: Context): Phrase | null {
-  const { fixed, mitigated, affected } = context.counts
-  if (fixed + mitigated === 0 && (affected === 0 || context.facts.remediation === 'unknown')) return null
-  return breakdown(context, [
-    [fixed, { en: 'fixed', zh: '已修复' }],
-    [mitigated, { en: 'covered by a stopgap', zh: '已采取临时缓解措施' }],
-    [affected, { en: 'without a recorded fix or stopgap', zh: '未登记处置结果' }],
-  ])
+function rowCounts({ rows }: PartContext): Phrase | null {
+  const tally = tallyHosts(rows)
+  return tally.hit > tally.unverified ? describeRepairsAmong(tally) : null
 }

@@ -1,5 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import {
+  COMMA,
   capitalise,
   distinct,
   join,
@@ -10,36 +11,22 @@ import {
   sentences,
   stop,
 } from '@/lib/base/text'
-import {
-  type FindingAnswer,
-  type FindingQuestion,
-  type Host,
-  type TriageCase,
-  wasAffected,
-} from '@/lib/triage/rules/case'
+import type { FindingAnswer, FindingQuestion, Host, TriageCase } from '@/lib/triage/rules/case'
 import { namesScope } from '@/lib/triage/rules/claims/checked'
+import type { Verdict } from '@/lib/triage/rules/verdict/assess'
 import { listAnswers, presumesAffected } from '@/lib/triage/rules/verdict/conflicts'
+import type { Facts } from '@/lib/triage/rules/verdict/facts'
 import { isOutsideRange } from '@/lib/triage/rules/wording/comparison'
 import { describeRisk } from '@/lib/triage/rules/wording/conflicts'
-import { describeDay } from '@/lib/triage/rules/wording/dates'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { nameSubject, REMAINDERS, TOPIC_SUBJECTS } from '@/lib/triage/rules/wording/open-items'
 import { describeLevel } from '@/lib/triage/rules/wording/summary'
-import {
-  askedOn,
-  breakdown,
-  confirmed,
-  describeAnswer,
-  isNotApplicable,
-  latest,
-  NOT_APPLICABLE,
-  overruled,
-  particulars,
-  unverified,
-} from './answers'
-import type { Context, Passage, Section } from './context'
+import { askedOn, confirmed, describeAnswer, latest, overruled, particulars, unverified } from './answers'
+import type { PartContext, Passage } from './context'
+import { seeAlso, some } from './counts'
+import { hitRows, tallyHosts } from './survey'
 
-export const CHECKED = ['asset', 'exposure', 'traces', 'compromise'] as const
+const CHECKED = ['asset', 'exposure', 'traces', 'compromise'] as const
 type Checked = (typeof CHECKED)[number]
 
 interface Wording {
@@ -99,21 +86,19 @@ export const WORDING: Record<Checked, Wording> = {
   },
 }
 
-export function writeResults(context: Context): Section {
-  const added = context.triage.questions.filter((question) => question.topic === null)
-  return {
-    heading: { en: 'Findings', zh: '排查结果' },
-    passages: [
-      ...CHECKED.map((topic) => topicPassage(context, topic)),
-      ...added.map((question) => addedPassage(context, question)),
-      { lead: { en: 'Risk assessment', zh: '风险研判' }, text: describeGrounds(context) },
-    ],
-  }
+/** Each answer of the only part. Once it is ruled out, the questions that were not put go unmentioned. */
+export function writeOwnPassages(context: PartContext): Passage[] {
+  const isAsked = (topic: Checked): boolean =>
+    topic === 'asset' || context.facts.affected !== 'no' || askedOn(context, topic).length > 0
+  const added = context.triage.questions.filter(({ topic, skipped }) => topic === null && !skipped)
+  return [
+    ...CHECKED.filter(isAsked).map((topic) => topicPassage(context, topic)),
+    ...added.map((question) => addedPassage(context, question)),
+  ]
 }
 
-export function topicPassage(context: Context, topic: Checked): Passage {
+function topicPassage(context: PartContext, topic: Checked): Passage {
   const { lead } = WORDING[topic]
-  if (isNotApplicable(context, topic)) return { lead, text: NOT_APPLICABLE }
   const questions = askedOn(context, topic)
   const text = sentences(
     finding(context, topic, questions),
@@ -124,14 +109,14 @@ export function topicPassage(context: Context, topic: Checked): Passage {
   return { lead, text }
 }
 
-function finding(context: Context, topic: Checked, questions: FindingQuestion[]): Phrase {
+function finding(context: PartContext, topic: Checked, questions: FindingQuestion[]): Phrase {
   const wording = WORDING[topic]
   const fact = context.facts[wording.fact]
   const [yes, no] = [latest(questions, 'yes'), latest(questions, 'no')]
-  if (yes) return confirmed(context, yes, wording.yes)
+  if (yes) return confirmed(context, yes, wording.yes, topic === 'asset')
   if (no && fact === 'no') {
     const scoped = questions.every(({ answer }) => namesScope(answer?.checked))
-    return confirmed(context, no, (scoped && wording.noneFound) || wording.no)
+    return confirmed(context, no, (scoped && wording.noneFound) || wording.no, topic === 'asset')
   }
   const allNo = questions.every(({ answer }) => answer?.finding === 'no')
   const contradiction = no && allNo && doubted(context, topic, no)
@@ -147,11 +132,11 @@ function finding(context: Context, topic: Checked, questions: FindingQuestion[])
   )
 }
 
-function doubted(context: Context, topic: Checked, no: FindingAnswer): Phrase {
+function doubted(context: PartContext, topic: Checked, no: FindingAnswer): Phrase {
   const [claim, { hit, unknown }] = [WORDING[topic].no, context.counts]
   if (topic !== 'asset' || hit + unknown > 0)
     return overruled(context, no, claim, contraryRows(context, topic))
-  const day = describeDay(no.at, context.timeZone)
+  const day = context.day(no.at)
   const risks = listAnswers(context.triage)
     .filter(presumesAffected)
     .map((answer) => describeRisk(answer.topic))
@@ -170,55 +155,58 @@ function doubted(context: Context, topic: Checked, no: FindingAnswer): Phrase {
 }
 
 /** Only the asset and exposure answers can be overruled by rows. */
-function contraryRows({ counts, triage }: Context, topic: Checked): Phrase {
-  const some = (count: number, { en, zh }: Phrase): Phrase => ({
+function contraryRows({ counts, triage }: PartContext, topic: Checked): Phrase {
+  const having = (count: number, { en, zh }: Phrase): Phrase => ({
     en: `${hostCount(count).en} ${en}`,
     zh: `有${hostCount(count).zh}${zh}`,
   })
   if (topic === 'asset') {
     return counts.hit > 0
-      ? some(counts.hit, { en: 'as affected', zh: '受影响' })
-      : some(counts.unknown, { en: 'of unknown status', zh: '状态不明' })
+      ? having(counts.hit, { en: 'as affected', zh: '受影响' })
+      : having(counts.unknown, { en: 'of unknown status', zh: '状态不明' })
   }
-  if (counts.exposed > 0) return some(counts.exposed, { en: 'as exposed', zh: '对外暴露' })
+  if (counts.exposed > 0) return having(counts.exposed, { en: 'as exposed', zh: '对外暴露' })
   const inDoubt = triage.hosts.filter((host) => host.status !== 'not_affected' && host.exposure !== 'no')
-  return some(inDoubt.length, { en: 'whose exposure is not ruled out', zh: '未排除对外暴露' })
+  return having(inDoubt.length, { en: 'whose exposure is not ruled out', zh: '未排除对外暴露' })
 }
 
-function assetCounts({ counts, facts, see, triage }: Context): Phrase | null {
-  const uncounted = facts.affected === 'yes' && counts.hit === 0
-  const missing = uncounted && {
-    en: 'The number and names of the affected hosts are not recorded.',
-    zh: '受影响主机的数量和明细未登记。',
-  }
-  if (!see.hosts) return missing || null
-  const { hit, unknown } = counts
-  const justified = triage.hosts.filter((host) => host.status === 'not_affected' && host.justification)
-  const clear = triage.hosts.filter((host) => host.status === 'not_affected' && isOutsideRange(host)).length
-  const onWord = counts.not_affected - justified.length - clear
+function assetCounts({ rows, facts, see, triage }: PartContext): Phrase | null {
+  const { total, hit, unknown, cleared } = tallyHosts(rows)
+  const missing = facts.affected === 'yes' &&
+    hit === 0 && {
+      en: 'The number and names of the affected hosts are not recorded.',
+      zh: '受影响主机的数量和明细未登记。',
+    }
+  if (total === 0) return missing || null
+  const atRisk = new Set(rows.filter(({ state }) => state !== 'cleared').map(({ identity }) => identity))
+  const safe = rows.filter(({ identity }) => !atRisk.has(identity))
+  const justified = new Set(safe.filter(({ host }) => host.justification).map(({ identity }) => identity))
+  const onWord = tallyHosts(
+    safe.filter(({ host, identity }) => !justified.has(identity) && !isOutsideRange(host)),
+  ).total
   const parts = join(
     [
-      hit > 0 && { en: `${hit} affected`, zh: `${hit}台受影响` },
-      clear > 0 && { en: `${clear} outside the affected range`, zh: `${clear}台不在影响范围内` },
-      onWord > 0 && { en: `${onWord} ruled out by hand`, zh: `${onWord}台经人工排除` },
-      justified.length > 0 && {
-        en: `${justified.length} cleared by an analyst`,
-        zh: `${justified.length}台经人工判定不受影响`,
-      },
-      unknown > 0 && {
-        en: `${unknown} of unknown status and treated as affected for now`,
-        zh: `${unknown}台状态不明，暂按受影响对待`,
-      },
+      some(hit, { en: 'affected', zh: '受影响' }),
+      some(cleared - justified.size - onWord, { en: 'outside the affected range', zh: '不在影响范围内' }),
+      some(onWord, { en: 'ruled out by hand', zh: '经人工排除' }),
+      some(justified.size, { en: 'cleared by an analyst', zh: '经人工判定不受影响' }),
+      some(unknown, {
+        en: 'of unknown status and treated as affected for now',
+        zh: '状态不明，暂按受影响对待',
+      }),
     ],
     SEMICOLON,
   )
-  const total = hostCount(counts.total)
+  const [hosts, table] = [hostCount(total), seeAlso(see.hosts)]
   return sentences(
     {
-      en: `The host list has ${total.en} (see ${see.hosts.en}): ${parts.en}.`,
-      zh: `主机清单共登记${total.zh}（见${see.hosts.zh}）：${parts.zh}。`,
+      en: `The host list has ${hosts.en}: ${parts.en}${table.en}.`,
+      zh: `主机清单共登记${hosts.zh}${hit === total ? `，${hit > 1 ? '均' : '确认'}受影响` : `：${parts.zh}`}${table.zh}。`,
     },
-    ...reasonsOf(justified, triage),
+    ...reasonsOf(
+      triage.hosts.filter(({ status }) => status === 'not_affected'),
+      triage,
+    ),
     missing,
   )
 }
@@ -230,36 +218,43 @@ function reasonsOf(justified: Host[], { questions }: TriageCase): (Phrase | null
   return [...reasons].map((reason) => quoted({ en: 'Reason for clearing', zh: '人工判定理由' }, reason))
 }
 
-function exposureCounts(context: Context): Phrase | null {
-  const { counts, triage } = context
-  if (counts.exposed === 0) return null
-  const closed = triage.hosts.filter((host) => wasAffected(host) && host.exposure === 'no').length
-  return breakdown(context, [
-    [counts.exposed, { en: 'exposed', zh: '对外暴露' }],
-    [closed, { en: 'not exposed', zh: '未暴露' }],
-    [counts.hit - counts.exposed - closed, { en: 'without a record of exposure', zh: '未登记暴露情况' }],
-  ])
+function exposureCounts({ rows }: PartContext): Phrase | null {
+  const { hit, exposed } = tallyHosts(rows)
+  if (exposed === 0 || hit === 1) return null
+  const unsure = tallyHosts(hitRows(rows).filter(({ host }) => host.exposure !== 'no')).hit - exposed
+  const [hosts, list] = [
+    hostCount(hit),
+    join(
+      [
+        some(exposed, { en: 'exposed', zh: '对外暴露' }),
+        some(hit - exposed - unsure, { en: 'not exposed', zh: '未暴露' }),
+        some(unsure, { en: 'without a record of exposure', zh: '未登记暴露情况' }),
+      ],
+      COMMA,
+    ),
+  ]
+  return { en: `Of the ${hosts.en} affected: ${list.en}.`, zh: `受影响的${hosts.zh}中，${list.zh}。` }
 }
 
-function addedPassage(context: Context, question: FindingQuestion): Passage {
+function addedPassage(context: PartContext, question: FindingQuestion): Passage {
   const subject = nameSubject(question)
   return { lead: { en: capitalise(subject.en), zh: subject.zh }, text: describeAnswer(context, question) }
 }
 
 /** The fact that sets the level whatever the others are, if there is one. */
-function settlingFact({ compromised, affected, remediation }: Context['facts']): Phrase | null {
+function settlingFact({ compromised, affected, remediation }: Facts): Phrase | null {
   if (compromised === 'yes') return { en: 'a compromise is confirmed', zh: '已确认发生入侵' }
   if (affected === 'no') return { en: 'no asset has run an affected version', zh: '没有资产运行过受影响版本' }
   return remediation === 'fixed' ? { en: 'every affected host is fixed', zh: '受影响主机已全部修复' } : null
 }
 
 /** The facts that the level rests on, so that a reader can check it. */
-export function describeGrounds({ facts, verdict }: Context): Phrase {
+export function describeGrounds({ facts, verdict }: { facts?: Facts; verdict: Verdict }): Phrase {
   const provisional = verdict.level !== verdict.bestCase
-  const settled = settlingFact(facts)
+  const settled = facts && settlingFact(facts)
   const reasons = present([
     settled,
-    ...(settled === null
+    ...(facts && !settled
       ? [
           facts.exploited === 'yes' && { en: 'the flaw is exploited in the wild', zh: '漏洞已遭在野利用' },
           facts.severe === 'yes' && { en: 'its severity is high or above', zh: '漏洞危害达到高危及以上' },

@@ -1,22 +1,20 @@
-import type { WordedSnapshot } from '@/lib/report/compose/snapshot'
 import type { Definition } from '@/lib/workflow/definition'
 import { exemption, type Gate, type GateResult, runGate } from '@/lib/workflow/gate-result'
 import { REVIEWS_GATE } from '@/lib/workflow/reviews-gate'
 import { FILE_GATE, type FileSubject } from './file-gate'
 import { NOTICE_GATE } from './notice-gate'
+import type { ReportSubject } from './report-text'
 import { SOURCES_GATE } from './sources-gate'
 import { STORY_GATE } from './story-gate'
 import { SUMMARY_GATE } from './summary-gate'
 
-export type WrittenReport = Pick<WordedSnapshot, 'items' | 'wording'> & FileSubject
+export type WrittenReport = ReportSubject & FileSubject
 
 export const REPORT_GATES = [SOURCES_GATE, NOTICE_GATE, SUMMARY_GATE, STORY_GATE, FILE_GATE]
 
 export function checkWritten(report: WrittenReport, definition: Definition): Promise<GateResult[]> {
-  const triage = report.items.length === 1 ? report.items[0]?.triage : null
-  const gates: Gate[] = triage ? REPORT_GATES : [FILE_GATE]
   return Promise.all(
-    gates.map((gate) => exemption(gate, definition) ?? runGate(gate, () => ({ ...report, triage }))),
+    REPORT_GATES.map((gate: Gate) => exemption(gate, definition) ?? runGate(gate, () => report)),
   )
 }
 

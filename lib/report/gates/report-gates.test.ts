@@ -1,10 +1,11 @@
 import fc from 'fast-check'
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { FINDINGS } from '@/lib/base/finding'
 import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
 import { composeReport } from '@/lib/report/compose/report'
 import { snapshotTriage } from '@/lib/report/compose/snapshot'
+import { wordingSchema } from '@/lib/report/compose/wording'
 import { renderDocx } from '@/lib/report/document/render'
 import { HOST_STATUSES, NO_NOTICE, TOPICS } from '@/lib/triage/rules/case'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
@@ -12,6 +13,7 @@ import { assess } from '@/lib/triage/rules/verdict/assess'
 import { explainConflict } from '@/lib/triage/rules/wording/conflicts'
 import { summarize } from '@/lib/triage/rules/wording/summary'
 import { passes, runGate } from '@/lib/workflow/gate-result'
+import { noticeCase, unitHost } from '@/test/notice-cases'
 import { paragraph } from '@/test/report-model'
 import * as cases from '@/test/triage-cases'
 import { FILE_GATE } from './file-gate'
@@ -89,16 +91,16 @@ const languages = fc.constantFrom('zh', 'en')
 
 function written(triage, language = 'zh', letterhead = LETTERHEAD) {
   return {
-    triage,
+    ...snapshotTriage(triage),
     model: composeReport({ ...snapshotTriage(triage), letterhead, language, asOf: AS_OF }).model,
   }
 }
 
 /** The report with one mistake of the composer's put in. */
-function spoiled({ triage, model }, from, to) {
+function spoiled({ model, ...rest }, from, to) {
   const text = JSON.stringify(model)
   expect(text).toMatch(from)
-  return { triage, model: JSON.parse(text.replace(from, to)) }
+  return { ...rest, model: JSON.parse(text.replace(from, to)) }
 }
 
 const run = (gate, subject) => runGate(gate, () => subject)
@@ -125,7 +127,7 @@ test.each(['zh', 'en'])('findings-agree counts the rows of the attachment (%s)',
   const report = written(triageCase({ asset: 'yes' }, { hosts: cases.manyHosts(5) }), language)
   report.model.attachments[0].rows.shift()
   expect((await run(STORY_GATE, report)).failures.map(({ en }) => en)).toEqual([
-    'The counts of affected hosts disagree: 3 on record, 3 in the conclusion and 2 in the attachment.',
+    'The counts of affected hosts disagree: 3 on record and 3 in the conclusion; 3 rows on record and 2 in the attachment.',
   ])
 })
 
@@ -139,7 +141,7 @@ test.each([
   const hosts = [holder('edge', 'CentOS', 'yes'), holder('es', 'Elasticsearch')]
   for (let at = 1; at <= 11; at++) hosts.push(holder(`c${at}`, 'CentOS'))
   const report = written(triageCase({}, { hosts }), language)
-  expect(report.model.attachments[0].rows.map((row) => row[1])).toEqual(['edge', 'es', label])
+  expect(report.model.attachments[0].rows.map((row) => row[2])).toEqual(['edge', 'es', label])
   expect((await run(STORY_GATE, report)).verdict).toBe('green')
 })
 
@@ -156,11 +158,81 @@ test('and so does its file', async () => {
   await fc.assert(property, { seed: 7, numRuns: 8 })
 })
 
+const notices = fc.array(
+  fc.record({
+    flaw: fc.constant({ ids: [], name: '未启动的漏洞' }),
+    status: fc.constantFrom('waiting', 'waiting', 'succeeded', 'failed'),
+    triage: fc.option(triages, { freq: 8 }),
+  }),
+  { minLength: 1, maxLength: 3 },
+)
+
+function writtenOn(snapshot, language = 'zh') {
+  const input = { notice: cases.NOTICE, wording: null, serial: 1, ...snapshot }
+  return { ...input, model: composeReport({ ...input, letterhead: LETTERHEAD, language, asOf: AS_OF }).model }
+}
+
+test('a report on several flaws, some of them stopped, fails only for its conflicts', async () => {
+  const property = fc.asyncProperty(notices, languages, async (given, language) => {
+    const items = given.map(({ triage, ...item }, at) => ({
+      ...item,
+      triage: triage && { ...triage, facts: { ...triage.facts, name: `漏洞${'甲乙丙'[at]}` } },
+    }))
+    const report = writtenOn({ items }, language)
+    for (const gate of [SOURCES_GATE, NOTICE_GATE, SUMMARY_GATE])
+      expect(await run(gate, report)).toMatchObject({ verdict: 'green', failures: [] })
+    const conflicts = items.flatMap(({ triage }) => (triage ? assess(triage).conflicts : []))
+    expect((await run(STORY_GATE, report)).failures).toHaveLength(conflicts.length)
+  })
+  await fc.assert(property, { seed: 15, numRuns: Number(process.env.RUNS ?? 60) })
+})
+
+describe('on 8 flaws and 30 units', () => {
+  const hostsOf = (flaw, unit) => (flaw < 2 && unit < 2 ? [unitHost(unit, 0, 'fixed')] : [])
+  const repliesOf = (flaw, unit) => (flaw === 3 && unit === 5 ? { ...RULED_OUT, asset: 'unknown' } : null)
+  const snapshot = noticeCase({ silent: 3, hostsOf, repliesOf })
+  const failuresOf = async (gate, report) => (await run(gate, report)).failures.map(({ zh }) => zh).join()
+
+  test.each([
+    [NOTICE_GATE, /示例市第29中学/, '某单位', '示例市第29中学'],
+    [
+      NOTICE_GATE,
+      /关于青松VPN身份认证绕过漏洞的/,
+      '关于云杉OA任意文件上传漏洞的',
+      '青松VPN身份认证绕过漏洞：',
+    ],
+    [STORY_GATE, /的2台主机/, '的4台主机', '记录中为2台，结论中为4台'],
+    [SOURCES_GATE, /尚未核实\\n高/, '不受影响\\n高', '星桥网关命令执行漏洞：'],
+    [SOURCES_GATE, /以下结果依据本级核查/, '结果如下', '未注明来源'],
+  ])('a mistake is caught (%#)', async (gate, from, to, expected) => {
+    expect(await failuresOf(gate, writtenOn(snapshot))).toBe('')
+    expect(await failuresOf(gate, spoiled(writtenOn(snapshot), from, to))).toContain(expected)
+  })
+
+  test('a nil report is red for findings that are not nil', async () => {
+    const nil = writtenOn(noticeCase())
+    for (const gate of [SOURCES_GATE, NOTICE_GATE, SUMMARY_GATE, STORY_GATE]) {
+      expect((await run(gate, nil)).verdict).toBe('green')
+      expect((await run(gate, { ...nil, items: snapshot.items })).verdict).toBe('red')
+    }
+  })
+
+  test('a summary is held against the flaw that it names, or else against them all', async () => {
+    const verdictOn = async (summary) => {
+      const report = writtenOn({ ...noticeCase({ hostsOf }), wording: wordingSchema.parse({ summary }) })
+      return (await run(SUMMARY_GATE, report)).verdict
+    }
+    expect(await verdictOn('对于云杉OA，我局不受影响。')).toBe('green')
+    expect(await verdictOn('对于星桥网关，我局不受影响。')).toBe('red')
+    expect(await verdictOn('我局不受影响。')).toBe('red')
+  })
+})
+
 test('no results do not pass', () => expect(passes([])).toBe(false))
 
 test.each([
-  ['zh', /经分析人员于.{10}核查，/g],
-  ['en', /An analyst confirmed on 23 April 2026 that /g],
+  ['zh', /经(分析人员于)?4月23日核查，/g],
+  ['en', /(An analyst|A check) confirmed on 23 April that /g],
 ])('each conclusion that lost its source is named (%s)', async (language, source) => {
   const result = await run(SOURCES_GATE, spoiled(written(triageCase(ALL_ANSWERED), language), source, ''))
   expect([result.verdict, result.failures.length]).toEqual(['red', 5])
@@ -170,7 +242,7 @@ test('a conclusion that nobody gave is unsourced, whatever it cites', async () =
   const { model } = written(triageCase(ALL_ANSWERED))
   const { failures } = await run(SOURCES_GATE, {
     model,
-    triage: triageCase({ ...ALL_ANSWERED, traces: null }),
+    ...snapshotTriage(triageCase({ ...ALL_ANSWERED, traces: null })),
   })
   expect(failures).toMatchObject([{ en: expect.stringContaining('Nothing settles traces of attack') }])
 })
@@ -181,7 +253,7 @@ test.each(['zh', 'en'])(
     const unit = (name) => ({ id: name, name, dueAt: null, hosts: [], questions: [question('asset', null)] })
     const { model } = written(triageCase(RULED_OUT, { units: [unit('单位12')] }), language)
     const triage = triageCase(RULED_OUT, { units: [unit('单位1'), unit('单位12')] })
-    const { verdict, failures } = await run(NOTICE_GATE, { model, triage })
+    const { verdict, failures } = await run(NOTICE_GATE, { model, ...snapshotTriage(triage) })
     expect(verdict).toBe('red')
     expect(failures.every(({ zh }) => zh.includes('单位1：'))).toBe(true)
   },
@@ -203,9 +275,9 @@ test('a wrong or missing level in the opening is red', async () => {
 })
 
 test('what an edition says of the earlier findings is not its summary', async () => {
-  const { triage, model } = written(triageCase())
-  model.body.splice(1, 0, paragraph('上次报告的结论：不受影响，风险等级为无。'))
-  expect((await run(SUMMARY_GATE, { triage, model })).verdict).toBe('green')
+  const report = written(triageCase())
+  report.model.body.splice(1, 0, paragraph('上次报告的结论：不受影响，风险等级为无。'))
+  expect((await run(SUMMARY_GATE, report)).verdict).toBe('green')
 })
 
 test('a file is red when it is cut, damaged, or lacks a part or a row', async () => {

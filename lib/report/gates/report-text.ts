@@ -1,12 +1,55 @@
+import type { Phrase } from '@/lib/base/language'
+import { summarizeFlaw } from '@/lib/report/compose/flaws'
+import type { WordedSnapshot } from '@/lib/report/compose/snapshot'
 import { blockText, type ReportModel } from '@/lib/report/document/model'
 import type { TriageCase } from '@/lib/triage/rules/case'
 
 // The gates read a report as its recipient does. They share no wording with the composer, so that a
 // mistake there is not repeated here.
 
-export interface ReportSubject {
-  triage: TriageCase
+export interface ReportSubject extends Pick<WordedSnapshot, 'items' | 'wording'> {
   model: ReportModel
+}
+
+/** The triages of a report's flaws, each with its number and its name in the report's language. */
+export function listTriages({ items, model }: ReportSubject): NumberedTriage[] {
+  return items.map(summarizeFlaw).flatMap(({ triage, shortName, stopped }, index) =>
+    triage
+      ? {
+          triage,
+          number: index + 1,
+          name: shortName,
+          printed: shortName[model.language],
+          isStopped: stopped !== null,
+        }
+      : [],
+  )
+}
+
+export interface NumberedTriage {
+  triage: TriageCase
+  number: number
+  name: Phrase
+  printed: string
+  isStopped: boolean
+}
+
+/** Among several flaws, a failure says which it is about. */
+export function about(
+  { items }: ReportSubject,
+  { name }: Pick<NumberedTriage, 'name'>,
+  failure: Phrase,
+): Phrase {
+  return items.length > 1 ? { en: `${name.en}: ${failure.en}`, zh: `${name.zh}：${failure.zh}` } : failure
+}
+
+/** The rows of an attachment. Each gives the cell under a heading, or `''` if there is no such column. */
+export function findRows({ attachments }: ReportModel, title: RegExp): ((heading: RegExp) => string)[] {
+  const table = attachments.find((each) => title.test(each.title))
+  const headings = table?.columns.map(({ heading }) => heading) ?? []
+  return (table?.rows ?? []).map(
+    (row) => (wanted) => row[headings.findIndex((each) => wanted.test(each))] ?? '',
+  )
 }
 
 /** The paragraphs before the first heading. */

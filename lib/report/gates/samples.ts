@@ -1,5 +1,6 @@
 import type { Finding } from '@/lib/base/finding'
 import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
+import { snapshotTriage, type WordedSnapshot } from '@/lib/report/compose/snapshot'
 import type { Block, ReportModel } from '@/lib/report/document/model'
 import { type FindingQuestion, NO_NOTICE, type Topic } from '@/lib/triage/rules/case'
 import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
@@ -14,7 +15,7 @@ function question(topic: Topic, finding: Finding | null): FindingQuestion {
 }
 
 /** An invented, sound report: affected, not fixed, with one question open. `change` rewrites its text. */
-export function sampleReport(change = (text: string): string => text): ReportSubject {
+export function sampleReport(change = (text: string): string => text): ReportSubject & WordedSnapshot {
   const heading = (text: string): Block => ({ kind: 'heading', text })
   const paragraph = (text: string, lead?: string): Block => ({
     kind: 'paragraph',
@@ -56,7 +57,7 @@ export function sampleReport(change = (text: string): string => text): ReportSub
   }
   return {
     model,
-    triage: {
+    ...snapshotTriage({
       id: 'LOCAL-2026-0001',
       startedAt: SAMPLE_TIME,
       notice: { ...NO_NOTICE, rating: 'high', exploited: true },
@@ -71,6 +72,6 @@ export function sampleReport(change = (text: string): string => text): ReportSub
         question('compromise', null),
         question('remediation', 'no'),
       ],
-    },
+    }),
   }
 }

@@ -1,18 +1,22 @@
+import { groupBy } from '@/lib/base/groups'
 import type { Phrase } from '@/lib/base/language'
-import { blockText, type ReportModel } from '@/lib/report/document/model'
-import { type Host, wasAffected } from '@/lib/triage/rules/case'
-import { allHosts, listParts } from '@/lib/triage/rules/units'
+import { typed } from '@/lib/base/text'
+import { HostIndex } from '@/lib/evidence/model/host-index'
+import type { ReportModel } from '@/lib/report/document/model'
+import { type Host, type TriageCase, wasAffected } from '@/lib/triage/rules/case'
+import { listParts } from '@/lib/triage/rules/units'
 import { assess } from '@/lib/triage/rules/verdict/assess'
 import { explainConflict } from '@/lib/triage/rules/wording/conflicts'
 import { type Gate, tally } from '@/lib/workflow/gate-result'
-import type { ReportSubject } from './report-text'
+import { about, findOpening, findRows, listTriages, type ReportSubject } from './report-text'
 import { sampleReport } from './samples'
 import { GATE_HEADINGS } from './vocabulary'
 
-/** The computed sentence of the opening. What people typed comes after it. */
-const CONCLUSION = /截至\d{4}年[^。]*|As of \d[^.]*/
+/** The computed part of the opening. What people typed comes after it. */
+const CONCLUSION = /(?:截至\d{4}年|As of \d).*?(?:风险等级|risk level)/
 const HOST_TABLE = /涉及主机|Hosts covered/
 const GROUP = /^(?:共(\d+)台：|(\d+) hosts:\s)/
+const HOST_COLUMN = /^(主机|Host)/
 const STATUS_COLUMN = /^(状态|Status)$/
 
 interface Count {
@@ -27,7 +31,7 @@ const COUNTS: Count[] = [
   {
     what: { en: 'affected hosts', zh: '受影响主机' },
     is: wasAffected,
-    stated: /确认(\d+)台主机受影响|(\d+) hosts? (?:is|are) confirmed affected/,
+    stated: /确认[^，；。]*?(\d+)台主机|(\d+) hosts? (?:\([^)]*\) )?(?:is|are) confirmed affected/,
     marked: /^(受影响|已缓解|已修复|Affected|Mitigated|Fixed)/,
   },
   {
@@ -41,42 +45,64 @@ const COUNTS: Count[] = [
 
 export const STORY_GATE: Gate<ReportSubject> = {
   ...GATE_HEADINGS.story,
-  check({ triage, model }) {
-    const { conflicts } = assess(triage)
-    const sound = listParts(triage).filter(
-      (part) => !conflicts.some(({ unit }) => unit?.id === part.unit?.id),
-    )
-    const hosts = allHosts(triage)
-    return tally([
-      ...sound.map(() => null),
-      ...conflicts.map(explainConflict),
-      ...COUNTS.map((count) => checkCount(count, hosts, model)),
-    ])
+  check(subject) {
+    const flaws = listTriages(subject)
+    const conflicts = flaws.flatMap((flaw) => {
+      const found = assess(flaw.triage).conflicts
+      const sound = listParts(flaw.triage).filter(
+        (part) => !found.some(({ unit }) => unit?.id === part.unit?.id),
+      )
+      return [...sound.map(() => null), ...found.map((each) => about(subject, flaw, explainConflict(each)))]
+    })
+    const hosts = groupByHost(flaws.map(({ triage }) => triage))
+    return tally([...conflicts, ...COUNTS.map((count) => checkCount(count, hosts, subject.model))])
   },
   good: () => sampleReport(),
   bad: () => sampleReport((text) => text.replace('确认有资产受影响', '确认2台主机受影响')),
 }
 
-function checkCount(
-  { what, is, stated, marked }: Count,
-  hosts: Host[],
-  { body, attachments }: ReportModel,
-): Phrase | false {
-  const recorded = hosts.filter(is).length
-  const [, zh, en] = stated.exec(CONCLUSION.exec(body[0] ? blockText(body[0]) : '')?.[0] ?? '') ?? []
-  const inText = Number(zh ?? en ?? 0)
-  const table = attachments.find(({ title }) => HOST_TABLE.test(title))
-  const column = table?.columns.findIndex(({ heading }) => STATUS_COLUMN.test(heading)) ?? -1
-  const rows = table?.rows.filter((row) => marked.test(row[column] ?? '')) ?? []
-  const inTable = rows.reduce((sum, row) => sum + countHostsIn(row), 0)
-  if (inText === recorded && inTable === recorded) return false
-  return {
-    en: `The counts of ${what.en} disagree: ${recorded} on record, ${inText} in the conclusion and ${inTable} in the attachment.`,
-    zh: `${what.zh}的数量不一致：记录中为${recorded}台，结论中为${inText}台，附件中为${inTable}台。`,
-  }
+/** The rows of each host, whatever their flaws. */
+function groupByHost(triages: TriageCase[]): Host[][] {
+  const placed = triages
+    .flatMap(listParts)
+    .flatMap(({ unit, triage }) => triage.hosts.map((row) => ({ row, place: typed(unit?.name ?? row.unit) })))
+  return [...groupBy(placed, ({ place }) => place).values()].flatMap((own) => {
+    const index = new HostIndex<Host>()
+    const findFirst = (row: Host): Host => {
+      const [known] = index.find(row)
+      if (!known) index.add(row)
+      return known ?? row
+    }
+    return [
+      ...groupBy(
+        own.map(({ row }) => row),
+        findFirst,
+      ).values(),
+    ]
+  })
 }
 
-function countHostsIn(row: string[]): number {
-  const [, zh, en] = row.map((cell) => GROUP.exec(cell)).find(Boolean) ?? []
-  return Number(zh ?? en ?? 1)
+/** The conclusion counts hosts, and an affected one no more as unknown. The attachment has a row for each flaw. */
+function checkCount(
+  { what, is, stated, marked }: Count,
+  hosts: Host[][],
+  model: ReportModel,
+): Phrase | false {
+  const recorded = hosts.filter((rows) =>
+    (rows.some(wasAffected) ? rows.filter(wasAffected) : rows).some(is),
+  ).length
+  const opening = findOpening(model).flatMap((text) => CONCLUSION.exec(text) ?? [])[0] ?? ''
+  const [, zh, en] = stated.exec(opening) ?? []
+  const inText = Number(zh ?? en ?? 0)
+  const rows = findRows(model, HOST_TABLE).filter((cell) => marked.test(cell(STATUS_COLUMN)))
+  const inTable = rows.reduce(
+    (sum, cell) => sum + Number(GROUP.exec(cell(HOST_COLUMN))?.slice(1).join('') ?? 1),
+    0,
+  )
+  const expected = hosts.flat().filter(is).length
+  if (inText === recorded && inTable === expected) return false
+  return {
+    en: `The counts of ${what.en} disagree: ${recorded} on record and ${inText} in the conclusion; ${expected} rows on record and ${inTable} in the attachment.`,
+    zh: `${what.zh}的数量不一致：记录中为${recorded}台，结论中为${inText}台；记录中为${expected}行，附件中为${inTable}行。`,
+  }
 }

@@ -1,14 +1,30 @@
 import type { Phrase } from '@/lib/base/language'
-import { contradictions } from '@/lib/triage/rules/claims/contradictions'
+import { linesOf, present } from '@/lib/base/text'
+import { assessFlaws, type Flaw, summarizeFlaw } from '@/lib/report/compose/flaws'
+import { findContradictions, listNames } from '@/lib/triage/rules/claims/contradictions'
 import { statementsOf } from '@/lib/triage/rules/claims/statements'
 import { assess } from '@/lib/triage/rules/verdict/assess'
+import { type Facts, worstFacts } from '@/lib/triage/rules/verdict/facts'
 import type { Gate } from '@/lib/workflow/gate-result'
 import { findOpening, type ReportSubject } from './report-text'
 import { sampleReport } from './samples'
 import { GATE_HEADINGS } from './vocabulary'
 
 /** Before the cut-off time come the titles of the notice and the flaw, which are other people's words. */
-const CONCLUSION = /(?:截至\d{4}年|As of \d)[\s\S]*/
+const CONCLUSION = /(?:截至\d{4}年|[Aa]s of \d)[\s\S]*/
+
+const NIL = /不受[^。]*影响|not affected by/
+
+/** Of a flaw that has no triage. */
+const UNKNOWN: Facts = {
+  affected: 'unknown',
+  exposed: 'unknown',
+  attacked: 'unknown',
+  compromised: 'unknown',
+  remediation: 'unknown',
+  exploited: 'unknown',
+  severe: 'unknown',
+}
 
 const NO_LEVEL: Phrase = {
   en: 'The report does not open with the verdict’s risk level.',
@@ -17,14 +33,20 @@ const NO_LEVEL: Phrase = {
 
 export const SUMMARY_GATE: Gate<ReportSubject> = {
   ...GATE_HEADINGS.summary,
-  check({ triage, model }) {
+  check(subject) {
+    const { items, wording, model } = subject
     // A later edition goes on to say what the findings used to be, which is no summary of them.
-    const printed = findOpening(model).flatMap((text) => CONCLUSION.exec(text) ?? [])[0] ?? ''
-    const summaries = [printed, triage.report?.summary ?? ''].filter((text) => text.trim())
-    const { level } = assess(triage).verdict
+    const opening = findOpening(model).flatMap((text) => CONCLUSION.exec(text) ?? [])[0] ?? ''
+    const summaries = [opening, wording?.summary ?? ''].filter((text) => text.trim())
+    const flaws = items.map(summarizeFlaw)
+    const { level, status } = assessFlaws(flaws)
+    // A nil report needs no level: it says that nothing is affected.
+    const isStated =
+      statementsOf(opening).some(({ claim }) => claim === level) ||
+      (status === 'not_affected' && NIL.test(opening))
     const failures = [
-      ...(statementsOf(printed).some(({ claim }) => claim === level) ? [] : [NO_LEVEL]),
-      ...summaries.flatMap((text) => contradictions(text, triage)),
+      ...(isStated ? [] : [NO_LEVEL]),
+      ...summaries.flatMap((text) => checkSummary(text, flaws)),
     ]
     return {
       checked: summaries.length,
@@ -33,4 +55,22 @@ export const SUMMARY_GATE: Gate<ReportSubject> = {
   },
   good: () => sampleReport(),
   bad: () => sampleReport((text) => text.replace('仍有主机待升级', '我单位不受该漏洞影响')),
+}
+
+/** A sentence that names some of the flaws is held against those, and any other against them all. */
+function checkSummary(text: string, flaws: Flaw[]): Phrase[] {
+  const names = present(flaws.map(({ triage }) => triage)).flatMap(listNames)
+  const facts = new Map(flaws.map((flaw) => [flaw, flaw.triage ? assess(flaw.triage).facts : UNKNOWN]))
+  return text.split(/(?<=[。！？；\n])|(?<=[.;] )/).flatMap((sentence) => {
+    const named = flaws.filter(({ shortName, ids, triage }) => {
+      const products = linesOf(triage?.facts.product ?? null).map(({ zh }) => zh)
+      return [shortName.zh, shortName.en, ...ids, ...products].some((name) => sentence.includes(name))
+    })
+    const meant = named.length > 0 ? named : flaws
+    const truth = {
+      verdict: assessFlaws(meant),
+      facts: worstFacts(meant.map((flaw) => facts.get(flaw) ?? UNKNOWN)),
+    }
+    return findContradictions(sentence, truth, names)
+  })
 }

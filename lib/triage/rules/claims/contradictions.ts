@@ -2,7 +2,7 @@ import type { Finding } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
 import type { TriageCase } from '../case'
 import { allHosts } from '../units'
-import { assess } from '../verdict/assess'
+import { type Assessment, assess } from '../verdict/assess'
 import { LEVEL_NAMES } from '../wording/summary'
 import { type Statement, statementsOf } from './statements'
 
@@ -15,8 +15,17 @@ const STATUSES = {
 
 /** Each clause of a summary that the triage does not bear out, with what it does show. */
 export function contradictions(summary: string, triage: TriageCase): Phrase[] {
-  const assessment = assess(triage)
-  const names = [...(triage.units ?? []).map(({ name }) => name), ...allHosts(triage).map(({ host }) => host)]
+  return findContradictions(summary, assess(triage), listNames(triage))
+}
+
+/** The names by which a clause shows that it speaks of a part, and not of the whole. */
+export function listNames(triage: TriageCase): string[] {
+  return [...(triage.units ?? []).map(({ name }) => name), ...allHosts(triage).map(({ host }) => host)]
+}
+
+type Truth = Pick<Assessment, 'verdict' | 'facts'>
+
+export function findContradictions(summary: string, assessment: Truth, names: string[]): Phrase[] {
   return statementsOf(summary, names).flatMap((statement) => {
     const truth = objection(statement, assessment)
     if (!truth) return []
@@ -29,7 +38,7 @@ export function contradictions(summary: string, triage: TriageCase): Phrase[] {
 
 function objection(
   { claim, whole, counted, soFar, clause }: Statement,
-  { verdict, facts }: ReturnType<typeof assess>,
+  { verdict, facts }: Truth,
 ): Phrase | false {
   const { status, level, incident } = verdict
   // Unknown is never safe: a denial needs a confirmed "no".

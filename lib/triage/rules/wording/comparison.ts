@@ -71,19 +71,24 @@ export function libraryGap(comparison: Comparison | null | undefined): Phrase | 
   }
 }
 
+export function describeLibraryGap(comparison: Comparison): Phrase | null {
+  const count = countWithoutLibraries(comparison)
+  if (count === 0) return null
+  return {
+    en: `The flaw is in a component that other software may hold. For ${hostCount(count).en} the inventory lists software but no libraries, so ${count === 1 ? 'it is' : 'they are'} neither listed nor ruled out.`,
+    zh: `该漏洞所在组件可能内含于其他软件。有${hostCount(count).zh}的台账只登记了软件、未登记内含组件，未逐台列出，不能据此排除。`,
+  }
+}
+
 /** What the comparison could not see. */
 export function comparisonGaps(comparison: Comparison): Phrase[] {
   const { inventories, caveat } = comparison
-  const shallow = countWithoutLibraries(comparison)
   const total = (key: 'unread' | 'withoutSoftware'): number =>
     inventories.reduce((sum, inventory) => sum + inventory[key], 0)
   const [unread, bare] = [total('unread'), total('withoutSoftware')]
   return present([
     caveat,
-    shallow > 0 && {
-      en: `The flaw is in a component that other software may hold. For ${hostCount(shallow).en} the inventory lists software but no libraries, so ${shallow === 1 ? 'it is' : 'they are'} neither listed nor ruled out.`,
-      zh: `该漏洞所在组件可能内含于其他软件。有${hostCount(shallow).zh}的台账只登记了软件、未登记内含组件，未逐台列出，不能据此排除。`,
-    },
+    describeLibraryGap(comparison),
     bare > 0 && {
       en: `The inventory gives no software for ${hostCount(bare).en}, which could not be compared.`,
       zh: `台账中有${hostCount(bare).zh}未登记软件，无法比对。`,

@@ -10,10 +10,12 @@ export function dayOf(iso: string, timeZone: string): string {
   return /^\d{4}-\d\d-\d\d$/.test(iso) ? iso : wallClock(new Date(iso), timeZone).slice(0, 10)
 }
 
-/** 2026年5月6日, unpadded as GB/T 9704 requires. */
-export function describeDay(iso: string, timeZone: string): Phrase {
+/** 2026年5月6日, unpadded as GB/T 9704 requires. A day in the year of `now` goes without it. */
+export function describeDay(iso: string, timeZone: string, now?: string): Phrase {
   const [year, month = 1, day] = dayOf(iso, timeZone).split('-').map(Number)
-  return { en: `${day} ${MONTHS[month - 1]} ${year}`, zh: `${year}年${month}月${day}日` }
+  const short = { en: `${day} ${MONTHS[month - 1]}`, zh: `${month}月${day}日` }
+  const isThisYear = now !== undefined && dayOf(now, timeZone).startsWith(`${year}-`)
+  return isThisYear ? short : { en: `${short.en} ${year}`, zh: `${year}年${short.zh}` }
 }
 
 export function describeMoment(iso: string, timeZone: string): Phrase {

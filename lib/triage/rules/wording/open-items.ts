@@ -33,10 +33,26 @@ export const REMAINDERS: Partial<Record<Topic, Phrase>> = {
 
 /** Every fact that is still open, as the completeness notice lists them. Empty when there is none. */
 export function openItems(triage: TriageCase): Phrase[] {
-  const { decisiveFacts, conflicts } = assess(triage)
+  const assessment = assess(triage)
+  const { conflicts } = assessment
   return present([
     ...listParts(triage).map((part) => openConflicts(part, conflicts, Boolean(triage.units?.length))),
-    ...(triage.units?.length ? openByPart(triage) : openInPart(triage)),
+    ...(triage.units?.length ? openByPart(triage) : openInPart(triage, assessment)),
+    ...openAboutFlaw(assessment),
+  ])
+}
+
+/** What is open in one part, which `assessment` rates alone. */
+export function openPoints(triage: TriageCase, assessment: Assessment): Phrase[] {
+  return present([
+    openConflicts({ unit: null, triage }, assessment.conflicts, false),
+    ...openInPart(triage, assessment),
+  ])
+}
+
+/** What no source has told of the flaw itself, where the level turns on it. */
+export function openAboutFlaw({ decisiveFacts }: Assessment): Phrase[] {
+  return present([
     decisiveFacts.includes('exploited') && {
       en: 'whether the vulnerability is being exploited in the wild',
       zh: '该漏洞是否已遭在野利用',
@@ -76,8 +92,7 @@ function openByPart(triage: TriageCase): Phrase[] {
     })
 }
 
-function openInPart(triage: TriageCase): Phrase[] {
-  const assessment = assess(triage)
+function openInPart(triage: TriageCase, assessment = assess(triage)): Phrase[] {
   const { verdict } = assessment
   const { unknown } = countHosts(triage.hosts)
   const hosts = hostCount(unknown)

@@ -49,7 +49,7 @@ export function summarize(triage: TriageCase, { language, timeZone, asOf }: Summ
 }
 
 /** The counts and the level at the cut-off time. */
-export function conclusion(triage: TriageCase, timeZone: string, asOf: string): Phrase {
+function conclusion(triage: TriageCase, timeZone: string, asOf: string): Phrase {
   const { facts, verdict } = assess(triage)
   const counts = countHosts(allHosts(triage))
   const moment = describeMoment(asOf, timeZone)
@@ -79,7 +79,7 @@ export function conclusion(triage: TriageCase, timeZone: string, asOf: string): 
 }
 
 /** For a table's cell. */
-export function nameFinding({ incident, status }: Verdict): Phrase {
+export function nameFinding({ incident, status }: Pick<Verdict, 'incident' | 'status'>): Phrase {
   return incident ? { en: 'compromised', zh: '已被入侵' } : STATUS_NAMES[status]
 }
 

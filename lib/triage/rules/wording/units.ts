@@ -1,5 +1,5 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { COMMA, fold, join, listOf, sentences, stop } from '@/lib/base/text'
+import { COMMA, distinct, fold, join, listOf, sentences, stop } from '@/lib/base/text'
 import type { TriageCase } from '../case'
 import { allHosts, classifyReply, listParts, type TriagePart, unitPart } from '../units'
 import { assess } from '../verdict/assess'
@@ -34,7 +34,7 @@ const STANDINGS = {
 
 /** The totals over all parts. Each part is counted once, and so is each host. */
 export function unitTotals(triage: TriageCase): Phrase | null {
-  const taken = takenOff(triage)
+  const taken = describeTakenOff([triage])
   if (!triage.units?.length) return taken
   const parts = listParts(triage)
   const standings = parts.map((part) => (isSilent(part) ? 'silent' : assess(part.triage).verdict.status))
@@ -51,11 +51,14 @@ export function unitTotals(triage: TriageCase): Phrase | null {
 }
 
 /** Taking a unit off must not read as clearing it. */
-function takenOff(triage: TriageCase): Phrase | null {
-  const removed = triage.removedUnits ?? []
+export function describeTakenOff(triages: TriageCase[]): Phrase | null {
+  const removed = triages.flatMap((triage) =>
+    (triage.removedUnits ?? []).map((unit) => ({ unit, part: unitPart(triage, unit) })),
+  )
   if (removed.length === 0) return null
-  const open = removed.filter((unit) => assess(unitPart(triage, unit)).facts.affected === 'unknown')
-  const [gone, names] = [unitCount(removed.length), partNames(open.map((unit) => ({ unit })))]
+  const open = removed.filter(({ part }) => assess(part).facts.affected === 'unknown')
+  const gone = unitCount(new Set(removed.map(({ unit }) => unit.id)).size)
+  const names = listOf(distinct(open.map(partName)))
   return stop(
     join(
       [

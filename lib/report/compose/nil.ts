@@ -1,0 +1,85 @@
+import type { Phrase } from '@/lib/base/language'
+import { COMMA, closed, join, quoted, sentences, stop } from '@/lib/base/text'
+import { countWithoutLibraries, isOutsideRange } from '@/lib/triage/rules/wording/comparison'
+import { hostCount } from '@/lib/triage/rules/wording/host-counts'
+import { askedOn, particulars } from './answers'
+import type { Context } from './context'
+import { chain, describePlaces } from './counts'
+import { citeNotice, describeCutOff, nameFlaws } from './opening'
+import { listPlaces, type Part, tallyHosts } from './survey'
+import { describeLedger } from './work'
+
+/**
+ * A nil report (零报告) is one paragraph. Where there is more to tell than "no", such as a match that a
+ * person overruled, attacks that missed or a unit that was left out, the report has its sections.
+ */
+export function isNil({ flaws, parts, rows, replies, verdict, wording }: Context): boolean {
+  const hasNoMore = ({ triage }: Part): boolean =>
+    countWithoutLibraries(triage.comparison) === 0 &&
+    triage.questions.every(({ topic, answer }) => !answer || (topic !== null && answer.finding === 'no'))
+  return (
+    verdict.status === 'not_affected' &&
+    parts.length === flaws.length * (replies.size + 1) &&
+    parts.every(hasNoMore) &&
+    flaws.every(({ triage }) => !triage?.removedUnits?.length) &&
+    rows.every(({ host }) => isOutsideRange(host) && !wording.listCleared)
+  )
+}
+
+export function writeNil(context: Context): Phrase {
+  const { flaws, parts, rows, replies, notice, self, wording, only } = context
+  const where = describePlaces(listPlaces(parts))
+  const ledger = describeLedger(context)
+  const confirmed =
+    replies.size > 0
+      ? { en: 'confirmation by each unit', zh: '由各单位逐一确认' }
+      : { en: 'a check by our analysts', zh: '核查确认' }
+  const id = flaws[0]?.ids[0]
+  const subject =
+    flaws.length > 1
+      ? nameFlaws(context)
+      : chain(
+          { en: 'this vulnerability', zh: '该漏洞' },
+          id !== undefined && { en: ` (${id})`, zh: `（${id}）` },
+        )
+  const { total } = tallyHosts(rows)
+  const hosts = hostCount(total)
+  const clauses = [
+    ledger
+      ? {
+          en: `after comparing ${ledger.en}, and ${confirmed.en}`,
+          zh: `经比对${ledger.zh}，并${confirmed.zh}`,
+        }
+      : { en: `after ${confirmed.en}`, zh: `经${confirmed.zh.replace(/^由/, '')}` },
+    describeCutOff(context),
+    total > 0
+      ? {
+          en: `no version on the ${hosts.en} with the software is in the affected range`,
+          zh: `部署相关软件的${hosts.zh}版本不在影响范围内`,
+        }
+      : { en: 'no affected version is in use', zh: '排查范围内未使用受影响版本' },
+    {
+      en: `and the assets in scope are not affected by ${subject.en}`,
+      zh: `${total > 0 ? '排查范围内的资产' : ''}不受${subject.zh}影响`,
+    },
+  ]
+  const part = only && { ...context, ...only }
+  return sentences(
+    stop(
+      join(
+        [
+          citeNotice(notice),
+          {
+            en: `we have checked the systems of ${where.en}`,
+            zh: `${self.zh}对${where.zh}${replies.size > 0 ? '的' : ''}信息系统开展了排查`,
+          },
+        ],
+        COMMA,
+      ),
+    ),
+    stop(join(clauses, COMMA)),
+    quoted({ en: 'Scope', zh: '排查范围' }, wording.scope),
+    part && particulars(part, askedOn(part, 'asset')),
+    closed(wording.summary),
+  )
+}
