@@ -200,7 +200,7 @@ async function checkStory(id, model, seen) {
   expect(opening.includes('all affected hosts are fixed')).toBe(status === 'fixed')
   expect(opening).toMatch(new RegExp(`risk level is (provisionally )?${level}`))
   const conflicts = run.warnings.filter(({ code }) => code === 'conflict').map(({ message }) => message)
-  const gate = await runGate(STORY_GATE, () => ({ triage, model: report }))
+  const gate = await runGate(STORY_GATE, () => ({ ...snapshotTriage(triage), model: report }))
   expect(gate.failures.map(({ en }) => en)).toEqual(conflicts)
 
   for (const [at, name] of ['own', 'unit'].entries()) {

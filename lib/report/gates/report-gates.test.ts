@@ -184,7 +184,7 @@ test('a report on several flaws, some of them stopped, fails only for its confli
     const conflicts = items.flatMap(({ triage }) => (triage ? assess(triage).conflicts : []))
     expect((await run(STORY_GATE, report)).failures).toHaveLength(conflicts.length)
   })
-  await fc.assert(property, { seed: 15, numRuns: Number(process.env.RUNS ?? 60) })
+  await fc.assert(property, { seed: 15, numRuns: 60 })
 })
 
 describe('on 8 flaws and 30 units', () => {
