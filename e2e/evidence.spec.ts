@@ -151,9 +151,9 @@ test('Log4Shell over 300 hosts, 280 of them fixed, gives a report whose counts a
   await answer(page, PROMPTS.remediation, 'No')
   await answer(page, PROMPTS.report, 'Write the report')
   const { text } = await downloadDocx(page, 'Download the report')
-  expect(text).toContain('主机清单共登记300台主机（见附件）：300台受影响')
+  expect(text).toContain('主机清单共登记300台主机，均受影响（见附件）')
   expect(text).toContain('300台主机中，30台对外暴露，270台未暴露')
-  expect(text).toContain('300台主机中，280台已修复，20台未登记处置结果')
+  expect(text).toContain('300台主机中，280台已修复，20台尚未修复')
   const cells = (cell: RegExp): number => text.split('\n').filter((line) => cell.test(line)).length
   expect([/^app-\d+$/, /^已修复$/, /^受影响$/].map(cells)).toEqual([300, 280, 20])
 
@@ -175,7 +175,7 @@ test('Log4Shell over 300 hosts, 280 of them fixed, gives a report whose counts a
 test('after a correction the Download button gives today’s report, and the old file is marked', async ({
   browser,
 }) => {
-  const allClear = '确认排查范围内的资产不受影响'
+  const allClear = '未使用受影响版本，不受该漏洞'
   const page = await signIn(await openPage(browser, server.url))
   await startTriage(page, 'CVE-2099-0001')
   await answer(page, PROMPTS.asset, 'No')

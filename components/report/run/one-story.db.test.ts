@@ -8,6 +8,7 @@ import { isAppError } from '@/lib/base/errors'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { createTokenFor } from '@/lib/platform/accounts/tokens'
+import { snapshotTriage } from '@/lib/report/compose/snapshot'
 import { blockText } from '@/lib/report/document/model'
 import { composeCurrent } from '@/lib/report/files/reports'
 import { STORY_GATE } from '@/lib/report/gates/story-gate'
@@ -196,7 +197,7 @@ async function checkStory(id, model, seen) {
   expect(stated('urn:paicha:organisation')).toBe(status)
   expect(renderCard(triage)).toContain(label(status))
   expect((await listRuns()).items.find((each) => each.id === id).verdict).toEqual(run.verdict)
-  expect(opening.includes('confirmed not affected')).toBe(status === 'not_affected')
+  expect(/(confirmed|are) not affected/.test(opening)).toBe(status === 'not_affected')
   expect(opening.includes('all affected hosts are fixed')).toBe(status === 'fixed')
   expect(opening).toMatch(new RegExp(`risk level is (provisionally )?${level}`))
   const conflicts = run.warnings.filter(({ code }) => code === 'conflict').map(({ message }) => message)

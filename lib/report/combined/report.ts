@@ -15,7 +15,10 @@ export async function loadSnapshot({ confirmed, items }: StoredNotice): Promise<
       zh: '通知尚未确认，没有可报告的内容。',
     })
   }
-  return { notice: confirmed.notice, items }
+  const dropped = confirmed.dropped
+    ?.filter(({ into }) => !into)
+    .map(({ label, reason }) => ({ label, reason }))
+  return { notice: confirmed.notice, items, dropped }
 }
 
 /** As the triages stand, or as they stood when the last of them ended. Nothing is stored. */

@@ -53,8 +53,11 @@ function describeMany({ flaws, see }: Context): Phrase {
     stop(
       join(
         [
-          { en: `the notice lists ${all.en}`, zh: `通知共列${all.zh}` },
-          ratings.zh !== '' && { en: `rating ${ratings.en}`, zh: `按通知定级，${ratings.zh}` },
+          { en: `this report covers ${all.en}`, zh: `本次排查涉及${all.zh}` },
+          ratings.zh !== '' && {
+            en: `which the notice rates as ${ratings.en}`,
+            zh: `按通知定级，${ratings.zh}`,
+          },
           exploited > 0 && {
             en: `and ${exploited} of them known to be exploited`,
             zh: `其中${exploited}个已遭在野利用`,

@@ -2,7 +2,7 @@ import { groupBy } from '@/lib/base/groups'
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
 import { COMMA, join, listOf, numbered, present, SEMICOLON, sentences, stop } from '@/lib/base/text'
 import { assess, LEVELS } from '@/lib/triage/rules/verdict/assess'
-import { openAboutFlaw, openItems, openPoints } from '@/lib/triage/rules/wording/open-items'
+import { openAboutFlaw, openConflicts, openInPart, openItems } from '@/lib/triage/rules/wording/open-items'
 import { unitCount } from '@/lib/triage/rules/wording/units'
 import type { Context, Section } from './context'
 import { chain, describePlaces, FLAW_COLUMN, flawCount, namePlace, numberFlaws } from './counts'
@@ -17,6 +17,8 @@ export interface OpenItem {
   points: Phrase
   /** Its units have said nothing on any flaw. */
   silent?: true
+  /** `points` reads on from the names, with no brackets. */
+  isClause?: true
 }
 
 /** Past this many characters, the items no longer read as a paragraph. */
@@ -34,7 +36,14 @@ export function listOpenItems(survey: Survey): OpenItem[] {
   const among = (some: Flaw[]): Flaw[] => (flaws.length > 1 ? some : [])
   const stopped = flaws.flatMap((flaw) => {
     const rest = { en: 'so its reach and its handling are not verified', zh: '受影响及处置情况均尚未核实' }
-    return flaw.stopped ? { places: [], flaws: among([flaw]), points: join([flaw.stopped, rest], COMMA) } : []
+    return flaw.stopped
+      ? {
+          places: [],
+          flaws: among([flaw]),
+          points: join([flaw.stopped, rest], COMMA),
+          isClause: true as const,
+        }
+      : []
   })
   if (only)
     return [...stopped, ...openItems(only.triage).map((points) => ({ places: [], flaws: [], points }))]
@@ -42,14 +51,14 @@ export function listOpenItems(survey: Survey): OpenItem[] {
   const told = parts.filter(
     ({ flaw, place }) => !flaw.stopped && (place === null || replies.get(place) !== 'silent'),
   )
-  const found = told
-    .map((part) => ({ part, points: openPoints(part.triage, part) }))
-    .filter(({ points }) => points.length > 0)
-    .map(({ part, points }) => ({
-      places: replies.size > 0 ? [part.place] : [],
-      flaws: among([part.flaw]),
-      points: join(points, { en: ', ', zh: '、' }),
-    }))
+  const found = told.flatMap((part) => {
+    const where = { places: replies.size > 0 ? [part.place] : [], flaws: among([part.flaw]) }
+    const [conflict, points] = [openConflicts(part.conflicts), openInPart(part.triage, part)]
+    return present<OpenItem>([
+      conflict && { ...where, points: conflict, isClause: true },
+      points.length > 0 && { ...where, points: join(points, { en: ', ', zh: '、' }) },
+    ])
+  })
   const byPlace = mergeItems(found, ({ places }) => JSON.stringify(places))
   return present<OpenItem>([
     silent.length > 0 && { places: silent, flaws: [], points: SILENCE, silent: true },
@@ -76,13 +85,14 @@ function listOpenAboutFlaws({ flaws, verdict }: Survey): Phrase[] {
 function mergeItems(items: OpenItem[], findShared: (item: OpenItem) => string): OpenItem[] {
   const groups = groupBy(items, (item) => `${findShared(item)}\n${item.points.zh}`)
   return [...groups.values()].map((group) => ({
+    ...group[0],
     places: [...new Set(group.flatMap(({ places }) => places))],
     flaws: [...new Set(group.flatMap(({ flaws }) => flaws))],
     points: group[0]?.points ?? verbatim(''),
   }))
 }
 
-function describeItem({ flaws: all }: Survey, { places, flaws, points, silent }: OpenItem): Phrase {
+function describeItem({ flaws: all }: Survey, { places, flaws, points, silent, isClause }: OpenItem): Phrase {
   const who = listOf(places.map(namePlace))
   if (silent)
     return {
@@ -101,7 +111,7 @@ function describeItem({ flaws: all }: Survey, { places, flaws, points, silent }:
   }
   return {
     en: `${about.en}: ${points.en}`,
-    zh: flaws[0]?.stopped ? about.zh + points.zh : `${about.zh}的情况（${points.zh}）`,
+    zh: isClause ? about.zh + points.zh : `${about.zh}的情况（${points.zh}）`,
   }
 }
 

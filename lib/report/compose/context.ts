@@ -1,5 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import type { Notice } from '@/lib/triage/rules/case'
+import type { Snapshot } from './snapshot'
 import type { Part, Survey } from './survey'
 import type { Wording } from './wording'
 
@@ -8,6 +9,7 @@ export type TableKind = 'flaws' | 'units' | 'hosts' | 'answers' | 'open' | 'chan
 /** What every section is written from. */
 export interface Context extends Survey {
   notice: Notice
+  dropped: NonNullable<Snapshot['dropped']>
   wording: Wording
   /** 我局, "we". */
   self: Phrase

@@ -46,6 +46,18 @@ test('a flaw that was never triaged keeps the rest from being a nil report', () 
   expect(compose({ items }, 'en').text).toContain('CVE-2099-0001: its triage has not been started')
 })
 
+test('a nil report names a flaw that was taken off, and says where many remarks are', () => {
+  const repliesOf = (_, unit) =>
+    unit < 9 ? { ...RULED_OUT, asset: { finding: 'no', notes: '未采购该产品' } } : null
+  const { text } = compose({
+    ...noticeCase({ repliesOf }),
+    dropped: [{ label: 'CVE-2099-9', reason: '通知已更正' }],
+  })
+  expect(text).toMatch(
+    /不受通知中的8个漏洞影响。9个单位的说明已存档备查。CVE-2099-9已移出排查.*理由：通知已更正。\n特此报告。$/,
+  )
+})
+
 test('a unit that was asked about only some flaws is not cleared of the others', () => {
   const snapshot = noticeCase({ flaws: 2 })
   snapshot.items[1].triage.units.pop()

@@ -1,13 +1,16 @@
 import type { Phrase } from '@/lib/base/language'
-import { COMMA, closed, join, quoted, sentences, stop } from '@/lib/base/text'
+import { COMMA, capitalise, closed, distinct, join, present, quoted, sentences, stop } from '@/lib/base/text'
+import { namesScope } from '@/lib/triage/rules/claims/checked'
 import { countWithoutLibraries, isOutsideRange } from '@/lib/triage/rules/wording/comparison'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { askedOn, particulars } from './answers'
 import type { Context } from './context'
-import { chain, describePlaces } from './counts'
-import { citeNotice, describeCutOff, nameFlaws } from './opening'
+import { chain, describePlaces, namePlace } from './counts'
+import { citeNotice, describeCutOff, describeDropped, nameFlaws } from './opening'
 import { listPlaces, type Part, tallyHosts } from './survey'
 import { describeLedger } from './work'
+
+const LONGEST_REMARKS = 28
 
 /**
  * A nil report (零报告) is one paragraph. Where there is more to tell than "no", such as a match that a
@@ -22,7 +25,8 @@ export function isNil({ flaws, parts, rows, replies, verdict, wording }: Context
     parts.length === flaws.length * (replies.size + 1) &&
     parts.every(hasNoMore) &&
     flaws.every(({ triage }) => !triage?.removedUnits?.length) &&
-    rows.every(({ host }) => isOutsideRange(host) && !wording.listCleared)
+    rows.every(({ host }) => isOutsideRange(host)) &&
+    !wording.listCleared
   )
 }
 
@@ -79,7 +83,29 @@ export function writeNil(context: Context): Phrase {
     ),
     stop(join(clauses, COMMA)),
     quoted({ en: 'Scope', zh: '排查范围' }, wording.scope),
-    part && particulars(part, askedOn(part, 'asset')),
+    part ? particulars(part, askedOn(part, 'asset')) : describeRemarks(context),
+    describeDropped(context),
     closed(wording.summary),
   )
+}
+
+/** What was written beside a "no". More than a line of it is said to be on file. */
+function describeRemarks({ parts }: Context): Phrase | null {
+  const remarks = parts.flatMap(({ place, triage }) =>
+    triage.questions
+      .flatMap(({ answer }) => [answer?.justification, answer?.notes])
+      .filter(namesScope)
+      .map((text) => ({ place, text })),
+  )
+  const told = distinct(
+    present(
+      remarks.map(({ place, text }) => quoted(chain(namePlace(place), { en: ' notes', zh: '说明' }), text)),
+    ),
+  )
+  if (told.length === 0) return null
+  const all = sentences(...told.map(({ en, zh }) => ({ en: capitalise(en), zh })))
+  const who = describePlaces(listPlaces(remarks))
+  return all.zh.length <= LONGEST_REMARKS
+    ? all
+    : { en: `Remarks by ${who.en} are on file.`, zh: `${who.zh}的说明已存档备查。` }
 }

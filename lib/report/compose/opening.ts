@@ -1,6 +1,17 @@
 import { groupBy } from '@/lib/base/groups'
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
-import { COMMA, closed, join, present, quoted, SEMICOLON, sentences, stop, typed } from '@/lib/base/text'
+import {
+  COMMA,
+  closed,
+  fold,
+  join,
+  present,
+  quoted,
+  SEMICOLON,
+  sentences,
+  stop,
+  typed,
+} from '@/lib/base/text'
 import type { Notice } from '@/lib/triage/rules/case'
 import { countWithoutLibraries } from '@/lib/triage/rules/wording/comparison'
 import { describeMoment } from '@/lib/triage/rules/wording/dates'
@@ -26,6 +37,7 @@ export function writeOpening(context: Context, language: Language): Phrase {
       zh: `此外，${hostCount(shallow).zh}的台账未登记内含组件，无法通过比对排除。`,
     },
     describeTakenOff(triages),
+    describeDropped(context),
     closed(wording.summary) ?? (written?.language === language && quoted(MODEL_WRITTEN, written.text)),
   )
 }
@@ -47,10 +59,26 @@ function describeAction(context: Context): Phrase {
   return stop(join([citeNotice(notice), sentences(who ?? self, action)], COMMA))
 }
 
-export function nameFlaws({ flaws }: Context): Phrase {
+export function nameFlaws({ flaws, dropped }: Context): Phrase {
   const [first] = flaws
   const { en, zh } = flawCount(flaws.length)
-  return first && flaws.length === 1 ? first.name : { en: `the ${en} in the notice`, zh: `通知所列${zh}` }
+  return first && flaws.length === 1
+    ? first.name
+    : { en: `the ${en} in the notice`, zh: `通知${dropped.length > 0 ? '中的' : '所列'}${zh}` }
+}
+
+/** Leaving a flaw out must not read as clearing it. */
+export function describeDropped({ dropped }: Context): Phrase | null {
+  const told = dropped.map(({ label, reason }) =>
+    sentences(
+      {
+        en: `${fold(label)} was taken off the triage, and this report does not cover it.`,
+        zh: `${fold(label)}已移出排查，不在本报告结论之内。`,
+      },
+      quoted({ en: 'Reason', zh: '理由' }, reason),
+    ),
+  )
+  return told.length > 0 ? sentences(...told) : null
 }
 
 export function citeNotice(notice: Notice): Phrase | null {

@@ -30,6 +30,7 @@ export function composeReport(input: ReportOptions & WordedSnapshot): ComposedRe
   const base: Context = {
     ...surveyItems(items),
     notice,
+    dropped: input.dropped ?? [],
     wording,
     self: { en: 'we', zh: typed(selfReference) ?? BLANK_LETTERHEAD.selfReference },
     timeZone,

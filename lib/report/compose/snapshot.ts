@@ -13,7 +13,12 @@ const itemSchema = z.object({
 export type Item = z.infer<typeof itemSchema>
 
 /** What a report is about: a notice, and a triage for each of its flaws. */
-export const snapshotSchema = z.object({ notice: noticeSchema, items: z.array(itemSchema) })
+export const snapshotSchema = z.object({
+  notice: noticeSchema,
+  items: z.array(itemSchema),
+  /** Flaws that were taken off the notice after it was confirmed, and not merged into another. */
+  dropped: z.array(z.object({ label: z.string(), reason: z.string().nullable() })).optional(),
+})
 export type Snapshot = z.infer<typeof snapshotSchema>
 
 export interface WordedSnapshot extends Snapshot {

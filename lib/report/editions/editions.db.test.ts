@@ -91,7 +91,11 @@ it.each([
   const row = await db().edition.findUnique({ where: { id } })
   expect(JSON.parse(row.findingsJson)).toMatchObject(level)
 
-  const earlier = { ...row, id: `${id}-0.1.0`, sequence: 0, numberYear: 2000, findingsJson: null }
+  // In release 0.1.0 a nil report gave its level too.
+  const modelJson = row.modelJson
+    .replace('排查范围内未使用受影响版本', '风险等级为无')
+    .replace('no affected version is in use', 'the risk level is none.')
+  const earlier = { ...row, modelJson, id: `${id}-0.1.0`, sequence: 0, numberYear: 2000, findingsJson: null }
   await db().edition.create({ data: earlier })
   await recordPrintedLevels()
   const { findingsJson, ...rest } = await db().edition.findUnique({ where: { id: earlier.id } })
@@ -187,7 +191,7 @@ it('refuses a verdict that has been overtaken, and drafts a follow-up after a le
 it('does not submit what prints a × or fails a gate', async () => {
   const runId = await newRun()
   await expect(editionIn('review', runId, { scope: null, nextSteps: null })).rejects.toThrow(
-    'lacks the scope and the next steps',
+    'lacks the next steps',
   )
   await expect(editionIn('review', runId, { summary: '经排查，我局不受该漏洞影响。' })).rejects.toEqual(
     refusal('gates-failed'),

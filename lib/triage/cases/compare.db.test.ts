@@ -40,7 +40,7 @@ it('counts a match as affected before anyone answers, and says what was compared
   expect(run.verdict).toMatchObject({ status: 'affected', level: 'high' })
   expect(await statuses(run.id)).toEqual({ edge: 'affected', safe: 'not_affected', blank: 'unknown' })
   const text = await reportText(run.id)
-  expect(text).toMatch(/4台主机），其中3台主机与该漏洞所涉产品相关/)
+  expect(text).toMatch(/资产台账所列4台主机.*其中3台主机与漏洞所涉产品相关/)
   expect(text).toContain('1台受影响；1台不在影响范围内；1台状态不明')
 })
 
@@ -52,7 +52,7 @@ it('never answers for the analyst when nothing matches', async () => {
     status: 'under_investigation',
     unconfirmed: expect.arrayContaining(['ask_asset_check']),
   })
-  expect(await reportText(run.id)).toMatch(/不据此判定不受影响.*1台主机未登记软件/)
+  expect(await reportText(run.id)).toMatch(/是否受该漏洞影响尚未核实.*1台主机未登记软件，未能比对/)
 })
 
 it('takes a no against a match only with a justification', async () => {
@@ -101,8 +101,8 @@ it('proposes what a newer inventory shows as fixed, and remembers that it was af
   const { at } = (await loadCase(id)).comparison
   await decideProposals(ANALYST, id, { at, accepted: [0] })
   expect(await statuses(id)).toEqual({ edge: 'fixed', safe: 'affected', blank: 'unknown' })
-  expect((await renderCurrent(id, 'zh')).model.attachments[0].rows.flat()).toContain(
-    'gatekeeper\n2.10.1（原2.9.0）',
+  expect((await renderCurrent(id, 'zh')).model.attachments[0].rows.join()).toMatch(
+    /原2\.9\.0.*新版本2\.10\.1/s,
   )
   await expect(decideProposals(ANALYST, id, { at, accepted: [0] })).rejects.toMatchObject({
     code: 'proposals-changed',

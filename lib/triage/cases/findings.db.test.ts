@@ -42,7 +42,7 @@ test('hosts that list no libraries are one group in the question and in the repo
   const text = await reportOn(run.id)
   expect(text).toContain('此外，300台主机的台账未登记内含组件')
   expect(text).toContain('核实台账未登记内含组件的300台主机')
-  expect(text).not.toContain('没有待核实')
+  expect(text).not.toMatch(/不受该漏洞（[^）]*）影响。特此报告。$/)
 })
 
 test('the report says why products that bundle the library are not verified', async () => {
@@ -56,7 +56,7 @@ test('the report says why products that bundle the library are not verified', as
 test('a flaw in a program has no such group', async () => {
   const run = await openTriage(PROGRAM, { inventoryId: await uploadAssets(PLAIN) })
   await answerAll(run.id, { ask_asset_check: { finding: 'no' } })
-  expect(await reportOn(run.id)).toContain('没有待核实')
+  expect(await reportOn(run.id)).toMatch(/不受该漏洞（[^）]*）影响。特此报告。$/)
 })
 
 test('a host is counted once, and not at all with a row or with an SBOM', async () => {

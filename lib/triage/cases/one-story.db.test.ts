@@ -298,7 +298,9 @@ describe('a fix', () => {
     const id = await unfixed()
     await tell(id, null, 'remediation', { ...YES, hosts: ['a', 'b'] })
     const [table] = (await renderCurrent(id, 'en')).model.attachments
-    expect(table.rows[0]).toContain('gatekeeper\n(was 2.9.0)')
+    expect(table.rows[0]).toEqual(
+      expect.arrayContaining(['gatekeeper\nwas 2.9.0', expect.stringContaining('New version not recorded')]),
+    )
     await tell(id, null, 'remediation', NO)
     expect((await loadCase(id)).hosts).toMatchObject([
       { status: 'affected', version: '2.9.0' },

@@ -63,8 +63,12 @@ test('a cancelled and an unstarted flaw are reported as not verified, and can be
   await cancelRun(ANALYST, runIds[1])
   const { model, verdict } = await composeNoticeReport(await getNotice(id), 'zh')
   expect(verdict).toMatchObject({ status: 'under_investigation', level: 'high' })
-  expect(blockText(model.body[0])).toContain('2个漏洞是否受影响尚未核实，1个漏洞确认排查范围内的资产不受影响')
-  expect(model.attachments[0].rows.map((row) => row[2])).toEqual(['不受影响', '尚未核实', '尚未核实'])
+  expect(blockText(model.body[0])).toContain('是否受其中2个漏洞影响尚未核实')
+  expect(model.attachments[0].rows.map((row) => row.at(-1).split('\n')[0])).toEqual([
+    '不受影响',
+    '尚未核实',
+    '尚未核实',
+  ])
 
   const again = await Promise.all([1, 1, 2].map((position) => startFlaw(ANALYST, id, position)))
   expect((await getNotice(id)).items.map(({ runId }) => runId)).toEqual([runIds[0], again[0], again[2]])

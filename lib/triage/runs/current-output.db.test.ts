@@ -23,7 +23,7 @@ useDatabase()
 beforeAll(() => installBuiltIns())
 
 const ID = 'CVE-2026-40887'
-const ALL_CLEAR = '确认排查范围内的资产不受影响'
+const ALL_CLEAR = '未使用受影响版本，不受'
 const NO = { finding: 'no' }
 const readText = ({ bytes }) => strFromU8(unzipSync(bytes)['word/document.xml']).replace(/<[^>]+>/g, '')
 const tool = (name, key) => ({ type: 'tool', tool_name: `triage.${name}`, output_key: key })

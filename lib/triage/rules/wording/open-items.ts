@@ -36,17 +36,14 @@ export function openItems(triage: TriageCase): Phrase[] {
   const assessment = assess(triage)
   const { conflicts } = assessment
   return present([
-    ...listParts(triage).map((part) => openConflicts(part, conflicts, Boolean(triage.units?.length))),
+    ...listParts(triage).map((part) =>
+      openConflicts(
+        conflicts.filter(({ unit }) => unit?.id === part.unit?.id),
+        triage.units?.length ? partNames([part]) : null,
+      ),
+    ),
     ...(triage.units?.length ? openByPart(triage) : openInPart(triage, assessment)),
     ...openAboutFlaw(assessment),
-  ])
-}
-
-/** What is open in one part, which `assessment` rates alone. */
-export function openPoints(triage: TriageCase, assessment: Assessment): Phrase[] {
-  return present([
-    openConflicts({ unit: null, triage }, assessment.conflicts, false),
-    ...openInPart(triage, assessment),
   ])
 }
 
@@ -62,11 +59,9 @@ export function openAboutFlaw({ decisiveFacts }: Assessment): Phrase[] {
 }
 
 /** One item for a part, however many of its records disagree. */
-function openConflicts(part: TriagePart, all: PartConflict[], isNamed: boolean): Phrase | null {
-  const conflicts = all.filter(({ unit }) => unit?.id === part.unit?.id)
+export function openConflicts(conflicts: PartConflict[], name: Phrase | null = null): Phrase | null {
   if (conflicts.length === 0) return null
   const { zh, en } = describeConflicts(conflicts)
-  const name = isNamed ? partNames([part]) : null
   return {
     en: `${name ? `for ${name.en}, ` : ''}which of the conflicting records is right (${en})`,
     zh: `${name?.zh ?? ''}相互矛盾的记录何者属实（${zh}）`,
@@ -92,7 +87,8 @@ function openByPart(triage: TriageCase): Phrase[] {
     })
 }
 
-function openInPart(triage: TriageCase, assessment = assess(triage)): Phrase[] {
+/** `assessment` rates the part alone. */
+export function openInPart(triage: TriageCase, assessment = assess(triage)): Phrase[] {
   const { verdict } = assessment
   const { unknown } = countHosts(triage.hosts)
   const hosts = hostCount(unknown)
