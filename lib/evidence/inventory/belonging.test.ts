@@ -60,6 +60,15 @@ test('gives a host with a blank unit to nobody where units are written on each r
   expect((await read(text)).listing.warnings[0].en).toMatch(/No unit is given.*#4, #6/)
 })
 
+test('takes the names of sheets for units only where they look like that', async () => {
+  const rows = [
+    ['主机名', '科室', '软件'],
+    ['a', '信息科', 'nginx'],
+  ]
+  expect(await listOwners(workbook({ 东区分局: { rows }, 市一院: { rows } }))).toEqual(['东区分局//a', '市一院//a'])
+  expect(await listOwners(workbook({ 服务器: { rows }, 数据中心: { rows } }))).toEqual(['信息科//a', '信息科//a'])
+})
+
 test('never continues a host into another unit', async () => {
   const text = '单位,主机名,IP,软件\n东区,a,10.0.0.1,nginx\n西区,,10.0.0.1,nginx'
   expect(await listOwners(text)).toEqual(['东区//a', '西区//10.0.0.1'])

@@ -1,12 +1,12 @@
 import { cleanCell, wordOf } from '@/lib/base/tables/cells'
-import type { SheetRow } from '@/lib/base/tables/sheet'
+import type { Sheet, SheetRow } from '@/lib/base/tables/sheet'
 import { remembered } from '@/lib/evidence/matching/remembered'
 import { holdsSecret, SYSTEM_HEADING } from '@/lib/evidence/model/host-words'
 import { given } from '../identifiers'
 import type { Entry, Listing } from '../listing'
-import type { Field } from '../model'
+import type { ColumnPreview, Field } from '../model'
 import type { Table } from './find-tables'
-import { columnsWith } from './headings'
+import { columnsWith, isDepartment } from './headings'
 import { REMARKS } from './remarks'
 
 // Whose a row's host is, and what else the user keeps of it.
@@ -67,4 +67,26 @@ function headsGroups(rows: SheetRow[], column: number): boolean {
     .map((row) => row.cells[column]?.trim() ?? '')
   if (!cells[0] || cells.some((cell, at) => cell !== '' && cell === cells[at - 1])) return false
   return cells.filter((cell, at) => cell !== '' && cells[at + 1] === '').length > 1
+}
+
+const ORGANISATION = /(局|院|校|所|站|委|馆|中心|公司|大学|中学|小学|本级|机关|hospital|office|school|branch)$/i
+
+/** A wrong guess loses nothing: a name that is no unit's is shown, and its hosts count in the whole. */
+export function areNamedAfterUnits(sheets: Sheet[]): boolean {
+  const named = sheets.filter(({ name }) => ORGANISATION.test(name.trim())).length
+  return named > 1 && named * 2 >= sheets.length
+}
+
+/** A department does not: on a unit's own sheet it is a part of that unit. */
+export function namesUnit(columns: ColumnPreview[]): boolean {
+  return columns.some(({ field, heading }) => field === 'unit' && !isDepartment(heading))
+}
+
+/** The components from `first` on are those of the sheet. */
+export function giveToSheet({ name }: Sheet, first: number, listing: Listing): void {
+  for (const component of listing.components.slice(first)) component.unit = cleanCell(name)
+  listing.warn({
+    en: 'The sheets seem to be named after units, so each sheet’s name was taken as the unit of its hosts.',
+    zh: '各工作表似以单位命名，已将工作表名作为其中主机的所属单位。',
+  })
 }

@@ -178,6 +178,10 @@ export function guessFields(headings: string[]): Field[] {
   return withOneUnit(headings, fields)
 }
 
+export function isDepartment(heading: string): boolean {
+  return DEPARTMENT.test(wordOf(bare(heading)))
+}
+
 /** Of 主管单位, 所属单位 and 部门, the one that most plainly has the host. */
 function withOneUnit(headings: string[], fields: Field[]): Field[] {
   const rank = (at: number): number => {

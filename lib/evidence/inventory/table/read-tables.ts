@@ -6,6 +6,7 @@ import { isSecretHeading } from '@/lib/evidence/model/host-words'
 import { findReader } from '../formats/list'
 import { type Listing, ONLY_FINDINGS } from '../listing'
 import type { ColumnPreview, Corrections, Field, Format, Mapping, TablePreview } from '../model'
+import { areNamedAfterUnits, giveToSheet, namesUnit } from './belonging'
 import { findTables, holdsData, type Table } from './find-tables'
 import { guessFields, warningOfPairing } from './headings'
 import { isSerialHeading, readRows } from './read-rows'
@@ -35,6 +36,7 @@ export interface Choices {
 export function readTables(sheets: Sheet[], choices: Choices, listing: Listing): TablesRead {
   const { mapping } = choices
   const read: TablesRead = { tables: [], exportOf: null, isUsable: false }
+  const isOneAUnit = areNamedAfterUnits(sheets)
   for (const sheet of sheets) {
     const { tables, above } = findTables(sheet)
     leaveOut(sheet, above, tables.length === 0, listing)
@@ -64,7 +66,9 @@ export function readTables(sheets: Sheet[], choices: Choices, listing: Listing):
             : []
         })
         const label = sheets.length > 1 ? `${listing.label} ${sheet.name}` : listing.label
+        const first = listing.components.length
         readRows(table, fields, systems, label, listing)
+        if (isOneAUnit && !namesUnit(preview.columns)) giveToSheet(sheet, first, listing)
       }
     }
   }
