@@ -32,13 +32,11 @@ test('a ledger is uploaded, its unit names are resolved, and each unit is handed
     await expect(card(page, 'How the first rows are read')).toContainText('三级')
     await expect(dialog).toContainText('800 components on 800 hosts')
     await expect(dialog).not.toContainText(LEDGER_PASSWORD)
-    //SHOT upload
     await dialog.getByRole('button', { name: 'Import' }).click()
 
     const names = card(page, 'Unit names that are not on the list')
     await expect(page.getByRole('heading', { name: '台账', exact: true })).toBeVisible()
     await expect(names).toContainText('6 unit names')
-    //SHOT names
     await names.getByRole('button', { name: 'It is 东城区人民医院' }).click()
     await expect(names).toContainText('5 unit names')
     await names.getByLabel('Whom 局机关 means').selectOption('own')
@@ -50,29 +48,26 @@ test('a ledger is uploaded, its unit names are resolved, and each unit is handed
     await page.getByLabel('Upload an inventory').setInputFiles(LEDGER)
     await expect(dialog).toContainText('There is already “台账”')
     await expect(dialog.getByRole('button', { name: 'Import' })).toBeDisabled()
-    //SHOT namesake
     await dialog.getByLabel('This is a newer copy').check()
     await dialog.getByRole('button', { name: 'Replace' }).click()
     await expect(card(page, 'Components')).toContainText('等保级别')
-    expect((await api.get('/inventories')).inventories).toHaveLength(1)
+    expect((await api.send('GET', '/inventories')).inventories).toHaveLength(1)
 
     await startTriage(page, 'CVE-2026-40887')
     const matched = rows.filter(({ product }) => product === 'vendure')
     await expect(card(page, PROMPTS.asset)).toContainText('Filled in from the host table')
-    //SHOT run
     const path = new URL(page.url()).pathname
     await page.goto(`${path}?tab=hosts`)
     await page.getByRole('searchbox').fill('东城区人民医院')
     const theirs = matched.filter(({ unit }) => unit === '东城区人民医院')
     await expect(page.getByRole('rowheader')).toHaveText(theirs.map(() => /^srv-/))
-    //SHOT hosts
-    const unitIds = (await api.get('/units')).units.map(({ id }) => id)
-    await api.post(`${path}/units`, { unitIds, due: '2099-01-01' })
+    const unitIds = (await api.send('GET', '/units')).units.map(({ id }) => id)
+    await api.send('POST', `${path}/units`, { unitIds, due: '2099-01-01' })
     await page.reload()
     await page.getByRole('searchbox').fill('')
     await expect(page.getByRole('rowheader')).toHaveCount(matched.filter(({ unit }) => !unit).length)
-    await page.goto(`${path}/units/${unitIds[0]}`)
-    //SHOT unit
+    await page.goto(`${path}?tab=units&unit=${unitIds[0]}`)
+    await expect(page.getByRole('rowheader', { name: /^srv-/ })).toHaveCount(theirs.length)
   } finally {
     await server.stop()
   }
