@@ -1,0 +1,108 @@
+export const workspace = {
+  grid: {
+    title: ['Flaws by unit', '各单位排查情况'],
+    flaw: ['Vulnerability', '漏洞'],
+    unit: ['Unit', '单位'],
+    own: ['Own organisation', '本级'],
+    show: ['Rows to show', '显示范围'],
+    all: ['All', '全部'],
+    attention: ['Needs attention', '需要跟进'],
+    calm: ['Nothing needs attention.', '没有需要跟进的单位。'],
+    totals: ['All units', '单位合计'],
+    allHosts: ['All hosts', '主机合计'],
+    level: ['Risk', '风险等级'],
+    states: {
+      conflict: ['Conflict', '记录矛盾'],
+      affected: ['Affected', '受影响'],
+      late: ['Late', '逾期未报'],
+      unknown: ['Unknown', '状态不明'],
+      waiting: ['Waiting', '待反馈'],
+      not_sent: ['Not sent', '未下发'],
+      fixed: ['Fixed', '已修复'],
+      not_affected: ['Not affected', '不受影响'],
+    },
+    owes: {
+      waiting: ['Answers are still to come', '尚有问题未答'],
+      late: ['Answers are late', '尚有问题逾期未答'],
+    },
+    hosts: {
+      affected: ['{count, number} unfixed', '{count, number} 台未修复'],
+      mitigated: ['{count, number} mitigated', '{count, number} 台已缓解'],
+      fixed: ['{count, number} fixed', '{count, number} 台已修复'],
+      unknown: ['{count, number} unknown', '{count, number} 台不明'],
+    },
+    forUnits: ['{count, number} in unasked units', '未下发单位 {count, number} 台'],
+    incident: ['Compromised', '已被入侵'],
+    dropped: ['was dropped by {by} on {at}.', '已由 {by} 于 {at} 删除。'],
+    merged: ['was merged into {into} by {by} on {at}.', '已由 {by} 于 {at} 并入 {into}。'],
+  },
+  answering: {
+    own: ['Your own answers', '本级待答问题'],
+    answer: ['Answer', '代答'],
+    forUnit: ['Answer for {name}', '代{name}回答'],
+    none: [
+      '{count, plural, one {We do not run it} other {We run none of these #}}',
+      '{count, plural, =1 {本级未使用该产品} other {这 # 项本级均未使用}}',
+    ],
+    noneOfUnit: [
+      '{count, plural, one {It does not run it} other {It runs none of these #}}',
+      '{count, plural, =1 {该单位未使用该产品} other {这 # 项该单位均未使用}}',
+    ],
+    noneHint: [
+      'No host on record is at risk from {flaws}. An inventory may be incomplete, so this takes your word.',
+      '记录中没有可能受影响的主机：{flaws}。台账可能不全，须由您确认。',
+    ],
+    separator: [', ', '、'],
+    oneByOne: ['Give other answers', '逐项回答'],
+    sendFirst: [
+      'Until the notice is sent to a unit, its hosts count as yours. Send it first.',
+      '通知下发之前，下属单位的主机计入本级。请先下发。',
+    ],
+    topics: {
+      asset: ['Ran an affected version?', '运行过受影响版本？'],
+      exposure: ['Reachable from outside?', '可从外部访问？'],
+      traces: ['Traces of attempts?', '有攻击痕迹？'],
+      compromise: ['Compromised?', '已被入侵？'],
+      remediation: ['All fixed?', '已全部修复？'],
+    },
+    rest: ['All that are blank', '所有未选项'],
+    mitigated: ['No, with stopgaps', '否，均已缓解'],
+    checked: {
+      traces: ['What was examined for traces, over which dates', '攻击痕迹的核查内容和时间范围'],
+      compromise: ['What was examined for a compromise, over which dates', '入侵情况的核查内容和时间范围'],
+    },
+    checkedExample: {
+      traces: ['Access logs and WAF alerts, 24 March to 23 April', '3月24日至4月23日的访问日志和 WAF 告警'],
+      compromise: ['Processes, accounts and changed files, 23 April', '4月23日的进程、账号和文件变更'],
+    },
+    justification: ['Why no host is affected by {name}', '{name}：判定不受影响的理由'],
+    justificationHint: [
+      'It clears every host that matching left affected or unknown, and the report prints it.',
+      '比对为受影响或状态不明的主机将据此排除，理由写入报告。',
+    ],
+    offered: [
+      'Shaded answers are what the host table shows. Saving confirms them, and a blank stays open.',
+      '带底色的选项来自主机表，保存即表示确认；未选的问题仍待回答。',
+    ],
+    save: ['Save answers', '保存回答'],
+  },
+  correcting: {
+    title: ['Correct the notice', '更正通知'],
+    hint: [
+      'Its triages follow, and hosts are matched again. Where a flaw now covers more, whoever said “none affected” or “all fixed” is asked again.',
+      '各项排查随之更新，并重新比对主机。漏洞范围扩大的，已答“不受影响”或“全部修复”的单位须重新回答。',
+    ],
+    reason: ['Why drop {flaws}?', '删除 {flaws} 的理由'],
+    reasonHint: [
+      'Its triage is cancelled, and its findings leave the report.',
+      '其排查将被取消，排查结果不再列入报告。',
+    ],
+    overtaken: [
+      'Someone has corrected the flaws since you began, so your changes to them cannot be saved.',
+      '您开始修改之后，他人已更正漏洞列表，因此您对列表的修改无法保存。',
+    ],
+    startAgain: ['Start again from theirs', '按最新内容重新修改'],
+    save: ['Save the correction', '保存更正'],
+    discard: ['Discard', '放弃'],
+  },
+} as const
