@@ -47,6 +47,9 @@ function visitsOf(made: ExampleTriages & ExampleSettings): Record<string, Visit[
     '/inventories/[id]': [`/inventories/${made.inventoryId}`],
     '/notices/[id]': [`/notices/${made.noticeId}`],
     '/notices/[id]/units/[unitId]': [`/notices/${made.noticeId}/units/${made.unitId}`],
+    '/notices/[id]/correct': [
+      [`/notices/${made.noticeId}/correct`, (page) => page.getByRole('button', { name: /^用友NC/ }).click()],
+    ],
     '/reports/[id]': Object.values(made.editions).map((id) => `/reports/${id}`),
     '/runs/[id]': [
       [run, chooseYes],

@@ -27,6 +27,7 @@ import { settings } from './settings'
 import { triggers } from './triggers'
 import { units } from './units'
 import { workflows } from './workflows'
+import { workspace } from './workspace'
 
 /** Each message is `[English, 中文]` in ICU syntax, side by side so that neither can be forgotten. */
 type Pair = readonly [string, string]
@@ -42,6 +43,7 @@ export const CATALOG = {
   ...notices,
   ...register,
   ...memory,
+  ...workspace,
   ...run,
   ...intel,
   ...inventory,

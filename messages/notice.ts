@@ -2,10 +2,7 @@ export const notices = {
   notices: {
     review: ['Check what was read from {name}', '请核对从 {name} 读取的内容'],
     reviewPasted: ['Check what was read from the text', '请核对从文字中读取的内容'],
-    reviewHint: [
-      'Under each value is the passage that it came from. Correct whatever is wrong.',
-      '每项下方是通知中的原文。如有错误，请直接修改。',
-    ],
+    reviewHint: ['Open a row to see its passages and correct it.', '展开一行可查看原文并修改。'],
     wholeText: ['The whole text, as it was read', '读取到的全文'],
     flaw: ['Vulnerability {number, number}', '漏洞 {number, number}'],
     background: ['Only cited as background', '仅作为背景提及'],
@@ -15,6 +12,28 @@ export const notices = {
     ],
     removeFlaw: ['Remove vulnerability {number, number}', '删除漏洞 {number, number}'],
     addFlaw: ['Add a vulnerability', '添加漏洞'],
+    undoRemove: ['Undo the removal', '撤销删除'],
+    merge: ['Merge', '合并'],
+    mergeInto: ['It is the same flaw as…', '与以下漏洞相同…'],
+    undoMerge: ['Undo the merge', '撤销合并'],
+    alike: {
+      same: ['{id} is listed twice', '{id} 重复出现'],
+      transposed: ['Two digits swapped from {id}', '与 {id} 仅两位数字颠倒'],
+      year: ['{id} in another year', '与 {id} 仅年份不同'],
+      digit: ['One digit from {id}', '与 {id} 仅差一位'],
+    },
+    firstIdOnly: [
+      'Only {id} is looked up, so put the right id first.',
+      '仅按 {id} 查询情报，请把正确的编号放在最前。',
+    ],
+    noneRead: ['None read', '未读到'],
+    moreLines: ['+{count, number} more', '另 {count, number} 项'],
+    toSettle: [
+      '{count, plural, one {# passage} other {# passages}} to settle',
+      '{count, plural, other {# 处内容待核对}}',
+    ],
+    notWhole: ['Not read whole', '版本无法比对'],
+    exploited: ['Exploited', '在野利用'],
     ids: ['Ids', '漏洞编号'],
     name: ['Name', '漏洞名称'],
     product: ['Products', '涉及产品'],
@@ -40,6 +59,8 @@ export const notices = {
       '以下受影响版本无法比对，因此不排除使用该产品的主机。请改写为“2.0 <= 产品名 < 2.5”的形式，或将其删除。',
     ],
     perLine: ['one a line', '每行一项'],
+    fixedIn: ['Fixed in', '修复版本'],
+    conditions: ['Conditions', '利用条件'],
     fix: ['Fix', '修复建议'],
     indicators: ['Indicators', '攻击特征'],
     confirm: [
@@ -68,10 +89,6 @@ export const notices = {
     unconfirmed: ['Nobody has confirmed this notice, so it has no triages.', '该通知尚未确认，未发起排查。'],
     unstarted: ['No triage', '未发起排查'],
     start: ['Start a triage', '发起排查'],
-    hosts: [
-      '{total, plural, one {# host} other {# hosts}}: {hit, number} affected, {unknown, number} unknown',
-      '{total, plural, other {# 台主机}}：{hit, number} 台受影响，{unknown, number} 台状态不明',
-    ],
     report: ['Combined report', '汇总报告'],
     download: ['Download the combined report', '下载汇总报告'],
     draft: [

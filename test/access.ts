@@ -12,7 +12,9 @@ export const ACTION_ACCESS: Record<string, Partial<Record<Role | 'anyone', strin
   },
   '(app)/watch-actions.ts': { analyst: ['startFromFlagAction', 'dismissFlagAction'] },
   '(app)/inventories/actions.ts': { analyst: ['deleteInventoryAction'] },
-  '(app)/notices/[id]/actions.ts': { analyst: ['startFlawAction'] },
+  '(app)/notices/[id]/actions.ts': {
+    analyst: ['startFlawAction', 'answerFlawsAction', 'correctNoticeAction'],
+  },
   '(app)/runs/[id]/actions.ts': {
     analyst: [
       'answerAction',

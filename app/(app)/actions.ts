@@ -36,7 +36,7 @@ export async function readPastedAction(text: unknown): Promise<Outcome<NewNotice
 export async function startNoticeAction(id: string, body: unknown): Promise<Outcome> {
   return perform(NOTICES.startNotice, { id, body }, async ({ runIds }) => {
     await Promise.all(runIds.slice(0, 5).map((runId) => runId && waitForRun(runId, 1)))
-    redirect(runIds.length === 1 ? `/runs/${runIds[0]}` : `/notices/${id}`)
+    redirect(`/notices/${id}`)
   })
 }
 

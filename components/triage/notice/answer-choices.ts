@@ -52,7 +52,9 @@ export function hasHostsAtRisk({ cell: { hosts, forUnits } }: OpenFlaw): boolean
 export function listUnmatched(choices: Choices, flaws: OpenFlaw[]): OpenFlaw[] {
   return flaws.filter(
     (flaw) =>
-      flaw.cell.open.includes('asset') && !hasHostsAtRisk(flaw) && ['', 'no'].includes(readChoice(choices, flaw, 'asset')),
+      flaw.cell.open.includes('asset') &&
+      !hasHostsAtRisk(flaw) &&
+      ['', 'no'].includes(readChoice(choices, flaw, 'asset')),
   )
 }
 

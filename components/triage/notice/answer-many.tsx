@@ -12,7 +12,15 @@ import { useHydrated } from '@/components/ui/use-hydrated'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Phrase } from '@/lib/base/language'
 import type { AnsweredFlaw } from '@/lib/triage/notices/answer-flaws'
-import { type Choices, denyAll, type FlawAnswer, listAnswers, listUnmatched, NO_CHOICES, type OpenFlaw } from './answer-choices'
+import {
+  type Choices,
+  denyAll,
+  type FlawAnswer,
+  listAnswers,
+  listUnmatched,
+  NO_CHOICES,
+  type OpenFlaw,
+} from './answer-choices'
 import { AnswerTable } from './answer-table'
 
 export interface Answering {
@@ -43,13 +51,17 @@ export function AnswerMany({
   const unmatched = listUnmatched(choices, flaws)
   const answers = listAnswers(choices, flaws)
   // A flaw may be refused because someone else has answered it, and then it has no row left.
-  const answeredMeanwhile = Object.entries(refusals).filter(([runId]) => !flaws.some((flaw) => flaw.runId === runId))
+  const answeredMeanwhile = Object.entries(refusals).filter(
+    ([runId]) => !flaws.some((flaw) => flaw.runId === runId),
+  )
 
   function send(given: FlawAnswer[], isAll: boolean): void {
     run(
       () => answer({ unitId, answers: given }),
       ({ flaws: outcomes }) => {
-        const refused = outcomes.flatMap(({ runId, error }) => (error ? [[runId, error.message] as const] : []))
+        const refused = outcomes.flatMap(({ runId, error }) =>
+          error ? [[runId, error.message] as const] : [],
+        )
         const taken = outcomes.filter(({ error }) => !error).map(({ runId }) => runId)
         setRefusals(Object.fromEntries(refused))
         draft.update((before) => {
@@ -67,10 +79,19 @@ export function AnswerMany({
       className="space-y-3"
       onSubmit={(event) => {
         event.preventDefault()
-        if (!pending && answers.length > 0) send(answers, unmatched.every(({ runId }) => answers.some((each) => each.runId === runId)))
+        if (!pending && answers.length > 0)
+          send(
+            answers,
+            unmatched.every(({ runId }) => answers.some((each) => each.runId === runId)),
+          )
       }}
     >
-      <AnswerTable flaws={flaws} choices={choices} refusals={refusals} onChange={(next) => draft.update(() => next)} />
+      <AnswerTable
+        flaws={flaws}
+        choices={choices}
+        refusals={refusals}
+        onChange={(next) => draft.update(() => next)}
+      />
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
         <Button type="submit" variant="primary" busy={pending} disabled={!hydrated || answers.length === 0}>
           {t('save')}
@@ -107,7 +128,11 @@ export function AnswerMany({
         </Callout>
       ))}
       {isPlain ? (
-        <details open={draft.value !== null || flaws.some((flaw) => flaw.refusal || refusals[flaw.runId]) || undefined}>
+        <details
+          open={
+            draft.value !== null || flaws.some((flaw) => flaw.refusal || refusals[flaw.runId]) || undefined
+          }
+        >
           <summary className="mb-1 w-fit text-muted hover:text-ink">{t('oneByOne')}</summary>
           {table}
         </details>
@@ -119,7 +144,10 @@ export function AnswerMany({
 }
 
 /** For a unit that has replied by telephone or in a chat. */
-export function AnswerForUnit({ name, ...part }: ComponentProps<typeof AnswerMany> & { name: string }): ReactNode {
+export function AnswerForUnit({
+  name,
+  ...part
+}: ComponentProps<typeof AnswerMany> & { name: string }): ReactNode {
   const t = useTranslations('answering')
   const [isOpen, setOpen] = useState(false)
   const hydrated = useHydrated()

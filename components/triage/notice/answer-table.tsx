@@ -9,7 +9,15 @@ import { usePhrase } from '@/i18n/use-phrase'
 import { FINDINGS } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
 import { TOPICS, type Topic } from '@/lib/triage/rules/case'
-import { type Choice, type Choices, hasHostsAtRisk, isAsked, NEED_SCOPE, type OpenFlaw, readChoice } from './answer-choices'
+import {
+  type Choice,
+  type Choices,
+  hasHostsAtRisk,
+  isAsked,
+  NEED_SCOPE,
+  type OpenFlaw,
+  readChoice,
+} from './answer-choices'
 import { useHostWords } from './grid-cell'
 
 const CELL = 'px-2 py-1 text-left align-top first:pl-0'
@@ -36,7 +44,8 @@ export function AnswerTable({
     ...(topic === 'remediation' ? [['mitigated', t('answering.mitigated')] as [Choice, string]] : []),
   ]
   const askedOn = (topic: Topic): OpenFlaw[] => flaws.filter((flaw) => isAsked(choices, flaw, topic))
-  const blankOn = (topic: Topic): OpenFlaw[] => askedOn(topic).filter((flaw) => !readChoice(choices, flaw, topic))
+  const blankOn = (topic: Topic): OpenFlaw[] =>
+    askedOn(topic).filter((flaw) => !readChoice(choices, flaw, topic))
   function choose(some: OpenFlaw[], change: Choices['flaws'][string]): void {
     const changed = some.map(({ runId }) => [runId, { ...choices.flaws[runId], ...change }])
     onChange({ ...choices, flaws: { ...choices.flaws, ...Object.fromEntries(changed) } })
@@ -91,7 +100,8 @@ export function AnswerTable({
                       {say(name)}
                     </Link>{' '}
                     <span className="text-muted text-xs">
-                      {hostWords(cell.hosts)} {cell.forUnits > 0 && t('grid.forUnits', { count: cell.forUnits })}
+                      {hostWords(cell.hosts)}{' '}
+                      {cell.forUnits > 0 && t('grid.forUnits', { count: cell.forUnits })}
                     </span>
                   </th>
                   {TOPICS.map((topic) => (
@@ -99,7 +109,10 @@ export function AnswerTable({
                       {isAsked(choices, flaw, topic) && (
                         <Select
                           aria-label={`${say(name)}: ${t(`answering.topics.${topic}`)}`}
-                          className={cn('h-7', readChoice(choices, flaw, topic) === cell.offered[topic] && 'bg-note')}
+                          className={cn(
+                            'h-7',
+                            readChoice(choices, flaw, topic) === cell.offered[topic] && 'bg-note',
+                          )}
                           value={readChoice(choices, flaw, topic)}
                           options={optionsOn(topic)}
                           onChange={({ target }) => choose([flaw], { [topic]: target.value })}
@@ -129,14 +142,18 @@ export function AnswerTable({
         </table>
       </ScrollBox>
       <div className="grid gap-3 empty:hidden sm:grid-cols-2">
-        {NEED_SCOPE.filter((topic) => askedOn(topic).some((flaw) => readChoice(choices, flaw, topic) === 'no')).map((topic) => (
+        {NEED_SCOPE.filter((topic) =>
+          askedOn(topic).some((flaw) => readChoice(choices, flaw, topic) === 'no'),
+        ).map((topic) => (
           <TextField
             key={topic}
             label={t(`answering.checked.${topic}`)}
             placeholder={t(`answering.checkedExample.${topic}`)}
             required
             value={choices.checked[topic] ?? ''}
-            onChange={({ target }) => onChange({ ...choices, checked: { ...choices.checked, [topic]: target.value } })}
+            onChange={({ target }) =>
+              onChange({ ...choices, checked: { ...choices.checked, [topic]: target.value } })
+            }
           />
         ))}
       </div>

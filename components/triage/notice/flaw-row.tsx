@@ -75,7 +75,9 @@ export function FlawRow(props: FlawRowProps): ReactNode {
             {unlisted.length > 0 && draft.merged && t('notices.firstIdOnly', { id: ids[0] ?? '' })}
             {lookalike && (
               <>
-                <span className="text-warning">{t(`notices.alike.${lookalike.likeness}`, { id: lookalike.id })}</span>
+                <span className="text-warning">
+                  {t(`notices.alike.${lookalike.likeness}`, { id: lookalike.id })}
+                </span>
                 <Button size="small" className="h-6 px-1.5 text-xs" onClick={() => onMerge(lookalike.key)}>
                   <Merge />
                   {t('notices.merge')}
@@ -91,7 +93,11 @@ export function FlawRow(props: FlawRowProps): ReactNode {
           <Lines text={draft.versions} missing={t('notices.noneRead')} />
           {draft.conditions && <p className="line-clamp-1 text-muted text-xs">{draft.conditions}</p>}
           {draft.start && hasDoubts && !isOpen && (
-            <button type="button" className="flex min-h-6 flex-wrap items-center gap-1" onClick={() => setOpen(true)}>
+            <button
+              type="button"
+              className="flex min-h-6 flex-wrap items-center gap-1"
+              onClick={() => setOpen(true)}
+            >
               {doubts.unread.length > 0 && (
                 <Badge tone="unknown">{t('notices.toSettle', { count: doubts.unread.length })}</Badge>
               )}
@@ -135,7 +141,11 @@ function MergeInto({ others, onMerge }: Pick<FlawRowProps, 'others' | 'onMerge'>
         options={[['', t('mergeInto')], ...others]}
         onChange={({ target }) => setInto(target.value)}
       />
-      <Button size="small" disabled={!others.some(([key]) => key === into)} onClick={() => onMerge(Number(into))}>
+      <Button
+        size="small"
+        disabled={!others.some(([key]) => key === into)}
+        onClick={() => onMerge(Number(into))}
+      >
         <Merge />
         {t('merge')}
       </Button>
@@ -153,7 +163,9 @@ function Lines({ text, missing }: { text: string | null; missing: string }): Rea
     <p className="wrap-anywhere whitespace-pre-line">
       {lines.slice(0, LINES_SHOWN).join('\n')}{' '}
       {lines.length > LINES_SHOWN && (
-        <span className="whitespace-nowrap text-muted text-xs">{t('moreLines', { count: lines.length - LINES_SHOWN })}</span>
+        <span className="whitespace-nowrap text-muted text-xs">
+          {t('moreLines', { count: lines.length - LINES_SHOWN })}
+        </span>
       )}
     </p>
   )

@@ -10,7 +10,9 @@ import { passagesOf } from './flaw-fields'
 /** A notice's heading, as the values of `HeadFields`. */
 export function useHeadValues({ title, issuer, number, deadline }: Proposal['notice']): FormValues {
   const zone = useTimeZone() ?? 'UTC'
-  const [day, time] = (deadline?.includes('T') ? wallClock(instantOf(deadline, zone), zone) : (deadline ?? '')).split('T')
+  const [day, time] = (
+    deadline?.includes('T') ? wallClock(instantOf(deadline, zone), zone) : (deadline ?? '')
+  ).split('T')
   return { title: title ?? '', issuer: issuer ?? '', number: number ?? '', day, time: time?.slice(0, 5) }
 }
 
@@ -32,7 +34,13 @@ export function HeadFields({ values, reading }: { values: FormValues; reading: N
       <TextField label={t('issuer')} {...field('issuer')} />
       <TextField label={t('number')} {...field('number')} />
       <div className="grid grid-cols-[5fr_4fr] content-start gap-x-2 gap-y-1">
-        <TextField label={t('deadline')} name="day" data-field="deadline" type="date" defaultValue={values.day} />
+        <TextField
+          label={t('deadline')}
+          name="day"
+          data-field="deadline"
+          type="date"
+          defaultValue={values.day}
+        />
         <TextField label={t('time')} name="time" type="time" defaultValue={values.time} />
         <div className="col-span-2 text-muted text-xs">{passagesOf(reading.deadline)}</div>
       </div>

@@ -42,7 +42,9 @@ export function NoticeCorrection({
   function save(values: FormValues): Promise<Outcome> {
     // What was left alone is not sent, so that it undoes nobody else's correction.
     const before = readHead(shown)
-    const notice = Object.fromEntries(Object.entries(readHead(values)).filter(([key, value]) => value !== before[key]))
+    const notice = Object.fromEntries(
+      Object.entries(readHead(values)).filter(([key, value]) => value !== before[key]),
+    )
     const list = edited.value && {
       revision: edited.value.revision,
       flaws: drafts.map((draft) => ({ ...toFlaw(draft), from: draft.from })),
@@ -83,7 +85,9 @@ export function NoticeCorrection({
         started={flaws.flatMap(({ isStarted }, place) => (isStarted ? place : []))}
         reading={reading}
         text={text}
-        onChange={(next) => edited.update((before) => ({ revision: before?.revision ?? revision, drafts: next }))}
+        onChange={(next) =>
+          edited.update((before) => ({ revision: before?.revision ?? revision, drafts: next }))
+        }
       />
       {dropped.length > 0 && !isOvertaken && (
         <TextField

@@ -46,7 +46,10 @@ export function NoticeGrid({
   const hostWords = useHostWords()
   return (
     <ScrollBox className="max-h-[80vh]">
-      <table className="w-full table-fixed border-separate border-spacing-0 [&_td]:border-b [&_th]:border-b" style={{ minWidth: `${12 + 7.1 * flaws.length}rem` }}>
+      <table
+        className="w-full table-fixed border-separate border-spacing-0 [&_td]:border-b [&_th]:border-b"
+        style={{ minWidth: `${12 + 7.1 * flaws.length}rem` }}
+      >
         <caption className="sr-only">{t('grid.title')}</caption>
         <thead className="top-0 z-10 bg-surface sm:sticky">
           <tr>
@@ -54,16 +57,24 @@ export function NoticeGrid({
               {t('grid.unit')}
             </th>
             {flaws.map(({ runId, status, label, name }, position) => (
-              <th key={label} scope="col" className="space-y-1 border-l px-2 py-1.5 text-left align-top font-normal text-xs">
+              <th
+                key={label}
+                scope="col"
+                className="space-y-1 border-l px-2 py-1.5 text-left align-top font-normal text-xs"
+              >
                 <div className="wrap-anywhere line-clamp-3 font-medium" title={say(name)}>
                   <MaybeLink href={runId && `/runs/${runId}`} className="text-accent hover:underline">
                     {say(name)}
                   </MaybeLink>
                 </div>
-                {!say(name).includes(label) && <div className="wrap-anywhere text-[11px] text-muted">{label}</div>}
+                {!say(name).includes(label) && (
+                  <div className="wrap-anywhere text-[11px] text-muted">{label}</div>
+                )}
                 {status === null && <div className="text-muted">{t('notices.unstarted')}</div>}
                 {(status === 'failed' || status === 'cancelled') && <StatusBadge status={status} />}
-                {start && (status === null || status === 'cancelled') && <StartFlaw start={start.bind(null, position)} />}
+                {start && (status === null || status === 'cancelled') && (
+                  <StartFlaw start={start.bind(null, position)} />
+                )}
               </th>
             ))}
           </tr>
@@ -71,7 +82,10 @@ export function NoticeGrid({
         <tbody>
           {rows.map((row) => (
             <tr key={row.unit?.name ?? ''}>
-              <th scope="row" className={cn(FIRST, 'py-0.5 pr-1', row.unit ? 'font-normal' : 'font-semibold')}>
+              <th
+                scope="row"
+                className={cn(FIRST, 'py-0.5 pr-1', row.unit ? 'font-normal' : 'font-semibold')}
+              >
                 <div className="flex items-start justify-between gap-1">
                   <span className="wrap-anywhere py-0.5">{row.unit?.name ?? t('grid.own')}</span>
                   {rowAction(row)}
@@ -88,7 +102,11 @@ export function NoticeGrid({
             [
               ['totals', ({ totals }) => <StateTotals totals={totals} className="flex-col" />],
               ['allHosts', ({ hosts }) => hostWords(hosts) ?? '—'],
-              ['level', (_, at) => verdicts[at] && <LevelBadge {...verdicts[at]} className="whitespace-normal rounded-md" />],
+              [
+                'level',
+                (_, at) =>
+                  verdicts[at] && <LevelBadge {...verdicts[at]} className="whitespace-normal rounded-md" />,
+              ],
             ] as [name: 'totals' | 'allHosts' | 'level', show: (flaw: GridFlaw, at: number) => ReactNode][]
           ).map(([name, show]) => (
             <tr key={name}>
@@ -108,7 +126,11 @@ export function NoticeGrid({
   )
 }
 
-export function addressCell(runId: string | null | undefined, { unit, cells }: GridRow, at: number): string | null {
+export function addressCell(
+  runId: string | null | undefined,
+  { unit, cells }: GridRow,
+  at: number,
+): string | null {
   if (!runId) return null
   if (!unit) return `/runs/${runId}`
   const cell = cells[at]

@@ -20,7 +20,10 @@ import { reviewDrafts } from './use-review'
 function draftFlaws({ flaws }: NoticeReading, typed: FormValues): FlawDraft[] {
   return (flaws.length > 0 ? flaws.map(flawOf) : [BLANK_FLAW]).map((flaw, key) => {
     const rating = (typed.rating as Rating | undefined) || flaw.rating
-    return toDraft({ ...flaw, rating, exploited: flaw.exploited || 'exploited' in typed }, { key, read: [key] })
+    return toDraft(
+      { ...flaw, rating, exploited: flaw.exploited || 'exploited' in typed },
+      { key, read: [key] },
+    )
   })
 }
 
@@ -84,7 +87,13 @@ export function NoticeReview({
         </Callout>
       ))}
       <HeadFields values={head} reading={reading} />
-      <FlawTable drafts={drafts} sent={sent} reading={reading} text={text} onChange={(next) => edited.update(() => next)} />
+      <FlawTable
+        drafts={drafts}
+        sent={sent}
+        reading={reading}
+        text={text}
+        onChange={(next) => edited.update(() => next)}
+      />
       {children}
     </ActionForm>
   )

@@ -165,7 +165,7 @@ function resolveUnaffected(flaw: Flaw, reading: NoticeReading): string | null {
 }
 
 /** The places in the reading of the flaws that this one stands for. */
-function locateFlaw(
+export function locateFlaw(
   { ids, name, merged = [] }: Pick<Flaw, 'ids' | 'name' | 'merged'>,
   { flaws }: NoticeReading,
 ): number[] {

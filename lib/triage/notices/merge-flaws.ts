@@ -65,7 +65,9 @@ function withProducts(text: string | null | undefined, product: string | null): 
     .join('\n')
 }
 
-export type Likeness = 'same' | 'digit' | 'transposed' | 'year'
+/** The likeliest slip first. Flaws of one product often have numbers that run on. */
+export const LIKENESSES = ['same', 'transposed', 'year', 'digit'] as const
+export type Likeness = (typeof LIKENESSES)[number]
 
 export interface Lookalike {
   /** The places of the two flaws, and the id of each. */
@@ -75,7 +77,7 @@ export interface Lookalike {
 }
 
 /** The pairs of flaws of which one may be a slip for the other. */
-export function findLookalikes(flaws: Pick<Flaw, 'ids' | 'name'>[]): Lookalike[] {
+export function findLookalikes(flaws: Pick<Flaw, 'ids'>[]): Lookalike[] {
   const ids = flaws.map((flaw) => listIds(flaw.ids.join(' ')))
   return flaws.flatMap((_, first) =>
     flaws.flatMap((__, second): Lookalike[] => {

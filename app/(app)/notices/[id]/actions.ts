@@ -18,7 +18,10 @@ export async function startFlawAction(noticeId: unknown, position: unknown): Pro
   )
 }
 
-export async function answerFlawsAction(id: string, body: unknown): Promise<Outcome<{ flaws: AnsweredFlaw[] }>> {
+export async function answerFlawsAction(
+  id: string,
+  body: unknown,
+): Promise<Outcome<{ flaws: AnsweredFlaw[] }>> {
   return perform(NOTICE_UNITS.answerFlaws, { id, body }, async (result) => {
     const taken = result.flaws.filter(({ error }) => !error)
     await Promise.all(taken.slice(-5).map(({ runId }) => waitForRun(runId, 2)))

@@ -13,7 +13,13 @@ export async function nameNotice({ confirmed, proposal, fileName }: StoredNotice
   return title ?? fileName ?? (await getTranslations('notices'))('untitled')
 }
 
-export async function NoticeHeader({ notice, actor }: { notice: StoredNotice; actor: Actor }): Promise<ReactNode> {
+export async function NoticeHeader({
+  notice,
+  actor,
+}: {
+  notice: StoredNotice
+  actor: Actor
+}): Promise<ReactNode> {
   const [t, zone] = await Promise.all([getTranslations(), getTimeZone()])
   const { id, confirmed, proposal, items } = notice
   const { issuer, number, deadline } = confirmed?.notice ?? proposal.notice
@@ -32,7 +38,10 @@ export async function NoticeHeader({ notice, actor }: { notice: StoredNotice; ac
         {issuer && <span>{issuer}</span>}
         {number && <span>{number}</span>}
         {deadline && (
-          <Deadline deadline={instantOf(deadline, zone)} open={items.some(({ status }) => status !== 'succeeded')} />
+          <Deadline
+            deadline={instantOf(deadline, zone)}
+            open={items.some(({ status }) => status !== 'succeeded')}
+          />
         )}
         <a href={`/api/v1/notices/${id}/file`} className="text-accent hover:underline">
           {t('notices.file')}

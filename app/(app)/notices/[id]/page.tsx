@@ -27,14 +27,14 @@ export default async function NoticePage({ params }: ItemProps): Promise<ReactNo
   if (!notice.confirmed) {
     return (
       <PageFrame>
-        <NoticeHeader notice={notice} />
+        <NoticeHeader notice={notice} actor={actor} />
         <Callout>{t('unconfirmed')}</Callout>
       </PageFrame>
     )
   }
   return (
     <PageFrame>
-      <NoticeHeader notice={notice} />
+      <NoticeHeader notice={notice} actor={actor} />
       <div className="flex flex-wrap items-center gap-2 empty:hidden">
         <NoticeUnits noticeId={notice.id} actor={actor} />
 
@@ -44,7 +44,7 @@ export default async function NoticePage({ params }: ItemProps): Promise<ReactNo
       </div>
       <MemoryCard actor={actor} subjects={notice.items} of={`/notices/${notice.id}`} />
 
-      <Workspace notice={notice} actor={actor} />
+      <Workspace notice={notice} actor={actor} query={query} />
 
       <NoticeReport notice={notice} actor={actor} />
     </PageFrame>

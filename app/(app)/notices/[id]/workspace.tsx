@@ -71,7 +71,12 @@ export async function Workspace({
               label={t('grid.show')}
               tabs={[
                 { href: address(false), label: t('grid.all'), current: !isFiltered, count: grid.rows.length },
-                { href: address(true), label: t('grid.attention'), current: isFiltered, count: urgent.length },
+                {
+                  href: address(true),
+                  label: t('grid.attention'),
+                  current: isFiltered,
+                  count: urgent.length,
+                },
               ]}
             />
             <StateTotals totals={grid.totals} className="py-2 pl-3 text-xs" />
@@ -88,7 +93,12 @@ export async function Workspace({
             rowAction={(row) =>
               isAnalyst &&
               row.unit?.id && (
-                <AnswerForUnit name={row.unit.name} answering={answering} unitId={row.unit.id} flaws={listOpenFlaws(grid, row)} />
+                <AnswerForUnit
+                  name={row.unit.name}
+                  answering={answering}
+                  unitId={row.unit.id}
+                  flaws={listOpenFlaws(grid, row)}
+                />
               )
             }
           />
