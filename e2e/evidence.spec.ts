@@ -8,7 +8,7 @@ import {
   card,
   createFirstAccount,
   downloadDocx,
-  openPage,
+  openOwnCell, openPage,
   PROMPTS,
   signIn,
   startTriage,
@@ -57,6 +57,7 @@ test('a PDF notice and a spreadsheet give the hosts, each with its reason, in th
   await addAssets(page, 'Choose files', '台账.xlsx', sheet)
   await page.getByLabel('Choose files').setInputFiles(file('通知.pdf', noticePdf()))
   await page.getByRole('button', { name: 'Confirm and start' }).click()
+  await openOwnCell(page)
 
   await expect(card(page, 'Asset match').getByRole('listitem')).toHaveText([
     /^edge.*3\.0\.0 to before 3\.5\.7.*Affected$/,

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test'
 import { HALF_READ, noticeLines, noticePdf, THREE_FLAWS } from '../test/notices'
-import { alertIn, card, createFirstAccount, downloadDocx, openPage, test } from './support/browser'
+import { alertIn, card, createFirstAccount, downloadDocx, openOwnCell, openPage, test } from './support/browser'
 import { startServer } from './support/server'
 
 const pdf = (name: string, buffer: Buffer) => ({ name, buffer, mimeType: 'application/pdf' })
@@ -18,15 +18,16 @@ test('a notice with three flaws is corrected, confirmed and reported on as one',
     await files.setInputFiles(pdf('通知.pdf', noticePdf(noticeLines({ flaws: THREE_FLAWS }))))
     await expect(page.getByLabel('Number')).toHaveValue('示网办〔2026〕18号')
     await expect(page.getByLabel('Deadline')).toHaveValue('2026-04-24')
+    await page.getByRole('button', { name: /^泛微e-cology/ }).click()
     const second = page.getByRole('group', { name: 'Vulnerability 2' })
     await expect(second.getByLabel('Affected versions')).toHaveValue('泛微e-cology 9.0至10.58（不含）')
     await page.getByLabel('Issuer').fill('示例市委网信办')
     await page.getByRole('checkbox', { name: 'Vulnerability 3' }).uncheck()
     await page.getByRole('button', { name: 'Confirm and start 2 triages' }).dblclick()
 
-    const flaws = card(page, 'Vulnerabilities')
-    await expect(flaws.getByRole('link')).toHaveCount(2)
-    await expect(flaws.getByText('Waiting')).toHaveCount(2)
+    const flaws = card(page, 'Flaws by unit')
+    await expect(flaws.getByRole('columnheader').getByRole('link')).toHaveCount(2)
+    await expect(flaws.getByRole('row', { name: /^Own/ }).getByRole('cell')).toHaveText([/^(Late|Waiting)/, /^(Late|Waiting)/, /^Unknown/])
     const { text } = await downloadDocx(page, 'Download the combined report')
     expect(text).toContain('示例市委网信办：')
     expect(text).toContain('用友NC反序列化漏洞。尚未开展排查')
@@ -66,8 +67,8 @@ test('a passage that the ranges leave out is highlighted, and clears nobody unti
     )
     await expect(flaw.locator('mark')).toHaveText(['停止维护'])
     await page.getByRole('button', { name: 'Confirm and start' }).click()
+    await openOwnCell(page)
 
-    await page.waitForURL(/\/runs\//)
     const statuses = async () => {
       const reply = await page.request.get(`${server.url}/api/v1${new URL(page.url()).pathname}/hosts`)
       const { hosts }: { hosts: { host: string; status: string }[] } = await reply.json()

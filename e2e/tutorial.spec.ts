@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect } from '@playwright/test'
-import { answer, card, createFirstAccount, downloadDocx, openPage, PROMPTS, test } from './support/browser'
+import { answer, card, createFirstAccount, downloadDocx, openOwnCell, openPage, PROMPTS, test } from './support/browser'
 import { startServer } from './support/server'
 
 const TUTORIAL = readFileSync('docs/tutorial.md', 'utf8')
@@ -18,6 +18,7 @@ test('the tutorial goes as it is written', async ({ browser }, { outputDir }) =>
     await expect(page.getByRole('dialog')).toHaveCount(0)
     await expect(page.getByLabel('Issuer')).toHaveValue('Example City Cybersecurity Office')
     await page.getByRole('button', { name: 'Confirm and start' }).click()
+    await openOwnCell(page)
 
     await expect(card(page, PROMPTS.asset)).toBeVisible()
     await page.getByRole('link', { name: /^Hosts/ }).click()

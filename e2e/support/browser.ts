@@ -103,6 +103,12 @@ export function card(page: Page, name: string | RegExp): Locator {
   return page.getByRole('region', { name })
 }
 
+/** From a notice's page, follows the organisation's own cell of its first flaw. */
+export async function openOwnCell(page: Page): Promise<void> {
+  await page.getByRole('row', { name: /^Own organisation/ }).getByRole('link').first().click()
+  await page.waitForURL(/\/runs\//)
+}
+
 export const PROMPTS = {
   asset: /Has any host run/,
   exposure: /reachable from the internet/,

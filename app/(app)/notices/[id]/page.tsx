@@ -22,7 +22,7 @@ export async function generateMetadata({ params }: ItemProps): Promise<Metadata>
   return { title: await nameNotice((await load((await params).id)).notice) }
 }
 
-export default async function NoticePage({ params }: ItemProps): Promise<ReactNode> {
+export default async function NoticePage({ params, searchParams }: ItemProps): Promise<ReactNode> {
   const [{ actor, notice }, t] = await Promise.all([load((await params).id), getTranslations('notices')])
   if (!notice.confirmed) {
     return (
@@ -44,7 +44,7 @@ export default async function NoticePage({ params }: ItemProps): Promise<ReactNo
       </div>
       <MemoryCard actor={actor} subjects={notice.items} of={`/notices/${notice.id}`} />
 
-      <Workspace notice={notice} actor={actor} query={query} />
+      <Workspace notice={notice} actor={actor} query={await searchParams} />
 
       <NoticeReport notice={notice} actor={actor} />
     </PageFrame>
