@@ -1,6 +1,14 @@
 import { expect } from '@playwright/test'
 import { HALF_READ, noticeLines, noticePdf, THREE_FLAWS } from '../test/notices'
-import { alertIn, card, createFirstAccount, downloadDocx, openOwnCell, openPage, test } from './support/browser'
+import {
+  alertIn,
+  card,
+  createFirstAccount,
+  downloadDocx,
+  openOwnCell,
+  openPage,
+  test,
+} from './support/browser'
 import { startServer } from './support/server'
 
 const pdf = (name: string, buffer: Buffer) => ({ name, buffer, mimeType: 'application/pdf' })
@@ -27,7 +35,11 @@ test('a notice with three flaws is corrected, confirmed and reported on as one',
 
     const flaws = card(page, 'Flaws by unit')
     await expect(flaws.getByRole('columnheader').getByRole('link')).toHaveCount(2)
-    await expect(flaws.getByRole('row', { name: /^Own/ }).getByRole('cell')).toHaveText([/^(Late|Waiting)/, /^(Late|Waiting)/, /^Unknown/])
+    await expect(flaws.getByRole('row', { name: /^Own/ }).getByRole('cell')).toHaveText([
+      /^(Late|Waiting)/,
+      /^(Late|Waiting)/,
+      /^Unknown/,
+    ])
     const { text } = await downloadDocx(page, 'Download the combined report')
     expect(text).toContain('示例市委网信办：')
     expect(text).toContain('用友NC反序列化漏洞。尚未开展排查')

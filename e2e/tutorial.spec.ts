@@ -1,6 +1,15 @@
 import { readFileSync } from 'node:fs'
 import { expect } from '@playwright/test'
-import { answer, card, createFirstAccount, downloadDocx, openOwnCell, openPage, PROMPTS, test } from './support/browser'
+import {
+  answer,
+  card,
+  createFirstAccount,
+  downloadDocx,
+  openOwnCell,
+  openPage,
+  PROMPTS,
+  test,
+} from './support/browser'
 import { startServer } from './support/server'
 
 const TUTORIAL = readFileSync('docs/tutorial.md', 'utf8')

@@ -37,12 +37,17 @@ async function expectRow(page: Page, name: string, states: string[]): Promise<vo
   await expect(cells).toHaveText(states.map((state) => new RegExp(`^${state}`)))
 }
 
-async function dropNotice(page: Page, flaws: [product: string, id: string, versions?: string][]): Promise<void> {
+async function dropNotice(
+  page: Page,
+  flaws: [product: string, id: string, versions?: string][],
+): Promise<void> {
   const lines = flaws.flatMap(([product, id, versions = '< 2.0'], at) => [
     `${'一二三四五六七八'[at]}、${product}命令执行漏洞（${id}）`,
     `影响版本：${product} ${versions}`,
   ])
-  const buffer = Buffer.from(noticeLines({ flaws: [...lines, '九、工作要求'], deadline: '2099年4月24日17时' }).join('\n'))
+  const buffer = Buffer.from(
+    noticeLines({ flaws: [...lines, '九、工作要求'], deadline: '2099年4月24日17时' }).join('\n'),
+  )
   await expect(page.getByLabel('Choose files')).toBeEnabled()
   await page.getByLabel('Choose files').setInputFiles({ name: '通知.txt', mimeType: 'text/plain', buffer })
 }
@@ -62,7 +67,9 @@ async function openSentNotice(page: Page): Promise<string> {
   return id
 }
 
-test('eight flaws are confirmed on one screen, after a slip is merged and a flaw dropped', async ({ browser }) => {
+test('eight flaws are confirmed on one screen, after a slip is merged and a flaw dropped', async ({
+  browser,
+}) => {
   const page = await signIn(await openPage(browser, server.url))
   await dropNotice(page, [
     ['Elm Shop', 'CVE-2099-1234'],
@@ -76,9 +83,13 @@ test('eight flaws are confirmed on one screen, after a slip is merged and a flaw
   const table = page.getByRole('table', { name: 'Vulnerabilities' })
   await expect(table.getByRole('textbox')).toHaveCount(0)
 
-  await expect(table.getByRole('row', { name: /CVE-2099-1243/ })).toContainText('Two digits swapped from CVE-2099-1234')
+  await expect(table.getByRole('row', { name: /CVE-2099-1243/ })).toContainText(
+    'Two digits swapped from CVE-2099-1234',
+  )
   await button(table, 'Merge').click()
-  await expect(table.getByRole('row').nth(1)).toContainText(/CVE-2099-1234 · CVE-2099-1243.*< 2\.0.*3\.0至3\.2/s)
+  await expect(table.getByRole('row').nth(1)).toContainText(
+    /CVE-2099-1234 · CVE-2099-1243.*< 2\.0.*3\.0至3\.2/s,
+  )
   await button(page, 'Remove vulnerability 2').click()
   await button(page, 'Undo the removal').click()
   await button(page, 'Remove vulnerability 7').click()
@@ -100,7 +111,9 @@ test('a notice of one flaw that we do not run takes one click after it is confir
   await expect(card(page, 'Your own answers')).toBeHidden()
 })
 
-test('many flaws are answered at once, with what the ledger shows offered and a match held against a "no"', async ({ browser }) => {
+test('many flaws are answered at once, with what the ledger shows offered and a match held against a "no"', async ({
+  browser,
+}) => {
   const page = await signIn(await openPage(browser, server.url))
   await openSentNotice(page)
   await expectRow(page, '东区', ['Waiting', 'Waiting', 'Affected.*1 unfixed', 'Waiting'])
@@ -133,7 +146,9 @@ test('many flaws are answered at once, with what the ledger shows offered and a 
   await expect(page).toHaveURL(new RegExp(`/runs/.*unit=${unitIds[1]}`))
 })
 
-test('a correction widens a range, drops a flaw for a reason, merges two and adds one', async ({ browser }) => {
+test('a correction widens a range, drops a flaw for a reason, merges two and adds one', async ({
+  browser,
+}) => {
   const page = await signIn(await openPage(browser, server.url))
   await openSentNotice(page)
   await button(page, 'We run none of these 3').click()

@@ -105,7 +105,11 @@ export function card(page: Page, name: string | RegExp): Locator {
 
 /** From a notice's page, follows the organisation's own cell of its first flaw. */
 export async function openOwnCell(page: Page): Promise<void> {
-  await page.getByRole('row', { name: /^Own organisation/ }).getByRole('link').first().click()
+  await page
+    .getByRole('row', { name: /^Own organisation/ })
+    .getByRole('link')
+    .first()
+    .click()
   await page.waitForURL(/\/runs\//)
 }
 
