@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test'
-import { readSheets, workbook } from '../test/workbooks'
+import { type FlawReply, fillReply } from '../test/forms'
 import {
   alertIn,
   answer,
@@ -19,12 +19,10 @@ test.beforeAll(async () => {
 })
 test.afterAll(() => server.stop())
 
-async function importForm(page: Page, findings: Record<string, string>): Promise<void> {
+async function importForm(page: Page, reply: FlawReply): Promise<void> {
   const url = await page.getByRole('link', { name: 'Download form' }).getAttribute('href')
-  const [questions, hosts] = await readSheets(await (await page.request.get(url)).body())
-  for (const [nodeId, finding] of Object.entries(findings))
-    questions.rows.find((cells) => cells[3] === `${nodeId}/finding`)[1] = finding
-  const buffer = Buffer.from(workbook({ Questions: questions, Hosts: hosts }))
+  const form = await (await page.request.get(url)).body()
+  const buffer = Buffer.from(await fillReply(form, { flaws: { 'CVE-2026-40887': reply } }))
   await expect(page.getByLabel('Import returned form')).toBeEnabled()
   await page
     .getByLabel('Import returned form')
@@ -52,15 +50,15 @@ test('a form that contradicts itself is shown as a conflict, and taking a risk b
   const [unit] = (await api.send('GET', '/units')).units
   await api.send('POST', `${run}/units`, { unitIds: [unit.id], due: '2099-01-01' })
   await page.goto(`${run}?tab=units&unit=${unit.id}`)
-  await importForm(page, { ask_asset_check: '否', ask_exposure: '是' })
+  await importForm(page, { affected: '否', exposure: '是' })
   await expect(page.getByText('What is on record does not agree')).toBeVisible()
 
   await page.goto(run)
   await expect(card(page, 'Verdict so far')).toContainText('High risk (provisional)')
   await page.getByRole('link', { name: /Conflict in 东区分局.*is or was exposed/ }).click()
-  await importForm(page, { ask_exposure: '否' })
-  await page.getByLabel('Why the earlier report was wrong').fill('电话核实，首表填错')
-  await page.getByRole('button', { name: 'Take it back and import' }).click()
+  await importForm(page, { exposure: '否' })
+  await page.getByLabel('Reason for importing it').fill('电话核实，首表填错')
+  await page.getByRole('button', { name: 'Import anyway' }).click()
   await expect(card(page, 'This unit alone')).toContainText('Not affected')
   await expect(page.getByText('What is on record does not agree')).toBeHidden()
 })

@@ -5,6 +5,7 @@ import { common } from './common'
 import { editions } from './editions'
 import { editor } from './editor'
 import { evidence } from './evidence'
+import { forms } from './forms'
 import { gates } from './gates'
 import { home } from './home'
 import { hosts } from './hosts'
@@ -62,6 +63,7 @@ export const CATALOG = {
   ...secrets,
   ...triggers,
   ...units,
+  ...forms,
   ...planner,
   ...rules,
   ...mcp,

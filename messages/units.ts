@@ -62,8 +62,6 @@ export const units = {
       'Questions: {answered, number} answered, {corrected, number} corrected, {unchanged, number} unchanged, {blank, number} left blank.',
       '新回答 {answered, number} 题，更正 {corrected, number} 题，未变 {unchanged, number} 题，留空 {blank, number} 题。',
     ],
-    withdrawalReason: ['Why the earlier report was wrong', '此前报告有误的原因'],
-    withdraw: ['Take it back and import', '撤回并导入'],
     remove: ['Take off this triage', '移出本次排查'],
     reason: ['Reason', '理由'],
     reasonHint: [

@@ -81,13 +81,13 @@ export function sendJson<Value>(url: string, body: unknown = {}, method = 'POST'
 /** Uses XMLHttpRequest because `fetch` cannot report how much has been sent. */
 export function upload<Value>(
   url: string,
-  file: File,
+  files: File | File[],
   onProgress: (percent: number) => void = () => {},
 ): Promise<Outcome<Value>> {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest()
     const body = new FormData()
-    body.set('file', file)
+    for (const file of [files].flat()) body.append('file', file)
     request.open('POST', url)
     request.responseType = 'json'
     request.upload.onprogress = ({ loaded, total }) => onProgress(Math.floor((100 * loaded) / (total || 1)))

@@ -2,6 +2,7 @@ import type { Operation } from '../_shared/operation'
 import { ASSISTANT, PLANS } from './assistant'
 import { EDITIONS } from './editions'
 import { EVIDENCE } from './evidence'
+import { FORMS } from './forms'
 import { INBOX } from './inbox'
 import { INTELLIGENCE, INVENTORIES } from './inventories'
 import { MCP } from './mcp'
@@ -32,6 +33,7 @@ export const OPERATIONS_BY_TAG = {
   Register: REGISTER,
   Memory: MEMORY,
   'Regulators’ tables': TABLES,
+  Forms: FORMS,
   Workflows: WORKFLOWS,
   Editing: EDITING,
   Trials: TRIALS,

@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import { LIMITS } from '@/lib/base/limits'
 import { setHosts } from '@/lib/triage/cases/change-case'
+import { exportUnitForm } from '@/lib/triage/forms/export-forms'
+import { reasonSchema } from '@/lib/triage/forms/import-batch'
+import { importUnitForm } from '@/lib/triage/forms/import-form'
 import { dueSchema, setUnitDue } from '@/lib/triage/inbox/move-due'
 import { correctAnswer } from '@/lib/triage/runs/correct-answer'
 import { getBoard, loadUnit } from '@/lib/triage/units/board'
-import { importUnitForm } from '@/lib/triage/units/form-in'
-import { exportUnitForm } from '@/lib/triage/units/form-out'
 import { removalSchema, removeUnit, sendingSchema, sendToUnits } from '@/lib/triage/units/send'
 import { unitSchema } from '@/lib/triage/units/unit-list'
 import { addUnits, deleteUnit, listUnits, pastedSchema, updateUnit } from '@/lib/triage/units/units'
@@ -116,11 +117,7 @@ export const UNITS = {
     details: 'A refusal may have `faults: [{cell, message}]` beside `error`.',
     access: 'analyst',
     query: z.object({
-      reason: z
-        .string()
-        .max(500)
-        .optional()
-        .describe('Why the form may take back a risk that the unit reported.'),
+      reason: reasonSchema.describe('Why the form goes in, though it is out of date or takes back a risk.'),
     }),
     body: upload(LIMITS.uploadBytes),
     errors: [
@@ -128,6 +125,7 @@ export const UNITS = {
       'not-a-form',
       'form-of-another-triage',
       'form-of-another-unit',
+      'form-outdated',
       'form-withdraws-risk',
     ],
     run: ({ actor, params, query, body }) =>

@@ -78,6 +78,23 @@ export function upload(limit: number): Body<Upload> {
   return { raw: 'upload', read: (request) => readUpload(request, limit), check: (sent) => sent as Upload }
 }
 
+/** Several files, each in a field `file`. The limit is for all of them together. */
+export function uploads(limit: number): Body<{ fileName: string; bytes: Uint8Array }[]> {
+  async function read({ body, headers }: Request): Promise<unknown> {
+    const bytes = await readUpTo(body, limit, Number.POSITIVE_INFINITY)
+    if (!bytes) throw tooLarge(limit)
+    const fields = await new Response(bytes as BodyInit, { headers }).formData().catch((cause: unknown) => {
+      throw badUpload(messageOf(cause))
+    })
+    const files = fields.getAll('file').filter((field) => field instanceof File)
+    if (files.length === 0) throw badUpload('it has no such file')
+    return Promise.all(
+      files.map(async (file) => ({ fileName: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })),
+    )
+  }
+  return { raw: 'upload', read, check: (sent) => sent as never }
+}
+
 /** Hands over the request, for an operation that must decide how to read it. */
 export function unread(raw: 'upload' | 'any', json?: JsonBody): Body<Request> {
   return { raw, json, read: async (request) => request, check: (sent) => sent as Request }

@@ -12,7 +12,7 @@ import { FileButton } from '@/components/ui/file-button'
 import { DownloadLink } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { useChange, useResult } from '@/components/ui/use-action'
-import type { FormResult } from '@/lib/triage/units/form-in'
+import type { FormResult } from '@/lib/triage/forms/take-form'
 
 export interface UnitActions {
   setDue(input: unknown): Promise<Outcome>
@@ -28,6 +28,7 @@ export function UnitControls({
   actions: UnitActions | null
 }): ReactNode {
   const t = useTranslations('units')
+  const forms = useTranslations('replyForms')
   const formUrl = `/api/v1${formPath}`
   const language = useLocale()
   const change = useChange()
@@ -71,20 +72,20 @@ export function UnitControls({
       {(failure || result) && (
         <div className="w-full whitespace-pre-line">
           <FailureNote failure={failure} />
-          {file && failure?.code === 'form-withdraws-risk' && (
+          {file && (failure?.code === 'form-withdraws-risk' || failure?.code === 'form-outdated') && (
             <form
               className="mt-3 flex flex-wrap items-end gap-2"
               action={(values) => send(file, String(values.get('reason')))}
             >
               <TextField
-                label={t('withdrawalReason')}
+                label={forms('reason')}
                 name="reason"
                 required
                 maxLength={500}
                 className="min-w-64 flex-1"
               />
               <Button type="submit" variant="danger" busy={pending}>
-                {t('withdraw')}
+                {forms('useAnyway')}
               </Button>
             </form>
           )}

@@ -20,8 +20,23 @@ export const storedTriage = {
   modelSummary: jsonColumn('Triage.modelSummaryJson', modelSummarySchema),
 }
 
+const formHistorySchema = z.object({
+  /** By node, what the forms said last. */
+  answers: z.record(z.string(), jsonObjectSchema.nullable()),
+  /** Each form that was taken: when it was made, a digest of it, and between which times its answers were stored. */
+  taken: z.array(
+    z.object({ madeAt: z.string().nullable(), digest: z.string(), from: z.string(), to: z.string() }),
+  ),
+})
+export type FormHistory = z.infer<typeof formHistorySchema>
+
+/** Release 0.1.0 kept only the answers. */
+function startHistory(answers: FormHistory['answers']): FormHistory {
+  return { answers, taken: [] }
+}
+
 export const storedUnit = {
   hosts: jsonColumn('TriageUnit.hostsJson', z.array(hostSchema)),
-  form: jsonColumn('TriageUnit.formJson', z.record(z.string(), jsonObjectSchema.nullable())),
+  form: jsonColumn('TriageUnit.formJson', formHistorySchema, [startHistory]),
   removal: jsonColumn('TriageUnit.removalJson', removedUnitSchema.shape.removal),
 }

@@ -18,14 +18,12 @@ import { listOpenQuestions } from '@/lib/triage/inbox/list'
 import { correctAnswer } from '@/lib/triage/runs/correct-answer'
 import { withCurrentSummary } from '@/lib/triage/runs/current-output'
 import { listOpenTriages } from '@/lib/triage/runs/list-runs'
-import { formWith, ok, refused, send } from '@/test/api-client'
+import { ok, refused, send } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 import { ANALYST, ASK, drive, openTriage, person } from '@/test/runs'
 import { host } from '@/test/triage-cases'
 import { readSheets, workbook } from '@/test/workbooks'
 import { getBoard } from './board'
-import { importUnitForm } from './form-in'
-import { exportUnitForm } from './form-out'
 import { removeUnit, sendToUnits } from './send'
 import { addUnits, listUnits } from './units'
 
@@ -277,103 +275,4 @@ it('the host sheet has every part’s rows, and each goes back to its own table'
   })
   const triage = await loadCase(id)
   expect([triage, ...triage.units].map(statuses)).toEqual([['affected'], ['fixed'], ['unknown']])
-})
-
-describe('a returned form', () => {
-  async function filled(id, answers, hostRows = []) {
-    const [questions, hosts] = await readSheets((await exportUnitForm(id, east, 'zh')).bytes)
-    const lineOf = (key) => questions.rows.findIndex((cells) => cells[3] === key)
-    for (const [key, value] of Object.entries(answers)) questions.rows[lineOf(key)][1] = value
-    const bytes = workbook({ 问题: questions, 主机: { rows: [...hosts.rows.slice(0, 2), ...hostRows] } })
-    return { fileName: 'form.xlsx', bytes, cell: (key) => `问题!B${lineOf(key) + 1}` }
-  }
-
-  it('is taken once, and a later one erases nothing', async () => {
-    const id = await sent()
-    const take = (file) => importUnitForm(ANALYST, id, east, file)
-    expect(await take(await exportUnitForm(id, east, 'en'))).toMatchObject({ answered: 0, blank: 5 })
-    const answers = { [`${ASSET}/finding`]: '是', [`${ASSET}/notes`]: '=1+1', 'ask_exposure/finding': '否' }
-    const rows = [['web-1', '', '', '2.10', '受影响'], ['web-2']]
-    const form = await filled(id, answers, rows)
-    expect(await take(form)).toEqual({ answered: 2, corrected: 0, unchanged: 0, blank: 3 })
-    const [unit] = (await loadCase(id)).units
-    expect(unit.hosts).toMatchObject([{ version: '2.10', status: 'affected' }, { status: 'unknown' }])
-    expect([unit.questions[0].answer.notes, await open(id, east)]).toEqual(['=1+1', FOUR.slice(1)])
-    await correct(id, east, { ...NO, notes: '电话核实' }, 'ask_exposure')
-    expect(await take(form)).toMatchObject({ answered: 0, corrected: 0 })
-    const changed = await filled(
-      id,
-      { ...answers, 'ask_exposure/finding': '', 'ask_compromise/finding': 'Yes' },
-      rows,
-    )
-    expect(await take(changed)).toMatchObject({ answered: 1, corrected: 0 })
-    const findings = (await loadCase(id)).units[0].questions.map(({ answer }) => answer?.finding)
-    expect(findings).toEqual(['yes', 'no', undefined, 'yes', undefined])
-  })
-
-  it('corrects an address in its row, as an answer does, and keeps a namesake apart', async () => {
-    const id = await sent()
-    const take = async (...rows) =>
-      importUnitForm(ANALYST, id, east, await filled(id, { [`${ASSET}/finding`]: '是' }, rows))
-    const row = (name, last, status = '受影响') => [name, `192.0.2.${last}`, '', '', status]
-    const table = async (unit) =>
-      (await loadCase(id)).units[unit].hosts.map(({ host, ip, status }) => `${host} ${ip.slice(8)} ${status}`)
-    await take(row('web', 1), row('db', 2))
-    await take(row('web', 11), row('db', 2))
-    expect(await table(0)).toEqual(['web 11 affected', 'db 2 affected'])
-    await take(row('web', 11), row('db', 3, '已修复'))
-    await take(row('web', 4))
-    expect(await table(0)).toEqual(['web 11 affected', 'db 2 affected', 'db 3 fixed', 'web 4 affected'])
-
-    const pasted = (last) => ({ ...YES, hosts: `host,ip\nweb,192.0.2.${last}` })
-    await reply(id, west, pasted(1))
-    await correct(id, west, pasted(11))
-    await reply(id, west, pasted(1), 'ask_remediation')
-    expect(await table(1)).toEqual(['web 11 fixed'])
-  })
-
-  it('keeps a compromise that it reports beside a “no”, also when a later form leaves it blank', async () => {
-    const id = await sent()
-    await importUnitForm(
-      ANALYST,
-      id,
-      east,
-      await filled(id, { [`${ASSET}/finding`]: '否', 'ask_compromise/finding': '是' }),
-    )
-    expect((await getBoard(id)).units[0].verdict).toMatchObject({
-      status: 'under_investigation',
-      incident: true,
-    })
-    expect(await open(id, east)).toEqual(FOUR.filter((nodeId) => nodeId !== 'ask_compromise'))
-    await importUnitForm(ANALYST, id, east, await filled(id, { 'ask_remediation/finding': '否' }))
-    expect((await getRun(id)).verdict.incident).toBe(true)
-  })
-
-  it('is refused whole, with every fault and its cell, or if it is another’s', async () => {
-    const [id, other] = [await sent(), await sent()]
-    const answers = {
-      [`${ASSET}/finding`]: '是',
-      'ask_exposure/finding': '大概',
-      'ask_attack_traces/finding': '否',
-    }
-    const form = await filled(id, answers, [['web-1', '', '', 2.1, '还行']])
-    const post = (run, unit, bytes = form.bytes) =>
-      send(`POST /runs/${run}/units/${unit}/form`, { ...api, body: formWith(bytes, 'f.xlsx') })
-    const cells = async (bytes) =>
-      (await refused(post(id, east, bytes), 422, 'invalid-form')).faults.map(({ cell }) => cell)
-    expect(await cells(form.bytes)).toEqual([
-      '主机!D3',
-      '主机!E3',
-      form.cell('ask_exposure/finding'),
-      form.cell('ask_attack_traces/checked'),
-    ])
-    const denial = await filled(id, { [`${ASSET}/finding`]: '否' }, [['web-1']])
-    expect(await cells(denial.bytes)).toEqual([form.cell(`${ASSET}/finding`)])
-    const stray = await filled(id, { [`paicha-form/${id}/${east}`]: '是' })
-    expect(await cells(stray.bytes)).toEqual(['问题!B1'])
-    await refused(post(id, west), 422, 'form-of-another-unit')
-    await refused(post(other, east), 422, 'form-of-another-triage')
-    await refused(post(id, east, 'host,status'), 422, 'not-a-form')
-    expect((await getBoard(id)).units[0].state).toBe('silent')
-  })
 })

@@ -6,6 +6,7 @@ import { requireActor } from '@/app/_shared/session'
 import { MemoryCard } from '@/components/report/memory-card'
 import { NoticeTables } from '@/components/report/tables/notice-tables'
 import { NoticeUnits } from '@/components/triage/units/notice-units'
+import { NoticeForms } from '@/components/triage/forms/notice-forms'
 import { Callout } from '@/components/ui/callout'
 import { PageFrame } from '@/components/ui/shell/page-frame'
 import { getNotice } from '@/lib/triage/notices/notices'
@@ -38,7 +39,7 @@ export default async function NoticePage({ params, searchParams }: ItemProps): P
       <div className="flex flex-wrap items-center gap-2 empty:hidden">
         <NoticeUnits noticeId={notice.id} actor={actor} />
 
-        {/* Forms: the zip, returned files and late units */}
+        <NoticeForms notice={notice} actor={actor} />
 
         <NoticeTables actor={actor} notice={notice} />
       </div>

@@ -1,7 +1,6 @@
-import { Check, Copy } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useId, useState } from 'react'
-import { Button } from '@/components/ui/button'
+import { type ReactNode, useId } from 'react'
+import { CopyButton } from '@/components/ui/copy-button'
 import { ScrollBox } from '@/components/ui/scroll-box'
 
 /** Not a modal dialog: it may appear during typing, and a key press must not answer it. */
@@ -20,6 +19,7 @@ export function NoticeCard({
   children: ReactNode
 }): ReactNode {
   const id = useId()
+  const t = useTranslations('held')
   return (
     <section
       role="alert"
@@ -34,34 +34,18 @@ export function NoticeCard({
       </div>
       <ScrollBox className="max-h-64 space-y-2">{children}</ScrollBox>
       <div className="flex flex-wrap justify-end gap-2">
-        {copy && <CopyButton text={copy} />}
+        {copy && (
+          <CopyButton
+            size="small"
+            variant="ghost"
+            className="mr-auto"
+            text={copy}
+            label={t('copy')}
+            done={t('copied')}
+          />
+        )}
         {actions}
       </div>
     </section>
-  )
-}
-
-function CopyButton({ text }: { text: string }): ReactNode {
-  const t = useTranslations('held')
-  const [copied, setCopied] = useState<string | null>(null)
-
-  // Through the event, because `navigator.clipboard` is missing on plain HTTP.
-  function copy(): void {
-    const fill = (event: ClipboardEvent): void => {
-      event.preventDefault()
-      event.stopPropagation()
-      event.clipboardData?.setData('text/plain', text)
-      setCopied(text)
-    }
-    addEventListener('copy', fill, true)
-    document.execCommand('copy')
-    removeEventListener('copy', fill, true)
-  }
-
-  return (
-    <Button size="small" variant="ghost" className="mr-auto" onClick={copy} onBlur={() => setCopied(null)}>
-      {copied === text ? <Check /> : <Copy />}
-      {t(copied === text ? 'copied' : 'copy')}
-    </Button>
   )
 }

@@ -74,7 +74,10 @@ export function listAnswers({ questions }: Pick<Part, 'questions'>): TopicAnswer
 }
 
 /** Each of these questions asks about an affected host. Attempts prove nothing, since anyone is scanned. */
-export function presumesAffected({ topic, finding }: TopicAnswer): boolean {
+export function presumesAffected({
+  topic,
+  finding,
+}: Pick<TopicAnswer, 'finding'> & { topic: Topic | null }): boolean {
   return topic === 'remediation'
     ? finding === 'no'
     : finding === 'yes' && (topic === 'exposure' || topic === 'compromise')

@@ -11,8 +11,8 @@ import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 import { describeRisk } from '@/lib/triage/rules/wording/conflicts'
 import { someNames } from '@/lib/triage/rules/wording/host-counts'
 import { type Form, unansweredValues } from '@/lib/workflow/form'
-import type { Fault } from './form-faults'
-import type { ReturnedAnswer } from './form-read'
+import type { Fault } from './faults'
+import type { ReturnedAnswer } from './read-answers'
 
 // What a returned form changes. A blank cell changes nothing: a later form may hold only the news.
 
@@ -102,10 +102,23 @@ export function findWithdrawals(changes: FormChange[]): (Fault & { nodeId: strin
   })
 }
 
-/** The rows that were at risk, and that the form clears. */
-export function findClearedHosts(before: Host[], after: Host[], cell: string): Fault[] {
+/** The rows that were at risk, and that the form clears. What only an inventory said, a unit's justification overrules. */
+export function findClearedHosts(
+  before: Host[],
+  after: Host[],
+  changes: FormChange[],
+  cell: string,
+): Fault[] {
+  const isConfirmed = changes.some(
+    ({ form, standing }) =>
+      form.topic === 'asset' && standing && hostAnswer(form, standing).finding === 'yes',
+  )
+  const isOverruled = ({ status, match }: Host, at: number): boolean =>
+    !isConfirmed && status === 'affected' && match?.status === 'affected' && Boolean(after[at]?.justification)
   // An answer changes rows in their places, and adds at the end.
-  const cleared = before.filter((host, at) => wasAffected(host) && after[at]?.status === 'not_affected')
+  const cleared = before.filter(
+    (host, at) => wasAffected(host) && after[at]?.status === 'not_affected' && !isOverruled(host, at),
+  )
   const closed = before.filter((host, at) => host.exposure === 'yes' && after[at]?.exposure === 'no')
   const told = (hosts: Host[], { en, zh }: Phrase): Fault | false => {
     const names = someNames(hosts)

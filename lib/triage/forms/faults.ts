@@ -7,9 +7,19 @@ import type { Sheet, SheetRow } from '@/lib/base/tables/sheet'
 import { join } from '@/lib/base/text'
 
 export interface Fault {
-  /** As `Questions!B12`. */
+  /** As `Reply!F6`. */
   cell: string
   message: Phrase
+}
+
+export const NO_HEADINGS = {
+  en: 'this sheet’s headings are gone or changed; put them back',
+  zh: '该工作表的表头缺失或被改动，请恢复',
+}
+
+export const NO_QUESTION = {
+  en: 'this belongs to no question; move it into a yellow cell',
+  zh: '该单元格不属于任何问题，请移入黄色单元格',
 }
 
 /** Whether it went through. A refusal becomes a fault of that cell. */
@@ -33,12 +43,30 @@ export function refuseForm(faults: Fault[], unlisted: number): AppError {
   return refuseWith('invalid-form', lead, faults, unlisted)
 }
 
-export function refuseWithdrawals(found: Fault[]): AppError {
+/** What only an analyst's reason lets in. */
+export function holdForm(outdated: Fault[], withdrawn: Fault[]): AppError {
+  const cause = join(
+    [
+      outdated.length > 0 && { en: 'is out of date', zh: '该表已过时' },
+      withdrawn.length > 0 && { en: 'takes back a risk that is on record', zh: '其中撤回了已有记录的风险' },
+    ],
+    { en: ' and ', zh: '，且' },
+  )
   const lead = {
-    en: 'The form was not imported, as it takes back a risk that the unit reported. Check with the unit, then import it with the reason.',
-    zh: '反馈表未导入：其中撤回了该单位此前报告的风险。请向该单位核实，写明理由后再导入。',
+    en: `The form was not imported, as it ${cause.en}. Check with the unit, then import it with the reason.`,
+    zh: `反馈表未导入：${cause.zh}。请向该单位核实，写明理由后再导入。`,
   }
-  return refuseWith('form-withdraws-risk', lead, found)
+  return refuseWith(outdated.length > 0 ? 'form-outdated' : 'form-withdraws-risk', lead, [
+    ...outdated,
+    ...withdrawn,
+  ])
+}
+
+export function notAForm(): AppError {
+  return new AppError('not-a-form', {
+    en: 'This is not one unit’s form as it went out. Fill in that very file: sheets that are copied to another workbook cannot be read.',
+    zh: '这不是下发的单位反馈表。请在下发的原文件中填写，复制到其他工作簿的表格无法识别。',
+  })
 }
 
 function refuseWith(code: CodeOf<'invalid'>, lead: Phrase, found: Fault[], unlisted = 0): AppError {

@@ -1,0 +1,30 @@
+export const forms = {
+  replyForms: {
+    download: ['Download forms', '下载反馈表'],
+    choose: ['Import returned forms', '导入反馈表'],
+    chooseHint: [
+      'Or drop xlsx files or a zip anywhere on this page.',
+      '也可将 xlsx 文件或压缩包直接拖到本页。',
+    ],
+    dropHere: ['Drop the returned forms', '松开以导入反馈表'],
+    copyLate: ['Copy late units ({count, number})', '复制逾期单位（{count, number}）'],
+    copyAwaited: ['Copy awaited units ({count, number})', '复制未反馈单位（{count, number}）'],
+    copied: ['Copied', '已复制'],
+    title: ['Returned forms', '收到的反馈表'],
+    reading: ['Reading the files…', '正在读取文件…'],
+    apply: ['Import {count, plural, one {# form} other {# forms}}', '导入 {count, number} 份反馈表'],
+    close: ['Close', '关闭'],
+    nothingStored: ['Nothing is stored until you import.', '点击导入前不会保存任何内容。'],
+    states: {
+      ready: ['Ready', '待导入'],
+      imported: ['Imported', '已导入'],
+      unchanged: ['No change', '无变化'],
+      held: ['To decide', '待确认'],
+      refused: ['Not imported', '无法导入'],
+    },
+    flaws: ['{count, plural, other {# vulnerabilities}}', '{count, number} 个漏洞'],
+    useThis: ['Import this one', '以此份为准'],
+    reason: ['Reason for importing it', '仍要导入的理由'],
+    useAnyway: ['Import anyway', '仍要导入'],
+  },
+} as const
