@@ -191,7 +191,7 @@ it('of a unit’s two forms neither goes in until one is chosen, and a copy goes
   ])
   expect(await said(2)).toEqual([undefined, undefined, undefined])
   expect(await drop(files, { only: 1 })).toMatchObject([{ fileName: 'b', state: 'imported' }])
-  expect(verdicts(await drop(files)).slice(0, 2)).toEqual(['form-withdraws-risk', 'unchanged'])
+  expect(verdicts(await drop(files)).slice(0, 2)).toEqual(['form-repeated', 'unchanged'])
   expect(await said(2)).toEqual(['yes', 'no', 'no'])
   await expect(drop(files, { reason: 'For all of them' })).rejects.toMatchObject({ code: 'invalid-input' })
 })

@@ -80,14 +80,14 @@ export async function importForms(
     entries.filter((other) => other !== entry && overlaps(entry, other))
   const contested = entries.filter((entry) => rivals(entry).length > 0)
   for (const entry of contested) await judge(entry, true)
-  const contenders = contested.filter(
-    ({ file }) => file.state !== 'unchanged' && file.problem?.code !== 'form-outdated',
-  )
-  for (const entry of contenders)
-    settleRivals(
-      entry,
-      rivals(entry).filter((other) => contenders.includes(other)),
-    )
+  const contenders = contested.filter(({ file }) => file.problem?.code !== 'form-outdated')
+  const imported = contenders.filter(({ file }) => file.state === 'unchanged')
+  for (const entry of contenders.filter((each) => !imported.includes(each))) {
+    // One that went in earlier gives way only to a newer download, so that a choice is not undone by the next click.
+    const isReplaced = (other: Entry): boolean =>
+      imported.includes(other) && (other.form?.madeAt ?? '') < (entry.form?.madeAt ?? '')
+    settleRivals(entry, rivals(entry).filter((other) => contenders.includes(other) && !isReplaced(other)))
+  }
   for (const entry of entries) {
     if (!contested.includes(entry) || (entry.file.state === 'ready' && !preview)) await judge(entry, preview)
   }
