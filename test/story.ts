@@ -1,10 +1,11 @@
 import { answerQuestion } from '@/lib/engine/runs/answers'
 import { getRun } from '@/lib/report/runs/get-run'
 import { exportHostSheet, importHostSheet } from '@/lib/triage/cases/exchange'
+import { exportUnitForm } from '@/lib/triage/forms/export-forms'
+import { importUnitForm } from '@/lib/triage/forms/import-form'
 import { correctAnswer } from '@/lib/triage/runs/correct-answer'
-import { importUnitForm } from '@/lib/triage/units/form-in'
-import { exportUnitForm } from '@/lib/triage/units/form-out'
 import { readSheets } from '@/test/workbooks'
+import { fillReply } from './forms'
 import { ANALYST, drive } from './runs'
 import { workbook } from './workbooks'
 
@@ -30,15 +31,19 @@ export async function tell(runId, unitId, topic, values) {
 }
 
 /** `answers` is `{topic: {key: cell}}`. A host row is name, address, product, version, status, exposed. */
-export async function fillForm(runId, unitId, answers, hostRows = []) {
-  const [questions, hosts] = await readSheets((await exportUnitForm(runId, unitId, 'en')).bytes)
-  for (const [topic, cells] of Object.entries(answers)) {
-    for (const [key, value] of Object.entries(cells)) {
-      questions.rows.find((row) => row[3] === `${NODES[topic]}/${key}`)[1] = value
-    }
-  }
-  const bytes = workbook({ Questions: questions, Hosts: { rows: [...hosts.rows.slice(0, 2), ...hostRows] } })
-  return { fileName: 'form.xlsx', bytes }
+export async function fillForm(runId, unitId, { asset = {}, ...others }, hostRows = []) {
+  const { finding: affected, ...lead } = asset
+  const hosts = hostRows.map(([host, ip, product, version, status, exposure]) => ({
+    host,
+    ip,
+    product,
+    version,
+    status,
+    exposure,
+  }))
+  const reply = { affected, ...lead, ...others, mitigated: others.remediation?.mitigated, hosts }
+  const { bytes } = await exportUnitForm(runId, unitId, 'en')
+  return { fileName: 'form.xlsx', bytes: await fillReply(bytes, { flaws: { '1. ': reply } }) }
 }
 
 export async function returnForm(runId, unitId, answers, hostRows = [], options = {}) {

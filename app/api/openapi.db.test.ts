@@ -261,6 +261,13 @@ describe('each operation does as described', () => {
       })
       return (await ok('GET /statements')).items[0]
     },
+    async exportForms() {
+      const { id, sends } = await SUBJECTS.sendNotice()
+      await ok(`POST /notices/${id}/units`, { json: { ...sends, due: '2026-04-24' } })
+      return { id }
+    },
+    previewForms: () => SUBJECTS.getCombinedReport(),
+    importForms: () => SUBJECTS.getCombinedReport(),
     conversations: (as) => ok('POST /conversations', { as }),
     startTurn: (as) => conversationWithModel(as),
     proposals: async (as) => proposalFor(as, (await newWorkflow()).id),

@@ -86,7 +86,10 @@ export async function importForms(
     // One that went in earlier gives way only to a newer download, so that a choice is not undone by the next click.
     const isReplaced = (other: Entry): boolean =>
       imported.includes(other) && (other.form?.madeAt ?? '') < (entry.form?.madeAt ?? '')
-    settleRivals(entry, rivals(entry).filter((other) => contenders.includes(other) && !isReplaced(other)))
+    settleRivals(
+      entry,
+      rivals(entry).filter((other) => contenders.includes(other) && !isReplaced(other)),
+    )
   }
   for (const entry of entries) {
     if (!contested.includes(entry) || (entry.file.state === 'ready' && !preview)) await judge(entry, preview)
