@@ -40,7 +40,7 @@ test('a notice with three flaws is corrected, confirmed and reported on as one',
       /^(Late|Waiting)/,
       /^Unknown/,
     ])
-    const { text } = await downloadDocx(page, 'Download the combined report')
+    const { text } = await downloadDocx(page, 'Download for Word')
     expect(text).toContain('示例市委网信办：')
     expect(text).toContain('用友NC反序列化漏洞。尚未开展排查')
   } finally {

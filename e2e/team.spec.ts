@@ -53,12 +53,11 @@ async function setUp(admin: Page, smtpPort: number): Promise<void> {
 /** From a draft on the lead's screen to the issued file. */
 async function signOff(lead: Page, approver: Page, mails: () => string[], kind: string, serial: string) {
   await lead.getByLabel('Edition').selectOption(kind)
-  await fillIn(lead, {
-    'Addressed to': '示例市网信办',
-    Scope: '本级及12个分局',
-    'Next steps': '由安全科于月底前跟进',
-  })
-  await lead.getByRole('button', { name: 'Save' }).click()
+  await fillIn(lead, { 'Addressed to': '示例市网信办', Scope: '本级及12个分局' })
+  if (kind === 'initial') {
+    await fillIn(lead.getByRole('group', { name: 'Step 1' }), { Owner: '安全科', By: '2099-01-31' })
+    await fillIn(lead, { 'Follow-up report by': '2099-02-01' })
+  }
   await lead.getByRole('button', { name: 'Submit for review' }).click()
   await expect(lead.getByText('A second person has to approve it')).toBeVisible()
 
@@ -130,8 +129,8 @@ test('eleven units say no and one is silent: the interim report rates high and n
     expect(interim.text).not.toMatch(/草稿|××/)
 
     await sayNo(SILENT)
-    await lead.goto('/reports?state=draft')
-    await lead.getByRole('link', { name: /Follow-up report/ }).click()
+    await lead.goto('/inbox')
+    await card(lead, 'Reports to write or issue').getByRole('link', { name: /Follow-up report/ }).click()
     const final = await signOff(lead, approver, mailsToLi, 'final', '13')
     expect(final.text).toMatch(
       new RegExp(`与初报（示数〔\\d{4}〕12号）相比.*风险等级由“暂定高”变为“无”.*${SILENT.name}`),

@@ -71,16 +71,29 @@ export async function answerEverything(page: Page): Promise<Buffer> {
   await card(page, PROMPTS.remediation).getByRole('radio', { name: 'Yes' }).check()
   await card(page, PROMPTS.remediation).getByLabel('shop-web-01').check()
   await answer(page, PROMPTS.remediation, 'Yes')
-  await answer(page, PROMPTS.report, 'Write the report', { Scope: '全部生产主机', 'Document number': '12' })
+  await expect(card(page, PROMPTS.report)).toBeVisible()
+  await expect(page.getByLabel('Scope')).toHaveCount(0)
+  await expect(card(page, 'Verdict so far')).toContainText(/Low risk\s*Fixed/)
+  const run = page.url()
 
-  const { name, text, bytes } = await downloadDocx(page, 'Download the report')
-  await expect(card(page, 'Verdict')).toContainText(/Low risk\s*Fixed/)
+  await page.getByRole('link', { name: 'Go to the report' }).click()
+  await page.getByRole('button', { name: 'Prepare an edition' }).click()
+  await page.getByLabel('Scope').fill('全部生产主机')
+  await page.getByRole('button', { name: 'Submit for review' }).click()
+  await page.getByRole('button', { name: 'Allow it and approve' }).click()
+  await page.getByLabel('Document number').fill('12')
+  await page.getByRole('button', { name: 'Issue', exact: true }).click()
+  await expect(card(page, 'Record')).toContainText('SHA-256')
+  const { name, text, bytes } = await downloadDocx(page, 'Download for Word')
+  await page.goto(run)
+  await expect(page.getByRole('link', { name: 'Download the report' })).toBeVisible()
   expect(name).toMatch(FILE_NAME)
   for (const part of [
     '示例市网信办：',
     '示网办〔2026〕18号',
     '〕12号',
     '李华',
+    '全部生产主机',
     'shop-web-01',
     '风险等级为低',
   ]) {

@@ -45,6 +45,12 @@ export interface EditionView extends Pick<StoredEdition, Shown | People>, Pick<B
   sealedCopies: SealedCopyLink[]
 }
 
+const CITED = ['issuer', 'title', 'number'] as const
+const NOTICE_CORRECTED = {
+  en: 'the notice’s issuer, title or number has been corrected',
+  zh: '通知的发文单位、标题或文号已更正',
+}
+
 /** `subject` spares loading its notice a second time. */
 export async function viewEdition(id: string, subject?: Subject): Promise<EditionView> {
   const edition = await getEdition(id)
@@ -75,7 +81,8 @@ async function describe(
   const vulnerabilityIds = items.map(({ flaw, triage }) => triage?.id ?? flaw.ids[0] ?? flaw.name ?? '')
   // An issued edition answers only for the flaws that it reported on.
   const now = subject.items.filter((item) => state !== 'issued' || items.some((old) => isSameFlaw(old, item)))
-  const changedSince = state === 'draft' ? [] : changesAcross(items, now)
+  const isMiscited = CITED.some((key) => notice[key] !== subject.notice[key])
+  const changedSince = state === 'draft' ? [] : [...(isMiscited ? [NOTICE_CORRECTED] : []), ...changesAcross(items, now)]
   return {
     ...{ id, noticeId, runId, sequence, kind, state, language, version, wording, sha256 },
     ...{ authorKeys, authorName, approverName, issuedByName, asOf, workflow, model },
