@@ -77,7 +77,7 @@ test('an edition’s wording outlives Back and reload, and never replaces a coll
 
   await other.getByLabel('What is to be done').first().fill('下周复查')
   await button(page, 'Submit for review').click()
-  await expect(page.getByText('A second person has to approve it')).toBeVisible()
+  await expect(page.getByRole('heading', { name: 'Review it' })).toBeVisible()
   await other.reload()
   await expect(other.getByRole('status').filter({ hasText: 'before you saved' })).toContainText('下周复查')
 })

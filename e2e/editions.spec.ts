@@ -2,19 +2,25 @@ import { readFileSync } from 'node:fs'
 import { expect, type Page } from '@playwright/test'
 import { noticeLines, THREE_FLAWS } from '../test/notices'
 import { alertIn, card, createFirstAccount, downloadDocx, openPage, test } from './support/browser'
-import { sessionApi, setLetterhead } from './support/example-triages'
+import { setLetterhead } from './support/example-triages'
 import { startServer } from './support/server'
+import { sessionApi } from './support/session-api'
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
 
-test('a lone lead issues a nil report from the notice’s page in three clicks, and follows it up', async ({ browser }) => {
+test('a lone lead issues a nil report from the notice’s page in three clicks, and follows it up', async ({
+  browser,
+}) => {
   const server = await startServer()
   try {
     const page = await openPage(browser, server.url)
     await createFirstAccount(page, server)
     await setLetterhead(page)
     const { send, upload } = sessionApi(page)
-    const { id, proposal } = await upload('/notices', { name: 'notice.txt', text: noticeLines({ flaws: THREE_FLAWS }).join('\n') })
+    const { id, proposal } = await upload('/notices', {
+      name: 'notice.txt',
+      text: noticeLines({ flaws: THREE_FLAWS }).join('\n'),
+    })
     const { runIds } = await send('POST', `/notices/${id}/start`, proposal)
     for (const runId of runIds) {
       const { questions } = await send('GET', `/runs/${runId}?wait=60`)
@@ -35,8 +41,15 @@ test('a lone lead issues a nil report from the notice’s page in three clicks, 
     const sealed = page.getByLabel('Add the sealed copy')
     await sealed.setInputFiles({ name: '草稿.docx', mimeType: 'application/zip', buffer: nil.bytes })
     await expect(alertIn(page)).toContainText('is not a PDF')
-    await sealed.setInputFiles({ name: '盖章件.pdf', mimeType: 'application/pdf', buffer: Buffer.from('%PDF-1.7') })
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name: '盖章件.pdf' }).click()])
+    await sealed.setInputFiles({
+      name: '盖章件.pdf',
+      mimeType: 'application/pdf',
+      buffer: Buffer.from('%PDF-1.7'),
+    })
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('link', { name: '盖章件.pdf' }).click(),
+    ])
     expect(readFileSync(await download.path(), 'utf8')).toBe('%PDF-1.7')
 
     await button(page, 'Prepare a follow-up').click()

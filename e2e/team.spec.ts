@@ -130,7 +130,9 @@ test('eleven units say no and one is silent: the interim report rates high and n
 
     await sayNo(SILENT)
     await lead.goto('/inbox')
-    await card(lead, 'Reports to write or issue').getByRole('link', { name: /Follow-up report/ }).click()
+    await card(lead, 'Reports to write or issue')
+      .getByRole('link', { name: /Follow-up report/ })
+      .click()
     const final = await signOff(lead, approver, mailsToLi, 'final', '13')
     expect(final.text).toMatch(
       new RegExp(`与初报（示数〔\\d{4}〕12号）相比.*风险等级由“暂定高”变为“无”.*${SILENT.name}`),

@@ -37,6 +37,7 @@ export const editions = {
     earlier: ['Other editions', '历次报告'],
     prepareNext: ['Prepare a follow-up', '起草续报'],
     toWrite: ['Reports to write or issue', '待起草、待印发的报告'],
+    unwritten: ['Not yet written', '未起草'],
     wordedThere: [
       'Its wording and number are typed once, in the edition that is signed off.',
       '报告文字和文号只需在送审的报告中填写一次。',
@@ -102,15 +103,15 @@ export const editions = {
       '起草人不能自行审批，目前也没有其他可审批的账号。管理员可允许自行审批，或添加同事。',
     ],
     alone: [
-      'Whoever wrote or submitted a report cannot approve it, and no other analyst has an account.',
-      '起草或送审报告的人不能审批该报告，而目前没有其他分析员账号。',
+      'Whoever wrote or submitted a report cannot approve it, and that leaves nobody with an account who can.',
+      '起草或送审报告的人不能审批该报告，而目前没有其他可审批的账号。',
     ],
     aloneAdmin: [
       'As an admin you can let authors approve. That holds for every report until you change it under Settings → Approval.',
       '您是管理员，可允许起草人自行审批。此设置对所有报告生效，可在“设置 → 审批”中改回。',
     ],
     aloneAsk: [
-      'Ask an admin to add one, or to let authors approve under Settings → Approval.',
+      'Ask an admin to add an analyst, or to let authors approve under Settings → Approval.',
       '请管理员添加账号，或在“设置 → 审批”中允许自行审批。',
     ],
     approveOwn: ['Allow it and approve', '允许自行审批并批准'],

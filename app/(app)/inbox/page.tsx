@@ -24,7 +24,7 @@ export default async function InboxPage({ searchParams }: QueryProps): Promise<R
   const actor = await requireActor('/inbox')
   const [query, t, language] = await Promise.all([searchParams, getTranslations(), getLocale()])
   const [scope, page] = [SCOPES.find((each) => each === query.scope) ?? 'mine', pageParam(query.page)]
-  const [{ items, total, counts, approvals, drafts }, choices] = await Promise.all([
+  const [{ items, total, counts, approvals, drafts, unreported }, choices] = await Promise.all([
     getInbox(actor, { scope, page }),
     hasRole(actor, 'analyst') ? assigneeChoices() : [],
   ])
@@ -38,9 +38,9 @@ export default async function InboxPage({ searchParams }: QueryProps): Promise<R
           <EditionList editions={approvals} names={names} />
         </Card>
       )}
-      {drafts.length > 0 && (
+      {drafts.length + unreported.length > 0 && (
         <Card title={t('editions.toWrite')} flush>
-          <EditionList editions={drafts} names={names} />
+          <EditionList editions={drafts} names={names} unreported={unreported} />
         </Card>
       )}
       <Tabs

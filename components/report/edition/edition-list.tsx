@@ -6,6 +6,7 @@ import { Link } from '@/components/ui/link'
 import { useClock } from '@/components/ui/use-clock'
 import type { Phrase } from '@/lib/base/language'
 import type { EditionState } from '@/lib/platform/db/generated/client'
+import type { UnreportedNotice } from '@/lib/report/editions/last-questions'
 import type { EditionSummary } from '@/lib/report/editions/list'
 
 // Issued is not green: it says nothing about whether anyone is affected.
@@ -24,9 +25,11 @@ export function EditionStateBadge({ state }: { state: EditionState }): ReactNode
 export function EditionList({
   editions,
   names,
+  unreported = [],
 }: {
   editions: EditionSummary[]
   names?: ReadonlyMap<string, Phrase>
+  unreported?: UnreportedNotice[]
 }): ReactNode {
   const t = useTranslations('editions')
   const language = useLocale()
@@ -51,6 +54,17 @@ export function EditionList({
               {rest.returned && <p className="line-clamp-2 text-xs">{t('returned', { ...rest.returned })}</p>}
             </div>
             <EditionStateBadge state={state} />
+          </Link>
+        </li>
+      ))}
+      {unreported.map(({ noticeId, title }) => (
+        <li key={noticeId}>
+          <Link
+            href={`/notices/${noticeId}#report`}
+            className="flex items-center gap-3 px-4 py-2.5 hover:bg-subtle/60"
+          >
+            <p className="min-w-0 flex-1 font-medium">{title ?? t('ofNotice')}</p>
+            <Badge tone="warning">{t('unwritten')}</Badge>
           </Link>
         </li>
       ))}

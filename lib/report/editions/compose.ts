@@ -35,12 +35,12 @@ interface Issue {
 /** What an edition says is decided by these, whether or not it has been stored. */
 export type Draft = Owner & Pick<StoredEdition, 'sequence' | 'kind' | 'language' | 'wording'>
 
-export async function takeBasis({ runId, notice, items }: Subject): Promise<Basis> {
+export async function takeBasis({ runId, noticeId: _, ...snapshot }: Subject): Promise<Basis> {
   const [letterhead, { workflowId: id, revision }] = await Promise.all([
     getLetterhead(),
     db().run.findUniqueOrThrow({ where: { id: runId }, select: { workflowId: true, revision: true } }),
   ])
-  return { asOf: new Date().toISOString(), workflow: { id, revision }, notice, items, letterhead }
+  return { asOf: new Date().toISOString(), workflow: { id, revision }, ...snapshot, letterhead }
 }
 
 /** A draft follows the triages. From submission on, an edition keeps what it was submitted with. */
@@ -51,7 +51,7 @@ export async function loadBasis(edition: StoredEdition): Promise<Basis> {
 /** Without a number, the edition is marked as a draft. */
 export async function composeEdition(
   draft: Draft,
-  { letterhead, asOf, notice, items }: Basis,
+  basis: Basis,
   issue: Issue | null,
 ): Promise<ComposedReport> {
   const { language, kind, wording, sequence } = draft
@@ -59,18 +59,9 @@ export async function composeEdition(
     kind,
     sequence,
     issuedAt: issue?.at ?? null,
-    previous: await comparePrevious(draft, items),
+    previous: await comparePrevious(draft, basis.items),
   }
-  return composeAnywhere({
-    notice,
-    items,
-    wording,
-    serial: issue?.serial ?? null,
-    letterhead,
-    language,
-    asOf,
-    edition,
-  })
+  return composeAnywhere({ ...basis, wording, serial: issue?.serial ?? null, language, edition })
 }
 
 /** The flaws as a submitted edition has them. */

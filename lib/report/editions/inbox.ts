@@ -1,10 +1,11 @@
-import type { Actor } from '@/lib/platform/accounts/roles'
+import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import type { Edition } from '@/lib/platform/db/generated/client'
 import { type Outcome, queueDeliveries } from '@/lib/platform/notify/sender'
 import { type Audience, listAddressees, loadAudience } from '@/lib/triage/inbox/announce'
 import { ownUrl, type Sending, sendMessage } from '@/lib/triage/inbox/deliver'
 import { getQuestionInbox, type InboxFilter, type QuestionInbox } from '@/lib/triage/inbox/list'
+import { listUnreportedNotices, type UnreportedNotice } from './last-questions'
 import { type EditionSummary, listAwaitingApproval, listAwaitingWork } from './list'
 import { mayApprove } from './review'
 
@@ -12,16 +13,19 @@ export interface Inbox extends QuestionInbox {
   approvals: EditionSummary[]
   /** Editions to write or to issue: among them those that were sent back, and drafted follow-ups. */
   drafts: EditionSummary[]
+  /** Notices whose triages ask nothing more of the organisation, and that have no edition yet. */
+  unreported: UnreportedNotice[]
 }
 
 /** The open questions, and the reports that wait for `actor`. */
 export async function getInbox(actor: Actor, filter?: InboxFilter): Promise<Inbox> {
-  const [questions, approvals, drafts] = await Promise.all([
+  const [questions, approvals, drafts, unreported] = await Promise.all([
     getQuestionInbox(actor, filter),
     listAwaitingApproval(actor),
     listAwaitingWork(actor, filter?.scope === 'all'),
+    filter?.scope === 'all' || hasRole(actor, 'analyst') ? listUnreportedNotices() : [],
   ])
-  return { ...questions, approvals, drafts }
+  return { ...questions, approvals, drafts, unreported }
 }
 
 /** Submitted editions that nobody has been told of. */

@@ -65,15 +65,18 @@ async function issue(id, rest = {}) {
 
 it('issues one nil report on all flaws with nothing typed, which ends their triages and keeps them', async () => {
   const { noticeId, runIds } = await openNotice()
+  const unreported = async () => (await getInbox(ANALYST)).unreported.map((each) => each.noticeId)
+  await openNotice(2)
+  expect(await unreported()).toEqual([noticeId])
   const ids = await Promise.all([
     prepareNoticeEdition(ANALYST, noticeId),
     ...runIds.map((runId) => prepareEdition(ANALYST, runId)),
   ])
-  expect(new Set(ids).size).toBe(1)
+  expect([new Set(ids).size, await unreported()]).toEqual([1, []])
   const issued = await issue(await approve(ids[0]), { endTriages: true })
   expect(issued).toMatchObject({ noticeId, kind: 'final', state: 'issued', outdated: false })
   expect(issued.vulnerabilityIds).toHaveLength(3)
-  expect(issued.model.title).not.toContain('草稿')
+  expect(JSON.stringify(issued.model)).not.toMatch(/草稿|××/)
   expect((await listIssuedEditions([noticeId, 'other'])).get(noticeId)).toMatchObject([
     { number: issued.model.number },
   ])
@@ -82,7 +85,7 @@ it('issues one nil report on all flaws with nothing typed, which ends their tria
   expect(await states({ runId: runIds[2] })).toEqual(['final issued'])
   expect((await viewEdition(ids[0])).outdated).toBe(false)
 
-  const unreported = await answerAll((await openTriage('CVE-2026-40887')).id, {
+  const other = await answerAll((await openTriage('CVE-2026-40887')).id, {
     ask_asset_check: NO,
     ask_report: { decision: 'no_report' },
   })
@@ -90,7 +93,7 @@ it('issues one nil report on all flaws with nothing typed, which ends their tria
   await setRetention(COMMAND_LINE, { days: 1, triages: true })
   await removeOldRuns()
   expect(await db().run.count({ where: { id: { in: runIds } } })).toBe(3)
-  expect(await db().run.count({ where: { id: unreported.id } })).toBe(0)
+  expect(await db().run.count({ where: { id: other.id } })).toBe(0)
 })
 
 it('drafts one follow-up when any flaws change, says what changed in each, and brings it to the inbox', async () => {

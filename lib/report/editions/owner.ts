@@ -46,9 +46,9 @@ export async function loadSubject({ noticeId, runId, oneFlaw }: Owner): Promise<
 
 /** `filedUnder` stands in once the notice has no triage left, so that its editions still open. */
 export async function toSubject(stored: StoredNotice, filedUnder?: string): Promise<Subject> {
-  const { notice } = await loadSnapshot(stored)
+  const snapshot = await loadSnapshot(stored)
   const [runId = filedUnder] = listRunIds(stored)
-  if (runId) return { noticeId: stored.id, runId, notice, items: stored.items }
+  if (runId) return { ...snapshot, noticeId: stored.id, runId, items: stored.items }
   throw new AppError('no-triage', {
     en: 'None of this notice’s vulnerabilities has a triage, so there is nothing to report.',
     zh: '该通知的漏洞均未开展排查，没有可报告的内容。',

@@ -82,7 +82,8 @@ async function describe(
   // An issued edition answers only for the flaws that it reported on.
   const now = subject.items.filter((item) => state !== 'issued' || items.some((old) => isSameFlaw(old, item)))
   const isMiscited = CITED.some((key) => notice[key] !== subject.notice[key])
-  const changedSince = state === 'draft' ? [] : [...(isMiscited ? [NOTICE_CORRECTED] : []), ...changesAcross(items, now)]
+  const changedSince =
+    state === 'draft' ? [] : [...(isMiscited ? [NOTICE_CORRECTED] : []), ...changesAcross(items, now)]
   return {
     ...{ id, noticeId, runId, sequence, kind, state, language, version, wording, sha256 },
     ...{ authorKeys, authorName, approverName, issuedByName, asOf, workflow, model },
