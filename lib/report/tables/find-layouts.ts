@@ -98,8 +98,14 @@ function findHeader({ texts }: Worksheet, merges: Range[]): Range | null {
       const below = (texts.get(line + 1) ?? []).slice(left, right + 1).filter(Boolean)
       return bottom === line && below.length > 1
     })
+  // Without merged cells, the lower row starts empty and has a heading where the upper has none.
+  const isSplitRow = (line: number): boolean => {
+    const [above = [], below = []] = [texts.get(line), texts.get(line + 1)]
+    const isBeside = below.some((text, at) => text && !above[at] && above[at - 1] && below[at - 1])
+    return listHeadings(line).length > 1 && isBeside && !below[above.findIndex(Boolean)]
+  }
   const isTied = (line: number): boolean =>
-    isGroupRow(line) || merges.some(({ top, bottom }) => top <= line && bottom > line && bottom - top < 5)
+    isGroupRow(line) || isSplitRow(line) || merges.some(({ top, bottom }) => top <= line && bottom > line && bottom - top < 5)
   let [top, bottom] = [best, best]
   while (isTied(top - 1)) top--
   while (isTied(bottom)) bottom++
@@ -117,7 +123,10 @@ function listColumns(
     if ((findMerge(bottom)?.left ?? index) < index) return []
     const levels = Array.from({ length: bottom - top + 1 }, (_, at) => {
       const merge = findMerge(top + at)
-      return textAt(merge?.top ?? top + at, merge?.left ?? index)
+      if (merge) return textAt(merge.top, merge.left)
+      let left = index
+      while (top + at < bottom && !textAt(top + at, left) && textAt(bottom, left) && left > 0) left--
+      return textAt(top + at, left)
     })
     const heading = [...new Set(levels.filter(Boolean))].join(' / ')
     return heading ? { index, heading } : []

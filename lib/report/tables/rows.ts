@@ -95,12 +95,11 @@ export function identifyHost({ host, cell }: Listed): string {
 }
 
 /** Without `listsCleared`, a list of hosts would make every host on it look affected. */
-export function listRows({ items }: Findings, grain: Grain[], listsCleared: boolean): Row[] {
+export function listRows({ items }: Findings, grain: Grain[], { listsCleared, namesUnits }: Record<'listsCleared' | 'namesUnits', boolean>): Row[] {
   const all = listCells(items)
-  const byPlace = grain.some((each) => each !== 'flaw')
   const groups = groupBy(
     all,
-    ({ unit, item }) => `${byPlace ? unit : ''}\n${grain.includes('flaw') ? items.indexOf(item) : ''}`,
+    ({ unit, item }) => `${namesUnits ? unit : ''}\n${grain.includes('flaw') ? items.indexOf(item) : ''}`,
   )
   const rows = [...groups.values()].flatMap((cells): Row[] => {
     const hosts = cells.flatMap((cell) => (cell.part?.hosts ?? []).map((host) => ({ host, cell })))
@@ -109,7 +108,7 @@ export function listRows({ items }: Findings, grain: Grain[], listsCleared: bool
       ({ host, cell }) => listsCleared || host.status !== 'not_affected' || cell.part?.abandoned,
     )
     const listed = [
-      ...groupBy(shown, (each) => (grain.includes('host') ? identifyHost(each) : each.host.system)).values(),
+      ...groupBy(shown, (each) => (grain.includes('host') ? identifyHost(each) : `${each.cell.unit}\n${each.host.system}`)).values(),
     ]
     // Whoever has not answered may have hosts that no list shows.
     const unlisted = cells.filter((cell) => !isListedWhole(cell))

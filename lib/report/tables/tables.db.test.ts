@@ -150,6 +150,16 @@ it('fills a bare row of headings, and remembers the mapping for the same heading
   ])
 })
 
+it('reads two rows of headings that are not merged', async () => {
+  const { sheets } = await upload(workbook({ a: { rows: [['单位', '资产数量', null, '备注'], [null, '受影响', '已修复']] } }))
+  expect(sheets).toMatchObject([{ keptRows: 0, columns: ['unit', 'hostsAffected', 'hostsFixed', null].map((field) => ({ field })) }])
+})
+
+it('says once that hosts may be missing, where no column names the unit', async () => {
+  const { lines } = await fill(workbook({ a: { rows: [['IP', '版本']] } }))
+  expect(lines.slice(1)).toEqual(['10.0.0.1|1.10', '10.0.0.2|1.2', '10.0.0.1|1.3', '待核实|待核实'])
+})
+
 it.each([
   ['是否未修复', 'unknown'],
   ['是否使用该产品', 'unknown'],

@@ -59,7 +59,7 @@ export function fillRows(
 ): Value[][] {
   const language = columns.some(({ heading }) => /\p{sc=Han}/u.test(heading)) ? 'zh' : 'en'
   const listsCleared = fields.includes('affected') || fields.includes('status')
-  const waiting = listRows(findings, findGrain(fields), listsCleared)
+  const waiting = listRows(findings, findGrain(fields), { listsCleared, namesUnits: fields.includes('unit') })
   const fitsRow = (words: string[], { cells }: Row): boolean =>
     fields.every((field, at) => {
       const word = words[at]
@@ -241,7 +241,7 @@ function createReader(row: Row, findings: Findings, language: Language): (field:
             questions.flatMap(({ answer }) => [answer?.justification, answer?.notes]),
           ),
         ),
-        NONE,
+        facts.affected === 'unknown' ? UNKNOWN : NONE,
       ),
     unknown: () => UNKNOWN,
   }
