@@ -25,9 +25,11 @@ export interface OpenItem {
 const LONGEST_LIST = 260
 const MOST_NAMED = 10
 
-const SILENCE: Phrase = {
-  en: 'no reply yet, so reach, exposure, attacks, compromise and fixes are all unknown',
-  zh: '尚未反馈，是否受影响及暴露、攻击、入侵、整改情况均不明',
+function describeSilence(hasHits: boolean): Phrase {
+  return {
+    en: `no reply yet, so ${hasHits ? 'beyond the hosts listed, ' : ''}reach, exposure, attacks, compromise and fixes are all unknown`,
+    zh: `尚未反馈，${hasHits ? '除已列出的主机外，' : ''}是否受影响及暴露、攻击、入侵、整改情况均不明`,
+  }
 }
 
 /** Silent units come first. Places with the same points on the same flaws share an item. */
@@ -48,6 +50,9 @@ export function listOpenItems(survey: Survey): OpenItem[] {
   if (only)
     return [...stopped, ...openItems(only.triage).map((points) => ({ places: [], flaws: [], points }))]
   const silent = [...replies].flatMap(([name, reply]) => (reply === 'silent' ? name : []))
+  const hasHits = parts.some(
+    ({ place, counts }) => counts.hit > 0 && place !== null && replies.get(place) === 'silent',
+  )
   const told = parts.filter(
     ({ flaw, place }) => !flaw.stopped && (place === null || replies.get(place) !== 'silent'),
   )
@@ -61,7 +66,7 @@ export function listOpenItems(survey: Survey): OpenItem[] {
   })
   const byPlace = mergeItems(found, ({ places }) => JSON.stringify(places))
   return present<OpenItem>([
-    silent.length > 0 && { places: silent, flaws: [], points: SILENCE, silent: true },
+    silent.length > 0 && { places: silent, flaws: [], points: describeSilence(hasHits), silent: true },
     ...stopped,
     ...mergeItems(byPlace, (item) => item.flaws.map((flaw) => flaws.indexOf(flaw)).join()),
     ...listOpenAboutFlaws(survey).map((points) => ({ places: [], flaws: [], points })),
@@ -170,18 +175,18 @@ export function writeCompleteness(context: Context, items: OpenItem[]): Section 
 
 /** Silent units are still named, unless they are too many. */
 function sumUp(items: OpenItem[], table: Phrase): Phrase {
-  const silent = items.find((item) => item.silent)?.places ?? []
+  const silent = items.find((item) => item.silent)
   const rest = items.filter((item) => !item.silent)
   const places = describePlaces(listPlaces(rest.flatMap((item) => item.places.map((place) => ({ place })))))
-  const who = describePlaces(silent, MOST_NAMED)
+  const who = describePlaces(silent?.places ?? [], MOST_NAMED)
   return sentences(
-    silent.length > 0 && { en: `For ${who.en}: ${SILENCE.en}.`, zh: `${who.zh}${SILENCE.zh}。` },
+    silent && { en: `For ${who.en}: ${silent.points.en}.`, zh: `${who.zh}${silent.points.zh}。` },
     rest.length > 0 &&
       stop(
         chain(
           {
-            en: `${rest.length} ${silent.length > 0 ? 'further ' : ''}${rest.length === 1 ? 'point has' : 'points have'} not been verified`,
-            zh: `${silent.length > 0 ? '另' : ''}有${rest.length}项尚未核实`,
+            en: `${rest.length} ${silent ? 'further ' : ''}${rest.length === 1 ? 'point has' : 'points have'} not been verified`,
+            zh: `${silent ? '另' : ''}有${rest.length}项尚未核实`,
           },
           places.zh !== '' && { en: `, concerning ${places.en}`, zh: `，涉及${places.zh}` },
         ),

@@ -51,7 +51,10 @@ export function some(count: number, { en, zh }: Phrase): Phrase | false {
 }
 
 /** 9台已修复，3台尚未修复. It adds up to the affected hosts. */
-export function describeRepairCounts({ hit, fixed, unfixed, mitigated, unverified }: Tally): Phrase {
+export function describeRepairCounts(
+  { hit, fixed, unfixed, mitigated, unverified }: Tally,
+  versions?: Phrase | null,
+): Phrase {
   const count = (number: number, state: Phrase): Phrase | false =>
     number === hit
       ? { en: `${hit > 1 ? 'all ' : ''}${state.en}`, zh: `${hit > 1 ? '均' : ''}${state.zh}` }
@@ -60,8 +63,14 @@ export function describeRepairCounts({ hit, fixed, unfixed, mitigated, unverifie
   const stopgap = mitigated > 0 && { en: ` (${which.en}with a stopgap)`, zh: `（${which.zh}已临时缓解）` }
   return join(
     [
-      count(fixed, { en: 'fixed', zh: '已修复' }),
-      count(unfixed + mitigated, join([{ en: 'not yet fixed', zh: '尚未修复' }, stopgap], verbatim(''))),
+      count(
+        fixed,
+        chain(
+          { en: 'fixed', zh: '已修复' },
+          versions && { en: ` (now on ${versions.en})`, zh: `（现为${versions.zh}版）` },
+        ),
+      ),
+      count(unfixed + mitigated, chain({ en: 'not yet fixed', zh: '尚未修复' }, stopgap)),
       some(unverified, { en: 'whose fix has not been verified', zh: '修复情况尚未核实' }),
     ],
     COMMA,
@@ -101,7 +110,6 @@ export function countBySystem(rows: Row[]): Phrase[] {
 /** How a table names some of a report's flaws: by their numbers in the first attachment. */
 export function numberFlaws(flaws: Flaw[], all: Flaw[]): Phrase {
   const numbers = flaws.map((flaw) => all.indexOf(flaw) + 1)
-  if (flaws.length === all.length) return { en: 'All', zh: '全部' }
   return flaws.length > 0
     ? { en: `No. ${numbers.join(', ')}`, zh: `漏洞${numbers.join('、')}` }
     : verbatim('')

@@ -7,6 +7,7 @@ import { hostsNamedOn } from '@/lib/triage/rules/verdict/fix-order'
 import { isOutsideRange } from '@/lib/triage/rules/wording/comparison'
 import type { Context } from './context'
 import { namePlace, numberFlaws } from './counts'
+import type { Flaw } from './flaws'
 import { groupHolders, type HostRow } from './group-holders'
 import { traceVersions } from './repairs'
 import { listPlaces, type Row } from './survey'
@@ -28,11 +29,12 @@ const EXPOSURES: Record<Finding, Phrase> = {
 
 interface Line extends Row {
   host: HostRow
+  flaws: Flaw[]
   compromised: boolean
   attacked: boolean
 }
 
-/** By unit and system, a row for each host and flaw. The rows of one host share a number. */
+/** By unit and system, a row for each host. One that stands differently under two flaws has two, under one number. */
 export function hostTable(context: Context, language: Language): Table | null {
   const lines = arrangeLines(context, language)
   if (lines.length === 0) return null
@@ -72,7 +74,7 @@ export function hostTable(context: Context, language: Language): Table | null {
         heading: hasUnits
           ? { en: 'Unit, system and owner', zh: '单位、系统\n及责任方' }
           : { en: 'System and owner', zh: '系统及\n责任方' },
-        weight: hasUnits ? 28 : 13,
+        weight: hasUnits ? 26 : 13,
         align: left,
         value: ({ place, host }) =>
           stack(
@@ -82,7 +84,7 @@ export function hostTable(context: Context, language: Language): Table | null {
       },
       {
         heading: { en: 'Host and address', zh: '主机及地址' },
-        weight: 20,
+        weight: 19,
         align: left,
         value: ({ host }) => host.lines?.host ?? stack(host.host, host.ip !== host.host && host.ip),
       },
@@ -90,17 +92,17 @@ export function hostTable(context: Context, language: Language): Table | null {
         heading: isMany
           ? { en: 'Flaw no. and version', zh: '漏洞序号\n及版本' }
           : { en: 'Product and version', zh: '产品及版本' },
-        weight: isMany ? 14 : 17,
+        weight: isMany ? 13 : 17,
         align: left,
         value: (line) =>
           stack(
-            isMany && say(numberFlaws([line.part.flaw], context.flaws)),
+            isMany && say(numberFlaws(line.flaws, context.flaws)),
             ...(line.host.lines?.product.split('\n') ?? [!isMany && line.host.product, old(line)]),
           ),
       },
       {
         heading: { en: 'Status', zh: '状态' },
-        weight: language === 'en' ? 14 : 12,
+        weight: 14.5,
         align: center,
         value: ({ host, compromised, attacked }) =>
           stack(
@@ -124,7 +126,7 @@ export function hostTable(context: Context, language: Language): Table | null {
       },
       {
         heading: { en: 'Retested', zh: '复测日期' },
-        weight: language === 'en' ? 14 : 12,
+        weight: 14.5,
         align: center,
         value: ({ host }) =>
           day(host.retestDate) ??
@@ -135,7 +137,7 @@ export function hostTable(context: Context, language: Language): Table | null {
   )
 }
 
-function arrangeLines({ rows, wording }: Context, language: Language): Line[] {
+function arrangeLines({ parts, rows, wording }: Context, language: Language): Line[] {
   const lines = [...groupBy(rows, ({ part }) => part)].flatMap(([part, all]) => {
     const [compromised, attacked] = [
       hostsNamedOn(part.triage, 'compromise'),
@@ -148,15 +150,37 @@ function arrangeLines({ rows, wording }: Context, language: Language): Line[] {
     return [...groupBy(listed, ({ place }) => place).values()].flatMap((own) =>
       groupHolders(own, named, language).map((row) => ({
         ...row,
+        flaws: [part.flaw],
         compromised: compromised.has(row.host.host),
         attacked: attacked.has(row.host.host),
       })),
     )
   })
   const byPlace = groupBy(lines, ({ place }) => place)
-  return listPlaces(lines).flatMap((place) => {
-    const hosts = [...groupBy(byPlace.get(place) ?? [], ({ identity }) => identity).values()]
+  return listPlaces([...parts, ...lines]).flatMap((place) => {
+    const hosts = [...groupBy(byPlace.get(place) ?? [], ({ identity }) => identity).values()].map(joinFlaws)
     return [...groupBy(hosts, (own) => typed(own[0]?.host.system)).values()].flat(2)
+  })
+}
+
+/** Several flaws of one product leave a host with rows that say the same. */
+function joinFlaws(lines: Line[]): Line[] {
+  const shown = ({ host, compromised, attacked }: Line): string =>
+    JSON.stringify([
+      describeStatus(host),
+      traceVersions(host),
+      host.lines,
+      host.product,
+      host.exposure,
+      host.date,
+      host.measure,
+      host.retestDate,
+      compromised,
+      attacked,
+    ])
+  return [...groupBy(lines, shown).values()].flatMap((same) => {
+    const flaws = [...new Set(same.flatMap((line) => line.flaws))]
+    return same[0] && flaws.length === same.length ? { ...same[0], flaws } : same
   })
 }
 

@@ -123,7 +123,9 @@ describe('8 flaws and 30 units', () => {
       UNITS.map((_, at) => cells(HITS.filter(([, unit]) => unit === at))),
     )
     const rows = rowsOf('涉及主机排查情况表')
-    expect([rows.length, rows.at(-1)[0]]).toEqual([HITS.length, `${hostsIn(HITS)}`])
+    const flawsIn = (row) => row[3].split('\n')[0].split('、')
+    expect(rows.length).toBeLessThan(HITS.length)
+    expect([rows.flatMap(flawsIn).length, rows.at(-1)[0]]).toEqual([HITS.length, `${hostsIn(HITS)}`])
   })
 
   test('silent units are named once, as unknown, and clean ones only in the table', () => {

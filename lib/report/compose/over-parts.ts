@@ -137,7 +137,6 @@ function describeAssets(context: Context, flaw: Flaw): Phrase {
   const hasFound = (fact: 'attacked' | 'compromised'): boolean =>
     !isAlone && parts.some(({ facts }) => facts[fact] === 'yes')
   const overruled = tallyHosts(rows.filter(({ state, host }) => state === 'cleared' && host.justification))
-  const versions = listNewVersions(rows)
   // Beside hosts that are hit nobody reads an all-clear, so the silent units need not be counted again.
   const isOnlySilence =
     !isAlone && tally.hit > 0 && open.every((place) => place !== null && replies.get(place) === 'silent')
@@ -149,8 +148,7 @@ function describeAssets(context: Context, flaw: Flaw): Phrase {
       join(
         [
           { en: `it affects ${spread.en}`, zh: `涉及${spread.zh}` },
-          !isAlone && describeRepairCounts(tally),
-          !isAlone && versions && { en: `the fixed now on ${versions.en}`, zh: `修复后版本为${versions.zh}` },
+          !isAlone && describeRepairCounts(tally, listNewVersions(rows)),
         ],
         COMMA,
       ),

@@ -35,7 +35,7 @@ function table({ columns }: Attachment): Table {
     width: { size: TYPE_WIDTH, type: 'dxa' },
     // WPS collapses a table that lacks absolute column widths.
     columnWidths: columns.map((column) => Math.floor((TYPE_WIDTH * column.weight) / total)),
-    margins: { left: 60, right: 60 },
+    margins: { left: 40, right: 40 },
     rows: [header],
   })
   grid.addChildElement(new ImportedXmlComponent(ROWS_ELEMENT))

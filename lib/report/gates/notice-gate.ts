@@ -83,7 +83,7 @@ function namesFlaw(
   { number, printed }: Pick<NumberedTriage, 'number' | 'printed'>,
 ): boolean {
   if (flaws === undefined) return /全部\d+个漏洞|all \d+ vulnerabilities/.test(text) || text.includes(printed)
-  return /全部|All/.test(flaws) || (flaws.match(/\d+/g) ?? []).some((each) => Number(each) === number)
+  return (flaws.match(/\d+/g) ?? []).some((each) => Number(each) === number)
 }
 
 function checkParts(triage: TriageCase, entries: Entry[], language: Language): (Phrase | false)[] {

@@ -16,6 +16,7 @@ import { GATE_HEADINGS } from './vocabulary'
 const CONCLUSION = /(?:截至\d{4}年|As of \d).*?(?:风险等级|risk level)/
 const HOST_TABLE = /涉及主机|Hosts covered/
 const GROUP = /^(?:共(\d+)台：|(\d+) hosts:\s)/
+const FLAW_COLUMN = /^(漏洞|Flaw)/
 const HOST_COLUMN = /^(主机|Host)/
 const STATUS_COLUMN = /^(状态|Status)$/
 
@@ -82,7 +83,7 @@ function groupByHost(triages: TriageCase[]): Host[][] {
   })
 }
 
-/** The conclusion counts hosts, and an affected one no more as unknown. The attachment has a row for each flaw. */
+/** The conclusion counts hosts, and an affected one no more as unknown. In the attachment a host counts for each flaw. */
 function checkCount(
   { what, is, stated, marked }: Count,
   hosts: Host[][],
@@ -95,10 +96,10 @@ function checkCount(
   const [, zh, en] = stated.exec(opening) ?? []
   const inText = Number(zh ?? en ?? 0)
   const rows = findRows(model, HOST_TABLE).filter((cell) => marked.test(cell(STATUS_COLUMN)))
-  const inTable = rows.reduce(
-    (sum, cell) => sum + Number(GROUP.exec(cell(HOST_COLUMN))?.slice(1).join('') ?? 1),
-    0,
-  )
+  const inTable = rows.reduce((sum, cell) => {
+    const size = Number(GROUP.exec(cell(HOST_COLUMN))?.slice(1).join('') ?? 1)
+    return sum + size * (cell(FLAW_COLUMN).split('\n')[0]?.match(/\d+/g)?.length ?? 1)
+  }, 0)
   const expected = hosts.flat().filter(is).length
   if (inText === recorded && inTable === expected) return false
   return {
