@@ -16,11 +16,17 @@ export type Ruling = { claim: Claim } & (
 export const isAffected = ({ kind }: Ruling): boolean => kind === 'inside' || kind === 'affected-by-default'
 export const isCleared = ({ kind }: Ruling): boolean => ['listed-safe', 'fixed', 'outside'].includes(kind)
 
+/** These call a branch's first release 15.6, and never 15.6.0. */
+const STARTS_SHORT = /^(?:apple |mozilla )?(?:(?:i|ipad|mac|watch|tv|vision)os|safari|firefox|thunderbird)\b/i
+
 export function judge(claim: Claim, installed: Installed): Ruling {
   const ruling = rule(claim, installed)
   // Where fixes have as few numbers as this version, as in Jenkins 2.442, it is a release and not a branch.
   const length = versionOf(installed.text)?.numbers.length
-  if (ruling.kind === 'unplaced' && listSafeStarts(claim).some((fix) => isPlain(versionOf(fix), length))) {
+  const isRelease = (): boolean =>
+    (length === 2 && STARTS_SHORT.test(claim.name)) ||
+    listSafeStarts(claim).some((fix) => isPlain(versionOf(fix), length))
+  if (ruling.kind === 'unplaced' && isRelease()) {
     const asRelease = rule(claim, { ...installed, isComplete: true })
     if (isAffected(asRelease)) return asRelease
   }

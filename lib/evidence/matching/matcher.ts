@@ -24,6 +24,7 @@ import { readPurl } from './identity/package'
 import { listSpellings, type Spelling } from './identity/spellings'
 import { findingKey, keysOfNames, productKey } from './keys'
 import * as reasons from './reasons'
+import { findRelease, readReleases } from './text/named-releases'
 
 export interface Matcher {
   /** Only a component that has one of these among its own keys can match. */
@@ -133,8 +134,13 @@ export function createMatcher({ ids, intelligence, facts }: MatchSubject): Match
     const match = best && explainKinship(best.decide(best.component), listed, best)
     return match ? { match, role: best.role } : null
   }
+  const releases = isRejected ? [] : (facts.versions ?? '').split(/[\n\r;；]/).flatMap(readReleases)
+  const withRelease = (judged: Judged | null, component: Component): Judged | null => {
+    const release = judged?.match.status === 'unknown' && releases.length > 0 && findRelease(releases, component)
+    return release ? { ...judged, match: { status: 'affected', reason: reasons.listedRelease(release.text) } } : judged
+  }
   const judge = (component: Component): Judged | null => {
-    const judged = byName(component)
+    const judged = withRelease(byName(component), component)
     const reported = component.findings.find((id) => findings.has(findingKey(id)))
     return reported
       ? { match: withFinding(reported, judged?.match ?? null, isRejected ? caveat : null) }

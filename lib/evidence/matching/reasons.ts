@@ -218,3 +218,10 @@ export const OWN_KERNEL = {
   en: "But a distribution's kernel holds code from other versions. Check the distribution's advisory.",
   zh: '但发行版内核含有从其他版本移植的代码，需对照发行版公告核对。',
 }
+
+export function listedRelease(release: string): Phrase {
+  return {
+    en: `What was entered for this triage lists ${release} as affected, and nothing shows that this host is patched.`,
+    zh: `本次排查录入的信息将${release}列为受影响，且没有记录表明该主机已安装补丁。`,
+  }
+}

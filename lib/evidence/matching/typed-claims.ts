@@ -1,16 +1,20 @@
 import type { Claim } from '@/lib/evidence/model/claim'
 import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import type { VersionRange } from '@/lib/evidence/model/vulnerability'
+import { listBounds } from './bounds'
 import { isHotfix } from './hotfixes'
 import {
   compareWritten,
+  findBackports,
   findUnlisted,
   shareBranch,
+  subtract,
   toSpans,
   widenFixes,
   withoutFixedBranches,
 } from './text/branches'
-import { isSameProduct, isSimilarProduct, mayStandFor, splitNames } from './text/product-names'
+import { isSameProduct, isSimilarProduct, listPlainerNames, mayStandFor, splitNames } from './text/product-names'
+import { isWindowsRelease } from './text/named-releases'
 import { type Line, readLine, readNoticeLine } from './text/read-line'
 import { splitLine } from './text/split-line'
 
@@ -31,7 +35,7 @@ export function claimsOfTyped(
   for (const line of entered) if (!lines.get(line.name)?.length) lines.set(line.name, [line])
   const safeLines = sortByProduct(unaffected, [...lines.keys()])
 
-  return [...lines].flatMap(([name, written]) => {
+  const asWritten = [...lines].flatMap(([name, written]) => {
     const own = written.map((line) => (line.isOlder ? belowLowest(line, written) : line))
     const others = [...lines].filter(([other]) => !isSameProduct(name, other))
     const hasRanges = own.some(({ ranges }) => ranges.length > 0)
@@ -42,8 +46,7 @@ export function claimsOfTyped(
           .filter(([other]) => isSimilarProduct(name, other))
           .flatMap(([, each]) => each.filter(({ ranges }) => ranges.length > 0))
     const claims = claimsOfLines({ source: 'typed', record: '', vendor: null, name }, [...own, ...borrowed])
-    if (borrowed.length > 0)
-      return claims.map((claim): Claim => ({ ...claim, others: 'unknown', undecided: [ANY] }))
+    if (borrowed.length > 0) return claims.map(clearingNobody)
     const perhapsOurs = others.filter(([other]) => mayStandFor(name, other)).flatMap(([, each]) => each)
     // Among several products, a fix with no name belongs to the one that has its branch.
     const safe = (safeLines.get(name) ?? []).filter(
@@ -65,6 +68,21 @@ export function claimsOfTyped(
       )
     })
   })
+  return unread === undefined ? asWritten : [...asWritten, ...underPlainerNames(asWritten)]
+}
+
+function clearingNobody(claim: Claim): Claim {
+  return { ...claim, others: 'unknown', undecided: [ANY] }
+}
+
+/** A notice says more of a product than a ledger does. What it calls affected holds under the shorter name too. */
+function underPlainerNames(claims: Claim[]): Claim[] {
+  const ranged = claims.filter(({ affected }) => toSpans(affected).length > 0)
+  return ranged.flatMap(({ unaffected: _, aliases: __, ...claim }) =>
+    listPlainerNames(claim.name, listBounds(claim.affected))
+      .filter((name) => !ranged.some((other) => isSameProduct(other.name, name)))
+      .map((name) => clearingNobody({ ...claim, name })),
+  )
 }
 
 const EDITION_WORDS =
@@ -77,6 +95,11 @@ function sortByProduct(text: string | null, names: string[]): Map<string, Line[]
   const add = (name: string, line: Line): void => void lines.set(name, [...(lines.get(name) ?? []), line])
   let current = names
   for (const written of linesOf(text, /[\n\r;；]/).flatMap(splitLine)) {
+    // It has no version to compare, and says nothing of the builds of other releases.
+    if (isWindowsRelease(written)) {
+      add(written, { name: written, ranges: [], isPatchLevel: false })
+      continue
+    }
     const line = readNoticeLine(written)
     if (line.name !== '') {
       const known = [...new Set([...names, ...lines.keys()])]
@@ -108,15 +131,18 @@ function withBranches(
   const unaffected = widenFixes(rangesIn(understood), claim.affected)
   // One edition's fix says nothing of another's, but a long-term line is a branch of the same product.
   const editions = [...new Set(own.map(nameEdition))]
-  const affected = editions.flatMap((edition) => {
+  const listed = editions.flatMap((edition) => {
     const ranges = rangesIn(own.filter((line) => nameEdition(line) === edition))
     return ranges.flatMap((range) => withoutFixedBranches(range, ranges, unaffected))
   })
+  const backports = isFromNotice ? findBackports(listed, unaffected) : []
+  const affected = listed.flatMap((range) => (range.kind === 'between' ? subtract(range, backports) : range))
   const starts = toSpans(rangesIn(understood)).flatMap(({ from }) => (from?.inclusive ? from.version : []))
   const hotfixes = editions.length === 1 ? starts.filter(isHotfix) : []
   const doubtful = rangesIn(perhapsOurs)
   const undecided = [
     ...(claim.others === 'unaffected' ? findUnlisted(claim.affected, unaffected, isFromNotice) : []),
+    ...backports,
     ...toSpans(doubtful),
     ...(editions.length > 1 ? toSpans(affected) : []),
     ...own.flatMap((line) => line.undecided ?? []),

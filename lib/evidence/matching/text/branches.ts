@@ -54,7 +54,7 @@ function reaches(from: VersionBound | null, to: VersionBound | null): boolean {
   return order === null || order < 0 || (order === 0 && from?.inclusive === true && to?.inclusive === true)
 }
 
-function subtract(whole: Span, cuts: Span[]): Span[] {
+export function subtract(whole: Span, cuts: Span[]): Span[] {
   return cuts.reduce(
     (parts, cut) =>
       parts.flatMap((part) => {
@@ -104,7 +104,7 @@ export function withoutFixedBranches(
   siblings: VersionRange[],
   safe: Span[],
 ): VersionRange[] {
-  if (range.kind !== 'between' || range.from || !range.to) return [range]
+  if (range.kind !== 'between' || !range.to) return [range]
   const end = range.to.version
   const fixed = safe.filter(
     ({ from, to }) =>
@@ -116,6 +116,15 @@ export function withoutFixedBranches(
       ),
   )
   return subtract(range, fixed)
+}
+
+/** Fixes for several older branches that lie within one wide range. The notice then says both of them. */
+export function findBackports(affected: VersionRange[], safe: Span[]): Span[] {
+  const within = safe.filter(({ from, to }) => {
+    const isPatch = from && to && !isFirstRelease(from.version)
+    return isPatch && toSpans(affected).some((range) => range.to && reaches(range.from, from) && reaches(to, range.to))
+  })
+  return new Set(within.map(({ to }) => to?.version)).size > 1 ? within : []
 }
 
 /**

@@ -65,9 +65,17 @@ function parseLine(written: string): Line {
     .replace(/^(?:[-•·l] |[•·●]|\(\d{1,2}\) ?|\d{1,2}[、)] ?(?=\D)|\d{1,2}\. )/, '')
     // A name that is repeated at the range's end: Acme 1.0 - Acme 1.5.
     .replace(/^(\D{2,60}?)( ?v?\d[\w.]* ?(?:版本)? ?(?:[-–~至到≤]|<=?|to) ?)\1/i, '$1$2')
+    // Signs and dashes as they are mistyped: "1.0 >= Acme <= 1.4", "1.0 - - 1.4", "version <= Acme 1.4".
+    .replace(/^(v?\d[\w.-]*) ?(?:>=|≥)(?=[^<>≤≥\d]{2,60}[<≤])/i, '$1 <=')
+    .replace(/(?<=\d) ?- - ?(?=v?\d)/gi, ' - ')
+    .replace(/^ver(?:sion)? ?(<=?|≤) ?([a-z][a-z ]{1,40}) (?=v?\d)/i, '$2 $1 ')
+    .replace(/(?<!up )\bto and including\b/gi, 'through')
+    .replace(/\bRELEASE\.(?=20\d\d-)/gi, '')
+    // A model's series is no branch: "SMA 100系列 <= 10.2".
+    .replace(/(?<=[a-z] ?\d{3,4}) ?系列(?= ?[<≤])/gi, '')
     // A note that repeats its version: 1.2以下版本（不含1.2）.
     .replace(/(\d[\w.-]*)([^()\d]{0,8})\((不?包?[含括]) ?v?\1(?:版本)?\)/gi, '$1($3)$2')
-    .replace(/\((?:EOL|EOS|LTS|[已不][^()\d]{0,4}(?:维护|支持)|仅[^()\d]{1,20}|可用)\)|(?<=\d)\*/gi, '')
+    .replace(/\((?:EOL|EOS|LTS|[已不][^()\d]{0,4}(?:维护|支持)|仅[^()\d]{1,20}|可用|[^()\d]{0,4}生命周期[^()\d]{0,4}|于?\d{4}年[\d月日]{0,6}发布|含\d{2,4}年\d{1,2}月补丁)\)|(?<=\d)\*/gi, '')
     .replace(
       /(?<![\w.])(v?\d+(?:\.\d+)?)(?:\.[x*]+)* ?(?::? ?all versions|:?的?(?:全部?|所有)版本|全?系列|分支)/gi,
       '$1.x',
@@ -79,6 +87,7 @@ function parseLine(written: string): Line {
     // A branch that stands before one of its own releases: "8.1.x >= 8.1.7", "8.1.0 <= PHP 8.1.x < 8.1.7".
     .replace(/(?<![\w.])v?(\d+(?:\.\d+)?)(?:\.[x*])? ?(?=(?:>=?|≥|==?) ?v?\1[.\s-])/gi, '')
     .replace(/(?<=^v?\d[\w.-]* ?(?:<=?|≤)[^<≤]{2,80} )v?\d+(?:(?:\.\d+)?\.[x*]|\.\d+) ?(?=<|≤)/gi, '')
+    .replace(/(?<![\w.])v?(\d[\d.]*\.)x ?(?:版本?)? ?[:,]? ?(?=[<≤]|在 ?v?\1\d)在?/gi, '$1x ')
     // A branch that only heads its range: "7.x: 7.1 to 7.4".
     .replace(/(?<![\w.])v?(\d[\d.]*\.)x ?: ?(?:all versions )?(?=(?:from |>=? ?)?v?\1\d)/gi, '')
     .replace(/(?<=\d\.x) ?:/gi, ' ')

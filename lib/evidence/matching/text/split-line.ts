@@ -16,7 +16,7 @@ const BREAK = new RegExp(
   ].join('|'),
   'giu',
 )
-const BETWEEN = /(?<![\w.])v?\d[\w.-]* ?(?:<=?|≤)[^<≤]{2,80}(?:<=?|≤) ?v?\d/gi
+const BETWEEN = /(?<![\w.])v?\d[\w.-]* ?(?:(?:<=?|≤)[^<≤]{2,80}|>=[^<≤\d]{2,60})(?:<=?|≤) ?v?\d/gi
 
 /** One piece for each product that a line names, and for each `1.0 <= name < 2.0`. */
 export function splitLine(written: string): string[] {
@@ -56,18 +56,23 @@ function splitAt(line: string, gaps: [start: number, end: number][]): string[] {
 }
 
 /** Puts back the break in "1.6.7Roundcube" and "≤ 6.0.276.4.0 ≤", and the space in "PHP8.3". */
-export function partGlued(text: string): string {
+export function partGlued(written: string): string {
+  // VMware names a release by its image: ESXi80U3d-24585383 is 8.0 U3d.
+  const text = written.replace(/ESXi(\d)(\d)(U\d[a-z]{0,2})-\d{8}(?=([A-Z])?)/g, (_, major, minor, update, next) =>
+    `${major}.${minor} ${update}${next ? '\n' : ''}`,
+  )
   const first = /^[a-z]{2,}[.:-]?[a-z]*/i.exec(text)?.[0].replace('.', '\\.')
   const again = first && !new RegExp(`^${SUFFIX}`, 'i').test(first) ? `|${first}` : ''
   return text
     .replace(
-      new RegExp(String.raw`(?<=\d\.(?:\d{1,9}|x)[\w.-]{0,12})(?<=[\dx])(?=[A-Z][A-Za-z]{2}${again})`, 'g'),
-      (_, at: number) => (new RegExp(`^${SUFFIX}`, 'i').test(text.slice(at, at + 12)) ? '' : '\n'),
+      new RegExp(String.raw`(?<=\d\.(?:\d{1,9}|x)[\w.-]{0,12}|[<≤=] ?(?:SU|CU|SP|Update) ?\d{1,2})(?<=[\dx])(?=[A-Z][A-Za-z]{2}|version ?[<≤]${again})`, 'g'),
+      (_, at: number) => (new RegExp(`^${SUFFIX}(?<!version(?= ?[<≤]))`, 'i').test(text.slice(at, at + 12)) ? '' : '\n'),
     )
     .replace(
-      /(?<=(?:<=?|≤) ?)v?\d[\w.-]{4,40}(?= ?(?:<=?|≤)[^<≤\n]{2,80}(?:<=?|≤) ?v?(\d[\d.]*))/gi,
+      /(?<=(?:<=?|≤) ?)v?\d[\w.-]{4,40}(?= ?(?:<=?|≤|>=)[^<≤\n]{2,80}(?:<=?|≤) ?v?(\d[\d.]*))/gi,
       partNumbers,
     )
+    .replace(/(?<=[a-z]{3})v\.(?=\d+\.\d)/g, ' v')
     .replace(
       new RegExp(String.raw`(?<![\w.]|\d-)(?!${SUFFIX})([a-z]{3,30}|log4j)-?(?=v?\d+\.[\dx])`, 'gi'),
       (_, name: string) => (/[a-z]V$/.test(name) ? `${name.slice(0, -1)} V` : `${name} `),
@@ -77,8 +82,13 @@ export function partGlued(text: string): string {
 /** The second version starts the range that `end` closes, so it has the same first number or one just below. */
 function partNumbers(glued: string, end: string): string {
   const major = Number.parseInt(end, 10)
-  for (const start of [end.split('.', 2).join('\\.'), `${major}\\.\\d`, `${major - 1}\\.\\d`]) {
-    const cuts = [...glued.matchAll(new RegExp(String.raw`(?<=\d\.[\w.-]*\d)(?=v?${start})`, 'gi'))]
+  for (const start of [end.split('.', 2).join('\\.'), `${major}\\.[\\dx]`, `${major - 1}\\.\\d`]) {
+    const all = [...glued.matchAll(new RegExp(String.raw`(?<=\d\.[\w.-]*\d)(?=v?${start})`, 'gi'))]
+    // The first has as many numbers as `end`.
+    const cuts =
+      all.length > 1
+        ? all.filter(({ index }) => glued.slice(0, index).split('.').length === end.split('.').length)
+        : all
     const [cut] = cuts
     if (cut && cuts.length === 1) return `${glued.slice(0, cut.index)}\n${glued.slice(cut.index)}`
   }

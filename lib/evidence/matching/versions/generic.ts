@@ -32,6 +32,7 @@ export function readVersion(written: string): Version | null {
   const text = written
     .normalize('NFKC')
     .toLowerCase()
+    .replace(/^release\.(?=\d)/, '')
     .replace(NEUTRAL, '')
     .replace(/^[\s:]*(version|ver\.?|v\.?|go)? ?(?=\d)/, '')
     // After a plus there is usually a build's label, which does not count.

@@ -1,4 +1,5 @@
 import { groupBy } from '@/lib/base/groups'
+import { isWindowsRelease } from '@/lib/evidence/matching/text/named-releases'
 import type { Passage } from '@/lib/evidence/model/passage'
 import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
 import { type Entry, listingOf, sentencesOf } from './entries'
@@ -61,6 +62,7 @@ export function accountForVersions(lines: string[], entries: Entry[], flaws: Des
       const said = [...new Set(own.map(({ statement }) => statement.text))].map((each) => ({ text: each }))
       return cutAround(text, said).flatMap((part) =>
         sentencesOf(part.text).flatMap((sentence) => {
+          if (setting.listing === 'affected' && isWindowsRelease(sentence)) return []
           const passage = markSentence(sentence, setting)
           const crossed =
             flaws.length > 1 &&

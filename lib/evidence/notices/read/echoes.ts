@@ -2,7 +2,7 @@ import type { Gathered, Statement } from './gather'
 import { type FlawName, keyOf, sameProduct, schemeOf } from './mentions'
 
 const SEVERAL =
-  /多个|多款|多项|多处|多漏洞|系列漏洞|[两三四五六七八九十\d]个\S{0,4}漏洞|等漏洞|漏洞[和及与、]/
+  /多个|多款(?!产品\S{2,8}漏洞)|补丁日|多产品|多项|多处|多漏洞|系列漏洞|[两三四五六七八九十\d]个\S{0,4}漏洞|等漏洞|漏洞[和及与、]/
 
 /** The name in a notice's first lines, and the ids beside it. */
 export interface Title {
@@ -17,7 +17,7 @@ export interface Title {
 export function withoutEchoes(all: Gathered[], general: Statement[], title: Title): Gathered[] {
   const isOfOne =
     title.name !== null &&
-    title.name.type !== '' &&
+    (title.name.type !== '' || title.ids.length === 1) &&
     !SEVERAL.test(title.name.passage) &&
     title.ids.length <= 1
   const isFirm = ({ ids, name, standing }: Gathered): boolean =>
@@ -34,8 +34,9 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
     else twin.ids.push(...flaw.ids)
   }
 
-  // Beside the ids of the title, one that a sentence drops in passing is only cited.
-  for (const flaw of kept.filter((each) => isOfOne && title.ids.length > 0 && isInPassing(each, title))) {
+  // Beside the flaw that the notice is about, one that a sentence drops in passing is only cited.
+  const main = isOfOne ? findMain(kept, title) : undefined
+  for (const flaw of kept.filter((each) => main && each !== main && isInPassing(each, main, general, title))) {
     flaw.background = true
     general.push(...flaw.statements)
   }
@@ -50,7 +51,12 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
     const alike = kept.filter((other) => sameProduct(other.name?.product ?? '', name?.product ?? ''))
     const isSpecific = name !== null && name.type !== '' && !SEVERAL.test(name.text)
     const isInTitle = name?.passage === title.name?.passage
-    const standsApart = isOfOne
+    // Where every flaw that was set out has an id, another wording of the same product is no further one.
+    const isReworded =
+      kept.length > 0 &&
+      kept.every(({ ids }) => ids.length > 0) &&
+      (isInTitle || (!listed && kept.some((other) => isOfKind(other.name, name))))
+    const standsApart = isReworded ? false : isOfOne
       ? isSpecific &&
         alike.length === 0 &&
         nameless.length === 0 &&
@@ -86,7 +92,8 @@ function repeats(flaw: Gathered, other: Gathered, firm: Gathered[], title: Title
   if (!id)
     return (
       (isOnlyPair && (!other.name?.product || other.standing !== 'section')) ||
-      (isAlike(flaw.name, other.name) && other.standing !== 'section')
+      (isAlike(flaw.name, other.name) && (other.standing !== 'section' || !hasVersions(flaw))) ||
+      (other === firm.find(({ name }) => !name) && !hasVersions(flaw) && sameProduct(flaw.name?.product ?? '', title.name?.product ?? ''))
     )
   if (!flaw.ids.some(({ value }) => hasScheme(other, value)))
     return isOnlyPair || id.slice(id.indexOf('-')) === theirs.slice(theirs.indexOf('-'))
@@ -94,15 +101,56 @@ function repeats(flaw: Gathered, other: Gathered, firm: Gathered[], title: Title
   return (
     title.ids.includes(theirs) &&
     !title.ids.includes(id) &&
-    (serial(id) === serial(theirs) || id.startsWith(theirs))
+    (serial(id) === serial(theirs) ||
+      id.startsWith(theirs) ||
+      (isOfOne && other.standing !== 'section' && isSlip(id, theirs) && isAlike(flaw.name, other.name)))
   )
 }
 
-function isInPassing({ ids, standing, statements }: Gathered, title: Title): boolean {
-  const isAsked = statements.some(({ text }) =>
-    /排查|此外|同时|另|还|分别|一并|\d\.[\dx].*影响|影响.*\d\.[\dx]|\balso\b/.test(text),
+/** One digit differs, or two changed places. Neighbours in a series differ only in their last. */
+function isSlip(one: string, other: string): boolean {
+  const places = [...one].flatMap((digit, at) => (digit === other[at] ? [] : at))
+  const [first = 0, second] = places
+  if (one.length !== other.length || places.length > 2) return false
+  return second === undefined ? first < one.length - 1 : one[first] === other[second] && one[second] === other[first]
+}
+
+/** The flaw of the title's id, or else the only one that is set out, or else the first with an id. */
+function findMain(flaws: Gathered[], title: Title): Gathered | undefined {
+  const setOut = flaws.filter(({ standing }) => standing === 'section')
+  if (title.ids.length > 0) return flaws.find(({ ids }) => ids.some(({ value }) => title.ids.includes(value)))
+  return setOut.length > 1 ? undefined : (setOut[0] ?? flaws.find(({ ids }) => ids.length > 0))
+}
+
+function hasVersions({ statements }: Gathered): boolean {
+  return statements.some(({ entry, text }) => entry.field === 'versions' && /\d\.[\dx]/.test(text))
+}
+
+function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], title: Title): boolean {
+  // The titles of the publisher's other articles have nothing under them.
+  if (flaw.standing === 'line' && !sameProduct(flaw.name?.product ?? '', main.name?.product ?? ''))
+    return /^[【[]|[|｜丨]/.test(flaw.ids[0]?.passage ?? '') && !hasVersions(flaw)
+  if (flaw.standing !== null || flaw.ids.length === 0) return false
+  const says = (pattern: RegExp, statements = flaw.statements): boolean =>
+    statements.some(({ text }) => pattern.test(text))
+  const yearOf = ({ ids }: Gathered): number => Number(/-(\d{4})/.exec(ids[0]?.value ?? '')?.[1])
+  if (says(/排查|一并/) || hasVersions(flaw)) return false
+  if (yearOf(main) - yearOf(flaw) > 1) return true
+  const isBeside = title.ids.length === 0 && flaw.statements.some(
+    ({ text }) => main.ids.some(({ value }) => text.includes(value)) && !/[结配]合|联合|组合|串联/.test(text),
   )
-  return standing === null && !isAsked && !ids.some(({ value }) => title.ids.includes(value))
+  if (isBeside || says(/\d\.[\dx].*影响|影响.*\d\.[\dx]/)) return false
+  if (says(/(?:这些|上述|以上|两个)漏洞.{0,6}(?:修复|影响)/, [...general, ...main.statements, ...flaw.statements])) return false
+  // What else the vendor fixed is news, and a flaw that also exists is one to check.
+  return says(/修[复补]了/) || !says(/此外|同时|另|还|分别|\balso\b/)
+}
+
+/** The same weakness, in a product of the same maker. */
+function isOfKind(one: FlawName | null, other: FlawName | null): boolean {
+  if (!one || !other) return false
+  const [a, b] = [keyOf(one.type), keyOf(other.type)]
+  const maker = ({ product }: FlawName): string => keyOf(product).slice(0, 4)
+  return maker(one) === maker(other) && a !== '' && b !== '' && (a.includes(b) || b.includes(a))
 }
 
 function hasScheme({ ids }: Gathered, id: string): boolean {

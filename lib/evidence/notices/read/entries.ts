@@ -1,3 +1,4 @@
+import { isCode, isCoverageTable } from './boilerplate'
 import { type Field, fieldOf, NEXT_LABEL, splitLabel, splitNumbering } from './labels'
 import type { Listing } from './versions'
 
@@ -33,13 +34,14 @@ export function entriesOf(lines: string[]): Entry[] {
   let columns: (Field | null)[] | null = null
   let headings: string[] = []
   let lastRow: number | null = null
-  let governing: { field: Field; depth: number; heading: boolean; words: string }[] = []
+  let governing: { field: Field; depth: number; heading: boolean; words: string; isInCell: boolean }[] = []
+  const isChinese = lines.slice(0, 10).some((line) => /\p{sc=Han}{4}/u.test(line))
   lines.forEach((line, index) => {
     const cells = cellsOf(line, columns?.length)
     const passage = cells.filter(Boolean).join(' | ')
     const place = { passage, line: index, depth: outline.length, numbered: false }
     if (cells.length > 1 && isHeading(cells)) {
-      columns = cells.map(fieldOf)
+      columns = cells.map((cell) => (isCoverageTable(cells) ? 'other' : fieldOf(cell)))
       headings = cells
       lastRow = null
       return
@@ -65,6 +67,16 @@ export function entriesOf(lines: string[]): Entry[] {
       return
     }
     columns = null
+    // A list that began in a cell ends with its row, and any list ends where a proof of concept starts.
+    const isForeign = isCode(line, isChinese)
+    const startsRow = cells.length > 1 && cells[0] !== '' && !/\d\.[\dx]/.test(line)
+    if (isForeign || (startsRow && governing.at(-1)?.isInCell))
+      governing = governing.filter(({ field }) => !LISTS.includes(field) && !SHORT.includes(field))
+    if (isForeign) {
+      const { field = null, words = '' } = governing.at(-1) ?? {}
+      entries.push({ ...place, text: passage, label: null, field, heading: words, row: null })
+      return
+    }
     for (const part of partsOf(withoutGroupLabel(cells)).flatMap(withLeadInApart)) {
       const { style, rest } = splitNumbering(part)
       if (style !== null) {
@@ -85,7 +97,7 @@ export function entriesOf(lines: string[]): Entry[] {
       const isWhole =
         own?.field === 'conditions' ? !/[：:]$/.test(own.value) : SHORT.includes(own?.field ?? 'other')
       if (own && (own.value === '' || !isWhole))
-        governing.push({ field: own.field, depth: outline.length, heading: style !== null, words })
+        governing.push({ field: own.field, depth: outline.length, heading: style !== null, words, isInCell: cells.length > 1 })
       const label = own?.field ?? (inherited && SHORT.includes(inherited) ? inherited : null)
       entries.push({
         text: own?.value ?? rest,
@@ -118,8 +130,8 @@ function endsList(text: string, list: { field: Field } | undefined, previous: En
   if (!list || !LISTS.includes(list.field) || !previous) return false
   if (/^暂?无$/.test(previous.text)) return true
   const isHeading =
-    /^[\p{sc=Han}A-Z]{2,14}$/u.test(text) &&
-    /(方案|建议|措施|分析|复现|检测|评估|情况|状态|信息|测绘|支持|服务|覆盖|排查|防护|说明|步骤|方法|条件|细节)$/.test(
+    /^[\p{sc=Han}A-Za-z]{2,14}[：:]?$/u.test(text) &&
+    /(方案|建议|措施|分析|复现|检测|评估|情况|状态|信息|测绘|支持|服务|覆盖|排查|防护|说明|步骤|方法|条件|细节|语[句法]|搭建|过程|等级|向量|链接|地址|总结|简介|介绍|原理|声明|脚本|验证|利用)[：:]?$/.test(
       text,
     )
   const [lead = ''] = text.split(/[：:\d]/)

@@ -16,15 +16,16 @@ const LISTS = ['versions', 'product', 'safe']
 export function readFlaws(entries: Entry[]): Described[] {
   const gathered = gather(entries)
   const general = [...gathered.general]
+  const title = readTitle(entries)
+  for (const flaw of gathered.flaws) flaw.background &&= !flaw.ids.some(({ value }) => title.ids.includes(value))
   // With nothing else to ask about, a notice is about the flaws that it cites.
   if (gathered.flaws.every(({ background }) => background))
     for (const flaw of gathered.flaws) flaw.background = false
-  const title = readTitle(entries)
   // A weakness that is not in the list of common ones is still a flaw, if the title calls it one.
   if (
     gathered.flaws.length === 0 &&
     title.name?.product &&
-    (title.name.type !== '' || /漏洞$|缺陷$/.test(title.name.text))
+    (title.name.type !== '' || /漏洞$|缺陷$/.test(title.name.text) || entries.some(isListOfVersions))
   )
     gathered.flaws.push({
       ids: [],
@@ -44,7 +45,9 @@ export function readFlaws(entries: Entry[]): Described[] {
   return [...wanted, ...flaws.filter(({ background }) => background)].map((flaw) => {
     if (flaw.background) return { reading: describe(flaw, [], [], null), statements: [], standing: null }
     // A general line that names only another flaw's product is about that flaw.
-    const shared = general.filter((_, index) => named[index]?.length === 0 || named[index]?.includes(flaw))
+    const shared = general.filter(
+      (_, index) => !flaw.name?.product || named[index]?.length === 0 || named[index]?.includes(flaw),
+    )
     // The list under the title's flaw is also for those named in its sentences, if the notice speaks of them together.
     const lead = flaw.standing === null && flaw.ids.length > 0 ? titled : undefined
     const lists = lead?.statements.filter(
@@ -67,12 +70,16 @@ export function readFlaws(entries: Entry[]): Described[] {
   })
 }
 
+function isListOfVersions({ field, text }: Entry): boolean {
+  return field === 'versions' && /\d\.[\dx]/.test(text)
+}
+
 /** A notice with no 关于…的通知 for a title is named by its first line that speaks of a flaw. */
 function readTitle(entries: Entry[]): Title {
   const passage =
     entries
       .slice(0, 6)
-      .find(({ text }) => /漏洞|CVE-\d|vulnerability/i.test(text) || nameOf(text.slice(0, 150)).type !== '')
+      .find(({ text }) => /漏洞|CVE-\d|vulnerability|\brce\b/i.test(text) || nameOf(text.slice(0, 150)).type !== '')
       ?.text ?? ''
   if (passage === '' || passage.length > 150 || /。|\w\.$/.test(passage)) return { name: null, ids: [] }
   const name = nameOf(withoutIds(passage))

@@ -16,10 +16,11 @@ export interface FlawName {
 
 const MANNER =
   '(?:(?:远程|本地|任意|前台|后台|未授权|未经授权|存储型|反射型|系统(?=命令)|操作系统(?=命令)|堆|栈|基于[堆栈]的) ?){0,3}'
-const TYPE = `${MANNER}(?:(?:代码|命令) ?(?:执行|注入)|(?:SQL|JNDI|XML|模板|表达式|OGNL|LDAP|参数|外部实体|XML ?外部实体)? ?注入|(?:文件|目录)(?:上传|读取|写入|下载|删除|包含|覆盖|遍历|穿越)|路径(?:遍历|穿越)|反序列化|(?:身份)?(?:身份|认证|验证|鉴权|授权|权限|登录|安全|访问控制|安全功能)绕过|用户登录|密码重置|未授权访问|越权(?:访问)?|(?:权限|特权)提升|提权|(?:敏感)?信息泄[露漏]|拒绝服务|请求走私|条件竞争|内存(?:破坏|损坏)|(?:缓冲区|整数|堆|栈)溢出|越界[读写][取入]?|释放后[重使]用|类型混淆|(?:沙箱|容器)逃逸|跨站(?:脚本|请求伪造)|服务器?端请求伪造|弱口令|默认(?:口令|密码)|硬编码(?:凭据|密钥)?|逻辑|后门|(?:访问控制|权限管理|输入验证|授权|身份验证|认证)(?:错误|不当|缺陷|缺失)|执行(?:代码|命令)|文件读写|释放后利用|释放重引用|(?:缓冲区)?下溢|源代?码泄[露漏]|用户(?:创建|添加)|越界(?:访问|写)|文件上传限制不当|UAF|密码[修更]改|资源管理错误|欺骗|竞争条件|(?<![a-z])(?:RCE|XSS|SSRF|CSRF|XXE)(?![a-z]))`
-const CHINESE_NAME = new RegExp(`(${TYPE})? ?(?:高危|严重|安全){0,2}漏洞`, 'gi')
-const LAST_TYPE = new RegExp(`(${TYPE})? ?(?:高危|严重|安全){0,2}(?:漏洞|$)`, 'i')
-const FIRST_TYPE = new RegExp(`(?<=..)${TYPE}(?:$|(?:[和与及、致]|导致|可致).*$)`, 'i')
+const TYPE = `${MANNER}(?:(?:代码|命令) ?(?:执行|注入)|(?:SQL|JNDI|XML|模[板版]|(?:SpEL ?|EL ?)?表达式|OGNL|LDAP|CRLF|(?:PHP ?)?对象|参数|外部实体|XML ?外部实体)? ?注入|(?:文件|目录)(?:上传|读取|写入|下载|删除|包含|覆盖|遍历|穿越)|路径(?:遍历|穿越)|反序列化|(?:身份)?(?:身份|认证|验证|鉴权|授权|权限|登录|安全|访问控制|安全功能|沙[箱盒]|规则|限制|签名)绕过|释放后使用|变量覆盖|原型污染|开放重定向|跨站点?脚本(?:攻击)?|弱凭[证据]|输入验证|账[户号]接管|竞态条件|用户登录|密码重置|未授权访问|越权(?:访问)?|(?:权限|特权)提升|提权|(?:敏感)?信息泄[露漏]|拒绝服务|请求走私|条件竞争|内存(?:破坏|损坏)|(?:缓冲区|整数|堆|栈)溢出|越界[读写][取入]?|释放后[重使]用|类型混淆|(?:沙箱|容器)逃逸|跨站(?:脚本|请求伪造)|服务器?端请求伪造|弱口令|默认(?:口令|密码)|硬编码(?:凭据|密钥)?|逻辑|后门|(?:访问控制|权限管理|输入验证|授权|身份验证|认证)(?:错误|不当|缺陷|缺失)|执行(?:代码|命令)|文件读写|释放后利用|释放重引用|(?:缓冲区)?下溢|源代?码泄[露漏]|用户(?:创建|添加)|越界(?:访问|写)|文件上传限制不当|UAF|密码[修更]改|资源管理错误|欺骗|竞争条件|(?<![a-z])(?:RCE|XSS|SSRF|CSRF|XXE|SSTI|DoS)(?![a-z]))`
+const GRAVE = '(?:超?高危|超危|严重|安全|满分|关键|零日){0,2}'
+const CHINESE_NAME = new RegExp(`(${TYPE})? ?${GRAVE}漏洞`, 'gi')
+const LAST_TYPE = new RegExp(`(${TYPE})? ?${GRAVE}(?:漏洞|$)`, 'i')
+const FIRST_TYPE = new RegExp(`(?<=..)${TYPE}(?:$| ?(?:[和与及、致+&/]|导致|可致|${TYPE}).*$)`, 'i')
 const ENGLISH_TYPE =
   '(?:(?:[Uu]nauthenticated|[Rr]emote|[Ll]ocal|[Aa]rbitrary|OS) ){0,2}(?:(?:[Cc]ode|[Cc]ommand) [Ee]xecution|(?:SQL|[Cc]ommand|[Cc]ode|[Tt]emplate) [Ii]njection|[Aa]uth\\w+ [Bb]ypass|(?:[Pp]ath|[Dd]irectory) [Tt]raversal|[Pp]rivilege [Ee]scalation|[Ff]ile (?:[Uu]pload|[Rr]ead|[Ww]rite)|[Dd]eseriali[sz]ation|[Dd]enial.of.[Ss]ervice|[Bb]uffer [Oo]verflow|[Ii]nformation [Dd]isclosure|[Cc]ross-[Ss]ite [Ss]cripting|RCE|XSS|SSRF)'
 const PROPER =
@@ -37,9 +38,11 @@ const GENERIC =
 const NAMES_ONE = /^(?!.*(的|多[款个种]|部分|一些|单位)).*存在/
 const ID_TOKEN =
   /(?<![a-z])(?:GHSA(?:[-–—][a-z\d]{4}){3}|(?:CVE|XVE|CNN?VD) ?[-–—_]? ?(?:C-)?\d{1,8}(?: ?[-–—_] ?[\dx*]{1,19})?(?:[/、]\d{4,7}(?![\w.年-]))*)/gi
+/** "(CVE-…，https://…/XVE-…)" */
+const ALIAS_IN_ADDRESS = /(?<=CVE-\d{4}-\d{4,7}[，,] ?)https?:\/\/[\w./]{1,80}\/(XVE-\d{4}-\d+)/g
 const SAME_FLAW = /^[^、和及与]{0,8}(对应|即|又称|亦称|别名|编号)|^ ?[（(/]|\b(aka|also|alias)\b/i
 const CITED_BEFORE =
-  /此前|早前|先前|曾经?|去年|历史|类似于?|不同于|区别于|绕过了?|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
+  /此前|早前|先前|之前(?:的|披露|修复)|去年|历史|类似于?|不同于|区别于|绕过了?(?=.{0,12}$)(?!.*漏洞)|为修复|曾|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
 const CITED_AFTER =
   /^[）)]? ?(漏洞)?的?(补丁|修复|安全补丁)[^，。]{0,6}(绕过|不完|不彻底|不充分)|^[）)]? ?(漏洞)?的?(绕过|变种|类似|相似|不同|无关)/
 
@@ -70,7 +73,7 @@ export function withoutIds(text: string): string {
 export const schemeOf = (id: string): string => id.slice(0, id.indexOf('-'))
 
 const BANNER =
-  /^(?:(?:【[^】]{0,12}】|\[[^\]]{0,12}\]|[^|｜丨∣！!]{0,14}[|｜丨∣！!]|\p{sc=Han}{0,6}(?:预警|通告|提示)[：: -]|(?:CNN?VD|CNCERT)[：: ]?(?=关于)|[^，。]{0,12}关于|(?:security )?(?:advisory|alert|notice|bulletin)[^:]{0,20}: ) ?){1,3}/iu
+  /^(?:(?:【[^】]{0,16}】|「[^」]{0,12}」|\[[^\]]{0,12}\]|[^|｜丨∣！!]{0,14}[|｜丨∣！!]|\p{sc=Han}{0,6}(?:预警|通告|提示)[：: -]|(?:CNN?VD|CNCERT)[：: ]?(?=关于)|[^，。]{0,12}关于|(?:security )?(?:advisory|alert|notice|bulletin)[^:]{0,20}: ) ?){1,3}/iu
 
 /** Without what a publisher puts around a flaw's name: "漏洞预警 | …", "关于…的安全风险通告". */
 export function withoutBanner(text: string): string {
@@ -80,6 +83,10 @@ export function withoutBanner(text: string): string {
   )
   return /漏洞|CVE-|vulnerab/i.test(bare.replace(BANNER, '')) ? bare.replace(BANNER, '') : bare
 }
+
+/** A headline's words around the product: "警惕Acme…", "Acme曝严重…". */
+const BEFORE_THE_PRODUCT = /^(?:.*(?:发现|修复|披露|利用|警告|提醒注意|[：:?？])的?(?=.*[A-Za-z]{3})|开展|防范|做好|警惕|最新|紧急|[在之](?=[A-Za-z])) ?/
+const AFTER_THE_PRODUCT = /(?<=..) ?(?:出现|[再又]?[曝爆现](?=严重|高危|\d|$)|中的|(?:修复|发现|披露|警告|提醒|发布)了?(?![A-Za-z ])|等?多款).*$/
 
 /** The text of a heading or a label, which is a name as a whole. */
 export function nameOf(text: string): FlawName {
@@ -98,20 +105,21 @@ export function nameOf(text: string): FlawName {
   const lead = whole
     .slice(0, found?.index)
     .replace(FIRST_TYPE, '')
-    .replace(/^(开展|防范|做好)/, '')
-  return { text: whole, product: productIn(lead), type: found?.[1]?.trim() ?? '' }
+    .replace(BEFORE_THE_PRODUCT, '')
+    .replace(AFTER_THE_PRODUCT, '')
+  return { text: whole.replace(/^(?:防范|警惕) ?/, ''), product: productIn(lead), type: found?.[1]?.trim() ?? '' }
 }
 
 /** Drops the part of the product that the flaw is in, and its version. */
 function productIn(text: string): string {
   return text
     .replace(
-      /(?<=.{2}) ?(?:\/[\w/.]+|(?<= |\p{sc=Han})[\w.-]+ ?(?:接口|参数|方法)|(?<= |\p{sc=Han})\w+\.(?:jsp|php|do|aspx?|action)\b).*$/u,
+      /(?<=.{2}) ?(?:\/[\w/.]+|(?<= |\p{sc=Han})[\w.-]+ ?(?:接口|参数|方法)|(?<= |-|\p{sc=Han})\w+\.(?:jsp|php|do|as[hmp]x?|action|cgi|sys|dll)\b).*$/u,
       '',
     )
     .replace(/ ?(?:[<≤]|(?<![\w.])[vV]?\d+\.\d).*$/, '')
     .replace(
-      /(?: ?(?:中|的|需授权|安全缺陷|多个|多处|等|多款?产品|在野|高危|严重|组件|0day|零日|[-*]))+ ?$/i,
+      /(?: ?(?:中|的|需授权|安全缺陷|多个|多处|等|多款?产品|多版本|在野|高危|严重|组件|0day|零日|[-*：:]))+ ?$/i,
       '',
     )
     .trim()
@@ -157,10 +165,9 @@ function namesIn(sentence: string): { name: FlawName; start: number; end: number
 /** `listed`: the text is the value of a label such as 漏洞编号, so ids of different kinds are one flaw's. */
 export function mentionsIn(written: string, listed = false): Mention[] {
   // An id in an address is cited, and often runs into the text after it.
-  const sentence = (/[。，]/.test(written) ? written : withoutBanner(written)).replace(
-    /https?:\/\/[!-'*-~]+/g,
-    ' ',
-  )
+  const sentence = (/[。，]/.test(written) ? written : withoutBanner(written))
+    .replace(ALIAS_IN_ADDRESS, '$1')
+    .replace(/https?:\/\/[!-'*-~]+/g, ' ')
   const names = namesIn(sentence)
   const mentions: (Mention & { start: number; end: number })[] = names.map(({ name, start, end }) => ({
     ids: [],

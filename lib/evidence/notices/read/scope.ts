@@ -5,6 +5,7 @@ import {
   isTellingName,
   splitNames,
 } from '@/lib/evidence/matching/text/product-names'
+import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence/matching/text/named-releases'
 import { readLine } from '@/lib/evidence/matching/text/read-line'
 import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
 import { listingOf } from './entries'
@@ -23,8 +24,7 @@ interface Names {
   isAlone: boolean
 }
 
-/** A ledger does not say which processor a product was built for. */
-const BUILT_FOR = / for (?:32-bit|64-bit|x64|x86|ARM64|Itanium).*$| ?\((?:(?:32|64)-bit|Server Core)[^()]*\)/i
+const BLURB = /^([^，。：:]{2,60}?) ?(?:[（(][^（()）]{1,60}[）)])? ?(?:是|系)(?:一[款个套种]|由|[^，。]{0,60}(?:公司|基金会|开发|推出|开源|旗下|出品))/
 const OTHER_PRODUCTS = /^其[他它]/
 
 /** A flaw's products and versions. `shared` is what the notice says of no flaw in particular. */
@@ -36,7 +36,8 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   const [fromName = [], fromTitle = []] = [name, title].map((each) =>
     toProducts(each?.product ?? '', each?.passage ?? ''),
   )
-  const known = [...labelled, ...fromName, ...fromTitle].map(({ value }) => value)
+  const described = listDescribed([...own, ...shared], [name, isAlone || !name?.product ? title : null])
+  const known = [...labelled, ...described, ...fromName, ...fromTitle].map(({ value }) => value)
   const [ours, theirs] = [collectRanges(own, known), collectRanges(shared, known)]
   const limit = NOTICE_LIMITS.ranges
   if (distinct([labelled, ...Object.values(ours), ...Object.values(theirs)].flat()).length > limit)
@@ -49,11 +50,13 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   const stated = [...ours.stated, ...(hasList ? [] : theirs.stated)]
   // A sentence often sums a list up loosely, so it counts only for what the list lacks.
   const bounds = new Set(listed.flatMap(({ value }) => listBounds(value)))
+  const holdsBound = (branch: string): boolean =>
+    branch.endsWith('*') && [...bounds].some((bound) => bound.startsWith(branch.slice(0, -1)))
   const isOpen = (range: string): boolean =>
     toSpans(readLine(range).ranges).some(({ from, to }) => from && !to)
   const added = stated.filter(
     ({ value }) =>
-      !listBounds(value).some((bound) => bounds.has(bound)) && !(listed.length > 0 && isOpen(value)),
+      !listBounds(value).some((bound) => bounds.has(bound) || holdsBound(bound)) && !(listed.length > 0 && isOpen(value)),
   )
   // Words before a fix, as in "发布安全补丁2.1", are not always a product's name.
   const isOurs = (each: string): boolean =>
@@ -61,10 +64,12 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   const unaffected = namelessFirst(
     [...ours.safe, ...theirs.safe].filter(({ value }) => isOurs(readLine(value).name)),
   )
-  const versions = namelessFirst(withBranches([...listed, ...added], unaffected))
+  const versions = namelessFirst(withBranches([...listed, ...added], unaffected)).map((range) =>
+    underKnownName(range, known),
+  )
 
   const fromRanges = versions.flatMap(({ value, passage }) =>
-    toProducts(productOfRange(value) ?? '', passage),
+    toProducts((!isWindowsRelease(value) && productOfRange(value)) || (readReleases(value)[0]?.family ?? ''), passage),
   )
   // "e-office10" beside version 10.0 is e-office.
   const majors = versions.flatMap(({ value }) => listBounds(value)).map((bound) => bound.split('.')[0])
@@ -75,6 +80,7 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   const named = [...labelled, ...fromRanges]
   // A name goes on to the part that the flaw is in: "Google Chrome V8".
   const inNames = [
+    ...described,
     ...fromName,
     ...(isAlone || fromName.length + labelled.length === 0 ? fromTitle : []),
   ].filter(
@@ -88,7 +94,7 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
           (named.includes(other) || keyOf(value) !== keyOf(other.value)),
       ),
   )
-  const main = onePerProduct([...named, ...inNames].map(withoutMajor))
+  const main = onePerProduct([...named, ...inNames].flatMap((each) => [withoutMajor(each), each]))
   const products = onePerProduct([
     ...main,
     ...listProducts([...own, ...shared].filter((each) => !isMain(each))),
@@ -113,8 +119,40 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
 }
 
 function toProducts(written: string, passage: string): Found[] {
-  const names = splitNames(written.replace(BUILT_FOR, '')).filter(isProduct)
+  const names = splitNames(withoutProcessor(written)).filter(isProduct)
   return names.filter((each) => each.includes(' ') || !/版$/.test(each)).map((value) => ({ value, passage }))
+}
+
+/** The subject of "Acme是一款…", where the flaw's name has it too. That name alone seldom shows where the product ends. */
+function listDescribed(statements: Statement[], names: Names['name'][]): Found[] {
+  const keys = names.map((name) => keyOf(name?.passage.length && name.passage.length < 150 ? name.passage : (name?.text ?? '')))
+  return statements.flatMap((statement) => {
+    const subject = BLURB.exec(statement.text.replace(/[“”"]/g, ''))?.[1] ?? ''
+    const isNamed = isTellingName(subject) && keys.some((key) => key.includes(keyOf(subject)))
+    return isNamed ? toProducts(subject, quote(statement).passage) : []
+  })
+}
+
+/** A range's name may be only an edition or a model of the product, or the product misspelt, run together or shortened. */
+function underKnownName(range: Found, known: string[]): Found {
+  const { name } = readLine(range.value)
+  const [first] = known
+  if (name === '' || !first) return range
+  const isPart = splitNames(name).every((each) => /^(?:开源|企业|旗舰|社区|专业|标准|[A-Z]{1,2}\d{1,2}[A-Z+]?|LTS)$/.test(each))
+  if (isPart && !known.some((each) => each.endsWith(name)))
+    return { ...range, value: `${first.replace(/ ?\S{2}版$/, '')} ${range.value}` }
+  const same = known.find((each) => !isSameProduct(each, name) && isRespelling(name, each))
+  return same && range.value.includes(name) && !known.some((each) => each !== same && keyOf(each) !== keyOf(name) && isSameProduct(each, name))
+    ? { ...range, value: range.value.replace(name, same) }
+    : range
+}
+
+function isRespelling(written: string, known: string): boolean {
+  const [a, b] = [keyOf(written), keyOf(known)]
+  const [first = '', ...rest] = written.split(/[ _-]/)
+  const shortened = rest.length > 1 ? keyOf(first + rest.map((word) => word.charAt(0)).join('')) : a
+  const isCut = a.length > 8 && /[a-z]$/.test(b) && b.slice(0, -1) === a
+  return a === b || shortened === b || isCut
 }
 
 function onePerProduct(products: Found[]): Found[] {
@@ -140,6 +178,13 @@ function collectRanges(statements: Statement[], products: string[]): Record<keyo
     const cell = rowProducts.get(entry.line)
     const isBranchCell = cell === entry.text && rangedRows.has(entry.line)
     if (entry.field === 'references' || entry.field === 'indicators' || isBranchCell) continue
+    // "Windows 11 | Version 22H2" and "Windows Server | 2019,2022" name releases only together.
+    const joined = entry.label === 'versions' && cell ? withoutProcessor(`${cell} ${text}`) : ''
+    const isRelease = isWindowsRelease(joined)
+    if (isRelease || (entry.field === 'product' && /^(?:Microsoft )+\w|^Windows/.test(text) && readReleases(text).length > 0)) {
+      all.listed.push({ ...quote(statement), value: isRelease ? joined : withoutProcessor(text) })
+      continue
+    }
     const ranges = readRanges(text, listing, products)
     // A list may name its product once, in a line or a cell of its own.
     if (entry.label !== null || !listing) above = ''
@@ -179,6 +224,9 @@ function namelessFirst(ranges: Found[]): Found[] {
 /** Beside ranges that end at 13.1.4, a lone "12.1" is a branch, unless one of its patches is a fix. */
 function withBranches(ranges: Found[], safe: Found[]): Found[] {
   const spans = ranges.flatMap(({ value }) => readLine(value).ranges)
+  // Nobody numbers a release V9: that is all of 9.x.
+  if (spans.length > 0 && spans.every((each) => each.kind === 'exact' && /^\d\d?$/.test(each.version)))
+    return ranges.map((range) => ({ ...range, value: range.value.replace(/\bv\d\d?(?![\w.])/gi, '$&.x') }))
   if (!spans.some((each) => each.kind === 'between' && /^\d+\.\d+[.-]\d/.test(each.to?.version ?? '')))
     return ranges
   const widen = (version: string): string =>
@@ -198,7 +246,10 @@ function listProducts(statements: Statement[]): Found[] {
   return statements
     .filter(
       ({ entry, text }) =>
-        entry.field === 'product' && text.length < 200 && !/是|，|。.|[<≤]|版本|提供|使得/.test(text),
+        entry.field === 'product' &&
+        text.length < 200 &&
+        !/。.|是/.test(entry.text) &&
+        !/，|[<≤]|版本|提供|使得/.test(text),
     )
     .flatMap((statement) =>
       statement.text

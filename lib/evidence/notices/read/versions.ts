@@ -1,5 +1,6 @@
 import { readLine, readNoticeLine } from '@/lib/evidence/matching/text/read-line'
 import { partGlued, splitLine } from '@/lib/evidence/matching/text/split-line'
+import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence/matching/text/named-releases'
 import { withoutIds } from './mentions'
 
 /** What a heading or a column says of the versions under it. `fixed` lists only what to upgrade to. */
@@ -29,11 +30,13 @@ const FIX_FOLLOWS =
 const FIX_PRECEDES =
   /(?<![未不没])(?:已经?|中已?|得到|予以)修[复补]|修复?了|\b(?:fixes|(?<!un)(?:fixed|patched|resolved|addressed))\b/i
 const AFFECTS =
-  /受到?.{0,20}影响|\d ?[均都]?有问题|影响.{0,30}(版本|\d)|存在.{0,30}(漏洞|问题|缺陷|风险)|版本.{0,12}存在|易受.{0,40}攻击|漏洞存在于|发现了.{0,20}漏洞|\b(affects?|affected|vulnerable|impacts)\b/i
+  /受到?.{0,20}影响|\d ?[均都]?有问题|影响.{0,30}(版本|\d)|存在.{0,30}(漏洞|问题|缺陷|风险)|版本.{0,12}存在|易受.{0,40}攻击|漏洞存在于|漏洞版本|\d ?(?:版本)?中的.{0,20}(?:漏洞|问题)|发现了.{0,20}漏洞|\b(affects?|affected|vulnerable|impacts)\b/i
 const INTRODUCTION =
-  /^(?:注意?|备注|说明|note)[：:] ?|^[该此本]漏洞存?在于?|^.{0,60}?(?:(?:受?影响|涉及)的?(?:产品)?(?:版本|范围)+(?:主要)?(?:为|是|包括|包含|有|如下|[：:])+|(?<!受到?(?:[该此本]|上述)?)漏洞(?:主要)?影响(?:到|了)?|\b(?:affects?|impacts|affected versions (?:are|include))\b:?)|^(?:其中|目前|经核实|经分析|(?:主要)?影响[到了]?)/i
+  /^(?:注意?|备注|说明|note|涉及版本)?[：:] ?|^[该此本]漏洞存?在于?|^.{0,60}?(?:(?:受?影响|涉及)的?(?:产品[和及与]?|软件)?(?:版本|范围)+(?:主要)?(?:为|是|包括|包含|有|如下|[：:])+|(?<!受到?(?:[该此本]|上述)?)漏洞(?:主要)?影响(?!的?(?:产品|软件|版本|范围))(?:到|了)?|\b(?:affects?|impacts|affected versions (?:are|include))\b:?)|^(?:其中|目前|经核实|经分析|(?:主要)?影响[到了]?)/i
 const ENDING =
   /(?:均|都|也|同样)*会?(?:受.{0,6}影响|中?存在.{0,24}(?:漏洞|问题|缺陷)|有问题).*$|中?[均都]?存在[。；]?$| (?:is|are) (?:also )?(?:affected|vulnerable).*$|[。；;，,. ]+$/i
+/** "10.2.x，在10.2.9之前" is one range. */
+const BRANCH_THEN_END = /(?<![\d.])(\d[\d.]{0,12}\.)x(?:版本)?[，,] ?(?:在|且|但)? ?(\1\d[\w.-]{0,20}) ?(?:版本)?[之以]前/g
 const CLAUSE_END =
   /，(?! ?[<≤]|不?包?[含括]|除)|,(?=\p{sc=Han})|但是?|,? (?:but|while|whereas) |,? and (?=(?:is|was|has been) )|, (?=(?:and )?(?:fixed|patched|upgrade|version|[\w.]+ (?:and later )?(?:is|are) (?:not|un|fixed)))/u
 /** The versions of a scanner's or a firewall's rules, which publishers advertise beside the fix. */
@@ -45,14 +48,16 @@ const RANGE =
   /(?:(?:[<>≤≥=[(（]|[低小早高大]于|等于|介于|[从自]|版本|\b(?:before|prior to|from|through|up to|versions?)\b) ?)*(?<![\w.])v?\d+(?:\.[\dx*]|u\d)(?:[!-~ ≤≥（）、，～–—至到及或和与其]|版本?|系列|分支|[之以更][前后上下早低高间]的?|以及|开始|从|早期|先前|所有|全部|不?包?含|补丁)*/i
 const BEFORE_A_RANGE = /[ ：:]{0,3}(?:的|在|等)?(?:版本号?[为是]?)?[ ：:]{0,3}$/
 const FUNCTION_WORDS =
-  /^.*(?:[的在于即了将对从，。：:、,“”（(]|另外|此外|其中|目前|包括|影响|使用|运行|发现|以及|用户|官方|厂商|建议|所有|(?<=\p{sc=Han})[和及与])/u
+  /^.*(?:[的在于即了将对从，。：:、,“”（(]|另外|此外|其中|目前|包括|影响|使用|运行|涵盖|发现|以及|用户|官方|厂商|建议|所有|(?<=\p{sc=Han})[和及与])/u
 
 /** The ranges in a sentence. `products` are the names that the notice is known to use. */
 export function readRanges(sentence: string, listing: Listing, products: string[]): Ranges {
   const found: Ranges = { listed: [], stated: [], safe: [], products: [] }
   const text = withoutIds(
     sentence.replace(/https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为：: of]{0,4}[\d.]+/gi, ''),
-  ).replace(/[（(][^（()）]{0,80}[）)]/g, (aside) => (isSafe(aside) ? '' : aside))
+  )
+    .replace(/[（(][^（()）]{0,80}[）)]/g, (aside) => (isSafe(aside) || /^.[^\d]{2,20}漏洞.$/.test(aside) ? '' : aside))
+    .replace(BRANCH_THEN_END, '$1x < $2')
   if ((REQUEST.test(text) && !DOTTED.test(text)) || (RENAMING.test(text) && !AFFECTS.test(text))) return found
   const inProse = (clause: string): string[] => cutRanges(clause, products)
   const safeIn = (clause: string): string[] => cutRanges(clause, products, true)
@@ -79,7 +84,8 @@ export function readRanges(sentence: string, listing: Listing, products: string[
       found.products.push(...namesIn(clause, products))
     const bare = said === null && !carried && !listing ? inProse(clause) : []
     waiting = bare.length > 0 ? [...waiting, ...bare] : []
-    carried = DOTTED.test(clause) ? (said ?? carried) : null
+    const announces = said === 'affected' && /影响的.{0,6}版本/.test(clause)
+    carried = DOTTED.test(clause) || announces ? (said ?? carried) : null
   }
   return found
 }
@@ -104,6 +110,8 @@ function readClause(clause: string): Listing {
   return AFFECTS.test(clause) ? 'affected' : null
 }
 
+const NEXT_RELEASE = /(?<=\d|\)|Systems|editions)[ 、,]*(?=Win(?:dows)? ?(?:Server|RT|\d)|Microsoft |(?<=[、,] ?)Server ?20)/
+
 /** Under a heading for affected versions a clause is a range, a product's name alone, or a sentence. */
 function addListed(
   clause: string,
@@ -114,9 +122,15 @@ function addListed(
   const text = clause
     .replace(INTRODUCTION, '')
     .replace(ENDING, '')
+    .replace(/^(?:或者?|[^\w]{2,12}的(?=[A-Z][a-z]))/, '')
     .replace(/^(?:[•·●-] |\d{1,2}[、.] ?(?=\D)(?!\*|x\b))/i, '')
     .trim()
-  if (text === '' || /^(暂?无|未知|[百千万十亿]+级|[广大中小高低]泛?)$|[：:] ?\d{5,}$/.test(text)) return
+  if (text === '' || /^(暂?无|未知|[百千万十亿]+级|极少|[很较][广多少]|[广大中小高低]泛?)$|[：:] ?\d{5,}$/.test(text)) return
+  const releases = text.split(NEXT_RELEASE).map(withoutProcessor)
+  if (releases.every((each) => isWindowsRelease(each) || (readReleases(each).length > 0 && readLine(each).ranges.length === 0))) {
+    found.listed.push(...releases)
+    return
+  }
   const pieces = splitLine(
     /^1、/.test(clause) ? text.replace(/(?<=\.\d+[\w ]{0,12})[2-9]、(?=[A-Z][A-Za-z]{2})/g, '\n') : text,
   )
@@ -225,7 +239,7 @@ export function isProduct(name: string): boolean {
     name.length >= 2 &&
     name.length <= 80 &&
     /\p{L}/u.test(name) &&
-    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤]|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无)$|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/i.test(
+    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无)$|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
       name,
     )
   )
