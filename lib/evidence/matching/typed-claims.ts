@@ -19,11 +19,14 @@ import { type Line, readLine, readNoticeLine } from './text/read-line'
 import { splitLine } from './text/split-line'
 
 /** Only ranges that were read from a notice have `unread`, be it empty. */
-export type TypedRanges = Pick<TypedFacts, 'product' | 'versions' | 'unaffected'> & { unread?: unknown }
+export type TypedRanges = Pick<TypedFacts, 'product' | 'versions' | 'unaffected'> & {
+  name?: string | null
+  unread?: unknown
+}
 
 /** What the analyst entered. Versions with no product at all are about `recordProducts`. */
 export function claimsOfTyped(
-  { product, versions, unaffected = null, unread }: TypedRanges,
+  { name: title, product, versions, unaffected = null, unread }: TypedRanges,
   recordProducts: string[],
 ): Claim[] {
   const entered = linesOf(product, /[\n\r;；]|[、，](?=\s*[^\s\d<>vV])/)
@@ -35,6 +38,10 @@ export function claimsOfTyped(
   for (const line of entered) if (!lines.get(line.name)?.length) lines.set(line.name, [line])
   const safeLines = sortByProduct(unaffected, [...lines.keys()])
 
+  // A notice that gives one list of versions gives them for the product of its title, whatever it calls the list.
+  const ranged = [...lines.values()].filter((each) => each.some(({ ranges }) => ranges.length > 0))
+  const isTitled = (name: string): boolean => unread !== undefined && ranged.length === 1 && !!title?.startsWith(name)
+
   const asWritten = [...lines].flatMap(([name, written]) => {
     const own = written.map((line) => (line.isOlder ? belowLowest(line, written) : line))
     const others = [...lines].filter(([other]) => !isSameProduct(name, other))
@@ -43,7 +50,7 @@ export function claimsOfTyped(
     const borrowed = hasRanges
       ? []
       : others
-          .filter(([other]) => isSimilarProduct(name, other))
+          .filter(([other]) => isTitled(name) || isSimilarProduct(name, other))
           .flatMap(([, each]) => each.filter(({ ranges }) => ranges.length > 0))
     const claims = claimsOfLines({ source: 'typed', record: '', vendor: null, name }, [...own, ...borrowed])
     if (borrowed.length > 0) return claims.map(clearingNobody)
@@ -98,6 +105,7 @@ function sortByProduct(text: string | null, names: string[]): Map<string, Line[]
     // It has no version to compare, and says nothing of the builds of other releases.
     if (isWindowsRelease(written)) {
       add(written, { name: written, ranges: [], isPatchLevel: false })
+      current = [written]
       continue
     }
     const line = readNoticeLine(written)

@@ -90,6 +90,7 @@ function parseLine(written: string): Line {
     .replace(/(?<![\w.])v?(\d[\d.]*\.)x ?(?:版本?)? ?[:,]? ?(?=[<≤]|在 ?v?\1\d)在?/gi, '$1x ')
     // A branch that only heads its range: "7.x: 7.1 to 7.4".
     .replace(/(?<![\w.])v?(\d[\d.]*\.)x ?: ?(?:all versions )?(?=(?:from |>=? ?)?v?\1\d)/gi, '')
+    .replace(/(?<![\w.])v?\d[\d.]*-x ?(?=<)/gi, (branch) => `>=${branch.replace(/-x.*/i, '-0')} `)
     .replace(/(?<=\d\.x) ?:/gi, ' ')
     .replace(/^fixed in [^(]*\(affected ([^)]*)\)$/i, '$1')
   if (OLDER.test(plain)) return { name: '', ranges: [unread], isPatchLevel: false, isOlder: true }

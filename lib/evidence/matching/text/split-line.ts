@@ -61,7 +61,7 @@ export function partGlued(written: string): string {
   const text = written.replace(/ESXi(\d)(\d)(U\d[a-z]{0,2})-\d{8}(?=([A-Z])?)/g, (_, major, minor, update, next) =>
     `${major}.${minor} ${update}${next ? '\n' : ''}`,
   )
-  const first = /^[a-z]{2,}[.:-]?[a-z]*/i.exec(text)?.[0].replace('.', '\\.')
+  const first = /^(?:v?\d[\w.-]{0,20} ?(?:<=?|≤) ?)?([a-z]{2,}[.:-]?[a-z]*)/i.exec(text)?.[1]?.replace('.', '\\.')
   const again = first && !new RegExp(`^${SUFFIX}`, 'i').test(first) ? `|${first}` : ''
   return text
     .replace(
@@ -72,6 +72,7 @@ export function partGlued(written: string): string {
       /(?<=(?:<=?|≤) ?)v?\d[\w.-]{4,40}(?= ?(?:<=?|≤|>=)[^<≤\n]{2,80}(?:<=?|≤) ?v?(\d[\d.]*))/gi,
       partNumbers,
     )
+    .replace(new RegExp(String.raw`(?<= \d{1,4})(?=${again.slice(1) || '$.'})`, 'g'), '\n')
     .replace(/(?<=[a-z]{3})v\.(?=\d+\.\d)/g, ' v')
     .replace(
       new RegExp(String.raw`(?<![\w.]|\d-)(?!${SUFFIX})([a-z]{3,30}|log4j)-?(?=v?\d+\.[\dx])`, 'gi'),

@@ -189,6 +189,7 @@ function leadIn(text: string): { field: Field; value: string } | null {
   if (!introduces || !/版本|产品|versions?|releases?/i.test(text)) return null
   // "以下版本受影响，请尽快升级：" is still about the affected ones.
   const [lead = ''] = text.split(/[，,]/).filter((clause) => /版本|产品|versions?|releases?/i.test(clause))
+  if (/[，,][^，,影]*(?:修复|安全)版本[^，,影]*$/.test(text) && !/升级|更新/.test(text)) return { field: 'safe', value: '' }
   if (/[不未]受.{0,5}影响|修复|安全版本|升级|更新|not affected|unaffected|fixed|upgrade|update/i.test(lead))
     return { field: 'safe', value: '' }
   return /影响|affect|vulnerable/i.test(text) && !/检测|防[护御]|检出/.test(text)

@@ -73,7 +73,7 @@ export function withoutIds(text: string): string {
 export const schemeOf = (id: string): string => id.slice(0, id.indexOf('-'))
 
 const BANNER =
-  /^(?:(?:【[^】]{0,16}】|「[^」]{0,12}」|\[[^\]]{0,12}\]|[^|｜丨∣！!]{0,14}[|｜丨∣！!]|\p{sc=Han}{0,6}(?:预警|通告|提示)[：: -]|(?:CNN?VD|CNCERT)[：: ]?(?=关于)|[^，。]{0,12}关于|(?:security )?(?:advisory|alert|notice|bulletin)[^:]{0,20}: ) ?){1,3}/iu
+  /^(?:(?:【[^】]{0,16}】|「[^」]{0,12}」|\[[^\]]{0,12}\]|[^|｜丨∣！!]{0,14}[|｜丨∣！!]|\p{sc=Han}{0,6}(?:预警|通告|提示)[：: -]|(?:CNN?VD|CNCERT)(?:[：: ]?(?=关于)|通报)|[^，。]{0,12}关于|(?:security )?(?:advisory|alert|notice|bulletin)[^:]{0,20}: ) ?){1,3}/iu
 
 /** Without what a publisher puts around a flaw's name: "漏洞预警 | …", "关于…的安全风险通告". */
 export function withoutBanner(text: string): string {
@@ -81,7 +81,8 @@ export function withoutBanner(text: string): string {
     /(?<=漏洞|[）)]) ?(?:情况)?的?(?:安全|风险|威胁|预警){0,3}(?:通告|通报|公告|提示|预警|通知)$/,
     '',
   )
-  return /漏洞|CVE-|vulnerab/i.test(bare.replace(BANNER, '')) ? bare.replace(BANNER, '') : bare
+  const rest = bare.replace(BANNER, '')
+  return /漏洞|CVE-|vulnerab/i.test(rest) || /^[【[「].{0,16}[】\]」].{4}/.test(bare) ? rest : bare
 }
 
 /** A headline's words around the product: "警惕Acme…", "Acme曝严重…". */

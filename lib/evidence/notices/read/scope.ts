@@ -78,22 +78,26 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
     value: product.value.replace(/(?<=[a-z]{3})\d\d$/i, (number) => (majors.includes(number) ? '' : number)),
   })
   const named = [...labelled, ...fromRanges]
-  // A name goes on to the part that the flaw is in: "Google Chrome V8".
+  // A name goes on to the part that the flaw is in, "Google Chrome V8", but may start with a maker that a ledger has too.
   const inNames = [
     ...described,
     ...fromName,
     ...(isAlone || fromName.length + labelled.length === 0 ? fromTitle : []),
-  ].filter(
-    ({ value }, _, all) =>
-      ![...named, ...all].some(
-        (other) =>
-          other.value !== value &&
-          isTellingName(other.value) &&
-          keyOf(value).includes(keyOf(other.value)) &&
-          areRelated(value, other.value) &&
-          (named.includes(other) || keyOf(value) !== keyOf(other.value)),
-      ),
-  )
+  ].flatMap((product, _, all) => {
+    const { value } = product
+    const part = [...named, ...all].find(
+      (other) =>
+        other.value !== value &&
+        isTellingName(other.value) &&
+        keyOf(value).includes(keyOf(other.value)) &&
+        areRelated(value, other.value) &&
+        (named.includes(other) || keyOf(value) !== keyOf(other.value)),
+    )
+    if (!part) return product
+    const at = value.toLowerCase().indexOf(part.value.toLowerCase())
+    const hasMaker = at > 0 && /^(?:(?:[A-Z][\w-]+ ){1,2}|\p{sc=Han}{2,3})$/u.test(value.slice(0, at))
+    return hasMaker ? { ...product, value: value.slice(0, at + part.value.length) } : []
+  })
   const main = onePerProduct([...named, ...inNames].flatMap((each) => [withoutMajor(each), each]))
   const products = onePerProduct([
     ...main,
@@ -155,7 +159,10 @@ function isRespelling(written: string, known: string): boolean {
   return a === b || shortened === b || isCut
 }
 
-function onePerProduct(products: Found[]): Found[] {
+function onePerProduct(all: Found[]): Found[] {
+  // "厂商-产品" is the name that a ledger is least likely to have.
+  const hasMaker = ({ value }: Found): number => Number(/^\p{sc=Han}+-\p{sc=Han}/u.test(value))
+  const products = all.toSorted((a, b) => hasMaker(a) - hasMaker(b))
   return products.filter(
     (one, index) => products.findIndex((other) => isSameProduct(one.value, other.value)) === index,
   )
@@ -171,7 +178,7 @@ function collectRanges(statements: Statement[], products: string[]): Record<keyo
   const rangedRows = new Set(
     statements.flatMap(({ entry }) => (entry.label === 'versions' ? entry.line : [])),
   )
-  let above = ''
+  let [above, heading] = ['', '']
   for (const statement of statements) {
     const { entry, text } = statement
     const listing = listingOf(entry)
@@ -187,12 +194,13 @@ function collectRanges(statements: Statement[], products: string[]): Record<keyo
     }
     const ranges = readRanges(text, listing, products)
     // A list may name its product once, in a line or a cell of its own.
-    if (entry.label !== null || !listing) above = ''
+    if (entry.label !== null || !listing || (entry.heading !== heading && entry.heading.length < 8)) above = ''
+    heading = entry.heading
     if (listing && !/[，。]/.test(text)) above = ranges.products.at(-1) ?? above
     all.products.push(...ranges.products.map((value) => ({ ...quote(statement), value })))
     for (const kind of ['listed', 'stated', 'safe'] as const) {
       for (const range of ranges[kind]) {
-        const product = productOfRange(range)
+        const product = isWindowsRelease(range) ? range : productOfRange(range)
         const value =
           readLine(range).name !== '' || readLine(range).isOlder || !(cell ?? above)
             ? range

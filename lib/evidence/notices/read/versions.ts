@@ -110,6 +110,8 @@ function readClause(clause: string): Listing {
   return AFFECTS.test(clause) ? 'affected' : null
 }
 
+/** 漏洞影响 heads a list of consequences as often as one of products. */
+const HARM = /(?:泄[露漏]|篡改|拒绝|攻击|执行|提升|接管|破坏|丢失|中断|崩溃|植入|利用)(?:[（(].*)?$/
 const NEXT_RELEASE = /(?<=\d|\)|Systems|editions)[ 、,]*(?=Win(?:dows)? ?(?:Server|RT|\d)|Microsoft |(?<=[、,] ?)Server ?20)/
 
 /** Under a heading for affected versions a clause is a range, a product's name alone, or a sentence. */
@@ -146,7 +148,7 @@ function addListed(
   else if (isSentence) found.listed.push(...inProse(clause))
   else if (DOTTED.test(text) || /[<>≤≥]/.test(text) || EDITION.test(text.replace(/^[\w .-]+版本$/, '')))
     found.listed.push(...pieces)
-  else if (isAlone && text.length <= 100) found.products.push(...[readLine(text).name].filter(isProduct))
+  else if (isAlone && text.length <= 100 && !HARM.test(text)) found.products.push(...[readLine(text).name].filter(isProduct))
 }
 
 /** In a row that lost its cells, "<= 0.1.45" is followed by its fix, ">= 0.1.46". */
@@ -239,7 +241,7 @@ export function isProduct(name: string): boolean {
     name.length >= 2 &&
     name.length <= 80 &&
     /\p{L}/u.test(name) &&
-    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无)$|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
+    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|例如|仅有|情[境景].|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无)$|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
       name,
     )
   )
