@@ -34,16 +34,23 @@ export function splitLine(written: string): string[] {
         line,
         // The same length as the line, so that places carry over.
         [...line.replace(/[（），；]/g, (sign) => sign.normalize('NFKC')).matchAll(BREAK)].map(
-          ({ 0: gap, index }) => [index, index + gap.length],
-        ),
+          ({ 0: gap, index }): Gap => [index, index + gap.length],
+        ).filter(([at]) => !isInName(line, at)),
       ),
     )
     .map((piece) => piece.replace(/^[\s,，、]+|[\s,，、]+$/g, ''))
     .filter(Boolean)
 }
 
+type Gap = [start: number, end: number]
+
+/** In "1.0 <= U8 Cloud <= 5.0" the number is part of the name. */
+function isInName(line: string, at: number): boolean {
+  return /[<≤]=? ?\p{L}[^<≤.]{0,40}$/u.test(line.slice(Math.max(at - 50, 0), at)) && /^[^<≤.]{1,40}[<≤]/.test(line.slice(at, at + 50)) && /^v?\d/i.test(line)
+}
+
 /** Only where both sides have a version. */
-function splitAt(line: string, gaps: [start: number, end: number][]): string[] {
+function splitAt(line: string, gaps: Gap[]): string[] {
   const pieces: string[] = []
   let from = 0
   for (const [start, end] of gaps) {

@@ -55,7 +55,7 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
     const isReworded =
       kept.length > 0 &&
       kept.every(({ ids }) => ids.length > 0) &&
-      (isInTitle || (!listed && kept.some((other) => isOfKind(other.name, name))))
+      (isInTitle || nameless.length > 0 || (!isSpecific && kept.some(hasVersions)) || (!listed && kept.some((other) => isOfKind(other.name, name))))
     const standsApart = isReworded ? false : isOfOne
       ? isSpecific &&
         alike.length === 0 &&
@@ -92,8 +92,7 @@ function repeats(flaw: Gathered, other: Gathered, firm: Gathered[], title: Title
   if (!id)
     return (
       (isOnlyPair && (!other.name?.product || other.standing !== 'section')) ||
-      (isAlike(flaw.name, other.name) && (other.standing !== 'section' || !hasVersions(flaw))) ||
-      (other === firm.find(({ name }) => !name) && !hasVersions(flaw) && sameProduct(flaw.name?.product ?? '', title.name?.product ?? ''))
+      (isAlike(flaw.name, other.name) && (other.standing !== 'section' || !hasVersions(flaw)))
     )
   if (!flaw.ids.some(({ value }) => hasScheme(other, value)))
     return isOnlyPair || id.slice(id.indexOf('-')) === theirs.slice(theirs.indexOf('-'))
@@ -142,7 +141,7 @@ function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], title
   if (isBeside || says(/\d\.[\dx].*影响|影响.*\d\.[\dx]/)) return false
   if (says(/(?:这些|上述|以上|两个)漏洞.{0,6}(?:修复|影响)/, [...general, ...main.statements, ...flaw.statements])) return false
   // What else the vendor fixed is news, and a flaw that also exists is one to check.
-  return says(/修[复补]了/) || !says(/此外|同时|另|还|分别|\balso\b/)
+  return says(/修[复补]了|[公发]布了|披露了/) || !says(/此外|同时|另|还|分别|\balso\b/)
 }
 
 /** The same weakness, in a product of the same maker. */

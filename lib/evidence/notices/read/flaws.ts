@@ -37,6 +37,8 @@ export function readFlaws(entries: Entry[]): Described[] {
     })
   const flaws = withoutEchoes(gathered.flaws, general, title)
   const wanted = flaws.filter(({ background }) => !background)
+  const [only, second] = wanted
+  if (only && !second) complete(only, flaws, title, entries)
   const titled = wanted.find(
     ({ ids, standing }) => standing && ids.some(({ value }) => title.ids.includes(value)),
   )
@@ -68,6 +70,17 @@ export function readFlaws(entries: Entry[]): Described[] {
       ])
     return { reading, statements: flaw.statements, standing: flaw.standing }
   })
+}
+
+/** A notice's only flaw has its title for a name, and may have its id only in the address of its record. */
+function complete(flaw: Gathered, all: Gathered[], { name }: Title, entries: Entry[]): void {
+  const isTitled = name?.type && name.product && name.text.length < 70 && !/[，！？!?|｜]/.test(name.text)
+  if (isTitled && (!flaw.name?.type || flaw.name.text.length > name.text.length + 10)) flaw.name = name
+  if (all.some(({ ids }) => ids.length > 0)) return
+  const linked = distinct(
+    entries.flatMap(({ text, passage }) => found(/(?<=\/\/\S{1,200})CVE-\d{4}-\d{4,7}(?![\d\p{sc=Han}])/iu.exec(text)?.[0].toUpperCase(), passage)),
+  )
+  if (linked.length === 1) flaw.ids = linked
 }
 
 function isListOfVersions({ field, text }: Entry): boolean {

@@ -89,7 +89,7 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
         // In a list of versions, an id after a version is a remark on it: "< 4.4（已修复CVE-…的除外）".
         const isRemark =
           entry.field === 'versions' &&
-          /^(?:(?!CVE).)*\d\.\d.*(?:[（(][^）)]*|未(?:安装|修复|打).{0,6})CVE-/.test(text.slice(0, 300)) &&
+          /^(?:(?!CVE).)*\d\.\d.*(?:[（(][^）)]*|未(?:安装|修复|打).{0,6}|除非.{0,6})CVE-/.test(text.slice(0, 300)) &&
           (open !== null || /补丁/.test(text))
         const background = mention.background || entry.field === 'references' || isRemark
         const [only] = subject

@@ -42,7 +42,7 @@ const ID_TOKEN =
 const ALIAS_IN_ADDRESS = /(?<=CVE-\d{4}-\d{4,7}[，,] ?)https?:\/\/[\w./]{1,80}\/(XVE-\d{4}-\d+)/g
 const SAME_FLAW = /^[^、和及与]{0,8}(对应|即|又称|亦称|别名|编号)|^ ?[（(/]|\b(aka|also|alias)\b/i
 const CITED_BEFORE =
-  /此前|早前|先前|之前(?:的|披露|修复)|去年|历史|类似于?|不同于|区别于|绕过了?(?=.{0,12}$)(?!.*漏洞)|为修复|曾|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
+  /此前|早前|先前|(?<![\w本] ?)之前|去年|历史|类似于?|不同于|区别于|绕过了?(?=.{0,12}$)(?!.*漏洞)|为修复|曾|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
 const CITED_AFTER =
   /^[）)]? ?(漏洞)?的?(补丁|修复|安全补丁)[^，。]{0,6}(绕过|不完|不彻底|不充分)|^[）)]? ?(漏洞)?的?(绕过|变种|类似|相似|不同|无关)/
 
@@ -206,9 +206,10 @@ export function mentionsIn(written: string, listed = false): Mention[] {
       )
       const described = mentions.find(
         ({ ids, start }) =>
-          ids.length === 0 && /^(,| is) an? [a-z -]{0,30}$/.test(sentence.slice(index + token.length, start)),
+          ids.length === 0 &&
+          /^(?:(?:,| is) an? [a-z -]{0,30}|[：:] ?[^，。：:,;；、的在]{2,40})$/.test(sentence.slice(index + token.length, start)),
       )
-      last = named ?? described ?? (alias ? last : undefined)
+      last = (/^[：:]/.test(after) && described) || named || described || (alias ? last : undefined)
       if (!last) {
         last = { ids: [], name: null, background, start: 0, end: 0 }
         mentions.push(last)

@@ -36,7 +36,7 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   const [fromName = [], fromTitle = []] = [name, title].map((each) =>
     toProducts(each?.product ?? '', each?.passage ?? ''),
   )
-  const described = listDescribed([...own, ...shared], [name, isAlone || !name?.product ? title : null])
+  const described = listDescribed([...own, ...shared], [name, title])
   const known = [...labelled, ...described, ...fromName, ...fromTitle].map(({ value }) => value)
   const [ours, theirs] = [collectRanges(own, known), collectRanges(shared, known)]
   const limit = NOTICE_LIMITS.ranges
@@ -79,10 +79,12 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   })
   const named = [...labelled, ...fromRanges]
   // A name goes on to the part that the flaw is in, "Google Chrome V8", but may start with a maker that a ledger has too.
+  // The flaws of one product are often named after its parts.
+  const isOfTitle = isAlone || (named.length === 0 && (fromName.length === 0 || (fromTitle.length === 1 && /^[A-Z][ -~]+$/.test(title?.product ?? ''))))
   const inNames = [
-    ...described,
+    ...(isOfTitle ? described : listDescribed([...own, ...shared], [name])),
     ...fromName,
-    ...(isAlone || fromName.length + labelled.length === 0 ? fromTitle : []),
+    ...(isOfTitle ? fromTitle : []),
   ].flatMap((product, _, all) => {
     const { value } = product
     const part = [...named, ...all].find(
