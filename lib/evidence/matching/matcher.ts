@@ -136,8 +136,11 @@ export function createMatcher({ ids, intelligence, facts }: MatchSubject): Match
   }
   const releases = isRejected ? [] : (facts.versions ?? '').split(/[\n\r;；]/).flatMap(readReleases)
   const withRelease = (judged: Judged | null, component: Component): Judged | null => {
-    const release = judged?.match.status === 'unknown' && releases.length > 0 && findRelease(releases, component)
-    return release ? { ...judged, match: { status: 'affected', reason: reasons.listedRelease(release.text) } } : judged
+    const release =
+      judged?.match.status === 'unknown' && releases.length > 0 && findRelease(releases, component)
+    return release
+      ? { ...judged, match: { status: 'affected', reason: reasons.listedRelease(release.text) } }
+      : judged
   }
   const judge = (component: Component): Judged | null => {
     const judged = withRelease(byName(component), component)

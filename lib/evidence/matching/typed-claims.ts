@@ -13,8 +13,14 @@ import {
   widenFixes,
   withoutFixedBranches,
 } from './text/branches'
-import { isSameProduct, isSimilarProduct, listPlainerNames, mayStandFor, splitNames } from './text/product-names'
-import { isWindowsRelease } from './text/named-releases'
+import { isWindowsRelease, readReleases } from './text/named-releases'
+import {
+  isSameProduct,
+  isSimilarProduct,
+  listPlainerNames,
+  mayStandFor,
+  splitNames,
+} from './text/product-names'
 import { type Line, readLine, readNoticeLine } from './text/read-line'
 import { splitLine } from './text/split-line'
 
@@ -40,7 +46,8 @@ export function claimsOfTyped(
 
   // A notice that gives one list of versions gives them for the product of its title, whatever it calls the list.
   const ranged = [...lines.values()].filter((each) => each.some(({ ranges }) => ranges.length > 0))
-  const isTitled = (name: string): boolean => unread !== undefined && ranged.length === 1 && !!title?.startsWith(name)
+  const isTitled = (name: string): boolean =>
+    unread !== undefined && ranged.length === 1 && !!title?.startsWith(name)
 
   const asWritten = [...lines].flatMap(([name, written]) => {
     const own = written.map((line) => (line.isOlder ? belowLowest(line, written) : line))
@@ -117,7 +124,10 @@ function sortByProduct(text: string | null, names: string[]): Map<string, Line[]
       }))
       if (line.ranges.length === 0 && named.some(({ same }) => same.length === 0)) {
         // It is another product, or words about these ones that were not understood.
-        for (const name of names) add(name, { ...line, ranges: [{ kind: 'unreadable', text: written }] })
+        const family = readReleases(written)[0]?.family
+        const own = family ? names.filter((name) => isSameProduct(name, family)) : []
+        for (const name of own.length > 0 ? own : names)
+          add(name, { ...line, ranges: [{ kind: 'unreadable', text: written }] })
         continue
       }
       current = [...new Set(named.flatMap(({ name, same }) => (same.length > 0 ? same : name)))]

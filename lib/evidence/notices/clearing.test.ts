@@ -237,7 +237,7 @@ describe('no host vanishes', () => {
     expectHosts(`${TITLE}\nZorp 3.0之前的版本存在该漏洞。\n影响版本：Acme Gate < 3.0`, '?2.5', 'Zorp'))
 
   test('a title keeps the name that the list cuts short', () =>
-    expectHosts(`关于Zorplex命令执行漏洞（${A}）的通报\n影响版本：Zorple < 2.0`, '?1.0', 'Zorplex'))
+    expectHosts(`关于Zorplex命令执行漏洞（${A}）的通报\n影响版本：Zorple < 2.0`, '+1.0', 'Zorplex'))
 
   test('a heading of an id and a name gives its flaw a product', () =>
     expectHosts(

@@ -122,7 +122,10 @@ export function withoutFixedBranches(
 export function findBackports(affected: VersionRange[], safe: Span[]): Span[] {
   const within = safe.filter(({ from, to }) => {
     const isPatch = from && to && !isFirstRelease(from.version)
-    return isPatch && toSpans(affected).some((range) => range.to && reaches(range.from, from) && reaches(to, range.to))
+    return (
+      isPatch &&
+      toSpans(affected).some((range) => range.to && reaches(range.from, from) && reaches(to, range.to))
+    )
   })
   return new Set(within.map(({ to }) => to?.version)).size > 1 ? within : []
 }

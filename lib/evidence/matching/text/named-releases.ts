@@ -38,7 +38,8 @@ export function withoutProcessor(text: string): string {
 export const readReleases: (written: string) => NamedRelease[] = remembered((written) => {
   if (written.length > LONGEST) return []
   const text = withoutProcessor(written.normalize('NFKC'))
-  if (/[<>≤≥~]|[之以][前后上下]|[至到除不未]|\b(?:before|prior|to|not|except|earlier|later)\b/i.test(text)) return []
+  if (/[<>≤≥~]|[之以][前后上下]|[至到除不未]|\b(?:before|prior|to|not|except|earlier|later)\b/i.test(text))
+    return []
   const windows = WINDOWS.exec(text)
   const after = text.slice(windows?.[0].length)
   const listed = OF_WINDOWS.exec(after)?.[0]
@@ -62,7 +63,10 @@ export function isWindowsRelease(text: string): boolean {
 }
 
 /** The listed release that a component is of. A build number may be a patched one, so that is left to the ranges. */
-export function findRelease(listed: NamedRelease[], { product, version }: Component): NamedRelease | undefined {
+export function findRelease(
+  listed: NamedRelease[],
+  { product, version }: Component,
+): NamedRelease | undefined {
   const [name, given] = [product ?? '', (version ?? '').replace(/^v(?=\d)/i, '')]
   const own = readReleases(name)[0]
   const repeats = own && given.toUpperCase().startsWith(own.release.split(' ')[0] ?? '')

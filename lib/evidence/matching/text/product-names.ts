@@ -80,11 +80,24 @@ export function mayStandFor(name: string, other: string): boolean {
 export function listPlainerNames(name: string, versions: string[]): string[] {
   const isMajor = (number: string): boolean => versions.some((version) => version.split('.')[0] === number)
   const plainer = [
-    name.replace(/ series$| for (?:windows?|mac(?:os)?|linux)$| ?\((?:windows|mac(?:os)?|linux)(?:平台|系统)?\)$/i, ''),
-    name.replace(/(?<=^[A-Za-z][ -~]{3,60}) ?\p{sc=Han}{2,10}$/u, (words) => (/插件|组件|模块/.test(words) ? words : '')),
-    name.replace(/^([A-Za-z-]{3,20}) .{0,30}(?:路由器|交换机|防火墙|网关) ?(?=[A-Z]{1,4}-?\d{2,5}\w*$)/, '$1 '),
+    name.replace(/^\p{sc=Han}{2,24}公司[ -]?/u, ''),
+    name.replace(
+      / series$| for (?:windows?|mac(?:os)?|linux)$| ?\((?:windows|mac(?:os)?|linux)(?:平台|系统)?\)$/i,
+      '',
+    ),
+    name.replace(/(?<=^[A-Za-z][ -~]{3,60}) ?\p{sc=Han}{2,10}$/u, (words) =>
+      /插件|组件|模块/.test(words) ? words : '',
+    ),
+    name.replace(
+      /^([A-Za-z-]{3,20}) .{0,30}(?:路由器|交换机|防火墙|网关) ?(?=[A-Z]{1,4}-?\d{2,5}\w*$)/,
+      '$1 ',
+    ),
     name.replace(/(?<=\p{sc=Han}{2}(?:系统|平台|软件)|\p{sc=Han}(?:OA|ERP|CRM)) ?[A-Za-z][\w.]{4,40}$/u, ''),
-    name.replace(/(?<=[a-z]{3}) ?(\d\d?|20\d\d)$/i, (whole, number: string) => (isMajor(number) ? '' : whole)),
+    name.replace(/(?<=[a-z]{3}) ?(\d\d?|20\d\d)$/i, (whole, number: string) =>
+      isMajor(number) ? '' : whole,
+    ),
   ]
-  return [...new Set(plainer.map((each) => each.trim()))].filter((each) => each !== name && isTellingName(each))
+  return [...new Set(plainer.map((each) => each.trim()))].filter(
+    (each) => each !== name && isTellingName(each),
+  )
 }

@@ -33,9 +33,9 @@ export function splitLine(written: string): string[] {
       splitAt(
         line,
         // The same length as the line, so that places carry over.
-        [...line.replace(/[（），；]/g, (sign) => sign.normalize('NFKC')).matchAll(BREAK)].map(
-          ({ 0: gap, index }): Gap => [index, index + gap.length],
-        ).filter(([at]) => !isInName(line, at)),
+        [...line.replace(/[（），；]/g, (sign) => sign.normalize('NFKC')).matchAll(BREAK)]
+          .map(({ 0: gap, index }): Gap => [index, index + gap.length])
+          .filter(([at]) => !isInName(line, at)),
       ),
     )
     .map((piece) => piece.replace(/^[\s,，、]+|[\s,，、]+$/g, ''))
@@ -46,7 +46,11 @@ type Gap = [start: number, end: number]
 
 /** In "1.0 <= U8 Cloud <= 5.0" the number is part of the name. */
 function isInName(line: string, at: number): boolean {
-  return /[<≤]=? ?\p{L}[^<≤.]{0,40}$/u.test(line.slice(Math.max(at - 50, 0), at)) && /^[^<≤.]{1,40}[<≤]/.test(line.slice(at, at + 50)) && /^v?\d/i.test(line)
+  return (
+    /[<≤]=? ?\p{L}[^<≤.]{0,40}$/u.test(line.slice(Math.max(at - 50, 0), at)) &&
+    /^[^<≤.]{1,40}[<≤]/.test(line.slice(at, at + 50)) &&
+    /^v?\d/i.test(line)
+  )
 }
 
 /** Only where both sides have a version. */
@@ -65,21 +69,31 @@ function splitAt(line: string, gaps: Gap[]): string[] {
 /** Puts back the break in "1.6.7Roundcube" and "≤ 6.0.276.4.0 ≤", and the space in "PHP8.3". */
 export function partGlued(written: string): string {
   // VMware names a release by its image: ESXi80U3d-24585383 is 8.0 U3d.
-  const text = written.replace(/ESXi(\d)(\d)(U\d[a-z]{0,2})-\d{8}(?=([A-Z])?)/g, (_, major, minor, update, next) =>
-    `${major}.${minor} ${update}${next ? '\n' : ''}`,
-  )
-  const first = /^(?:v?\d[\w.-]{0,20} ?(?:<=?|≤) ?)?([a-z]{2,}[.:-]?[a-z]*)/i.exec(text)?.[1]?.replace('.', '\\.')
+  const text = written
+    .replace(/(?<=\d\.\d) ?未(?:打|安装) ?(ESXi\d\dU[\w-]{8,14}) ?补丁/g, ' < $1')
+    .replace(
+      /ESXi(\d)(\d)(U\d[a-z]{0,2})-\d{8}(?=([A-Z])?)/g,
+      (_, major, minor, update, next) => `${major}.${minor} ${update}${next ? '\n' : ''}`,
+    )
+  const first = /^(?:v?\d[\w.-]{0,20} ?(?:<=?|≤) ?)?([a-z]{2,}[.:-]?[a-z]*)/i
+    .exec(text)?.[1]
+    ?.replace('.', '\\.')
   const again = first && !new RegExp(`^${SUFFIX}`, 'i').test(first) ? `|${first}` : ''
   return text
     .replace(
-      new RegExp(String.raw`(?<=\d\.(?:\d{1,9}|x)[\w.-]{0,12}|[<≤=] ?(?:SU|CU|SP|Update) ?\d{1,2})(?<=[\dx])(?=[A-Z][A-Za-z]{2}|version ?[<≤]${again})`, 'g'),
-      (_, at: number) => (new RegExp(`^${SUFFIX}(?<!version(?= ?[<≤]))`, 'i').test(text.slice(at, at + 12)) ? '' : '\n'),
+      new RegExp(
+        String.raw`(?<=\d\.(?:\d{1,9}|x)[\w./-]{0,12}|[<≤=] ?(?:SU|CU|SP|Update) ?\d{1,2})(?<=[\dx])(?=[A-Z][A-Za-z]{2}|version ?[<≤]${again})`,
+        'g',
+      ),
+      (_, at: number) =>
+        new RegExp(`^${SUFFIX}(?<!version(?= ?[<≤]))`, 'i').test(text.slice(at, at + 12)) ? '' : '\n',
     )
     .replace(
-      /(?<=(?:<=?|≤) ?)v?\d[\w.-]{4,40}(?= ?(?:<=?|≤|>=)[^<≤\n]{2,80}(?:<=?|≤) ?v?(\d[\d.]*))/gi,
+      /(?<=[<≤=] ?)v?\d[\w.-]{4,40}(?= ?(?:<=?|≤|>=)[^<≤\n]{2,80}(?:<=?|≤) ?v?(\d[\d.]*))/gi,
       partNumbers,
     )
     .replace(new RegExp(String.raw`(?<= \d{1,4})(?=${again.slice(1) || '$.'})`, 'g'), '\n')
+    .replace(/(?<=\d ?\(?LTS\)?)(?=\d+\.\d[\d.]{0,12} ?[<≤])/g, '\n')
     .replace(/(?<=[a-z]{3})v\.(?=\d+\.\d)/g, ' v')
     .replace(
       new RegExp(String.raw`(?<![\w.]|\d-)(?!${SUFFIX})([a-z]{3,30}|log4j)-?(?=v?\d+\.[\dx])`, 'gi'),

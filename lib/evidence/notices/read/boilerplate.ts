@@ -18,5 +18,18 @@ export function isCode(line: string, isChinese: boolean): boolean {
 
 /** A table of the publisher's own products, and of the rules that they need. */
 export function isCoverageTable(headings: string[]): boolean {
-  return headings.some((heading) => /^.{0,6}(?:覆盖|规则|升级包|防护产品|检测能力).{0,6}$/.test(heading))
+  return (
+    /^(?:安全|防护)*产品(?:名称)?$/.test(headings[0] ?? '') &&
+    headings.some((heading) => /^.{0,6}(?:覆盖|规则|升级包|防护产品|检测能力).{0,6}$/.test(heading))
+  )
+}
+
+/** The places of the lines of a table of contents, which words the flaws otherwise than their sections do. */
+export function findContents(lines: string[]): Set<number> {
+  const start = lines.findIndex((line) => /^目 ?录$/.test(line)) + 1
+  const after = start > 0 ? lines.slice(start) : []
+  const length = after.findIndex(
+    (line, place) => !/^\d{1,2}[.、]/.test(line) || (place > 0 && /^1[.、]/.test(line)),
+  )
+  return new Set(after.slice(0, Math.max(length, 0)).map((_, place) => start + place))
 }

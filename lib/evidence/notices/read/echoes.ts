@@ -20,11 +20,17 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
     (title.name.type !== '' || title.ids.length === 1) &&
     !SEVERAL.test(title.name.passage) &&
     title.ids.length <= 1
-  const isFirm = ({ ids, name, standing }: Gathered): boolean =>
-    ids.length > 0 || (standing === 'section' && !SEVERAL.test(name?.text ?? ''))
+  const isRoundUp = all.filter((flaw) => flaw.standing === 'section' && hasVersions(flaw)).length > 2
+  const isFirm = (flaw: Gathered): boolean =>
+    flaw.ids.length > 0 ||
+    (flaw.standing === 'section' &&
+      (!SEVERAL.test(flaw.name?.text ?? '') || (isRoundUp && hasVersions(flaw))))
   let kept = all.filter((flaw) => !flaw.background && isFirm(flaw))
+  const aliases = pairOwnNumbers(kept)
   for (const flaw of [...kept]) {
-    const twin = kept.find((other) => other !== flaw && repeats(flaw, other, kept, title, isOfOne))
+    const twin =
+      kept.find((other) => other === aliases.get(flaw)) ??
+      kept.find((other) => other !== flaw && repeats(flaw, other, kept, title, isOfOne))
     if (!twin) continue
     kept = kept.filter((other) => other !== flaw)
     twin.statements.push(...flaw.statements.filter((each) => !twin.statements.includes(each)))
@@ -36,7 +42,9 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
 
   // Beside the flaw that the notice is about, one that a sentence drops in passing is only cited.
   const main = isOfOne ? findMain(kept, title) : undefined
-  for (const flaw of kept.filter((each) => main && each !== main && isInPassing(each, main, general, title))) {
+  for (const flaw of kept.filter(
+    (each) => main && each !== main && isInPassing(each, main, general, title),
+  )) {
     flaw.background = true
     general.push(...flaw.statements)
   }
@@ -55,20 +63,25 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
     const isReworded =
       kept.length > 0 &&
       kept.every(({ ids }) => ids.length > 0) &&
-      (isInTitle || nameless.length > 0 || (!isSpecific && kept.some(hasVersions)) || (!listed && kept.some((other) => isOfKind(other.name, name))))
-    const standsApart = isReworded ? false : isOfOne
-      ? isSpecific &&
-        alike.length === 0 &&
-        nameless.length === 0 &&
-        /另外?|此外|同时/.test(name.passage) &&
-        name.passage.includes(`${name.product}存在`)
-      : (isSpecific && listed) ||
-        (isSpecific &&
-          standing !== null &&
-          !isInTitle &&
+      (isInTitle ||
+        nameless.length > 0 ||
+        (!isSpecific && kept.some(hasVersions)) ||
+        (!listed && kept.some((other) => isOfKind(other.name, name))))
+    const standsApart = isReworded
+      ? false
+      : isOfOne
+        ? isSpecific &&
+          alike.length === 0 &&
           nameless.length === 0 &&
-          !alike.some((other) => isAlike(other.name, name))) ||
-        (alike.length === 0 && nameless.length === 0 && (listed || (isSpecific && !isInTitle)))
+          /另外?|此外|同时/.test(name.passage) &&
+          name.passage.includes(`${name.product}存在`)
+        : (isSpecific && listed) ||
+          (isSpecific &&
+            standing !== null &&
+            !isInTitle &&
+            nameless.length === 0 &&
+            !alike.some((other) => isAlike(other.name, name))) ||
+          (alike.length === 0 && nameless.length === 0 && (listed || (isSpecific && !isInTitle)))
     if (kept.length === 0 || standsApart) {
       kept.push(flaw)
       continue
@@ -106,12 +119,27 @@ function repeats(flaw: Gathered, other: Gathered, firm: Gathered[], title: Title
   )
 }
 
+/** A publisher lists its own numbers in one row and the CVE ids in another, in the same order. */
+function pairOwnNumbers(flaws: Gathered[]): Map<Gathered, Gathered> {
+  const [own = [], known = []] = ['XVE', 'CVE'].map((scheme) =>
+    flaws.filter(({ ids }) => ids.length === 1 && schemeOf(ids[0]?.value ?? '') === scheme),
+  )
+  const pairs = own.flatMap((flaw, place): [Gathered, Gathered][] => {
+    const other = known[place]
+    const [ours, theirs] = [flaw.name?.product, other?.name?.product]
+    return other && (!ours || !theirs || sameProduct(ours, theirs)) ? [[flaw, other]] : []
+  })
+  return new Map(pairs.length === own.length && own.length === known.length ? pairs : [])
+}
+
 /** One digit differs, or two changed places. Neighbours in a series differ only in their last. */
 function isSlip(one: string, other: string): boolean {
   const places = [...one].flatMap((digit, at) => (digit === other[at] ? [] : at))
   const [first = 0, second] = places
   if (one.length !== other.length || places.length > 2) return false
-  return second === undefined ? first < one.length - 1 : one[first] === other[second] && one[second] === other[first]
+  return second === undefined
+    ? first < one.length - 1
+    : one[first] === other[second] && one[second] === other[first]
 }
 
 /** The flaw of the title's id, or else the only one that is set out, or else the first with an id. */
@@ -135,11 +163,21 @@ function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], title
   const yearOf = ({ ids }: Gathered): number => Number(/-(\d{4})/.exec(ids[0]?.value ?? '')?.[1])
   if (says(/排查|一并/) || hasVersions(flaw)) return false
   if (yearOf(main) - yearOf(flaw) > 1) return true
-  const isBeside = title.ids.length === 0 && flaw.statements.some(
-    ({ text }) => main.ids.some(({ value }) => text.includes(value)) && !/[结配]合|联合|组合|串联/.test(text),
-  )
+  const isBeside =
+    title.ids.length === 0 &&
+    flaw.statements.some(
+      ({ text }) =>
+        main.ids.some(({ value }) => text.includes(value)) && !/[结配]合|联合|组合|串联/.test(text),
+    )
   if (isBeside || says(/\d\.[\dx].*影响|影响.*\d\.[\dx]/)) return false
-  if (says(/(?:这些|上述|以上|两个)漏洞.{0,6}(?:修复|影响)/, [...general, ...main.statements, ...flaw.statements])) return false
+  if (
+    says(/(?:这些|上述|以上|两个)漏洞.{0,6}(?:修复|影响)/, [
+      ...general,
+      ...main.statements,
+      ...flaw.statements,
+    ])
+  )
+    return false
   // What else the vendor fixed is news, and a flaw that also exists is one to check.
   return says(/修[复补]了|[公发]布了|披露了/) || !says(/此外|同时|另|还|分别|\balso\b/)
 }

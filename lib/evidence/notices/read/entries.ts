@@ -1,4 +1,4 @@
-import { isCode, isCoverageTable } from './boilerplate'
+import { findContents, isCode, isCoverageTable } from './boilerplate'
 import { type Field, fieldOf, NEXT_LABEL, splitLabel, splitNumbering } from './labels'
 import type { Listing } from './versions'
 
@@ -28,19 +28,27 @@ const LISTS: Field[] = ['versions', 'safe', 'product', 'conditions']
 /** A row of a table with such a column says what the rest of it is about. */
 const FIRST: Field[] = ['name', 'id', 'product', 'type']
 
+const NESTED = -1
+
 export function entriesOf(lines: string[]): Entry[] {
   const entries: Entry[] = []
   const outline: number[] = []
   let columns: (Field | null)[] | null = null
   let headings: string[] = []
+  let nestedAt = Number.NaN
   let lastRow: number | null = null
   let governing: { field: Field; depth: number; heading: boolean; words: string; isInCell: boolean }[] = []
   const isChinese = lines.slice(0, 10).some((line) => /\p{sc=Han}{4}/u.test(line))
+  const contents = findContents(lines)
   lines.forEach((line, index) => {
     const cells = cellsOf(line, columns?.length)
     const passage = cells.filter(Boolean).join(' | ')
     const place = { passage, line: index, depth: outline.length, numbered: false }
-    if (cells.length > 1 && isHeading(cells)) {
+    if (contents.has(index)) {
+      entries.push({ ...place, text: passage, label: 'document', field: 'document', heading: '', row: null })
+      return
+    }
+    if (cells.length > 1 && (isHeading(cells) || isCoverageTable(cells))) {
       columns = cells.map((cell) => (isCoverageTable(cells) ? 'other' : fieldOf(cell)))
       headings = cells
       lastRow = null
@@ -78,7 +86,13 @@ export function entriesOf(lines: string[]): Entry[] {
       return
     }
     for (const part of partsOf(withoutGroupLabel(cells)).flatMap(withLeadInApart)) {
-      const { style, rest } = splitNumbering(part)
+      const { style: written, rest } = splitNumbering(part)
+      // A list of sentences that starts again at 1 lies within the section that is numbered like it.
+      const number = /[；;。]$/.test(rest) ? Number(/^\d+(?=[.、])/.exec(part)?.[0]) : Number.NaN
+      const isNested: boolean =
+        written !== null && outline.includes(written) && (number === 1 || number === nestedAt + 1)
+      if (written !== null) nestedAt = isNested ? number : Number.NaN
+      const style = isNested ? NESTED : written
       if (style !== null) {
         if (outline.includes(style)) outline.length = outline.indexOf(style)
         outline.push(style)
@@ -97,7 +111,13 @@ export function entriesOf(lines: string[]): Entry[] {
       const isWhole =
         own?.field === 'conditions' ? !/[：:]$/.test(own.value) : SHORT.includes(own?.field ?? 'other')
       if (own && (own.value === '' || !isWhole))
-        governing.push({ field: own.field, depth: outline.length, heading: style !== null, words, isInCell: cells.length > 1 })
+        governing.push({
+          field: own.field,
+          depth: outline.length,
+          heading: style !== null,
+          words,
+          isInCell: cells.length > 1,
+        })
       const label = own?.field ?? (inherited && SHORT.includes(inherited) ? inherited : null)
       entries.push({
         text: own?.value ?? rest,
@@ -189,7 +209,8 @@ function leadIn(text: string): { field: Field; value: string } | null {
   if (!introduces || !/版本|产品|versions?|releases?/i.test(text)) return null
   // "以下版本受影响，请尽快升级：" is still about the affected ones.
   const [lead = ''] = text.split(/[，,]/).filter((clause) => /版本|产品|versions?|releases?/i.test(clause))
-  if (/[，,][^，,影]*(?:修复|安全)版本[^，,影]*$/.test(text) && !/升级|更新/.test(text)) return { field: 'safe', value: '' }
+  if (/[，,][^，,影]*(?:修复|安全)版本[^，,影]*$/.test(text) && !/升级|更新/.test(text))
+    return { field: 'safe', value: '' }
   if (/[不未]受.{0,5}影响|修复|安全版本|升级|更新|not affected|unaffected|fixed|upgrade|update/i.test(lead))
     return { field: 'safe', value: '' }
   return /影响|affect|vulnerable/i.test(text) && !/检测|防[护御]|检出/.test(text)

@@ -17,7 +17,8 @@ export function readFlaws(entries: Entry[]): Described[] {
   const gathered = gather(entries)
   const general = [...gathered.general]
   const title = readTitle(entries)
-  for (const flaw of gathered.flaws) flaw.background &&= !flaw.ids.some(({ value }) => title.ids.includes(value))
+  for (const flaw of gathered.flaws)
+    flaw.background &&= !flaw.ids.some(({ value }) => title.ids.includes(value))
   // With nothing else to ask about, a notice is about the flaws that it cites.
   if (gathered.flaws.every(({ background }) => background))
     for (const flaw of gathered.flaws) flaw.background = false
@@ -78,7 +79,9 @@ function complete(flaw: Gathered, all: Gathered[], { name }: Title, entries: Ent
   if (isTitled && (!flaw.name?.type || flaw.name.text.length > name.text.length + 10)) flaw.name = name
   if (all.some(({ ids }) => ids.length > 0)) return
   const linked = distinct(
-    entries.flatMap(({ text, passage }) => found(/(?<=\/\/\S{1,200})CVE-\d{4}-\d{4,7}(?![\d\p{sc=Han}])/iu.exec(text)?.[0].toUpperCase(), passage)),
+    entries.flatMap(({ text, passage }) =>
+      found(/(?<=\/\/\S{1,200})CVE-\d{4}-\d{4,7}(?![\d\p{sc=Han}])/iu.exec(text)?.[0].toUpperCase(), passage),
+    ),
   )
   if (linked.length === 1) flaw.ids = linked
 }
@@ -92,11 +95,15 @@ function readTitle(entries: Entry[]): Title {
   const passage =
     entries
       .slice(0, 6)
-      .find(({ text }) => /漏洞|CVE-\d|vulnerability|\brce\b/i.test(text) || nameOf(text.slice(0, 150)).type !== '')
-      ?.text ?? ''
+      .find(
+        ({ text }) =>
+          /漏洞|CVE-\d|vulnerability|\brce\b/i.test(text) || nameOf(text.slice(0, 150)).type !== '',
+      )?.text ?? ''
   if (passage === '' || passage.length > 150 || /。|\w\.$/.test(passage)) return { name: null, ids: [] }
   const name = nameOf(withoutIds(passage))
-  return { name: { ...name, passage }, ids: mentionsIn(passage).flatMap(({ ids }) => ids) }
+  // A round-up is named after its publisher.
+  const product = /[周月日]报|必修|补丁日|汇总/.test(passage) ? '' : name.product
+  return { name: { ...name, product, passage }, ids: mentionsIn(passage).flatMap(({ ids }) => ids) }
 }
 
 /** The flaws whose product a statement names. */

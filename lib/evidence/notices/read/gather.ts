@@ -31,6 +31,14 @@ export interface Gathered {
   statements: Statement[]
 }
 
+/** The flaws that the lines from here on are about, and what ends that. */
+interface Section {
+  flaws: Gathered[]
+  depth: number
+  row: number | null
+  isInList: boolean
+}
+
 /** A version at the end of one flaw's clauses, with no verb, may begin the next flaw's. */
 const DANGLING =
   /[，；;](?:(?!影响|存在|修复|affect)[^，；;]){0,100}\d\.\d(?:(?!影响|存在|修复|affect)[^，；;]){0,100}[，；;]$/
@@ -42,7 +50,7 @@ const ALL_OF_THEM = /(上述|以上|这些).{0,5}漏洞|均[为属已被]|\b(the
 export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statement[] } {
   const flaws: Gathered[] = []
   const general: Statement[] = []
-  let open: { flaws: Gathered[]; depth: number; row: number | null } | null = null
+  let open: Section | null = null
   for (const [index, entry] of entries.entries()) {
     if (entry.field === 'document') continue
     if (
@@ -51,7 +59,12 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
     )
       open = null
     // A heading for the whole notice ends the last flaw's section, where that has no number to go by.
-    if (open && listsForAll(entry, open.flaws, flaws)) open = null
+    if (
+      open &&
+      (listsForAll(entry, open.flaws, flaws) ||
+        (open.isInList && entry.row === null && entry.field !== 'versions'))
+    )
+      open = null
     const current: Gathered[] = open?.flaws ?? []
     const declared = declaration(entry, entries.slice(index + 1, index + 4), current)
     if (declared.length > 0) {
@@ -60,7 +73,11 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
         only &&
         current.length === 1 &&
         declared.length === 1 &&
-        entry.label !== null &&
+        (entry.label !== null ||
+          (isBareId(entry) &&
+            only.ids.length === 0 &&
+            only.standing === 'section' &&
+            only.statements.length < 3)) &&
         declared.every((mention) => completes(mention, only))
       const named: Gathered[] = declared.map((mention) =>
         record(
@@ -73,12 +90,21 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
             : undefined,
         ),
       )
+      // Several ids under one heading are all in its product.
+      if (entry.label === 'id' && only?.name && named[0] === only)
+        for (const flaw of named) flaw.name ??= { ...only.name, text: '' }
       // A title heads no section: what follows it is about all of the notice's flaws.
       if (!adds && (index > 0 || entry.numbered || entry.label !== null || withIds(declared)))
         open = {
           flaws: named,
           depth: entry.depth - Number(entry.numbered && entry.label !== null),
           row: entry.row,
+          // "CVE-…" above some of the versions heads only those.
+          isInList:
+            entry.field === 'versions' &&
+            entry.label === null &&
+            !entry.numbered &&
+            named.every(({ statements }) => statements.length > 0),
         }
     }
     let subject = open?.flaws ?? []
@@ -89,7 +115,9 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
         // In a list of versions, an id after a version is a remark on it: "< 4.4（已修复CVE-…的除外）".
         const isRemark =
           entry.field === 'versions' &&
-          /^(?:(?!CVE).)*\d\.\d.*(?:[（(][^）)]*|未(?:安装|修复|打).{0,6}|除非.{0,6})CVE-/.test(text.slice(0, 300)) &&
+          /^(?:(?!CVE).)*\d\.\d.*(?:[（(][^）)]*|未(?:安装|修复|打).{0,6}|除非.{0,6})CVE-/.test(
+            text.slice(0, 300),
+          ) &&
           (open !== null || /补丁/.test(text))
         const background = mention.background || entry.field === 'references' || isRemark
         const [only] = subject
@@ -117,10 +145,15 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
       for (const list of subject.length > 0 ? subject.map(({ statements }) => statements) : [general])
         list.push(statement)
       // "CVE-…还影响以下版本：" heads the lines after it.
-      if (hasId && open && /(影响|版本).{0,20}[：:]$/.test(text)) open = { ...open, flaws: named }
+      if (hasId && (open || entry.field === 'versions') && /(影响|版本|范围).{0,20}[：:]$/.test(text))
+        open = { depth: entry.depth, row: null, isInList: true, ...(open as Section | null), flaws: named }
     }
   }
   return { flaws, general }
+}
+
+function isBareId({ text, numbered }: Entry): boolean {
+  return !numbered && withoutIds(text) === ''
 }
 
 function withIds(mentions: Mention[]): boolean {

@@ -15,7 +15,7 @@ const VERSION_END = String.raw`[\dA-Z]\.\w{1,12}(?<!^\d\.\d{1,2}(?:\.\d)?)`
 /** Any label, where it touches the version before it: "3.7.2攻击场景：". */
 const AFTER_A_VERSION = String.raw`(?<=${VERSION_END}[)）\]]?(?:版本)? ?)(?=(?![版及以之或的])\p{sc=Han}{2,4}(?:方式|场景|复现|等级|评分|时间|状态|信息|详情|向量)[：:]|CVSS[\d. ]{0,4}(?:评分)?[：:])`
 const LABEL = new RegExp(
-  `${NOT_AFTER}(?=(?:${FIELDS}) ?[：:])|(?<=\\w|。)(?<!CVE-[\\d-]{9,12})(?=漏洞影响(?:范围|版本) ?[：:])|${AFTER_A_VERSION}`,
+  `${NOT_AFTER}(?=(?:${FIELDS}) ?[：:])|(?<=\\w|。)(?<!CVE-[\\d-]{9,12})(?=漏洞(?:影响范围|影响版本|修复版本) ?[：:])|${AFTER_A_VERSION}`,
   'u',
 )
 

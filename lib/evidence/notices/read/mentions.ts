@@ -42,7 +42,7 @@ const ID_TOKEN =
 const ALIAS_IN_ADDRESS = /(?<=CVE-\d{4}-\d{4,7}[，,] ?)https?:\/\/[\w./]{1,80}\/(XVE-\d{4}-\d+)/g
 const SAME_FLAW = /^[^、和及与]{0,8}(对应|即|又称|亦称|别名|编号)|^ ?[（(/]|\b(aka|also|alias)\b/i
 const CITED_BEFORE =
-  /此前|早前|先前|(?<![\w本] ?)之前|去年|历史|类似于?|不同于|区别于|绕过了?(?=.{0,12}$)(?!.*漏洞)|为修复|曾|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
+  /此前|早前|先前|(?<![\w本] ?)之前|去年|历史|例如|[结配]合|类似于?|不同于|区别于|绕过了?(?=.{0,12}$)(?!.*漏洞)|为修复|曾|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
 const CITED_AFTER =
   /^[）)]? ?(漏洞)?的?(补丁|修复|安全补丁)[^，。]{0,6}(绕过|不完|不彻底|不充分)|^[）)]? ?(漏洞)?的?(绕过|变种|类似|相似|不同|无关)/
 
@@ -86,12 +86,15 @@ export function withoutBanner(text: string): string {
 }
 
 /** A headline's words around the product: "警惕Acme…", "Acme曝严重…". */
-const BEFORE_THE_PRODUCT = /^(?:.*(?:发现|修复|披露|利用|警告|提醒注意|[：:?？])的?(?=.*[A-Za-z]{3})|开展|防范|做好|警惕|最新|紧急|[在之](?=[A-Za-z])) ?/
-const AFTER_THE_PRODUCT = /(?<=..) ?(?:出现|[再又]?[曝爆现](?=严重|高危|\d|$)|中的|(?:修复|发现|披露|警告|提醒|发布)了?(?![A-Za-z ])|等?多款).*$/
+const BEFORE_THE_PRODUCT =
+  /^(?:.*(?:发现|修复|披露|利用|警告|提醒注意|[：:?？])的?(?=.*[A-Za-z]{3})|开展|防范|做好|警惕|最新|紧急|[在之](?=[A-Za-z])) ?/
+const AFTER_THE_PRODUCT =
+  /(?<=..) ?(?:出现|[再又]?[曝爆现](?=严重|高危|\d|$)|中的|(?:修复|发现|披露|警告|提醒|发布)了?(?![A-Za-z ])|等?多款).*$/
 
 /** The text of a heading or a label, which is a name as a whole. */
 export function nameOf(text: string): FlawName {
   const whole = withoutBanner(text)
+    .replace(/(?<=\w)存在(?=\w)/, ' ')
     .replace(/存在|被?[爆曝]出|；|^(security )?(advisory|alert|notice|bulletin)[^:]{0,20}: /gi, '')
     .trim()
   const english = [...whole.matchAll(ENGLISH_NAME)][0]?.groups
@@ -106,9 +109,14 @@ export function nameOf(text: string): FlawName {
   const lead = whole
     .slice(0, found?.index)
     .replace(FIRST_TYPE, '')
+    .replace(/_$/, '')
     .replace(BEFORE_THE_PRODUCT, '')
     .replace(AFTER_THE_PRODUCT, '')
-  return { text: whole.replace(/^(?:防范|警惕) ?/, ''), product: productIn(lead), type: found?.[1]?.trim() ?? '' }
+  return {
+    text: whole.replace(/^(?:防范|警惕) ?/, ''),
+    product: productIn(lead),
+    type: found?.[1]?.trim() ?? '',
+  }
 }
 
 /** Drops the part of the product that the flaw is in, and its version. */
@@ -120,7 +128,7 @@ function productIn(text: string): string {
     )
     .replace(/ ?(?:[<≤]|(?<![\w.])[vV]?\d+\.\d).*$/, '')
     .replace(
-      /(?: ?(?:中|的|需授权|安全缺陷|多个|多处|等|多款?产品|多版本|在野|高危|严重|组件|0day|零日|[-*：:]))+ ?$/i,
+      /(?: ?(?:中|的|需授权|安全缺陷|多个|多处|等|多款?产品|多版本|(?<=[\w ])多|在野|高危|严重|组件|0day|零日|[-*：:]))+ ?$/i,
       '',
     )
     .trim()
@@ -207,9 +215,12 @@ export function mentionsIn(written: string, listed = false): Mention[] {
       const described = mentions.find(
         ({ ids, start }) =>
           ids.length === 0 &&
-          /^(?:(?:,| is) an? [a-z -]{0,30}|[：:] ?[^，。：:,;；、的在]{2,40})$/.test(sentence.slice(index + token.length, start)),
+          /^(?:(?:,| is) an? [a-z -]{0,30}|[：:] ?[^，。：:,;；、的在]{2,40})$/.test(
+            sentence.slice(index + token.length, start),
+          ),
       )
-      last = (/^[：:]/.test(after) && described) || named || described || (alias ? last : undefined)
+      const heads = /^[：:]/.test(after) && !bracketed
+      last = (heads ? described : (named ?? described)) ?? (alias ? last : undefined)
       if (!last) {
         last = { ids: [], name: null, background, start: 0, end: 0 }
         mentions.push(last)

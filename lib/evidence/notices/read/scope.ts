@@ -1,11 +1,11 @@
 import { toSpans } from '@/lib/evidence/matching/text/branches'
+import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence/matching/text/named-releases'
 import {
   areRelated,
   isSameProduct,
   isTellingName,
   splitNames,
 } from '@/lib/evidence/matching/text/product-names'
-import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence/matching/text/named-releases'
 import { readLine } from '@/lib/evidence/matching/text/read-line'
 import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
 import { listingOf } from './entries'
@@ -24,7 +24,8 @@ interface Names {
   isAlone: boolean
 }
 
-const BLURB = /^([^，。：:]{2,60}?) ?(?:[（(][^（()）]{1,60}[）)])? ?(?:是|系)(?:一[款个套种]|由|[^，。]{0,60}(?:公司|基金会|开发|推出|开源|旗下|出品))/
+const BLURB =
+  /^([^，。：:]{2,60}?) ?(?:[（(][^（()）]{1,60}[）)])? ?是(?:一[款个套种]|由|[^，。]{0,60}(?:公司|基金会|开发|推出|开源|旗下|出品))/
 const OTHER_PRODUCTS = /^其[他它]/
 
 /** A flaw's products and versions. `shared` is what the notice says of no flaw in particular. */
@@ -46,7 +47,7 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
       zh: `通知为一个漏洞列出的版本范围和产品超过 ${limit} 项。`,
     })
   const hasList = ours.listed.length > 0
-  const listed = hasList ? ours.listed : theirs.listed
+  const listed = withoutSummaries(hasList ? ours.listed : theirs.listed)
   const stated = [...ours.stated, ...(hasList ? [] : theirs.stated)]
   // A sentence often sums a list up loosely, so it counts only for what the list lacks.
   const bounds = new Set(listed.flatMap(({ value }) => listBounds(value)))
@@ -56,7 +57,8 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
     toSpans(readLine(range).ranges).some(({ from, to }) => from && !to)
   const added = stated.filter(
     ({ value }) =>
-      !listBounds(value).some((bound) => bounds.has(bound) || holdsBound(bound)) && !(listed.length > 0 && isOpen(value)),
+      !listBounds(value).some((bound) => bounds.has(bound) || holdsBound(bound)) &&
+      !(listed.length > 0 && isOpen(value)),
   )
   // Words before a fix, as in "发布安全补丁2.1", are not always a product's name.
   const isOurs = (each: string): boolean =>
@@ -69,7 +71,10 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   )
 
   const fromRanges = versions.flatMap(({ value, passage }) =>
-    toProducts((!isWindowsRelease(value) && productOfRange(value)) || (readReleases(value)[0]?.family ?? ''), passage),
+    toProducts(
+      (!isWindowsRelease(value) && productOfRange(value)) || (readReleases(value)[0]?.family ?? ''),
+      passage,
+    ),
   )
   // "e-office10" beside version 10.0 is e-office.
   const majors = versions.flatMap(({ value }) => listBounds(value)).map((bound) => bound.split('.')[0])
@@ -80,7 +85,10 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   const named = [...labelled, ...fromRanges]
   // A name goes on to the part that the flaw is in, "Google Chrome V8", but may start with a maker that a ledger has too.
   // The flaws of one product are often named after its parts.
-  const isOfTitle = isAlone || (named.length === 0 && (fromName.length === 0 || (fromTitle.length === 1 && /^[A-Z][ -~]+$/.test(title?.product ?? ''))))
+  const isOfTitle =
+    isAlone ||
+    (named.length === 0 &&
+      (fromName.length === 0 || (fromTitle.length === 1 && /^[A-Z][ -~]+$/.test(title?.product ?? ''))))
   const inNames = [
     ...(isOfTitle ? described : listDescribed([...own, ...shared], [name])),
     ...fromName,
@@ -131,7 +139,9 @@ function toProducts(written: string, passage: string): Found[] {
 
 /** The subject of "Acme是一款…", where the flaw's name has it too. That name alone seldom shows where the product ends. */
 function listDescribed(statements: Statement[], names: Names['name'][]): Found[] {
-  const keys = names.map((name) => keyOf(name?.passage.length && name.passage.length < 150 ? name.passage : (name?.text ?? '')))
+  const keys = names.map((name) =>
+    keyOf(name?.passage.length && name.passage.length < 150 ? name.passage : (name?.text ?? '')),
+  )
   return statements.flatMap((statement) => {
     const subject = BLURB.exec(statement.text.replace(/[“”"]/g, ''))?.[1] ?? ''
     const isNamed = isTellingName(subject) && keys.some((key) => key.includes(keyOf(subject)))
@@ -144,11 +154,20 @@ function underKnownName(range: Found, known: string[]): Found {
   const { name } = readLine(range.value)
   const [first] = known
   if (name === '' || !first) return range
-  const isPart = splitNames(name).every((each) => /^(?:开源|企业|旗舰|社区|专业|标准|[A-Z]{1,2}\d{1,2}[A-Z+]?|LTS)$/.test(each))
+  // "Gen7 Firewalls: SonicOS 7.1" says where the product runs.
+  const [, place, product = ''] =
+    /^([^:：\d]{0,20}\d{0,4}[^:：\d]{0,20}[:：] )([A-Z][A-Za-z-]{3,30}) /.exec(range.value) ?? []
+  if (place && known.some((each) => each.startsWith(product)))
+    return { ...range, value: range.value.slice(place.length) }
+  const isPart = splitNames(name).every((each) =>
+    /^(?:开源|企业|旗舰|社区|专业|标准|[A-Z]{1,2}\d{1,2}[A-Z+]?|LTS)$/.test(each),
+  )
   if (isPart && !known.some((each) => each.endsWith(name)))
     return { ...range, value: `${first.replace(/ ?\S{2}版$/, '')} ${range.value}` }
   const same = known.find((each) => !isSameProduct(each, name) && isRespelling(name, each))
-  return same && range.value.includes(name) && !known.some((each) => each !== same && keyOf(each) !== keyOf(name) && isSameProduct(each, name))
+  return same &&
+    range.value.includes(name) &&
+    !known.some((each) => each !== same && keyOf(each) !== keyOf(name) && isSameProduct(each, name))
     ? { ...range, value: range.value.replace(name, same) }
     : range
 }
@@ -190,13 +209,17 @@ function collectRanges(statements: Statement[], products: string[]): Record<keyo
     // "Windows 11 | Version 22H2" and "Windows Server | 2019,2022" name releases only together.
     const joined = entry.label === 'versions' && cell ? withoutProcessor(`${cell} ${text}`) : ''
     const isRelease = isWindowsRelease(joined)
-    if (isRelease || (entry.field === 'product' && /^(?:Microsoft )+\w|^Windows/.test(text) && readReleases(text).length > 0)) {
+    if (
+      isRelease ||
+      (entry.field === 'product' && /^(?:Microsoft )+\w|^Windows/.test(text) && readReleases(text).length > 0)
+    ) {
       all.listed.push({ ...quote(statement), value: isRelease ? joined : withoutProcessor(text) })
       continue
     }
     const ranges = readRanges(text, listing, products)
     // A list may name its product once, in a line or a cell of its own.
-    if (entry.label !== null || !listing || (entry.heading !== heading && entry.heading.length < 8)) above = ''
+    if (entry.label !== null || !listing || (entry.heading !== heading && entry.heading.length < 8))
+      above = ''
     heading = entry.heading
     if (listing && !/[，。]/.test(text)) above = ranges.products.at(-1) ?? above
     all.products.push(...ranges.products.map((value) => ({ ...quote(statement), value })))
@@ -219,7 +242,7 @@ function collectRanges(statements: Statement[], products: string[]): Record<keyo
 function withProduct(range: string, cell: string): string {
   const [, product = cell, branch] = /^(.*?) ?v?(\d+\.\d+|\d+\.x)(?:\.x)?$/i.exec(cell) ?? []
   const isOwn = branch && new RegExp(`^[<≤]=? ?v?${branch.replace(/x$/i, '')}`).test(range)
-  const name = product.replaceAll('；', '、')
+  const name = product.replace(/；[（(].*/, '').replaceAll('；', '、')
   return isProduct(name) ? [name, isOwn && branch, range].filter(Boolean).join(' ') : range
 }
 
@@ -248,6 +271,23 @@ function withBranches(ranges: Found[], safe: Found[]): Found[] {
   )
 }
 
+/** The table at a notice's top may sum up loosely, as "8.x" or "before 2.4 and 3.1", what its list gives by branch. */
+function withoutSummaries(ranges: Found[]): Found[] {
+  const isCell = ({ passage }: Found): boolean => passage.includes(' | ')
+  const closed = ranges
+    .filter((each) => !isCell(each))
+    .flatMap(({ value }) => toSpans(readLine(value).ranges))
+    .flatMap(({ from, to }) => (from && to && !to.version.endsWith('*') ? to.version : []))
+  const isLoose = ({ value }: Found): boolean => {
+    const spans = toSpans(readLine(value).ranges)
+    const majors = spans.map(({ to }) => `${to?.version.split('.')[0]}.`)
+    const isVague =
+      spans.every(({ to }) => to?.version.endsWith('*')) || /\d ?[、和] ?v?\d[\w.-]* ?之前/.test(value)
+    return spans.length > 0 && isVague && majors.every((major) => closed.some((end) => end.startsWith(major)))
+  }
+  return ranges.filter((each) => !(isCell(each) && isLoose(each)))
+}
+
 function listBounds(range: string): string[] {
   return toSpans(readLine(range).ranges).flatMap(({ to }) => to?.version ?? [])
 }
@@ -263,6 +303,7 @@ function listProducts(statements: Statement[]): Found[] {
     )
     .flatMap((statement) =>
       statement.text
+        .replace(/；[（(].*/, '')
         .split(/[、；;。]|, ?/)
         .map((each) => readLine(each.replace(/^.*公司-/, '')).name)
         .flatMap((each) => toProducts(each, quote(statement).passage)),

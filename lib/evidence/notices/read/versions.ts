@@ -1,6 +1,6 @@
+import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence/matching/text/named-releases'
 import { readLine, readNoticeLine } from '@/lib/evidence/matching/text/read-line'
 import { partGlued, splitLine } from '@/lib/evidence/matching/text/split-line'
-import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence/matching/text/named-releases'
 import { withoutIds } from './mentions'
 
 /** What a heading or a column says of the versions under it. `fixed` lists only what to upgrade to. */
@@ -36,7 +36,8 @@ const INTRODUCTION =
 const ENDING =
   /(?:均|都|也|同样)*会?(?:受.{0,6}影响|中?存在.{0,24}(?:漏洞|问题|缺陷)|有问题).*$|中?[均都]?存在[。；]?$| (?:is|are) (?:also )?(?:affected|vulnerable).*$|[。；;，,. ]+$/i
 /** "10.2.x，在10.2.9之前" is one range. */
-const BRANCH_THEN_END = /(?<![\d.])(\d[\d.]{0,12}\.)x(?:版本)?[，,] ?(?:在|且|但)? ?(\1\d[\w.-]{0,20}) ?(?:版本)?[之以]前/g
+const BRANCH_THEN_END =
+  /(?<![\d.])(\d[\d.]{0,12}\.)x(?:版本)?[，,] ?(?:在|且|但)? ?(\1\d[\w.-]{0,20}) ?(?:版本)?[之以]前/g
 const CLAUSE_END =
   /，(?! ?[<≤]|不?包?[含括]|除)|,(?=\p{sc=Han})|但是?|,? (?:but|while|whereas) |,? and (?=(?:is|was|has been) )|, (?=(?:and )?(?:fixed|patched|upgrade|version|[\w.]+ (?:and later )?(?:is|are) (?:not|un|fixed)))/u
 /** The versions of a scanner's or a firewall's rules, which publishers advertise beside the fix. */
@@ -56,7 +57,9 @@ export function readRanges(sentence: string, listing: Listing, products: string[
   const text = withoutIds(
     sentence.replace(/https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为：: of]{0,4}[\d.]+/gi, ''),
   )
-    .replace(/[（(][^（()）]{0,80}[）)]/g, (aside) => (isSafe(aside) || /^.[^\d]{2,20}漏洞.$/.test(aside) ? '' : aside))
+    .replace(/[（(][^（()）]{0,80}[）)]/g, (aside) =>
+      isSafe(aside) || /^.[^\d]{2,20}漏洞.$/.test(aside) ? '' : aside,
+    )
     .replace(BRANCH_THEN_END, '$1x < $2')
   if ((REQUEST.test(text) && !DOTTED.test(text)) || (RENAMING.test(text) && !AFFECTS.test(text))) return found
   const inProse = (clause: string): string[] => cutRanges(clause, products)
@@ -112,7 +115,8 @@ function readClause(clause: string): Listing {
 
 /** 漏洞影响 heads a list of consequences as often as one of products. */
 const HARM = /(?:泄[露漏]|篡改|拒绝|攻击|执行|提升|接管|破坏|丢失|中断|崩溃|植入|利用)(?:[（(].*)?$/
-const NEXT_RELEASE = /(?<=\d|\)|Systems|editions)[ 、,]*(?=Win(?:dows)? ?(?:Server|RT|\d)|Microsoft |(?<=[、,] ?)Server ?20)/
+const NEXT_RELEASE =
+  /(?<=\d|\)|[Ss]ystems|editions)[ 、,]*(?=Win(?:dows)? ?(?:Server|RT|\d)|Microsoft |(?<=[、,] ?)Server ?20)/
 
 /** Under a heading for affected versions a clause is a range, a product's name alone, or a sentence. */
 function addListed(
@@ -127,9 +131,18 @@ function addListed(
     .replace(/^(?:或者?|[^\w]{2,12}的(?=[A-Z][a-z]))/, '')
     .replace(/^(?:[•·●-] |\d{1,2}[、.] ?(?=\D)(?!\*|x\b))/i, '')
     .trim()
-  if (text === '' || /^(暂?无|未知|[百千万十亿]+级|极少|[很较][广多少]|[广大中小高低]泛?)$|[：:] ?\d{5,}$/.test(text)) return
+  if (
+    text === '' ||
+    /^(暂?无|未知|[百千万十亿]+级|极少|[很较][广多少]|[广大中小高低]泛?)$|[：:] ?\d{5,}$/.test(text)
+  )
+    return
   const releases = text.split(NEXT_RELEASE).map(withoutProcessor)
-  if (releases.every((each) => isWindowsRelease(each) || (readReleases(each).length > 0 && readLine(each).ranges.length === 0))) {
+  if (
+    releases.every(
+      (each) =>
+        isWindowsRelease(each) || (readReleases(each).length > 0 && readLine(each).ranges.length === 0),
+    )
+  ) {
     found.listed.push(...releases)
     return
   }
@@ -148,7 +161,8 @@ function addListed(
   else if (isSentence) found.listed.push(...inProse(clause))
   else if (DOTTED.test(text) || /[<>≤≥]/.test(text) || EDITION.test(text.replace(/^[\w .-]+版本$/, '')))
     found.listed.push(...pieces)
-  else if (isAlone && text.length <= 100 && !HARM.test(text)) found.products.push(...[readLine(text).name].filter(isProduct))
+  else if (isAlone && text.length <= 100 && !HARM.test(text))
+    found.products.push(...[readLine(text).name].filter(isProduct))
 }
 
 /** In a row that lost its cells, "<= 0.1.45" is followed by its fix, ">= 0.1.46". */
@@ -241,7 +255,7 @@ export function isProduct(name: string): boolean {
     name.length >= 2 &&
     name.length <= 80 &&
     /\p{L}/u.test(name) &&
-    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|例如|仅有|情[境景].|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无)$|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
+    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|例如|仅有|.*对该|未打|情[境景].|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无)$|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
       name,
     )
   )
