@@ -1,17 +1,22 @@
 import type { Component } from '@/lib/evidence/model/component'
+import { addressKey, listAddresses } from './addresses'
 import { findProducts } from './contained/names'
 import { identify, identityKey } from './identity/identity'
 import { listSpellings } from './identity/spellings'
 
 /** Raise it with any change to names or keys, so that stored keys are made again. */
-export const KEYS_VERSION = 3
+export const KEYS_VERSION = 4
 
 const MOST_REMEMBERED = 20_000
 const known = new Map<string, string[]>()
 
 /** Index terms. A component that a matcher has anything to say about shares one with `matcher.keys`. */
 export function keysOf(component: Component): string[] {
-  return [...keysOfNames(component), ...component.findings.map(findingKey)]
+  return [
+    ...keysOfNames(component),
+    ...component.findings.map(findingKey),
+    ...listAddresses(component).map(addressKey),
+  ]
 }
 
 export function keysOfNames(listed: Component): string[] {

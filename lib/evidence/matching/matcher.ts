@@ -4,6 +4,7 @@ import type { Claim } from '@/lib/evidence/model/claim'
 import type { Component, Match } from '@/lib/evidence/model/component'
 import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import type { Intelligence } from '@/lib/evidence/model/vulnerability'
+import { addressKey, listAddresses, readAsset } from './addresses'
 import { listBounds } from './bounds'
 import {
   doubtHolder,
@@ -142,7 +143,12 @@ export function createMatcher({ ids, intelligence, facts }: MatchSubject): Match
       ? { ...judged, match: { status: 'affected', reason: reasons.listedRelease(release.text) } }
       : judged
   }
+  const assets = new Set(
+    (facts.product ?? '').split(/[\n\r;；、，]/).flatMap((line) => readAsset(line) ?? []),
+  )
   const judge = (component: Component): Judged | null => {
+    const address = assets.size > 0 && listAddresses(component).find((each) => assets.has(each))
+    if (address) return { match: { status: 'affected', reason: reasons.namedAsset(address) } }
     const judged = withRelease(byName(component), component)
     const reported = component.findings.find((id) => findings.has(findingKey(id)))
     return reported
@@ -150,7 +156,7 @@ export function createMatcher({ ids, intelligence, facts }: MatchSubject): Match
       : judged
   }
   return {
-    keys: [...keys, ...findings],
+    keys: [...keys, ...findings, ...[...assets].map(addressKey)],
     match: (component) => judge(component)?.match ?? null,
     matchAll: (components, isInSbom = () => false) => settleCopies(components, judge, isInSbom),
     caveat,

@@ -225,3 +225,10 @@ export function listedRelease(release: string): Phrase {
     zh: `本次排查录入的信息将${release}列为受影响，且没有记录表明该主机已安装补丁。`,
   }
 }
+
+export function namedAsset(address: string): Phrase {
+  return {
+    en: `What was entered for this triage names this asset by its address, ${address}.`,
+    zh: `本次排查录入的信息按地址${address}指明了该资产。`,
+  }
+}

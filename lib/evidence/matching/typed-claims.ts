@@ -1,6 +1,7 @@
 import type { Claim } from '@/lib/evidence/model/claim'
 import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import type { VersionRange } from '@/lib/evidence/model/vulnerability'
+import { readAsset } from './addresses'
 import { listBounds } from './bounds'
 import { isHotfix } from './hotfixes'
 import {
@@ -36,6 +37,7 @@ export function claimsOfTyped(
   recordProducts: string[],
 ): Claim[] {
   const entered = linesOf(product, /[\n\r;；]|[、，](?=\s*[^\s\d<>vV])/)
+    .filter((line) => !readAsset(line))
     .map(readLine)
     .flatMap((line) => (line.name === '' ? [] : splitNames(line.name).map((name) => ({ ...line, name }))))
   const names = entered.length > 0 ? entered.map((line) => line.name) : recordProducts
@@ -151,10 +153,14 @@ function withBranches(
   const editions = [...new Set(own.map(nameEdition))]
   const listed = editions.flatMap((edition) => {
     const ranges = rangesIn(own.filter((line) => nameEdition(line) === edition))
-    return ranges.flatMap((range) => withoutFixedBranches(range, ranges, unaffected))
+    return ranges.flatMap((range) =>
+      withoutFixedBranches(isFromNotice ? asMajor(range) : range, ranges, unaffected),
+    )
   })
   const backports = isFromNotice ? findBackports(listed, unaffected) : []
-  const affected = listed.flatMap((range) => (range.kind === 'between' ? subtract(range, backports) : range))
+  const affected = listed.flatMap((range): VersionRange | VersionRange[] =>
+    range.kind === 'between' ? subtract(range, backports) : range,
+  )
   const starts = toSpans(rangesIn(understood)).flatMap(({ from }) => (from?.inclusive ? from.version : []))
   const hotfixes = editions.length === 1 ? starts.filter(isHotfix) : []
   const doubtful = rangesIn(perhapsOurs)
@@ -173,6 +179,13 @@ function withBranches(
     ...(hotfixes.length > 0 && { hotfixes }),
     ...(undecided.length > 0 && { undecided }),
   }
+}
+
+/** A notice's V9 is all of 9.x. It may be only the one that was tested, so the other majors stay unknown. */
+function asMajor(range: VersionRange): VersionRange {
+  if (range.kind !== 'exact' || !/^\d\d?$/.test(range.version)) return range
+  const [from, to] = [range.version, `${range.version}.*`]
+  return { kind: 'between', from: { version: from, inclusive: true }, to: { version: to, inclusive: true } }
 }
 
 function nameEdition({ name, edition = '' }: Line): string {

@@ -56,3 +56,21 @@ export const matchSchema = z.object({
   holds: phraseSchema.optional(),
 })
 export type Match = z.infer<typeof matchSchema>
+
+/** For software that was typed or read, and is on no host. */
+export const BLANK_COMPONENT: Component = {
+  host: '',
+  ip: null,
+  vendor: null,
+  product: null,
+  version: null,
+  doubt: null,
+  purl: null,
+  cpe: null,
+  banner: false,
+  findings: [],
+  exposure: 'unknown',
+  criticality: null,
+  owner: null,
+  place: '',
+}

@@ -2,24 +2,9 @@ import { present } from '@/lib/base/text'
 import { readSoftware, type Software } from '@/lib/evidence/inventory/table/software-cells'
 import { gatherEvidence } from '@/lib/evidence/matching/evidence'
 import { createMatcher, type Matcher } from '@/lib/evidence/matching/matcher'
-import { type Component, MATCH_STATUSES, type Match } from '@/lib/evidence/model/component'
+import { BLANK_COMPONENT, MATCH_STATUSES, type Match } from '@/lib/evidence/model/component'
 import type { Judge } from '@/lib/triage/rules/hosts/host-checks'
 import type { Flaw } from './findings'
-
-const TYPED: Omit<Component, keyof Software> = {
-  host: '',
-  ip: null,
-  vendor: null,
-  doubt: null,
-  purl: null,
-  cpe: null,
-  banner: false,
-  findings: [],
-  exposure: 'unknown',
-  criticality: null,
-  owner: null,
-  place: '',
-}
 
 /** Reads a typed product and version as an inventory's cells. A version alone is about the flaw's products. */
 export function createJudge({ id, intelligence, facts }: Flaw): Judge {
@@ -39,7 +24,7 @@ export function createJudge({ id, intelligence, facts }: Flaw): Judge {
     if (product === null) products ??= listProducts()
     const { match } = matcher
     return (product === null ? (products ?? []) : [product]).map((name) =>
-      match({ ...TYPED, product: name, version }),
+      match({ ...BLANK_COMPONENT, product: name, version }),
     )
   }
 

@@ -1,6 +1,7 @@
 import { lookupKey } from '@/lib/base/fields'
 import { storableFileName } from '@/lib/base/file-name'
 import { DAY_MS } from '@/lib/base/time'
+import { crossCheck } from '@/lib/evidence/notices/cross-check'
 import type { ReadNotice } from '@/lib/evidence/notices/read-file'
 import type { NoticeText } from '@/lib/evidence/notices/text/notice-text'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
@@ -47,7 +48,11 @@ export async function addNotice(
   read?: ReadNotice,
 ): Promise<NewNotice> {
   requireRole(actor, 'analyst')
-  const found = read ?? (await inPool('readNotice', [file.bytes]))
+  const { reading, ...rest } = read ?? (await inPool('readNotice', [file.bytes]))
+  const found = {
+    ...rest,
+    reading: { ...reading, notes: [...reading.notes, ...(await crossCheck(reading))] },
+  }
   const fileName = file.fileName && storableFileName(file.fileName)
   const data = {
     fileName,

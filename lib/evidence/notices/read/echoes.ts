@@ -109,13 +109,12 @@ function repeats(flaw: Gathered, other: Gathered, firm: Gathered[], title: Title
     )
   if (!flaw.ids.some(({ value }) => hasScheme(other, value)))
     return isOnlyPair || id.slice(id.indexOf('-')) === theirs.slice(theirs.indexOf('-'))
+  const isSame = (!flaw.name || isAlike(flaw.name, other.name)) && !(hasVersions(flaw) && hasVersions(other))
   const serial = (each: string): string => each.slice(each.lastIndexOf('-'))
   return (
     title.ids.includes(theirs) &&
     !title.ids.includes(id) &&
-    (serial(id) === serial(theirs) ||
-      id.startsWith(theirs) ||
-      (isOfOne && other.standing !== 'section' && isSlip(id, theirs) && isAlike(flaw.name, other.name)))
+    (serial(id) === serial(theirs) || id.startsWith(theirs) || (isOfOne && isSlip(id, theirs) && isSame))
   )
 }
 

@@ -24,7 +24,7 @@ export interface Entry {
 
 /** These hold one short value, so they do not govern the lines after it. */
 const SHORT: Field[] = ['name', 'id', 'type', 'rating', 'exploited', 'document']
-const LISTS: Field[] = ['versions', 'safe', 'product', 'conditions']
+const LISTS: Field[] = ['versions', 'safe', 'product', 'conditions', 'address']
 /** A row of a table with such a column says what the rest of it is about. */
 const FIRST: Field[] = ['name', 'id', 'product', 'type']
 
@@ -158,6 +158,7 @@ function endsList(text: string, list: { field: Field } | undefined, previous: En
   return (
     isHeading ||
     (list.field === 'product' && text.includes('://')) ||
+    (list.field === 'address' && !/^[!-~]/.test(text)) ||
     (list.field === 'safe' &&
       /排查|风险|问题|当前|在用|(?<!not )\b(vulnerable|affected|impacted|at risk)\b/i.test(lead)) ||
     (list.field === 'safe' &&
@@ -197,6 +198,8 @@ function withLeadInApart(text: string): string[] {
 
 /** A sentence that introduces a list, as "以下版本不受影响：" does. */
 function leadIn(text: string): { field: Field; value: string } | null {
+  if (/^.{0,40}修复.{0,12}(?:如下|以下|下列)版本\D{0,8}[：:]$/.test(text) && !/[未不]|影响/.test(text))
+    return { field: 'safe', value: '' }
   const introduces =
     /^(?:[^。\d]|(?<=[A-Za-z-])\d|\d(?=[A-Za-z-])){0,120}[：:]$|^[^。\d]{0,20}(以下|下列|如下)版本[^。\d]{0,20}。$/.test(
       text,

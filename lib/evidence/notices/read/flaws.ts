@@ -2,6 +2,7 @@ import { isCveId } from '@/lib/evidence/model/ids'
 import { RATINGS, type Rating } from '@/lib/evidence/model/typed-facts'
 import type { Described } from './account'
 import { listFixedVersions, readConditions, readFix, SIGN_OFF } from './advice'
+import { readAssets } from './assets'
 import { type Title, withoutEchoes } from './echoes'
 import type { Entry } from './entries'
 import { distinct, found, quote } from './found'
@@ -13,7 +14,8 @@ import { productOfRange } from './versions'
 
 const LISTS = ['versions', 'product', 'safe']
 
-export function readFlaws(entries: Entry[]): Described[] {
+/** `isLetter`: the notice speaks to its reader, and may name their own assets. */
+export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
   const gathered = gather(entries)
   const general = [...gathered.general]
   const title = readTitle(entries)
@@ -28,14 +30,18 @@ export function readFlaws(entries: Entry[]): Described[] {
     title.name?.product &&
     (title.name.type !== '' || /漏洞$|缺陷$/.test(title.name.text) || entries.some(isListOfVersions))
   )
-    gathered.flaws.push({
-      ids: [],
-      name: title.name,
-      standing: 'line',
-      listed: false,
-      background: false,
-      statements: [],
-    })
+    gathered.flaws.push(unnumbered(title.name))
+  // A form may give a system and a kind of weakness, and no name.
+  const [system, type] = (['product', 'type'] as const).map((field) =>
+    entries.find((each) => each.field === field && each.text),
+  )
+  if (gathered.flaws.length === 0 && type) {
+    const name = {
+      ...nameOf(`${system?.text ?? ''}${type.text.replace(/漏洞$/, '')}漏洞`),
+      passage: type.passage,
+    }
+    gathered.flaws.push(unnumbered(name))
+  }
   const flaws = withoutEchoes(gathered.flaws, general, title)
   const wanted = flaws.filter(({ background }) => !background)
   const [only, second] = wanted
@@ -69,8 +75,13 @@ export function readFlaws(entries: Entry[]): Described[] {
         ...reading.products,
         ...describe(lead, lead.statements, [], title.name).products,
       ])
+    if (isLetter) reading.products.push(...readAssets([...flaw.statements, ...shared]))
     return { reading, statements: flaw.statements, standing: flaw.standing }
   })
+}
+
+function unnumbered(name: Gathered['name']): Gathered {
+  return { ids: [], name, standing: 'line', listed: false, background: false, statements: [] }
 }
 
 /** A notice's only flaw has its title for a name, and may have its id only in the address of its record. */

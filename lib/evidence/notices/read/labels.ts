@@ -6,7 +6,7 @@ export type Field = keyof typeof LABELS
 const LABELS = {
   name: '漏洞名称?|漏洞标题|风险名称|隐患名称|名称|漏洞|vulnerability(?: name)?|name',
   id: '(?:漏洞|其他|微步|CVE|CNN?VD|XVE|GHSA|CVE ?/ ?CNN?VD) ?(?:漏洞|公开)?(?:编号|编码|ID)|编号|CVE(?: IDs?|s)?|CNN?VD|(?:vulnerability )?IDs?|identifiers?',
-  type: '(?:漏洞|威胁)类型|(?:vulnerability )?type',
+  type: '(?:漏洞|威胁|隐患|风险|问题)类[型别]|(?:vulnerability )?type',
   rating:
     '(?:漏洞)?(?:危害|风险|威胁|危险|严重|综合|安全)?(?:等级|级别|评级|定级|程度)|严重性|(?:severity|risk)(?: level| rating)?|rating',
   exploited:
@@ -15,8 +15,10 @@ const LABELS = {
   versions:
     '(?:漏洞)?(?:受?影响|涉及)的?(?:产品|系统|软件|组件)?[及和与、/]?(?:版本|范围)(?:范围|号|信息|列表|情况|说明|具体列表|[及和与]\\p{sc=Han}{2,4})?|漏洞影响|漏洞版本|版本影响(?:范围)?|(?:存在漏洞|易受攻击|有漏洞)的?版本|影响主体|版本(?:范围|号)?|(?:affected|vulnerable|impacted) (?:products? and )?(?:versions?|releases?)|versions?(?: affected)?|affected',
   product:
-    '(?:其他)?(?:受?影响|涉及)的?(?:产品|系统|软件|组件)(?:名称)?|(?:产品|软件|组件)(?:名称)?|(?:affected )?(?:products?|software|systems)(?: affected)?',
+    '(?:其他)?(?:受?影响|涉及)的?(?:产品|系统|软件|组件)(?:名称)?|(?:产品|软件|组件)(?:名称)?|(?:涉事)?(?:系统|网站)名称|涉事(?:系统|网站)|(?:affected )?(?:products?|software|systems)(?: affected)?',
   fix: '(?:漏洞|官方|临时|安全)?(?:修复|处置|整改|防护|防范|缓解|解决|加固|应对|修补)(?:建议|方案|措施|方法|办法|方式)|(?:通用|正式)(?:修补|防护)(?:建议|方案)|(?:临时缓解|升级修复|正式防护)方案|(?:临时|通用)(?:措施|建议)|建议|安全(?:建议|更新|措施)|升级版本|官方(?:升级|补丁)|漏洞防护|what (?:customers|you) should do|漏洞修[复补]|solutions?|remediation|mitigations?|workarounds?|fix|recommend(?:ations?|ed actions?)',
+  address:
+    '(?:涉事|漏洞|隐患|问题|风险|受?影响|资产|网站|系统|目标|服务器)的?(?:URL|IP|域名|网址)(?:地址)?|(?:涉事|漏洞|隐患|问题|受?影响|资产|网站|系统|访问)(?:地址|资产)|(?:URL|IP)(?:地址)?|域名|网址',
   conditions:
     '(?:漏洞)?(?:利用|触发|前置|前提|先决|攻击)(?:条件|前提)|(?:所需|需要的?)(?:权限|配置)|pre-?(?:conditions?|requisites?)|required configuration(?: for exposure)?',
   indicators:
@@ -53,7 +55,7 @@ const NUMBERINGS = [
   new RegExp(
     [
       String.raw`^\d\.\d{1,2} (?!.{0,3}(?:版本?[^检]|系列|分支|[至到及和之以<≤~-]))(?=漏洞|影响|受影响|修复|处置|.{2,60}漏洞|\p{sc=Han}{0,6}(?:建议|措施|链接|方案|升级|检测|排查|防护)$)`,
-      String.raw`^\d\.\d{1,2}(?:[.、 ]?${BEFORE_A_HEADING}|(?=[A-Z][A-Za-z]{2}[^，。存]{2,60}漏洞 ?(?:[（(].{0,60})?$))`,
+      String.raw`^\d\.\d{1,2}(?:[.、 ]?${BEFORE_A_HEADING}|(?=[A-Z][A-Za-z]{2}[^，。存]{2,60}(?:漏洞|泄露|执行|绕过|注入|溢出|脚本|提升|读取|上传) ?(?:[（(].{0,60})?$))`,
     ].join('|'),
     'u',
   ),

@@ -1,6 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
 import { NOTICE_LIMITS, tooManyFlaws } from '../text/refusals'
 import { accountForVersions } from './account'
+import { speaksToReader } from './assets'
 import { numberOf } from './dates'
 import { readDeadline } from './deadline'
 import { entriesOf } from './entries'
@@ -22,7 +23,7 @@ export function readText(text: string): NoticeReading {
   })
   const body = withTitleWhole(lines, head.title)
   const entries = entriesOf(body)
-  const described = readFlaws(entries)
+  const described = readFlaws(entries, speaksToReader(body))
   const flaws = described.map(({ reading }) => reading)
   const exploited = flaws.flatMap((flaw) => flaw.exploited ?? [])
   return {

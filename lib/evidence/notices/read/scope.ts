@@ -1,17 +1,19 @@
 import { toSpans } from '@/lib/evidence/matching/text/branches'
 import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence/matching/text/named-releases'
-import {
-  areRelated,
-  isSameProduct,
-  isTellingName,
-  splitNames,
-} from '@/lib/evidence/matching/text/product-names'
+import { areRelated, isSameProduct } from '@/lib/evidence/matching/text/product-names'
 import { readLine } from '@/lib/evidence/matching/text/read-line'
 import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
 import { listingOf } from './entries'
 import { distinct, quote } from './found'
 import type { Gathered, Statement } from './gather'
-import { keyOf } from './mentions'
+import {
+  listDescribed,
+  listProducts,
+  onePerProduct,
+  toProducts,
+  underKnownName,
+  withoutPart,
+} from './products'
 import type { FlawReading, Found } from './reading'
 import { isProduct, productOfRange, type Ranges, readRanges } from './versions'
 
@@ -24,8 +26,6 @@ interface Names {
   isAlone: boolean
 }
 
-const BLURB =
-  /^([^，。：:]{2,60}?) ?(?:[（(][^（()）]{1,60}[）)])? ?是(?:一[款个套种]|由|[^，。]{0,60}(?:公司|基金会|开发|推出|开源|旗下|出品))/
 const OTHER_PRODUCTS = /^其[他它]/
 
 /** A flaw's products and versions. `shared` is what the notice says of no flaw in particular. */
@@ -83,7 +83,6 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
     value: product.value.replace(/(?<=[a-z]{3})\d\d$/i, (number) => (majors.includes(number) ? '' : number)),
   })
   const named = [...labelled, ...fromRanges]
-  // A name goes on to the part that the flaw is in, "Google Chrome V8", but may start with a maker that a ledger has too.
   // The flaws of one product are often named after its parts.
   const isOfTitle =
     isAlone ||
@@ -93,21 +92,7 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
     ...(isOfTitle ? described : listDescribed([...own, ...shared], [name])),
     ...fromName,
     ...(isOfTitle ? fromTitle : []),
-  ].flatMap((product, _, all) => {
-    const { value } = product
-    const part = [...named, ...all].find(
-      (other) =>
-        other.value !== value &&
-        isTellingName(other.value) &&
-        keyOf(value).includes(keyOf(other.value)) &&
-        areRelated(value, other.value) &&
-        (named.includes(other) || keyOf(value) !== keyOf(other.value)),
-    )
-    if (!part) return product
-    const at = value.toLowerCase().indexOf(part.value.toLowerCase())
-    const hasMaker = at > 0 && /^(?:(?:[A-Z][\w-]+ ){1,2}|\p{sc=Han}{2,3})$/u.test(value.slice(0, at))
-    return hasMaker ? { ...product, value: value.slice(0, at + part.value.length) } : []
-  })
+  ].flatMap((product, _, all) => withoutPart(product, named, all))
   const main = onePerProduct([...named, ...inNames].flatMap((each) => [withoutMajor(each), each]))
   const products = onePerProduct([
     ...main,
@@ -132,63 +117,6 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   return { products, versions: versions.map(withOwners), unaffected }
 }
 
-function toProducts(written: string, passage: string): Found[] {
-  const names = splitNames(withoutProcessor(written)).filter(isProduct)
-  return names.filter((each) => each.includes(' ') || !/版$/.test(each)).map((value) => ({ value, passage }))
-}
-
-/** The subject of "Acme是一款…", where the flaw's name has it too. That name alone seldom shows where the product ends. */
-function listDescribed(statements: Statement[], names: Names['name'][]): Found[] {
-  const keys = names.map((name) =>
-    keyOf(name?.passage.length && name.passage.length < 150 ? name.passage : (name?.text ?? '')),
-  )
-  return statements.flatMap((statement) => {
-    const subject = BLURB.exec(statement.text.replace(/[“”"]/g, ''))?.[1] ?? ''
-    const isNamed = isTellingName(subject) && keys.some((key) => key.includes(keyOf(subject)))
-    return isNamed ? toProducts(subject, quote(statement).passage) : []
-  })
-}
-
-/** A range's name may be only an edition or a model of the product, or the product misspelt, run together or shortened. */
-function underKnownName(range: Found, known: string[]): Found {
-  const { name } = readLine(range.value)
-  const [first] = known
-  if (name === '' || !first) return range
-  // "Gen7 Firewalls: SonicOS 7.1" says where the product runs.
-  const [, place, product = ''] =
-    /^([^:：\d]{0,20}\d{0,4}[^:：\d]{0,20}[:：] )([A-Z][A-Za-z-]{3,30}) /.exec(range.value) ?? []
-  if (place && known.some((each) => each.startsWith(product)))
-    return { ...range, value: range.value.slice(place.length) }
-  const isPart = splitNames(name).every((each) =>
-    /^(?:开源|企业|旗舰|社区|专业|标准|[A-Z]{1,2}\d{1,2}[A-Z+]?|LTS)$/.test(each),
-  )
-  if (isPart && !known.some((each) => each.endsWith(name)))
-    return { ...range, value: `${first.replace(/ ?\S{2}版$/, '')} ${range.value}` }
-  const same = known.find((each) => !isSameProduct(each, name) && isRespelling(name, each))
-  return same &&
-    range.value.includes(name) &&
-    !known.some((each) => each !== same && keyOf(each) !== keyOf(name) && isSameProduct(each, name))
-    ? { ...range, value: range.value.replace(name, same) }
-    : range
-}
-
-function isRespelling(written: string, known: string): boolean {
-  const [a, b] = [keyOf(written), keyOf(known)]
-  const [first = '', ...rest] = written.split(/[ _-]/)
-  const shortened = rest.length > 1 ? keyOf(first + rest.map((word) => word.charAt(0)).join('')) : a
-  const isCut = a.length > 8 && /[a-z]$/.test(b) && b.slice(0, -1) === a
-  return a === b || shortened === b || isCut
-}
-
-function onePerProduct(all: Found[]): Found[] {
-  // "厂商-产品" is the name that a ledger is least likely to have.
-  const hasMaker = ({ value }: Found): number => Number(/^\p{sc=Han}+-\p{sc=Han}/u.test(value))
-  const products = all.toSorted((a, b) => hasMaker(a) - hasMaker(b))
-  return products.filter(
-    (one, index) => products.findIndex((other) => isSameProduct(one.value, other.value)) === index,
-  )
-}
-
 function collectRanges(statements: Statement[], products: string[]): Record<keyof Ranges, Found[]> {
   const all: Record<keyof Ranges, Found[]> = { listed: [], stated: [], safe: [], products: [] }
   const rowProducts = new Map(
@@ -205,7 +133,13 @@ function collectRanges(statements: Statement[], products: string[]): Record<keyo
     const listing = listingOf(entry)
     const cell = rowProducts.get(entry.line)
     const isBranchCell = cell === entry.text && rangedRows.has(entry.line)
-    if (entry.field === 'references' || entry.field === 'indicators' || isBranchCell) continue
+    if (
+      entry.field === 'references' ||
+      entry.field === 'indicators' ||
+      entry.field === 'address' ||
+      isBranchCell
+    )
+      continue
     // "Windows 11 | Version 22H2" and "Windows Server | 2019,2022" name releases only together.
     const joined = entry.label === 'versions' && cell ? withoutProcessor(`${cell} ${text}`) : ''
     const isRelease = isWindowsRelease(joined)
@@ -257,9 +191,6 @@ function namelessFirst(ranges: Found[]): Found[] {
 /** Beside ranges that end at 13.1.4, a lone "12.1" is a branch, unless one of its patches is a fix. */
 function withBranches(ranges: Found[], safe: Found[]): Found[] {
   const spans = ranges.flatMap(({ value }) => readLine(value).ranges)
-  // Nobody numbers a release V9: that is all of 9.x.
-  if (spans.length > 0 && spans.every((each) => each.kind === 'exact' && /^\d\d?$/.test(each.version)))
-    return ranges.map((range) => ({ ...range, value: range.value.replace(/\bv\d\d?(?![\w.])/gi, '$&.x') }))
   if (!spans.some((each) => each.kind === 'between' && /^\d+\.\d+[.-]\d/.test(each.to?.version ?? '')))
     return ranges
   const widen = (version: string): string =>
@@ -290,22 +221,4 @@ function withoutSummaries(ranges: Found[]): Found[] {
 
 function listBounds(range: string): string[] {
   return toSpans(readLine(range).ranges).flatMap(({ to }) => to?.version ?? [])
-}
-
-function listProducts(statements: Statement[]): Found[] {
-  return statements
-    .filter(
-      ({ entry, text }) =>
-        entry.field === 'product' &&
-        text.length < 200 &&
-        !/。.|是/.test(entry.text) &&
-        !/，|[<≤]|版本|提供|使得/.test(text),
-    )
-    .flatMap((statement) =>
-      statement.text
-        .replace(/；[（(].*/, '')
-        .split(/[、；;。]|, ?/)
-        .map((each) => readLine(each.replace(/^.*公司-/, '')).name)
-        .flatMap((each) => toProducts(each, quote(statement).passage)),
-    )
 }

@@ -109,7 +109,7 @@ export function isIrrelevant(
   if (/^20\d\d\.(0?[1-9]|1[0-2])\.([0-2]?[1-9]|[123]0|31)$/.test(text)) return !/[A-Za-z] ?$/.test(before)
   return (
     /^(\d{1,3}\.){3}\d{1,3}$/.test(text) &&
-    (Number.parseInt(text, 10) > 30 || /\bIP|IOC|地址|C2|特征|indicator/i.test(heading + before))
+    (Number.parseInt(text, 10) > 30 || /\bIP|IOC|地址|URL|C2|特征|indicator/i.test(heading + before))
   )
 }
 

@@ -1,0 +1,110 @@
+import { withoutProcessor } from '@/lib/evidence/matching/text/named-releases'
+import {
+  areRelated,
+  isSameProduct,
+  isTellingName,
+  splitNames,
+} from '@/lib/evidence/matching/text/product-names'
+import { readLine } from '@/lib/evidence/matching/text/read-line'
+import { quote } from './found'
+import type { Gathered, Statement } from './gather'
+import { keyOf } from './mentions'
+import type { Found } from './reading'
+import { isProduct } from './versions'
+
+// The names that a notice gives a flaw's products: in a field, a blurb, the flaw's name or a range.
+
+const BLURB =
+  /^([^，。：:]{2,60}?) ?(?:[（(][^（()）]{1,60}[）)])? ?是(?:一[款个套种]|由|[^，。]{0,60}(?:公司|基金会|开发|推出|开源|旗下|出品))/
+
+export function toProducts(written: string, passage: string): Found[] {
+  const names = splitNames(withoutProcessor(written)).filter(isProduct)
+  return names.filter((each) => each.includes(' ') || !/版$/.test(each)).map((value) => ({ value, passage }))
+}
+
+export function listProducts(statements: Statement[]): Found[] {
+  return statements
+    .filter(
+      ({ entry, text }) =>
+        entry.field === 'product' &&
+        text.length < 200 &&
+        !/。.|是/.test(entry.text) &&
+        !/，|[<≤]|版本|提供|使得/.test(text),
+    )
+    .flatMap((statement) =>
+      statement.text
+        .replace(/；[（(].*/, '')
+        .split(/[、；;。]|, ?/)
+        .map((each) => readLine(each.replace(/^.*公司-/, '')).name)
+        .flatMap((each) => toProducts(each, quote(statement).passage)),
+    )
+}
+
+/** The subject of "Acme是一款…", where the flaw's name has it too. That name alone seldom shows where the product ends. */
+export function listDescribed(statements: Statement[], names: Gathered['name'][]): Found[] {
+  const keys = names.map((name) =>
+    keyOf(name?.passage.length && name.passage.length < 150 ? name.passage : (name?.text ?? '')),
+  )
+  return statements.flatMap((statement) => {
+    const subject = BLURB.exec(statement.text.replace(/[“”"]/g, ''))?.[1] ?? ''
+    const isNamed = isTellingName(subject) && keys.some((key) => key.includes(keyOf(subject)))
+    return isNamed ? toProducts(subject, quote(statement).passage) : []
+  })
+}
+
+/** A range's name may be only an edition or a model of the product, or the product misspelt, run together or shortened. */
+export function underKnownName(range: Found, known: string[]): Found {
+  const { name } = readLine(range.value)
+  const [first] = known
+  if (name === '' || !first) return range
+  // "Gen7 Firewalls: SonicOS 7.1" says where the product runs.
+  const [, place, product = ''] =
+    /^([^:：\d]{0,20}\d{0,4}[^:：\d]{0,20}[:：] )([A-Z][A-Za-z-]{3,30}) /.exec(range.value) ?? []
+  if (place && known.some((each) => each.startsWith(product)))
+    return { ...range, value: range.value.slice(place.length) }
+  const isPart = splitNames(name).every((each) =>
+    /^(?:开源|企业|旗舰|社区|专业|标准|[A-Z]{1,2}\d{1,2}[A-Z+]?|LTS)$/.test(each),
+  )
+  if (isPart && !known.some((each) => each.endsWith(name)))
+    return { ...range, value: `${first.replace(/ ?\S{2}版$/, '')} ${range.value}` }
+  const same = known.find((each) => !isSameProduct(each, name) && isRespelling(name, each))
+  return same &&
+    range.value.includes(name) &&
+    !known.some((each) => each !== same && keyOf(each) !== keyOf(name) && isSameProduct(each, name))
+    ? { ...range, value: range.value.replace(name, same) }
+    : range
+}
+
+function isRespelling(written: string, known: string): boolean {
+  const [a, b] = [keyOf(written), keyOf(known)]
+  const [first = '', ...rest] = written.split(/[ _-]/)
+  const shortened = rest.length > 1 ? keyOf(first + rest.map((word) => word.charAt(0)).join('')) : a
+  const isCut = a.length > 8 && /[a-z]$/.test(b) && b.slice(0, -1) === a
+  return a === b || shortened === b || isCut
+}
+
+export function onePerProduct(all: Found[]): Found[] {
+  // "厂商-产品" is the name that a ledger is least likely to have.
+  const hasMaker = ({ value }: Found): number => Number(/^\p{sc=Han}+-\p{sc=Han}/u.test(value))
+  const products = all.toSorted((a, b) => hasMaker(a) - hasMaker(b))
+  return products.filter(
+    (one, index) => products.findIndex((other) => isSameProduct(one.value, other.value)) === index,
+  )
+}
+
+/** A name goes on to the part that the flaw is in, "Google Chrome V8", but may start with a maker that a ledger has too. */
+export function withoutPart(product: Found, named: Found[], all: Found[]): Found | [] {
+  const { value } = product
+  const part = [...named, ...all].find(
+    (other) =>
+      other.value !== value &&
+      isTellingName(other.value) &&
+      keyOf(value).includes(keyOf(other.value)) &&
+      areRelated(value, other.value) &&
+      (named.includes(other) || keyOf(value) !== keyOf(other.value)),
+  )
+  if (!part) return product
+  const at = value.toLowerCase().indexOf(part.value.toLowerCase())
+  const hasMaker = at > 0 && /^(?:(?:[A-Z][\w-]+ ){1,2}|\p{sc=Han}{2,3})$/u.test(value.slice(0, at))
+  return hasMaker ? { ...product, value: value.slice(0, at + part.value.length) } : []
+}
