@@ -156,7 +156,10 @@ export const inbox = {
       'It moves for all flaws. The unit is told, and its link lasts longer.',
       '将修改该单位全部漏洞的时限，通知该单位，并顺延其链接的有效期。',
     ],
-    dueTooLate: ['{count, plural, one {# unit is} other {# units are}} due only after the notice’s own deadline.', '有 {count, number} 个单位的反馈时限晚于通知的上报期限。'],
+    dueTooLate: [
+      '{count, plural, one {# unit is} other {# units are}} due only after the notice’s own deadline.',
+      '有 {count, number} 个单位的反馈时限晚于通知的上报期限。',
+    ],
     undelivered: ['Mail has not reached {names}.', '以下单位的邮件未送达：{names}。'],
   },
   notifications: {

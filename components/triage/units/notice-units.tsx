@@ -58,8 +58,10 @@ export async function NoticeUnits({
         </>
       )}
       {dueTooLate > 0 && (
-<Callout tone="warning" className="order-last w-full">{t('sending.dueTooLate', { count: dueTooLate })}</Callout>
-)}
+        <Callout tone="warning" className="order-last w-full">
+          {t('sending.dueTooLate', { count: dueTooLate })}
+        </Callout>
+      )}
       {undelivered.length > 0 && (
         <Callout tone="warning" className="order-last w-full">
           {t('sending.undelivered', { names: format.list(undelivered) })}

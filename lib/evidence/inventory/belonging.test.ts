@@ -65,8 +65,14 @@ test('takes the names of sheets for units only where they look like that', async
     ['主机名', '科室', '软件'],
     ['a', '信息科', 'nginx'],
   ]
-  expect(await listOwners(workbook({ 东区分局: { rows }, 市一院: { rows } }))).toEqual(['东区分局//a', '市一院//a'])
-  expect(await listOwners(workbook({ 服务器: { rows }, 数据中心: { rows } }))).toEqual(['信息科//a', '信息科//a'])
+  expect(await listOwners(workbook({ 东区分局: { rows }, 市一院: { rows } }))).toEqual([
+    '东区分局//a',
+    '市一院//a',
+  ])
+  expect(await listOwners(workbook({ 服务器: { rows }, 数据中心: { rows } }))).toEqual([
+    '信息科//a',
+    '信息科//a',
+  ])
 })
 
 test('never continues a host into another unit', async () => {

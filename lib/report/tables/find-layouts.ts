@@ -105,7 +105,9 @@ function findHeader({ texts }: Worksheet, merges: Range[]): Range | null {
     return listHeadings(line).length > 1 && isBeside && !below[above.findIndex(Boolean)]
   }
   const isTied = (line: number): boolean =>
-    isGroupRow(line) || isSplitRow(line) || merges.some(({ top, bottom }) => top <= line && bottom > line && bottom - top < 5)
+    isGroupRow(line) ||
+    isSplitRow(line) ||
+    merges.some(({ top, bottom }) => top <= line && bottom > line && bottom - top < 5)
   let [top, bottom] = [best, best]
   while (isTied(top - 1)) top--
   while (isTied(bottom)) bottom++

@@ -95,7 +95,11 @@ export function identifyHost({ host, cell }: Listed): string {
 }
 
 /** Without `listsCleared`, a list of hosts would make every host on it look affected. */
-export function listRows({ items }: Findings, grain: Grain[], { listsCleared, namesUnits }: Record<'listsCleared' | 'namesUnits', boolean>): Row[] {
+export function listRows(
+  { items }: Findings,
+  grain: Grain[],
+  { listsCleared, namesUnits }: Record<'listsCleared' | 'namesUnits', boolean>,
+): Row[] {
   const all = listCells(items)
   const groups = groupBy(
     all,
@@ -108,7 +112,9 @@ export function listRows({ items }: Findings, grain: Grain[], { listsCleared, na
       ({ host, cell }) => listsCleared || host.status !== 'not_affected' || cell.part?.abandoned,
     )
     const listed = [
-      ...groupBy(shown, (each) => (grain.includes('host') ? identifyHost(each) : `${each.cell.unit}\n${each.host.system}`)).values(),
+      ...groupBy(shown, (each) =>
+        grain.includes('host') ? identifyHost(each) : `${each.cell.unit}\n${each.host.system}`,
+      ).values(),
     ]
     // Whoever has not answered may have hosts that no list shows.
     const unlisted = cells.filter((cell) => !isListedWhole(cell))

@@ -151,8 +151,19 @@ it('fills a bare row of headings, and remembers the mapping for the same heading
 })
 
 it('reads two rows of headings that are not merged', async () => {
-  const { sheets } = await upload(workbook({ a: { rows: [['单位', '资产数量', null, '备注'], [null, '受影响', '已修复']] } }))
-  expect(sheets).toMatchObject([{ keptRows: 0, columns: ['unit', 'hostsAffected', 'hostsFixed', null].map((field) => ({ field })) }])
+  const { sheets } = await upload(
+    workbook({
+      a: {
+        rows: [
+          ['单位', '资产数量', null, '备注'],
+          [null, '受影响', '已修复'],
+        ],
+      },
+    }),
+  )
+  expect(sheets).toMatchObject([
+    { keptRows: 0, columns: ['unit', 'hostsAffected', 'hostsFixed', null].map((field) => ({ field })) },
+  ])
 })
 
 it('says once that hosts may be missing, where no column names the unit', async () => {

@@ -60,11 +60,7 @@ export async function Workspace({
           <AnswerMany answering={answering} unitId={null} flaws={own} />
         </Card>
       )}
-      <Card
-        title={t('grid.title')}
-        actions={<VerdictBadges verdict={{ ...worstVerdict(verdicts), unconfirmed: [], decisive: [] }} />}
-        flush
-      >
+      <Card title={t('grid.title')} actions={<VerdictBadges verdict={worstVerdict(verdicts)} />} flush>
         {(grid.rows.length > 1 || isFiltered) && (
           <div className="flex flex-wrap items-center justify-between gap-x-4 border-b pr-4 pl-1 [&_nav]:border-b-0">
             <Tabs

@@ -69,7 +69,8 @@ function headsGroups(rows: SheetRow[], column: number): boolean {
   return cells.filter((cell, at) => cell !== '' && cells[at + 1] === '').length > 1
 }
 
-const ORGANISATION = /(局|院|校|所|站|委|馆|中心|公司|大学|中学|小学|本级|机关|hospital|office|school|branch)$/i
+const ORGANISATION =
+  /(局|院|校|所|站|委|馆|中心|公司|大学|中学|小学|本级|机关|hospital|office|school|branch)$/i
 
 /** A wrong guess loses nothing: a name that is no unit's is shown, and its hosts count in the whole. */
 export function areNamedAfterUnits(sheets: Sheet[]): boolean {
