@@ -3,6 +3,7 @@ import { fold, present, typed } from '@/lib/base/text'
 import type { TriageCase } from '@/lib/triage/rules/case'
 import { allHosts } from '@/lib/triage/rules/units'
 import { assess, type Verdict, worstVerdict } from '@/lib/triage/rules/verdict/assess'
+import type { Facts } from '@/lib/triage/rules/verdict/facts'
 import { countHosts, type HostCounts } from '@/lib/triage/rules/wording/host-counts'
 import { publicId } from '@/lib/triage/rules/wording/known'
 import { citeName, vulnerabilityName } from '@/lib/triage/rules/wording/name'
@@ -31,6 +32,17 @@ const UNVERIFIED: Verdict = {
   decisive: [],
 }
 
+/** Of a flaw that has no triage. */
+export const UNKNOWN_FACTS: Facts = {
+  affected: 'unknown',
+  exposed: 'unknown',
+  attacked: 'unknown',
+  compromised: 'unknown',
+  remediation: 'unknown',
+  exploited: 'unknown',
+  severe: 'unknown',
+}
+
 function whyStopped({ status, triage }: Item): Phrase | null {
   if (status === 'failed') return { en: 'its triage failed', zh: '排查因故中断' }
   if (status === 'cancelled') return { en: 'its triage was cancelled', zh: '排查已取消' }
@@ -38,7 +50,7 @@ function whyStopped({ status, triage }: Item): Phrase | null {
 }
 
 /** Of a triage that was stopped, the bad news stands and the good news does not. */
-function believe(item: Item): TriageCase | null {
+export function believe(item: Item): TriageCase | null {
   return item.triage && whyStopped(item) ? { ...item.triage, abandoned: true } : item.triage
 }
 

@@ -1,6 +1,5 @@
 import { groupBy } from '@/lib/base/groups'
 import { fold, typed } from '@/lib/base/text'
-import { HostIndex } from '@/lib/evidence/model/host-index'
 import { type Host, wasAffected } from '@/lib/triage/rules/case'
 import { classifyReply, listParts, type TriagePart, type UnitState } from '@/lib/triage/rules/units'
 import { type Assessment, assess, type Verdict } from '@/lib/triage/rules/verdict/assess'
@@ -8,6 +7,7 @@ import { fixOrder } from '@/lib/triage/rules/verdict/fix-order'
 import { countHosts, type HostCounts } from '@/lib/triage/rules/wording/host-counts'
 import { isSilent } from '@/lib/triage/rules/wording/units'
 import { assessFlaws, type Flaw, summarizeFlaw } from './flaws'
+import { identifyHosts } from './host-identity'
 import type { Item } from './snapshot'
 
 /** A unit's name, or `null` for the organisation itself. */
@@ -71,17 +71,15 @@ export function surveyItems(items: Item[]): Survey {
 }
 
 function listRows(parts: Part[]): Row[] {
-  // Private addresses and names such as web01 repeat from unit to unit.
-  const seen = new Map<Place, HostIndex<Host>>()
-  return parts.flatMap((part) =>
-    (part.counts.total > 0 ? fixOrder(part.triage) : []).map(({ host }) => {
-      const place = part.place ?? typed(host.unit)
-      const index = seen.get(place) ?? new HostIndex<Host>()
-      seen.set(place, index)
-      const [known] = index.find(host)
-      if (!known) index.add(host)
-      return { part, host, place, identity: known ?? host, state: judgeRow(host, part) }
-    }),
+  return identifyHosts(
+    parts.flatMap((part) =>
+      (part.counts.total > 0 ? fixOrder(part.triage) : []).map(({ host }) => ({
+        part,
+        host,
+        place: part.place ?? typed(host.unit),
+        state: judgeRow(host, part),
+      })),
+    ),
   )
 }
 

@@ -1,7 +1,7 @@
 import { groupBy } from '@/lib/base/groups'
 import type { Phrase } from '@/lib/base/language'
 import { typed } from '@/lib/base/text'
-import { HostIndex } from '@/lib/evidence/model/host-index'
+import { identifyHosts } from '@/lib/report/compose/host-identity'
 import type { ReportModel } from '@/lib/report/document/model'
 import { type Host, type TriageCase, wasAffected } from '@/lib/triage/rules/case'
 import { listParts } from '@/lib/triage/rules/units'
@@ -66,21 +66,12 @@ export const STORY_GATE: Gate<ReportSubject> = {
 function groupByHost(triages: TriageCase[]): Host[][] {
   const placed = triages
     .flatMap(listParts)
-    .flatMap(({ unit, triage }) => triage.hosts.map((row) => ({ row, place: typed(unit?.name ?? row.unit) })))
-  return [...groupBy(placed, ({ place }) => place).values()].flatMap((own) => {
-    const index = new HostIndex<Host>()
-    const findFirst = (row: Host): Host => {
-      const [known] = index.find(row)
-      if (!known) index.add(row)
-      return known ?? row
-    }
-    return [
-      ...groupBy(
-        own.map(({ row }) => row),
-        findFirst,
-      ).values(),
-    ]
-  })
+    .flatMap(({ unit, triage }) =>
+      triage.hosts.map((host) => ({ host, place: typed(unit?.name ?? host.unit) })),
+    )
+  return [...groupBy(identifyHosts(placed), ({ identity }) => identity).values()].map((rows) =>
+    rows.map(({ host }) => host),
+  )
 }
 
 /** The conclusion counts hosts, and an affected one no more as unknown. In the attachment a host counts for each flaw. */

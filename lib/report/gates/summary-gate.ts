@@ -1,10 +1,10 @@
 import type { Phrase } from '@/lib/base/language'
 import { linesOf, present } from '@/lib/base/text'
-import { assessFlaws, type Flaw, summarizeFlaw } from '@/lib/report/compose/flaws'
+import { assessFlaws, type Flaw, summarizeFlaw, UNKNOWN_FACTS } from '@/lib/report/compose/flaws'
 import { findContradictions, listNames } from '@/lib/triage/rules/claims/contradictions'
 import { statementsOf } from '@/lib/triage/rules/claims/statements'
 import { assess } from '@/lib/triage/rules/verdict/assess'
-import { type Facts, worstFacts } from '@/lib/triage/rules/verdict/facts'
+import { worstFacts } from '@/lib/triage/rules/verdict/facts'
 import type { Gate } from '@/lib/workflow/gate-result'
 import { findOpening, type ReportSubject } from './report-text'
 import { sampleReport } from './samples'
@@ -14,17 +14,6 @@ import { GATE_HEADINGS } from './vocabulary'
 const CONCLUSION = /(?:截至\d{4}年|[Aa]s of \d)[\s\S]*/
 
 const NIL = /不受[^。]*影响|not affected by/
-
-/** Of a flaw that has no triage. */
-const UNKNOWN: Facts = {
-  affected: 'unknown',
-  exposed: 'unknown',
-  attacked: 'unknown',
-  compromised: 'unknown',
-  remediation: 'unknown',
-  exploited: 'unknown',
-  severe: 'unknown',
-}
 
 const NO_LEVEL: Phrase = {
   en: 'The report does not open with the verdict’s risk level.',
@@ -60,7 +49,7 @@ export const SUMMARY_GATE: Gate<ReportSubject> = {
 /** A sentence that names some of the flaws is held against those, and any other against them all. */
 function checkSummary(text: string, flaws: Flaw[]): Phrase[] {
   const names = present(flaws.map(({ triage }) => triage)).flatMap(listNames)
-  const facts = new Map(flaws.map((flaw) => [flaw, flaw.triage ? assess(flaw.triage).facts : UNKNOWN]))
+  const facts = new Map(flaws.map((flaw) => [flaw, flaw.triage ? assess(flaw.triage).facts : UNKNOWN_FACTS]))
   return text.split(/(?<=[。！？；\n])|(?<=[.;] )/).flatMap((sentence) => {
     const named = flaws.filter(({ shortName, ids, triage }) => {
       const products = linesOf(triage?.facts.product ?? null).map(({ zh }) => zh)
@@ -69,7 +58,7 @@ function checkSummary(text: string, flaws: Flaw[]): Phrase[] {
     const meant = named.length > 0 ? named : flaws
     const truth = {
       verdict: assessFlaws(meant),
-      facts: worstFacts(meant.map((flaw) => facts.get(flaw) ?? UNKNOWN)),
+      facts: worstFacts(meant.map((flaw) => facts.get(flaw) ?? UNKNOWN_FACTS)),
     }
     return findContradictions(sentence, truth, names)
   })

@@ -17,6 +17,7 @@ useDatabase()
 
 const NO = { asset: { finding: 'no' } }
 const HIT = { asset: { finding: 'yes', hosts: ['web-01', 'web-02'] } }
+const ADDRESSED = { asset: { finding: 'yes', hosts: [{ host: 'web-01', ip: '10.0.0.1' }, 'WEB-02'] } }
 let [busy, quiet, unconfirmed, north] = []
 
 beforeAll(async () => {
@@ -36,7 +37,7 @@ beforeAll(async () => {
   for (const at of [0, 1]) {
     await busy.say(units[0], NO, at)
     await busy.say(units[1], NO, at)
-    await busy.say(null, HIT, at)
+    await busy.say(null, at === 0 ? HIT : ADDRESSED, at)
   }
   await busy.say(units[2], NO)
   const due = (unitId, dueAt) => db().triageUnit.updateMany({ where: { unitId }, data: { dueAt } })

@@ -1,4 +1,6 @@
+import { z } from 'zod'
 import { db } from '@/lib/platform/db/client'
+import { identifyHosts } from '@/lib/report/compose/host-identity'
 import type { Entry } from './entries'
 
 // A unit has replied to a notice once it has answered for every flaw that it was sent.
@@ -47,14 +49,30 @@ export async function countByNotice(entries: Entry[]): Promise<(noticeId: string
         FROM unnest(${noticeIds}::text[], ${runIds}::text[]) AS n(id, "runId") JOIN "UnitReply" USING ("runId")
         GROUP BY n.id, "unitId") units
       GROUP BY id`,
-    db().$queryRaw<{ id: string; count: number }[]>`
-      SELECT n.id, count(DISTINCT host)::int AS count
+    db().$queryRaw<{ id: string; hosts: string[] }[]>`
+      SELECT n.id, array_agg(DISTINCT host) AS hosts
       FROM unnest(${allNoticeIds}::text[], ${allRunIds}::text[]) AS n(id, "runId")
       JOIN "TriageDigest" d USING ("runId"), unnest(d."unfixedHosts") AS host GROUP BY n.id`,
   ])
   const units = new Map(replies.map(({ id, ...counts }) => [id, counts]))
-  const unfixed = new Map(hosts.map(({ id, count }) => [id, count]))
+  const unfixed = new Map(hosts.map(({ id, hosts: rows }) => [id, countDistinct(rows)]))
   return (id) => ({ units: units.get(id) ?? { sent: 0, replied: 0 }, unfixedHosts: unfixed.get(id) ?? 0 })
+}
+
+/** Unit, name, address and system, as a digest lists them. */
+const unfixedHostSchema = z.tuple([
+  z.string().nullable(),
+  z.string(),
+  z.string().nullable(),
+  z.string().nullable(),
+])
+
+function countDistinct(rows: string[]): number {
+  const placed = rows.map((row) => {
+    const [place, host, ip, system] = unfixedHostSchema.parse(JSON.parse(row))
+    return { place, host: { host, ip, system } }
+  })
+  return new Set(identifyHosts(placed).map(({ identity }) => identity)).size
 }
 
 /** The least punctual first. */

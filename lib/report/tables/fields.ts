@@ -50,7 +50,7 @@ export const FIELDS = {
   ],
   affected: [
     { en: 'Affected?', zh: '是否受影响' },
-    /是否(受.*影响|涉及(该|此)?(漏洞)?$|存在.*漏洞)|^(affected|vulnerable)$/,
+    /是否(受.*影响|(使用|部署|存在)受影响|涉及(该|此)?(漏洞)?$|存在.*漏洞)|^(affected|vulnerable)$/,
   ],
   remediation: [
     { en: 'State of fixing', zh: '整改情况' },

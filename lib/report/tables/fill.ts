@@ -7,9 +7,10 @@ import type { Layout, Mapping } from './layout'
 import { openWorkbook, WORKBOOK, type Workbook, type Worksheet } from './package'
 import type { Findings } from './rows'
 import { fillRows, type Value } from './values'
-import { createElement, type Element, listChildren, localName, removeChildren } from './xml-tree'
+import { createElement, type Element, listBelow, listChildren, localName, removeChildren } from './xml-tree'
 
 const TEXT_FORMAT = '49'
+const FIRST_OWN_FORMAT = 164
 const LINE_POINTS = 15
 const TALLEST = 409
 
@@ -77,12 +78,15 @@ function fillSheet(
       if (value == null || listChildren(before, 'f').length > 0) continue
       const style = before?.attributes.s ?? findColumn(tree, index)?.attributes.style ?? '0'
       const ruledLike = before ? undefined : headings.get(index)?.attributes.s
-      const s = restyle(style, typeof value === 'string', ruledLike)
-      present.set(index, createCell(tree, { r: nameCell(index, line), s }, value))
+      const s = restyle(style, value, ruledLike)
+      present.set(
+        index,
+        createCell(tree, { r: nameCell(index, line), s }, typeof value === 'object' ? value.atLeast : value),
+      )
     }
     row.children = [...present].sort(([a], [b]) => a - b).map(([, cell]) => cell)
     const lines = Math.max(
-      ...cells.map((value, place) => countLines(String(value ?? ''), widths[place] ?? 9)),
+      ...cells.map((value, place) => (typeof value === 'string' ? countLines(value, widths[place] ?? 9) : 1)),
     )
     const needed = Math.min(lines * LINE_POINTS + 2, TALLEST)
     Object.assign(row.attributes, { spans: undefined, hidden: undefined })
@@ -124,33 +128,52 @@ function countLines(text: string, width: number): number {
 }
 
 /** The style for a value in a cell of `style`. A cell that the sheet lacks takes the borders of `ruledLike`. */
-type Restyle = (style: string, isText: boolean, ruledLike?: string) => string | undefined
+type Restyle = (style: string, value: NonNullable<Value>, ruledLike?: string) => string | undefined
 
 /** Text is formatted as text, so that 2.10 stays 2.10 when someone edits the cell, and wraps so that all shows. */
 function createStyles(workbook: Workbook): Restyle {
   const [path] = workbook.linked(WORKBOOK, 'styles')
-  const [list] = path ? listChildren(workbook.part(path), 'cellXfs') : []
+  const sheet = path ? workbook.part(path) : undefined
+  const [list] = listChildren(sheet, 'cellXfs')
   const styles = listChildren(list)
   const made = new Map<string, string>()
-  return (style, isText, ruledLike) => {
-    const [original, key] = [styles[Number(style)], `${style} ${isText} ${ruledLike}`]
-    if (!list || !original) return undefined
+  return (style, value, ruledLike) => {
+    const original = styles[Number(style)]
+    if (!sheet || !list || !original) return undefined
+    const remark = typeof value === 'object' ? value.remark : null
+    const numFmtId = remark ? addFormat(sheet, `0"${remark}"`) : typeof value === 'string' ? TEXT_FORMAT : '0'
+    const key = `${style} ${numFmtId} ${ruledLike}`
     if (!made.has(key)) {
       const copy = structuredClone(original)
       const borderId = styles[Number(ruledLike)]?.attributes.borderId
       Object.assign(copy.attributes, {
-        numFmtId: isText ? TEXT_FORMAT : '0',
+        numFmtId,
         applyNumberFormat: '1',
         applyAlignment: '1',
       })
       if (borderId) Object.assign(copy.attributes, { borderId, applyBorder: '1' })
       if (listChildren(copy, 'alignment').length === 0)
         copy.children.unshift(createElement(copy, 'alignment'))
-      for (const alignment of listChildren(copy, 'alignment')) alignment.attributes.wrapText = '1'
+      // A number does not wrap, and shows as ### where it does not fit.
+      const fit = remark ? { shrinkToFit: '1', wrapText: undefined } : { wrapText: '1' }
+      for (const alignment of listChildren(copy, 'alignment')) Object.assign(alignment.attributes, fit)
       made.set(key, String(styles.push(copy) - 1))
       list.children.push(copy)
       list.attributes.count = String(styles.length)
     }
     return made.get(key)
   }
+}
+
+/** Returns the id of a number format, which the style sheet is given if it lacks it. */
+function addFormat(sheet: Element, formatCode: string): string {
+  const [list = createElement(sheet, 'numFmts')] = listChildren(sheet, 'numFmts')
+  if (!sheet.children.includes(list)) sheet.children.unshift(list)
+  const known = listChildren(list).find(({ attributes }) => attributes.formatCode === formatCode)
+  if (known?.attributes.numFmtId) return known.attributes.numFmtId
+  const taken = listBelow(sheet, 'numFmt').map(({ attributes }) => Number(attributes.numFmtId) + 1)
+  const numFmtId = String(Math.max(FIRST_OWN_FORMAT, ...taken))
+  list.children.push(createElement(sheet, 'numFmt', { numFmtId, formatCode }))
+  list.attributes.count = String(listChildren(list).length)
+  return numFmtId
 }

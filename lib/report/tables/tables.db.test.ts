@@ -75,7 +75,7 @@ it('gives a row a unit, in the words of its drop-down, and moves down what is be
     '2|一院|涉及|2|1|待核实|01012345678|待核实',
     '3|二院|不涉及|0|0|不涉及|待核实|待核实',
     '4|三院|待核实|待核实|待核实|待核实|待核实|待核实',
-    '5|四院|涉及|1（其余待核实）|待核实|待核实|待核实|待核实',
+    '5|四院|涉及|1|待核实|待核实|待核实|待核实',
     '合计',
     TABLE_NOTE,
     '',
@@ -96,6 +96,10 @@ it('gives a row a unit, in the words of its drop-down, and moves down what is be
   expect(part('worksheets/sheet2')).toContain('统计表!A11')
   const style = Number(/r="G9" s="(\d+)"/.exec(part('worksheets/sheet1'))[1])
   expect(part('styles').match(/<xf .*?>/g)[style]).toMatch(/numFmtId="49".*borderId="1"/)
+  // As text, a count that may still grow would drop out of the sender's total.
+  const partial = Number(/r="D9" s="(\d+)"><v>1</.exec(part('worksheets/sheet1'))[1])
+  const [, format] = /numFmtId="(\d+)" formatCode="0&#34;（其余待核实）&#34;"/.exec(part('styles'))
+  expect(part('styles').match(/<xf .*?>/g)[partial]).toContain(`numFmtId="${format}"`)
   const file = path.join(temporaryFolder(), 'filled.xlsx')
   writeFileSync(file, filled)
   expect((await validateFile(file)).errors).toEqual([])
@@ -174,6 +178,7 @@ it('says once that hosts may be missing, where no column names the unit', async 
 it.each([
   ['是否未修复', 'unknown'],
   ['是否使用该产品', 'unknown'],
+  ['是否使用受影响版本', 'affected'],
   ['计划整改完成时间', 'unknown'],
   ['受影响系统数量', 'unknown'],
   ['不受影响主机数', 'unknown'],

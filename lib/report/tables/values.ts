@@ -3,29 +3,39 @@ import { groupBy } from '@/lib/base/groups'
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
 import { isIp, wordOf } from '@/lib/base/tables/cells'
 import { type Maybe, present } from '@/lib/base/text'
+import { UNKNOWN_FACTS } from '@/lib/report/compose/flaws'
 import { type Host, type Topic, wasAffected } from '@/lib/triage/rules/case'
 import { LEVELS } from '@/lib/triage/rules/verdict/assess'
 import { FACT_OF_TOPIC, type Facts, worstFacts } from '@/lib/triage/rules/verdict/facts'
-import { publicId } from '@/lib/triage/rules/wording/known'
-import { vulnerabilityName } from '@/lib/triage/rules/wording/name'
+import { RATING_NAMES } from '@/lib/triage/rules/wording/cvss'
 import { LEVEL_NAMES } from '@/lib/triage/rules/wording/summary'
 import { DETAIL, type Field, findGrain } from './fields'
 import type { Column } from './layout'
+import { placeRows, readGiven } from './named-rows'
 import {
-  type Cell,
   type Findings,
-  identifyHost,
   isListedWhole,
   type Listed,
+  listIds,
+  listProducts,
   listRows,
+  nameFlaw,
   type Row,
 } from './rows'
 
 /** `null` leaves the cell as it is. */
-export type Value = string | number | null
+export type Value = string | number | AtLeast | null
+
+/** A count that more may be added to. It stays a number, so that the sender's totals take it in. */
+export interface AtLeast {
+  atLeast: number
+  remark: string
+}
 
 /** `alike` are the entries of a drop-down list that say the same. */
 type Words = Phrase & { alike?: RegExp }
+
+type Reading = Words | number | AtLeast
 
 const UNKNOWN: Words = { en: 'not verified', zh: '待核实' }
 const NOT_APPLICABLE: Words = {
@@ -48,7 +58,8 @@ const REMEDIATION: Record<Facts['remediation'], Words> = {
   open: { en: 'not fixed', zh: '未修复', alike: /^未(完成)?(整改|修复|完成)$/ },
   unknown: UNKNOWN,
 }
-const RATINGS = { critical: '超危', high: '高危', medium: '中危', low: '低危' }
+const PARTLY_FIXED: Words = { en: 'partly fixed', zh: '部分修复', alike: /^((整改|修复)中|部分(整改|完成))$/ }
+const MORE: Phrase = { en: ' (more not verified)', zh: '（其余待核实）' }
 
 /** The rows of one table. `given` are the words that its sender has already put into each of its rows. */
 export function fillRows(
@@ -59,38 +70,17 @@ export function fillRows(
 ): Value[][] {
   const language = columns.some(({ heading }) => /\p{sc=Han}/u.test(heading)) ? 'zh' : 'en'
   const listsCleared = fields.includes('affected') || fields.includes('status')
-  const waiting = listRows(findings, findGrain(fields), { listsCleared, namesUnits: fields.includes('unit') })
-  const fitsRow = (words: string[], { cells }: Row): boolean =>
-    fields.every((field, at) => {
-      const word = words[at]
-      if (!word || field === 'serial' || field === 'product' || field === 'rating') return true
-      if (field === 'unit')
-        return cells.every((cell) => wordOf(cell.unit || (findings.organisation ?? '')) === word)
-      const hasId = words[fields.indexOf('flawId')]
-      if (field === 'flawName')
-        return hasId || cells.every((cell) => wordOf(nameFlaw(cell)[language]) === word)
-      return (
-        field !== 'flawId' ||
-        cells.every((cell) =>
-          listIds(cell).some((id) => word.split(/(?=cve|cnvd|cnnvd)|[^a-z\d]/).includes(wordOf(id))),
-        )
-      )
-    })
-  const isNamed = (words: string[]): boolean =>
-    (['unit', 'flawId', 'flawName'] as const).some((field) => words[fields.indexOf(field)])
-  // A row that names what this notice knows nothing of is `null`.
-  const named = given.map((words) => {
-    if (!isNamed(words)) return undefined
-    const at = waiting.findIndex((row) => fitsRow(words, row))
-    return at < 0 ? null : waiting.splice(at, 1)[0]
-  })
-  const placed = [...named.map((row) => (row === undefined ? waiting.shift() : row)), ...waiting]
-  return placed.slice(0, placed.findLastIndex((row) => row !== undefined) + 1).map((row, line) => {
+  const named = given.map((words) => readGiven(fields, words))
+  const grain = findGrain(named.some(({ product }) => product) ? [...fields, 'flawId'] : fields)
+  const rows = listRows(findings, grain, { listsCleared, namesUnits: fields.includes('unit') })
+  return placeRows(rows, named, findings.organisation ?? '').map((row, line) => {
     const read = row && createReader(row, findings, language)
     return fields.map((field, at) => {
       if (!field || row === undefined || (field !== 'serial' && given[line]?.[at])) return null
       const value = field === 'serial' ? line + 1 : read ? read(field) : UNKNOWN
-      return typeof value === 'number' ? value : choose(value, columns[at]?.choices ?? [], language)
+      return typeof value === 'number' || 'atLeast' in value
+        ? value
+        : choose(value, columns[at]?.choices ?? [], language)
     })
   })
 }
@@ -98,14 +88,6 @@ export function fillRows(
 function choose(words: Words, choices: string[], language: Language): string {
   const same = choices.find((choice) => wordOf(choice) === wordOf(words[language]))
   return same ?? choices.find((choice) => words.alike?.test(wordOf(choice))) ?? words[language]
-}
-
-function listIds({ item }: Cell): string[] {
-  return [...new Set(present([item.triage && publicId(item.triage), ...item.flaw.ids]))]
-}
-
-function nameFlaw({ item: { triage, flaw } }: Cell): Phrase {
-  return triage ? vulnerabilityName(triage) : verbatim(flaw.name ?? flaw.ids[0] ?? '')
 }
 
 /** What is known of one host, in the terms of its whole part. Of a triage that was stopped, no good news stands. */
@@ -131,19 +113,20 @@ function judgeHost({ host, cell: { facts, part } }: Listed): Facts {
   }
 }
 
-function createReader(row: Row, findings: Findings, language: Language): (field: string) => Words | number {
-  const { cells, hosts, isOfHosts } = row
-  const facts = worstFacts(isOfHosts ? hosts.map(judgeHost) : cells.map((cell) => cell.facts))
+function createReader(row: Row, findings: Findings, language: Language): (field: string) => Reading {
+  const { cells, hosts, isOfHosts, hasGap } = row
+  const known = isOfHosts ? hosts.map(judgeHost) : cells.map((cell) => cell.facts)
+  const facts = worstFacts(hasGap ? [...known, UNKNOWN_FACTS] : known)
   const isCleared = facts.affected === 'no'
-  const concerned =
-    isOfHosts && isCleared ? hosts : hosts.filter(({ host }) => host.status !== 'not_affected')
+  const atRisk = hosts.filter(({ host }) => host.status !== 'not_affected')
+  const concerned = isOfHosts && atRisk.length === 0 ? hosts : atRisk
   const list = (values: Maybe<Phrase | string>[], otherwise = UNKNOWN): Words => {
     const texts = values.map((value) => (typeof value === 'string' ? value : (value || UNKNOWN)[language]))
     return texts.length > 0 ? verbatim([...new Set(texts)].join(language === 'zh' ? '、' : ', ')) : otherwise
   }
-  const ofHosts = (read: (host: Host) => Maybe<Phrase | string>): Words =>
+  const ofHosts = (read: (host: Host, identity: Host) => Maybe<Phrase | string>): Words =>
     list(
-      concerned.map(({ host }) => read(host)),
+      concerned.map(({ host, identity }) => read(host, identity)),
       isCleared ? NONE : UNKNOWN,
     )
   const ofRepairs = (read: (host: Host) => Maybe<string>): Words =>
@@ -155,38 +138,40 @@ function createReader(row: Row, findings: Findings, language: Language): (field:
         )
   const answer = (finding: Finding): Words =>
     finding === 'yes' ? YES : isCleared ? NOT_APPLICABLE : finding === 'no' ? NO : UNKNOWN
-  const isWhole = isOfHosts || cells.every(isListedWhole)
-  const count = (counts: (rows: Host[]) => boolean, isSettled = true): Words | number => {
-    const each = [...groupBy(concerned, identifyHost).values()].map((rows) => rows.map(({ host }) => host))
+  const isWhole = !hasGap && (isOfHosts || cells.every(isListedWhole))
+  const count = (counts: (rows: Host[]) => boolean, isSettled = true): Reading => {
+    const each = [...groupBy(concerned, ({ identity }) => identity).values()].map((rows) =>
+      rows.map(({ host }) => host),
+    )
     const number = each.filter(counts).length
     if (isWhole && isSettled) return number
-    return number > 0 ? { en: `${number} (more not verified)`, zh: `${number}（其余待核实）` } : UNKNOWN
+    return number > 0 ? { atLeast: number, remark: MORE[language] } : UNKNOWN
   }
   const isJudged = concerned.every(({ host, cell }) => host.status !== 'unknown' && !cell.part?.abandoned)
   const isFixKnown = isCleared || (isJudged && facts.remediation !== 'unknown')
+  const isPartlyFixed = facts.remediation === 'open' && concerned.some(({ host }) => host.status === 'fixed')
   const units = [...new Set(cells.map(({ unit }) => unit))]
   const [unit = ''] = units.length === 1 ? units : []
   const worst = (key: 'level' | 'bestCase'): (typeof LEVELS)[number] =>
     LEVELS.findLast((level) => cells.some(({ verdict }) => verdict[key] === level)) ?? 'high'
   const parts = present(cells.map(({ part }) => part))
 
-  const readers: Record<Exclude<Field, 'serial'>, () => Words | number> = {
+  const readers: Record<Exclude<Field, 'serial'>, () => Reading> = {
     unit: () => list([unit || (findings.organisation ?? { en: 'Head office', zh: '本级' })]),
     contact: () => list([findings.contacts.get(unit)?.name]),
     phone: () => list([findings.contacts.get(unit)?.phone]),
     today: () => verbatim(findings.today),
     flawId: () => list(cells.map((cell) => listIds(cell)[0] ?? NONE)),
     flawName: () => list(cells.map(nameFlaw)),
-    rating: () =>
-      list(
-        cells
-          .map(({ item }) => item.triage?.notice.rating)
-          .map((rating) => rating && { en: rating, zh: RATINGS[rating] }),
-      ),
+    rating: () => {
+      const ratings = cells.map(({ item }) => item.triage?.notice.rating)
+      const words = list(ratings.map((rating) => rating && RATING_NAMES[rating]))
+      return ratings.every((rating) => rating === 'critical') ? { ...words, alike: /^超危$/ } : words
+    },
     level: () =>
       isCleared && facts.compromised !== 'yes'
         ? LEVEL_NAMES.none
-        : worst('level') === worst('bestCase')
+        : !hasGap && worst('level') === worst('bestCase')
           ? LEVEL_NAMES[worst('level')]
           : UNKNOWN,
     replied: () =>
@@ -209,7 +194,8 @@ function createReader(row: Row, findings: Findings, language: Language): (field:
     compromised: () => answer(facts.compromised),
     fixed: () =>
       answer(facts.remediation === 'unknown' ? 'unknown' : facts.remediation === 'fixed' ? 'yes' : 'no'),
-    remediation: () => (isCleared ? NOT_APPLICABLE : REMEDIATION[facts.remediation]),
+    remediation: () =>
+      isCleared ? NOT_APPLICABLE : isPartlyFixed ? PARTLY_FIXED : REMEDIATION[facts.remediation],
     hostsAffected: () => count((rows) => rows.some(wasAffected), isJudged),
     hostsFixed: () => count((rows) => rows.every(({ status }) => status === 'fixed'), isFixKnown),
     hostsUnfixed: () =>
@@ -220,11 +206,14 @@ function createReader(row: Row, findings: Findings, language: Language): (field:
         isJudged && concerned.every(({ host }) => host.exposure !== 'unknown'),
       ),
     hostsUnknown: () => count((rows) => rows.some(({ status }) => status === 'unknown')),
-    host: () => ofHosts(({ host }) => host),
-    ip: () => ofHosts(({ ip, host }) => ip ?? (isIp(host) && host)),
+    host: () => ofHosts((_, { host }) => host),
+    ip: () => ofHosts((_, { ip, host }) => ip ?? (isIp(host) && host)),
     system: () => ofHosts(({ system }) => system),
     owner: () => ofHosts(({ owner }) => owner),
-    product: () => ofHosts(({ product }) => product),
+    product: () =>
+      concerned.length === 0 && new Set(cells.map(({ item }) => item)).size === 1
+        ? list(cells.flatMap(listProducts))
+        : ofHosts(({ product }) => product),
     version: () =>
       ofHosts((host) =>
         host.status === 'fixed' ? (host.repair?.from ?? host.match?.version) : host.version,

@@ -50,12 +50,12 @@ export function listFlawIds({ id, facts, intelligence }: TriageCase): string[] {
   return [...new Set(present([id, facts.alias, ...known]).map((each) => each.toUpperCase()))]
 }
 
-/** A key for each host, the same for every flaw. A stopgap is no fix. */
+/** Unit, name, address and system, by which the register counts a host once. A stopgap is no fix. */
 export function listUnfixedHosts(triage: TriageCase): string[] {
   const keys = listParts(triage).flatMap(({ unit, triage: part }) =>
     part.hosts
       .filter(({ status }) => status === 'affected' || status === 'mitigated')
-      .map((row) => digestOf([unit?.name ?? row.unit, row.host.toLowerCase(), row.ip])),
+      .map((row) => JSON.stringify([unit?.name ?? row.unit, row.host, row.ip, row.system])),
   )
   return [...new Set(keys)]
 }
