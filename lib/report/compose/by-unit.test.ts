@@ -67,7 +67,7 @@ test('facts of different parts are not read together', () => {
 test('a unit that does not know what is affected has not fixed it all', () => {
   const triage = triageCase(RULED_OUT, { units: [unitCase('甲', { asset: 'unknown', remediation: 'yes' })] })
   expect(assess(triage).facts.remediation).toBe('unknown')
-  expect(compose(triage).paragraphs.join('\n')).toMatch(/处置整改情况\n修复及缓解情况尚未核实/)
+  expect(compose(triage).paragraphs.join('\n')).toMatch(/处置整改情况\n1个单位的修复及缓解情况尚未核实/)
 })
 
 test('a unit that was taken off is named, with its reason and what it had said', () => {

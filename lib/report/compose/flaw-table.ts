@@ -50,7 +50,7 @@ export function flawTable({ flaws, rows, wording }: Context, language: Language)
     },
     {
       heading: { en: 'Finding and risk level', zh: '排查结论\n及风险等级' },
-      weight: 14,
+      weight: language === 'en' ? 19 : 14,
       align: 'center',
       value: ({ verdict }) => stack(nameFinding(verdict)[language], nameLevel(verdict)[language]),
     },

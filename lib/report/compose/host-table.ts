@@ -114,7 +114,7 @@ export function hostTable(context: Context, language: Language): Table | null {
       },
       {
         heading: { en: 'Exposed', zh: '对外\n暴露' },
-        weight: language === 'en' ? 12 : 9,
+        weight: language === 'en' ? 14 : 9,
         align: center,
         value: ({ host }) => say(EXPOSURES[host.exposure]),
       },

@@ -13,7 +13,7 @@ import { suggestSteps } from './next-steps'
 import { composeReport } from './report'
 import { NO_WORDING } from './wording'
 
-function compose(snapshot, language = 'zh') {
+function compose(snapshot, language = snapshot.language ?? 'zh') {
   const input = { notice: NOTICE, wording: NO_WORDING, serial: 12, ...snapshot }
   const report = composeReport({ ...input, letterhead: LETTERHEAD, language, asOf: AS_OF })
   const rowsOf = (title) => report.model.attachments.find((each) => each.title === title).rows
@@ -63,7 +63,27 @@ test('a unit that was asked about only some flaws is not cleared of the others',
   snapshot.items[1].triage.units.pop()
   const { text, rowsOf } = compose(snapshot)
   expect(text).toMatch(/本级及30个单位未使用.*本级及29个单位未使用/s)
-  expect(rowsOf('各单位排查情况表').at(-1)[2]).toContain('仅下发1个漏洞')
+  expect(text).toContain('Acme Portal远程代码执行漏洞未下发示例市第30区政务服务中心排查，相关情况尚未核实')
+  expect(rowsOf('各单位排查情况表').at(-1).slice(2, 4)).toEqual(['4月23日反馈\n仅下发1个漏洞', '尚未核实'])
+})
+
+test('a name without an address does not join the hosts that share it', () => {
+  const named = (ip) => host('affected', { host: '门户', ip })
+  const lists = [[named(null)], [named('10.0.0.1'), named('10.0.0.2')]]
+  const { text } = compose(noticeCase({ flaws: 2, hostsOf: (flaw, unit) => (unit === 0 ? lists[flaw] : []) }))
+  expect(text).toMatch(
+    /已确认2个漏洞涉及1个单位的2台主机.*Acme Portal远程代码执行漏洞。涉及1个单位的2台主机/s,
+  )
+})
+
+test('leaving out the account of the work keeps the scope and what could not be compared', () => {
+  const snapshot = noticeCase({ flaws: 2, silent: 1 })
+  for (const { triage } of snapshot.items)
+    triage.comparison.inventories = [{ ...triage.comparison.inventories[0], withoutSoftware: 12 }]
+  const { text } = compose({ ...snapshot, wording: { ...NO_WORDING, scope: '仅生产系统', omit: ['work'] } })
+  expect(text).not.toContain('排查工作开展情况')
+  expect(text).toContain('排查范围：仅生产系统。台账中有12台主机未登记软件，无法比对。')
+  expect(text).toContain('1个单位的修复及缓解情况尚未核实')
 })
 
 test('the hosts of a unit that was never asked count as that unit’s', () => {
@@ -148,7 +168,12 @@ describe('8 flaws and 30 units', () => {
 describe.skipIf(lacksPrograms('soffice', 'pdftotext'))('as a PDF', () => {
   const folder = mkdtempSync(path.join(tmpdir(), 'paicha-pages-'))
   const notice = { ...NOTICE, title: '关于开展Acme Portal远程代码执行漏洞风险排查整改工作的紧急通知' }
-  const snapshots = { week: WEEK, nil: { ...noticeCase({ flaws: 1 }), notice }, nilOfEight: noticeCase() }
+  const snapshots = {
+    week: WEEK,
+    nil: { ...noticeCase({ flaws: 1 }), notice },
+    nilOfEight: noticeCase(),
+    english: { ...noticeCase(), language: 'en' },
+  }
   const pagesOf = (name) =>
     execFileSync('pdftotext', ['-raw', path.join(folder, `${name}.pdf`), '-'], { encoding: 'utf8' })
       .split('\f')
@@ -167,8 +192,10 @@ describe.skipIf(lacksPrograms('soffice', 'pdftotext'))('as a PDF', () => {
   })
   afterAll(() => rmSync(folder, { recursive: true }))
 
-  test.each(['nil', 'nilOfEight'])('%s is one page, down to the imprint', (name) => {
-    expect(pagesOf(name)).toEqual([expect.stringMatching(/特此报告.*联系人.*印发/)])
+  test.each(['nil', 'nilOfEight', 'english'])('%s is one page, down to the imprint', (name) => {
+    expect(pagesOf(name)).toEqual([
+      expect.stringMatching(/特此报告.*联系人.*印发|concludes.*Contact.*Issued/),
+    ])
   })
 
   test('8 flaws and 30 units take at most 6 pages before the attachments, and lose no mark', () => {

@@ -3,6 +3,7 @@ import { COMMA, capitalise, closed, distinct, join, present, quoted, sentences, 
 import { namesScope } from '@/lib/triage/rules/claims/checked'
 import { countWithoutLibraries, isOutsideRange } from '@/lib/triage/rules/wording/comparison'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
+import { unitCount } from '@/lib/triage/rules/wording/units'
 import { askedOn, particulars } from './answers'
 import type { Context } from './context'
 import { chain, describePlaces, namePlace } from './counts'
@@ -34,10 +35,7 @@ export function writeNil(context: Context): Phrase {
   const { flaws, parts, rows, replies, notice, self, wording, only } = context
   const where = describePlaces(listPlaces(parts))
   const ledger = describeLedger(context)
-  const confirmed =
-    replies.size > 0
-      ? { en: 'confirmation by each unit', zh: '由各单位逐一确认' }
-      : { en: 'a check by our analysts', zh: '核查确认' }
+  const confirmed = replies.size > 0 ? '由各单位逐一确认' : '核查确认'
   const id = flaws[0]?.ids[0]
   const subject =
     flaws.length > 1
@@ -48,25 +46,18 @@ export function writeNil(context: Context): Phrase {
         )
   const { total } = tallyHosts(rows)
   const hosts = hostCount(total)
-  const clauses = [
-    ledger
-      ? {
-          en: `after comparing ${ledger.en}, and ${confirmed.en}`,
-          zh: `经比对${ledger.zh}，并${confirmed.zh}`,
-        }
-      : { en: `after ${confirmed.en}`, zh: `经${confirmed.zh.replace(/^由/, '')}` },
-    describeCutOff(context),
-    total > 0
-      ? {
-          en: `no version on the ${hosts.en} with the software is in the affected range`,
-          zh: `部署相关软件的${hosts.zh}版本不在影响范围内`,
-        }
-      : { en: 'no affected version is in use', zh: '排查范围内未使用受影响版本' },
-    {
-      en: `and the assets in scope are not affected by ${subject.en}`,
-      zh: `${total > 0 ? '排查范围内的资产' : ''}不受${subject.zh}影响`,
-    },
-  ]
+  const cutOff = describeCutOff(context)
+  // The English has fewer words than the Chinese, or it would not fit its page.
+  const finding = {
+    en: `${cutOff.en}, ${total > 0 ? `no version on the ${hosts.en} with the software is in the affected range, and ` : ''}the assets in scope are not affected by ${subject.en}`,
+    zh: [
+      ledger ? `经比对${ledger.zh}，并${confirmed}` : `经${confirmed.replace(/^由/, '')}`,
+      cutOff.zh,
+      total > 0
+        ? `部署相关软件的${hosts.zh}版本不在影响范围内，排查范围内的资产不受${subject.zh}影响`
+        : `排查范围内未使用受影响版本，不受${subject.zh}影响`,
+    ].join('，'),
+  }
   const part = only && { ...context, ...only }
   return sentences(
     stop(
@@ -74,14 +65,14 @@ export function writeNil(context: Context): Phrase {
         [
           citeNotice(notice),
           {
-            en: `we have checked the systems of ${where.en}`,
+            en: `we ${replies.size > 0 ? `and ${unitCount(replies.size).en} ` : ''}checked our systems${ledger ? ` and ${ledger.en}` : ''}`,
             zh: `${self.zh}对${where.zh}${replies.size > 0 ? '的' : ''}信息系统开展了排查`,
           },
         ],
         COMMA,
       ),
     ),
-    stop(join(clauses, COMMA)),
+    stop(finding),
     quoted({ en: 'Scope', zh: '排查范围' }, wording.scope),
     part ? particulars(part, askedOn(part, 'asset')) : describeRemarks(context),
     describeDropped(context),

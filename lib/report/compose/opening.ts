@@ -3,6 +3,7 @@ import { type Language, type Phrase, verbatim } from '@/lib/base/language'
 import {
   COMMA,
   closed,
+  distinct,
   fold,
   join,
   present,
@@ -13,7 +14,7 @@ import {
   typed,
 } from '@/lib/base/text'
 import type { Notice } from '@/lib/triage/rules/case'
-import { countWithoutLibraries } from '@/lib/triage/rules/wording/comparison'
+import { comparisonGaps, countWithoutLibraries } from '@/lib/triage/rules/wording/comparison'
 import { describeMoment } from '@/lib/triage/rules/wording/dates'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { currentModelSummary, MODEL_WRITTEN } from '@/lib/triage/rules/wording/model-summary'
@@ -21,6 +22,7 @@ import { describeLevel } from '@/lib/triage/rules/wording/summary'
 import { describeTakenOff, unitCount } from '@/lib/triage/rules/wording/units'
 import type { Context } from './context'
 import { chain, describePlaces, describeRepairCounts, describeSpread, flawCount } from './counts'
+import { nameGroup } from './flaws'
 import { listPlaces, tallyHosts, uncountedParts } from './survey'
 
 /** The basis, then the computed conclusion. A person's summary, or else a model's, follows it and never replaces it. */
@@ -32,10 +34,13 @@ export function writeOpening(context: Context, language: Language): Phrase {
   return sentences(
     describeAction(context),
     conclude(context),
-    shallow > 0 && {
-      en: `Comparison could not rule out ${hostCount(shallow).en} for which the inventory lists no libraries.`,
-      zh: `此外，${hostCount(shallow).zh}的台账未登记内含组件，无法通过比对排除。`,
-    },
+    shallow > 0 &&
+      !wording.omit.includes('work') && {
+        en: `Comparison could not rule out ${hostCount(shallow).en} for which the inventory lists no libraries.`,
+        zh: `此外，${hostCount(shallow).zh}的台账未登记内含组件，无法通过比对排除。`,
+      },
+    describeUnasked(context),
+    wording.omit.includes('work') && describeLimits(context),
     describeTakenOff(triages),
     describeDropped(context),
     closed(wording.summary) ?? (written?.language === language && quoted(MODEL_WRITTEN, written.text)),
@@ -67,6 +72,33 @@ export function nameFlaws({ flaws, dropped }: Context): Phrase {
     : { en: `the ${en} in the notice`, zh: `通知${dropped.length > 0 ? '中的' : '所列'}${zh}` }
 }
 
+/** A unit that was sent only some of the flaws has not been cleared of the others. */
+function describeUnasked({ flaws, parts, replies }: Context): Phrase | null {
+  const gaps = flaws.flatMap((flaw) => {
+    const asked = new Set([
+      ...parts.flatMap((part) => (part.flaw === flaw ? part.place : [])),
+      ...(flaw.triage?.removedUnits ?? []).map(({ name }) => fold(name)),
+    ])
+    const places = [...replies.keys()].filter((name) => !asked.has(name))
+    return flaw.stopped || places.length === 0 ? [] : { flaw, places }
+  })
+  const told = [...groupBy(gaps, ({ places }) => places.join('\n')).values()].map((same) => {
+    const [which, who] = [nameGroup(same.map(({ flaw }) => flaw)), describePlaces(same[0]?.places ?? [], 3)]
+    return stop({
+      en: `${which.en} did not go to ${who.en}, for which nothing was verified`,
+      zh: `${which.zh}未下发${who.zh}排查，相关情况尚未核实`,
+    })
+  })
+  return told.length > 0 ? sentences(...told) : null
+}
+
+/** What bounds the conclusion stays when the account of the work is left out. */
+function describeLimits({ flaws, wording }: Context): Phrase | null {
+  const gaps = flaws.flatMap(({ triage }) => (triage?.comparison ? comparisonGaps(triage.comparison) : []))
+  const told = present([quoted({ en: 'Scope', zh: '排查范围' }, wording.scope), ...distinct(gaps)])
+  return told.length > 0 ? sentences(...told) : null
+}
+
 /** Leaving a flaw out must not read as clearing it. */
 export function describeDropped({ dropped }: Context): Phrase | null {
   const told = dropped.map(({ label, reason }) =>
@@ -83,16 +115,24 @@ export function describeDropped({ dropped }: Context): Phrase | null {
 
 export function citeNotice(notice: Notice): Phrase | null {
   const [issuer, number] = [typed(notice.issuer), typed(notice.number)]
-  const title = typed(notice.title)?.replace(/^《([^《》]*)》$/, '$1')
+  const title = bareTitle(notice)
   if (!title && !issuer && !number) return null
-  // A title inside a title takes single marks.
   const document = title
-    ? { en: `the notice “${title}”`, zh: `《${title.replaceAll('《', '〈').replaceAll('》', '〉')}》` }
+    ? { en: `the notice “${title}”`, zh: markTitle(title) }
     : { en: `the notice${issuer ? ` from ${issuer}` : ''}`, zh: `${issuer ?? '有关'}通知` }
   return {
     en: `as required by ${document.en}${number ? ` (${number})` : ''}`,
     zh: `根据${document.zh}${number ? `（${number}）` : ''}要求`,
   }
+}
+
+export function bareTitle({ title }: Pick<Notice, 'title'>): string | undefined {
+  return typed(title)?.replace(/^《([^《》]*)》$/, '$1')
+}
+
+/** A title inside a title takes single marks. */
+export function markTitle(title: string): string {
+  return `《${title.replaceAll('《', '〈').replaceAll('》', '〉')}》`
 }
 
 export function describeCutOff({ asOf, timeZone }: Context): Phrase {
@@ -162,7 +202,9 @@ function describeReach(context: Context): Phrase[] {
   const isAllExposed = tally.exposed > 0 && tally.exposed === tally.hit && !repairs && !many
   const exposed =
     tally.exposed > 0
-      ? { en: `${tally.exposed} of them`, zh: `受影响主机中有${tally.exposed}台` }
+      ? tally.hit === 1
+        ? { en: 'it', zh: '该主机' }
+        : { en: `${tally.exposed} of them`, zh: `受影响主机中有${tally.exposed}台` }
       : { en: 'a host', zh: '有主机' }
   return present([
     tally.hit > 0 &&

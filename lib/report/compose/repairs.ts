@@ -29,7 +29,7 @@ const SAID: Record<Remediation, Phrase> = {
   fixed: { en: 'had fixed every affected host', zh: '已全部修复' },
 }
 
-function describeOverParts({ parts, rows }: Context): Phrase {
+function describeOverParts({ parts, rows, replies }: Context): Phrase {
   const tally = tallyHosts(rows)
   const states = Object.keys(SAID) as Remediation[]
   const atRisk = parts.filter(({ facts }) => facts.affected !== 'no')
@@ -42,8 +42,13 @@ function describeOverParts({ parts, rows }: Context): Phrase {
     return places.length > 0 && sentences(describePlaces(places, state === 'open' ? 3 : 0), SAID[state])
   })
   const list = join(clauses, SEMICOLON)
-  if (worst.every(({ state }) => state === 'unknown') && tally.unverified === tally.hit)
-    return { en: 'Fixes and stopgaps have not been verified.', zh: '修复及缓解情况尚未核实。' }
+  if (worst.every(({ state }) => state === 'unknown') && tally.unverified === tally.hit) {
+    const who = replies.size > 0 && describePlaces(listPlaces(worst))
+    return {
+      en: `Fixes and stopgaps have not been verified${who ? ` for ${who.en}` : ''}.`,
+      zh: `${who ? `${who.zh}的` : ''}修复及缓解情况尚未核实。`,
+    }
+  }
   return sentences(
     { en: `By the answers given, ${list.en}.`, zh: `据核查反馈，${list.zh}。` },
     tally.hit > 0 && describeRepairsAmong(tally),
@@ -88,11 +93,12 @@ function describeFixes({ flaws, rows, see, day }: Context): Phrase | null {
   const dates = [...new Set(present(fixed.map(({ host }) => host.retestDate)))].sort()
   const when = join([...new Set(present([dates[0], dates.at(-1)]))].map(day), { en: ' to ', zh: '至' })
   const all = hostCount(hosts.length)
+  const retested = { en: `retested (${when.en})`, zh: `已于${when.zh}复测` }
   const known = join(
     [
       measures && { en: `measures taken: ${measures.en}`, zh: `处置措施为${measures.zh}` },
       versions && { en: `now on ${versions.en}`, zh: `修复后版本为${versions.zh}` },
-      some(hosts.length - untested, { en: `retested (${when.en})`, zh: `已于${when.zh}复测` }),
+      untested === 0 ? retested : some(hosts.length - untested, retested),
     ],
     COMMA,
   )

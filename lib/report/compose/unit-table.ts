@@ -17,6 +17,8 @@ interface Line {
   parts: Part[]
   rows: Row[]
   removed: boolean
+  /** It has no part in some of the flaws. */
+  hasGap: boolean
 }
 
 /** A row for the organisation and for each unit: those asked, those only the inventory names, those taken off. */
@@ -32,6 +34,7 @@ export function unitTable(context: Context, language: Language): Table | null {
       parts: partsAt.get(place) ?? [],
       rows: own,
       tally: tallyHosts(own),
+      hasGap: (partsAt.get(place)?.length ?? 0) < flaws.length,
       removed: place !== null && gone.includes(place),
     }
   })
@@ -69,13 +72,13 @@ export function unitTable(context: Context, language: Language): Table | null {
     { heading: { en: 'Reply', zh: '反馈情况' }, weight: 18, align, value: reply },
     {
       heading: { en: 'Finding', zh: '排查结论' },
-      weight: 12,
+      weight: language === 'en' ? 15 : 12,
       align,
       value: (line) => present([describeFinding(line)]).map(text)[0] ?? null,
     },
     {
       heading: { en: 'Risk level', zh: '风险等级' },
-      weight: 14,
+      weight: language === 'en' ? 20 : 14,
       align,
       value: (line) => present([judge(line)]).map((verdict) => text(nameLevel(verdict)))[0] ?? null,
     },
@@ -92,10 +95,15 @@ export function unitTable(context: Context, language: Language): Table | null {
   ])
 }
 
-/** `null` for a unit that was not asked, and for the organisation while its verdict is that of such a unit's hosts. */
-function judge({ parts, rows }: Line): Omit<Verdict, 'unconfirmed' | 'decisive'> | null {
+/**
+ * `null` for a unit that was not asked, or is clear only of the flaws that it was asked about, and for the
+ * organisation while its verdict is that of such a unit's hosts.
+ */
+function judge({ parts, rows, hasGap }: Line): Omit<Verdict, 'unconfirmed' | 'decisive'> | null {
   const isBorrowed = hitRows(rows).length === 0 && parts.some(({ counts }) => counts.hit > 0)
-  return parts.length === 0 || isBorrowed ? null : worstVerdict(parts.map(({ verdict }) => verdict))
+  if (parts.length === 0 || isBorrowed) return null
+  const verdict = worstVerdict(parts.map((part) => part.verdict))
+  return hasGap && verdict.status === 'not_affected' && !verdict.incident ? null : verdict
 }
 
 function describeFinding(line: Line): Phrase | null {

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
+import { noticeCase, UNITS } from '@/test/notice-cases'
 import { ALL_ANSWERED, host, RULED_OUT, triageCase } from '@/test/triage-cases'
 import { unitCase } from '@/test/unit-cases'
-import { changesBetween } from './changes'
+import { changesAcross, changesBetween } from './changes'
 
 const withUnit = (unit) => triageCase(RULED_OUT, { units: unit ? [unitCase('甲', ...unit)] : [] })
 const HACKED = { ...ALL_ANSWERED, compromise: 'yes' }
@@ -33,4 +34,11 @@ test.each([
 ])('tells of %s', (_, before, after, expected) => {
   const clauses = changesBetween(withUnit(before), withUnit(after))
   expect(clauses.map(({ zh }) => zh).join('；')).toMatch(expected)
+})
+
+test('a change that is the same for several flaws is told once', () => {
+  const clauses = changesAcross(noticeCase({ silent: 1 }).items, noticeCase().items)
+  expect(clauses.map(({ zh }) => zh)).toEqual([
+    `全部8个漏洞方面，风险等级由“暂定高”变为“无”，${UNITS[29]}：已反馈，有无资产受影响由“尚未核实”变为“否”`,
+  ])
 })

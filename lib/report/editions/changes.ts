@@ -1,5 +1,7 @@
+import { groupBy } from '@/lib/base/groups'
 import type { Phrase } from '@/lib/base/language'
-import { COMMA, fold, join, present } from '@/lib/base/text'
+import { COMMA, fold, join, listOf, present } from '@/lib/base/text'
+import { flawCount } from '@/lib/report/compose/counts'
 import { summarizeFlaw } from '@/lib/report/compose/flaws'
 import type { Item } from '@/lib/report/compose/snapshot'
 import type { Findings } from '@/lib/triage/cases/recorded-findings'
@@ -13,6 +15,7 @@ import { LEVEL_NAMES } from '@/lib/triage/rules/wording/summary'
 import { isSilent } from '@/lib/triage/rules/wording/units'
 
 const LEVEL = { en: 'the risk level', zh: '风险等级' }
+const GONE = { en: 'it is no longer covered', zh: '不再纳入本报告' }
 const OPEN = { en: 'not verified', zh: '尚未核实' }
 const VALUES: Record<Facts[keyof Facts], Phrase> = {
   yes: { en: 'yes', zh: '是' },
@@ -52,24 +55,28 @@ export function isSameFlaw(one: Item, other: Item): boolean {
   return (one.triage !== null && one.triage.id === other.triage?.id) || label(one) === label(other)
 }
 
-/** How the findings on several flaws differ, as clauses. Where there are several, each is named before its changes. */
+/** How the findings on several flaws differ, as clauses. Each follows the names of the flaws that it is true of. */
 export function changesAcross(before: EarlierItem[], after: Item[]): Phrase[] {
-  const named = (item: Item, [first, ...rest]: Phrase[]): Phrase[] => {
-    if (!first) return []
-    const { en, zh } = summarizeFlaw(item).name
-    return [join([{ en: `for ${en}, ${first.en}`, zh: `${zh}方面，${first.zh}` }, ...rest], COMMA)]
-  }
   const gone = before.filter((old) => !after.some((item) => isSameFlaw(old, item)))
-  return [
-    ...after.flatMap((item) => {
-      const clauses = flawChanges(
-        before.find((old) => isSameFlaw(old, item)),
-        item,
-      )
-      return after.length > 1 || gone.length > 0 ? named(item, clauses) : clauses
-    }),
-    ...gone.flatMap((old) => named(old, [{ en: 'it is no longer covered', zh: '不再纳入本报告' }])),
-  ]
+  const all = [...after, ...gone]
+  const changes = all.flatMap((item, at) => {
+    const old = before.find((each) => isSameFlaw(each, item))
+    return (at < after.length ? flawChanges(old, item) : [GONE]).map((clause) => ({ clause, at }))
+  })
+  if (all.length === 1) return changes.map(({ clause }) => clause)
+  const names = all.map((item) => summarizeFlaw(item).name)
+  const shared = [...groupBy(changes, ({ clause }) => clause.zh).values()].flatMap((same) =>
+    same[0] ? { clause: same[0].clause, flaws: [...new Set(same.map(({ at }) => at))] } : [],
+  )
+  return [...groupBy(shared, ({ flaws }) => flaws.join()).values()].map((same) => {
+    const named = names.filter((_, at) => same[0]?.flaws.includes(at))
+    const count = flawCount(named.length)
+    const { en, zh } =
+      named.length === all.length && named.length > 2
+        ? { en: `all ${count.en}`, zh: `全部${count.zh}` }
+        : listOf(named)
+    return join([{ en: `for ${en}`, zh: `${zh}方面` }, ...same.map(({ clause }) => clause)], COMMA)
+  })
 }
 
 function flawChanges(before: EarlierItem | undefined, after: Item): Phrase[] {

@@ -94,7 +94,7 @@ it.each([
   // In release 0.1.0 a nil report gave its level too.
   const modelJson = row.modelJson
     .replace('排查范围内未使用受影响版本', '风险等级为无')
-    .replace('no affected version is in use', 'the risk level is none.')
+    .replace('the assets in scope are not affected', 'the risk level is none.')
   const earlier = { ...row, modelJson, id: `${id}-0.1.0`, sequence: 0, numberYear: 2000, findingsJson: null }
   await db().edition.create({ data: earlier })
   await recordPrintedLevels()

@@ -1,6 +1,7 @@
 import type { Language, Phrase } from '@/lib/base/language'
 import { chineseNumeral, typed } from '@/lib/base/text'
 import { composeFrame } from '@/lib/report/compose/frame'
+import { bareTitle, markTitle } from '@/lib/report/compose/opening'
 import type { Block, ReportModel } from '@/lib/report/document/model'
 import type { Notice } from '@/lib/triage/rules/case'
 import type { Letterhead } from '@/lib/triage/rules/letterhead'
@@ -23,11 +24,11 @@ export function composeForwarding(input: ForwardingInput): ReportModel {
   const pick = (phrase: Phrase): string => phrase[language]
   const recipient = pick({ en: 'the units concerned', zh: '各有关单位' })
   const frame = composeFrame({ ...input, subject: { en: '', zh: '' }, recipient }, { marks: [], test: false })
-  const [issuer, title, number] = [typed(notice.issuer), typed(notice.title), typed(notice.number)]
-  // A title that starts with its issuer needs no other, and 书名号 within 书名号 are single.
+  const [issuer, title, number] = [typed(notice.issuer), bareTitle(notice), typed(notice.number)]
+  // A title that starts with its issuer needs no other.
   const by = issuer && !title?.startsWith(issuer) ? issuer : ''
   const plain = title ?? '漏洞排查通知'
-  const quoted = title ? `《${title.replaceAll('《', '〈').replaceAll('》', '〉')}》` : plain
+  const quoted = title ? markTitle(title) : plain
   const cited = {
     en: `${title ? `“${title}”` : 'a vulnerability notice'}${number ? ` (${number})` : ''}${issuer ? ` from ${issuer}` : ''}`,
     zh: `${by}${quoted}${number ? `（${number}）` : ''}`,

@@ -302,3 +302,18 @@ test('a file is red when it is cut, damaged, or lacks a part or a row', async ()
     expect(result).toMatchObject({ verdict: 'red', failures: [{ en: expect.stringContaining(cause) }] })
   }
 })
+
+test.each(['zh', 'en'])(
+  'an all-clear passes with the limits that its opening names (%s)',
+  async (language) => {
+    const snapshot = noticeCase({ flaws: 2 })
+    snapshot.items[1].triage.units.pop()
+    snapshot.items[0].triage.comparison.inventories = [
+      { ...snapshot.items[0].triage.comparison.inventories[0], withoutSoftware: 12, unread: 2 },
+    ]
+    const wording = wordingSchema.parse({ scope: '生产系统', omit: ['work'] })
+    const { model } = composeReport({ ...snapshot, wording, letterhead: LETTERHEAD, language, asOf: AS_OF })
+    for (const gate of [SOURCES_GATE, NOTICE_GATE, SUMMARY_GATE, STORY_GATE])
+      expect(await run(gate, { items: snapshot.items, wording, model })).toMatchObject({ failures: [] })
+  },
+)
