@@ -3,7 +3,7 @@ import { UNREACHABLE } from '@/components/ui/outcome'
 import { type Draft, type DraftValue, isNeeded, shownFields } from '@/components/workflow/question/draft'
 import type { ReplyFlaw, ReplyQuestion } from '@/lib/triage/notices/unit-reply'
 import type { Host } from '@/lib/triage/rules/case'
-import { offerAnswer } from '@/lib/triage/rules/hosts/offered-answer'
+import { offerAnswer } from '@/lib/triage/rules/hosts/offers'
 import type { Form, FormField } from '@/lib/workflow/form'
 
 /** What has been typed, by question. */

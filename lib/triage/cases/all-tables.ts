@@ -2,6 +2,7 @@ import { jsonEqual } from '@/lib/base/json'
 import { storedQuestion } from '@/lib/engine/questions/store'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Host } from '@/lib/triage/rules/case'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 import { checkHostCount } from '@/lib/triage/rules/hosts/host-table'
 import { placeRows, splitRows, type Tables } from '@/lib/triage/rules/hosts/placement'
 import type { UnitTable } from '@/lib/triage/rules/units'
@@ -68,7 +69,12 @@ export async function planPlacement(tx: Transaction, runId: string): Promise<Cha
 
 async function listJustifications(tx: Transaction, runId: string): Promise<string[]> {
   const rows = await tx.question.findMany({ where: { runId, unitId: null }, select: { valuesJson: true } })
-  const given = rows.map(({ valuesJson }) => storedQuestion.values.read(valuesJson)?.justification)
+  const given = rows.flatMap(({ valuesJson }) => {
+    const { finding, justification, hosts } = storedQuestion.values.read(valuesJson) ?? {}
+    // A "no" that was taken over from an earlier triage has its justification on each row.
+    const named = finding === 'no' && Array.isArray(hosts) ? (hosts as HostInput[]) : []
+    return [justification, ...named.map((row) => row.justification)]
+  })
   return given.flatMap((text) => (typeof text === 'string' && text.trim() ? text.trim() : []))
 }
 

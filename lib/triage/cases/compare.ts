@@ -76,9 +76,13 @@ export async function compareInventories(
   )
 }
 
-/** After the intelligence or the typed facts have changed. */
-export async function compareAgain(actor: Actor, runId: string, lateness?: Lateness): Promise<void> {
-  const latestIds = (await loadCase(runId)).comparison?.latestIds ?? []
+/** After the intelligence or the typed facts have changed. `also` has the ids of further inventories. */
+export async function compareAgain(
+  actor: Actor,
+  runId: string,
+  { also = [], ...lateness }: Lateness & { also?: string[] } = {},
+): Promise<void> {
+  const latestIds = [...((await loadCase(runId)).comparison?.latestIds ?? []), ...also]
   if (latestIds.length === 0) return
   const stored = (await listInventories()).map(({ id }) => id).filter((id) => latestIds.includes(id))
   if (stored.length > 0) await compareInventories(actor, runId, stored, lateness)

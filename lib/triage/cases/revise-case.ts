@@ -10,7 +10,8 @@ import { db, type Transaction } from '@/lib/platform/db/client'
 import type { RunStatus } from '@/lib/platform/db/generated/client'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { FindingQuestion, Notice } from '@/lib/triage/rules/case'
-import { isWidened, judgeClearedRow } from '@/lib/triage/rules/widening'
+import { withoutClearance } from '@/lib/triage/rules/hosts/overrule'
+import { hasOtherGrounds, isWidened, judgeClearedRow } from '@/lib/triage/rules/widening'
 import { nameLocalFlaw } from './change-case'
 import { storedTriage } from './columns'
 import { followUpParts } from './follow-up'
@@ -79,12 +80,17 @@ export async function reviseCase(
   const isWider = isRedescribed && isWidened(before, after)
   const { unread: _, ...facts } = revision.facts
   await audit(tx, author, 'triage.revised', runId, { ...revision.notice, ...facts, id: after.id, isWider })
-  if (isRedescribed && status !== 'cancelled') await weighAgain(tx, runId, isWider)
+  if (isRedescribed && status !== 'cancelled')
+    await weighAgain(tx, runId, { isWider, voidsReasons: hasOtherGrounds(before, after) })
   await markChanged(tx, runId)
   return { isRedescribed, isWider }
 }
 
-async function weighAgain(tx: Transaction, runId: string, isWider: boolean): Promise<void> {
+async function weighAgain(
+  tx: Transaction,
+  runId: string,
+  { isWider, voidsReasons }: Record<'isWider' | 'voidsReasons', boolean>,
+): Promise<void> {
   const units = await tx.triageUnit.findMany({
     where: { runId, removalJson: null },
     select: { unitId: true },
@@ -92,7 +98,9 @@ async function weighAgain(tx: Transaction, runId: string, isWider: boolean): Pro
   const keys: PartKey[] = [{ unitId: null }, ...units].map(({ unitId }) => ({ runId, unitId }))
   const parts = await readParts(tx, keys)
   for (const part of isWider ? parts : []) {
-    const hosts = part.hosts.map((row) => judgeClearedRow(row, part.judge))
+    const hosts = part.hosts.map((row) =>
+      judgeClearedRow(voidsReasons ? withoutClearance(row) : row, part.judge),
+    )
     if (hosts.some((row, at) => row !== part.hosts[at])) await updateTable(tx, part, () => hosts)
   }
   const stale = (isWider ? parts : []).flatMap((part) =>

@@ -53,6 +53,12 @@ export function digestBasis({ id, facts }: Pick<TriageCase, 'id' | 'facts'>): st
   return createHash('sha256').update(JSON.stringify(asked)).digest('hex').slice(0, 16)
 }
 
+/** Of the hosts that a form lists, by which it is known whether they are still those at risk. */
+export function digestHosts(hosts: Pick<Host, 'host' | 'ip'>[]): string {
+  const names = hosts.map(({ host, ip }) => `${host} ${ip}`).sort()
+  return createHash('sha256').update(JSON.stringify(names)).digest('hex').slice(0, 16)
+}
+
 export function describeFlaw(
   { runId, triage, ids, number }: { runId: string; triage: TriageCase; ids: string[]; number: number },
   asked: AskedForm[],

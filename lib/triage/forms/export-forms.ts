@@ -12,7 +12,7 @@ import type { TriageCase } from '@/lib/triage/rules/case'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { citedName, fileStem } from '@/lib/triage/rules/wording/name'
 import { loadUnit } from '@/lib/triage/units/board'
-import { describeFlaw, describeRecord, type FlawContent, type FormContent } from './content'
+import { describeFlaw, describeRecord, digestHosts, type FlawContent, type FormContent } from './content'
 import { toFileName } from './files'
 import type { AskedForm } from './layout'
 
@@ -123,7 +123,8 @@ async function describeForms(
       }
       const due = unit.dueAt && wallMinute(new Date(unit.dueAt), timeZone)
       if (due && (!form.due || due < form.due)) form.due = due
-      form.flaws.push({ flaw, ...describeRecord(unit, language) })
+      const { record, hosts } = describeRecord(unit, language)
+      form.flaws.push({ flaw: { ...flaw, sentHosts: digestHosts(hosts) }, record, hosts })
       forms.set(unit.id, form)
     }
   }

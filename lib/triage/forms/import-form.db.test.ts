@@ -13,7 +13,7 @@ import { formWith, refused, send, setUpApi } from '@/test/api-client'
 import { useDatabase } from '@/test/database'
 import { fillReply } from '@/test/forms'
 import { ANALYST, drive, openTriage, person } from '@/test/runs'
-import { tell } from '@/test/story'
+import { returnForm, tell } from '@/test/story'
 import { readSheets, workbook } from '@/test/workbooks'
 import { exportUnitForm } from './export-forms'
 import { importUnitForm } from './import-form'
@@ -178,6 +178,14 @@ describe('a form that release 0.1.0 sent out', () => {
     expect((await unit()).hosts).toMatchObject([{ ip: '192.0.2.1', version: '2.10', exposure: 'yes' }])
     const stray = fillOld(id, { [`paicha-form/${id}/${east}`]: '是' })
     await expect(take(stray)).rejects.toMatchObject({ details: { faults: [{ cell: '问题!B1' }] } })
+  })
+
+  it('does not replace what a newer form has said', async () => {
+    const { id, take, findings } = await sent()
+    await returnForm(id, east, { asset: { finding: 'unknown' } })
+    const old = take(fillOld(id, { 'ask_asset_check/finding': '否' }))
+    await expect(old).rejects.toMatchObject({ code: 'form-outdated' })
+    expect((await findings())[0]).toBe('unknown')
   })
 
   it('undoes no later correction, if that release took it already', async () => {

@@ -66,6 +66,8 @@ export const flawIdentitySchema = z.object({
   runId: z.uuid(),
   /** A digest of what the unit was asked to look for. */
   basis: z.string(),
+  /** A digest of the hosts that went out on it. */
+  sentHosts: z.string().optional(),
   /** Its words under "Vulnerability". */
   label: z.string(),
   /** What else a clerk may type there. The first is the shortest way to name it. */

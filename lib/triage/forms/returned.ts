@@ -24,6 +24,7 @@ export interface ReturnedFlaw {
   /** `null` on a form of release 0.1.0, as `name` and `madeAt` are. */
   basis: string | null
   name: string | null
+  sentHosts?: string
   /** By `fieldKey`, the blank ones too. */
   cells: Map<string, FormCell>
   hosts: ReturnedHost[]

@@ -10,13 +10,17 @@ import { lockRuns } from '@/lib/platform/db/lock-run'
 import { inPool } from '@/lib/platform/pool/pool'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import { getTimeZone } from '@/lib/platform/settings/settings'
+import { readTables } from '@/lib/triage/cases/all-tables'
 import { type FormHistory, storedTriage, storedUnit } from '@/lib/triage/cases/columns'
 import { followUpParts } from '@/lib/triage/cases/follow-up'
-import { openQuestion, readParts } from '@/lib/triage/cases/part-questions'
+import { openQuestion, readParts, type StoredPart } from '@/lib/triage/cases/part-questions'
 import { markChanged, unitNotInTriage, updateTable } from '@/lib/triage/cases/parts'
 import { standingRow } from '@/lib/triage/cases/questions'
 import { getTerms, noticeIdsOfRuns } from '@/lib/triage/notices/notice-runs'
+import type { Host } from '@/lib/triage/rules/case'
 import { namesScope } from '@/lib/triage/rules/claims/checked'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
+import { hostsByUnit } from '@/lib/triage/rules/units'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { withReason } from './changes'
 import { digestBasis } from './content'
@@ -25,7 +29,13 @@ import { listAsked } from './export-forms'
 import { type Fault, holdForm, refuseForm } from './faults'
 import { type FlawPlan, planFlaw } from './plan'
 import type { FlawCells, ReturnedAnswer } from './read-answers'
-import { type Respondent, type ReturnedFlaw, type ReturnedForm, saysAnything } from './returned'
+import {
+  type Respondent,
+  type ReturnedFlaw,
+  type ReturnedForm,
+  type ReturnedHost,
+  saysAnything,
+} from './returned'
 
 /** Counts of questions. */
 export interface FormResult {
@@ -120,16 +130,26 @@ async function readAnswers(form: ReturnedForm, open: Map<string, OpenFlaw>): Pro
   )
   const given: FlawCells[] = []
   for (const [at, part] of parts.entries()) {
-    const [{ cells, hosts }, table] = [flaws[at] as ReturnedFlaw, new HostIndex(part.hosts)]
-    // A row that came back as it went out is the record's word, not the unit's.
-    const said = hosts.filter(
-      ({ row, isUntouched }) =>
-        !isUntouched || table.find({ host: row.host, ip: row.ip ?? null }).length === 0,
-    )
-    given.push({ asked: await listAsked(db(), part), cells, hosts: said.map(({ row }) => row) })
+    const { cells, hosts } = flaws[at] as ReturnedFlaw
+    given.push({ asked: await listAsked(db(), part), cells, hosts: await listSaidHosts(part, hosts) })
   }
   const read = await inPool('readFormAnswers', [given, form.places.answers])
   return new Map(read.map((each, at) => [(flaws[at] as ReturnedFlaw).runId, each]))
+}
+
+/** A row that came back as it went out is the record's word, not the unit's, also if its host has changed hands. */
+async function listSaidHosts({ runId, hosts }: StoredPart, returned: ReturnedHost[]): Promise<HostInput[]> {
+  const table = new HostIndex(hosts)
+  const said = returned.filter(
+    ({ row, isUntouched }) => !isUntouched || table.find({ host: row.host, ip: row.ip ?? null }).length === 0,
+  )
+  const all = said.some(({ isUntouched }) => isUntouched) ? hostsByUnit(await readTables(db(), runId)) : []
+  const describe = ({ system, host, ip, product }: HostInput | Host): string =>
+    [system, host, ip, product].join('\n')
+  const placed = new Set(all.filter(({ writtenUnit }) => writtenUnit).map(describe))
+  return said
+    .filter(({ row, isUntouched }) => !isUntouched || !placed.has(describe(row)))
+    .map(({ row }) => row)
 }
 
 async function planForm(

@@ -197,9 +197,10 @@ function manifestSheet(
 ): FormSheet {
   const entries = [
     { noticeId, unitId, unitName, madeAt },
-    ...flaws.map(({ flaw: { runId, basis, label, names, rows } }) => ({
+    ...flaws.map(({ flaw: { runId, basis, sentHosts, label, names, rows } }) => ({
       runId,
       basis,
+      sentHosts,
       label,
       names,
       rows: rows.map((row) => ({ label: row.label, keys: row.keys })),

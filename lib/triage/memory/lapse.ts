@@ -45,6 +45,11 @@ async function findStatements(query: Prisma.StatementFindManyArgs): Promise<Stor
 
 type FindReason = (statement: StoredStatement) => Phrase | null
 
+/** An organisation that asked no units answered for them too. */
+function speaksForAll({ unitId, isHeadOffice }: StoredStatement): boolean {
+  return unitId === null && !isHeadOffice
+}
+
 function gatherKeys(statements: StoredStatement[]): string[] {
   return [...new Set(statements.flatMap(({ keys }) => keys))]
 }
@@ -71,7 +76,9 @@ async function checkInventories(statements: StoredStatement[]): Promise<FindReas
   // A unit name that nobody has resolved counts with the organisation, as it does in a triage.
   const byUnit = groupBy(listed, ({ unit }) => (unit && directory(unit)?.id) || null)
   return (statement) => {
-    const found = byUnit.get(statement.unitId)?.find(createCheck(statement))
+    const found = (speaksForAll(statement) ? listed : byUnit.get(statement.unitId))?.find(
+      createCheck(statement),
+    )
     if (!found) return null
     const software = [found.product, found.version].filter(Boolean).join(' ')
     return {
@@ -85,11 +92,9 @@ async function checkAnswers(statements: StoredStatement[]): Promise<FindReason> 
   const uses = await findStatements({ where: { kind: 'runs', keys: { hasSome: gatherKeys(statements) } } })
   const byUnit = groupBy(uses, ({ unitId }) => unitId)
   return (statement) => {
-    const found = byUnit
-      .get(statement.unitId)
-      ?.find(
-        (use) => (use.at > statement.at || use.runId === statement.runId) && isContradictedBy(statement, use),
-      )
+    const found = (speaksForAll(statement) ? uses : byUnit.get(statement.unitId))?.find(
+      (use) => (use.at > statement.at || use.runId === statement.runId) && isContradictedBy(statement, use),
+    )
     return found
       ? { en: `The answers on ${found.flawId} contradict it.`, zh: `与${found.flawId}排查中的答复不符。` }
       : null

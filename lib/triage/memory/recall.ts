@@ -11,17 +11,12 @@ import { listHeldAnswers } from '@/lib/triage/notices/held-answers'
 import { renewDigests } from '@/lib/triage/overview/digests'
 import { digestOf } from '@/lib/triage/overview/summary'
 import type { HostStatus, Topic } from '@/lib/triage/rules/case'
-import {
-  chooseDenials,
-  findDismissedRows,
-  hasWidened,
-  recallPart,
-  restate,
-} from '@/lib/triage/rules/memory/offers'
+import { chooseDenials, findDismissedRows, recallPart, restate } from '@/lib/triage/rules/memory/offers'
 import { listKeys, listOwnClaims } from '@/lib/triage/rules/memory/products'
 import { citeSource, describeStatement } from '@/lib/triage/rules/memory/statement'
 import { listParts, type TriagePart, type UnitName } from '@/lib/triage/rules/units'
 import { assess, type Verdict } from '@/lib/triage/rules/verdict/assess'
+import { comesBackWider } from '@/lib/triage/rules/widening'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { citedName } from '@/lib/triage/rules/wording/name'
 import { type EarlierCase, findEarlierCases } from './earlier'
@@ -105,7 +100,7 @@ export async function listOpenOffers(
     const [flaw, run] = [citedName(triage), runs.find(({ id }) => id === runId)]
     const earlier = (await findEarlierCases(runId, triage)).map((each) => ({
       ...each,
-      widened: hasWidened(each.triage, triage),
+      widened: comesBackWider(each.triage, triage),
     }))
     for (const { triage: before, ...each } of earlier) {
       const { startedAt, notice } = before
@@ -184,6 +179,11 @@ function offerEarlier(
   for (const { runId, triage, widened } of earlier) {
     const before = listParts(triage).find((each) => each.unit?.id === unit?.id)?.triage
     if (!before || triage.abandoned || before.questions.every(({ answer }) => !answer)) continue
+    // What was said of units' hosts is not the head office's to repeat, now that the units are asked.
+    const spokeForUnits = before.hosts.some(
+      (row) => row.unit && (row.status !== 'not_affected' || row.justification),
+    )
+    if (!unit && hasUnits && spokeForUnits) return null
     const hasEnded = statements.some(
       (each) => each.runId === runId && each.unitId === (unit?.id ?? null) && each.end,
     )

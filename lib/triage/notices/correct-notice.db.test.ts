@@ -93,6 +93,12 @@ test.each([
   expect((await states(id)).flat()).toEqual(Array(6).fill('not_affected'))
 })
 
+test('a range that comes to start with its whole branch asks again', async () => {
+  const { id, runIds } = await cleared()
+  await changeFirst(id, { versions: '1.5 <= Acme Gate < 2.0' })
+  expect((await changeFirst(id, { versions: '1.x <= Acme Gate < 2.0' })).widened).toEqual([runIds[0]])
+})
+
 test('taking a condition back asks again', async () => {
   const { id, runIds } = await cleared()
   await changeFirst(id, { conditions: '仅在开启写入时' })

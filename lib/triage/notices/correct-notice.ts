@@ -74,7 +74,8 @@ async function applyCorrection(
     )
   const subjects = await lookUpNewIds(planned)
   const newRun = await planRuns(notice, confirmed)
-  const redescribed: string[] = []
+  // By run, the inventories of the flaws that it absorbs.
+  const rematched = new Map<string, string[]>()
 
   const corrected = await withNoticeRuns(id, async (tx, runs) => {
     const before = await requireUnchanged(tx, notice)
@@ -92,7 +93,7 @@ async function applyCorrection(
     const rows = await tx.noticeFlaw.findMany({ where: { noticeId: id }, orderBy: { position: 'asc' } })
     const firstRunIds: (string | null)[] = []
     for (const [at, each] of planned.entries()) {
-      const { flaw, kept } = each
+      const { flaw, kept, absorbed } = each
       const run = runs.find(({ runId }) => runId === kept?.runId)
       if (needsRun(each)) result.runIds[at] = await queueRunIn(tx, actor, newRun(flaw, head))
       // A triage that was reopened is found from its first run.
@@ -113,7 +114,10 @@ async function applyCorrection(
         facts: isSameFlaw(kept.flaw, flaw) ? {} : listChangedFacts(kept.flaw, flaw, reading),
         subject: subjects.get(run.runId),
       })
-      if (isRedescribed && !kept.triage.abandoned) redescribed.push(run.runId)
+      const also = absorbed
+        .flatMap(({ triage }) => triage?.comparison?.inventories ?? [])
+        .map((one) => one.id)
+      if ((isRedescribed || also.length > 0) && !kept.triage.abandoned) rematched.set(run.runId, also)
       if (isWider) result.widened.push(run.runId)
     }
     const dropped = await dropFlaws(tx, actor, items, planned, runs, correction.reason)
@@ -147,7 +151,7 @@ async function applyCorrection(
     if (isNewList) await markChanged(tx, ...planned.flatMap(({ kept }) => (kept?.triage && kept.runId) || []))
     return result
   })
-  for (const runId of redescribed) await compareAgain(actor, runId, { late: true })
+  for (const [runId, also] of rematched) await compareAgain(actor, runId, { late: true, also })
   return corrected
 }
 

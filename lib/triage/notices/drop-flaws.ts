@@ -6,9 +6,9 @@ import type { Transaction } from '@/lib/platform/db/client'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
 import { createJudge } from '@/lib/triage/cases/host-judge'
 import { findCase } from '@/lib/triage/cases/load-case'
-import { type TriageCase, wasAffected } from '@/lib/triage/rules/case'
+import { type Host, type TriageCase, wasAffected } from '@/lib/triage/rules/case'
 import { namesScope } from '@/lib/triage/rules/claims/checked'
-import { allHosts } from '@/lib/triage/rules/units'
+import { hostsByUnit } from '@/lib/triage/rules/units'
 import { someNames } from '@/lib/triage/rules/wording/host-counts'
 import { type Dropped, labelOf } from './confirmation'
 import { hasFindings, hasReportedRisk, type PlannedFlaw } from './correction'
@@ -54,15 +54,19 @@ async function refuseLoss(
   if (hasReportedRisk(triage)) throw unmergeable(label, labelOf(kept.flaw))
   const merged = kept.runId && (await findCase(kept.runId, tx))
   if (!merged) return
-  const [judge, known] = [createJudge(merged), new HostIndex(allHosts(merged).filter(wasAffected))]
-  const lost = allHosts(triage).filter(
-    (host) => wasAffected(host) && known.find(host).length === 0 && judge(host)?.status !== 'affected',
+  const [judge, known] = [createJudge(merged), new HostIndex(hostsByUnit(merged).filter(wasAffected))]
+  const stored = new Set((await tx.inventory.findMany({ select: { id: true } })).map(({ id }) => id))
+  const isFoundAgain = (host: Host): boolean =>
+    judge(host)?.status === 'affected' &&
+    (host.match?.stamps ?? []).some((stamp) => stored.has(stamp.split(':')[0] ?? ''))
+  const lost = hostsByUnit(triage).filter(
+    (host) => wasAffected(host) && known.findOwned(host).length === 0 && !isFoundAgain(host),
   )
   if (lost.length === 0) return
   const names = someNames(lost)
   throw new AppError('invalid-notice', {
-    en: `${label} affects ${names.en}, which the merged versions do not cover. Add its product and versions, or keep both.`,
-    zh: `${label} 影响 ${names.zh}，而合并后的受影响版本未涵盖这些主机。请补充其产品和版本，或保留两者。`,
+    en: `${label} affects ${names.en}, which the merged flaw would not find again. Add its product and versions, or keep both.`,
+    zh: `${label} 影响 ${names.zh}，而合并后将无法再比对出这些主机。请补充其产品和版本，或保留两者。`,
   })
 }
 

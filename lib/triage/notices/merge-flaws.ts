@@ -1,3 +1,4 @@
+import { isSameProduct } from '@/lib/evidence/matching/text/product-names'
 import { readLine, readNoticeLine } from '@/lib/evidence/matching/text/read-line'
 import { listIds } from '@/lib/evidence/model/ids'
 import { RATINGS } from '@/lib/evidence/model/typed-facts'
@@ -13,10 +14,14 @@ export function mergeFlaws(one: Flaw, other: Flaw, reading: NoticeReading): Flaw
   const isCve = (id: string): number => Number(/^CVE/i.test(id))
   const join = (read: (flaw: Flaw) => string | null | undefined): string | null =>
     [...new Set(both.flatMap((flaw) => splitLines(read(flaw))))].join('\n') || null
-  const isSameProduct = one.product === other.product
+  const hasOneProduct = one.product === other.product
   const name = (text: string | null | undefined, { product }: Flaw): string | null | undefined =>
-    isSameProduct ? text : withProducts(text, product)
+    hasOneProduct ? text : withProducts(text, product)
   const unread = both.flatMap((flaw) => findUnread(flaw, reading)).map(({ text }) => text)
+  const [safe = [], alsoSafe = []] = both.map((flaw) => splitLines(name(flaw.unaffected, flaw)))
+  const unaffected = differInRanges(one, other)
+    ? safe.filter((line) => alsoSafe.includes(line))
+    : [...new Set([...safe, ...alsoSafe])]
   return {
     ids: ids.toSorted((a, b) => isCve(b) - isCve(a)),
     name: one.name || other.name,
@@ -24,7 +29,7 @@ export function mergeFlaws(one: Flaw, other: Flaw, reading: NoticeReading): Flaw
     exploited: one.exploited || other.exploited,
     product: join(({ product }) => product),
     versions: join((flaw) => name(flaw.versions || listNumberedProducts(flaw), flaw)),
-    unaffected: join((flaw) => name(flaw.unaffected, flaw)),
+    unaffected: unaffected.join('\n') || null,
     fixedIn: join(({ fixedIn }) => fixedIn),
     conditions: join(({ conditions }) => conditions),
     fix: join(({ fix }) => fix),
@@ -36,6 +41,22 @@ export function mergeFlaws(one: Flaw, other: Flaw, reading: NoticeReading): Flaw
     merged: [...new Set(both.flatMap((flaw) => [...(flaw.merged ?? []), ...listLabels(flaw)]))],
     start: one.start || other.start,
   }
+}
+
+/** For one product, what is safe from one flaw may lie in the ranges of the other. */
+function differInRanges(one: Flaw, other: Flaw): boolean {
+  const [ranges, others] = [one, other].map((flaw) => flaw.versions || listNumberedProducts(flaw))
+  if (!ranges || !others || ranges === others) return false
+  const [names, otherNames] = [listProducts(one.product), listProducts(other.product)]
+  return (
+    names.length === 0 ||
+    otherNames.length === 0 ||
+    names.some((name) => otherNames.some((each) => isSameProduct(name, each)))
+  )
+}
+
+function listProducts(product: string | null): string[] {
+  return splitLines(product).flatMap((line) => readLine(line).name || [])
 }
 
 function listLabels({ ids, name }: Flaw): string[] {
@@ -55,7 +76,7 @@ function listNumberedProducts({ product }: Flaw): string {
 
 /** A line with no name is about the product above it, or about all. Among another flaw's lines it must say which. */
 function withProducts(text: string | null | undefined, product: string | null): string {
-  let names = splitLines(product).flatMap((line) => readLine(line).name || [])
+  let names = listProducts(product)
   return splitLines(text?.replace(/[;；]/g, '\n'))
     .flatMap((line) => {
       const { name } = readNoticeLine(line)

@@ -23,7 +23,8 @@ export function listNoticeRuns(tx: Transaction, noticeId: string): Promise<Notic
     WITH RECURSIVE line AS (
       SELECT position, "runId", 0 AS depth FROM "NoticeFlaw" WHERE "noticeId" = ${lookupKey(noticeId)}
       UNION ALL SELECT position, later."runId", depth + 1 FROM line, LATERAL (
-        SELECT "runId" FROM "Triage" WHERE "earlierRunId" = line."runId" ORDER BY serial DESC LIMIT 1) later
+        SELECT "runId" FROM "Triage" JOIN "Run" ON id = "runId"
+        WHERE "earlierRunId" = line."runId" AND purpose = 'real' ORDER BY serial DESC LIMIT 1) later
     ), newest AS (SELECT DISTINCT ON (position) * FROM line ORDER BY position, depth DESC)
     SELECT position, "runId", status::text,
       EXISTS (SELECT FROM "Triage" WHERE "runId" = run.id) AND (status NOT IN ('queued', 'running')
@@ -31,11 +32,11 @@ export function listNoticeRuns(tx: Transaction, noticeId: string): Promise<Notic
     FROM newest JOIN "Run" run ON run.id = "runId" ORDER BY position`
 }
 
-/** By run, the notice that it was started from, or that the triage which it takes up again was. */
+/** By run, the notice that it was started from, or that the triage which it takes up again was. A test run has none. */
 export async function noticeIdsOfRuns(tx: Transaction, runIds: string[]): Promise<Map<string, string>> {
   const rows = await tx.$queryRaw<{ id: string; noticeId: string }[]>`
     WITH RECURSIVE line AS (
-      SELECT id, id AS earlier FROM unnest(${[...new Set(runIds)]}::text[]) AS id
+      SELECT id, id AS earlier FROM "Run" WHERE id = ANY(${runIds}::text[]) AND purpose = 'real'
       UNION ALL SELECT id, "earlierRunId" FROM line JOIN "Triage" ON "runId" = earlier WHERE "earlierRunId" IS NOT NULL
     ) SELECT id, "noticeId" FROM line JOIN "NoticeFlaw" ON "runId" = earlier`
   return new Map(rows.map(({ id, noticeId }) => [id, noticeId]))

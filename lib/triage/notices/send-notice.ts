@@ -64,10 +64,7 @@ export async function sendNotice(actor: Actor, noticeId: string, input: unknown)
 /** For a run that has become ready after its notice was sent. The caller holds its lock. */
 export async function reachNoticeUnits(tx: Transaction, runId: string): Promise<void> {
   const noticeId = (await noticeIdsOfRuns(tx, [runId])).get(runId)
-  if (!noticeId || !(await hasTriage(tx, runId))) return
-  // A test run may take up a real triage, and must ask no unit.
-  if ((await tx.run.count({ where: { id: runId, purpose: 'real' } })) > 0)
-    await sendRun(tx, ENGINE, noticeId, runId)
+  if (noticeId && (await hasTriage(tx, runId))) await sendRun(tx, ENGINE, noticeId, runId)
 }
 
 async function sendRuns(tx: Transaction, author: Author, noticeId: string, runs: NoticeRun[]): Promise<void> {

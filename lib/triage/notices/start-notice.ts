@@ -93,12 +93,13 @@ export async function startFlaw(actor: Actor, noticeId: string, position: number
 
 /** Makes the runs of flaws that are started after the notice was confirmed. */
 export async function planRuns(
-  { reading }: StoredNotice,
+  { reading, items }: StoredNotice,
   terms: Terms,
 ): Promise<(flaw: Flaw, notice: Notice) => NewRun> {
-  // An inventory may have been deleted since.
+  // An inventory may have been deleted since, and another matched.
+  const matched = items.flatMap(({ triage }) => triage?.comparison?.latestIds ?? [])
   const left = await db().inventory.findMany({
-    where: { id: { in: terms.inventoryIds } },
+    where: { id: { in: [...terms.inventoryIds, ...matched] } },
     select: { id: true },
   })
   const inventoryIds = left.map(({ id }) => id)

@@ -1,54 +1,44 @@
 import { jsonEqual } from '@/lib/base/json'
 import { gatherEvidence } from '@/lib/evidence/matching/evidence'
-import { compareWritten, toSpans } from '@/lib/evidence/matching/text/branches'
 import type { Claim } from '@/lib/evidence/model/claim'
-import type { VersionBound, VersionRange } from '@/lib/evidence/model/version-range'
 import type { Host, TriageCase } from './case'
 import type { Judge } from './hosts/host-checks'
+import { coversVersions, listOwnClaims } from './memory/products'
 
-// What was cleared under a flaw's old description, once that description has been corrected.
+// What was cleared under a flaw's old description, once that has been corrected or the flaw comes again.
 
 type Described = Pick<TriageCase, 'id' | 'intelligence' | 'facts'>
 
-/** Whether the flaw may now cover something that it did not. Only a proof that it does not gives `false`. */
+/** Whether the reasons that people gave for a clearance were about something else. */
+export function hasOtherGrounds(before: Described, after: Described): boolean {
+  return (before.id !== after.id && !before.id.startsWith('LOCAL-')) || losesCondition(before, after)
+}
+
+/** Whether a corrected flaw may now cover something that it did not. Only a proof that it does not gives `false`. */
 export function isWidened(before: Described, after: Described): boolean {
-  if (before.id !== after.id && !before.id.startsWith('LOCAL-')) return true
-  // Whoever ruled themselves out by a condition did so by its old words.
-  const conditions = after.facts.conditions?.split('\n') ?? []
-  if (before.facts.conditions?.split('\n').some((line) => !conditions.includes(line))) return true
+  if (hasOtherGrounds(before, after)) return true
   const [earlier, now] = [before, after].map(
     ({ intelligence, facts }) => gatherEvidence(intelligence, facts).claims,
   ) as [Claim[], Claim[]]
   if (now.length === 0)
     return earlier.length > 0 || before.id !== after.id || before.facts.name !== after.facts.name
-  return !now.every((claim) => earlier.some((old) => coversClaim(old, claim)))
+  return coversMore(earlier, now)
 }
 
-function coversClaim(old: Claim, claim: Claim): boolean {
-  const isSameSubject = (['name', 'distribution', 'within', 'isPatchLevel'] as const).every((key) =>
-    jsonEqual(old[key] ?? null, claim[key] ?? null),
-  )
-  if (!isSameSubject || (claim.others === 'affected' && old.others !== 'affected')) return false
-  if (claim.affected.length === 0) return old.affected.length === 0
-  return (
-    claim.affected.every((range) => old.affected.some((outer) => contains(outer, range))) &&
-    (old.unaffected ?? []).every((range) => claim.unaffected?.some((outer) => contains(outer, range)))
-  )
+/** The same for a flaw that comes again, perhaps under another of its ids. */
+export function comesBackWider(before: Described, after: Described): boolean {
+  return losesCondition(before, after) || coversMore(listOwnClaims(before), listOwnClaims(after))
 }
 
-function contains(outer: VersionRange, inner: VersionRange): boolean {
-  if (jsonEqual(outer, inner)) return true
-  const [[wide], [narrow]] = [toSpans([outer]), toSpans([inner])]
-  return Boolean(wide && narrow && reaches(wide.from, narrow.from, -1) && reaches(wide.to, narrow.to, 1))
+/** Whoever ruled themselves out by a condition did so by its old words. */
+function losesCondition(before: Described, after: Described): boolean {
+  const conditions = after.facts.conditions?.split('\n') ?? []
+  return before.facts.conditions?.split('\n').some((line) => !conditions.includes(line)) ?? false
 }
 
-/** Whether `outer` lies at least as far out as `inner`, downwards or upwards. */
-function reaches(outer: VersionBound | null, inner: VersionBound | null, direction: 1 | -1): boolean {
-  if (!outer || !inner) return !outer
-  if (outer.version === inner.version) return outer.inclusive || !inner.inclusive
-  // A branch such as 8.x has two ends, and is ordered by the upper one only.
-  if (/[x*]/i.test(outer.version + inner.version)) return false
-  return (compareWritten(outer.version, inner.version) ?? 0) * direction > 0
+function coversMore(earlier: Claim[], now: Claim[]): boolean {
+  const changed = now.filter((claim) => !earlier.some((each) => jsonEqual(each, claim)))
+  return !coversVersions(earlier, changed)
 }
 
 /** A row that an inventory cleared, under new ranges. The inventory itself may be gone, so the row is judged as it reads. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
-import { plainLine } from '@/lib/base/fields'
+import { lookupKey, plainLine } from '@/lib/base/fields'
 import { parseWith, rule } from '@/lib/base/parse-with'
 import { instantOf } from '@/lib/base/time'
 import { withdrawQuestions } from '@/lib/engine/questions/store'
@@ -14,6 +14,9 @@ import { followUpParts } from '@/lib/triage/cases/follow-up'
 import { readPart } from '@/lib/triage/cases/part-questions'
 import { markChanged, requireAmendable } from '@/lib/triage/cases/parts'
 import { placeHosts } from '@/lib/triage/cases/place-hosts'
+import { loadAudience } from '@/lib/triage/inbox/announce'
+import { findMatter, lockMatter } from '@/lib/triage/inbox/matter'
+import { moveUnitsDue } from '@/lib/triage/inbox/move-due'
 import { deadline } from '@/lib/triage/rules/entered'
 import { hasBadNews, type UnitName } from '@/lib/triage/rules/units'
 import { unitNotFound } from './units'
@@ -35,7 +38,10 @@ export async function sendToUnits(actor: Actor, runId: string, input: unknown): 
   requireRole(actor, 'analyst')
   const { unitIds, due } = parseWith(sendingSchema, input)
   const dueAt = instantOf(due, await getTimeZone())
-  return amending(runId, async (tx) => {
+  const [audience, matter] = await Promise.all([loadAudience(), findMatter(db(), lookupKey(runId))])
+  return db().$transaction(async (tx) => {
+    await lockMatter(tx, matter)
+    requireAmendable(await lockRun(tx, runId))
     if ((await readPart(tx, { runId, unitId: null })).questions.length === 0) throw nothingToAsk()
     const present = await tx.triageUnit.findMany({
       where: { runId, removalJson: null },
@@ -44,6 +50,8 @@ export async function sendToUnits(actor: Actor, runId: string, input: unknown): 
     const wanted = unitIds.filter((id) => !present.some(({ unitId }) => unitId === id))
     const units = await requireListed(tx, wanted)
     await addUnitsToTriage(tx, actor, runId, units, dueAt)
+    // A unit has one due date for all flaws of a notice.
+    if (matter.noticeId) await moveUnitsDue(tx, actor, audience, matter, wanted, dueAt)
     return { sent: units.length }
   })
 }
@@ -114,10 +122,7 @@ export async function removeUnit(actor: Actor, runId: string, unitId: string, in
   })
 }
 
-export function amending<Result>(
-  runId: string,
-  change: (tx: Transaction) => Promise<Result>,
-): Promise<Result> {
+function amending<Result>(runId: string, change: (tx: Transaction) => Promise<Result>): Promise<Result> {
   return db().$transaction(async (tx) => {
     requireAmendable(await lockRun(tx, runId))
     return change(tx)

@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { AppError } from '@/lib/base/errors'
 import { plainLine } from '@/lib/base/fields'
 import { LIMITS } from '@/lib/base/limits'
 import { parseWith } from '@/lib/base/parse-with'
@@ -11,7 +10,7 @@ import { db } from '@/lib/platform/db/client'
 import { loadDirectory } from '@/lib/triage/cases/directory'
 import { findNearUnits } from '@/lib/triage/rules/hosts/unit-directory'
 import type { UnitName } from '@/lib/triage/rules/units'
-import { changeUnits, listUnits, storeAlias, storeUnits, unitNotFound } from './units'
+import { changeUnits, listUnits, nameIsListed, storeAlias, storeUnits, unitNotFound } from './units'
 
 // The names that inventories give to units, where the list of units does not have them.
 
@@ -95,13 +94,6 @@ export async function resolveNames(actor: Actor, input: unknown): Promise<void> 
     const entries = [...added.values()].map((name) => ({ name, email: null, contact: null }))
     if (entries.length > 0) await storeUnits(tx, actor, entries)
     await audit(tx, actor, 'units.names-resolved', 'units', names)
-  })
-}
-
-function nameIsListed(name: string): AppError {
-  return new AppError('unit-name-taken', {
-    en: `“${name}” already names a listed unit or the organisation itself, so it cannot mean another. Nothing was changed.`,
-    zh: `“${name}”已是名录中的单位或本级的名称，不能另作他指。本次未作修改。`,
   })
 }
 

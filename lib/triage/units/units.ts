@@ -4,7 +4,7 @@ import { lookupKey } from '@/lib/base/fields'
 import { LIMITS } from '@/lib/base/limits'
 import { notFound } from '@/lib/base/not-found'
 import { parseWith } from '@/lib/base/parse-with'
-import { unitKey } from '@/lib/evidence/model/unit-names'
+import { ownerKey, unitKey } from '@/lib/evidence/model/unit-names'
 import { assigneeChoices, requireChoice } from '@/lib/platform/accounts/assignees'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { audit } from '@/lib/platform/db/audit'
@@ -81,6 +81,7 @@ export async function updateUnit(actor: Actor, id: string, input: unknown): Prom
     const before = await getUnit(tx, id)
     if (unit.assignee !== before.assignee) requireChoice(choices, unit.assignee)
     const key = unitKey(unit.name)
+    if (key !== unitKey(before.name) && ownerKey({ unit: unit.name }) === '') throw nameIsListed(unit.name)
     if (await tx.unit.findFirst({ where: { key, id: { not: id } } })) {
       throw new AppError('unit-name-taken', {
         en: `Another unit is or was called “${unit.name}”.`,
@@ -113,6 +114,13 @@ async function getUnit(tx: Transaction, id: string): Promise<ListedUnit> {
 
 export function unitNotFound(id: string): AppError {
   return notFound('unit-not-found', { en: 'unit', zh: '单位' }, id)
+}
+
+export function nameIsListed(name: string): AppError {
+  return new AppError('unit-name-taken', {
+    en: `“${name}” already names a listed unit or the organisation itself, so it cannot mean another. Nothing was changed.`,
+    zh: `“${name}”已是名录中的单位或本级的名称，不能另作他指。本次未作修改。`,
+  })
 }
 
 export async function storeAlias(tx: Transaction, name: string, unitId: string | null): Promise<void> {

@@ -23,6 +23,14 @@ export function overrule(host: Host, justification: string): Host {
   return isOpen || isUnjustified(host) ? { ...host, status: 'not_affected', justification } : host
 }
 
+/** The row as the records show it, once the word that cleared it no longer counts. */
+export function withoutClearance(host: Host): Host {
+  const { status, check, match } = host
+  const seen = check ?? match?.since ?? match
+  if (status !== 'not_affected' || !seen || seen.status === 'not_affected') return host
+  return { ...host, status: match?.status === 'affected' ? 'affected' : seen.status, justification: null }
+}
+
 export function refuseUnjustified(hosts: Host[]): void {
   if (hosts.length === 0) return
   const names = someNames(hosts)

@@ -4,6 +4,7 @@ import { ownerKey } from '@/lib/evidence/model/unit-names'
 import type { Host, HostStatus } from '../case'
 import type { UnitTable } from '../units'
 import type { MatchedHost } from './matched-hosts'
+import { withoutClearance } from './overrule'
 import { updated } from './reconcile'
 import { type UnitDirectory, underUnit } from './unit-directory'
 
@@ -32,12 +33,13 @@ export function placeRows(
 ): Host[] {
   const staying: Host[] = []
   const arrivals = new Map<string, Host[]>()
-  const sent = new Set(tables.units.map(({ name }) => ownerKey({ unit: name })))
+  const sent = new Set(tables.units.map(({ name }) => ownerKey({ unit: name })).filter(Boolean))
   const sort = (row: Host, from: UnitTable | null, isLeaving = false): void => {
     const before = from ? { ...row, unit: from.name } : row
     const written = row.writtenUnit ?? row.unit
     const after = written ? underUnit(before, written, directory) : before
     const [was, now] = [ownerKey(before), ownerKey(after)]
+    // Someone else's "we do not run it" clears nothing for the unit that has the host.
     const wasOthersWord = from ? was !== now : sent.has(now) && sweeping.includes(row.justification ?? '')
     if (was === now && (from ? !isLeaving : !sent.has(now))) staying.push(after)
     else addToGroup(arrivals, `${from?.id} ${was}`, wasOthersWord ? withoutClearance(after) : after)
@@ -46,12 +48,6 @@ export function placeRows(
   for (const unit of tables.units) for (const row of unit.hosts) sort(row, unit)
   for (const unit of leaving) for (const row of unit.hosts) if (row.writtenUnit) sort(row, unit, true)
   return joinArrivals(staying, [...arrivals.values()])
-}
-
-/** Someone else's "we do not run it" clears nothing for the unit that has the host. */
-function withoutClearance(row: Host): Host {
-  const isOverruled = row.status === 'not_affected' && row.match && row.justification
-  return isOverruled ? { ...row, status: row.match?.status ?? 'unknown', justification: null } : row
 }
 
 /** Rows that come from one place never join each other: a host may run two versions. */

@@ -3,24 +3,9 @@ import { byVersion } from '@/lib/evidence/matching/decide-version'
 import { findClaims, targetOf } from '@/lib/evidence/matching/find-claims'
 import { identify } from '@/lib/evidence/matching/identity/identity'
 import { listSpellings } from '@/lib/evidence/matching/identity/spellings'
-import type { Component } from '@/lib/evidence/model/component'
+import { BLANK_COMPONENT, type Component } from '@/lib/evidence/model/component'
 import { findVendorKey, listVendors } from './products'
 import type { Statement } from './statement'
-
-const NAMED_ONLY: Omit<Component, 'product' | 'vendor'> = {
-  host: '',
-  ip: null,
-  version: null,
-  doubt: null,
-  purl: null,
-  cpe: null,
-  banner: false,
-  findings: [],
-  exposure: 'unknown',
-  criticality: null,
-  owner: null,
-  place: '',
-}
 
 /** Whether a component of the same unit shows that a statement does not hold. */
 export function createCheck({
@@ -55,5 +40,5 @@ export function isContradictedBy(statement: Statement, { claims, names, isAffect
     return false
   const check = createCheck(statement.kind === 'vendor' ? statement : { ...statement, kind: 'product' })
   const seen = [...claims, ...names.map((name) => ({ name, vendor: null }))]
-  return seen.some(({ name, vendor }) => check({ ...NAMED_ONLY, product: name, vendor }))
+  return seen.some(({ name, vendor }) => check({ ...BLANK_COMPONENT, product: name, vendor }))
 }

@@ -4,9 +4,10 @@ import type { Claim } from '@/lib/evidence/model/claim'
 import { HostIndex } from '@/lib/evidence/model/host-index'
 import type { FindingAnswer, FindingQuestion, Host, TriageCase } from '../case'
 import type { HostInput } from '../host-input/host-row'
+import { pickCells } from '../hosts/host-table'
 import { isOvertaken } from '../verdict/conflicts'
 import { resolveFacts } from '../verdict/facts'
-import { coversVersions, findVendorKey, isSameName, listOwnClaims, listVendors } from './products'
+import { coversVersions, findVendorKey, isSameName, listVendors } from './products'
 import { isDoubtfulName } from './said'
 import type { Statement } from './statement'
 
@@ -37,16 +38,6 @@ export function findDismissedRows(
       row.status === 'unknown' &&
       wordOf(row.product ?? '') === wordOf(names[0] ?? '') &&
       isDoubtfulName(row, claims),
-  )
-}
-
-/** Whether the flaw now reaches further than when it was asked about. */
-export function hasWidened(earlier: TriageCase, now: TriageCase): boolean {
-  if (earlier.facts.conditions && earlier.facts.conditions !== now.facts.conditions) return true
-  const asked = listOwnClaims(earlier)
-  return !coversVersions(
-    asked,
-    listOwnClaims(now).filter((claim) => !asked.some((each) => jsonEqual(each, claim))),
   )
 }
 
@@ -108,35 +99,8 @@ function speaksFor(earlier: Host, { match, version }: Host): boolean {
 }
 
 function toInput(row: Host, isExposedNow: boolean): HostInput {
-  const {
-    host,
-    ip,
-    product,
-    version,
-    status,
-    owner,
-    date,
-    justification,
-    system,
-    measure,
-    retestDate,
-    unit,
-  } = row
-  const exposure = row.exposure === 'unknown' || isExposedNow ? null : row.exposure
-  const cells = {
-    ip,
-    product,
-    version,
-    status,
-    exposure,
-    owner,
-    date,
-    justification,
-    system,
-    measure,
-    retestDate,
-    unit,
-  }
+  const { host, criticality, ...said } = pickCells(row)
+  const cells = { ...said, exposure: row.exposure === 'unknown' || isExposedNow ? null : row.exposure }
   return { host, ...Object.fromEntries(Object.entries(cells).filter(([, value]) => value != null)) }
 }
 

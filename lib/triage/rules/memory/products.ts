@@ -95,6 +95,8 @@ export function coversVersions(asked: Claim[], claims: Claim[]): boolean {
 function isInside(inner: Span, outer: Span): boolean {
   const holds = (bound: VersionBound | null, limit: VersionBound | null, side: number): boolean => {
     if (!limit || !bound) return !limit
+    // A branch such as 8.x has two ends, and is ordered by the upper one only.
+    if (side < 0 && bound.version !== limit.version && /[x*]/i.test(bound.version)) return false
     const order = compareWritten(bound.version, limit.version)
     return order !== null && (order * side < 0 || (order === 0 && (limit.inclusive || !bound.inclusive)))
   }
