@@ -124,6 +124,9 @@ export const DETAIL = 'detail:'
 export const NAMING_FIELDS: string[] = [
   'serial',
   'unit',
+  'system',
+  'host',
+  'ip',
   'flawId',
   'flawName',
   'product',

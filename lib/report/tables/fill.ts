@@ -1,4 +1,4 @@
-import { wordOf } from '@/lib/base/tables/cells'
+import { cleanCell } from '@/lib/base/tables/cells'
 import { damaged } from '@/lib/base/xml'
 import { textCell } from '@/lib/triage/cases/workbook'
 import { findColumn, mapCells, nameCell, numberRows, readRange } from './grid'
@@ -28,7 +28,7 @@ export async function fillTable(
     if (!fields.some(Boolean)) continue
     const given = Array.from({ length: layout.room }, (_, row) =>
       layout.columns.map(({ index }) =>
-        wordOf(sheet.texts.get(layout.start + row)?.[index] ?? '').replace(/^[…⋯]+$/, ''),
+        cleanCell(sheet.texts.get(layout.start + row)?.[index] ?? '').replace(/^[.…⋯\p{Pd}]+$/u, ''),
       ),
     )
     fillSheet(workbook, sheet, layout, fillRows(findings, layout.columns, fields, given), restyle)

@@ -137,6 +137,22 @@ it('gives a row a unit and flaw, and fills the rows that the sender has named in
   expect(lines.filter((line) => /^[^|]+\|cve/i.test(line))).toHaveLength(11)
 })
 
+it('fills the rows of hosts that the sender has listed, where it is certain which is meant', async () => {
+  const rows = [
+    ['', '10.0.0.1'],
+    ['一院', '10.0.0.1'],
+    ['', '100.0.2'],
+    ['', '10.0.0.2'],
+  ]
+  const { lines } = await fill(regulatorTable({ headings: ['单位', 'IP地址', '是否已修复'], rows }))
+  expect(lines.slice(4, 8)).toEqual([
+    '待核实|10.0.0.1|待核实',
+    '一院|10.0.0.1|是',
+    '待核实|100.0.2|待核实',
+    '一院|10.0.0.2|否',
+  ])
+})
+
 it('fills a bare row of headings, and remembers the mapping for the same headings', async () => {
   const bare = (heading) => workbook({ Sheet1: { rows: [[], [null, 'Who', heading]] } })
   const { id, mapped } = await upload(bare('Outcome'))

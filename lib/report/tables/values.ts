@@ -61,7 +61,7 @@ const REMEDIATION: Record<Facts['remediation'], Words> = {
 const PARTLY_FIXED: Words = { en: 'partly fixed', zh: '部分修复', alike: /^((整改|修复)中|部分(整改|完成))$/ }
 const MORE: Phrase = { en: ' (more not verified)', zh: '（其余待核实）' }
 
-/** The rows of one table. `given` are the words that its sender has already put into each of its rows. */
+/** The rows of one table. `given` are the texts that its sender has already put into each of its rows. */
 export function fillRows(
   findings: Findings,
   columns: Column[],
