@@ -118,7 +118,8 @@ describe('what a notice says', () => {
   test.each(['fix', 'indicators', 'versions', 'fixedIn', 'unaffected'])(
     'prose under %s is never pasted',
     (key) => {
-      expect(basics({ [key]: ADVERT })).not.toMatch(/示例盾|400/)
+      for (const advert of [ADVERT, '购买示例盾防护服务 详询400热线', '关注示例盾获取补丁'])
+        expect(basics({ [key]: advert })).not.toMatch(/示例盾|400/)
     },
   )
 

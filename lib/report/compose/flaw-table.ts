@@ -54,7 +54,7 @@ export function flawTable({ flaws, rows, wording }: Context, language: Language)
       align: 'center',
       value: ({ verdict }) => stack(nameFinding(verdict)[language], nameLevel(verdict)[language]),
     },
-    ...hostCountFields(({ tally }: (typeof lines)[number]) => tally),
+    ...hostCountFields(({ tally }: (typeof lines)[number]) => tally, language),
   ])
 }
 

@@ -35,10 +35,10 @@ export function stack(...lines: Maybe<string>[]): string | null {
 }
 
 /** With no such host, a zero would read as a count that somebody made, so the cell is blank. */
-export function hostCountFields<Row>(count: (row: Row) => Tally): Field<Row>[] {
+export function hostCountFields<Row>(count: (row: Row) => Tally, language: Language): Field<Row>[] {
   const field = (key: keyof Tally, among: keyof Tally, heading: Phrase): Field<Row> => ({
     heading,
-    weight: 9,
+    weight: language === 'en' ? 11 : 9,
     align: 'center',
     value: (row) => (count(row)[among] > 0 ? String(count(row)[key]) : null),
   })

@@ -12,6 +12,14 @@ import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 /** Short enough to be a name or a number, such as KB5021234, and so no sentence or advertisement. */
 const BARE = /^[^，。！？；：<>≤≥=]{1,40}$/
 
+const MOST_HAN = 8
+
+/** Such as `2024年3月前的版本`. Chinese prose needs no punctuation, so its characters are counted too. */
+function isDesignation(written: string, products: string[]): boolean {
+  const rest = products.reduce((text, product) => text.replace(product, ''), written)
+  return BARE.test(written) && (rest.match(/\p{sc=Han}/gu)?.length ?? 0) <= MOST_HAN
+}
+
 /** Only facts that were read from a notice have `unread`, be it empty. */
 export function isFromNotice({ unread }: TypedFacts): boolean {
   return unread !== undefined
@@ -25,7 +33,10 @@ export function describeTypedVersions(text: string | null | undefined, facts: Ty
     .map((written) => {
       const { name, ranges, edition, isPatchLevel } = readNoticeLine(written)
       if (ranges.length === 0 || ranges.some(({ kind }) => kind === 'unreadable') || isPatchLevel)
-        return { name: '', words: BARE.test(written) || !isFromNotice(facts) ? verbatim(written) : null }
+        return {
+          name: '',
+          words: isDesignation(written, products) || !isFromNotice(facts) ? verbatim(written) : null,
+        }
       const words = rangesOf({
         vendor: null,
         name,
@@ -35,7 +46,7 @@ export function describeTypedVersions(text: string | null | undefined, facts: Ty
         fixedIn: [],
       })
       const isOnlyProduct = products.length === 1 && products[0]?.toLowerCase() === name.toLowerCase()
-      const isProduct = products.some((each) => isSimilarProduct(each, name)) || BARE.test(name)
+      const isProduct = products.some((each) => isSimilarProduct(each, name)) || isDesignation(name, products)
       return {
         name: isProduct && !isOnlyProduct ? name : '',
         words: edition ? { en: `${words.en} (${edition})`, zh: `${words.zh}（${edition}）` } : words,

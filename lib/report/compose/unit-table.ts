@@ -91,7 +91,7 @@ export function unitTable(context: Context, language: Language): Table | null {
           ? stack(...countBySystem(line.rows).map((each) => each[language]))
           : null,
     },
-    ...hostCountFields(({ tally }: (typeof lines)[number]) => tally),
+    ...hostCountFields(({ tally }: (typeof lines)[number]) => tally, language),
   ])
 }
 
