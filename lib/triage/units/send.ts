@@ -1,22 +1,17 @@
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
-import { lookupKey, plainLine } from '@/lib/base/fields'
+import { plainLine } from '@/lib/base/fields'
 import { parseWith, rule } from '@/lib/base/parse-with'
-import { instantOf } from '@/lib/base/time'
 import { withdrawQuestions } from '@/lib/engine/questions/store'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
-import { getTimeZone } from '@/lib/platform/settings/settings'
 import { storedUnit } from '@/lib/triage/cases/columns'
 import { followUpParts } from '@/lib/triage/cases/follow-up'
 import { readPart } from '@/lib/triage/cases/part-questions'
 import { markChanged, requireAmendable } from '@/lib/triage/cases/parts'
 import { placeHosts } from '@/lib/triage/cases/place-hosts'
-import { loadAudience } from '@/lib/triage/inbox/announce'
-import { findMatter, lockMatter } from '@/lib/triage/inbox/matter'
-import { moveUnitsDue } from '@/lib/triage/inbox/move-due'
 import { deadline } from '@/lib/triage/rules/entered'
 import { hasBadNews, type UnitName } from '@/lib/triage/rules/units'
 import { unitNotFound } from './units'
@@ -32,36 +27,6 @@ export const removalSchema = z.object({
     .trim()
     .min(1, rule({ en: 'a reason is needed, and the report prints it', zh: '须填写理由，理由将写入报告' })),
 })
-
-/** Returns how many were new to the triage. One that was taken off comes back with its answers. */
-export async function sendToUnits(actor: Actor, runId: string, input: unknown): Promise<{ sent: number }> {
-  requireRole(actor, 'analyst')
-  const { unitIds, due } = parseWith(sendingSchema, input)
-  const dueAt = instantOf(due, await getTimeZone())
-  const [audience, matter] = await Promise.all([loadAudience(), findMatter(db(), lookupKey(runId))])
-  return db().$transaction(async (tx) => {
-    await lockMatter(tx, matter)
-    requireAmendable(await lockRun(tx, runId))
-    if ((await readPart(tx, { runId, unitId: null })).questions.length === 0) throw nothingToAsk()
-    const present = await tx.triageUnit.findMany({
-      where: { runId, removalJson: null },
-      select: { unitId: true },
-    })
-    const wanted = unitIds.filter((id) => !present.some(({ unitId }) => unitId === id))
-    const units = await requireListed(tx, wanted)
-    await addUnitsToTriage(tx, actor, runId, units, dueAt)
-    // A unit has one due date for all flaws of a notice.
-    if (matter.noticeId) await moveUnitsDue(tx, actor, audience, matter, wanted, dueAt)
-    return { sent: units.length }
-  })
-}
-
-export function nothingToAsk(): AppError {
-  return new AppError('nothing-to-ask', {
-    en: 'This workflow has no question with a finding, so there is nothing to send.',
-    zh: '该工作流没有含核查结论的问题，无法下发。',
-  })
-}
 
 /** In the list's order, each once. */
 export async function requireListed(tx: Transaction, unitIds: string[]): Promise<UnitName[]> {
