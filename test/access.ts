@@ -132,5 +132,6 @@ export const OPEN_ROUTES = [
   'POST /api/v1/hooks/{id}',
   'POST /api/v1/answer/{token}',
   'POST /api/v1/answer/{token}/attachments',
+  'POST /api/v1/answer/{token}/flaws',
   'POST /api/v1/answer/{token}/hosts',
 ]

@@ -86,6 +86,7 @@ function expectWhole(name: string, text: string): void {
   if (version === 0) expect(JSON.stringify(value), name).toBe(JSON.stringify(stored))
   // Such a notice is read again from its text.
   else if (name === 'Notice.readingJson') expect(value.text).toBe(stored.text)
+  else if (name === 'TriageUnit.formJson') expect(value).toEqual({ answers: stored, taken: [] })
   else expect(value, name).toMatchObject(stored)
 }
 

@@ -25,7 +25,8 @@ export const MEMORY = {
       'Each is checked as a fresh answer, and cites its date and source. One that is refused stops no other.',
     access: 'analyst',
     body: choice,
-    run: async ({ actor, params, body }) => confirmOffers(actor, (await getNotice(params.id)).items, body),
+    run: ({ actor, params, body }) =>
+      confirmOffers(actor, async () => (await getNotice(params.id)).items, body),
   }),
   recallRun: operation('GET /runs/{id}/memory', {
     summary: 'Get the earlier triages of a run’s flaw, and what they offer',
@@ -36,7 +37,7 @@ export const MEMORY = {
     summary: 'Confirm offers for one triage',
     access: 'analyst',
     body: choice,
-    run: async ({ actor, params, body }) => confirmOffers(actor, await loadSubjects(params.id), body),
+    run: ({ actor, params, body }) => confirmOffers(actor, () => loadSubjects(params.id), body),
   }),
   listStatements: operation('GET /statements', {
     summary: 'List what is remembered from answers and dismissed matches',

@@ -199,7 +199,8 @@ async function checkStory(id, model, seen) {
   expect((await listRuns()).items.find((each) => each.id === id).verdict).toEqual(run.verdict)
   expect(/(confirmed|are) not affected/.test(opening)).toBe(status === 'not_affected')
   expect(opening.includes('all affected hosts are fixed')).toBe(status === 'fixed')
-  expect(opening).toMatch(new RegExp(`risk level is (provisionally )?${level}`))
+  // A nil report names no level.
+  expect(/risk level is (?:provisionally )?(\w+)/.exec(opening)?.[1] ?? 'none').toBe(level)
   const conflicts = run.warnings.filter(({ code }) => code === 'conflict').map(({ message }) => message)
   const gate = await runGate(STORY_GATE, () => ({ ...snapshotTriage(triage), model: report }))
   expect(gate.failures.map(({ en }) => en)).toEqual(conflicts)

@@ -9,7 +9,7 @@ import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { addModel } from '@/lib/platform/models/manage'
 import { snapshotTriage } from '@/lib/report/compose/snapshot'
-import { runReportGates } from '@/lib/report/files/report-gates'
+import { checkReport, recordReportGates } from '@/lib/report/files/report-gates'
 import { renderCurrent } from '@/lib/report/files/reports'
 import { GATES } from '@/lib/report/gates/registry'
 import { getRun } from '@/lib/report/runs/get-run'
@@ -126,12 +126,8 @@ test('a report’s gates are recorded without failing its run, and again before 
   expect(run.status).toBe('succeeded')
   expect(run.gates.map(({ verdict }) => verdict)).toEqual(['green', 'green', 'red', 'green', 'green'])
   const triage = await loadCase(id)
-  const results = await runReportGates({
-    actor: COMMAND_LINE,
-    runId: id,
-    ...(await renderCurrent(id, 'en')),
-    ...snapshotTriage(triage),
-  })
+  const results = await checkReport(id, { ...(await renderCurrent(id, 'en')), ...snapshotTriage(triage) })
+  await recordReportGates(db(), COMMAND_LINE, id, results)
   expect(passes(results)).toBe(false)
   expect((await getRun(id)).gates).toEqual(results)
 })

@@ -137,7 +137,7 @@ it('exports a sheet in which text stays text, and reads it back unchanged', asyn
   const xml = strFromU8(unzipSync(file.bytes)['xl/worksheets/sheet1.xml'])
   expect(xml).not.toMatch(/<f[ >]|<c (?![^>]*t="s")[^>]*[^/]><v>/)
   const [{ rows }] = await readSheets(file.bytes)
-  expect(rows.slice(2).map((row) => [row[1], row[4]])).toEqual([
+  expect(rows.slice(2).map((row) => [row[1], row[5]])).toEqual([
     ['edge <&>', '2.0.10'],
     ['=HYPERLINK("x")', '2.1'],
     ['007', '2.20'],

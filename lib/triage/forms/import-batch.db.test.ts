@@ -57,7 +57,7 @@ it('a unit’s form has every flaw and its own hosts, as text, and a drop-down f
   const [flaws, hosts] = await readSheets(forms.东区)
   expect(flaws.rows[1]).toEqual(['填报单位', '东区', '反馈时限', '2099-04-24 17:00'])
   expect(flaws.rows.slice(FIRST_ROWS[0])).toEqual([
-    ['1. Acme Gate flaw', 'Acme Gate\n< 2.0', '', '', '2台主机受影响'],
+    ['1. Acme Gate flaw', 'Acme Gate\n< 2.0', '', 'Only with writes enabled', '2台主机受影响'],
     ['2. Borg Mail flaw', 'Borg Mail\n< 2.0'],
     ['3. Cobalt Wiki flaw', 'Cobalt Wiki\n< 2.0'],
   ])

@@ -25,10 +25,14 @@ const CHANGED = new AppError('proposals-changed', {
 })
 
 /** Each offer goes in whole or not at all, as the actor's own answer. One that is refused stops no other. */
-export async function confirmOffers(actor: Actor, subjects: Subject[], input: unknown): Promise<Confirmed> {
+export async function confirmOffers(
+  actor: Actor,
+  loadSubjects: () => Promise<Subject[]>,
+  input: unknown,
+): Promise<Confirmed> {
   requireRole(actor, 'analyst')
   const wanted = new Set(parseWith(offerChoiceSchema, input).offerIds)
-  const offers = (await listOpenOffers(subjects)).offers.filter(({ id }) => wanted.has(id))
+  const offers = (await listOpenOffers(await loadSubjects())).offers.filter(({ id }) => wanted.has(id))
   const refusals = new Map([...wanted].map((id) => [id, CHANGED]))
   for (const [unitId, chosen] of groupBy(offers, ({ carried }) => carried.unitId)) {
     const runIds = [...new Set(chosen.map(({ runId }) => runId))]

@@ -30,7 +30,7 @@ beforeEach(async () => {
 const remember = async ({ id }) => recall((await getNotice(id)).items)
 const offered = async (notice) => (await remember(notice)).offers.map(({ unit }) => unit?.name ?? 'own')
 const confirm = async (notice, offers?) =>
-  confirmOffers(LEAD, (await getNotice(notice.id)).items, {
+  confirmOffers(LEAD, async () => (await getNotice(notice.id)).items, {
     offerIds: (offers ?? (await remember(notice)).offers).map(({ id }) => id),
   })
 const partOf = async ({ runIds }, unit) => (await loadCase(runIds[0])).units.find(({ id }) => id === unit.id)
@@ -106,7 +106,7 @@ describe('a flaw that comes again', () => {
     await again.say(north, { asset: { finding: 'yes' } })
     expect(await confirm(again, offers)).toMatchObject({ confirmed: 1, refused: [{ offerId: offers[0].id }] })
     expect(answersOf(await partOf(again, north)).asset.finding).toBe('yes')
-    await expect(confirmOffers(person('viewer'), [], { offerIds: ['a'] })).rejects.toMatchObject({
+    await expect(confirmOffers(person('viewer'), async () => [], { offerIds: ['a'] })).rejects.toMatchObject({
       code: 'forbidden',
     })
   })

@@ -84,7 +84,7 @@ test.each([
 
 test.each([
   ['a narrower range', { versions: '1.2 <= Acme Gate < 1.9' }],
-  ['a condition', { conditions: '仅在开启写入时' }],
+  ['a further condition', { conditions: 'Only with writes enabled\n仅在开启写入时' }],
   ['other advice', { fix: '升级', fixedIn: '2.0', name: 'Acme Gate RCE' }],
 ])('%s asks nobody again', async (_, change) => {
   const { id } = await cleared()

@@ -48,6 +48,7 @@ const DESCRIPTIONS = [
   { product: 'Borg Mail', versions: '3.0至4.0；2.5' },
   { product: 'Borg Mail' },
   { product: 'Acme Gate\nBorg Mail', versions: 'Borg Mail < 1.2\n2.0.1' },
+  { product: 'Acme Gate', versions: '2.0.1 <= Acme Gate < 3.1' },
 ].map((members) => flaw({ name: 'A', ...members }))
 
 test('no host that either flaw has at risk is cleared by the two together', () => {

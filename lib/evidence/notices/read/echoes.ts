@@ -3,6 +3,7 @@ import { type FlawName, keyOf, sameProduct, schemeOf } from './mentions'
 
 const SEVERAL =
   /多个|多款(?!产品\S{2,8}漏洞)|补丁日|多产品|多项|多处|多漏洞|系列漏洞|[两三四五六七八九十\d]个\S{0,4}漏洞|等漏洞|漏洞[和及与、]/
+const LIST_ITEM = /^[（(]?\d+[.、)）]/
 
 /** The name in a notice's first lines, and the ids beside it. */
 export interface Title {
@@ -112,6 +113,8 @@ function repeats(flaw: Gathered, other: Gathered, firm: Gathered[], title: Title
   const isSame = (!flaw.name || isAlike(flaw.name, other.name)) && !(hasVersions(flaw) && hasVersions(other))
   const serial = (each: string): string => each.slice(each.lastIndexOf('-'))
   return (
+    // Two items of one list are two flaws, however alike their ids.
+    ![flaw, other].every(({ ids }) => LIST_ITEM.test(ids[0]?.passage ?? '')) &&
     title.ids.includes(theirs) &&
     !title.ids.includes(id) &&
     (serial(id) === serial(theirs) || id.startsWith(theirs) || (isOfOne && isSlip(id, theirs) && isSame))
