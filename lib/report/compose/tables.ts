@@ -18,7 +18,12 @@ export function tabulate<Row>(
   fields: Maybe<Field<Row>>[],
   number = (_: Row, index: number): string => String(index + 1),
 ): Table {
-  const serial: Field<Row> = { heading: { en: 'No.', zh: '序号' }, weight: 6, align: 'center', value: number }
+  const serial: Field<Row> = {
+    heading: { en: 'No.', zh: '序号' },
+    weight: language === 'en' ? 7.5 : 6,
+    align: 'center',
+    value: number,
+  }
   const used = [serial, ...present(fields)].filter((field) =>
     rows.some((row, index) => field.value(row, index) !== null),
   )
