@@ -146,6 +146,26 @@ test('many flaws are answered at once, with what the ledger shows offered and a 
   await expect(page).toHaveURL(new RegExp(`/runs/.*unit=${unitIds[1]}`))
 })
 
+test('a ledger that comes late is matched into every flaw at once, against a unit’s "no"', async ({
+  browser,
+}) => {
+  const page = await signIn(await openPage(browser, server.url))
+  await openSentNotice(page)
+  await button(page, 'Answer for 西区').click()
+  await button(page, 'It runs none of these 4').click()
+  await expectRow(page, '西区', Array(4).fill('Not affected'))
+  await expect(page.getByText('not matched here')).toBeHidden()
+
+  const text = '所属单位,主机名,软件名称,版本\n西区,gate-9,Acme Gate,1.0\n西区,relay-9,Dune Relay,1.0'
+  await sessionApi(page).upload('/inventories?name=补报', { name: '补报.csv', text })
+  await page.reload()
+  await expect(page.getByText('not matched here: 补报')).toBeVisible()
+  await button(page, 'Match all flaws against it').click()
+  await expectRow(page, '西区', ['Conflict', 'Not affected', 'Not affected', 'Conflict'])
+  await expectRow(page, '东区', ['Waiting', 'Waiting', 'Affected', 'Waiting'])
+  await expect(page.getByText('not matched here')).toBeHidden()
+})
+
 test('a correction widens a range, drops a flaw for a reason, merges two and adds one', async ({
   browser,
 }) => {

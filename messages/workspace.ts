@@ -8,6 +8,8 @@ export const workspace = {
     all: ['All', '全部'],
     attention: ['Needs attention', '需要跟进'],
     calm: ['Nothing needs attention.', '没有需要跟进的单位。'],
+    newer: ['Imported since, and not matched here: {names}.', '此后导入、尚未比对的台账：{names}。'],
+    matchNewer: ['Match all flaws against it', '比对全部漏洞'],
     totals: ['All units', '单位合计'],
     allHosts: ['All hosts', '主机合计'],
     level: ['Risk', '风险等级'],

@@ -2,6 +2,7 @@ import { noticeDueSchema, setNoticeDue } from '@/lib/triage/inbox/move-due'
 import { remindNoticeUnits, remindUnitsSchema } from '@/lib/triage/inbox/remind'
 import { listNoticeLinks } from '@/lib/triage/inbox/unit-links'
 import { answerFlaws, answersSchema } from '@/lib/triage/notices/answer-flaws'
+import { matchNewerInventories } from '@/lib/triage/notices/newer-inventories'
 import { noticeSendingSchema, sendNotice } from '@/lib/triage/notices/send-notice'
 import { passedJson } from '../_shared/body'
 import { operation } from '../_shared/operation'
@@ -38,6 +39,12 @@ export const NOTICE_UNITS = {
     body: passedJson({ schema: remindUnitsSchema, example: {}, optional: true }),
     errors: ['no-channel', 'nobody-to-remind', 'nothing-open'],
     run: ({ actor, params, body }) => remindNoticeUnits(actor, params.id, body),
+  }),
+  matchNewerInventories: operation('POST /notices/{id}/comparison', {
+    summary: 'Match every flaw against the inventories that were imported or replaced since',
+    access: 'analyst',
+    errors: ['notice-unconfirmed'],
+    run: ({ actor, params }) => matchNewerInventories(actor, params.id),
   }),
   answerFlaws: operation('POST /notices/{id}/answers', {
     summary: 'Answer many flaws at once, for a unit or for the organisation',

@@ -5,6 +5,7 @@ import { VerdictBadges } from '@/components/triage/case/level-badge'
 import type { OpenFlaw } from '@/components/triage/notice/answer-choices'
 import { AnswerForUnit, AnswerMany } from '@/components/triage/notice/answer-many'
 import { RefreshWhile } from '@/components/triage/notice/flaw-controls'
+import { NewerInventories } from '@/components/triage/notice/newer-inventories'
 import { addressCell, NoticeGrid, StateTotals } from '@/components/triage/notice/notice-grid'
 import { Card } from '@/components/ui/card'
 import { MaybeLink } from '@/components/ui/link'
@@ -15,6 +16,7 @@ import { assessFlaw } from '@/lib/report/compose/flaws'
 import type { Dropped } from '@/lib/triage/notices/confirmation'
 import { buildGrid, type Grid, type GridRow } from '@/lib/triage/notices/grid'
 import { type HeldAnswer, listHeldAnswers } from '@/lib/triage/notices/held-answers'
+import { listNewerInventories } from '@/lib/triage/notices/newer-inventories'
 import type { StoredNotice } from '@/lib/triage/notices/notices'
 import { worstVerdict } from '@/lib/triage/rules/verdict/assess'
 import { answerFlawsAction, startFlawAction } from './actions'
@@ -32,10 +34,11 @@ export async function Workspace({
   query: Awaited<SearchParams>
 }): Promise<ReactNode> {
   const { id, items, confirmed } = notice
-  const [t, timeZone, held] = await Promise.all([
+  const [t, timeZone, held, newer] = await Promise.all([
     getTranslations(),
     getTimeZone(),
     listHeldAnswers(items.flatMap(({ runId }) => runId ?? [])),
+    listNewerInventories(items),
   ])
   const grid = buildGrid(notice, { now: new Date(), timeZone })
   const verdicts = items.map(assessFlaw)
@@ -55,6 +58,7 @@ export async function Workspace({
   return (
     <>
       <RefreshWhile busy={items.some(({ status }) => status === 'queued' || status === 'running')} />
+      {isAnalyst && <NewerInventories noticeId={id} names={newer.map(({ name }) => name)} />}
       {own.length > 0 && (
         <Card title={t('answering.own')}>
           <AnswerMany answering={answering} unitId={null} flaws={own} />
