@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, type Locator, type Page } from '@playwright/test'
 import { noticeLines } from '../test/notices'
 import { alertIn, card, createFirstAccount, openPage, signIn, test } from './support/browser'
@@ -100,6 +101,24 @@ test('eight flaws are confirmed on one screen, after a slip is merged and a flaw
   const { flaws } = await sessionApi(page).send('GET', new URL(page.url()).pathname)
   expect(flaws[0].flaw.ids).toEqual(['CVE-2099-1234', 'CVE-2099-1243'])
   expect(JSON.stringify(flaws)).not.toContain('Kapok')
+})
+
+test('a page that takes longer to draw than it waits between draws still comes to rest', async ({
+  browser,
+}) => {
+  const page = await signIn(await openPage(browser, server.url))
+  await page.route(/\/notices\/[\w-]+\?_rsc/, async (route) => {
+    const response = await route.fetch()
+    await sleep(2500)
+    await route.fulfill({ response }).catch(() => {})
+  })
+  await dropNotice(
+    page,
+    PRODUCTS.map((product, at) => [product, `CVE-2099-${7000 + at * 111}`]),
+  )
+  await button(page, 'Confirm and start 4 triages').click()
+  await expectRow(page, 'Own organisation', ['Affected', 'Waiting', 'Waiting', 'Waiting'])
+  await page.unrouteAll({ behavior: 'ignoreErrors' })
 })
 
 test('a notice of one flaw that we do not run takes one click after it is confirmed', async ({ browser }) => {

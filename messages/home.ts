@@ -31,8 +31,8 @@ export const home = {
     open: ['Open triages', '进行中的排查'],
     noneOpen: ['No triage is open', '没有进行中的排查'],
     noneOpenHint: [
-      'Open ones are listed here, the nearest deadline first. Finished ones are under Runs.',
-      '进行中的排查按截止时间列于此处，已结束的见“运行记录”。',
+      'Open ones are listed here, the nearest deadline first. Finished ones are under Notices.',
+      '进行中的排查按截止时间列于此处，已结束的见“通知”。',
     ],
     mine: ['My open questions', '待我回答'],
     noQuestions: ['Nothing is waiting for you', '没有待回答的问题'],

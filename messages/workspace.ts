@@ -54,6 +54,10 @@ export const workspace = {
       'No host on record is at risk from {flaws}. An inventory may be incomplete, so this takes your word.',
       '记录中没有可能受影响的主机：{flaws}。台账可能不全，须由您确认。',
     ],
+    matching: [
+      'Hosts are still being matched. An answer that they contradict will not be taken.',
+      '正在比对主机。与比对结果矛盾的回答不会被采纳。',
+    ],
     separator: [', ', '、'],
     oneByOne: ['Give other answers', '逐项回答'],
     sendFirst: [

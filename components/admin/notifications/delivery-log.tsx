@@ -1,7 +1,6 @@
 'use client'
 
 import { Send } from 'lucide-react'
-import { useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Button } from '@/components/ui/button'
@@ -11,7 +10,7 @@ import { ButtonLink, Link } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { Pager } from '@/components/ui/pager'
 import { useAction } from '@/components/ui/use-action'
-import { usePolling } from '@/components/ui/use-polling'
+import { useRefreshWhile } from '@/components/ui/use-refresh-while'
 import type { ListedDelivery } from '@/lib/platform/notify/deliveries'
 import { DeliveryLine } from './delivery-line'
 
@@ -27,10 +26,9 @@ interface Props {
 
 export function DeliveryLog({ items, inTrouble, troubled, retryAll, ...paging }: Props): ReactNode {
   const t = useTranslations('notifications')
-  const router = useRouter()
   const { pending, failure, run } = useAction()
   const underWay = items.some(({ state }) => state === 'pending' || state === 'sending')
-  usePolling(underWay ? 3000 : null, async () => router.refresh())
+  useRefreshWhile(underWay, 3000)
   const hrefOf = (onlyTroubled: boolean, page = 1): string =>
     `/settings/notifications?page=${page}${onlyTroubled ? '&show=trouble' : ''}`
   const actions = (

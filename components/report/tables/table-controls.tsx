@@ -52,6 +52,7 @@ export function TableControls({
     <>
       {mayChange && (
         <FileButton
+          size="small"
           label={t('add')}
           icon={<Table2 />}
           accept=".xlsx"

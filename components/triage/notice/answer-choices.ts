@@ -10,6 +10,8 @@ export interface OpenFlaw {
   name: Phrase
   href: string
   cell: Cell
+  /** The inventories have yet to be matched, so an empty cell says nothing. */
+  isMatching: boolean
   /** Why an answer that was given before the run asked was not stored. */
   refusal?: Phrase | null
 }

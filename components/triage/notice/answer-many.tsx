@@ -117,7 +117,9 @@ export function AnswerMany({
             {t(unitId ? 'noneOfUnit' : 'none', { count: unmatched.length })}
           </Button>
           <p className="min-w-64 flex-1 text-muted text-xs">
-            {t('noneHint', { flaws: unmatched.map(({ name }) => say(name)).join(t('separator')) })}
+            {unmatched.some(({ isMatching }) => isMatching)
+              ? t('matching')
+              : t('noneHint', { flaws: unmatched.map(({ name }) => say(name)).join(t('separator')) })}
           </p>
         </div>
       )}

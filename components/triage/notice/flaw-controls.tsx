@@ -1,13 +1,12 @@
 'use client'
 
-import { useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
 import type { Outcome } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
-import { usePolling } from '@/components/ui/use-polling'
+import { useRefreshWhile } from '@/components/ui/use-refresh-while'
 
 export function StartFlaw({ start }: { start: () => Promise<Outcome> }): ReactNode {
   const t = useTranslations('notices')
@@ -24,7 +23,6 @@ export function StartFlaw({ start }: { start: () => Promise<Outcome> }): ReactNo
 
 /** Draws the page again while a triage is working by itself. */
 export function RefreshWhile({ busy }: { busy: boolean }): ReactNode {
-  const router = useRouter()
-  usePolling(busy ? 1000 : null, async () => router.refresh())
+  useRefreshWhile(busy, 1000)
   return null
 }

@@ -53,6 +53,7 @@ export interface GridFlaw extends Pick<NoticeItem, 'runId' | 'status'> {
   /** Its id, or else its name. */
   label: string
   name: Phrase
+  isMatching: boolean
   totals: Totals
   hosts: HostCounts
 }
@@ -104,6 +105,7 @@ export function buildGrid(
     return {
       runId,
       status,
+      isMatching: (status === 'queued' || status === 'running') && !triage?.comparison,
       label: labelOf(flaw),
       name: triage ? vulnerabilityName(triage) : { en: written, zh: written },
       totals: countStates(cells),

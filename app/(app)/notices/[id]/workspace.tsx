@@ -114,11 +114,11 @@ const UNUSED = { en: 'We do not run this product', zh: '未使用该产品' }
 
 /** A flaw whose answer is held for its run has nothing to ask for the moment. */
 function listOpenFlaws({ flaws }: Grid, row: GridRow, held: HeldAnswer[] = []): OpenFlaw[] {
-  return flaws.flatMap(({ runId, name }, at) => {
+  return flaws.flatMap(({ runId, name, isMatching }, at) => {
     const [cell, href] = [row.cells[at], addressCell(runId, row, at)]
     const given = held.filter((each) => each.runId === runId)
     if (!runId || !href || !cell?.open.length || given.some(({ refusal }) => !refusal)) return []
-    return { runId, name, href, cell, refusal: given[0]?.refusal }
+    return { runId, name, href, cell, isMatching, refusal: given[0]?.refusal }
   })
 }
 
