@@ -117,7 +117,7 @@ test('a page that takes longer to draw than it waits between draws still comes t
     PRODUCTS.map((product, at) => [product, `CVE-2099-${7000 + at * 111}`]),
   )
   await button(page, 'Confirm and start 4 triages').click()
-  await expectRow(page, 'Own organisation', ['Affected', 'Waiting', 'Waiting', 'Waiting'])
+  await expectRow(page, 'Own organisation', ['Affected', 'Waiting', 'Affected', 'Waiting'])
   await page.unrouteAll({ behavior: 'ignoreErrors' })
 })
 

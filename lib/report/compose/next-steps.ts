@@ -28,11 +28,12 @@ function listPendingWork({ flaws, parts, rows, verdict }: Survey, open: OpenItem
     facts.affected !== 'no' &&
     (facts.remediation === 'unknown' || (facts.remediation !== 'fixed' && counts.hit === 0))
   const gaps = present(flaws.map(({ triage }) => libraryGap(triage?.comparison)))
+  const mayFindMore = unverified > 0 || parts.some((part) => !part.silent && isInDoubt(part))
   return present([
     verdict.incident && { en: 'contain and investigate the compromise', zh: '完成入侵事件的应急处置和溯源' },
     unfixed + mitigated > 0 && {
-      en: `fix and retest the ${hosts.en} still vulnerable`,
-      zh: `完成${hosts.zh}的修复和复测`,
+      en: `fix and retest the ${hosts.en} still vulnerable${mayFindMore ? ', and any other that proves so' : ''}`,
+      zh: `完成${hosts.zh}${mayFindMore ? '及经核实仍有漏洞的其他主机' : ''}的修复和复测`,
     },
     silent !== undefined && {
       en: `obtain the findings of the ${unitCount(silent).en} yet to reply`,
@@ -43,10 +44,11 @@ function listPendingWork({ flaws, parts, rows, verdict }: Survey, open: OpenItem
       zh: '查明完整性提示所列事项',
     },
     ...distinct(gaps).map(({ en, zh }) => ({ en: `establish ${en}`, zh: `核实${zh}` })),
-    (unverified > 0 || parts.some((part) => !part.silent && isInDoubt(part))) && {
-      en: 'fix any host that proves still to be vulnerable',
-      zh: '对经核实仍存在漏洞的主机完成修复',
-    },
+    mayFindMore &&
+      unfixed + mitigated === 0 && {
+        en: 'fix any host that proves still to be vulnerable',
+        zh: '对经核实仍存在漏洞的主机完成修复',
+      },
   ])
 }
 

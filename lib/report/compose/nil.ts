@@ -4,6 +4,7 @@ import { namesScope } from '@/lib/triage/rules/claims/checked'
 import { countWithoutLibraries, isOutsideRange } from '@/lib/triage/rules/wording/comparison'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { unitCount } from '@/lib/triage/rules/wording/units'
+import { saysUnused } from '@/lib/triage/rules/wording/unused'
 import { askedOn, particulars } from './answers'
 import type { Context } from './context'
 import { chain, describePlaces, namePlace } from './counts'
@@ -47,15 +48,16 @@ export function writeNil(context: Context): Phrase {
   const { total } = tallyHosts(rows)
   const hosts = hostCount(total)
   const cutOff = describeCutOff(context)
+  const isUnused = total === 0 && parts.every(saysOnlyUnused)
   // The English has fewer words than the Chinese, or it would not fit its page.
   const finding = {
-    en: `${cutOff.en}, ${total > 0 ? `no version on the ${hosts.en} with the software is in the affected range, and ` : ''}the assets in scope are not affected by ${subject.en}`,
+    en: `${cutOff.en}, ${total > 0 ? `no version on the ${hosts.en} with the software is in the affected range, and ` : isUnused ? 'no such product is in use, and ' : ''}the assets in scope are not affected by ${subject.en}`,
     zh: [
       ledger ? `经比对${ledger.zh}，并${confirmed}` : `经${confirmed.replace(/^由/, '')}`,
       cutOff.zh,
       total > 0
         ? `部署相关软件的${hosts.zh}版本不在影响范围内，排查范围内的资产不受${subject.zh}影响`
-        : `排查范围内未使用受影响版本，不受${subject.zh}影响`,
+        : `排查范围内未使用${isUnused ? '相关产品' : '受影响版本'}，不受${subject.zh}影响`,
     ].join('，'),
   }
   const part = only && { ...context, ...only }
@@ -74,9 +76,15 @@ export function writeNil(context: Context): Phrase {
     ),
     stop(finding),
     quoted({ en: 'Scope', zh: '排查范围' }, wording.scope),
-    part ? particulars(part, askedOn(part, 'asset')) : describeRemarks(context),
+    isUnused ? null : part ? particulars(part, askedOn(part, 'asset')) : describeRemarks(context),
     describeDropped(context),
     closed(wording.summary),
+  )
+}
+
+function saysOnlyUnused({ triage }: Part): boolean {
+  return triage.questions.every(
+    ({ answer }) => !answer || (saysUnused(answer.notes) && !answer.justification && !answer.checked),
   )
 }
 

@@ -19,6 +19,7 @@ import { type HeldAnswer, listHeldAnswers } from '@/lib/triage/notices/held-answ
 import { listNewerInventories } from '@/lib/triage/notices/newer-inventories'
 import type { StoredNotice } from '@/lib/triage/notices/notices'
 import { worstVerdict } from '@/lib/triage/rules/verdict/assess'
+import { UNUSED } from '@/lib/triage/rules/wording/unused'
 import { answerFlawsAction, startFlawAction } from './actions'
 
 const PAGE_SIZE = 50
@@ -109,8 +110,6 @@ export async function Workspace({
     </>
   )
 }
-
-const UNUSED = { en: 'We do not run this product', zh: '未使用该产品' }
 
 /** A flaw whose answer is held for its run has nothing to ask for the moment. */
 function listOpenFlaws({ flaws }: Grid, row: GridRow, held: HeldAnswer[] = []): OpenFlaw[] {
