@@ -88,6 +88,11 @@ export const models = {
       'The small model gets the verdict and the host counts, without host names. Its text is labelled and follows the computed conclusion.',
       '研判结论和主机数量（不含主机名）会发给轻量模型。所写内容带有标注，列在系统结论之后。',
     ],
+    notices: ['Have the large model read each notice too', '由主模型复核每份通知'],
+    noticesHint: [
+      'It gets the whole text of the notice. It can propose a flaw or a wider range, and never clears a host.',
+      '通知全文会发给主模型。模型只能建议补充漏洞或扩大版本范围，不会排除任何主机。',
+    ],
     summaryCard: ['Model-written summary', '模型撰写的摘要'],
     summaryBy: [
       'Written by {model}; not part of the verdict. A summary of your own takes its place in the report.',
@@ -146,6 +151,7 @@ export const models = {
       plan: ['Planning', '规划'],
       node: ['Model node', '模型节点'],
       code: ['Code', '代码'],
+      notice: ['Reading a notice', '复核通知'],
       summary: ['Summary', '摘要'],
       review: ['Review', '审阅'],
       test: ['Connection test', '连接测试'],

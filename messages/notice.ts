@@ -58,6 +58,31 @@ export const notices = {
       'These affected versions cannot be compared, so no host with that product is ruled out. Write them like “2.0 <= Acme < 2.5”, or remove them.',
       '以下受影响版本无法比对，因此不排除使用该产品的主机。请改写为“2.0 <= 产品名 < 2.5”的形式，或将其删除。',
     ],
+    byModel: {
+      title: ['Second reading, by the model {model}', '模型 {model} 的复核结果'],
+      hint: [
+        'Nothing here counts until you add it. A range that you add rules out no host until you have checked it.',
+        '以下内容经您添加后才生效。添加的版本范围在您核对之前，不排除任何主机。',
+      ],
+      nothing: ['It found no vulnerability that it could quote.', '模型未读出有原文依据的漏洞。'],
+      waiting: [
+        'The model {model} is reading it too. You need not wait.',
+        '模型 {model} 正在复核，您无需等待。',
+      ],
+      failed: [
+        'The model gave no second reading. What the rules read stands.',
+        '模型未能完成复核，规则读取的内容不受影响。',
+      ],
+      discarded: [
+        '{count, plural, one {# value was} other {# values were}} discarded: not in the passage quoted, or not a range.',
+        '{count, plural, other {有 # 项内容缺少原文依据或无法比对，已舍弃。}}',
+      ],
+      ours: ['In the table above', '上表中的版本'],
+      theirs: ['The model read', '模型读出的版本'],
+      unlisted: ['Not listed', '未列出该漏洞'],
+      covered: ['Covered', '已包含'],
+      addFlaw: ['Triage this too', '一并排查'],
+    },
     perLine: ['one a line', '每行一项'],
     fixedIn: ['Fixed in', '修复版本'],
     conditions: ['Conditions', '利用条件'],

@@ -15,6 +15,7 @@ import { Pager } from '@/components/ui/pager'
 import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { SAMPLES } from '@/lib/evidence/intel/samples'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
+import { findSecondReader } from '@/lib/evidence/notices/by-model/ask'
 import { hasRole } from '@/lib/platform/accounts/roles'
 import { listOpenQuestions } from '@/lib/triage/inbox/list'
 import { getOverview } from '@/lib/triage/overview/overview'
@@ -42,6 +43,7 @@ export default async function HomePage({ searchParams }: QueryProps): Promise<Re
         <StartTriage
           actions={{ start: startTriageAction, readPasted: readPastedAction, confirm: startNoticeAction }}
           inventories={await listInventories()}
+          model={(await findSecondReader())?.model ?? null}
           samples={triages.total > 0 ? [] : SAMPLES.map(({ id }) => id)}
         />
       ) : (

@@ -81,7 +81,7 @@ export const MODELS = {
     run: ({ actor, params }) => testModel(actor, params.id),
   }),
   chooseModels: operation('PATCH /models/choices', {
-    summary: 'Choose the large and the small model, and whether triages get a model-written summary',
+    summary: 'Choose the large and the small model, and whether they write summaries and read notices',
     access: 'admin',
     body: passedJson({ schema: choicesSchema, example: { summary: true } }),
     run: ({ actor, body }) => chooseModels(actor, body),

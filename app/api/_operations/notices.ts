@@ -7,6 +7,7 @@ import { correctNotice } from '@/lib/triage/notices/correct-notice'
 import { correctionSchema } from '@/lib/triage/notices/correction'
 import { buildGrid } from '@/lib/triage/notices/grid'
 import { addNotice, getNotice, getNoticeFile } from '@/lib/triage/notices/notices'
+import { addSecondReading } from '@/lib/triage/notices/second-reading'
 import { startNotice } from '@/lib/triage/notices/start-notice'
 import { passedObject, upload } from '../_shared/body'
 import { DOCX } from '../_shared/download'
@@ -35,6 +36,14 @@ export const NOTICES = {
       }))
       return { ...notice, flaws }
     },
+  }),
+  addSecondReading: operation('POST /notices/{id}/second-reading', {
+    summary: 'Have the model read an unconfirmed notice too',
+    details: `It is kept as \`reading.byModel\`, and changes no \`proposal\`. It is null with no model.
+      One of its lines in a flaw’s \`versions\` is \`unread\`, and clears no host until it is settled.`,
+    access: 'analyst',
+    errors: ['prompt-too-long', 'reply-not-json', 'reply-off-schema'],
+    run: async ({ actor, params }) => ({ byModel: await addSecondReading(actor, params.id) }),
   }),
   startNotice: operation('POST /notices/{id}/start', {
     summary: 'Confirm a notice, and start a triage for each of its flaws',

@@ -11,10 +11,12 @@ import type { ModelInfo } from '@/lib/platform/models/types'
 export function ModelChoicesCard({
   models,
   summary,
+  notices,
   save,
 }: {
   models: ModelInfo[]
   summary: boolean
+  notices: boolean
   save: (choices: unknown) => Promise<Outcome>
 }): ReactNode {
   const t = useTranslations()
@@ -22,8 +24,8 @@ export function ModelChoicesCard({
   return (
     <Card title={t('models.uses')}>
       <ActionForm
-        action={({ large = null, small = null, summary }) =>
-          save({ large, small, summary: summary !== undefined })
+        action={({ large = null, small = null, summary, notices }) =>
+          save({ large, small, summary: summary !== undefined, notices: notices !== undefined })
         }
         done={t('common.saved')}
       >
@@ -45,6 +47,10 @@ export function ModelChoicesCard({
         <div className="space-y-1">
           <Checkbox name="summary" label={t('models.summary')} defaultChecked={summary} />
           <p className="pl-6 text-muted text-xs">{t('models.summaryHint')}</p>
+        </div>
+        <div className="space-y-1">
+          <Checkbox name="notices" label={t('models.notices')} defaultChecked={notices} />
+          <p className="pl-6 text-muted text-xs">{t('models.noticesHint')}</p>
         </div>
       </ActionForm>
     </Card>

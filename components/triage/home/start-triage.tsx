@@ -35,10 +35,13 @@ export function StartTriage({
   actions,
   inventories: stored,
   samples,
+  model,
 }: {
   actions: Actions
   inventories: InventorySummary[]
   samples: string[]
+  /** The name of the model that reads notices too. */
+  model: string | null
 }): ReactNode {
   const t = useTranslations('home')
   const router = useRouter()
@@ -109,6 +112,7 @@ export function StartTriage({
         {review.current ? (
           <OpenReview
             review={review}
+            model={model}
             onConfirm={(id, confirmation) =>
               choice.save(() => actions.confirm(id, { ...confirmation, inventoryIds }))
             }

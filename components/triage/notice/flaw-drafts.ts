@@ -1,3 +1,4 @@
+import type { NoticeReading } from '@/lib/evidence/notices/read/reading'
 import type { Flaw } from '@/lib/triage/notices/confirmation'
 
 /** A flaw while it is being confirmed or corrected. */
@@ -30,6 +31,12 @@ export function toDraft(flaw: Flaw, places: Pick<FlawDraft, 'key' | 'read' | 'fr
 
 export function toFlaw({ key: _key, read: _read, from: _from, ids, ...flaw }: FlawDraft): Flaw {
   return { ...flaw, ids: ids.split(/[\s,，、;；]+/).filter(Boolean) }
+}
+
+/** With a flaw that the rules did not read. */
+export function withAdded(drafts: FlawDraft[], flaw: Flaw, { flaws }: NoticeReading): FlawDraft[] {
+  const key = Math.max(flaws.length, ...drafts.map((each) => each.key + 1))
+  return [...drafts, toDraft(flaw, { key, read: [], from: [] })]
 }
 
 export function listReadPlaces({ read, key }: FlawDraft): number[] {

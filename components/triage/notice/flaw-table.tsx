@@ -6,7 +6,7 @@ import { cn } from '@/components/ui/cn'
 import { ScrollBox } from '@/components/ui/scroll-box'
 import type { NoticeReading } from '@/lib/evidence/notices/read/reading'
 import { findLookalikes, LIKENESSES, mergeFlaws } from '@/lib/triage/notices/merge-flaws'
-import { BLANK_FLAW, type FlawDraft, listReadPlaces, toDraft, toFlaw } from './flaw-drafts'
+import { BLANK_FLAW, type FlawDraft, listReadPlaces, toDraft, toFlaw, withAdded } from './flaw-drafts'
 import { FLAW_CELL, FlawRow } from './flaw-row'
 
 /** The flaws of a notice, a row each, to correct, merge, drop and add to. */
@@ -62,11 +62,6 @@ export function FlawTable({
     )
   }
 
-  function add(): void {
-    const key = Math.max(reading.flaws.length, ...drafts.map((each) => each.key + 1))
-    change([...drafts, toDraft(BLANK_FLAW, { key, read: [], from: [] })])
-  }
-
   return (
     <div className="space-y-2">
       <ScrollBox className="rounded-md border">
@@ -108,7 +103,7 @@ export function FlawTable({
         </table>
       </ScrollBox>
       <div className="flex flex-wrap items-start gap-x-3 gap-y-2">
-        <Button size="small" onClick={add}>
+        <Button size="small" onClick={() => change(withAdded(drafts, BLANK_FLAW, reading))}>
           <Plus />
           {t('notices.addFlaw')}
         </Button>

@@ -15,7 +15,9 @@ import type { NewNotice } from '@/lib/triage/notices/notices'
 import { BLANK_FLAW, type FlawDraft, listReadPlaces, toDraft, toFlaw } from './flaw-drafts'
 import { FlawTable } from './flaw-table'
 import { HeadFields, readHead, useHeadValues } from './head-fields'
+import { SecondReading } from './second-reading'
 import { reviewDrafts } from './use-review'
+import { useSecondReader } from './use-second-reader'
 
 function draftFlaws({ flaws }: NoticeReading, typed: FormValues): FlawDraft[] {
   return (flaws.length > 0 ? flaws.map(flawOf) : [BLANK_FLAW]).map((flaw, key) => {
@@ -34,13 +36,16 @@ function takeFocus(heading: HTMLElement | null): void {
 
 /** What was read from a notice, to correct and confirm. */
 export function NoticeReview({
-  notice: { id, fileName, text, reading, proposal },
+  notice: { id, fileName, text, reading: byRules, proposal },
+  model,
   typed,
   onConfirm,
   onDiscard,
   children,
 }: {
   notice: NewNotice
+  /** The name of the model that reads notices too. */
+  model: string | null
   /** Details that the analyst had already entered, which stand. */
   typed: FormValues
   onConfirm: (confirmation: { notice: object; flaws: object[] }) => Promise<Outcome>
@@ -49,8 +54,10 @@ export function NoticeReview({
 }): ReactNode {
   const t = useTranslations('notices')
   const say = usePhrase()
+  const reader = useSecondReader(id, byRules.byModel, model)
+  const reading = useMemo(() => ({ ...byRules, byModel: reader.byModel }), [byRules, reader.byModel])
   const edited = useDraft<FlawDraft[]>(reviewDrafts(id).flaws)
-  const asRead = useMemo(() => draftFlaws(reading, typed), [reading, typed])
+  const asRead = useMemo(() => draftFlaws(byRules, typed), [byRules, typed])
   const drafts = edited.value ?? asRead
   const head = {
     ...useHeadValues(proposal.notice),
@@ -92,6 +99,12 @@ export function NoticeReview({
         sent={sent}
         reading={reading}
         text={text}
+        onChange={(next) => edited.update(() => next)}
+      />
+      <SecondReading
+        reader={reader}
+        drafts={drafts}
+        reading={reading}
         onChange={(next) => edited.update(() => next)}
       />
       {children}

@@ -27,10 +27,12 @@ function LateReview(props: ComponentProps<typeof NoticeReview>): ReactNode {
 /** The notice whose turn it is, or why it can no longer be confirmed. */
 export function OpenReview({
   review,
+  model,
   onConfirm,
   children,
 }: {
   review: Review
+  model: string | null
   onConfirm: (noticeId: string, confirmation: object) => Promise<Outcome>
   children: ReactNode
 }): ReactNode {
@@ -42,6 +44,7 @@ export function OpenReview({
       <LateReview
         key={id}
         notice={notice}
+        model={model}
         typed={typed}
         onConfirm={(confirmation) => review.confirm(() => onConfirm(id, confirmation))}
         onDiscard={review.close}

@@ -66,7 +66,8 @@ export function gatherEvidence(intelligence: Intelligence | null, facts: TypedFa
       zh: `KEV目录列出了${name}，但未给出版本，需核对。`,
     })
   }
-  if (claims.length === 0) {
+  // Ranges that are still in doubt may be about another product than the name is.
+  if (claims.length === 0 || (sourced.length === 0 && !facts.product && unsettled.length > 0)) {
     const reason = {
       en: "The flaw's name mentions this product, but there are no affected versions to compare. Check with the vendor.",
       zh: '漏洞名称提到了该产品，但没有可比对的受影响版本，需核对。',

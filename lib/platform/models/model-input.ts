@@ -77,4 +77,5 @@ export const choicesSchema = z.strictObject({
   large: z.string().nullish(),
   small: z.string().nullish(),
   summary: z.boolean().optional(),
+  notices: z.boolean().optional(),
 })

@@ -17,6 +17,8 @@ const modelChoicesSchema = z.object({
   small: z.string().nullable(),
   /** Whether `vuln-triage` has a model write a summary. */
   summary: z.boolean(),
+  /** Whether the large model reads notices too. It does unless this is false. */
+  notices: z.boolean().optional(),
 })
 export type ModelChoices = z.infer<typeof modelChoicesSchema>
 

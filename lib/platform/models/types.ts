@@ -15,6 +15,7 @@ export const SIZE_FOR = {
   plan: 'large',
   node: 'large',
   code: 'large',
+  notice: 'large',
   summary: 'small',
   review: 'small',
   test: 'small',

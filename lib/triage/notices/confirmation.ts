@@ -153,7 +153,25 @@ export function findUnread(flaw: Flaw, reading: NoticeReading): Passage[] {
     .filter(({ flaws }) => !flaws || !isKnown || flaws.some((place) => places.includes(place)))
     .map(({ flaws: _, ...passage }) => passage)
   const claims = claimsOfTyped({ ...flaw, unaffected: resolveUnaffected(flaw, reading) }, [''])
-  return [...new Map(findUnsettled(passages, claims).map((each) => [each.text, each])).values()]
+  const unsettled = [...findUnsettled(passages, claims), ...listUnchecked(flaw, reading)]
+  return [...new Map(unsettled.map((each) => [each.text, each])).values()]
+}
+
+/** A range also says where the affected versions end, so one from a model clears nobody until it is checked. */
+function listUnchecked(flaw: Flaw, reading: NoticeReading): Passage[] {
+  const byRules = locateFlaw(flaw, reading).flatMap((place) => reading.flaws[place]?.versions ?? [])
+  const lines = flaw.versions?.split(/[\n\r;；]/).map((line) => line.trim()) ?? []
+  return (reading.byModel?.flaws ?? [])
+    .flatMap(({ versions }) => versions)
+    .filter(({ value }) => lines.includes(value) && !byRules.some((each) => each.value === value))
+    .map(({ value, passage }) => {
+      const note = {
+        en: `A model read “${value}” from “${passage}”. Check it, and that no other version is affected.`,
+        zh: `“${value}”由模型从“${passage}”读出。请核对，并确认没有其他受影响版本。`,
+      }
+      return { text: note.en, marks: [], note }
+    })
+    .filter(({ text }) => !flaw.settled?.includes(text))
 }
 
 function resolveUnaffected(flaw: Flaw, reading: NoticeReading): string | null {

@@ -12,7 +12,7 @@ export const generateMetadata = settingsTitle('models')
 
 export default adminPage('models', async (actor) => {
   const t = await getTranslations()
-  const [models, { summary }, status] = await Promise.all([
+  const [models, { summary, notices = true }, status] = await Promise.all([
     listModels(actor),
     choicesSetting.get(),
     catalogStatus(actor),
@@ -31,7 +31,12 @@ export default adminPage('models', async (actor) => {
         }}
       />
       {(models.length > 0 || summary) && (
-        <ModelChoicesCard models={models} summary={summary} save={actions.chooseModelsAction} />
+        <ModelChoicesCard
+          models={models}
+          summary={summary}
+          notices={notices}
+          save={actions.chooseModelsAction}
+        />
       )}
       <CatalogCard status={status} refresh={actions.refreshCatalogAction} />
     </>

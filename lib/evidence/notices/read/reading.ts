@@ -41,6 +41,17 @@ const noticePassageSchema = passageSchema.extend({
 })
 export type NoticePassage = z.infer<typeof noticePassageSchema>
 
+const modelFlawSchema = flawReadingSchema.pick({ ids: true, name: true, versions: true })
+export type ModelFlaw = z.infer<typeof modelFlawSchema>
+
+const modelReadingSchema = z.object({
+  model: z.string(),
+  flaws: z.array(modelFlawSchema),
+  /** How many of its values the notice's words did not bear out. */
+  discarded: z.number(),
+})
+export type ModelReading = z.infer<typeof modelReadingSchema>
+
 export const noticeReadingSchema = z.object({
   issuer: foundText.nullable(),
   title: foundText.nullable(),
@@ -57,5 +68,7 @@ export const noticeReadingSchema = z.object({
   passages: z.array(noticePassageSchema),
   /** What was not read, or was read by an assumption. */
   notes: z.array(phraseSchema),
+  /** What a model read. It only proposes. */
+  byModel: modelReadingSchema.optional(),
 })
 export type NoticeReading = z.infer<typeof noticeReadingSchema>
