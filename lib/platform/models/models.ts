@@ -33,6 +33,7 @@ export const choicesSetting = jsonSetting('model-choices', modelChoicesSchema, {
   large: null,
   small: null,
   summary: false,
+  notices: true,
 })
 
 /** Oldest first. Until the admin chooses, the oldest is the large model, and the large one is the small one too. */
