@@ -9,8 +9,8 @@ export const home = {
     start: ['Start', '开始排查'],
     choose: ['Choose files', '选择文件'],
     drop: [
-      'Or drop a notice (PDF, DOCX, HTML, mail) and asset files here.',
-      '也可将通知（PDF、DOCX、HTML、邮件）和资产文件拖到此处。',
+      'Or drop a notice (PDF, OFD, Word, mail, zip, a scan) and asset files here.',
+      '也可将通知（PDF、OFD、Word、邮件、压缩包、扫描件）和资产文件拖到此处。',
     ],
     reading: ['Reading {name}…', '正在读取 {name}…'],
     oneNotice: [

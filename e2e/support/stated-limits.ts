@@ -148,6 +148,12 @@ export const STATED_LIMITS: StatedLimit[] = [
     /unpacks/,
     (size) => upload('/notices', declaring(size, { 'word/media/a.png': 'a' })),
   ],
+  [
+    'notice zip unpacked',
+    40 * MB,
+    /unpacks/,
+    (size) => upload('/notices', declaring(size, { 'OFD.xml': 'a' })),
+  ],
   ['assistant file', 20 * MB, /20 MB/, (size, { at }) => upload(`${at.conversation}/files`, spaces(size))],
   [
     'assistant file characters',

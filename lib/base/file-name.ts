@@ -10,3 +10,8 @@ export function slugOf(text: string): string {
 export function storableFileName(name: string): string {
   return name.toWellFormed().replace(/\p{Cc}/gu, '\uFFFD')
 }
+
+/** What systems and spreadsheets leave in a folder. */
+export function isLitter(path: string): boolean {
+  return /(^|\/)(|\.DS_Store|Thumbs\.db|desktop\.ini|(\._|~\$|\.~)[^/]*)$/i.test(path)
+}

@@ -17,7 +17,8 @@ import { languageQuery } from '../_shared/query'
 export const NOTICES = {
   readNotice: operation('POST /notices', {
     summary: 'Read a notice and keep it, without starting anything',
-    details: 'PDF, DOCX, HTML, mail or text. Each value of `reading` comes with its passage.',
+    details:
+      'PDF, OFD, Word, WPS, HTML, mail, text, a workbook of flaws, or a zip of these. Each value of `reading` comes with its passage.',
     access: 'analyst',
     body: upload(NOTICE_LIMITS.fileBytes),
     errors: ['notice-damaged', 'notice-empty', 'notice-encrypted', 'notice-scanned', 'notice-unsupported'],

@@ -177,7 +177,15 @@ export function InventoryChoice({
 }
 
 /** Spares these an upload. Any other file is told from its content, by the server. */
-const ASSET_FILE = /\.(csv|tsv|xlsx?|xlsm|et|json|xml|nessus)$/i
+const ASSET_FILE = /\.(csv|tsv|json|xml|nessus)$/i
+/** A larger workbook is an inventory, and is spared being read twice. */
+const LARGEST_FLAW_LIST = 2 * 1024 ** 2
+/** It may list flaws. If it does not, the inventory's preview says what else is wrong with it. */
+const WORKBOOK = /\.(xlsx?|xlsm|et)$/i
+
+function isAssetFile({ name, size }: File): boolean {
+  return ASSET_FILE.test(name) || (WORKBOOK.test(name) && size > LARGEST_FLAW_LIST)
+}
 
 interface DroppedFiles {
   /** The name of the file that is being read. */
@@ -201,14 +209,18 @@ function useDroppedFiles(onNotice: (notice: NewNotice) => void): DroppedFiles {
   async function take(files: File[]): Promise<void> {
     setFailures([])
     setSurplus([])
-    setAssets((queue) => [...queue, ...files.filter(({ name }) => ASSET_FILE.test(name))])
+    setAssets((queue) => [...queue, ...files.filter(isAssetFile)])
     let hasNotice = false
-    for (const file of files.filter(({ name }) => !ASSET_FILE.test(name))) {
+    for (const file of files.filter((each) => !isAssetFile(each))) {
       setReading(file.name)
       const outcome = await upload<NewNotice>('/api/v1/notices', file)
       if (outcome.ok && hasNotice) setSurplus((names) => [...names, file.name])
       else if (outcome.ok) onNotice(outcome.value)
-      else if (outcome.code === 'asset-file') setAssets((queue) => [...queue, file])
+      else if (
+        outcome.code === 'asset-file' ||
+        (WORKBOOK.test(file.name) && outcome.code !== 'notice-too-large')
+      )
+        setAssets((queue) => [...queue, file])
       else setFailures((all) => [...all, { name: file.name, failure: outcome }])
       hasNotice ||= outcome.ok
     }

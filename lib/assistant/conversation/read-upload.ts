@@ -28,8 +28,8 @@ const MOST = NOTICE_LIMITS.characters.toLocaleString('en')
 const UNSUPPORTED: Refusal = [
   'file-unsupported',
   {
-    en: 'The assistant reads text, PDF, DOCX and HTML files. Save this one as one of those, or a spreadsheet as CSV.',
-    zh: '助手可读取文本、PDF、DOCX 和 HTML 文件。请另存为上述格式；电子表格请另存为 CSV。',
+    en: 'The assistant reads text, PDF, OFD, Word and HTML files. Save this one as one of those, or a spreadsheet as CSV.',
+    zh: '助手可读取文本、PDF、OFD、Word 和 HTML 文件。请另存为上述格式；电子表格请另存为 CSV。',
   },
 ]
 /** The reader's own words for these are about notices. */

@@ -1,9 +1,8 @@
-import { posix } from 'node:path'
 import { buffer as gather } from 'node:stream/consumers'
 import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl'
 import { decodeText } from '@/lib/base/decode-text'
 import { AppError } from '@/lib/base/errors'
-import { storableFileName } from '@/lib/base/file-name'
+import { isLitter, storableFileName } from '@/lib/base/file-name'
 import { formatBytes } from '@/lib/base/limits'
 import { FORM_LIMITS } from './returned'
 
@@ -15,8 +14,6 @@ export interface DroppedFile {
 /** `bytes` is `null` for what a zip holds but does not give up. */
 export type UnpackedFile = DroppedFile | { fileName: string; bytes: null }
 
-/** What systems and spreadsheets leave in a folder. */
-const LITTER = /^(|\.DS_Store|Thumbs\.db|desktop\.ini|(\._|~\$|\.~).*)$/i
 /** A unit may zip its form, and the lead zip those. */
 const DEEPEST = 3
 
@@ -55,7 +52,7 @@ async function openArchive(bytes: Uint8Array): Promise<{ zip: ZipFile; entries: 
     for await (const entry of zip.eachEntry()) {
       const name = nameEntry(entry)
       if (/^(\[Content_Types\]\.xml|xl\/workbook\.xml|mimetype|OFD\.xml)$/i.test(name)) return null
-      if (!name.endsWith('/') && !LITTER.test(posix.basename(name))) entries.push(entry)
+      if (!name.endsWith('/') && !isLitter(name)) entries.push(entry)
       if (entries.length > FORM_LIMITS.files) throw tooMany()
     }
     return { zip, entries }

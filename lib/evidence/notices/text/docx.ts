@@ -1,13 +1,13 @@
-import { finished } from 'node:stream/promises'
-import { strFromU8, strToU8, type Unzipped, unzipSync, zipSync } from 'fflate'
+import { strFromU8, strToU8, zipSync } from 'fflate'
 import mammoth from 'mammoth'
-import { type Entry, fromBufferPromise } from 'yauzl'
 import { isAppError } from '@/lib/base/errors'
 import { readPage } from './html'
 import { type NoticeText, PICTURES } from './notice-text'
-import { assetFile, damaged, NOTICE_LIMITS, scanned, unpacksTooLarge, unsupported } from './refusals'
+import { damaged, NOTICE_LIMITS, scanned, unpacksTooLarge } from './refusals'
+import type { ZipEntry } from './zip'
 
-const MOST_PARTS = 5000
+type Parts = Record<string, Uint8Array>
+
 const [OPENING, SLASH] = [0x3c, 0x2f]
 /** The converter holds the XML as a tree, at many times its size. */
 const MARKUP_WEIGHT = 4
@@ -15,10 +15,9 @@ const MARKUP_WEIGHT = 4
 /** The converter drops these breaks, which would run two versions into one. */
 const LOST_BREAK = /<w:cr\b[^>]*\/>|<w:br [^>]*\/>/g
 
-export async function docxText(bytes: Buffer): Promise<NoticeText> {
+export async function docxText(entries: ZipEntry[]): Promise<NoticeText> {
   try {
-    await checkPackage(bytes)
-    const parts = unzipSync(bytes)
+    const parts = await unpack(entries)
     checkElements(parts)
     const convertImage = mammoth.images.imgElement(async () => ({ src: '' }))
     const { value } = await mammoth.convertToHtml(
@@ -34,7 +33,7 @@ export async function docxText(bytes: Buffer): Promise<NoticeText> {
 }
 
 /** The converter takes over a kilobyte for each, however short it is. */
-function checkElements(parts: Unzipped): void {
+function checkElements(parts: Parts): void {
   let count = 0
   for (const [name, xml] of Object.entries(parts)) {
     if (!/\.(xml|rels)$/i.test(name)) continue
@@ -45,7 +44,7 @@ function checkElements(parts: Unzipped): void {
 }
 
 /** The converter leaves out equations, diagrams, comments, footers and inserted documents without a word. */
-function hasLostNumbers(parts: Unzipped, html: string): boolean {
+function hasLostNumbers(parts: Parts, html: string): boolean {
   const DOTTED = /\d+(?:\.\d+)*/g
   const kept = new Set(html.match(DOTTED))
   return Object.entries(parts).some(([name, content]) => {
@@ -63,7 +62,7 @@ function hasLostNumbers(parts: Unzipped, html: string): boolean {
   })
 }
 
-function withPlainBreaks(unzipped: Unzipped): Buffer {
+function withPlainBreaks(unzipped: Parts): Buffer {
   const parts = Object.entries(unzipped).map(([name, content]) => [
     name,
     /^word\/[^/]+\.xml$/.test(name) ? strToU8(strFromU8(content).replace(LOST_BREAK, '<w:br/>')) : content,
@@ -71,22 +70,13 @@ function withPlainBreaks(unzipped: Unzipped): Buffer {
   return Buffer.from(zipSync(Object.fromEntries(parts), { level: 0 }))
 }
 
-async function checkPackage(bytes: Buffer): Promise<void> {
-  const zip = await fromBufferPromise(bytes)
-  if (zip.entryCount > MOST_PARTS) throw unpacksTooLarge()
-  const entries: Entry[] = []
-  for await (const entry of zip.eachEntry()) entries.push(entry)
-  const has = (name: RegExp): boolean => entries.some(({ fileName }) => name.test(fileName))
-  if (has(/^xl\//)) throw assetFile()
-  if (has(/^OFD\.xml$/i)) throw unsupported({ en: 'an OFD file', zh: ' OFD 版式文件' })
-  if (!has(/^word\//))
-    throw unsupported({ en: 'an archive or another kind of document', zh: '压缩包或其他类型的文档' })
-  const size = entries.reduce(
-    (sum, { fileName, uncompressedSize }) =>
-      sum + uncompressedSize * (/^word\/media\//.test(fileName) ? 1 : MARKUP_WEIGHT),
+async function unpack(entries: ZipEntry[]): Promise<Parts> {
+  const weight = entries.reduce(
+    (sum, { name, size }) => sum + size * (name.startsWith('word/media/') ? 1 : MARKUP_WEIGHT),
     0,
   )
-  if (size > NOTICE_LIMITS.unpackedBytes) throw unpacksTooLarge()
-  // Reading each part stops as soon as it outgrows the size that it declared.
-  for (const entry of entries) await finished((await zip.openReadStreamPromise(entry)).resume())
+  if (weight > NOTICE_LIMITS.unpackedBytes) throw unpacksTooLarge()
+  const parts: [string, Buffer][] = []
+  for (const { name, read } of entries) parts.push([name, await read()])
+  return Object.fromEntries(parts)
 }

@@ -132,9 +132,11 @@ test.each([
   ['half a PDF', () => noticePdf().subarray(0, 300), 'notice-damaged'],
   ['half a DOCX', () => zip('word/document.xml').subarray(0, 60), 'notice-damaged'],
   ['a DOCX that understates its size', understated, 'notice-damaged'],
-  ['.doc or .wps', () => OLE, 'notice-unsupported'],
-  ['.ofd', () => zip('OFD.xml'), 'notice-unsupported'],
-  ['a workbook', () => zip('xl/workbook.xml'), 'asset-file'],
+  ['the start of an old Office file', () => OLE, 'notice-unsupported'],
+  ['half a .doc', () => Buffer.concat([OLE, Buffer.from('WordDocument', 'utf16le')]), 'notice-damaged'],
+  ['an OFD with no document', () => zip('OFD.xml'), 'notice-damaged'],
+  ['a workbook with no sheets', () => zip('xl/workbook.xml'), 'notice-damaged'],
+  ['an empty zip', () => Buffer.from(zipSync({})), 'notice-empty'],
   ['a list of hosts', () => Buffer.from('主机名\t软件\nweb\tnginx'), 'asset-file'],
   ['a zip bomb', () => zip('word/document.xml', new Uint8Array(11e6)), 'notice-too-large'],
   ['a PDF bomb', () => pdfOf([deflateSync(Buffer.alloc(43e6), { level: 1 })]), 'notice-too-large'],
@@ -143,4 +145,17 @@ test.each([
   ['nothing', () => Buffer.from(' \n'), 'notice-empty'],
 ])('%s is refused by name', async (_, make, code) => {
   await expect(extractText(make())).rejects.toMatchObject({ code })
+})
+
+test.each([
+  ['Rar!\x1a\x07\x01', /RAR archive.*Unpack/],
+  ['7z\xbc\xaf\x27\x1c', /7z archive/],
+  ['\x1f\x8b\x08', /gzip/],
+  ['\0\0\0\x18ftypheic', /HEIC.*JPEG/],
+  ['{\\rtf1', /RTF/],
+  ['<?xml version="1.0"?><?mso-application progid="Word.Document"?>', /Word XML/],
+  [`${OLE.toString('latin1')}${Buffer.from('__substg1.0_', 'utf16le')}`, /Outlook.*\.eml/],
+  [zip('[Content_Types].xml').toString('latin1'), /presentation/],
+])('a format that is not read is named (%#)', async (start, message) => {
+  await expect(extractText(Buffer.from(start, 'latin1'))).rejects.toThrow(message)
 })

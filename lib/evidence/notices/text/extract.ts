@@ -1,43 +1,63 @@
 import { decodeText } from '@/lib/base/decode-text'
 import { AppError } from '@/lib/base/errors'
 import { formatBytes } from '@/lib/base/limits'
-import type { NoticeText } from './notice-text'
-import { assetFile, encrypted, NOTICE_LIMITS, scanned, tooLarge, unsupported } from './refusals'
+import { archiveText, type ReadEnclosed } from './enclosed'
+import { type NoticeText, PICTURES } from './notice-text'
+import { refuseOtherFormats } from './other-formats'
+import {
+  assetFile,
+  encrypted,
+  NOTICE_LIMITS,
+  scanned,
+  tooLarge,
+  tooManyEnclosed,
+  unsupported,
+} from './refusals'
 import { tidy, unwrap } from './tidy'
+import { openZip, type Room } from './zip'
 
 const PICTURE = /^(\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP)/s
-/** A mail that was forwarded as an attachment still has its own attachments read. */
-const DEEPEST_MAIL = 2
 const HTML_START =
   /^\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|div|p|h\d|table|section|article|span|style|script)\b/i
 
+/** What is left of the limits, for a notice and all the files in it. */
+interface Intake extends Room {
+  files: number
+}
+
 /** The format is told from the content, since mail and chat programs rename files. */
-export async function extractText(file: Uint8Array, depth = 0): Promise<NoticeText> {
+export function extractText(file: Uint8Array): Promise<NoticeText> {
+  return readFile(file, { bytes: NOTICE_LIMITS.unpackedBytes, files: NOTICE_LIMITS.enclosedFiles }, 0)
+}
+
+async function readFile(file: Uint8Array, intake: Intake, depth: number): Promise<NoticeText> {
   if (file.length > NOTICE_LIMITS.fileBytes) {
     const limit = formatBytes(NOTICE_LIMITS.fileBytes)
     throw tooLarge({ en: `The notice is over the limit of ${limit}.`, zh: `通知超过 ${limit} 的上限。` })
   }
-  const found = await byFormat(Buffer.from(file.buffer, file.byteOffset, file.length), depth)
+  const readEnclosed: ReadEnclosed = async ({ read }) => {
+    if (depth >= NOTICE_LIMITS.enclosedLevels || --intake.files < 0) throw tooManyEnclosed()
+    return readFile(await read(), intake, depth + 1)
+  }
+  const found = await byFormat(Buffer.from(file.buffer, file.byteOffset, file.length), intake, readEnclosed)
   if (found.text.length > NOTICE_LIMITS.characters) {
     const limit = NOTICE_LIMITS.characters.toLocaleString('en')
     throw tooLarge({ en: `The notice has more than ${limit} characters.`, zh: `通知超过 ${limit} 字。` })
   }
   const text = tidy(found.format === 'text' ? unwrap(found.text) : found.text)
   if (text !== '') return { ...found, text }
+  if (found.gaps.includes(PICTURES)) throw scanned()
   throw new AppError('notice-empty', { en: 'The notice is empty.', zh: '通知内容为空。' })
 }
 
-async function byFormat(bytes: Buffer, depth: number): Promise<NoticeText> {
+async function byFormat(bytes: Buffer, intake: Intake, readEnclosed: ReadEnclosed): Promise<NoticeText> {
   const head = bytes.toString('latin1', 0, 1024)
-  if (head.startsWith('PK\x03\x04')) return (await import('./docx')).docxText(bytes)
-  if (/(^|[\n\xbf])%PDF-\d/.test(head)) return (await import('./pdf')).pdfText(bytes)
-  if (head.startsWith('\xd0\xcf\x11\xe0')) throw oldOfficeFile(bytes)
+  if (['PK\x03\x04', 'PK\x05\x06'].includes(head.slice(0, 4))) return zippedText(bytes, intake, readEnclosed)
+  if (head.startsWith('\xd0\xcf\x11\xe0')) return oldOfficeText(bytes)
   if (PICTURE.test(head)) throw scanned()
-  if (head.startsWith('{\\rtf')) throw unsupported({ en: 'an RTF file', zh: ' RTF 文件' })
-  if (isMail(bytes)) {
-    const readFile = depth < DEEPEST_MAIL ? (file: Uint8Array) => extractText(file, depth + 1) : null
-    return (await import('./mail')).mailText(bytes, readFile)
-  }
+  refuseOtherFormats(head)
+  if (isMail(bytes)) return (await import('./mail')).mailText(bytes, readEnclosed)
+  if (/(^|[\n\xbf])%PDF-\d/.test(head)) return (await import('./pdf')).pdfText(bytes)
   const text = decodeText(bytes)
   if (/[^\P{Cc}\s]/u.test(text.slice(0, 8)) || text.includes('\0'))
     throw unsupported({ en: 'a binary file', zh: '二进制文件' })
@@ -68,14 +88,36 @@ function isMail(bytes: Buffer): boolean {
   )
 }
 
-/** Password-protected DOCX files use the old container too. */
-function oldOfficeFile(bytes: Buffer): AppError {
-  if (bytes.includes('EncryptedPackage', 0, 'utf16le')) return encrypted()
-  if (bytes.includes('Workbook', 0, 'utf16le') && !bytes.includes('WordDocument', 0, 'utf16le'))
-    return assetFile()
-  return unsupported({
-    en: 'an old Word or WPS file (.doc, .wps)',
-    zh: '旧版 Word 或 WPS 文件（.doc、.wps）',
+async function zippedText(bytes: Buffer, room: Room, readEnclosed: ReadEnclosed): Promise<NoticeText> {
+  const entries = await openZip(bytes, room)
+  const has = (part: RegExp): boolean => entries.some(({ name }) => part.test(name))
+  if (has(/^\/?OFD\.xml$/i)) return (await import('./ofd')).ofdText(entries, readEnclosed)
+  if (has(/^word\/[^/]+\.xml$/)) return (await import('./docx')).docxText(entries)
+  if (has(/^xl\/workbook\./))
+    return (await import('./workbook')).workbookText(
+      bytes,
+      has(/^xl\/(media|embeddings|drawings\/|comments)/),
+    )
+  if (has(/^(\[Content_Types\]\.xml|mimetype|META-INF\/MANIFEST\.MF)$/))
+    throw unsupported({ en: 'a presentation or another kind of document', zh: '演示文稿或其他类型的文档' })
+  return archiveText(entries, readEnclosed)
+}
+
+/** One container holds them all, and also a DOCX that has a password. The names of its streams tell which. */
+async function oldOfficeText(bytes: Buffer): Promise<NoticeText> {
+  const has = (stream: string): boolean => bytes.includes(Buffer.from(stream, 'utf16le'))
+  if (has('__substg1.0_'))
+    throw unsupported(
+      { en: 'an Outlook message (.msg)', zh: ' Outlook 邮件（.msg）' },
+      { en: 'Save it as .eml, or drop its attachment.', zh: '请另存为 .eml，或直接上传其附件。' },
+    )
+  if (has('EncryptedPackage')) throw encrypted()
+  if (has('WordDocument')) return (await import('./doc')).docText(bytes)
+  if (has('Workbook'))
+    return (await import('./workbook')).workbookText(bytes, /\x89PNG|JFIF/.test(bytes.toString('latin1')))
+  throw unsupported({
+    en: 'an old Office or WPS file that is cut off, or is no text document',
+    zh: '不完整的或非文字文档的旧版 Office、WPS 文件',
   })
 }
 

@@ -1,20 +1,21 @@
-import PostalMime, { type Attachment } from 'postal-mime'
-import { isAppError } from '@/lib/base/errors'
-import type { Phrase } from '@/lib/base/language'
+import PostalMime from 'postal-mime'
+import { type ReadEnclosed, withEnclosed } from './enclosed'
 import { readPage } from './html'
 import { type NoticeText, PICTURES } from './notice-text'
 import { damaged } from './refusals'
 import { unwrap } from './tidy'
 
-const MOST_ATTACHMENTS = 10
 /** A signature on the mail, a sender's card or an invitation holds no part of a notice. */
 const NO_CONTENT = /pkcs7-signature|pgp-signature|vcard|calendar/
+const LINKED_FILES = /超大附件|云附件/
+const LINKED = {
+  en: 'The mail only links to an attachment, which was not read. Check it for further vulnerabilities and versions.',
+  zh: '邮件中的超大附件或云附件只有链接，未能读取。请核对其中是否还有其他漏洞或版本。',
+}
 
-type ReadFile = (bytes: Uint8Array) => Promise<NoticeText>
-
-/** The subject, the body and then each attachment. Without `readFile` attachments are only named. */
-export async function mailText(bytes: Buffer, readFile: ReadFile | null): Promise<NoticeText> {
-  const mail = await PostalMime.parse(bytes).catch((cause: unknown) => {
+/** The subject, the body and then each attachment. */
+export async function mailText(bytes: Buffer, readEnclosed: ReadEnclosed): Promise<NoticeText> {
+  const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true }).catch((cause: unknown) => {
     throw damaged('mail', cause)
   })
   const page = mail.html ? readPage(mail.html) : null
@@ -30,29 +31,12 @@ export async function mailText(bytes: Buffer, readFile: ReadFile | null): Promis
   const attachments = parts.filter(({ mimeType, related }) => !(related && mimeType.startsWith('image/')))
   // A picture that was pasted into the mail counts wherever it stands, as in a document.
   const isPasted = attachments.length < parts.length || /\ssrc=["']?(cid|data):/i.test(mail.html ?? '')
-  const gaps = isPasted ? [PICTURES] : [...(page?.gaps ?? [])]
-  for (const [place, attachment] of attachments.entries()) {
-    const read = place < MOST_ATTACHMENTS && readFile ? await readAttachment(attachment, readFile) : null
-    const name = attachment.filename ?? attachment.mimeType
-    const about = ({ en, zh }: Phrase): Phrase => ({ en: `${name}: ${en}`, zh: `${name}：${zh}` })
-    texts.push(read?.text)
-    gaps.push(...(read?.gaps.map(about) ?? [unread(name)]))
-  }
-  return { format: 'mail', text: texts.filter(Boolean).join('\n'), gaps }
-}
-
-async function readAttachment({ content }: Attachment, readFile: ReadFile): Promise<NoticeText | null> {
-  try {
-    return await readFile(typeof content === 'string' ? Buffer.from(content) : new Uint8Array(content))
-  } catch (error) {
-    if (isAppError(error)) return null
-    throw error
-  }
-}
-
-function unread(name: string): Phrase {
-  return {
-    en: `The attachment “${name}” could not be read. Check it for further vulnerabilities and versions.`,
-    zh: `附件“${name}”未能读取，请核对其中是否还有其他漏洞或版本。`,
-  }
+  const own = { text: texts.filter(Boolean).join('\n'), gaps: isPasted ? [PICTURES] : (page?.gaps ?? []) }
+  const files = attachments.map(({ filename, mimeType, content }) => ({
+    name: filename ?? mimeType,
+    read: async () => Buffer.from(typeof content === 'string' ? content : new Uint8Array(content)),
+  }))
+  // Mail services keep a large attachment on their own servers, and send only a link.
+  if (LINKED_FILES.test(`${page?.text}${plain}`)) own.gaps.push(LINKED)
+  return { format: 'mail', ...(await withEnclosed(own, files, readEnclosed)) }
 }

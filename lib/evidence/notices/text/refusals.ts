@@ -6,7 +6,12 @@ const MB = 1024 * 1024
 export const NOTICE_LIMITS = {
   fileBytes: 20 * MB,
   unpackedBytes: 40 * MB,
-  /** Of a DOCX. A real one has about one for every 35 bytes of its XML. */
+  /** Of one zip, or a document that is one. */
+  parts: 5000,
+  /** In mails, zips and OFDs: how many are read in all, and how deeply they may be nested. */
+  enclosedFiles: 30,
+  enclosedLevels: 3,
+  /** Of a DOCX or an OFD. A real one has about one for every 35 bytes of its XML. */
   elements: 300_000,
   pages: 200,
   characters: 300_000,
@@ -43,10 +48,18 @@ export function nestedTooDeeply(): AppError {
   return tooLarge({ en: 'The document is nested too deeply to read.', zh: '文档嵌套层级过深，无法读取。' })
 }
 
+export function tooManyEnclosed(): AppError {
+  const { enclosedFiles, enclosedLevels } = NOTICE_LIMITS
+  return tooLarge({
+    en: `Only ${enclosedFiles} enclosed files are read, up to ${enclosedLevels} levels deep.`,
+    zh: `最多读取 ${enclosedFiles} 个附件，嵌套不超过 ${enclosedLevels} 层。`,
+  })
+}
+
 export function damaged(format: string, cause: unknown): AppError {
   const message = {
     en: `This ${format} file is damaged or incomplete. Download it again, or paste its text.`,
-    zh: `该 ${format} 文件已损坏或不完整。请重新下载，或直接粘贴其文字。`,
+    zh: `该 ${format.replace(/, | or /g, '、')} 文件已损坏或不完整。请重新下载，或直接粘贴其文字。`,
   }
   return new AppError('notice-damaged', message, { cause })
 }
@@ -65,10 +78,15 @@ export function scanned(): AppError {
   })
 }
 
-export function unsupported({ en, zh }: Phrase): AppError {
+const SAVE_AS: Phrase = {
+  en: 'Give the notice as PDF, OFD, Word or HTML, or paste its text.',
+  zh: '请将通知另存为 PDF、OFD、Word 或 HTML，或直接粘贴其文字。',
+}
+
+export function unsupported({ en, zh }: Phrase, remedy = SAVE_AS): AppError {
   return new AppError('notice-unsupported', {
-    en: `This is ${en}, which cannot be read as a notice. Give the notice as PDF, DOCX or HTML, or paste its text.`,
-    zh: `这是${zh}，无法作为通知读取。请将通知另存为 PDF、DOCX 或 HTML，或直接粘贴其文字。`,
+    en: `This is ${en}, which cannot be read as a notice. ${remedy.en}`,
+    zh: `这是${zh}，无法作为通知读取。${remedy.zh}`,
   })
 }
 

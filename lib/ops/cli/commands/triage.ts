@@ -8,7 +8,7 @@ export function register(program: Command): void {
     .description('triage a vulnerability and write its report')
     .argument(
       '<text-or-file>',
-      'a vulnerability id, a description, or a notice: PDF, DOCX, HTML, mail or text',
+      'a vulnerability id, a description, or a notice: PDF, OFD, Word, HTML, mail, zip, a scan or text',
     )
     .requiredOption('--out <dir>', 'the folder for the report')
     .option(

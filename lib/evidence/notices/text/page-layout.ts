@@ -8,6 +8,8 @@ export interface Piece {
   right: number
   y: number
   size: number
+  /** Where a table's rules are known: the same for all that one cell holds. */
+  cell?: string
 }
 
 /** A cell's lines, top first. A row of one cell is a line of running text. */
@@ -91,7 +93,8 @@ function joinPieces(pieces: Piece[]): Piece[] {
     const spacedOut =
       last?.text.length === 1 && piece.text.length === 1 && /\d\D/.exec(last.text + piece.text) === null
     const widest = spacedOut ? 1.3 : 0.75
-    if (line && Math.abs(line.y - piece.y) < piece.size * 0.3 && gap > -0.7 && gap < widest) {
+    const isNear = gap > -0.7 && gap < widest
+    if (line && line.cell === piece.cell && Math.abs(line.y - piece.y) < piece.size * 0.3 && isNear) {
       line.text += (gap > 0.18 ? ' ' : '') + piece.text
       line.right = piece.right
     } else lines.push({ ...piece })

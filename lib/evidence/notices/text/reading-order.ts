@@ -1,0 +1,58 @@
+import type { Piece } from './page-layout'
+
+/** A straight line on the page: `at` is its place across, `from` and `to` its ends. */
+export interface Rule {
+  at: number
+  from: number
+  to: number
+}
+
+export interface Rules {
+  level: Rule[]
+  upright: Rule[]
+}
+
+/** In points. Rules as close as this are one. */
+const SAME_RULE = 3
+
+/** For pieces whose order says nothing: line by line, and through a ruled table cell by cell. */
+export function inReadingOrder(pieces: Piece[], rules: Rules): Piece[] {
+  const [level, upright] = [snap(rules.level), snap(rules.upright)]
+  let line = Number.NEGATIVE_INFINITY
+  const placed = pieces
+    .toSorted((a, b) => a.y - b.y)
+    .map((piece) => {
+      if (piece.y - line > piece.size * 0.45) line = piece.y
+      const [x, y] = [(piece.left + piece.right) / 2, piece.y - piece.size * 0.35]
+      const [top, bottom] = around(level, x, y)
+      const [left, right] = around(upright, y, x)
+      // A row that a page's end cuts may lack one of its rules, and a table its outer ones.
+      const isInCell = (top ?? bottom) !== undefined && (left ?? right) !== undefined
+      const [row, column] = isInCell ? [top ?? 0, left ?? 0] : [line, 0]
+      return { row, column, piece: { ...piece, y: line, cell: isInCell ? `${row} ${column}` : undefined } }
+    })
+  return placed
+    .sort(
+      (a, b) => a.row - b.row || a.column - b.column || a.piece.y - b.piece.y || a.piece.left - b.piece.left,
+    )
+    .map(({ piece }) => piece)
+}
+
+function snap(rules: Rule[]): Rule[] {
+  let at = Number.NEGATIVE_INFINITY
+  return rules
+    .toSorted((a, b) => a.at - b.at)
+    .map((rule) => {
+      if (rule.at - at > SAME_RULE) at = rule.at
+      return { ...rule, at }
+    })
+}
+
+/** The places of the nearest rule on each side of a point. */
+function around(rules: Rule[], along: number, across: number): (number | undefined)[] {
+  const passes = ({ from, to }: Rule): boolean => from <= along && along <= to
+  return [
+    rules.findLast((rule) => rule.at <= across && passes(rule))?.at,
+    rules.find((rule) => rule.at > across && passes(rule))?.at,
+  ]
+}
