@@ -61,6 +61,18 @@ export const hosts = {
       '{count, plural, other {识别到 # 台主机}}：{names}',
     ],
     ignored: ['Columns left out: {columns}', '未采用的列：{columns}'],
+    packagesHint: [
+      'Under a host’s name you can also paste what rpm -qa, dpkg -l or pip freeze prints, or names of jars.',
+      '也可在主机名下方粘贴 rpm -qa、dpkg -l、pip freeze 的输出或 jar 文件名。',
+    ],
+    packages: [
+      '{count, plural, one {# package} other {# packages}} read. Those that the flaw concerns go into the host table.',
+      '{count, plural, other {识别到 # 个软件包}}，其中与该漏洞相关的将记入主机表。',
+    ],
+    ignoredLines: [
+      '{count, plural, one {# line names} other {# lines name}} no package, and will be left out: {lines}',
+      '{count, plural, other {有 # 行不是软件包，不会采用}}：第 {lines} 行',
+    ],
     add: ['Add to the table', '加入主机表'],
     select: ['Select {host}', '选择 {host}'],
     selectAll: ['Select all {count, number}', '全选（{count, number}）'],

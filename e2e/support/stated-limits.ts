@@ -93,6 +93,12 @@ export const STATED_LIMITS: StatedLimit[] = [
     /too-many-hosts/,
     (size, { at }) => json(`POST ${at.link}/hosts`, { text: `${'\n'.repeat(size - 1)}a` }),
   ],
+  [
+    'pasted packages',
+    20_000,
+    /20,000 packages/,
+    (size, { at }) => json(`POST ${at.link}/hosts`, { text: `web\n${'a==1\n'.repeat(size)}` }),
+  ],
   ['hosts in an answer', 20_000, /20,?000 hosts/, (size, site) => answer({ hosts: hostLines(size) }, site)],
   [
     'hosts in a table',

@@ -28,6 +28,7 @@ export const LIMITS = {
   inventoryComponents: 500_000,
   hostsPerTriage: 20_000,
   pastedHostLines: 100_000,
+  pastedPackages: 20_000,
   units: 500,
   /** Of a regulator's table to fill. */
   tableBytes: 5 * MB,

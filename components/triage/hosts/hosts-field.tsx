@@ -150,6 +150,7 @@ function HostsField({
         </div>
       )}
       <PasteBox text={value.text} read={read} onChange={(text) => onChange({ ...value, text })} />
+      <p className="text-muted text-xs">{t('packagesHint')}</p>
       {hint && <p className="text-muted text-xs">{hint}</p>}
     </fieldset>
   )

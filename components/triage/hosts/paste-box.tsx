@@ -4,15 +4,10 @@ import { FailureNote } from '@/components/ui/callout'
 import { Textarea } from '@/components/ui/field'
 import { failureOfAction, type Outcome } from '@/components/ui/outcome'
 import { useAfterPause } from '@/components/ui/use-polling'
-import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
+import type { ReadHosts } from '@/lib/triage/rules/host-input/read-hosts'
 
 const PAUSE_MS = 400
 const NAMES_SHOWN = 5
-
-export interface ReadHosts {
-  hosts: HostInput[]
-  ignoredColumns: string[]
-}
 
 export type ReadHostText = (text: string) => Promise<Outcome<ReadHosts>>
 
@@ -32,6 +27,8 @@ export function PasteBox({
   )
   const read = reading?.ok ? reading.value : null
   const names = read?.hosts.slice(0, NAMES_SHOWN).map(({ host }) => host) ?? []
+  const packages = read?.hosts.reduce((sum, host) => sum + (host.packages?.length ?? 0), 0) ?? 0
+  const lines = read?.ignoredLines ?? []
   return (
     <div className="space-y-1.5">
       <Textarea
@@ -47,6 +44,15 @@ export function PasteBox({
             count: read.hosts.length,
             names: names.join(', ') + (read.hosts.length > NAMES_SHOWN ? '…' : ''),
           })}
+          {packages > 0 && <span className="block">{t('packages', { count: packages })}</span>}
+          {lines.length > 0 && (
+            <span className="block text-warning">
+              {t('ignoredLines', {
+                count: lines.length,
+                lines: lines.slice(0, NAMES_SHOWN).join(', ') + (lines.length > NAMES_SHOWN ? '…' : ''),
+              })}
+            </span>
+          )}
           {read.ignoredColumns.length > 0 && (
             <span className="block text-warning">
               {t('ignored', { columns: read.ignoredColumns.join(', ') })}

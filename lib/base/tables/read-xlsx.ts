@@ -4,15 +4,8 @@ import { type Entry, fromBufferPromise } from 'yauzl'
 import { AppError, isAppError, messageOf } from '../errors'
 import { formatBytes } from '../limits'
 import { type Consumers, childOf, damaged, elementsAt, type XmlElement, xmlReader } from '../xml'
-import {
-  MAX_CELLS,
-  MAX_COLUMNS,
-  MAX_ROWS,
-  type Sheet,
-  type SheetRow,
-  tooManyCells,
-  tooManyComponents,
-} from './sheet'
+import { type Merge, RowFiller } from './fill-rows'
+import type { Sheet, SheetRow } from './sheet'
 import { builtInFormat, readStoredDate, readStoredNumber, type StoredNumber } from './stored-number'
 
 // Read from its parts, because spreadsheet libraries drop merges, hidden rows and number formats.
@@ -26,7 +19,7 @@ interface Workbook {
   /** By style. */
   formats: string[]
   from1904: boolean
-  used: { rows: number; cells: number }
+  filler: RowFiller
 }
 
 /** `null` for an archive that is no workbook. */
@@ -49,7 +42,7 @@ export async function readXlsx(buffer: Buffer): Promise<Sheet[] | null> {
     strings,
     formats: stylesPart ? formatsOf(await parts.read(stylesPart)) : [],
     from1904: isOn(childOf(root, 'workbookPr')?.attributes.date1904),
-    used: { rows: 0, cells: 0 },
+    filler: new RowFiller(),
   }
   const sheets: Sheet[] = []
   for (const { attributes } of elementsAt(root, 'sheets', 'sheet')) {
@@ -76,10 +69,10 @@ function formatsOf(styles: XmlElement): string[] {
 
 async function readRows(workbook: Workbook, part: string, isHidden: boolean): Promise<SheetRow[]> {
   const rows: SheetRow[] = []
-  const merges: string[] = []
+  const merges: Merge[] = []
   let line = 0
   await workbook.parts.read(part, {
-    mergeCell: ({ attributes }) => merges.push(attributes.ref ?? ''),
+    mergeCell: ({ attributes }) => merges.push(mergeOf(attributes.ref ?? '')),
     row({ attributes, children }) {
       line = Number(attributes.r ?? line + 1)
       if (!(line >= 1 && line <= LAST_ROW)) throw damaged(`a row number in ${part}`)
@@ -87,28 +80,16 @@ async function readRows(workbook: Workbook, part: string, isHidden: boolean): Pr
       let column = -1
       for (const cell of children) {
         column = cell.attributes.r ? columnOf(cell.attributes.r) : column + 1
-        put(workbook, row, column, readCell(workbook, cell))
+        workbook.filler.put(row, column, readCell(workbook, cell))
         // A result that is an empty text has the type `str`.
         if (!row.cells[column] && childOf(cell, 'f') && cell.attributes.t !== 'str')
           row.uncalculated = [...(row.uncalculated ?? []), column]
       }
-      if (row.cells.length === 0) return
-      if (++workbook.used.rows > MAX_ROWS) throw tooManyComponents()
-      rows.push(row)
+      workbook.filler.keep(row, rows)
     },
   })
-  fillMerges(workbook, rows, merges)
+  workbook.filler.fillMerges(rows, merges)
   return rows
-}
-
-function put({ used }: Workbook, row: SheetRow, column: number, { text, doubt }: StoredNumber): void {
-  if (text.trim() === '') return
-  used.cells += Math.max(1, column + 1 - row.cells.length)
-  if (column >= MAX_COLUMNS || used.cells > MAX_CELLS) throw tooManyCells()
-  row.cells[column] = text
-  if (!doubt) return
-  row.doubts ??= {}
-  row.doubts[column] = doubt
 }
 
 function readCell({ strings, formats, from1904 }: Workbook, cell: XmlElement): StoredNumber {
@@ -129,19 +110,9 @@ function readCell({ strings, formats, from1904 }: Workbook, cell: XmlElement): S
   return readStoredNumber(Number(value), formats[Number(style)] ?? 'General', from1904)
 }
 
-/** Downwards only: what spans columns is a title or a group's heading, not a value of each. */
-function fillMerges(workbook: Workbook, rows: SheetRow[], merges: string[]): void {
-  const indexOfLine = new Map(rows.map(({ line }, index) => [line, index]))
-  for (const merge of merges) {
-    const [first = 0, last = 0] = merge.match(/\d+/g)?.map(Number) ?? []
-    const [column, start = rows.length] = [columnOf(merge), indexOfLine.get(first)]
-    const [text, doubt] = [rows[start]?.cells[column], rows[start]?.doubts?.[column]]
-    for (let at = start + 1; text; at++) {
-      const row = rows[at]
-      if (!row || row.line > last) break
-      put(workbook, row, column, { text, doubt })
-    }
-  }
+function mergeOf(reference: string): Merge {
+  const [first = 0, last = 0] = reference.match(/\d+/g)?.map(Number) ?? []
+  return { column: columnOf(reference), first, last }
 }
 
 /** Leaves out phonetic guides, and undoes the escapes of control characters. */

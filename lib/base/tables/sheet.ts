@@ -53,6 +53,13 @@ export function tooManyCells(): AppError {
   })
 }
 
+export function encryptedWorkbook(): AppError {
+  return new AppError('encrypted-file', {
+    en: 'The workbook has a password. Open it and save a copy without one.',
+    zh: '工作簿设有密码。请打开后另存一份不带密码的副本。',
+  })
+}
+
 export function describePlace(sheet: Sheet, line: number): string {
   return sheet.name ? `${sheet.name}!${line}` : `#${line}`
 }

@@ -73,6 +73,7 @@ test.each(
     'OpenVAS CSV': `IP,Hostname,NVT Name,NVT OID,CVEs\n192.0.2.1,web,A flaw,1.3.6,${ID}\n192.0.2.1,web,${OTHER},${OTHER},`,
     'OpenVAS XML': `<report><report><results><result><host>192.0.2.1<hostname>web</hostname></host>
       <nvt><cve>${ID}</cve><refs><ref type="cve" id="${OTHER}"/></refs></nvt></result></results></report></report>`,
+    'ids inside the flaw’s name': `主机名,漏洞名称,等级\nweb,某组件 代码执行漏洞(${ID})【原理扫描】,高\nweb,某漏洞（${OTHER.toLowerCase()}）,中`,
     'two columns of ids': `主机名,漏洞编号,CVE编号\nweb,${ID},${OTHER}`,
     'a Nessus patch summary': `<NessusClientData_v2><ReportHost name="web"><HostProperties>
       <tag name="patch-summary-cves-1">${ID}, ${OTHER}</tag></HostProperties></ReportHost></NessusClientData_v2>`,
@@ -145,8 +146,8 @@ test.each([
 })
 
 test.each([
-  ['SPDXVersion: SPDX-2.3\nPackageName: widget', /tag-value/],
-  [{ spdxVersion: 'SPDX-3.0', '@graph': [{ name: 'widget' }] }, /SPDX 3/],
+  ['spdxVersion: "SPDX-2.3"\npackages:\n- name: widget', /SPDX as YAML/],
+  ['<Document><spdxVersion>SPDX-2.3</spdxVersion></Document>', /SPDX as YAML, XML/],
 ])('a form of SPDX that is not read is refused by name (%#)', async (content, message) => {
   await expect(read(content)).rejects.toThrow(message)
 })

@@ -180,10 +180,13 @@ const SHEET = { a: { rows: [['host'], ['a']] } }
 test.each([
   ['an empty file', () => ' \n', 'not-an-inventory', /empty/],
   ['other JSON', () => ({ name: 'app', dependencies: {} }), 'not-an-inventory', /JSON is of another kind/],
-  ['a web page saved as .xls', () => '<html><table>', 'not-an-inventory', /save it as \.xlsx/],
+  ['a web page with no table', () => '<html><p>Sign in', 'not-an-inventory', /no table/],
+  ['a cut web page', () => '<html><table><tr><td>host', 'damaged-file', /cut off/],
+  ['other JSON lines', () => '{"a":1}\n{"a":2}', 'not-an-inventory', /JSON lines are of another kind/],
+  ['cut JSON lines', () => '{"a":1}\n{"a":2}\n{"a', 'invalid-json', /line 3 is cut off/],
   ['rows with no header', () => 'a,192.0.2.1,nginx,1.2.3', 'not-an-inventory', /No header/],
   ['another zip', () => zipSync({ 'a.csv': OLE }), 'not-an-inventory', /Unpack/],
-  ['an old .xls', () => OLE, 'old-office-file', /save it as \.xlsx/],
+  ['a cut .xls', () => OLE, 'damaged-file', /cut off/],
   [
     'an encrypted workbook',
     () => Buffer.concat([OLE, Buffer.from('EncryptedPackage', 'utf16le')]),

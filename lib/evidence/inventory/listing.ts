@@ -64,6 +64,11 @@ export class Listing {
     for (const id of entry.findings ?? []) if (!known.findings.includes(id)) known.findings.push(id)
   }
 
+  /** A scan's results each have a time, of which the latest counts. */
+  noteTime(iso: string | null): void {
+    if (iso && iso > (this.takenAt ?? '')) this.takenAt = iso
+  }
+
   warn(warning: Phrase): void {
     this.general.set(warning.en, warning)
   }

@@ -13,6 +13,8 @@ const WINDOWS = /^(microsoft |微软)?win(dows)? ?(server|\d|xp|$)/i
 
 /** A sheet may give a product's own purl, which is no list of what is inside it. */
 const FEWEST_IN_SHEET = 10
+/** A shorter list of packages has been through grep. */
+const FEWEST_PACKAGES = 80
 
 export interface InventoryHost {
   host: string
@@ -54,7 +56,7 @@ export async function listHosts(id: string): Promise<InventoryHost[]> {
   const hosts = new Map<string, InventoryHost>()
   const counts = new Map<string, number>()
   const { lists } = FORMATS[format]
-  const fewest = lists === 'sheet' ? FEWEST_IN_SHEET : 1
+  const fewest = lists === 'sheet' ? FEWEST_IN_SHEET : lists === 'packages' ? FEWEST_PACKAGES : 1
   for (const component of componentsOf(rows)) {
     const { host, ip, unit, system, product } = component
     const key = `${unit}\n${host}\n${ip}`
@@ -70,7 +72,8 @@ export async function listHosts(id: string): Promise<InventoryHost[]> {
     // A scanner's report may list only the packages in which it found something.
     const isListed = lists === 'sbom' || (lists !== 'findings' && component.findings.length === 0)
     const layer = isListed ? findLayer(component) : null
-    if (layer) {
+    // What pip lists says nothing of a host's jars.
+    if (layer && (lists !== 'packages' || layer === 'system')) {
       const count = (counts.get(`${key}\n${layer}`) ?? 0) + 1
       counts.set(`${key}\n${layer}`, count)
       if (count === fewest) known.layers.push(layer)

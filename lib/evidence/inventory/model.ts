@@ -11,20 +11,24 @@ interface FormatFacts {
   /** As the message about a file of another kind lists it. */
   files: string
   /** An SBOM lists what is inside its products too. With `findings`, only packages with a flaw are listed. */
-  lists: 'sheet' | 'sbom' | 'scan' | 'findings'
+  lists: 'sheet' | 'sbom' | 'scan' | 'findings' | 'packages'
 }
 
 /** Apart from their readers in formats/, since the browser names the formats too. */
 export const FORMATS = {
   csv: { name: 'CSV', files: 'CSV', lists: 'sheet' },
   xlsx: { name: 'Excel', files: 'xlsx', lists: 'sheet' },
+  xls: { name: 'xls', files: 'xls/et/HTML', lists: 'sheet' },
   cyclonedx: { name: 'CycloneDX', files: 'CycloneDX JSON/XML', lists: 'sbom' },
-  spdx: { name: 'SPDX', files: 'SPDX JSON', lists: 'sbom' },
+  spdx: { name: 'SPDX', files: 'SPDX JSON/tag-value', lists: 'sbom' },
+  syft: { name: 'Syft', files: 'Syft JSON', lists: 'sbom' },
   trivy: { name: 'Trivy', files: 'Trivy JSON', lists: 'scan' },
   grype: { name: 'Grype', files: 'Grype JSON', lists: 'findings' },
   nessus: { name: 'Nessus', files: 'Nessus XML/CSV', lists: 'scan' },
   openvas: { name: 'OpenVAS', files: 'OpenVAS XML/CSV', lists: 'scan' },
   nmap: { name: 'nmap', files: 'nmap XML', lists: 'scan' },
+  nuclei: { name: 'nuclei', files: 'nuclei JSON/text', lists: 'findings' },
+  packages: { name: 'rpm/dpkg/pip/jar', files: 'rpm -qa/dpkg -l/pip freeze/*.jar', lists: 'packages' },
 } satisfies Record<string, FormatFacts>
 export type Format = keyof typeof FORMATS
 

@@ -4,7 +4,7 @@ import type { Phrase } from '@/lib/base/language'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
 import { objectOf } from '@/lib/base/loose-json'
 import { andMore } from '@/lib/base/problems'
-import { openFile } from '@/lib/base/tables/read-file'
+import { findRootName, openFile } from '@/lib/base/tables/read-file'
 import { readCsv } from '@/lib/base/tables/read-text'
 import type { Sheet } from '@/lib/base/tables/sheet'
 import { sentences } from '@/lib/base/text'
@@ -65,6 +65,10 @@ const TOO_MANY_UNITS: Phrase = {
   en: `The column of units holds over ${MOST_UNIT_NAMES} names. Map another column as the unit, or leave it out.`,
   zh: `单位列中的名称超过 ${MOST_UNIT_NAMES} 个。请改选其他列作为单位，或不读取该列。`,
 }
+const OTHER_SPDX: Phrase = {
+  en: 'This is SPDX as YAML, XML or RDF. Export it as JSON or tag-value.',
+  zh: '这是 YAML、XML 或 RDF 形式的 SPDX，请导出为 JSON 或 tag-value。',
+}
 const UNDECODED: Phrase = {
   en: 'Some characters could not be decoded and appear as �. Save the file as UTF-8.',
   zh: '部分字符无法解码，显示为 �。请将文件另存为 UTF-8。',
@@ -88,7 +92,7 @@ export async function readInventory(file: InventoryFile): Promise<Reading> {
   const read =
     typeof content === 'string'
       ? readText(content, choices, listing)
-      : readSheetsAs('xlsx', content, choices, listing)
+      : readSheetsAs(bytes[0] === 0x50 ? 'xlsx' : 'xls', content, choices, listing)
   if (listing.components.length === 0 && !read.problem) listing.warn(EMPTY)
   if (isSbom(read.format)) markDistribution(listing.components)
   if (unit) giveToUnit(unit, listing)
@@ -122,11 +126,10 @@ function readText(text: string, choices: Choices, listing: Listing): Read {
   if (text.includes('\uFFFD')) listing.warn(UNDECODED)
   if (JSON_START.test(body)) return { format: readJson(body, listing) }
   if (/^<[?!a-z]/i.test(body)) return { format: readMarkup(body, listing) }
-  if (/^SPDXVersion:/m.test(body.slice(0, 2000)))
-    throw notAnInventory({
-      en: 'SPDX’s tag-value form is not read; export it as JSON.',
-      zh: '不支持 SPDX 的 tag-value 格式，请导出为 JSON。',
-    })
+  const reader = findReader((each) => each.text?.recognises(text))
+  reader?.text?.read(text, listing)
+  if (reader) return { format: reader.format }
+  if (/^"?spdxVersion"?: *["']?SPDX-/m.test(body)) throw notAnInventory(OTHER_SPDX)
   return readSheetsAs('csv', [readCsv(text, countHeadings)], choices, listing)
 }
 
@@ -143,7 +146,8 @@ function readSheetsAs(format: Format, sheets: Sheet[], choices: Choices, listing
 
 function readJson(text: string, listing: Listing): Format {
   checkDepth(text)
-  const value = parseJson(text, 'The file')
+  const isLines = /^\{.*\}[ \t\r]*\n\s*\{/.test(text)
+  const value = isLines ? parseJsonLines(text) : parseJson(text, 'The file')
   // An attestation wraps the document, and so does GitHub's SBOM export.
   const { predicate, sbom } = objectOf(value)
   const root = Array.isArray(value) ? { list: value } : objectOf(predicate ?? sbom ?? value)
@@ -151,10 +155,23 @@ function readJson(text: string, listing: Listing): Format {
   reader?.json?.read(root, listing)
   if (reader) return reader.format
   throw notAnInventory(
-    '@graph' in root
-      ? { en: 'SPDX 3 is not read; export SPDX 2.3.', zh: '不支持 SPDX 3，请导出为 SPDX 2.3。' }
+    isLines
+      ? { en: 'These JSON lines are of another kind.', zh: '该 JSON Lines 文件不是资产台账。' }
       : { en: 'This JSON is of another kind.', zh: '该 JSON 不是资产台账。' },
   )
+}
+
+function parseJsonLines(text: string): unknown[] {
+  return text.split('\n').flatMap((line, at) => {
+    try {
+      return line.trim() ? [JSON.parse(line)] : []
+    } catch {
+      throw new AppError('invalid-json', {
+        en: `The file has one JSON object on each line, but line ${at + 1} is cut off or is none.`,
+        zh: `文件每行应为一个 JSON 对象，但第 ${at + 1} 行不完整或不是 JSON。`,
+      })
+    }
+  })
 }
 
 function checkDepth(json: string): void {
@@ -169,19 +186,12 @@ function checkDepth(json: string): void {
 }
 
 function readMarkup(text: string, listing: Listing): Format {
-  const root =
-    /<(?:[\w-]+:)?([a-z][\w-]*)/i.exec(text.slice(0, 64_000).replace(/<!--.*?(-->|$)/gs, ''))?.[1] ?? ''
+  const root = findRootName(text)
   const reader = findReader(({ xml }) => xml?.recognises(root, text))
   reader?.xml?.read(text, listing)
   if (reader) return reader.format
-  throw notAnInventory(
-    /^(html|table|meta|workbook)$/i.test(root)
-      ? {
-          en: 'This is a web page or an XML spreadsheet. If it opens in Excel, save it as .xlsx.',
-          zh: '这是网页或 XML 表格。若能用 Excel 打开，请另存为 .xlsx。',
-        }
-      : { en: 'This XML is of another kind.', zh: '该 XML 不是资产台账。' },
-  )
+  if (/<spdxVersion>|spdx\.org\/rdf/.test(text)) throw notAnInventory(OTHER_SPDX)
+  throw notAnInventory({ en: 'This XML is of another kind.', zh: '该 XML 不是资产台账。' })
 }
 
 function notAnInventory(cause: Phrase): AppError {

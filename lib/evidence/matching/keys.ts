@@ -5,7 +5,7 @@ import { identify, identityKey } from './identity/identity'
 import { listSpellings } from './identity/spellings'
 
 /** Raise it with any change to names or keys, so that stored keys are made again. */
-export const KEYS_VERSION = 4
+export const KEYS_VERSION = 5
 
 const MOST_REMEMBERED = 20_000
 const known = new Map<string, string[]>()

@@ -35,11 +35,14 @@ export const SYSTEM_HEADING =
 export const HOST_HEADINGS: Headings<HostColumn> = [
   ['host', /^(hosts?|hostnames?|主机(名称?)?)$/],
   ['host', /^((server|asset|computer|device|machine)(name)?|fqdn|(服务器|资产|设备|计算机|机器)(名称?)?)$/],
+  ['host', /^((host|server)alias|(主机|服务器|资产|设备)别名)$/],
+  ['host', /^((资产|主机)标识|受?影响的?(主机|资产)|扫描目标)$/],
   ['host', /^(name|system(name)?|domain|名称|(业务|信息)?系统(名称)?|域名)$/],
   // Beside a column of hosts, a system's name is no longer taken for one.
   ['system', SYSTEM_HEADING],
   ['unit', UNIT_HEADING],
   ['ip', /^((host|server|internal|private|主机|服务器|资产|内网)?ip(v4)?(addr|address|地址)?)$/],
+  ['ip', /^((host|server)address|(主机|服务器|资产)地址|(目标|受?影响的?)ip(地址)?)$/],
   ['ip', /^((public|external|公网|外网|管理)ip(address|地址)?|ipv6(address|地址)?|address)$/],
   [
     'product',

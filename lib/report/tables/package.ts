@@ -2,7 +2,8 @@ import { posix } from 'node:path'
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
 import { AppError, isAppError, messageOf } from '@/lib/base/errors'
 import { formatBytes, LIMITS } from '@/lib/base/limits'
-import { openFile } from '@/lib/base/tables/read-file'
+import { isEncrypted, isOldOfficeFile, openFile } from '@/lib/base/tables/read-file'
+import { encryptedWorkbook } from '@/lib/base/tables/sheet'
 import { damaged } from '@/lib/base/xml'
 import { type Element, listBelow, listChildren, parseTree, writeTree } from './xml-tree'
 
@@ -29,14 +30,23 @@ export interface Workbook {
   save(): Uint8Array
 }
 
+const OLD = {
+  en: 'This is an old Office or WPS file, such as .xls or .et. Open it and save it as .xlsx.',
+  zh: '这是旧版 Office 或 WPS 文件（如 .xls、.et）。请打开后另存为 .xlsx。',
+}
+
 export async function openWorkbook(bytes: Uint8Array): Promise<Workbook> {
-  const files = bytes[0] === 0x50 && bytes[1] === 0x4b ? unpack(bytes) : {}
+  // Such a file could be read, but not filled in.
+  if (isOldOfficeFile(bytes))
+    throw isEncrypted(bytes) ? encryptedWorkbook() : new AppError('old-office-file', OLD)
+  const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b
+  const files = isZip ? unpack(bytes) : {}
   const read = await openFile(bytes, EXPECTED).catch((error: unknown) => {
     throw isAppError(error) && error.code === 'not-an-inventory'
       ? new AppError('not-a-table', error.phrase)
       : error
   })
-  if (typeof read === 'string') throw new AppError('not-a-table', EXPECTED)
+  if (!isZip || typeof read === 'string') throw new AppError('not-a-table', EXPECTED)
   const names = new Map(Object.keys(files).map((name) => [name.toLowerCase(), name]))
   const trees = new Map<string, Element>()
 

@@ -6,6 +6,7 @@ import type { Host } from '@/lib/triage/rules/case'
 import { followAddresses } from '@/lib/triage/rules/hosts/corrected-address'
 import type { Judge } from '@/lib/triage/rules/hosts/host-checks'
 import { applyAnswer } from '@/lib/triage/rules/hosts/host-table'
+import { withListedPackages } from '@/lib/triage/rules/hosts/listed-packages'
 import { retractAnswer } from '@/lib/triage/rules/hosts/retract-answer'
 import { affectedIn, judgedAlone } from '@/lib/triage/rules/verdict/facts'
 import type { Form } from '@/lib/workflow/form'
@@ -129,9 +130,9 @@ export function tableAfter(
   earlier: JsonObject | null,
   judge: Judge,
 ): Host[] {
-  const answer = hostAnswer(form, values)
+  const answer = withListedPackages(hostAnswer(form, values), judge)
   if (!earlier) return applyAnswer(table, answer, judge)
-  const before = hostAnswer(form, earlier)
+  const before = withListedPackages(hostAnswer(form, earlier), judge)
   const followed = followAddresses(table, before.rows, answer.rows)
   return applyAnswer(retractAnswer(followed, before, answer), answer, judge)
 }

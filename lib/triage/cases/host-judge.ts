@@ -1,8 +1,9 @@
 import { present } from '@/lib/base/text'
 import { readSoftware, type Software } from '@/lib/evidence/inventory/table/software-cells'
 import { gatherEvidence } from '@/lib/evidence/matching/evidence'
+import { findListed, writeListedPurl } from '@/lib/evidence/matching/listed/package-lines'
 import { createMatcher, type Matcher } from '@/lib/evidence/matching/matcher'
-import { BLANK_COMPONENT, MATCH_STATUSES, type Match } from '@/lib/evidence/model/component'
+import { BLANK_COMPONENT, type Component, MATCH_STATUSES, type Match } from '@/lib/evidence/model/component'
 import type { Judge } from '@/lib/triage/rules/hosts/host-checks'
 import type { Flaw } from './findings'
 
@@ -19,17 +20,19 @@ export function createJudge({ id, intelligence, facts }: Flaw): Judge {
     )
     return [...new Set(own.map(({ name }) => name))]
   }
-  const matchSoftware = ({ product, version }: Software): (Match | null)[] => {
+  const match = (stated: Partial<Component>): Match | null => {
     matcher ??= createMatcher({ ids: present([id, facts.alias]), intelligence, facts })
+    return matcher.match({ ...BLANK_COMPONENT, ...stated })
+  }
+  const matchSoftware = ({ product, version }: Software): (Match | null)[] => {
     if (product === null) products ??= listProducts()
-    const { match } = matcher
-    return (product === null ? (products ?? []) : [product]).map((name) =>
-      match({ ...BLANK_COMPONENT, product: name, version }),
-    )
+    return (product === null ? (products ?? []) : [product]).map((name) => match({ product: name, version }))
   }
 
-  return ({ product, version }) => {
+  return ({ product, version, purl }) => {
     if (!product && !version) return null
+    const listed = product && findListed(product, version, purl)
+    if (listed) return match({ product, version, purl: writeListedPurl(listed) })
     const key = `${product}\n${version}`
     if (!judged.has(key)) {
       const { software } = readSoftware(product ?? '', version ?? '')

@@ -16,7 +16,7 @@ export type HostStatus = (typeof HOST_STATUSES)[number]
 /** The members of a row that a person can set. */
 export type HostCell = Exclude<
   keyof Host,
-  'match' | 'check' | 'repair' | 'formerly' | 'unit' | 'writtenUnit' | 'details'
+  'match' | 'check' | 'repair' | 'formerly' | 'unit' | 'writtenUnit' | 'details' | 'purl'
 >
 
 const repairSchema = z.object({
@@ -48,6 +48,8 @@ export const hostSchema = z.object({
   ip: z.string().nullable(),
   product: z.string().nullable(),
   version: z.string().nullable(),
+  /** The package, with no version, of a row from a pasted list. It counts only while `product` is its name. */
+  purl: z.string().optional(),
   status: z.enum(HOST_STATUSES),
   exposure: z.enum(FINDINGS),
   owner: z.string().nullable(),

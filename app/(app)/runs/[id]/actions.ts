@@ -7,7 +7,6 @@ import { EVIDENCE } from '@/app/api/_operations/evidence'
 import { RUNS } from '@/app/api/_operations/runs'
 import { TRIAGE } from '@/app/api/_operations/triage'
 import { UNITS } from '@/app/api/_operations/units'
-import type { ReadHosts } from '@/components/triage/hosts/paste-box'
 import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
@@ -15,6 +14,7 @@ import { waitForRun } from '@/lib/engine/runs/read/progress'
 import { refreshIntelligence } from '@/lib/triage/cases/change-case'
 import { readPastedHosts } from '@/lib/triage/cases/exchange'
 import { correctTriageNotice } from '@/lib/triage/notices/correct-triage'
+import type { ReadHosts } from '@/lib/triage/rules/host-input/read-hosts'
 
 export async function answerAction(id: string, values: unknown): Promise<Outcome> {
   return perform(RUNS.answerQuestion, { id, body: { values } }, redrawAtRest)

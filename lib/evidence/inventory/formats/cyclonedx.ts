@@ -6,7 +6,7 @@ import { childOf, elementsAt, readXml, textAt, type XmlElement } from '@/lib/bas
 import type { SourcePackage } from '@/lib/evidence/model/component'
 import { findingIds } from '../identifiers'
 import type { Listing } from '../listing'
-import { type FormatReader, packageOf, readStatedSource } from './format'
+import { type FormatReader, packageOf, readStatedSource, UNPLACED } from './format'
 
 export const cyclonedx: FormatReader = {
   json: {
@@ -19,10 +19,6 @@ export const cyclonedx: FormatReader = {
 
 const CLEARED = ['not_affected', 'false_positive', 'resolved', 'resolved_with_pedigree']
 const SOURCE_PROPERTY = /^(?:aquasecurity:trivy|syft:(?:package:)?metadata):(Src\w+|source\w*|originPackage)$/
-const UNPLACED: Phrase = {
-  en: 'Some vulnerabilities name no component of this file, and were kept for the host as a whole.',
-  zh: '部分漏洞未指向文件中的任何组件，已记在主机之下。',
-}
 const EXCLUDED: Phrase = {
   en: 'Components with the scope “excluded”, which are for tests or the build and do not run, are not matched.',
   zh: '范围（scope）为 excluded 的组件仅用于测试或构建，不随软件运行，未参与比对。',

@@ -9,9 +9,11 @@ import type { Table } from '../table/find-tables'
 
 /** How a format is told from its content, and read. Its name is in `FORMATS`, and list.ts names its module. */
 export interface FormatReader {
-  /** A file that is one array comes as `{ list }`. */
+  /** A file that is one array, or has an object on each line, comes as `{ list }`. */
   json?: { recognises(root: JsonObject): boolean; read(root: JsonObject, listing: Listing): void }
   xml?: { recognises(rootName: string, text: string): boolean; read(text: string, listing: Listing): void }
+  /** Lines of any other kind. */
+  text?: { recognises(text: string): boolean; read(text: string, listing: Listing): void }
   /** A table with fixed columns. Any other is read by its headings, which the user can correct. */
   table?: { recognises(table: Table): boolean; read(table: Table, listing: Listing): void }
 }
@@ -21,6 +23,10 @@ export const NO_NAME: Phrase = {
   zh: '该条目没有名称、purl 或 CPE。',
 }
 export const NO_HOST: Phrase = { en: 'The finding names no host.', zh: '该条结果没有主机。' }
+export const UNPLACED: Phrase = {
+  en: 'Some vulnerabilities name no component of this file, and were kept for the host as a whole.',
+  zh: '部分漏洞未指向文件中的任何组件，已记在主机之下。',
+}
 const NUMBER: Phrase = {
   en: 'The version is a number and not text, so 2.10 cannot be told from 2.1, and it counts as unknown.',
   zh: '版本是数字而非文本，无法区分 2.10 与 2.1，按未知处理。',

@@ -4,19 +4,25 @@ import type { FormatReader } from './format'
 import { grype } from './grype'
 import { nessus } from './nessus'
 import { nmap } from './nmap'
+import { nuclei } from './nuclei'
 import { openvas } from './openvas'
+import { packages } from './packages'
 import { spdx } from './spdx'
+import { syft } from './syft'
 import { trivy } from './trivy'
 
-/** Tried in this order. A CSV or xlsx file is what is left. */
-const READERS: Record<Exclude<Format, 'csv' | 'xlsx'>, FormatReader> = {
+/** Tried in this order. A sheet is what is left. */
+const READERS: Record<Exclude<Format, 'csv' | 'xlsx' | 'xls'>, FormatReader> = {
   cyclonedx,
   spdx,
+  syft,
   grype,
   trivy,
   nessus,
   openvas,
   nmap,
+  nuclei,
+  packages,
 }
 
 export function findReader(

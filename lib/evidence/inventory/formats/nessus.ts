@@ -161,9 +161,8 @@ function listPrograms(target: Target, output: string): Entry[] {
   })
 }
 
-/** Keeps the latest. A time with no zone is taken as UTC, which is near enough for an age in days. */
+/** A time with no zone is taken as UTC, which is near enough for an age in days. */
 function noteTime(text: string | undefined, listing: Listing): void {
   if (!text || !/\d{4}/.test(text)) return
-  const time = new Date(/([A-Z]{3}|Z)$/.test(text) ? text : `${text} UTC`).toJSON()
-  if (time && time > (listing.takenAt ?? '')) listing.takenAt = time
+  listing.noteTime(new Date(/([A-Z]{3}|Z)$/.test(text) ? text : `${text} UTC`).toJSON())
 }

@@ -4,6 +4,7 @@ import { cleanCell, wordOf } from '@/lib/base/tables/cells'
 import { describePlace, type Sheet, type SheetRow } from '@/lib/base/tables/sheet'
 import { isSecretHeading } from '@/lib/evidence/model/host-words'
 import { findReader } from '../formats/list'
+import { idsIn } from '../identifiers'
 import { type Listing, ONLY_FINDINGS } from '../listing'
 import type { ColumnPreview, Corrections, Field, Format, Mapping, TablePreview } from '../model'
 import { areNamedAfterUnits, giveToSheet, namesUnit } from './belonging'
@@ -17,6 +18,7 @@ const SAMPLES = { count: 3, length: 60, rows: 200 }
 const ONLY_IDS = /^\s*(?:(?:(?:CVE|CNN?VD)-\d{4,6}-\d{3,19}|GHSA(?:-\w{4}){3})(?:[\s,;，；、|]+|$))+$/i
 const DEALT_WITH =
   /fix|patch|resolv|ignor|exclu|accept|false|remark|note|comment|修复|整改|处置|忽略|排除|误报|不受|备注/i
+const FLAW_NAME = /^((漏洞|风险|弱点|脆弱性)(名称?|标题)|漏洞|(vuln(erability)?|nvt|finding)(name|title))$/
 const NAMING_FIELDS: Field[] = ['host', 'ip', 'product', 'purl', 'cpe']
 
 export interface TablesRead {
@@ -120,9 +122,14 @@ function previewOf({ sheet, headerLine, headings, rows }: Table, corrections: Ma
   }
 }
 
-/** Scanners put ids under "Name" or "NVT OID" too. A column of flaws that were dealt with is no finding. */
+/**
+ * Scanners put ids under "Name" or "NVT OID" too, or inside a flaw's name.
+ * A column of flaws that were dealt with is no finding.
+ */
 function holdsFindings(heading: string, rows: SheetRow[], at: number): boolean {
   if (DEALT_WITH.test(heading)) return false
+  if (FLAW_NAME.test(wordOf(heading).replace(/\(.*\)$|\*/g, '')))
+    return rows.some(({ cells }) => idsIn(cells[at] ?? '').length > 0)
   return rows.some(({ cells }) => ONLY_IDS.test(cells[at] ?? ''))
 }
 

@@ -81,7 +81,7 @@ export const REMARKS = {
     zh: '该行缺少单元格，负责人一栏可能是密码，已留空。',
   },
   findings: {
-    en: 'A vulnerability id could not be read. Write it like CVE-2021-44228.',
-    zh: '有漏洞编号无法识别。正确格式如 CVE-2021-44228。',
+    en: 'The flaw has no id that can be read, so no triage will find it. Write an id like CVE-2021-44228.',
+    zh: '该漏洞没有可识别的编号，排查时无法匹配。编号格式如 CVE-2021-44228。',
   },
 } satisfies Record<string, Phrase>

@@ -70,8 +70,12 @@ export function buildOf(version: string, purl: Purl | null): Build | null {
   }
 }
 
+/** An rpm of a pre-release or a snapshot has the coming version, and says so in its release: 2.0-0.3.rc1.el9. */
+const EARLY_RPM = /-0(?:\.\d+)*\.(?:((?:alpha|beta|pre|rc)\d*)|\d*(?:git|svn|cvs|hg)).*/i
+
 export function upstreamOf(version: string): string {
   return version
+    .replace(EARLY_RPM, (_, step = 'alpha') => `~${step}`)
     .replace(/^\d+:|^.*really/, '')
     .replace(/[ (].*|-r?\d.*|[+~.](dfsg|ds|deb).*/g, '')
     .replace('_p', 'p')

@@ -3,6 +3,8 @@ const ARCHIVE = /\.(jar|war|whl|egg|gem|nupkg|tgz|tar\.gz|rpm|deb)$/i
 const PLATFORM = /(-(py\d|cp\d\d).*|[._](x86_64|aarch64|loongarch64|noarch|i686|amd64|arm64|all))$/
 /** As `rpm -qa` prints it. The name may hold a number too: java-1.8.0-openjdk. */
 const RPM = /^(\S+)-([\d][^-\s]*-[^-\s]*\.(?:el|fc|amzn|ky|oe|uel|an|al|tl)\d[^-\s]*)$/
+/** The first number in log4j-1.2-api-2.17.1 is part of its name. */
+const FILE = /^(.+?(?:-\d+\.\d+-(?:api|spec))?)-(\d+\.\d.*|20\d{6})$/
 const COORDINATES =
   /^([a-z][\w-]*(?:\.[\w-]+)+)[:/]([a-z][\w.-]*)(?::(?:jar|war|pom))?(?::(\d[^:]*)(?::\w+)?)?$/i
 const PACKAGE_SUFFIX = /:(amd64|arm64|i386|armhf|all)$|\.(x86_64|aarch64|noarch|i686)$|(?<=\w)\[[\w,-]+\]$/
@@ -38,7 +40,7 @@ function readPackageName(text: string): Program | null {
   if (rpm && release) return { product: rpm, version: release }
   if (isFile && name === 'catalina') return { product: 'Apache Tomcat', version: null }
   if (isFile) {
-    const parts = (/\.deb$/i.test(text) ? /^([^_]+)_(.+)$/ : /^(.+?)-(\d+\.\d.*)$/).exec(name)
+    const parts = (/\.deb$/i.test(text) ? /^([^_]+)_(.+)$/ : FILE).exec(name)
     return { product: parts?.[1] ?? name, version: parts?.[2] ?? null }
   }
   const [, group, artifact, version = null] = COORDINATES.exec(text) ?? []

@@ -73,7 +73,7 @@ export function checkHostRows(sheets: Sheet[], most: number): void {
 }
 
 /** Counting is far quicker than reading. */
-function refuseLongText(text: string): void {
+export function refuseLongText(text: string): void {
   const lines = text.trimEnd().split(LINE_END, LIMITS.pastedHostLines + 1)
   const isWide = (line: string): boolean =>
     line.length > MOST_WORDS_A_LINE &&

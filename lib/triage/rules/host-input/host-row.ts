@@ -2,6 +2,7 @@ import type { Finding } from '@/lib/base/finding'
 import type { Phrase } from '@/lib/base/language'
 import { badCell, isBlank, isUnknown, readDate, yesOrNo } from '@/lib/base/tables/cells'
 import type { NamedCells } from '@/lib/base/tables/columns'
+import type { ListedPackage } from '@/lib/evidence/matching/listed/package-lines'
 import {
   type HostColumn,
   matchCriticality,
@@ -11,7 +12,10 @@ import {
 import type { Host, HostStatus } from '../case'
 
 /** A row as it was given: a cell that was left empty is absent, so that it overwrites nothing. */
-export type HostInput = { host: string } & Partial<Host>
+export type HostInput = { host: string } & Partial<Host> & {
+    /** A pasted list of what is installed. `withListedPackages` makes rows of those that the flaw concerns. */
+    packages?: ListedPackage[]
+  }
 
 /** The `version` of a row which says that nobody knows it. It never reaches the table. */
 export const UNKNOWN_VERSION = 'unknown'

@@ -5,10 +5,12 @@ import { LIMITS } from '@/lib/base/limits'
 import { badCell, cleanCell, isIp, linePlace } from '@/lib/base/tables/cells'
 import { matchColumns, nameCells, nameColumns } from '@/lib/base/tables/columns'
 import type { SheetRow } from '@/lib/base/tables/sheet'
+import { isPackageList } from '@/lib/evidence/matching/listed/package-list'
 import { HOST_HEADINGS, isFooter } from '@/lib/evidence/model/host-words'
 import { hasDetails, readByLook } from './by-look'
-import { type PastedTable, readPastedTable } from './find-table'
+import { type PastedTable, readPastedTable, refuseLongText } from './find-table'
 import { type HostInput, readHostCells, readHostRow } from './host-row'
+import { checkPackageCount, readListedMembers, readPastedPackages } from './pasted-packages'
 
 /** For titles, repeated headers and a form's unused rows. */
 const SPARE_ROWS = 5_000
@@ -38,11 +40,25 @@ export function readHosts(input: unknown): HostInput[] {
     checkCount(hosts.length + read.length)
     hosts.push(...read)
   }
+  checkPackageCount(hosts)
   return hosts
 }
 
-/** `ignoredColumns` holds the headings that were left out, or `#3` for a column that has none. */
-export function readHostText(text: string): { hosts: HostInput[]; ignoredColumns: string[] } {
+export interface ReadHosts {
+  hosts: HostInput[]
+  /** The headings that were left out, or `#3` for a column that has none. */
+  ignoredColumns: string[]
+  /** Of a list of packages, the lines that name none. */
+  ignoredLines?: number[]
+}
+
+export function readHostText(text: string): ReadHosts {
+  refuseLongText(text)
+  if (isPackageList(text)) {
+    const read = readPastedPackages(text)
+    checkCount(read.hosts.length)
+    return { ...read, ignoredColumns: [] }
+  }
   const table = readPastedTable(text)
   if (table.rows.length > LIMITS.hostsPerTriage + SPARE_ROWS) checkCount(table.rows.length)
   const rows = table.rows.filter((row) => !isFooter(row))
@@ -88,13 +104,14 @@ function readUnderHeader(table: PastedTable, header: SheetRow, ignored: Set<stri
 function readItem(text: string, line: number): HostInput[] {
   const name = cleanCell(text)
   if (name === '') return []
+  if (text.includes('\n') && isPackageList(text)) return readPastedPackages(text).hosts
   const table = /[\s,;|，；、]/.test(text.trim()) ? readPastedTable(text) : null
   const isLine = table?.rows.some((row) => hasDetails(row.cells) || (!table.bySpaces && row.cells.length > 1))
   if (!table || !isLine) return [readHostCells(isIp(name) ? { ip: name } : { host: name }, linePlace(line))]
   return readByLook({ ...table, rows: table.rows.map((row) => ({ ...row, line })) }, new Set())
 }
 
-function readObject(item: JsonObject, place: Phrase): HostInput {
+function readObject({ packages, purl, ...item }: JsonObject, place: Phrase): HostInput {
   const members = Object.entries(item).filter(
     ([, value]) => value !== null && value !== undefined && value !== '',
   )
@@ -113,7 +130,10 @@ function readObject(item: JsonObject, place: Phrase): HostInput {
     }
     return typeof value === 'object' ? '' : cleanCell(String(value))
   })
-  return readHostRow(nameCells(cells, keys, columns), place)
+  return {
+    ...readHostRow(nameCells(cells, keys, columns), place),
+    ...readListedMembers(packages, purl, place),
+  }
 }
 
 function checkCount(count: number): void {

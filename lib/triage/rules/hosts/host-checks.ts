@@ -8,7 +8,7 @@ import { isUnjustified, refuseUnjustified } from './overrule'
 // What people say of a host is held against the flaw's ranges, like a row of an inventory.
 
 /** `null` when the ranges are not about this software. */
-export type Judge = (software: Pick<Host, 'product' | 'version'>) => Match | null
+export type Judge = (software: Pick<Host, 'product' | 'version' | 'purl'>) => Match | null
 
 export interface HostRules {
   judge: Judge

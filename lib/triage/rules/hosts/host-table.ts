@@ -21,11 +21,16 @@ export const BLANK_HOST: Host = {
   date: null,
 }
 
+const NO_LISTS: Phrase = {
+  en: 'This is a list of packages. Paste it into the hosts of a question, or import it under Assets.',
+  zh: '这是软件包清单。请粘贴到问题的主机栏，或在“资产”中导入。',
+}
+
 /** A row with only what a person can set, and the unit that tells it from a namesake. */
 export function pickCells(
   row: Pick<Host, HostCell | 'unit'> & Partial<Record<Exclude<keyof Host, HostCell | 'unit'>, unknown>>,
 ): Host {
-  const { match, check, repair, formerly, writtenUnit, details, ...cells } = row
+  const { match, check, repair, formerly, writtenUnit, details, purl, ...cells } = row
   return cells
 }
 
@@ -38,6 +43,7 @@ export function mergeHosts(
   rows: HostInput[],
   implied: (host: Host) => Partial<Host> = () => ({}),
 ): Host[] {
+  if (rows.some(({ packages }) => packages)) throw new AppError('invalid-hosts', NO_LISTS)
   const merged = [...table]
   const stated = underCurrentNames(table, rows).map((row) =>
     row.version === UNKNOWN_VERSION ? { ...row, version: null } : row,

@@ -45,9 +45,9 @@ export function withMatchesKept(stored: Host[], edited: Host[]): Host[] {
     const earlier = before.version === host.version ? before.justification : null
     const { criticality = before.criticality, justification = earlier } = host
     const { system = before.system, measure = before.measure, retestDate = before.retestDate } = host
-    const { match, formerly, unit, writtenUnit, details } = before
+    const { match, formerly, unit, writtenUnit, details, purl } = before
     const cells = { criticality, justification, system, measure, retestDate }
-    return { ...host, ...cells, match, formerly, unit, writtenUnit, details }
+    return { ...host, ...cells, match, formerly, unit, writtenUnit, details, purl }
   })
   const removed = stored.filter((host) => !kept.has(host) && host.match?.status === 'affected')
   if (removed.length > 0) {
