@@ -21,6 +21,7 @@ import {
   listPlainerNames,
   mayStandFor,
   splitNames,
+  withMaker,
 } from './text/product-names'
 import { type Line, readLine, readNoticeLine } from './text/read-line'
 import { splitLine } from './text/split-line'
@@ -84,18 +85,18 @@ export function claimsOfTyped(
       )
     })
   })
-  return unread === undefined ? asWritten : [...asWritten, ...underPlainerNames(asWritten)]
+  return unread === undefined ? asWritten : [...asWritten, ...underLedgerNames(asWritten, title)]
 }
 
 function clearingNobody(claim: Claim): Claim {
   return { ...claim, others: 'unknown', undecided: [ANY] }
 }
 
-/** A notice says more of a product than a ledger does. What it calls affected holds under the shorter name too. */
-function underPlainerNames(claims: Claim[]): Claim[] {
+/** A ledger says less of a product than a notice does, or adds its maker. What is affected is so by that name too. */
+function underLedgerNames(claims: Claim[], title: string | null | undefined): Claim[] {
   const ranged = claims.filter(({ affected }) => toSpans(affected).length > 0)
   return ranged.flatMap(({ unaffected: _, aliases: __, ...claim }) =>
-    listPlainerNames(claim.name, listBounds(claim.affected))
+    [...listPlainerNames(claim.name, listBounds(claim.affected)), ...withMaker(claim.name, title ?? '')]
       .filter((name) => !ranged.some((other) => isSameProduct(other.name, name)))
       .map((name) => clearingNobody({ ...claim, name })),
   )

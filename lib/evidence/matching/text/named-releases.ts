@@ -23,7 +23,7 @@ const WINDOWS =
 const NUMBER = String.raw`(?:20[0-3]\d(?: ?R2)?|8\.1|\d\d?(?![\dh])|xp|vista)`
 const OF_WINDOWS = new RegExp(String.raw`^${NUMBER}(?: ?(?:[,、/和及]|and) ?${NUMBER}(?![\d.]))*`, 'i')
 const OF_OTHERS =
-  /^(\D{0,80}?(?:\p{L}{3}|\p{sc=Han}[A-Z]{0,2}))(?:[ :]+v?)?((?:20[0-3]\d|\d\d?)(?: ?[,、/和及] ?(?:20[0-3]\d|\d\d?))*(?: ?R2)?)(?:\.0)?(?![\d.])(.*)$/iu
+  /^(\D{0,80}?(?:\p{L}{3}(?: [SE]E)?|\p{sc=Han}[A-Z]{0,2}))(?:[ :]+v?)?((?:20[0-3]\d|\d\d?)(?: ?[,、/和及] ?(?:20[0-3]\d|\d\d?))*(?: ?R2)?)(?:\.0)?(?![\d.])(.*)$/iu
 const FEATURE = /\d\dH[12]|(?<![\d.])(?:1[5-9](?:0[379]|11)|2004)(?![\d.])/i
 const UPDATE = /(?:(s)ervice ?pack|(s)p|(c)umulative ?update|(c)u) ?(\d+)/i
 /** Ledgers do not say which processor a product was built for. */

@@ -81,6 +81,7 @@ export function listPlainerNames(name: string, versions: string[]): string[] {
   const isMajor = (number: string): boolean => versions.some((version) => version.split('.')[0] === number)
   const plainer = [
     name.replace(/^\p{sc=Han}{2,24}公司[ -]?/u, ''),
+    name.replace(/[新下]一代/, ''),
     name.replace(
       / series$| for (?:windows?|mac(?:os)?|linux)$| ?\((?:windows|mac(?:os)?|linux)(?:平台|系统)?\)$/i,
       '',
@@ -100,4 +101,10 @@ export function listPlainerNames(name: string, versions: string[]): string[] {
   return [...new Set(plainer.map((each) => each.trim()))].filter(
     (each) => each !== name && isTellingName(each),
   )
+}
+
+/** A flaw's name starts with the maker, whom a list of its models leaves out. */
+export function withMaker(name: string, flawName: string): string[] {
+  const maker = /^[A-Z][A-Za-z-]{2,20}/.exec(flawName)?.[0]
+  return maker && isTellingName(maker) && isTellingName(name) && !areRelated(maker, name) ? [`${maker} ${name}`] : []
 }

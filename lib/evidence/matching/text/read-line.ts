@@ -2,6 +2,7 @@ import type { VersionBound, VersionRange } from '@/lib/evidence/model/vulnerabil
 import { remembered } from '../remembered'
 import { compareGeneric, continues } from '../versions/generic'
 import { versionOf } from '../versions/place'
+import { type Span, shareBranch } from './branches'
 import { MARK, type Marked, markVersions, toOperators } from './operators'
 
 /** A line such as `2.0 <= Apache Log4j2 < 2.15.0` or `泛微 e-cology V9.0及以下`. */
@@ -68,11 +69,17 @@ function parseLine(written: string): Line {
     // Signs and dashes as they are mistyped: "1.0 >= Acme <= 1.4", "1.0 - - 1.4", "version <= Acme 1.4".
     .replace(/^(v?\d[\w.-]*) ?(?:>=|≥)(?=[^<>≤≥\d]{2,60}[<≤])/i, '$1 <=')
     .replace(/(?<=\d) ?- - ?(?=v?\d)/gi, ' - ')
+    // A quotation mark of Markdown took the sign's first half.
+    .replace(/^=(?= ?v?\d[\w.-]*, ?<)/i, '>=')
+    .replace(/^(v?\d[\w.-]*) ?(?:<=|≤) ?([^<>≤≥]{2,60}) (v?\d+\.x)$/i, '$2 >= $1, <= $3')
+    // After the placeholder, a few capitals name a line of releases and no product.
+    .replace(/^([Vv]er(?:sion)? ?(?:<=?|≤)) ?[A-Z]{2,4} ?(?=[vV]?\d+\.\d)/, '$1 ')
     .replace(/^ver(?:sion)? ?(<=?|≤) ?([a-z][a-z ]{1,40}) (?=v?\d)/i, '$2 $1 ')
     .replace(/(?<!up )\bto and including\b/gi, 'through')
     .replace(/\bRELEASE\.(?=20\d\d-)/gi, '')
     // A model's series is no branch: "SMA 100系列 <= 10.2".
     .replace(/(?<=[a-z] ?\d{3,4}) ?系列(?= ?[<≤])/gi, '')
+    .replace(/(?<=[至到~-] ?v?\d+(?:\.\d+){2,3}) ?系列/gi, '')
     // A note that repeats its version: 1.2以下版本（不含1.2）.
     .replace(/(\d[\w.-]*)([^()\d]{0,8})\((不?包?[含括]) ?v?\1(?:版本)?\)/gi, '$1($3)$2')
     .replace(
@@ -123,7 +130,7 @@ function parseLine(written: string): Line {
   const isAboutOne = names.every((each) => ['', name].includes(nameIn(each)))
   if (NEGATION.test(text) || !isAboutOne) return { name, ranges: [unread], isPatchLevel: false }
   // Two versions that lost the break between them read as one long one.
-  if (versions.some(({ version }) => /^(\w+\.){5}/.test(version)))
+  if (versions.some(({ version }) => /^(\w*\d\w*\.){5}/.test(version)))
     return { name, ranges: [unread], isPatchLevel: false }
   const ranges = rangesIn(text, versions, unread)
   const rest = text.slice(start).replace(CLAUSE, ' ').replaceAll(name, '').replace(FILLER, '')
@@ -141,6 +148,7 @@ function readPatchLine(before: string, after: string, unread: VersionRange): Lin
 
 function nameIn(text: string): string {
   const name = text
+    .replace(/^(?:运行|使用)了?(.{2,60}?)[ 的]*(?:设备|主机|用户)|^(.{2,60}?) ?生态 ?:.*/, '$1$2')
     .replace(/受?影响的?(版本|范围|产品)?|版本号?|\b(all|affected|versions?|ver)\b/gi, ' ')
     .replace(/^(?:[\s:,;、]|以及|及)+|[\s:,;、(的在为是=@-]+$/g, '')
     .replace(/\s+/g, ' ')
@@ -166,7 +174,16 @@ function rangesIn(text: string, versions: Marked[], unread: VersionRange): Versi
   const open = ranges.find((range) => range.kind === 'between' && !range.from)
   if (open?.kind !== 'between' || !ranges.some((range) => range.kind === 'exact'))
     return withoutHeadings(ranges, text)
-  return [...ranges.filter((range) => range.kind !== 'exact' || open.to?.inclusive), unread]
+  // Either way, what comes before it on its own branch is affected.
+  return [...ranges.flatMap((range) => (range.kind === 'exact' ? upTo(range.version, open) : range)), unread]
+}
+
+function upTo(version: string, { to }: Span): VersionRange[] {
+  const inclusive = to?.inclusive === true
+  const branch = /^\d+\.\d+(?=\.\d)/.exec(version)?.[0]
+  const range =
+    branch && !shareBranch(version, to?.version ?? '') && between({ version: `${branch}.0`, inclusive: true }, { version, inclusive })
+  return range ? [range] : inclusive ? [{ kind: 'exact', version }] : []
 }
 
 /** In "2.4 2.4.49" the first only names the branch. */

@@ -89,11 +89,13 @@ export function partGlued(written: string): string {
         new RegExp(`^${SUFFIX}(?<!version(?= ?[<≤]))`, 'i').test(text.slice(at, at + 12)) ? '' : '\n',
     )
     .replace(
-      /(?<=[<≤=] ?)v?\d[\w.-]{4,40}(?= ?(?:<=?|≤|>=)[^<≤\n]{2,80}(?:<=?|≤) ?v?(\d[\d.]*))/gi,
-      partNumbers,
+      /(?<=[<≤=] ?|[a-z]{3} ?(?=v?(?:\d+\.){4}))v?\d[\w.-]{4,40}(?= ?(?:<=?|≤|>=)[^<≤\n]{2,80}(?:<=?|≤) ?v?(\d[\d.]*))/gi,
+      (glued, end: string) => partNumbers(glued, end, /^v?(\d+\.\d+)/.exec(text)?.[1]),
     )
     .replace(new RegExp(String.raw`(?<= \d{1,4})(?=${again.slice(1) || '$.'})`, 'g'), '\n')
+    .replace(/(?<=\d\.\d.{0,14}) \d{1,2}、 ?(?=[A-Z][A-Za-z-]{2})/g, '\n')
     .replace(/(?<=\d ?\(?LTS\)?)(?=\d+\.\d[\d.]{0,12} ?[<≤])/g, '\n')
+    .replace(/(?<=\b(?:mac|i|iPad)OS)(?=[A-Z][a-z]{3})/g, ' ')
     .replace(/(?<=[a-z]{3})v\.(?=\d+\.\d)/g, ' v')
     .replace(
       new RegExp(String.raw`(?<![\w.]|\d-)(?!${SUFFIX})([a-z]{3,30}|log4j)-?(?=v?\d+\.[\dx])`, 'gi'),
@@ -101,10 +103,13 @@ export function partGlued(written: string): string {
     )
 }
 
-/** The second version starts the range that `end` closes, so it has the same first number or one just below. */
-function partNumbers(glued: string, end: string): string {
+/**
+ * The second version starts the range that `end` closes, so it has the same first number or one just below,
+ * or else starts as the list did, at `opening`.
+ */
+function partNumbers(glued: string, end: string, opening = ''): string {
   const major = Number.parseInt(end, 10)
-  for (const start of [end.split('.', 2).join('\\.'), `${major}\\.[\\dx]`, `${major - 1}\\.\\d`]) {
+  for (const start of [end.split('.', 2).join('\\.'), `${major}\\.[\\dx]`, `${major - 1}\\.\\d`, opening.replaceAll('.', '\\.')].filter(Boolean)) {
     const all = [...glued.matchAll(new RegExp(String.raw`(?<=\d\.[\w.-]*\d)(?=v?${start})`, 'gi'))]
     // The first has as many numbers as `end`.
     const cuts =

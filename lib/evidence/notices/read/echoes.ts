@@ -20,6 +20,12 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
     (title.name.type !== '' || title.ids.length === 1) &&
     !SEVERAL.test(title.name.passage) &&
     title.ids.length <= 1
+  // "CVE-… 代码执行漏洞" has its product in a field below.
+  for (const flaw of all) {
+    const field = flaw.statements.find(({ entry, tie }) => tie === 'section' && entry.label === 'product')
+    if (flaw.name && !flaw.name.product && field && field.text.length < 60)
+      flaw.name = { ...flaw.name, product: field.text.replace(/^.*[：:]/, '') }
+  }
   const isRoundUp = all.filter((flaw) => flaw.standing === 'section' && hasVersions(flaw)).length > 2
   const isFirm = (flaw: Gathered): boolean =>
     flaw.ids.length > 0 ||
@@ -65,6 +71,7 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
       kept.every(({ ids }) => ids.length > 0) &&
       (isInTitle ||
         nameless.length > 0 ||
+        (standing === null && kept.some((other) => namesPart(other.name, name))) ||
         (!isSpecific && kept.some(hasVersions)) ||
         (!listed && kept.some((other) => isOfKind(other.name, name))))
     const standsApart = isReworded
@@ -162,6 +169,7 @@ function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], title
   const yearOf = ({ ids }: Gathered): number => Number(/-(\d{4})/.exec(ids[0]?.value ?? '')?.[1])
   if (says(/排查|一并/) || hasVersions(flaw)) return false
   if (yearOf(main) - yearOf(flaw) > 1) return true
+  if (says(new RegExp(`^${flaw.ids[0]?.value} ?[：:]`))) return false
   const isBeside =
     title.ids.length === 0 &&
     flaw.statements.some(
@@ -187,6 +195,12 @@ function isOfKind(one: FlawName | null, other: FlawName | null): boolean {
   const [a, b] = [keyOf(one.type), keyOf(other.type)]
   const maker = ({ product }: FlawName): string => keyOf(product).slice(0, 4)
   return maker(one) === maker(other) && a !== '' && b !== '' && (a.includes(b) || b.includes(a))
+}
+
+/** `part` is the module that `whole` is named after, in a sentence's words. */
+function namesPart(whole: FlawName | null, part: FlawName | null): boolean {
+  const latin = keyOf(part?.product ?? '').replace(/[^a-z\d]/g, '')
+  return latin.length > 3 && keyOf(whole?.text ?? '').includes(latin) && whole?.type === part?.type
 }
 
 function hasScheme({ ids }: Gathered, id: string): boolean {

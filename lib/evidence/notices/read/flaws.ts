@@ -62,13 +62,10 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
     const lists = lead?.statements.filter(
       ({ entry }) => isTogether && entry.field !== null && LISTS.includes(entry.field),
     )
-    const reading = describe(
-      flaw,
-      flaw.statements,
-      [...shared, ...(lists ?? [])],
-      title.name,
-      wanted.length === 1,
-    )
+    const describeWith = (more: Statement[]): FlawReading =>
+      describe(flaw, flaw.statements, [...shared, ...more], title.name, wanted.length === 1)
+    const alone = describeWith(lists ?? [])
+    const reading = alone.versions.length > 0 ? alone : describeWith([...(lists ?? []), ...findListBelow(flaw, wanted)])
     // With no range of its own it is at least in the same products, whatever part of them its sentence names.
     if (lead && reading.versions.length === 0)
       reading.products = distinct([
@@ -77,6 +74,20 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
       ])
     if (isLetter) reading.products.push(...readAssets([...flaw.statements, ...shared]))
     return { reading, statements: flaw.statements, standing: flaw.standing }
+  })
+}
+
+/** A section that names a further flaw of its product, and then lists versions, lists them for both. */
+function findListBelow(flaw: Gathered, all: Gathered[]): Statement[] {
+  const line = flaw.statements[0]?.entry.line
+  if (line === undefined || flaw.ids.length === 0) return []
+  const words = flaw.name?.product.match(/[A-Za-z]{4,}/g) ?? []
+  return all.flatMap(({ name, statements }) => {
+    const section = statements.filter(({ tie }) => tie === 'section')
+    const lists = section.filter(({ entry }) => entry.field === 'versions')
+    const isWithin = (section[0]?.entry.line ?? line) < line && (lists[0]?.entry.line ?? line) > line
+    const key = keyOf([name?.text, ...lists.map(({ text }) => text)].join())
+    return isWithin && words.every((word) => key.includes(keyOf(word))) ? lists : []
   })
 }
 

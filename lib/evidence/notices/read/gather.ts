@@ -128,12 +128,18 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
           (inSection || background || entry.field === 'fix' || entry.field === 'indicators')
         )
           return inSection ? [] : flaws.filter((flaw) => sameName(flaw, mention))
-        const own = inSection && !background && only.ids.length === 0 && mentions.length === 1
+        const own = inSection && !background && only.ids.length === 0 && (mentions.length === 1 || isIdList(text))
         const flaw = record(flaws, { ...mention, background }, text, null, own ? only : undefined)
         flaw.listed ||= mentions.length > 1
         return background ? [] : [flaw]
       })
       for (const flaw of named) inEntry.add(flaw)
+      // The heading stands for all the ids that its section gives it.
+      const [head] = open?.flaws ?? []
+      if (open && head?.name && named[0] === head && isIdList(text)) {
+        for (const flaw of named) flaw.name ??= { ...head.name, text: '' }
+        open.flaws = [...new Set([...open.flaws, ...named])]
+      }
       if (named.length > 0) subject = named
       else if (ALL_OF_THEM.test(text) && !open) subject = [...inEntry]
       const hasId =
@@ -145,7 +151,10 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
       for (const list of subject.length > 0 ? subject.map(({ statements }) => statements) : [general])
         list.push(statement)
       // "CVE-…还影响以下版本：" heads the lines after it.
-      if (hasId && (open || entry.field === 'versions') && /(影响|版本|范围).{0,20}[：:]$/.test(text))
+      const heads =
+        /(影响|版本|范围).{0,20}[：:]$/.test(text) ||
+        (entry.field === 'versions' && entry.row === null && /^CVE-[\d-]+ ?受?影响的?(版本|范围)/.test(text))
+      if (hasId && (open || entry.field === 'versions') && heads)
         open = { depth: entry.depth, row: null, isInList: true, ...(open as Section | null), flaws: named }
     }
   }
@@ -154,6 +163,10 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
 
 function isBareId({ text, numbered }: Entry): boolean {
   return !numbered && withoutIds(text) === ''
+}
+
+function isIdList(text: string): boolean {
+  return /编号(?:分别)?[为是：: ]{1,3}CVE-[\d-]+ ?[、/&和及与] ?CVE-/.test(text)
 }
 
 function withIds(mentions: Mention[]): boolean {

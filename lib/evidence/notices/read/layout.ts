@@ -40,6 +40,9 @@ const BARE_HEADING = new RegExp(
 const BEFORE_VALUE = /(?<=\S)(?=受影响的版本 ?[[(]|最小修复版本)/
 const NUMBERED_FLAW =
   /(?<=[。：:；;]) ?(?=\d{1,3}[.、] ?CVE-\d)|(?<=[\dx）)])(?=注意?[：:])|(?<=版本)(?=CVE-\d{4}-\d+ )/
+/** A break within a flaw's bracket of ids, or before that bracket. */
+const BEFORE_ITS_ID =
+  /(?<=[（(][^（()）\n\t]{1,40})\n(?=(?:CVE|CNN?VD)-[\d-]{8,12}[）)])|(?<=漏洞)\n(?=[（(]CVE-[\d-]{9,12}[）)]$)/gm
 /** The labels of a table that was flattened into one line, with nothing between them and their values. */
 const CELL =
   /(?<![不未])(漏洞名称|(?:漏洞编号)?(?:CVE|微步|CNN?VD)编号|漏洞编号|漏洞评估|披露时间|漏洞类型|危害评级|公开程度|威胁类型|利用情报|在野利用|(?:影响产品)?产品名称|不?受影响版本|影响范围|有无修复补丁)/g
@@ -47,6 +50,7 @@ const CELL =
 /** The notice's lines, with a break put back before each label that was run into the text before it. */
 export function splitLines(text: string): string[] {
   return text
+    .replace(BEFORE_ITS_ID, '')
     .replace(TRANSLATED_HEADING, '\n$1：\n')
     .replace(NUMBER_ABOVE, (_, number: string) => `${number.padStart(2, '0')} `)
     .split('\n')

@@ -21,6 +21,7 @@ const GRAVE = '(?:超?高危|超危|严重|安全|满分|关键|零日){0,2}'
 const CHINESE_NAME = new RegExp(`(${TYPE})? ?${GRAVE}漏洞`, 'gi')
 const LAST_TYPE = new RegExp(`(${TYPE})? ?${GRAVE}(?:漏洞|$)`, 'i')
 const FIRST_TYPE = new RegExp(`(?<=..)${TYPE}(?:$| ?(?:[和与及、致+&/]|导致|可致|${TYPE}).*$)`, 'i')
+const ONLY_A_TYPE = new RegExp(`^${TYPE} ?[和与及、/]? ?$`, 'i')
 const ENGLISH_TYPE =
   '(?:(?:[Uu]nauthenticated|[Rr]emote|[Ll]ocal|[Aa]rbitrary|OS) ){0,2}(?:(?:[Cc]ode|[Cc]ommand) [Ee]xecution|(?:SQL|[Cc]ommand|[Cc]ode|[Tt]emplate) [Ii]njection|[Aa]uth\\w+ [Bb]ypass|(?:[Pp]ath|[Dd]irectory) [Tt]raversal|[Pp]rivilege [Ee]scalation|[Ff]ile (?:[Uu]pload|[Rr]ead|[Ww]rite)|[Dd]eseriali[sz]ation|[Dd]enial.of.[Ss]ervice|[Bb]uffer [Oo]verflow|[Ii]nformation [Dd]isclosure|[Cc]ross-[Ss]ite [Ss]cripting|RCE|XSS|SSRF)'
 const PROPER =
@@ -31,7 +32,7 @@ const ENGLISH_NAME = new RegExp(
 )
 /** What comes before a product's name in a sentence. */
 const LEAD =
-  /^.*(?:关于|關於|发现了?|收录了?|披露了?|监测到|通报了?|发布了?|修复了?|修补|公开了|曝出|开展|防范|做好|排查|处置|整改|利用|涉及|针对|包括|以及|其中|由于|鉴于|近日|近期|显示|获悉|报送的|的(?=[A-Za-z])|分别[为是]|[一二三四五六]是|组织|要求|使用|[你贵](?:单位|校|院|局|公司)(?:所属|主办|运营)?)|^[的和及与对在](?![信力])/
+  /^.*(?:关于|關於|发现了?|收录了?|披露了?|监[测控]到|包含|通报了?|发布了?|修复了?|修补|公开了|曝出|开展|防范|做好|排查|处置|整改|利用|涉及|针对|包括|以及|其中|由于|鉴于|近日|近期|显示|获悉|报送的|的(?=[A-Za-z])|分别[为是]|[一二三四五六]是|组织|要求|使用|[你贵](?:单位|校|院|局|公司)(?:所属|主办|运营)?)|^[的和及与对在](?![信力])/
 const GENERIC =
   /^(?:[该此本这其各某有无多两几等请]|厂商|官方|上述|以[上下]|相关|所有|部分|重要|重大|网络|信息|系统$|产品$|软件$|安全|高危|严重|一[个处批]|\d+个|存在|攻击者|历史|已知|典型|主要|重点|常见|另|同时|新$|零日|0day|更[早低高])/i
 /** "帆软报表存在高危漏洞" names a product, and "多款常用的办公软件存在高危漏洞" does not. */
@@ -42,7 +43,7 @@ const ID_TOKEN =
 const ALIAS_IN_ADDRESS = /(?<=CVE-\d{4}-\d{4,7}[，,] ?)https?:\/\/[\w./]{1,80}\/(XVE-\d{4}-\d+)/g
 const SAME_FLAW = /^[^、和及与]{0,8}(对应|即|又称|亦称|别名|编号)|^ ?[（(/]|\b(aka|also|alias)\b/i
 const CITED_BEFORE =
-  /此前|早前|先前|(?<![\w本] ?)之前|去年|历史|例如|[结配]合|类似于?|不同于|区别于|绕过了?(?=.{0,12}$)(?!.*漏洞)|为修复|曾|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
+  /此前|早前|先前|上一?[个次]|(?<![\w本] ?)之前|去年|历史|例如|[结配]合|类似于?|不同于|区别于|绕过了?(?=.{0,12}$)(?!.*漏洞)|为修复|曾|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
 const CITED_AFTER =
   /^[）)]? ?(漏洞)?的?(补丁|修复|安全补丁)[^，。]{0,6}(绕过|不完|不彻底|不充分)|^[）)]? ?(漏洞)?的?(绕过|变种|类似|相似|不同|无关)/
 
@@ -109,6 +110,7 @@ export function nameOf(text: string): FlawName {
   const lead = whole
     .slice(0, found?.index)
     .replace(FIRST_TYPE, '')
+    .replace(ONLY_A_TYPE, '')
     .replace(/_$/, '')
     .replace(BEFORE_THE_PRODUCT, '')
     .replace(AFTER_THE_PRODUCT, '')
@@ -159,7 +161,7 @@ function namesIn(sentence: string): { name: FlawName; start: number; end: number
           lead.replace(/智能|功能|应用|会议|能源/g, ''),
         )
           ? ''
-          : productIn(lead)
+          : productIn(lead.replace(ONLY_A_TYPE, ''))
     if (product.length < 2 || (type === '' && !/[A-Za-z]{2}/.test(product) && !NAMES_ONE.test(clause)))
       continue
     const stem = shares ? product : lead.replace(/(中的?|的|多个)$/, '')

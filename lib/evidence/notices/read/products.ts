@@ -18,7 +18,9 @@ const BLURB =
   /^([^，。：:]{2,60}?) ?(?:[（(][^（()）]{1,60}[）)])? ?是(?:一[款个套种]|由|[^，。]{0,60}(?:公司|基金会|开发|推出|开源|旗下|出品))/
 
 export function toProducts(written: string, passage: string): Found[] {
-  const names = splitNames(withoutProcessor(written)).filter(isProduct)
+  const names = splitNames(withoutProcessor(written))
+    .map((name) => name.replace(/(?<=..) ?(?:所有|等?多[款个]?产品|等)$/, ''))
+    .filter(isProduct)
   return names.filter((each) => each.includes(' ') || !/版$/.test(each)).map((value) => ({ value, passage }))
 }
 

@@ -38,6 +38,13 @@ const ENDING =
 /** "10.2.x，在10.2.9之前" is one range. */
 const BRANCH_THEN_END =
   /(?<![\d.])(\d[\d.]{0,12}\.)x(?:版本)?[，,] ?(?:在|且|但)? ?(\1\d[\w.-]{0,20}) ?(?:版本)?[之以]前/g
+/** So are "10.2.9之前的10.2版本" and "低于10.2.9的10.2.x". */
+const END_THEN_BRANCH =
+  /(?<![\d.])(?:v?((\d[\d.]{0,12})\.\d[\w-]{0,20}) ?(?:版本)?[之以]前的 ?v?\2(?:\.x)?(?![\d.]) ?(?:版本|系列|分支)?|[低早小]于 ?v?((\d[\d.]{0,12})\.\d[\w-]{0,20}) ?的 ?\4\.x)/g
+/** The clause spells out the versions that the one before it called affected. */
+const ELABORATES = /^ ?(?:其中)?(?:包括|包含|涵盖|尤其是|特别是|即|具体)/
+/** A line of its own in brackets, which takes versions out of the list above it. */
+const SAFE_ASIDE = /^[（(]([\w .、，和及]{3,120}(?:版本)?均?不受.{0,3}影响)[）)]$/
 const CLAUSE_END =
   /，(?! ?[<≤]|不?包?[含括]|除)|,(?=\p{sc=Han})|但是?|,? (?:but|while|whereas) |,? and (?=(?:is|was|has been) )|, (?=(?:and )?(?:fixed|patched|upgrade|version|[\w.]+ (?:and later )?(?:is|are) (?:not|un|fixed)))/u
 /** The versions of a scanner's or a firewall's rules, which publishers advertise beside the fix. */
@@ -55,20 +62,23 @@ const FUNCTION_WORDS =
 export function readRanges(sentence: string, listing: Listing, products: string[]): Ranges {
   const found: Ranges = { listed: [], stated: [], safe: [], products: [] }
   const text = withoutIds(
-    sentence.replace(/https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为：: of]{0,4}[\d.]+/gi, ''),
+    sentence.replace(SAFE_ASIDE, (_, aside: string) => aside.replace(/(?<=\d)， ?(?=\d)/g, '、')).replace(/https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为：: of]{0,4}[\d.]+/gi, ''),
   )
     .replace(/[（(][^（()）]{0,80}[）)]/g, (aside) =>
       isSafe(aside) || /^.[^\d]{2,20}漏洞.$/.test(aside) ? '' : aside,
     )
     .replace(BRANCH_THEN_END, '$1x < $2')
+    .replace(END_THEN_BRANCH, '>= $2$4.0 < $1$3')
   if ((REQUEST.test(text) && !DOTTED.test(text)) || (RENAMING.test(text) && !AFFECTS.test(text))) return found
   const inProse = (clause: string): string[] => cutRanges(clause, products)
   const safeIn = (clause: string): string[] => cutRanges(clause, products, true)
   // In "A；B；C均受影响" the last clause speaks for the others.
   let waiting: string[] = []
   let carried: Listing = null
+  let previous: Listing = null
   for (const clause of text.split(/[；;]/).flatMap((part) => part.split(CLAUSE_END))) {
-    const said = readClause(clause)
+    const said: Listing = readClause(clause) ?? (previous === 'affected' && ELABORATES.test(clause) ? previous : null)
+    previous = said
     const before = found.listed.length + found.stated.length
     if (said === 'unaffected') found.safe.push(...waiting, ...safeIn(clause.replace(UNAFFECTED, '，')))
     else if (said === 'fixed' || (said === null && (carried ?? listing) === 'fixed')) {
@@ -255,7 +265,7 @@ export function isProduct(name: string): boolean {
     name.length >= 2 &&
     name.length <= 80 &&
     /\p{L}/u.test(name) &&
-    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|例如|仅有|.*对该|未打|情[境景].|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无)$|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
+    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|例如|仅有|.*对该|未打|情[境景].|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无|改变|不变|使用|工具|靶机|攻击机器?|增量|then|else|fi|exit|P\.S\.)$|截图|如下|查看|下文|[万千]级|仓库类型|优先级|这些|同样|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
       name,
     )
   )
