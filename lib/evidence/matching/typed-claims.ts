@@ -7,6 +7,7 @@ import { isHotfix } from './hotfixes'
 import {
   compareWritten,
   findBackports,
+  findFixedWithin,
   findUnlisted,
   shareBranch,
   subtract,
@@ -158,7 +159,9 @@ function withBranches(
       withoutFixedBranches(isFromNotice ? asMajor(range) : range, ranges, unaffected),
     )
   })
-  const backports = isFromNotice ? findBackports(listed, unaffected) : []
+  const backports = isFromNotice
+    ? [...findBackports(listed, unaffected), ...findFixedWithin(listed, rangesIn(understood))]
+    : []
   const affected = listed.flatMap((range): VersionRange | VersionRange[] =>
     range.kind === 'between' ? subtract(range, backports) : range,
   )

@@ -200,7 +200,7 @@ describe('with several flaws', () => {
 
   test.each([
     ['这些漏洞已经修复。', ['+1.0 -2.0', '+1.0 -2.0']],
-    ['', ['+1.0 -2.0', '?1.0 ?2.0']],
+    ['', ['+1.0 -2.0', '+1.0 ?2.0']],
   ])('one that only a sentence names, before %j', (more, expected) =>
     expectHosts(
       `${TITLE}\n此外，管理界面还存在路径遍历漏洞（${B}）。\n影响版本：Acme Gate < 2.0\n修复建议：${more}`,

@@ -130,6 +130,16 @@ export function findBackports(affected: VersionRange[], safe: Span[]): Span[] {
   return new Set(within.map(({ to }) => to?.version)).size > 1 ? within : []
 }
 
+/** Where "2.2.x" is affected and 2.2.4 is the fix, the notice says both of the rest of that branch. */
+export function findFixedWithin(affected: VersionRange[], fixes: VersionRange[]): Span[] {
+  const whole = toSpans(affected).filter(({ from, to }) => from && to?.version.endsWith('*'))
+  return toSpans(fixes).flatMap(({ from }) => {
+    const branch = from && !isFirstRelease(from.version) && branchName(from.version)
+    const isWithin = whole.some((range) => reaches(range.from, from) && reaches(from, range.to))
+    return branch && isWithin ? span(from, at(branch)) : []
+  })
+}
+
 /**
  * A list that takes a branch from its first release lists what is still supported, and says nothing of the
  * branches before it. A fix on a branch that is not listed shows that the list is short.

@@ -82,12 +82,13 @@ export function listPlainerNames(name: string, versions: string[]): string[] {
   const plainer = [
     name.replace(/^\p{sc=Han}{2,24}公司[ -]?/u, ''),
     name.replace(/[新下]一代/, ''),
+    name.replace(/(?<=^macOS) (?:Big Sur|[A-Z][a-z]+)$/, ''),
     name.replace(
       / series$| for (?:windows?|mac(?:os)?|linux)$| ?\((?:windows|mac(?:os)?|linux)(?:平台|系统)?\)$/i,
       '',
     ),
     name.replace(/(?<=^[A-Za-z][ -~]{3,60}) ?\p{sc=Han}{2,10}$/u, (words) =>
-      /插件|组件|模块/.test(words) ? words : '',
+      /插件|组件|模块/.test(words) && !/^WordPress \w/i.test(name) ? words : '',
     ),
     name.replace(
       /^([A-Za-z-]{3,20}) .{0,30}(?:路由器|交换机|防火墙|网关) ?(?=[A-Z]{1,4}-?\d{2,5}\w*$)/,
@@ -106,5 +107,7 @@ export function listPlainerNames(name: string, versions: string[]): string[] {
 /** A flaw's name starts with the maker, whom a list of its models leaves out. */
 export function withMaker(name: string, flawName: string): string[] {
   const maker = /^[A-Z][A-Za-z-]{2,20}/.exec(flawName)?.[0]
-  return maker && isTellingName(maker) && isTellingName(name) && !areRelated(maker, name) ? [`${maker} ${name}`] : []
+  return maker && isTellingName(maker) && isTellingName(name) && !areRelated(maker, name)
+    ? [`${maker} ${name}`]
+    : []
 }

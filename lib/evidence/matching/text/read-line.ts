@@ -61,6 +61,8 @@ function parseLine(written: string): Line {
   if (written.length > LONGEST) return { name: '', ranges: [unread], isPatchLevel: false }
   const plain = written
     .normalize('NFKC')
+    .replaceAll('⩽', '≤')
+    .replaceAll('⩾', '≥')
     .replace(/\s+/g, ' ')
     .trim()
     .replace(/^(?:[-•·l] |[•·●]|\(\d{1,2}\) ?|\d{1,2}[、)] ?(?=\D)|\d{1,2}\. )/, '')
@@ -68,7 +70,7 @@ function parseLine(written: string): Line {
     .replace(/^(\D{2,60}?)( ?v?\d[\w.]* ?(?:版本)? ?(?:[-–~至到≤]|<=?|to) ?)\1/i, '$1$2')
     // Signs and dashes as they are mistyped: "1.0 >= Acme <= 1.4", "1.0 - - 1.4", "version <= Acme 1.4".
     .replace(/^(v?\d[\w.-]*) ?(?:>=|≥)(?=[^<>≤≥\d]{2,60}[<≤])/i, '$1 <=')
-    .replace(/(?<=\d) ?- - ?(?=v?\d)/gi, ' - ')
+    .replace(/(?<=\d) ?- ?- ?(?=v?\d)/gi, ' - ')
     // A quotation mark of Markdown took the sign's first half.
     .replace(/^=(?= ?v?\d[\w.-]*, ?<)/i, '>=')
     .replace(/^(v?\d[\w.-]*) ?(?:<=|≤) ?([^<>≤≥]{2,60}) (v?\d+\.x)$/i, '$2 >= $1, <= $3')
@@ -182,7 +184,9 @@ function upTo(version: string, { to }: Span): VersionRange[] {
   const inclusive = to?.inclusive === true
   const branch = /^\d+\.\d+(?=\.\d)/.exec(version)?.[0]
   const range =
-    branch && !shareBranch(version, to?.version ?? '') && between({ version: `${branch}.0`, inclusive: true }, { version, inclusive })
+    branch &&
+    !shareBranch(version, to?.version ?? '') &&
+    between({ version: `${branch}.0`, inclusive: true }, { version, inclusive })
   return range ? [range] : inclusive ? [{ kind: 'exact', version }] : []
 }
 

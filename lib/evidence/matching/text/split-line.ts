@@ -109,7 +109,12 @@ export function partGlued(written: string): string {
  */
 function partNumbers(glued: string, end: string, opening = ''): string {
   const major = Number.parseInt(end, 10)
-  for (const start of [end.split('.', 2).join('\\.'), `${major}\\.[\\dx]`, `${major - 1}\\.\\d`, opening.replaceAll('.', '\\.')].filter(Boolean)) {
+  for (const start of [
+    end.split('.', 2).join('\\.'),
+    `${major}\\.[\\dx]`,
+    `${major - 1}\\.\\d`,
+    opening.replaceAll('.', '\\.'),
+  ].filter(Boolean)) {
     const all = [...glued.matchAll(new RegExp(String.raw`(?<=\d\.[\w.-]*\d)(?=v?${start})`, 'gi'))]
     // The first has as many numbers as `end`.
     const cuts =

@@ -13,6 +13,8 @@ export interface Described {
   reading: FlawReading
   statements: Gathered['statements']
   standing: Gathered['standing']
+  /** Its versions are those of the flaw in whose section it is named. */
+  borrows?: boolean
 }
 
 const OF_SEVERAL =
@@ -25,6 +27,10 @@ const RESPECTIVELY = /分别|\brespectively\b/
 /** One flaw is given the versions of another. */
 const BORROWED =
   /(?:上述|以上|前述|这些|[该此])(?:版本|范围)(?=外|之外|[也亦还]|同样)|(?:版本|范围)[与和同].{1,30}(?:相同|一致)|\bsame (?:versions|releases)\b/i
+const BORROWS = {
+  en: 'The notice lists no versions for this vulnerability alone, so those of the one beside it were taken. Check that they hold for both.',
+  zh: '通知未单独列出该漏洞的受影响版本，已沿用同一节中另一漏洞的版本。请核对两者是否一致。',
+}
 const OF_THIS_ONE = /[该此本]漏洞|\bthis (vulnerability|flaw|issue)/i
 
 /**
@@ -40,7 +46,7 @@ export function accountForVersions(lines: string[], entries: Entry[], flaws: Des
     ...new Set(flaws.flatMap(({ reading }) => reading.products.map(({ value }) => value.toLowerCase()))),
   ]
 
-  const passages = lines.flatMap((line, index) =>
+  const passages: NoticePassage[] = lines.flatMap((line, index) =>
     cutAround(line, entriesByLine.get(index) ?? []).flatMap(({ text, entry }) => {
       // A publisher's other articles are about other flaws.
       const isAside =
@@ -79,6 +85,11 @@ export function accountForVersions(lines: string[], entries: Entry[], flaws: Des
         }),
       )
     }),
+  )
+  passages.push(
+    ...flaws.flatMap(({ borrows }, flaw) =>
+      borrows ? { text: BORROWS.en, marks: [], note: BORROWS, flaws: [flaw] } : [],
+    ),
   )
   const distinct = [...new Map(passages.map((passage) => [JSON.stringify(passage), passage])).values()]
   if (distinct.flatMap(({ marks }) => marks).length <= NOTICE_LIMITS.versions) return distinct

@@ -168,7 +168,7 @@ function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], title
     statements.some(({ text }) => pattern.test(text))
   const yearOf = ({ ids }: Gathered): number => Number(/-(\d{4})/.exec(ids[0]?.value ?? '')?.[1])
   if (says(/排查|一并/) || hasVersions(flaw)) return false
-  if (yearOf(main) - yearOf(flaw) > 1) return true
+  if (yearOf(main) - yearOf(flaw) > 1 || says(/^(?:今年)?\d{1,2}月[份底初]?，/)) return true
   if (says(new RegExp(`^${flaw.ids[0]?.value} ?[：:]`))) return false
   const isBeside =
     title.ids.length === 0 &&

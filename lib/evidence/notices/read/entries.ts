@@ -157,7 +157,8 @@ function endsList(text: string, list: { field: Field } | undefined, previous: En
   const [lead = ''] = text.split(/[：:\d]/)
   return (
     isHeading ||
-    (list.field === 'product' && text.includes('://')) ||
+    (list.field === 'product' && (text.includes('://') || (previous.text !== '' && /^CVE-/.test(text)))) ||
+    (list.field !== 'conditions' && /\d\.[\dx]/.test(previous.text) && isOffTopic(text)) ||
     (list.field === 'address' && !/^[!-~]/.test(text)) ||
     (list.field === 'safe' &&
       /排查|风险|问题|当前|在用|(?<!not )\b(vulnerable|affected|impacted|at risk)\b/i.test(lead)) ||
@@ -166,6 +167,11 @@ function endsList(text: string, list: { field: Field } | undefined, previous: En
       !/\d|[：:]$/.test(text) &&
       /\p{sc=Han}{6}/u.test(text))
   )
+}
+
+/** A whole sentence that says nothing of versions. */
+function isOffTopic(text: string): boolean {
+  return /^.{20,}。$/.test(text) && !/\d\.[\dx]|影响|版本|分支|系列|漏洞|^注/.test(text)
 }
 
 /** "版本：1.0" at the top is the notice's own edition, where the affected versions have a heading further on. */
@@ -190,7 +196,8 @@ export function listingOf({ field, heading, text }: Entry): Listing {
 }
 
 function withLeadInApart(text: string): string[] {
-  const last = sentencesOf(text).at(-1) ?? ''
+  const sentence = sentencesOf(text).at(-1) ?? ''
+  const last = leadIn(sentence) ? sentence : (/(?<=，)[^，]*以下[^，]*[：:]$/.exec(sentence)?.[0] ?? sentence)
   return last.length < text.trim().length && leadIn(last)
     ? [text.slice(0, text.lastIndexOf(last)), last]
     : [text]
@@ -214,9 +221,13 @@ function leadIn(text: string): { field: Field; value: string } | null {
   const [lead = ''] = text.split(/[，,]/).filter((clause) => /版本|产品|versions?|releases?/i.test(clause))
   if (/[，,][^，,影]*(?:修复|安全)版本[^，,影]*$/.test(text) && !/升级|更新/.test(text))
     return { field: 'safe', value: '' }
-  if (/[不未]受.{0,5}影响|修复|安全版本|升级|更新|not affected|unaffected|fixed|upgrade|update/i.test(lead))
+  if (
+    /[不未]受.{0,5}影响|修[复补]|已打补丁|安全版本|升级|更新|not affected|unaffected|fixed|upgrade|update/i.test(
+      lead,
+    )
+  )
     return { field: 'safe', value: '' }
-  return /影响|affect|vulnerable/i.test(text) && !/检测|防[护御]|检出/.test(text)
+  return /影响|存在于|易受|affect|vulnerable/i.test(text) && !/检测|防[护御]|检出/.test(text)
     ? { field: 'versions', value: '' }
     : null
 }

@@ -65,7 +65,8 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
     const describeWith = (more: Statement[]): FlawReading =>
       describe(flaw, flaw.statements, [...shared, ...more], title.name, wanted.length === 1)
     const alone = describeWith(lists ?? [])
-    const reading = alone.versions.length > 0 ? alone : describeWith([...(lists ?? []), ...findListBelow(flaw, wanted)])
+    const reading =
+      alone.versions.length > 0 ? alone : describeWith([...(lists ?? []), ...findListBelow(flaw, wanted)])
     // With no range of its own it is at least in the same products, whatever part of them its sentence names.
     if (lead && reading.versions.length === 0)
       reading.products = distinct([
@@ -73,7 +74,12 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
         ...describe(lead, lead.statements, [], title.name).products,
       ])
     if (isLetter) reading.products.push(...readAssets([...flaw.statements, ...shared]))
-    return { reading, statements: flaw.statements, standing: flaw.standing }
+    return {
+      reading,
+      statements: flaw.statements,
+      standing: flaw.standing,
+      borrows: reading.versions.length > alone.versions.length,
+    }
   })
 }
 
@@ -114,18 +120,20 @@ function isListOfVersions({ field, text }: Entry): boolean {
 
 /** A notice with no 关于…的通知 for a title is named by its first line that speaks of a flaw. */
 function readTitle(entries: Entry[]): Title {
-  const passage =
+  const { text: passage = '', numbered } =
     entries
       .slice(0, 6)
       .find(
         ({ text }) =>
           /漏洞|CVE-\d|vulnerability|\brce\b/i.test(text) || nameOf(text.slice(0, 150)).type !== '',
-      )?.text ?? ''
+      ) ?? {}
   if (passage === '' || passage.length > 150 || /。|\w\.$/.test(passage)) return { name: null, ids: [] }
   const name = nameOf(withoutIds(passage))
   // A round-up is named after its publisher.
   const product = /[周月日]报|必修|补丁日|汇总/.test(passage) ? '' : name.product
-  return { name: { ...name, product, passage }, ids: mentionsIn(passage).flatMap(({ ids }) => ids) }
+  // The first item of a list is not what the others are held against.
+  const ids = numbered ? [] : mentionsIn(passage).flatMap((mention) => mention.ids)
+  return { name: { ...name, product, passage }, ids }
 }
 
 /** The flaws whose product a statement names. */

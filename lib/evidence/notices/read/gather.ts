@@ -128,7 +128,8 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
           (inSection || background || entry.field === 'fix' || entry.field === 'indicators')
         )
           return inSection ? [] : flaws.filter((flaw) => sameName(flaw, mention))
-        const own = inSection && !background && only.ids.length === 0 && (mentions.length === 1 || isIdList(text))
+        const own =
+          inSection && !background && only.ids.length === 0 && (mentions.length === 1 || isIdList(text))
         const flaw = record(flaws, { ...mention, background }, text, null, own ? only : undefined)
         flaw.listed ||= mentions.length > 1
         return background ? [] : [flaw]
@@ -227,7 +228,7 @@ function declaration(entry: Entry, following: Entry[], current: Gathered[]): Men
   )
   const withIds = mentionsIn(heading, true).filter(({ ids }) => ids.length > 0)
   const isName = /漏洞$/.test(words)
-    ? !/[，；]|(修复|发布|披露|收录)了|[两三四五六七八九十\d]个\S{0,2}漏洞$|^(关于|[请各对将]|及时|尽快|立即|加强|全面|排查|修复|发现)/.test(
+    ? !/[，；]|(修复|发布|披露|收录)了|[两三四五六七八九十\d]个\S{0,2}漏洞$|^(关于|[请各对将是]|及时|尽快|立即|加强|全面|排查|修复|发现)/.test(
         words,
       )
     : /^[^.,，]+$/.test(words) && nameOf(words).type !== '' && /^[ -~—–]+$/.test(words)

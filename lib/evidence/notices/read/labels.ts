@@ -11,9 +11,9 @@ const LABELS = {
     '(?:漏洞)?(?:危害|风险|威胁|危险|严重|综合|安全)?(?:等级|级别|评级|定级|程度)|严重性|(?:severity|risk)(?: level| rating)?|rating',
   exploited:
     '(?:是否)?(?:已|存在|发现)?在野(?:利用|攻击)(?:状态|情况)?|(?:漏洞)?利用(?:状态|情况)|exploit(?:ed|ation)(?: status| in the wild)?',
-  safe: '(?:不|未)受影响的?(?:产品)?(?:版本|范围|产品)|(?:其他|升级后的|漏洞)?(?:安全|已?修复|修补|最新|补丁修复)的?版本号?|(?:fixed|patched|unaffected|safe) (?:in|versions?|releases?)|(?:products |versions )?not affected',
+  safe: '(?:不|未)受影响的?(?:产品)?(?:版本|范围|产品)|(?:其他|升级后的|漏洞)?(?:安全|已?修复|已?修补|已打补丁|固定|最新|补丁修复)的?版本号?|(?:fixed|patched|unaffected|safe) (?:in|versions?|releases?)|(?:products |versions )?not affected',
   versions:
-    '(?:漏洞)?(?:受?影响|涉及)的?(?:产品|系统|软件|组件)?[及和与、/]?(?:版本|范围)(?:范围|号|信息|列表|情况|说明|具体列表|[及和与]\\p{sc=Han}{2,4})?|漏洞影响|漏洞版本|版本影响(?:范围)?|(?:存在漏洞|易受攻击|有漏洞)的?版本|影响主体|版本(?:范围|号)?|(?:affected|vulnerable|impacted) (?:products? and )?(?:versions?|releases?)|versions?(?: affected)?|affected',
+    '(?:已知|目前)?(?:漏洞|受此?漏洞)?(?:受?影响|涉及)的?(?:产品|系统|软件|组件)?[及和与、/]?(?:版本|范围)(?:范围|号|信息|列表|情况|说明|具体列表|[及和与]\\p{sc=Han}{2,4})?|漏洞影响|(?:确认)?漏洞版本|版本影响(?:范围)?|(?:存在漏洞|易受攻击|有漏洞)的?版本|受?影响(?:主体|实体|对象)|漏洞范围|(?:风险|适用)版本|版本(?:范围|号)?|(?:affected|vulnerable|impacted) (?:products? and )?(?:versions?|releases?)|versions?(?: affected)?|affected',
   product:
     '(?:其他)?(?:受?影响|涉及)的?(?:产品|系统|软件|组件)(?:名称)?|(?:产品|软件|组件)(?:名称)?|(?:涉事)?(?:系统|网站)名称|涉事(?:系统|网站)|(?:affected )?(?:products?|software|systems)(?: affected)?',
   fix: '(?:漏洞|官方|临时|安全)?(?:修复|处置|整改|防护|防范|缓解|解决|加固|应对|修补)(?:建议|方案|措施|方法|办法|方式)|(?:通用|正式)(?:修补|防护)(?:建议|方案)|(?:临时缓解|升级修复|正式防护)方案|(?:临时|通用)(?:措施|建议)|建议|安全(?:建议|更新|措施)|升级版本|官方(?:升级|补丁)|漏洞防护|what (?:customers|you) should do|漏洞修[复补]|solutions?|remediation|mitigations?|workarounds?|fix|recommend(?:ations?|ed actions?)',
@@ -28,7 +28,7 @@ const LABELS = {
   /** What a publisher says of the document itself, and not of a flaw. */
   document: 'TAG|标签|关键[词字]|文档版本|(?:报告|通告|公告)版本',
   other:
-    '威胁评估|(?:漏洞)?(?:POC|EXP)(?:下载|情况)?|(?:fofa|hunter|quake|zoomeye|shodan)(?:查询|搜索)?(?:语[句法])?|(?:资产|网络|空间)测绘|环境搭建|复现(?:过程|步骤|环境|情况)|检测工具|漏洞(?:成因|原理)|攻击场景|.{0,8}(?:产品|侧)(?:解决方案|支持|支持情况)|受影响资产情况|时间[线轴]|(?:免责)?声明|技术支持|危害影响|影响面|漏洞(?:概况|简述|分析|复现|评估|评分|介绍|处置|排查)|(?:组件|产品)(?:介绍|简介|描述)|下载(?:链接|地址)|有无修复补丁|公开程度|利用情报|序号|备注|厂商(?:名称)?|(?:漏洞)?(?:描述|概述|详情|简介|危害|情况(?:分析)?|基本情况)|(?:工作|有关|相关|报送|反馈)要求|联系(?:人|电话|方式)|附件\\d?|技术类型|交互要求|[A-Z技术细节 ]{3,5}状态|(?:公开|发布|更新|披露|截止)(?:时间|日期)|CVSS[ \\d.v]{0,6}(?:评分|分数|score)?|no\\.?|#|vendor|summary|description|overview|background|impact|contact|deadline|(?:required )?actions?(?: required)?',
+    '威胁评估|(?:漏洞)?(?:POC|EXP)(?:下载|情况)?|(?:fofa|hunter|quake|zoomeye|shodan)(?:查询|搜索)?(?:语[句法])?|(?:资产|网络|空间)测绘|环境搭建|复现(?:过程|步骤|环境|情况)|检测工具|漏洞(?:成因|原理)|攻击场景|.{0,8}(?:产品|侧)(?:解决方案|支持|支持情况)|受影响资产情况|时间[线轴]|(?:免责)?声明|技术支持|危害影响|影响面|漏洞(?:概况|简述|分析|复现|评估|评分|介绍|处置|排查)|(?:组件|产品)(?:介绍|简介|描述)|下载(?:链接|地址)|有无修复补丁|公开程度|利用情报|序号|备注|厂商(?:名称)?|供应商|(?:漏洞)?(?:描述|概述|详情|简介|危害|情况(?:分析)?|基本情况)|(?:工作|有关|相关|报送|反馈)要求|联系(?:人|电话|方式)|附件\\d?|技术类型|交互要求|[A-Z技术细节 ]{3,5}状态|(?:公开|发布|更新|披露|截止)(?:时间|日期)|CVSS[ \\d.v]{0,6}(?:评分|分数|score)?|no\\.?|#|vendor|summary|description|overview|background|impact|contact|deadline|(?:required )?actions?(?: required)?',
 } as const
 
 const ANY_LABEL = Object.values(LABELS).join('|')
@@ -50,7 +50,7 @@ const NUMBERINGS = [
   /^(?:漏洞|vulnerability ) ?[一二三四五六七八九十\d]{1,3} ?[：:、. ]/i,
   /^\d{1,3} ?(?:、|\.(?![\dx*]))/,
   new RegExp(String.raw`^\d\.\d{1,2}\.\d[.、 ]?${BEFORE_A_HEADING}`, 'u'),
-  /^[（(]?\d{1,3}[）)]/,
+  new RegExp(String.raw`^[（(]?\d{1,3}[）)]|^[1-9] ${BEFORE_A_HEADING}`, 'u'),
   /^[①-⑳]/,
   new RegExp(
     [
@@ -81,8 +81,13 @@ export function splitNumbering(line: string): { style: number | null; rest: stri
     : { style: null, rest: bare }
 }
 
+/** What a designer puts around a Chinese heading: a number, a rule, or the same in English. */
+const ORNAMENT =
+  /^(?:(?:part|no)\.? ?\d{1,2}|#\d{1,2}|[一二三四五六七八九十壹贰叁肆伍陆] )[ .|]*(?=\p{sc=Han})|(?<=\p{sc=Han}{4}) ?(?:0\d|[—/|-]+|[（(][a-z ]{5,30}[）)])$/giu
+
 export function fieldOf(label: string): Field | null {
   const bare = label
+    .replace(ORNAMENT, '')
     .replace(/[（(]\p{sc=Han}{2,10}[）)] ?[：:]?$/u, '')
     .replace(/^[^\p{L}\d#]{1,6}|[」』》]|[【】[\]：:；]|(?<=\p{sc=Han}) | (?=\p{sc=Han})/gu, '')
     .trim()

@@ -51,6 +51,7 @@ const CELL =
 export function splitLines(text: string): string[] {
   return text
     .replace(BEFORE_ITS_ID, '')
+    .replace(/(?<=[<≤]=?)\n(?=v?\d+\.\d)/gi, ' ')
     .replace(TRANSLATED_HEADING, '\n$1：\n')
     .replace(NUMBER_ABOVE, (_, number: string) => `${number.padStart(2, '0')} `)
     .split('\n')

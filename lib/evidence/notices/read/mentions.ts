@@ -32,9 +32,9 @@ const ENGLISH_NAME = new RegExp(
 )
 /** What comes before a product's name in a sentence. */
 const LEAD =
-  /^.*(?:关于|關於|发现了?|收录了?|披露了?|监[测控]到|包含|通报了?|发布了?|修复了?|修补|公开了|曝出|开展|防范|做好|排查|处置|整改|利用|涉及|针对|包括|以及|其中|由于|鉴于|近日|近期|显示|获悉|报送的|的(?=[A-Za-z])|分别[为是]|[一二三四五六]是|组织|要求|使用|[你贵](?:单位|校|院|局|公司)(?:所属|主办|运营)?)|^[的和及与对在](?![信力])/
+  /^.*(?:关于|關於|发现了?|收录了?|披露了?|监[测控]到|包含|通报了?|发布了?|修复了?|修补|公开了|曝出|开展|防范|做好|排查|处置|整改|利用|涉及|针对|包括|以及|其中|由于|鉴于|近日|近期|显示|获悉|报送的|的(?=[A-Za-z])|分别[为是]|[一二三四五六]是|组织|要求|使用|[你贵](?:单位|校|院|局|公司)(?:所属|主办|运营)?)|^[的和及与对在是但](?![信力])/
 const GENERIC =
-  /^(?:[该此本这其各某有无多两几等请]|厂商|官方|上述|以[上下]|相关|所有|部分|重要|重大|网络|信息|系统$|产品$|软件$|安全|高危|严重|一[个处批]|\d+个|存在|攻击者|历史|已知|典型|主要|重点|常见|另|同时|新$|零日|0day|更[早低高])/i
+  /^(?:[该此本这其各某有无多两几等请]|厂商|官方|上述|以[上下]|相关|所有|部分|重要|重大|网络|信息|系统$|产品$|软件$|安全|高危|严重|一[个处批]|\d+个|存在|攻击者|历史|已知|典型|主要|重点|常见|另|同时|CNN?VD|新$|零日|0day|更[早低高])/i
 /** "帆软报表存在高危漏洞" names a product, and "多款常用的办公软件存在高危漏洞" does not. */
 const NAMES_ONE = /^(?!.*(的|多[款个种]|部分|一些|单位)).*存在/
 const ID_TOKEN =
@@ -43,7 +43,9 @@ const ID_TOKEN =
 const ALIAS_IN_ADDRESS = /(?<=CVE-\d{4}-\d{4,7}[，,] ?)https?:\/\/[\w./]{1,80}\/(XVE-\d{4}-\d+)/g
 const SAME_FLAW = /^[^、和及与]{0,8}(对应|即|又称|亦称|别名|编号)|^ ?[（(/]|\b(aka|also|alias)\b/i
 const CITED_BEFORE =
-  /此前|早前|先前|上一?[个次]|(?<![\w本] ?)之前|去年|历史|例如|[结配]合|类似于?|不同于|区别于|绕过了?(?=.{0,12}$)(?!.*漏洞)|为修复|曾|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
+  /此前|早前|先前|上一?[个次]|(?<![\w本] ?)之前|去年|历史|例如|[结配]合|类似于?|相同的|不同于|区别于|绕过了?(?=.{0,12}$)(?!.*漏洞)|为修复|曾|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
+/** The sentence looks back. */
+const RETROSPECT = /^(?:此前|早前|去年|早在|.个月前)(?!.*(?:排查|一并|[此本]次))/
 const CITED_AFTER =
   /^[）)]? ?(漏洞)?的?(补丁|修复|安全补丁)[^，。]{0,6}(绕过|不完|不彻底|不充分)|^[）)]? ?(漏洞)?的?(绕过|变种|类似|相似|不同|无关)/
 
@@ -88,7 +90,7 @@ export function withoutBanner(text: string): string {
 
 /** A headline's words around the product: "警惕Acme…", "Acme曝严重…". */
 const BEFORE_THE_PRODUCT =
-  /^(?:.*(?:发现|修复|披露|利用|警告|提醒注意|[：:?？])的?(?=.*[A-Za-z]{3})|[你贵](?:单位|校|院|局|公司)(?:所属)?的?|开展|防范|做好|警惕|最新|紧急|[在之](?=[A-Za-z])) ?/
+  /^(?:.*(?:发现|修复|披露|利用|警告|提醒注意|[：:?？])的?(?=.*[A-Za-z]{3})|[你贵](?:单位|校|院|局|公司)(?:所属)?的?|(?:开源|知名|著名|流行|热门|主流).{0,12}(?:平台|工具|框架|软件|系统|库|引擎)(?=[A-Za-z\d])|开展|防范|做好|警惕|最新|紧急|[在之](?=[A-Za-z])) ?/
 const AFTER_THE_PRODUCT =
   /(?<=..) ?(?:出现|[再又]?[曝爆现](?=严重|高危|\d|$)|中的|(?:修复|发现|披露|警告|提醒|发布)了?(?![A-Za-z ])|等?多款).*$/
 
@@ -113,7 +115,6 @@ export function nameOf(text: string): FlawName {
     .replace(ONLY_A_TYPE, '')
     .replace(/_$/, '')
     .replace(BEFORE_THE_PRODUCT, '')
-    .replace(AFTER_THE_PRODUCT, '')
   return {
     text: whole.replace(/^(?:防范|警惕) ?/, ''),
     product: productIn(lead),
@@ -124,6 +125,7 @@ export function nameOf(text: string): FlawName {
 /** Drops the part of the product that the flaw is in, and its version. */
 function productIn(text: string): string {
   return text
+    .replace(AFTER_THE_PRODUCT, '')
     .replace(
       /(?<=.{2}) ?(?:\/[\w/.]+|(?<= |\p{sc=Han})[\w.-]+ ?(?:接口|参数|方法)|(?<= |-|\p{sc=Han})\w+\.(?:jsp|php|do|as[hmp]x?|action|cgi|sys|dll)\b).*$/u,
       '',
@@ -197,7 +199,8 @@ export function mentionsIn(written: string, listed = false): Mention[] {
     const clause = before.split(/[，。；;]|, /).at(-1) ?? ''
     const background =
       CITED_BEFORE.test(clause.replace(/绕过 ?漏洞|继续/g, '').replace(/^.*(此次|本次|新的?漏洞)/, '')) ||
-      CITED_AFTER.test(after)
+      CITED_AFTER.test(after) ||
+      RETROSPECT.test(sentence)
     for (const id of idsOf(token)) {
       const gap = last ? sentence.slice(last.end, index) : ''
       const bracketed = /[（(][^（()）]*$/.test(before) && !/[）)]/.test(gap)

@@ -188,13 +188,20 @@ function namelessFirst(ranges: Found[]): Found[] {
   return distinct(ranges).sort((a, b) => isNamed(a) - isNamed(b))
 }
 
-/** Beside ranges that end at 13.1.4, a lone "12.1" is a branch, unless one of its patches is a fix. */
+/** A lone "12.1" reaches up to its fix, 12.1.4. With none it is a whole branch, beside ranges that end at 13.1.4. */
 function withBranches(ranges: Found[], safe: Found[]): Found[] {
   const spans = ranges.flatMap(({ value }) => readLine(value).ranges)
-  if (!spans.some((each) => each.kind === 'between' && /^\d+\.\d+[.-]\d/.test(each.to?.version ?? '')))
-    return ranges
-  const widen = (version: string): string =>
-    safe.some(({ value }) => value.includes(`${version}.`)) ? version : `${version}.x`
+  const hasPatches = spans.some(
+    (each) => each.kind === 'between' && /^\d+\.\d+[.-]\d/.test(each.to?.version ?? ''),
+  )
+  const starts = safe
+    .flatMap(({ value }) => toSpans(readLine(value).ranges))
+    .flatMap(({ from }) => from?.version ?? [])
+  const widen = (version: string): string => {
+    const [fix, another] = new Set(starts.filter((each) => each.startsWith(`${version}.`)))
+    if (fix) return another || !/\.[1-9]\d*$/.test(fix) ? version : `>= ${version} < ${fix}`
+    return hasPatches ? `${version}.x` : version
+  }
   return ranges.map((range) =>
     readLine(range.value).ranges.every(({ kind }) => kind === 'exact')
       ? { ...range, value: range.value.replace(/(?<![\d.])\d+\.\d+(?![\w.-]| ?[A-Za-z])/g, widen) }

@@ -2,6 +2,7 @@ import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence
 import { readLine, readNoticeLine } from '@/lib/evidence/matching/text/read-line'
 import { partGlued, splitLine } from '@/lib/evidence/matching/text/split-line'
 import { withoutIds } from './mentions'
+import { rephrase } from './phrasing'
 
 /** What a heading or a column says of the versions under it. `fixed` lists only what to upgrade to. */
 export type Listing = 'affected' | 'unaffected' | 'fixed' | null
@@ -30,23 +31,18 @@ const FIX_FOLLOWS =
 const FIX_PRECEDES =
   /(?<![未不没])(?:已经?|中已?|得到|予以)修[复补]|修复?了|\b(?:fixes|(?<!un)(?:fixed|patched|resolved|addressed))\b/i
 const AFFECTS =
-  /受到?.{0,20}影响|\d ?[均都]?有问题|影响.{0,30}(版本|\d)|存在.{0,30}(漏洞|问题|缺陷|风险)|版本.{0,12}存在|易受.{0,40}攻击|漏洞存在于|漏洞版本|\d ?(?:版本)?中的.{0,20}(?:漏洞|问题)|发现了.{0,20}漏洞|\b(affects?|affected|vulnerable|impacts)\b/i
+  /受到?.{0,20}影响|影响了.{0,20}产品|\d ?[均都]?有问题|影响.{0,30}(版本|\d)|存在.{0,30}(漏洞|问题|缺陷|风险)|版本.{0,12}存在|易受.{0,40}攻击|漏洞存在于|漏洞版本|\d ?(?:版本)?中的.{0,20}(?:漏洞|问题)|发现了.{0,20}漏洞|漏洞涉及.{0,40}\d\.\d|在受?影响的?范围|(?:以下|之前)的?版本的用户|\d\.\d+ ?[-~至] ?v?\d[\d.]+ ?(?:版本)?[^，。\d]{2,16}漏洞$|\b(affects?|affected|vulnerable|impacts)\b/i
 const INTRODUCTION =
   /^(?:注意?|备注|说明|note|涉及版本)?[：:] ?|^[该此本]漏洞存?在于?|^.{0,60}?(?:(?:受?影响|涉及)的?(?:产品[和及与]?|软件)?(?:版本|范围)+(?:主要)?(?:为|是|包括|包含|有|如下|[：:])+|(?<!受到?(?:[该此本]|上述)?)漏洞(?:主要)?影响(?!的?(?:产品|软件|版本|范围))(?:到|了)?|\b(?:affects?|impacts|affected versions (?:are|include))\b:?)|^(?:其中|目前|经核实|经分析|(?:主要)?影响[到了]?)/i
 const ENDING =
   /(?:均|都|也|同样)*会?(?:受.{0,6}影响|中?存在.{0,24}(?:漏洞|问题|缺陷)|有问题).*$|中?[均都]?存在[。；]?$| (?:is|are) (?:also )?(?:affected|vulnerable).*$|[。；;，,. ]+$/i
-/** "10.2.x，在10.2.9之前" is one range. */
-const BRANCH_THEN_END =
-  /(?<![\d.])(\d[\d.]{0,12}\.)x(?:版本)?[，,] ?(?:在|且|但)? ?(\1\d[\w.-]{0,20}) ?(?:版本)?[之以]前/g
-/** So are "10.2.9之前的10.2版本" and "低于10.2.9的10.2.x". */
-const END_THEN_BRANCH =
-  /(?<![\d.])(?:v?((\d[\d.]{0,12})\.\d[\w-]{0,20}) ?(?:版本)?[之以]前的 ?v?\2(?:\.x)?(?![\d.]) ?(?:版本|系列|分支)?|[低早小]于 ?v?((\d[\d.]{0,12})\.\d[\w-]{0,20}) ?的 ?\4\.x)/g
 /** The clause spells out the versions that the one before it called affected. */
 const ELABORATES = /^ ?(?:其中)?(?:包括|包含|涵盖|尤其是|特别是|即|具体)/
-/** A line of its own in brackets, which takes versions out of the list above it. */
-const SAFE_ASIDE = /^[（(]([\w .、，和及]{3,120}(?:版本)?均?不受.{0,3}影响)[）)]$/
+/** "在2.5之前的版本中，攻击者可…" */
+const SETS_THE_SCENE = /(?:之前|以[下前]|更[早低]|[至~-] ?v?\d[\w.-]*) ?的?版本中$/
+const HAS_END = /[及或](?:更[低早]|以[下前]|之前)|\d\.\d\S* ?[~至] ?v?\d+\.\d/
 const CLAUSE_END =
-  /，(?! ?[<≤]|不?包?[含括]|除)|,(?=\p{sc=Han})|但是?|,? (?:but|while|whereas) |,? and (?=(?:is|was|has been) )|, (?=(?:and )?(?:fixed|patched|upgrade|version|[\w.]+ (?:and later )?(?:is|are) (?:not|un|fixed)))/u
+  /，(?! ?[<≤]|[\d. ]{3,20}[）)\]]|不?包?[含括]|除)|,(?=\p{sc=Han})|但是?|,? (?:but|while|whereas) |,? and (?=(?:is|was|has been) )|, (?=(?:and )?(?:fixed|patched|upgrade|version|[\w.]+ (?:and later )?(?:is|are) (?:not|un|fixed)))/u
 /** The versions of a scanner's or a firewall's rules, which publishers advertise beside the fix. */
 export const DETECTION =
   /规则|[特补漏情毒][征丁洞报]?库|引擎版本|升级包|插件包|策略包?版本|检测能力|支持.{0,12}(检测|防护)|探针|管理平台|防护包/
@@ -54,21 +50,21 @@ export const DETECTION =
 /** The first version or sign, and all that follows it in the words that ranges are written in. */
 const RANGE =
   /(?:(?:[<>≤≥=[(（]|[低小早高大]于|等于|介于|[从自]|版本|\b(?:before|prior to|from|through|up to|versions?)\b) ?)*(?<![\w.])v?\d+(?:\.[\dx*]|u\d)(?:[!-~ ≤≥（）、，～–—至到及或和与其]|版本?|系列|分支|[之以更][前后上下早低高间]的?|以及|开始|从|早期|先前|所有|全部|不?包?含|补丁)*/i
-const BEFORE_A_RANGE = /[ ：:]{0,3}(?:的|在|等)?(?:版本号?[为是]?)?[ ：:]{0,3}$/
+const BEFORE_A_RANGE = /[ ：:]{0,3}(?:的|在|等)?(?:版本号?(?:[为是有]|包括)?)?[ ：:]{0,3}$/
 const FUNCTION_WORDS =
-  /^.*(?:[的在于即了将对从，。：:、,“”（(]|另外|此外|其中|目前|包括|影响|使用|运行|涵盖|发现|以及|用户|官方|厂商|建议|所有|(?<=\p{sc=Han})[和及与])/u
+  /^.*(?:[的在于即了将对从已，。：:、,“”（(]|另外|此外|其中|目前|包括|影响|使用|运行|涵盖|发现|以及|用户|官方|厂商|建议|所有|(?<=\p{sc=Han})[和及与])/u
 
 /** The ranges in a sentence. `products` are the names that the notice is known to use. */
 export function readRanges(sentence: string, listing: Listing, products: string[]): Ranges {
   const found: Ranges = { listed: [], stated: [], safe: [], products: [] }
   const text = withoutIds(
-    sentence.replace(SAFE_ASIDE, (_, aside: string) => aside.replace(/(?<=\d)， ?(?=\d)/g, '、')).replace(/https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为：: of]{0,4}[\d.]+/gi, ''),
+    rephrase(sentence).replace(
+      /https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为：: of]{0,4}[\d.]+/gi,
+      '',
+    ),
+  ).replace(/[（(][^（()）]{0,80}[）)]/g, (aside) =>
+    isSafe(aside) || /^.[^\d]{2,20}漏洞.$/.test(aside) ? '' : aside,
   )
-    .replace(/[（(][^（()）]{0,80}[）)]/g, (aside) =>
-      isSafe(aside) || /^.[^\d]{2,20}漏洞.$/.test(aside) ? '' : aside,
-    )
-    .replace(BRANCH_THEN_END, '$1x < $2')
-    .replace(END_THEN_BRANCH, '>= $2$4.0 < $1$3')
   if ((REQUEST.test(text) && !DOTTED.test(text)) || (RENAMING.test(text) && !AFFECTS.test(text))) return found
   const inProse = (clause: string): string[] => cutRanges(clause, products)
   const safeIn = (clause: string): string[] => cutRanges(clause, products, true)
@@ -77,7 +73,11 @@ export function readRanges(sentence: string, listing: Listing, products: string[
   let carried: Listing = null
   let previous: Listing = null
   for (const clause of text.split(/[；;]/).flatMap((part) => part.split(CLAUSE_END))) {
-    const said: Listing = readClause(clause) ?? (previous === 'affected' && ELABORATES.test(clause) ? previous : null)
+    const isImplied: boolean =
+      (previous === 'affected' && ELABORATES.test(clause)) ||
+      (SETS_THE_SCENE.test(clause) &&
+        /^，[^。]*(?:攻击者|威胁者)可/.test(text.slice(text.indexOf(clause) + clause.length)))
+    const said: Listing = readClause(clause) ?? (isImplied ? 'affected' : null)
     previous = said
     const before = found.listed.length + found.stated.length
     if (said === 'unaffected') found.safe.push(...waiting, ...safeIn(clause.replace(UNAFFECTED, '，')))
@@ -88,16 +88,18 @@ export function readRanges(sentence: string, listing: Listing, products: string[
     } else if (listing === 'affected') addListed(clause, !/[，。]./.test(text), found, inProse)
     else if ((said ?? carried) === 'affected') found.stated.push(...waiting, ...inProse(clause))
     else if (listing === 'unaffected' && endsInRange(clause)) found.safe.push(...safeIn(clause))
-    // Whatever its heading, a product's name and a `<` give affected versions.
-    else if (/[<≤]|-∞/.test(clause))
+    // Whatever its heading, a product's name and a `<` give affected versions. So does a line that is only a range.
+    else if (/[<≤]|-∞/.test(clause) || (!listing && HAS_END.test(text) && isUnderstood(text)))
       found.stated.push(
         ...inProse(clause).filter((range) => productOfRange(range) || text.length < range.length + 20),
       )
-    if (said === 'affected' && found.listed.length + found.stated.length === before)
-      found.products.push(...namesIn(clause, products))
+    const isUnread = found.listed.length + found.stated.length === before
+    if (isUnread && (said ?? listing) === 'affected')
+      found[listing === 'affected' ? 'listed' : 'stated'].push(...releasesIn(clause))
+    if (isUnread && said === 'affected') found.products.push(...namesIn(clause, products))
     const bare = said === null && !carried && !listing ? inProse(clause) : []
     waiting = bare.length > 0 ? [...waiting, ...bare] : []
-    const announces = said === 'affected' && /影响的.{0,6}版本/.test(clause)
+    const announces = said === 'affected' && /影响的.{0,6}版本|影响.{0,40}版本$/.test(clause)
     carried = DOTTED.test(clause) || announces ? (said ?? carried) : null
   }
   return found
@@ -139,7 +141,7 @@ function addListed(
     .replace(INTRODUCTION, '')
     .replace(ENDING, '')
     .replace(/^(?:或者?|[^\w]{2,12}的(?=[A-Z][a-z]))/, '')
-    .replace(/^(?:[•·●-] |\d{1,2}[、.] ?(?=\D)(?!\*|x\b))/i, '')
+    .replace(/^(?:[•·●-] |[a-h]\) ?|\d{1,2}[、.] ?(?=\D)(?!\*|x\b))/i, '')
     .trim()
   if (
     text === '' ||
@@ -175,6 +177,13 @@ function addListed(
     found.products.push(...[readLine(text).name].filter(isProduct))
 }
 
+/** Microsoft's products, which a sentence names by release and with no version. */
+function releasesIn(clause: string): string[] {
+  if (/\d\.\d|\d{4} ?年?(?:版本)? ?[到至]/.test(clause.replace(/从[^、，]*/, ''))) return []
+  const named = clause.match(/(?:Microsoft|Windows)[\w ]{1,60}/g) ?? []
+  return named.map(withoutProcessor).filter((each) => readReleases(each).length > 0)
+}
+
 /** In a row that lost its cells, "<= 0.1.45" is followed by its fix, ">= 0.1.46". */
 function followsOn(previous: string | undefined, piece: string): boolean {
   const [[before], [after]] = [readLine(previous ?? '').ranges, readLine(piece).ranges]
@@ -191,8 +200,10 @@ function cutRanges(clause: string, products: string[], isSafe = false): string[]
     const lead = piece.slice(0, range.index).replace(BEFORE_A_RANGE, '')
     const written = range[0]
       .replace(ENDING, '')
-      .replace(/(?:以及|[ ,.:;、，（(的及或和与至到从]|\b(?:and|or)\b)+$/, '')
-    const name = nameBefore(lead, products)
+      .replace(/(?:以及|[ ,.:;、，（(的及或和与其至到从]|\b(?:and|or)\b)+$/, '')
+    const before = nameBefore(lead, products)
+    // In "受影响的支持版本包括" the words before the range are no name.
+    const name = isSafe || isProduct(before) || /[A-Za-z]/.test(before) ? before : ''
     // English goes on in the same letters, so words are dropped from the end until the rest is a range.
     const words = written.split(' ').slice(0, 40)
     const whole = words.map((_, dropped) =>
@@ -265,7 +276,7 @@ export function isProduct(name: string): boolean {
     name.length >= 2 &&
     name.length <= 80 &&
     /\p{L}/u.test(name) &&
-    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|例如|仅有|.*对该|未打|情[境景].|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无|改变|不变|使用|工具|靶机|攻击机器?|增量|then|else|fi|exit|P\.S\.)$|截图|如下|查看|下文|[万千]级|仓库类型|优先级|这些|同样|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
+    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|例如|仅有|.*对该|未打|情[境景].|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无|改变|不变|使用|工具|靶机|攻击机器?|增量|最新|开源|[两三四五六七八九十]个|then|else|fi|exit|P\.S\.)$|地址$|截图|如下|查看|下文|[万千]级|仓库类型|优先级|这些|同样|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
       name,
     )
   )

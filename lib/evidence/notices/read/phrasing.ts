@@ -1,0 +1,39 @@
+// Prose words a range in many orders. These put it in the one that a line of versions has.
+
+const NUMBER = String.raw`\d{1,6}(?:\.\d{1,6}){0,2}`
+const BEFORE = ' ?(?:版本)? ?[之以]前'
+const NAME = String.raw`(?!Windows|Linux|Mac)[A-Z][\w+-]{1,30}(?: [A-Z][\w+-]{1,30}){0,3}`
+
+const REWRITES = (
+  [
+    // 10.2.x，在10.2.9之前
+    [
+      String.raw`(?<![\d.])(${NUMBER})\.x(?:版本)?[，,] ?(?:在|且|但)? ?(\1\.\d[\w.-]{0,20})${BEFORE}`,
+      '$1.x < $2',
+    ],
+    // 10.2.9之前的10.2版本
+    [
+      String.raw`(?<![\w.])v?((${NUMBER})\.\d[\w-]{0,20})${BEFORE}的 ?v?\2(?:\.x)?(?![\d.]) ?(?:版本|系列|分支)?`,
+      '>= $2.0 < $1',
+    ],
+    // 低于10.2.9的10.2.x
+    [String.raw`[低早小]于 ?v?((${NUMBER})\.\d[\w-]{0,20}) ?的 ?\2\.[x0](?![\d.])`, '>= $2.0 < $1'],
+    // 10.2.x（10.2.9以前）
+    [String.raw`(?<![\d.])(${NUMBER})\.x ?[（(](\1\.\d[\w.-]{0,20})${BEFORE}[）)]`, '$1.x < $2'],
+    // Acme < Acme 10.2.9
+    [String.raw`^(\D{2,60}?) ?(<=?|≤) ?\1 ?(?=v?\d)`, '$1 $2 '],
+    // 10.2.9之前的Acme
+    [
+      String.raw`(?<=^|\p{sc=Han} ?)(v?\d+\.\d[\w.-]{0,20})${BEFORE}的(?:所有)? ?(${NAME})(?![\w.]| ?\d)`,
+      ' $2 < $1',
+    ],
+  ] as const
+).map(([pattern, replacement]): [RegExp, string] => [new RegExp(pattern, 'gu'), replacement])
+
+/** A line of its own in brackets, which takes versions out of the list above it. */
+const SAFE_ASIDE = /^[（(]([\w .、，和及]{3,120}(?:版本)?均?不受.{0,3}影响)[）)]$/
+
+export function rephrase(sentence: string): string {
+  const whole = sentence.replace(SAFE_ASIDE, (_, aside: string) => aside.replace(/(?<=\d)， ?(?=\d)/g, '、'))
+  return REWRITES.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), whole)
+}
