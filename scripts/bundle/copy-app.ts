@@ -19,6 +19,8 @@ const BUILD_TOOLS = /^node_modules\/(@next\/swc-|@swc\/core-|@parcel\/watcher-)/
 export const FOR_DEVELOPERS = /\.(d\.[cm]?ts|([cm]?[jt]s|css)\.map)$/
 /** Prisma's query compilers for other databases, about 50 MB. */
 const OTHER_DATABASES = /\/query_compiler_\w+\.(cockroachdb|mysql|sqlite|sqlserver)\./
+/** ONNX Runtime's builds for browsers, about 110 MB. */
+const FOR_BROWSERS = /\/onnxruntime-web\/dist\/(?!ort\.node\.|ort-wasm-simd-threaded\.(mjs|wasm)$)/
 
 /** Copies the built app as npm would pack it, and the installed packages that it runs on. */
 export function copyApp(root: string, target: string): void {
@@ -31,7 +33,9 @@ export function copyApp(root: string, target: string): void {
     filesUnder(
       root,
       folder,
-      (file) => file === `${folder}/node_modules` || FOR_DEVELOPERS.test(file) || OTHER_DATABASES.test(file),
+      (file) =>
+        file === `${folder}/node_modules` ||
+        [FOR_DEVELOPERS, OTHER_DATABASES, FOR_BROWSERS].some((unused) => unused.test(file)),
     ),
   )
   for (const file of [...ownFiles(root), ...dependencies]) {

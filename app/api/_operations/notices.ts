@@ -6,7 +6,7 @@ import { confirmationSchema } from '@/lib/triage/notices/confirmation'
 import { correctNotice } from '@/lib/triage/notices/correct-notice'
 import { correctionSchema } from '@/lib/triage/notices/correction'
 import { buildGrid } from '@/lib/triage/notices/grid'
-import { addNotice, getNotice, getNoticeFile } from '@/lib/triage/notices/notices'
+import { addNotice, getNotice, getNoticeFile, getNoticeScan } from '@/lib/triage/notices/notices'
 import { addSecondReading } from '@/lib/triage/notices/second-reading'
 import { startNotice } from '@/lib/triage/notices/start-notice'
 import { passedObject, upload } from '../_shared/body'
@@ -18,7 +18,7 @@ export const NOTICES = {
   readNotice: operation('POST /notices', {
     summary: 'Read a notice and keep it, without starting anything',
     details:
-      'PDF, OFD, Word, WPS, HTML, mail, text, a workbook of flaws, or a zip of these. Each value of `reading` comes with its passage.',
+      'PDF, OFD, Word, WPS, HTML, mail, text, a scan, a workbook of flaws, or a zip of these. Each value of `reading` comes with its passage.',
     access: 'analyst',
     body: upload(NOTICE_LIMITS.fileBytes),
     errors: ['notice-damaged', 'notice-empty', 'notice-encrypted', 'notice-scanned', 'notice-unsupported'],
@@ -86,6 +86,13 @@ export const NOTICES = {
     access: 'viewer',
     mediaType: 'application/octet-stream',
     run: ({ params }) => getNoticeFile(params.id),
+  }),
+  getNoticeScan: operation('GET /notices/{id}/scans/{number}', {
+    summary: 'Download the picture that one of a notice’s `scans` was read from',
+    access: 'viewer',
+    errors: ['file-not-found'],
+    mediaType: 'image/jpeg',
+    run: ({ params }) => getNoticeScan(params.id, params.number),
   }),
   getCombinedReport: operation('GET /notices/{id}/report', {
     summary: 'Download one report on all the flaws of a notice',

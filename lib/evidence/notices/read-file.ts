@@ -7,7 +7,7 @@ import { type NoticeText, noticeTextSchema } from './text/notice-text'
 import { NOTICE_LIMITS, tooManyFlaws } from './text/refusals'
 
 export const readNoticeSchema = noticeTextSchema
-  .pick({ format: true, text: true })
+  .pick({ format: true, text: true, scans: true })
   .extend({ reading: noticeReadingSchema })
 export type ReadNotice = z.infer<typeof readNoticeSchema>
 
@@ -26,11 +26,11 @@ export async function readAgain(bytes: Uint8Array, stored: NoticeText): Promise<
   })
 }
 
-function readExtracted({ format, text, gaps }: NoticeText): ReadNotice {
-  const reading = readText(text)
+function readExtracted({ gaps, ...found }: NoticeText): ReadNotice {
+  const reading = readText(found.text)
   const passages = [
     ...gaps.map((note) => ({ text: note.en, marks: [], note, flaws: null })),
     ...reading.passages,
   ]
-  return { format, text, reading: { ...reading, passages, notes: [...gaps, ...reading.notes] } }
+  return { ...found, reading: { ...reading, passages, notes: [...gaps, ...reading.notes] } }
 }

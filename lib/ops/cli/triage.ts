@@ -1,8 +1,8 @@
 import { AppError } from '@/lib/base/errors'
 import { getPublished } from '@/lib/engine/library/workflows'
 import { canonicalId, readSubject } from '@/lib/evidence/model/ids'
-import { readNoticeFile } from '@/lib/evidence/notices/read-file'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
+import { inPool } from '@/lib/platform/pool/pool'
 import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { proposalOf } from '@/lib/triage/notices/confirmation'
 import { readNotice } from '@/lib/triage/rules/entered'
@@ -25,7 +25,7 @@ export async function triage(subject: string, options: TriageOptions): Promise<v
   }
   if (!(await namesFile(subject))) return triageText(subject, request)
   const bytes = await readBytes(subject)
-  const read = await readNoticeFile(bytes)
+  const read = await inPool('readNotice', [bytes])
   const { reading } = read
   // A text file may hold no notice at all, but a flaw's name or a description of it.
   const plain = read.format === 'text' && readSubject(read.text)

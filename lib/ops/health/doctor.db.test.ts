@@ -62,7 +62,7 @@ describe('doctor', () => {
     expect(checks[0].failures[0].en).toBe('refused')
     const green = checks.filter((check) => check.verdict === 'green').map(({ id }) => id)
     expect(green).toEqual(
-      expect.arrayContaining(['javascript', 'report', ...GATES.map(({ id }) => `gate:${id}`)]),
+      expect.arrayContaining(['javascript', 'ocr', 'report', ...GATES.map(({ id }) => `gate:${id}`)]),
     )
   })
 

@@ -8,6 +8,7 @@ import manifest from '@/package.json'
 import { type CheckResult, couldNotRun, runCheck } from './check'
 import { LINKS_CHECK, RULES_CHECK, SECRETS_CHECK, WORKFLOWS_CHECK } from './content-checks'
 import { gateCheck, REPORT_CHECK } from './gate-checks'
+import { OCR_CHECK } from './ocr-check'
 import { JAVASCRIPT_CHECK, PYTHON_CHECK } from './sandbox-checks'
 import { CHAT_CHECK, MAIL_CHECK, MCP_CHECK, MODELS_CHECK } from './service-checks'
 import { DATABASE_CHECK, DISK_CHECK, QUEUE_CHECK, WORKERS_CHECK } from './system-checks'
@@ -31,6 +32,7 @@ const CHECKS = [
   WORKERS_CHECK,
   JAVASCRIPT_CHECK,
   PYTHON_CHECK,
+  OCR_CHECK,
   MAIL_CHECK,
   CHAT_CHECK,
   MODELS_CHECK,

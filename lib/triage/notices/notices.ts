@@ -1,5 +1,6 @@
 import { lookupKey } from '@/lib/base/fields'
 import { storableFileName } from '@/lib/base/file-name'
+import { notFound } from '@/lib/base/not-found'
 import { DAY_MS } from '@/lib/base/time'
 import { crossCheck } from '@/lib/evidence/notices/cross-check'
 import type { ReadNotice } from '@/lib/evidence/notices/read-file'
@@ -152,6 +153,17 @@ export async function getNoticeFile(id: string): Promise<{ fileName: string; byt
       db().$queryRaw`SELECT substr(bytes, ${from}, ${length}) AS piece FROM "Notice" WHERE id = ${id}`,
   )
   return { fileName: row.fileName ?? 'notice.txt', bytes }
+}
+
+/** The picture that one of its `scans` was read from. */
+export async function getNoticeScan(
+  id: string,
+  number: string,
+): Promise<{ fileName: string; bytes: Uint8Array }> {
+  const scan = (await getNotice(id)).scans?.find((each) => String(each.number) === number)
+  const bytes = scan && (await inPool('extractScan', [(await getNoticeFile(id)).bytes, scan]))
+  if (!bytes) throw notFound('file-not-found', { en: 'scanned page', zh: '扫描页' }, number)
+  return { fileName: `scan-${number}.jpg`, bytes }
 }
 
 /** The stored notice that a run was started from, and how many flaws it lists. */

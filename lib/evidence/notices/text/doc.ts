@@ -4,6 +4,7 @@ import { isAppError } from '@/lib/base/errors'
 import { type NoticeText, PICTURES } from './notice-text'
 import { damaged, encrypted, unsupported } from './refusals'
 
+const AS_DOCX = { en: 'Save it as DOCX or PDF.', zh: '请另存为 DOCX 或 PDF。' }
 const WORD_97 = 0xa5ec
 const IS_ENCRYPTED = 0x100
 /** The marks that stand for a picture, an embedded object or a drawing. */
@@ -66,9 +67,14 @@ export async function docText(bytes: Buffer): Promise<NoticeText> {
       /[\uF02D\uF03C-\uF03E\uF07E\uF0A3\uF0B3]/.test(text) ||
       DRAWN.some((mark) => body.includes(mark)) ||
       (aside.join(' ').match(/\d+(?:\.\d+)+/g) ?? []).some((number) => !text.includes(number))
+    if (isPartial && text.trim() === '')
+      throw unsupported(
+        { en: 'an old Word file with only pictures in it', zh: '仅含图片的旧版 Word 文件' },
+        AS_DOCX,
+      )
     return { format: 'doc', text, gaps: isPartial ? [PICTURES] : [] }
   } catch (cause) {
-    throw isAppError(cause) ? cause : damaged('Word or WPS', cause)
+    throw isAppError(cause) ? cause : damaged({ en: 'Word or WPS', zh: ' Word 或 WPS ' }, cause)
   }
 }
 

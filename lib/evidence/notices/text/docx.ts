@@ -3,7 +3,10 @@ import mammoth from 'mammoth'
 import { isAppError } from '@/lib/base/errors'
 import { readPage } from './html'
 import { type NoticeText, PICTURES } from './notice-text'
-import { damaged, NOTICE_LIMITS, scanned, unpacksTooLarge } from './refusals'
+import { readPages } from './pages'
+import { damaged, NOTICE_LIMITS, unpacksTooLarge } from './refusals'
+import { decodePicture } from './scan/picture'
+import type { ReadPicture } from './scan/scanner'
 import type { ZipEntry } from './zip'
 
 type Parts = Record<string, Uint8Array>
@@ -15,17 +18,28 @@ const MARKUP_WEIGHT = 4
 /** The converter drops these breaks, which would run two versions into one. */
 const LOST_BREAK = /<w:cr\b[^>]*\/>|<w:br [^>]*\/>/g
 
-export async function docxText(entries: ZipEntry[]): Promise<NoticeText> {
+export async function docxText(entries: ZipEntry[], readPicture: ReadPicture): Promise<NoticeText> {
   try {
     const parts = await unpack(entries)
     checkElements(parts)
-    const convertImage = mammoth.images.imgElement(async () => ({ src: '' }))
+    const images: (() => Promise<Buffer>)[] = []
+    const convertImage = mammoth.images.imgElement(async (image) => {
+      images.push(() => image.readAsBuffer())
+      return { src: '' }
+    })
     const { value } = await mammoth.convertToHtml(
       { buffer: withPlainBreaks(parts) },
       { convertImage, includeEmbeddedStyleMap: false },
     )
     const [text, pictures] = [readPage(value).text, value.includes('<img')]
-    if (pictures && text.trim() === '') throw scanned()
+    if (pictures && text.trim() === '') {
+      // A scan that was pasted into Word, a picture a page.
+      const found = await readPages(
+        images.map(() => []),
+        (index) => readPicture(async () => decodePicture((await images[index]?.()) ?? Buffer.of())),
+      )
+      return { format: 'docx', ...found }
+    }
     return { format: 'docx', text, gaps: pictures || hasLostNumbers(parts, value) ? [PICTURES] : [] }
   } catch (cause) {
     throw isAppError(cause) ? cause : damaged('DOCX', cause)

@@ -1,9 +1,10 @@
 import { decodeText } from '@/lib/base/decode-text'
-import { AppError } from '@/lib/base/errors'
+import { AppError, isAppError } from '@/lib/base/errors'
 import { formatBytes } from '@/lib/base/limits'
 import { archiveText, type ReadEnclosed } from './enclosed'
-import { type NoticeText, PICTURES } from './notice-text'
+import { type NoticeText, RECOGNISED, type Scan } from './notice-text'
 import { refuseOtherFormats } from './other-formats'
+import { checkPageCount, readPages } from './pages'
 import {
   assetFile,
   encrypted,
@@ -13,21 +14,48 @@ import {
   tooManyEnclosed,
   unsupported,
 } from './refusals'
+import { isOcrInstalled, NOT_INSTALLED } from './scan/packages'
+import { countPages, decodePicture, isPicture, openPixels, type Pixels, turnPixels } from './scan/picture'
+import { type ReadPicture, Scanner } from './scan/scanner'
 import { tidy, unwrap } from './tidy'
 import { openZip, type Room } from './zip'
 
-const PICTURE = /^(\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP)/s
 const HTML_START =
   /^\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|div|p|h\d|table|section|article|span|style|script)\b/i
 
 /** What is left of the limits, for a notice and all the files in it. */
 interface Intake extends Room {
   files: number
+  readPicture: ReadPicture
 }
 
 /** The format is told from the content, since mail and chat programs rename files. */
-export function extractText(file: Uint8Array): Promise<NoticeText> {
-  return readFile(file, { bytes: NOTICE_LIMITS.unpackedBytes, files: NOTICE_LIMITS.enclosedFiles }, 0)
+export async function extractText(file: Uint8Array): Promise<NoticeText> {
+  const scanner = new Scanner()
+  const found = await readFile(file, startIntake(scanner.read), 0).catch((error: unknown) => {
+    throw isAppError(error) && error.code === 'notice-scanned' ? (scanner.refusal ?? error) : error
+  })
+  const { scans, refusal } = scanner
+  const gaps = [...found.gaps, ...(refusal ? [refusal.phrase] : [])]
+  return scans.length > 0 ? { ...found, gaps: [RECOGNISED, ...gaps], scans } : { ...found, gaps }
+}
+
+/** A scan's picture as a JPEG. It is found by reading the file again, without recognising anything. */
+export async function extractScan(file: Uint8Array, { number, turn }: Scan): Promise<Uint8Array | null> {
+  const pictures: (() => Promise<Pixels>)[] = []
+  const collect: ReadPicture = async (load) => {
+    pictures.push(load)
+    return []
+  }
+  await readFile(file, startIntake(collect), 0).catch((error: unknown) => {
+    if (!isAppError(error)) throw error
+  })
+  const pixels = await pictures[number - 1]?.()
+  return pixels ? (await openPixels(await turnPixels(pixels, turn))).jpeg().toBuffer() : null
+}
+
+function startIntake(readPicture: ReadPicture): Intake {
+  return { bytes: NOTICE_LIMITS.unpackedBytes, files: NOTICE_LIMITS.enclosedFiles, readPicture }
 }
 
 async function readFile(file: Uint8Array, intake: Intake, depth: number): Promise<NoticeText> {
@@ -46,7 +74,7 @@ async function readFile(file: Uint8Array, intake: Intake, depth: number): Promis
   }
   const text = tidy(found.format === 'text' ? unwrap(found.text) : found.text)
   if (text !== '') return { ...found, text }
-  if (found.gaps.includes(PICTURES)) throw scanned()
+  if (found.gaps.length > 0) throw scanned()
   throw new AppError('notice-empty', { en: 'The notice is empty.', zh: '通知内容为空。' })
 }
 
@@ -54,10 +82,10 @@ async function byFormat(bytes: Buffer, intake: Intake, readEnclosed: ReadEnclose
   const head = bytes.toString('latin1', 0, 1024)
   if (['PK\x03\x04', 'PK\x05\x06'].includes(head.slice(0, 4))) return zippedText(bytes, intake, readEnclosed)
   if (head.startsWith('\xd0\xcf\x11\xe0')) return oldOfficeText(bytes)
-  if (PICTURE.test(head)) throw scanned()
+  if (isPicture(bytes)) return pictureText(bytes, intake.readPicture)
   refuseOtherFormats(head)
   if (isMail(bytes)) return (await import('./mail')).mailText(bytes, readEnclosed)
-  if (/(^|[\n\xbf])%PDF-\d/.test(head)) return (await import('./pdf')).pdfText(bytes)
+  if (/(^|[\n\xbf])%PDF-\d/.test(head)) return (await import('./pdf')).pdfText(bytes, intake.readPicture)
   const text = decodeText(bytes)
   if (/[^\P{Cc}\s]/u.test(text.slice(0, 8)) || text.includes('\0'))
     throw unsupported({ en: 'a binary file', zh: '二进制文件' })
@@ -88,11 +116,22 @@ function isMail(bytes: Buffer): boolean {
   )
 }
 
-async function zippedText(bytes: Buffer, room: Room, readEnclosed: ReadEnclosed): Promise<NoticeText> {
-  const entries = await openZip(bytes, room)
+async function pictureText(bytes: Buffer, readPicture: ReadPicture): Promise<NoticeText> {
+  if (!(await isOcrInstalled())) throw new AppError('notice-scanned', NOT_INSTALLED)
+  const count = await countPages(bytes)
+  checkPageCount(count)
+  const pages = Array.from({ length: count }, () => [])
+  return {
+    format: 'picture',
+    ...(await readPages(pages, (page) => readPicture(() => decodePicture(bytes, page)))),
+  }
+}
+
+async function zippedText(bytes: Buffer, intake: Intake, readEnclosed: ReadEnclosed): Promise<NoticeText> {
+  const entries = await openZip(bytes, intake)
   const has = (part: RegExp): boolean => entries.some(({ name }) => part.test(name))
-  if (has(/^\/?OFD\.xml$/i)) return (await import('./ofd')).ofdText(entries, readEnclosed)
-  if (has(/^word\/[^/]+\.xml$/)) return (await import('./docx')).docxText(entries)
+  if (has(/^\/?OFD\.xml$/i)) return (await import('./ofd')).ofdText(entries, readEnclosed, intake.readPicture)
+  if (has(/^word\/[^/]+\.xml$/)) return (await import('./docx')).docxText(entries, intake.readPicture)
   if (has(/^xl\/workbook\./))
     return (await import('./workbook')).workbookText(
       bytes,

@@ -19,7 +19,7 @@ export interface Drawing {
   runs: { turn: number; glyphs: Glyph[] }[]
   lines: [Point, Point][]
   /** By the id of the resource. */
-  pictures: { id: string; turn: number; area: number }[]
+  pictures: { id: string; area: number }[]
   /** Text that was turned into outlines is drawn with these. */
   curves: number
 }
@@ -48,7 +48,7 @@ export function draw(
     else if (name === 'PathObject') addPath(drawing, element, place)
     else if (name === 'ImageObject' || (name === 'CompositeObject' && !groups.has(id))) {
       const [, , width = 0, height = 0] = numbersOf(attributes.Boundary)
-      drawing.pictures.push({ id, turn: Math.round(turnOf(place)) & 3, area: width * height })
+      drawing.pictures.push({ id, area: width * height })
     } else {
       const inner = name === 'CompositeObject' ? groups.get(id)?.children : children
       for (const child of inner ?? []) walk(child, place, depth + 1)

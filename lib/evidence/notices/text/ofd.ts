@@ -5,8 +5,10 @@ import { childOf, elementsAt, readXml, textAt, type XmlElement } from '@/lib/bas
 import { type Enclosed, type ReadEnclosed, withEnclosed } from './enclosed'
 import { type NoticeText, PICTURES } from './notice-text'
 import { type Drawing, draw, piecesOf } from './ofd-drawing'
-import { checkPageCount, readPages } from './pages'
+import { checkPageCount, hasText, readPages } from './pages'
 import { damaged, encrypted, NOTICE_LIMITS, unpacksTooLarge } from './refusals'
+import { decodePicture } from './scan/picture'
+import type { ReadPicture } from './scan/scanner'
 import type { ZipEntry } from './zip'
 
 // GB/T 33190: OFD.xml names the documents, each of those its pages, and a page what is drawn where.
@@ -53,24 +55,42 @@ class Package {
   }
 }
 
+interface Page extends Drawing {
+  /** The files of the pictures, by id. */
+  media: Map<string, ZipEntry | undefined>
+}
+
 interface Document {
-  pages: Drawing[]
+  pages: Page[]
   attachments: Enclosed[]
   /** Comments that hold a version, or a revision that stands beside the pages. */
   hasSideNotes: boolean
 }
 
-export async function ofdText(entries: ZipEntry[], readEnclosed: ReadEnclosed): Promise<NoticeText> {
+export async function ofdText(
+  entries: ZipEntry[],
+  readEnclosed: ReadEnclosed,
+  readPicture: ReadPicture,
+): Promise<NoticeText> {
   const documents = await readDocuments(new Package(entries)).catch((cause: unknown) => {
     throw isAppError(cause) && cause.code.startsWith('notice-') && cause.code !== 'notice-damaged'
       ? cause
       : damaged('OFD', cause)
   })
   const pages = documents.flatMap((document) => document.pages)
-  const { text, gaps } = readPages(pages.map(piecesOf))
+  const texts = pages.map(piecesOf)
+  const { text, gaps } = await readPages(texts, async (index) => {
+    const { pictures = [], media } = pages[index] ?? {}
+    const file = media?.get(pictures.toSorted((a, b) => b.area - a.area)[0]?.id ?? '')
+    return file ? readPicture(async () => decodePicture(await file.read())) : []
+  })
+  // Of a page without text, the largest picture has been read.
   const hasPictures =
     documents.some(({ hasSideNotes }) => hasSideNotes) ||
-    pages.some(({ pictures, curves }) => pictures.length > 0 || curves > MOST_CURVES)
+    pages.some(
+      ({ pictures, curves }, index) =>
+        pictures.length > (hasText(texts[index] ?? []) ? 0 : 1) || curves > MOST_CURVES,
+    )
   const own = { text, gaps: hasPictures ? [...gaps, PICTURES] : gaps }
   const attachments = documents.flatMap((document) => document.attachments)
   return { format: 'ofd', ...(await withEnclosed(own, attachments, readEnclosed)) }
@@ -83,7 +103,7 @@ async function readDocuments(files: Package): Promise<Document[]> {
     const part = await files.open('', textAt(body, 'DocRoot'))
     const pages = elementsAt(part.root, 'Pages', 'Page')
     checkPageCount(documents.reduce((sum, each) => sum + each.pages.length, pages.length))
-    const drawings: Drawing[] = []
+    const drawings: Page[] = []
     for (const { attributes } of pages) drawings.push(await drawPage(files, part, attributes.BaseLoc))
     documents.push({
       pages: drawings,
@@ -95,7 +115,7 @@ async function readDocuments(files: Package): Promise<Document[]> {
   return documents
 }
 
-async function drawPage(files: Package, document: Part, location?: string): Promise<Drawing> {
+async function drawPage(files: Package, document: Part, location?: string): Promise<Page> {
   const page = await files.open(document.folder, location)
   const parts = [page]
   const templates = elementsAt(document.root, 'CommonData', 'TemplatePage')
@@ -104,12 +124,18 @@ async function drawPage(files: Package, document: Part, location?: string): Prom
     parts.push(await files.open(document.folder, template?.attributes.BaseLoc))
   }
   const groups = new Map<string, XmlElement>()
-  for (const { root } of await listResources(files, [document, ...parts])) {
+  const media: Page['media'] = new Map()
+  for (const { root, folder } of await listResources(files, [document, ...parts])) {
+    const base = posix.resolve('/', folder, root.attributes.BaseLoc ?? '')
+    for (const item of elementsAt(root, 'MultiMedias', 'MultiMedia')) {
+      const path = textAt(item, 'MediaFile')
+      media.set(item.attributes.ID ?? '', files.find(base, path) ?? files.find(folder, path))
+    }
     for (const group of elementsAt(root, 'CompositeGraphicUnits', 'CompositeGraphicUnit'))
       groups.set(group.attributes.ID ?? '', group)
   }
   const layers = parts.flatMap(({ root }) => elementsAt(root, 'Content'))
-  return draw(layers, groups, files.budget)
+  return { ...draw(layers, groups, files.budget), media }
 }
 
 /** Files name lists that they lack. What is drawn from a missing one counts as a picture. */

@@ -1,7 +1,7 @@
 import type { Phrase } from '@/lib/base/language'
 import type { Content } from './notice-text'
 import { type Piece, textOfPages } from './page-layout'
-import { NOTICE_LIMITS, scanned, tooLarge } from './refusals'
+import { NOTICE_LIMITS, tooLarge } from './refusals'
 
 /** A scanner's stamp or a page number is all the text that a scanned page has. */
 const STAMP = /扫描全能王\s*创建|scanned (with|by) \w+|第\s*\d+\s*页|共\s*\d+\s*页|page \d+( of \d+)?/gi
@@ -16,10 +16,18 @@ export function checkPageCount(count: number): void {
     throw tooLarge({ en: `The file has more than ${limit} pages.`, zh: `文件超过 ${limit} 页。` })
 }
 
-/** The text of a file with fixed pages. */
-export function readPages(pages: Piece[][]): Content {
+/** The text of a file with fixed pages. `recognise` is asked for that of a page which has none of its own. */
+export async function readPages(
+  own: Piece[][],
+  recognise: (index: number) => Promise<Piece[]>,
+): Promise<Content> {
+  const pages: Piece[][] = []
+  for (const [index, pieces] of own.entries()) {
+    const recognised = hasText(pieces) ? [] : await recognise(index)
+    pages.push(recognised.length > 0 ? recognised : pieces)
+  }
   const blank = pages.flatMap((pieces, index) => (hasText(pieces) ? [] : [index + 1]))
-  if (blank.length === pages.length) throw scanned()
+  if (blank.length === pages.length) return { text: '', gaps: [blankPages(blank)] }
   const text = textOfPages(pages).replace(SCRIPT_GAP, '').replace(UNREADABLE, '\uFFFD')
   const gaps = [
     ...(blank.length > 0 ? [blankPages(blank)] : []),
@@ -28,7 +36,7 @@ export function readPages(pages: Piece[][]): Content {
   return { text, gaps }
 }
 
-function hasText(pieces: Piece[]): boolean {
+export function hasText(pieces: Piece[]): boolean {
   const text = pieces.map((piece) => piece.text).join('')
   return /\p{L}{3}/u.test(text.replace(STAMP, '').replace(/\s/g, ''))
 }

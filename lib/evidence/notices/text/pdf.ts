@@ -4,16 +4,20 @@ import { isAppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import { type NoticeText, PICTURES } from './notice-text'
 import type { Piece } from './page-layout'
-import { checkPageCount, readPages } from './pages'
+import { checkPageCount, hasText, readPages } from './pages'
 import { chineseCMaps } from './pdf-cmaps'
 import { damaged, encrypted, NOTICE_LIMITS, unpacksTooLarge } from './refusals'
+import { drawPdfPage } from './scan/picture'
+import type { ReadPicture } from './scan/scanner'
 
+/** Text that was turned into outlines takes more than this. */
+const OUTLINES_BYTES = 50_000
 const EMBEDDED = /\/Subtype\s*\/Image\b|\/Type\s*\/EmbeddedFile\b/
 const INLINE_PICTURE =
   /\sBI\s*\/(?:W|H|IM|BPC|CS|F|Width|Height|ImageMask|BitsPerComponent|ColorSpace|Filter)\b/
 
-export async function pdfText(bytes: Buffer): Promise<NoticeText> {
-  const { hasPictures } = scanStreams(bytes)
+export async function pdfText(bytes: Buffer, readPicture: ReadPicture): Promise<NoticeText> {
+  const { hasPictures, unpacked } = scanStreams(bytes)
   let lacksMap = false
   const pages = await readPieces(bytes, () => {
     lacksMap = true
@@ -21,9 +25,11 @@ export async function pdfText(bytes: Buffer): Promise<NoticeText> {
     if (isAppError(cause)) throw cause
     throw (cause as Error).name === 'PasswordException' ? encrypted() : damaged('PDF', cause)
   })
-  const { text, gaps } = readPages(pages)
+  const { text, gaps } = await readPages(pages, async (index) =>
+    hasPictures || unpacked > OUTLINES_BYTES ? readPicture(() => drawPdfPage(bytes, index)) : [],
+  )
   if (lacksMap) gaps.push(UNREAD_FONT)
-  if (hasPictures) gaps.push(PICTURES)
+  if ((hasPictures && pages.some(hasText)) || bytes.includes('/EmbeddedFile')) gaps.push(PICTURES)
   return { format: 'pdf', text, gaps }
 }
 
@@ -58,7 +64,7 @@ async function readPieces(bytes: Buffer, onMissingMap: () => void): Promise<Piec
 }
 
 /** Refuses streams that unpack to too much, since the reader has no limit of its own. Pictures are never unpacked. */
-function scanStreams(bytes: Buffer): { hasPictures: boolean } {
+function scanStreams(bytes: Buffer): { hasPictures: boolean; unpacked: number } {
   const file = bytes.toString('latin1')
   let hasPictures = EMBEDDED.test(file) || INLINE_PICTURE.test(file)
   let left: number = NOTICE_LIMITS.unpackedBytes
@@ -80,7 +86,7 @@ function scanStreams(bytes: Buffer): { hasPictures: boolean } {
     }
     if (left < 0) throw unpacksTooLarge()
   }
-  return { hasPictures }
+  return { hasPictures, unpacked: NOTICE_LIMITS.unpackedBytes - left }
 }
 
 const UNREAD_FONT: Phrase = {

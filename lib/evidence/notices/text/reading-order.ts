@@ -12,7 +12,7 @@ export interface Rules {
   upright: Rule[]
 }
 
-/** In points. Rules as close as this are one. */
+/** In points. Rules as close as this are one, as are the steps of one that slants. */
 const SAME_RULE = 3
 
 /** For pieces whose order says nothing: line by line, and through a ruled table cell by cell. */
@@ -39,11 +39,12 @@ export function inReadingOrder(pieces: Piece[], rules: Rules): Piece[] {
 }
 
 function snap(rules: Rule[]): Rule[] {
-  let at = Number.NEGATIVE_INFINITY
+  let [at, last] = [0, Number.NEGATIVE_INFINITY]
   return rules
     .toSorted((a, b) => a.at - b.at)
     .map((rule) => {
-      if (rule.at - at > SAME_RULE) at = rule.at
+      if (rule.at - last > SAME_RULE) at = rule.at
+      last = rule.at
       return { ...rule, at }
     })
 }

@@ -14,6 +14,10 @@ export const NOTICE_LIMITS = {
   /** Of a DOCX or an OFD. A real one has about one for every 35 bytes of its XML. */
   elements: 300_000,
   pages: 200,
+  /** Of text recognition. No page is begun after that time, so that the task ends within its own limit. */
+  scannedPages: 10,
+  scanSeconds: 75,
+  megapixels: 64,
   characters: 300_000,
   nesting: 500,
   flaws: 200,
@@ -56,10 +60,11 @@ export function tooManyEnclosed(): AppError {
   })
 }
 
-export function damaged(format: string, cause: unknown): AppError {
+export function damaged(format: string | Phrase, cause: unknown): AppError {
+  const { en, zh } = typeof format === 'string' ? { en: format, zh: ` ${format} ` } : format
   const message = {
-    en: `This ${format} file is damaged or incomplete. Download it again, or paste its text.`,
-    zh: `该 ${format.replace(/, | or /g, '、')} 文件已损坏或不完整。请重新下载，或直接粘贴其文字。`,
+    en: `This ${en} file is damaged or incomplete. Download it again, or paste its text.`,
+    zh: `该${zh}文件已损坏或不完整。请重新下载，或直接粘贴其文字。`,
   }
   return new AppError('notice-damaged', message, { cause })
 }
@@ -73,8 +78,8 @@ export function encrypted(): AppError {
 
 export function scanned(): AppError {
   return new AppError('notice-scanned', {
-    en: 'The file has no text: it is a scan or a picture. Run it through text recognition (OCR), or type in the vulnerability ids.',
-    zh: '文件中没有文字，应为扫描件或图片。请先进行文字识别（OCR），或直接输入漏洞编号。',
+    en: 'No text could be recognised in the file. Give a sharper scan or photo, or type in the vulnerability ids.',
+    zh: '未能从文件中识别出文字。请提供更清晰的扫描件或照片，或直接输入漏洞编号。',
   })
 }
 

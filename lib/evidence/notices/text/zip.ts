@@ -44,6 +44,8 @@ export async function openZip(bytes: Buffer, room: Room): Promise<ZipEntry[]> {
 
 function orDamaged<Value>(work: () => Promise<Value>): Promise<Value> {
   return work().catch((cause: unknown) => {
-    throw isAppError(cause) ? cause : damaged('zip, DOCX, OFD or xlsx', cause)
+    throw isAppError(cause)
+      ? cause
+      : damaged({ en: 'zip, DOCX, OFD or xlsx', zh: ' zip、DOCX、OFD 或 xlsx ' }, cause)
   })
 }
