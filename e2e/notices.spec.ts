@@ -21,7 +21,7 @@ test('a notice with three flaws is corrected, confirmed and reported on as one',
     const files = page.getByLabel('Choose files')
     await expect(files).toBeEnabled()
     await files.setInputFiles(pdf('扫描件.pdf', noticePdf([])))
-    await expect(alertIn(page)).toContainText('it is a scan')
+    await expect(alertIn(page)).toContainText('No text could be recognised')
 
     await files.setInputFiles(pdf('通知.pdf', noticePdf(noticeLines({ flaws: THREE_FLAWS }))))
     await expect(page.getByLabel('Number')).toHaveValue('示网办〔2026〕18号')

@@ -49,6 +49,18 @@ export const notices = {
     ],
     addRanges: ['Add as affected: {ranges}', '补入受影响版本：{ranges}'],
     settle: ['It adds no further version', '不涉及其他受影响版本'],
+    compared: ['Its versions agree with the picture', '已对照图片，版本无误'],
+    scans: {
+      title: [
+        '{count, plural, one {A page was} other {# pages were}} read from a picture.',
+        '{count, plural, other {有 # 页由图片识别得到。}}',
+      ],
+      hint: [
+        'Compare the marked ids and versions, and look for any that are missing.',
+        '请对照核对标出的编号和版本，并留意有无遗漏。',
+      ],
+      picture: ['Scanned page {number, number}', '第 {number, number} 张扫描页'],
+    },
     settled: [
       '{count, plural, one {# passage adds} other {# passages add}} no further version.',
       '{count, plural, other {已确认 # 处内容不涉及其他受影响版本。}}',

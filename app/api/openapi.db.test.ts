@@ -19,6 +19,7 @@ import { cveJson } from '@/test/intel-records'
 import { startMockModel } from '@/test/mock-model'
 import { lacksPrograms } from '@/test/programs'
 import { regulatorTable } from '@/test/regulator-table'
+import { scanOf } from '@/test/scans'
 import { workflow } from '@/test/workflows'
 
 /** Each query and body that is sent carries a mark, which shows the schema that it reaches. */
@@ -219,6 +220,10 @@ describe('each operation does as described', () => {
     reports: async () =>
       (await ok(`POST /runs/${(await openTriage()).id}/close-questions?wait=60`)).reports[0],
     notices: () => ok('POST /notices', { body: upload() }),
+    getNoticeScan: async () => ({
+      ...(await ok('POST /notices', { body: formWith(await scanOf(), 'scan.jpg') })),
+      number: 1,
+    }),
     async getCombinedReport() {
       const { id } = await ok('POST /notices', { body: upload() })
       return ok(`POST /notices/${id}/start`, { json: { flaws: [{ ids: ['CVE-2026-40887'] }] } })

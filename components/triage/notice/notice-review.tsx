@@ -15,6 +15,7 @@ import type { NewNotice } from '@/lib/triage/notices/notices'
 import { BLANK_FLAW, type FlawDraft, listReadPlaces, toDraft, toFlaw } from './flaw-drafts'
 import { FlawTable } from './flaw-table'
 import { HeadFields, readHead, useHeadValues } from './head-fields'
+import { ScannedPages } from './scanned-pages'
 import { SecondReading } from './second-reading'
 import { reviewDrafts } from './use-review'
 import { useSecondReader } from './use-second-reader'
@@ -36,7 +37,7 @@ function takeFocus(heading: HTMLElement | null): void {
 
 /** What was read from a notice, to correct and confirm. */
 export function NoticeReview({
-  notice: { id, fileName, text, reading: byRules, proposal },
+  notice: { id, fileName, text, scans, reading: byRules, proposal },
   model,
   typed,
   onConfirm,
@@ -93,6 +94,7 @@ export function NoticeReview({
           {say(note)}
         </Callout>
       ))}
+      <ScannedPages notice={{ id, scans }} open />
       <HeadFields values={head} reading={reading} />
       <FlawTable
         drafts={drafts}

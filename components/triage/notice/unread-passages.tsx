@@ -5,6 +5,7 @@ import { Callout } from '@/components/ui/callout'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Passage } from '@/lib/evidence/model/passage'
 import { suggestRanges } from '@/lib/evidence/notices/suggest-ranges'
+import { RECOGNISED } from '@/lib/evidence/notices/text/notice-text'
 
 /** Characters shown on each side of the versions in a long passage. */
 const CONTEXT = 80
@@ -68,7 +69,7 @@ function SettleButtons({
         </Button>
       )}
       <Button size="small" disabled={disabled} onClick={() => onSettle(passage.text)}>
-        {t('settle')}
+        {t(passage.text === RECOGNISED.en ? 'compared' : 'settle')}
       </Button>
     </div>
   )

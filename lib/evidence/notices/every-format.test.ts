@@ -17,13 +17,16 @@ import {
   TextRun,
 } from 'docx'
 import { zipSync } from 'fflate'
+import sharp from 'sharp'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { proposalOf } from '@/lib/triage/notices/confirmation'
 import { A, B, expectHosts, TITLE } from '@/test/confirmed-notice'
-import { noticeMail } from '@/test/notices'
+import { noticeMail, pdfOf } from '@/test/notices'
 import { ofdOf, ofdTable, ofdText } from '@/test/ofd'
 import { lacksPrograms } from '@/test/programs'
+import { scannedPage } from '@/test/scans'
 import { readNoticeFile } from './read-file'
+import { RECOGNISED } from './text/notice-text'
 
 const ABOVE = [
   '示例市互联网信息办公室文件',
@@ -128,6 +131,25 @@ describe.skipIf(lacksPrograms('soffice', 'pdftoppm'))('files that a word process
   test.each(Object.keys(AS))('it gives the same as %s', async (format) => {
     expect((await readNoticeFile(AS[format]())).format).toBe(format)
     expect(await proposed(AS[format]())).toEqual(await proposed(file('notice.docx')))
+  })
+
+  test('it gives the same as a skewed, noisy scan, which has still to be compared', {
+    timeout: 120_000,
+  }, async () => {
+    const page = sharp(execFileSync('pdftoppm', ['-r', '150', '-png', 'notice.pdf'], { cwd: folder }))
+    const { data, info } = await page
+      .rotate(1.2, { background: 'white' })
+      .blur(0.6)
+      .raw()
+      .toBuffer({ resolveWithObject: true })
+    const noisy = data.map((value, at) => value * 0.8 + ((at * at * 7919) % 41))
+    const jpeg = await sharp(noisy, { raw: info }).jpeg({ quality: 60 }).toBuffer()
+    const { notice, flaws } = await proposed(file('notice.docx'))
+    const unread = [{ text: RECOGNISED.en, marks: [], note: RECOGNISED }]
+    const scanned = await proposed(pdfOf([await scannedPage(jpeg)]))
+    const unspaced = (flaw) => ({ ...flaw, versions: flaw.versions.replaceAll(' ', '') })
+    expect(scanned.notice).toEqual(notice)
+    expect(scanned.flaws.map(unspaced)).toEqual(flaws.map((flaw) => ({ ...unspaced(flaw), unread })))
   })
 
   test.each(Object.entries(EXTRAS))('a .doc with a %s', (name, [host]) =>

@@ -9,6 +9,7 @@ import { temporaryFolder } from '@/test/folders'
 import { nvdJson, nvdPage } from '@/test/intel-records'
 import { mockService } from '@/test/mock-service'
 import { noticeLines, noticePdf, THREE_FLAWS } from '@/test/notices'
+import { scanOf } from '@/test/scans'
 import { triage } from './triage'
 
 const printed = vi.hoisted(() => ({ result: null, progress: '' }))
@@ -100,4 +101,15 @@ test('a slow answer of NVD’s is waited for, since no later look-up would get i
   onTestFinished(() => vi.unstubAllEnvs())
   const { intelligence } = await loadCase((await run(id, {})).result.id)
   expect(intelligence.sources).toContainEqual(expect.objectContaining({ source: 'nvd', status: 'found' }))
+})
+
+test('a scan clears no host', { timeout: 120_000 }, async () => {
+  const assets = 'host,product,version\nold,Acme Gate,1.2.0\nnew,Acme Gate,3.0.0\n'
+  const { result, progress } = await run(await scanOf(), { assets })
+  expect(progress).toContain('Not read, so no host is cleared: Text was recognised in a picture')
+  const { hosts } = await loadCase(result.id)
+  expect(Object.fromEntries(hosts.map(({ host, status }) => [host, status]))).toEqual({
+    old: 'affected',
+    new: 'unknown',
+  })
 })

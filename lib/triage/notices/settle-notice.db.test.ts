@@ -9,6 +9,7 @@ import { useDatabase } from '@/test/database'
 import { component } from '@/test/matching'
 import { HALF_READ } from '@/test/notices'
 import { ANALYST, drive } from '@/test/runs'
+import { scanOf } from '@/test/scans'
 import { addNotice } from './notices'
 import { startNotice } from './start-notice'
 
@@ -55,6 +56,19 @@ test('a passage is settled on confirmation', async () => {
   const { id, proposal } = await add()
   const runId = await start(id, { ...proposal.flaws[0], settled: [PASSAGE] })
   expect((await matchFixed(runId)).status).toBe('not_affected')
+})
+
+test('a scan clears nobody until its versions have been compared', { timeout: 120_000 }, async () => {
+  const { id, proposal } = await addNotice(ANALYST, { fileName: 'scan.jpg', bytes: await scanOf() })
+  const [{ unread, ...flaw }] = proposal.flaws
+  const runId = await start(id, { ...flaw, versions: 'Acme Gate < 1.5', unread: [] })
+  const statusOf = async (version) => {
+    const { id, intelligence, facts } = await loadCase(runId)
+    return createMatcher({ ids: [id], intelligence, facts }).match(component('Acme Gate', version)).status
+  }
+  expect([await statusOf('1.2.0'), await statusOf('3.0.0')]).toEqual(['affected', 'unknown'])
+  await setFacts(ANALYST, runId, { ...(await loadCase(runId)).facts, settled: [unread[0].text] })
+  expect(await statusOf('3.0.0')).toBe('not_affected')
 })
 
 test('on the triage, only a range that covers the passage or a word about it settles it', async () => {

@@ -6,6 +6,7 @@ import { requireActor } from '@/app/_shared/session'
 import { MemoryCard } from '@/components/report/memory-card'
 import { NoticeTables } from '@/components/report/tables/notice-tables'
 import { NoticeForms } from '@/components/triage/forms/notice-forms'
+import { ScannedPages } from '@/components/triage/notice/scanned-pages'
 import { NoticeUnits } from '@/components/triage/units/notice-units'
 import { Callout } from '@/components/ui/callout'
 import { PageFrame } from '@/components/ui/shell/page-frame'
@@ -46,6 +47,8 @@ export default async function NoticePage({ params, searchParams }: ItemProps): P
       <MemoryCard actor={actor} subjects={notice.items} of={`/notices/${notice.id}`} />
 
       <Workspace notice={notice} actor={actor} query={await searchParams} />
+
+      <ScannedPages notice={notice} />
 
       <NoticeReport notice={notice} actor={actor} />
     </PageFrame>

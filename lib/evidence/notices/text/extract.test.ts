@@ -122,7 +122,7 @@ function understated() {
 
 test.each([
   ['a scan', () => noticePdf([], []), 'notice-scanned'],
-  ['a photo', () => Buffer.from('ffd8ffe000', 'hex'), 'notice-scanned'],
+  ['the start of a photo', () => Buffer.from('ffd8ffe000', 'hex'), 'notice-damaged'],
   ['a locked PDF', () => pdfOf([page()], undefined, LOCKED), 'notice-encrypted'],
   [
     'a locked DOCX',

@@ -33,10 +33,12 @@ interface Intake extends Room {
 export async function extractText(file: Uint8Array): Promise<NoticeText> {
   const scanner = new Scanner()
   const found = await readFile(file, startIntake(scanner.read), 0).catch((error: unknown) => {
-    throw isAppError(error) && error.code === 'notice-scanned' ? (scanner.refusal ?? error) : error
+    throw isAppError(error) && error.code === 'notice-scanned'
+      ? ([...scanner.refusals.values()][0] ?? error)
+      : error
   })
-  const { scans, refusal } = scanner
-  const gaps = [...found.gaps, ...(refusal ? [refusal.phrase] : [])]
+  const { scans, refusals } = scanner
+  const gaps = [...found.gaps, ...[...refusals.values()].map(({ phrase }) => phrase)]
   return scans.length > 0 ? { ...found, gaps: [RECOGNISED, ...gaps], scans } : { ...found, gaps }
 }
 

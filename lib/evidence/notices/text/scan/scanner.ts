@@ -20,8 +20,8 @@ const TOO_MANY: Phrase = {
 /** Reads the pictures of one notice, within its limits. */
 export class Scanner {
   readonly scans: Scan[] = []
-  /** Why the first picture that was passed over was. */
-  refusal: AppError | null = null
+  /** Why pictures were passed over, by message. */
+  readonly refusals = new Map<string, AppError>()
   private count = 0
   private readonly until = performance.now() + scanSeconds * 1000
 
@@ -36,7 +36,7 @@ export class Scanner {
       return pieces
     } catch (error) {
       if (!isAppError(error)) throw error
-      this.refusal ??= error
+      this.refusals.set(error.message, error)
       return []
     }
   }
