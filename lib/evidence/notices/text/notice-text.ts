@@ -15,10 +15,10 @@ export const noticeTextSchema = z.object({
   format: z.enum(['pdf', 'docx', 'html', 'text', 'mail', 'ofd', 'doc', 'zip', 'workbook', 'picture']),
   /** One paragraph or table row a line, with tabs between cells. */
   text: z.string(),
-  /** Parts that could not be read, and may hold versions. */
-  gaps: z.array(phraseSchema),
   /** The pages whose text was recognised in a picture. */
   scans: z.array(scanSchema).optional(),
+  /** Parts that could not be read, and may hold versions. */
+  gaps: z.array(phraseSchema),
 })
 export type NoticeText = z.infer<typeof noticeTextSchema>
 export type Content = Pick<NoticeText, 'text' | 'gaps'>

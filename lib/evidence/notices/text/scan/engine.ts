@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
-import type { OrtInferenceSession, OrtModule, Point } from 'paddleocr'
+import type { OrtInferenceSession, OrtModule } from 'paddleocr'
 import { PACKAGES } from './packages'
-import type { Pixels } from './picture'
+import type { Pixels, Point } from './picture'
 
 /** Around a line of text: clockwise, from the top left. */
 export type Quad = [Point, Point, Point, Point]

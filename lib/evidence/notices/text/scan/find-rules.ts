@@ -1,6 +1,5 @@
-import type { Point } from 'paddleocr'
 import type { Rule, Rules } from '../reading-order'
-import { openPixels, type Pixels } from './picture'
+import { openPixels, type Pixels, type Point } from './picture'
 
 /** By how much ink is darker than the paper around it, which in a photo is not evenly lit. */
 const CONTRAST = 20

@@ -3,6 +3,11 @@ import { isAppError } from '@/lib/base/errors'
 import { damaged, NOTICE_LIMITS, tooLarge } from '../refusals'
 import { PACKAGES } from './packages'
 
+export interface Point {
+  x: number
+  y: number
+}
+
 /** Red, green and blue, a byte each. */
 export interface Pixels {
   width: number

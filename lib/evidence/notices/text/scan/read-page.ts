@@ -1,9 +1,8 @@
-import type { Point } from 'paddleocr'
 import type { Piece } from '../page-layout'
 import { inReadingOrder, type Rule } from '../reading-order'
 import { type Character, distance, type Engine, loadEngine, type Quad } from './engine'
 import { findRules } from './find-rules'
-import { type Pixels, turnPixels } from './picture'
+import { type Pixels, type Point, turnPixels } from './picture'
 
 /** In points. The layout's rules are made for A4. */
 const PAGE_WIDTH = 595
