@@ -1,5 +1,6 @@
+import { utils, write } from '@e965/xlsx'
 import { expect } from '@playwright/test'
-import { alertIn, card, createFirstAccount, openPage, test } from './support/browser'
+import { alertIn, card, createFirstAccount, openPage, PROMPTS, startTriage, test } from './support/browser'
 import { startServer } from './support/server'
 
 const SHEET =
@@ -47,6 +48,56 @@ test('a sheet is dropped, its mapping corrected, then checked, searched, replace
     await page.getByRole('button', { name: 'Delete' }).click()
     await dialog.getByRole('button', { name: 'Delete' }).click()
     await expect(page.getByText('No inventories yet')).toBeVisible()
+  } finally {
+    await server.stop()
+  }
+})
+
+test('an .xls with unknown headings is mapped, and so is an HTML table', async ({ browser }) => {
+  const server = await startServer()
+  try {
+    const page = await openPage(browser, server.url)
+    const dialog = page.getByRole('dialog')
+    await createFirstAccount(page, server)
+    const rows = [
+      ['甲', '乙', '丙'],
+      ['shop-01', 'vendure', '3.5.6'],
+    ]
+    const files = {
+      'binary.xls': write(utils.book_new(utils.aoa_to_sheet(rows)), { bookType: 'biff8', type: 'buffer' }),
+      'page.xls': `<table>${rows.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`,
+    }
+    for (const [name, content] of Object.entries(files)) {
+      await page.goto(`${server.url}/inventories`)
+      await expect(page.getByLabel('Upload an inventory')).toBeEnabled()
+      await page.getByLabel('Upload an inventory').setInputFiles(fileOf(name, content))
+      await expect(dialog).toContainText('map them in the preview')
+      await expect(dialog.getByRole('button', { name: 'Import' })).toBeDisabled()
+      for (const [heading, field] of Object.entries({ 甲: 'host', 乙: 'product', 丙: 'version' }))
+        await dialog.getByLabel(`Read ${heading} as`).selectOption(field)
+      await expect(card(page, 'How the first rows are read')).toContainText(/shop-01.*vendure.*3\.5\.6/)
+      await dialog.getByRole('button', { name: 'Import' }).click()
+      await expect(card(page, 'Components')).toContainText('3.5.6')
+    }
+  } finally {
+    await server.stop()
+  }
+})
+
+test('a shell’s list is pasted as a question’s hosts', async ({ browser }) => {
+  const server = await startServer()
+  try {
+    const page = await openPage(browser, server.url)
+    await createFirstAccount(page, server)
+    await startTriage(page, 'CVE-2021-44228')
+    const asset = card(page, PROMPTS.asset)
+    await asset.getByRole('radio', { name: 'No', exact: true }).check()
+    await asset
+      .getByLabel('Paste hosts')
+      .fill('[me@app-01 lib]$ ls\nguava-31.1.jar log4j-core-2.14.1.jar\nnotes.txt')
+    await expect(asset).toContainText(/2 packages read.*1 line names no package/)
+    await asset.getByRole('button', { name: 'Submit the answer' }).click()
+    await expect(alertIn(asset)).toContainText('an affected version on app-01')
   } finally {
     await server.stop()
   }

@@ -8,7 +8,7 @@ import { encryptedWorkbook, type Sheet } from './sheet'
 
 /** Of text that was copied from a chat. Its line stays, so that rows keep their numbers. */
 const FENCE = /^```\w*(?=[\r\n])|(?<=\n)```\s*$/g
-const WEB_PAGE = /^(html|head|body|meta|style|title|link|table|div|center|h\d|p)$/i
+const WEB_PAGE = /^(html|head|body|meta|style|title|link|table|div|center|h\d|p|br?|font|span|form|script)$/i
 
 export function isOldOfficeFile(bytes: Uint8Array): boolean {
   return [0xd0, 0xcf, 0x11, 0xe0].every((byte, at) => bytes[at] === byte)

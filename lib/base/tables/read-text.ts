@@ -7,7 +7,8 @@ import { MAX_COLUMNS, MAX_ROWS, type Sheet, type SheetRow, tooManyCells, tooMany
 export type CountHeadings = (cells: string[]) => number
 
 export const LINE_END = /\r\n|[\r\n\u2028\u2029]/
-export const TERMINAL_COLOUR = /\p{Cc}\[[\d;]*m/gu
+/** Not after a line's end or a tab, where `[m` starts a prompt or a cell. */
+export const TERMINAL_COLOUR = /(?!\s)\p{Cc}\[[\d;]*m/gu
 
 const USUAL_SEPARATORS = ['\t', ',', ';', '|', '，', '；']
 /** The others count only where they uncover a header. */
@@ -59,6 +60,14 @@ export function readPasted(text: string, countHeadings: CountHeadings): Sheet {
   const separator = choosePastedSeparator(takeSample(lines), countHeadings)
   const rows = splitPasted(lines, separator).map(({ line, cells }) => ({ line, cells: cells.map(cleanCell) }))
   return { name: '', separator, rows: rows.filter(isFilled) }
+}
+
+/** Whether it starts like a table, whose cells may quote anything. One heading counts alone on the first line. */
+export function hasHeader(text: string, countHeadings: CountHeadings): boolean {
+  const sample = takeSample(text.slice(0, SAMPLE.characters).split(LINE_END))
+  const first = sample[0]?.trim() ?? ''
+  if (/^\S+$/.test(first) && countHeadings([first]) > 0) return true
+  return Boolean(rankSeparators(USUAL_SEPARATORS, sample, countHeadings)[0]?.headings)
 }
 
 export function splitWords(line: string): string[] {

@@ -24,6 +24,7 @@ test.each([
   ['ii  liblzma5:amd64  5.6.1+really5.4.5-1  amd64  XZ, a library', 'deb liblzma5 5.6.1+really5.4.5-1'],
   ['hi  openssh-server 1:8.9p1-3ubuntu0.10 arm64 secure shell', 'deb openssh-server 1:8.9p1-3ubuntu0.10'],
   ['Listing...\ncurl/jammy-updates,now 7.81.0-1ubuntu1.15 amd64 [installed]', 'deb curl 7.81.0-1ubuntu1.15'],
+  ['ii  lamp 1.0-1 all A stack: language, database, web server', 'deb lamp 1.0-1'],
   ['musl-1.2.4_git20230717-r4', 'apk musl 1.2.4_git20230717-r4'],
   ['# Editable install\nPyYAML==6.0.1', 'pypi PyYAML 6.0.1'],
   ['torch==2.1.0+cu118 ; python_version > "3"', 'pypi torch 2.1.0+cu118'],
@@ -71,6 +72,16 @@ me@empty:~$ rpm -qa | grep none`)
   expect(said).toMatch(/removed or not installed.*#7/)
 })
 
+test('what ran on another machine is not given to the prompt’s host', async () => {
+  const { rows } = await read(`[me@gate ~]$ ansible all -a 'rpm -q sudo'
+db | CHANGED | rc=0 >>
+sudo-1.9.5-1.el9.x86_64
+[me@gate ~]$ ssh mail pip freeze
+six==1.16.0
+[me@gate ~]$`)
+  expect(rows).toEqual(['db rpm sudo 1.9.5-1.el9', 'web pypi six 1.16.0'])
+})
+
 test('a version that dpkg cut to the terminal’s width is unknown', async () => {
   const { rows, said } = await read(`+++-==============-============-============-==========
 ii  bash           4.3-14       amd64        GNU Bourne
@@ -83,6 +94,8 @@ ii  sudo           1.8.16-0     amd64        Provide li`)
 test.each([
   'host,product\napp,log4j-core-2.14.1.jar',
   'host\tproduct\napp\tlog4j-core-2.14.1.jar',
+  `host,CVE,output\napp,CVE-2099-0001,"Found:\n${'ii  sudo 1.9.9-1 amd64 x\n'.repeat(9)}"`,
+  'host,CVE,output\napp,CVE-2099-0001,"Found:\n[a] [http] [high] web\n"',
   '软件名称\nlog4j-core-2.14.1.jar',
 ])('%j is a sheet', async (text) => expect((await read(text)).format).toBe('csv'))
 

@@ -136,7 +136,7 @@ test.each(
     RESULTS,
     RESULTS.map((result) => JSON.stringify(result)).join('\r\n'),
     `[INF] Templates loaded\n[2026-01-02 03:04:05] [\x1b[92m${ID}\x1b[0m] [http] [critical] https://me:secret@web.test:8443/a
-[nginx-version:header] [http] [info] https://web.test ["nginx/1.24.0"]\n[${OTHER}] [failed] [tcp] [high] 192.0.2.9:22`,
+[mod-nginx-version:header] [http] [info] https://web.test ["nginx/1.24.0"]\n[${OTHER}] [failed] [tcp] [high] 192.0.2.9:22`,
   ].map((each) => [each]),
 )('nuclei’s results give findings, and a failed check gives none (%#)', async (content) => {
   const { format, rows, listing, said } = await read(content)

@@ -2,8 +2,10 @@ import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { listOf, objectOf, textOf, textsOf, timeOf } from '@/lib/base/loose-json'
 import { isIp } from '@/lib/base/tables/cells'
+import { hasHeader } from '@/lib/base/tables/read-text'
 import { idsIn } from '../identifiers'
 import { type Entry, type Listing, ONLY_FINDINGS } from '../listing'
+import { countHeadings } from '../table/headings'
 import { type FormatReader, NO_HOST } from './format'
 
 export const nuclei: FormatReader = {
@@ -14,7 +16,11 @@ export const nuclei: FormatReader = {
         readResult(objectOf(result), `#${index + 1}`, listing)
     },
   },
-  text: { recognises: (text) => text.split('\n', 100).some((line) => PRINTED.test(line)), read: readPrinted },
+  text: {
+    recognises: (text) =>
+      text.split('\n', 100).some((line) => PRINTED.test(line)) && !hasHeader(text, countHeadings),
+    read: readPrinted,
+  },
 }
 
 /** As `-o` writes it: `[template:matcher] [http] [high] target ["extracted"]`, with `-ts` after a time. */

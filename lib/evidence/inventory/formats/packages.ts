@@ -7,9 +7,7 @@ import type { FormatReader } from './format'
 
 export const packages: FormatReader = {
   text: {
-    // Under a heading such as 软件名称, the same names are a sheet of one column.
-    recognises: (text) =>
-      isPackageList(text) && countHeadings(/^\s*(\S+)[\r\n]/.exec(text)?.slice(1) ?? []) === 0,
+    recognises: (text) => isPackageList(text, countHeadings),
     read: readPackages,
   },
 }

@@ -1,5 +1,5 @@
 import { isIp } from '@/lib/base/tables/cells'
-import { LINE_END, TERMINAL_COLOUR } from '@/lib/base/tables/read-text'
+import { type CountHeadings, hasHeader, LINE_END, TERMINAL_COLOUR } from '@/lib/base/tables/read-text'
 import { type ListedPackage, readPackageLine } from './package-lines'
 
 export interface ListedHost {
@@ -24,6 +24,9 @@ export interface PackageList {
 const PROMPT =
   /^(?:\([\w.-]+\) ?)?(?:\[[\w.-]+@([\w.-]+) [^\]]*\][#$]|(?:[\w.-]+@)?([\w.-]+):[~/][^#$]*[#$]|\$(?= |$)|(?:PS )?[A-Z]:\\[^>]*>) ?(.*)$/
 const LISTS = /\b(rpm|dpkg|pip3?|yum|dnf|apt|apk|jar|ls)\b/
+/** What such a command prints is not about the host of its prompt. */
+const ELSEWHERE = /^(?:.*[;|&] *(?:do )?)?(?:sudo )?(p?ssh|sshpass|ansible|salt|docker|podman|kubectl) /
+const ANSIBLE = / \| (CHANGED|SUCCESS|FAILED!?|UNREACHABLE!)( \| rc=\d+ >>| => \{)$/
 /** Headings, rules and comments, in English and as a Chinese locale prints them. */
 const AROUND =
   /^(Desired=|期望状态|\| ?(Status=|状态)|\|\/ |\|\|\/ |[+= -]+$|```|#|Listing\.\.\.|正在列表|Installed Packages|已安装的软件包|Loaded plugins|已加载插件|WARNING: apt|\[notice\]|(total|总用量|总计) \d|[./]\S*:$)/
@@ -38,14 +41,15 @@ const FILE_NAME = /\.(txt|xml|md|properties|ya?ml|json|conf|sh|bat|so|dll|zip|gz
 const LONGEST_PROMPT = 1_000
 const SAMPLE = { characters: 64_000, lines: 300 }
 
-/** Whether its start is mostly packages, or has the command that lists them. */
-export function isPackageList(text: string): boolean {
+/** Whether its start is mostly packages, or has the command that lists them, and no table's header. */
+export function isPackageList(text: string, countHeadings: CountHeadings): boolean {
   const head = text.slice(0, SAMPLE.characters).split(LINE_END, SAMPLE.lines)
   const { hosts, unread } = readPackageList(head.join('\n'))
-  const found = hosts.reduce((sum, { packages }) => sum + packages.length, 0)
+  const packages = hosts.flatMap((each) => each.packages)
   const commands = head.map((line) => PROMPT.exec(line.slice(0, LONGEST_PROMPT))?.[3] ?? '')
   const isUnderPrompt = hosts.length > 0 && commands.some((command) => LISTS.test(command))
-  return isUnderPrompt || (found > 0 && found >= unread.length)
+  if (!isUnderPrompt && (packages.length === 0 || packages.length < unread.length)) return false
+  return !hasHeader(head.slice(0, packages[0] && packages[0].line - 1).join('\n'), countHeadings)
 }
 
 /** What `rpm -qa`, `dpkg -l`, `pip freeze` and their like print, for one host or several. */
@@ -65,10 +69,14 @@ export function readPackageList(text: string): PackageList {
     const prompt = PROMPT.exec(written.slice(0, LONGEST_PROMPT))
     const packages = prompt ? null : readPackageLine(written, isPipList)
     const named = prompt || packages ? null : readHostLine(lines, at)
+    // A prompt with no command shows nothing of its host.
+    if (prompt?.[3] === '') continue
     if (prompt) {
-      const name = prompt[1] ?? prompt[2] ?? shell
+      const isElsewhere = ELSEWHERE.test(prompt[3] ?? '')
+      const name = isElsewhere ? '' : (prompt[1] ?? prompt[2] ?? shell)
       // A line just above the prompt says better what the host is called.
-      if (name !== shell && !isNamed) open({ host: /^localhost/.test(name) ? null : name, ip: null }, line)
+      if ((isElsewhere || name !== shell) && !isNamed)
+        open({ host: /^(localhost|$)/.test(name) ? null : name, ip: null }, line)
       shell = name
       isNamed = false
       isPipList = false
@@ -118,6 +126,7 @@ function readHostLine(lines: string[], at: number): Pick<ListedHost, 'host' | 'i
   if (written.length > 200) return null
   const words = written
     .replace(HOST_LABEL, '')
+    .replace(ANSIBLE, '')
     .replace(FRAME, '$1')
     .replace(/^#+ ?/, '')
     .split(/[\s,，()（）：]+|:$/)
@@ -128,7 +137,8 @@ function readHostLine(lines: string[], at: number): Pick<ListedHost, 'host' | 'i
   if (name && (!HOST_NAME.test(name) || FILE_NAME.test(name) || AROUND.test(name))) return null
   const above = lines[at - 1] ?? ''
   const isFirst = (above === '' || above.startsWith('```')) && !written.startsWith('#')
-  const isSetApart = isFirst || ASKS_NAME.test(above) || HOST_LABEL.test(written) || FRAME.test(written)
+  const isSetApart =
+    isFirst || ASKS_NAME.test(above) || [HOST_LABEL, FRAME, ANSIBLE].some((mark) => mark.test(written))
   return ip || isSetApart || /^[^.]*(-\d+|\d\d)$/.test(name ?? '') ? { host: name ?? ip, ip } : null
 }
 

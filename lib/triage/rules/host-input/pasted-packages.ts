@@ -4,13 +4,18 @@ import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { badCell, linePlace } from '@/lib/base/tables/cells'
 import { PACKAGE_TYPES } from '@/lib/evidence/matching/listed/package-lines'
-import { readPackageList } from '@/lib/evidence/matching/listed/package-list'
+import { isPackageList, readPackageList } from '@/lib/evidence/matching/listed/package-list'
+import { countHostHeadings } from './find-table'
 import type { HostInput } from './host-row'
 
 const name = z.string().min(1).max(1_000)
 const packagesSchema = z.array(
   z.object({ product: name, version: name.nullable(), type: z.enum(PACKAGE_TYPES).optional() }),
 )
+
+export function listsPackages(text: string): boolean {
+  return isPackageList(text, countHostHeadings)
+}
 
 /** A row for each host, which has its packages. */
 export function readPastedPackages(text: string): { hosts: HostInput[]; ignoredLines: number[] } {

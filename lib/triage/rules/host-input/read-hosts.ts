@@ -5,12 +5,11 @@ import { LIMITS } from '@/lib/base/limits'
 import { badCell, cleanCell, isIp, linePlace } from '@/lib/base/tables/cells'
 import { matchColumns, nameCells, nameColumns } from '@/lib/base/tables/columns'
 import type { SheetRow } from '@/lib/base/tables/sheet'
-import { isPackageList } from '@/lib/evidence/matching/listed/package-list'
 import { HOST_HEADINGS, isFooter } from '@/lib/evidence/model/host-words'
 import { hasDetails, readByLook } from './by-look'
 import { type PastedTable, readPastedTable, refuseLongText } from './find-table'
 import { type HostInput, readHostCells, readHostRow } from './host-row'
-import { checkPackageCount, readListedMembers, readPastedPackages } from './pasted-packages'
+import { checkPackageCount, listsPackages, readListedMembers, readPastedPackages } from './pasted-packages'
 
 /** For titles, repeated headers and a form's unused rows. */
 const SPARE_ROWS = 5_000
@@ -54,7 +53,7 @@ export interface ReadHosts {
 
 export function readHostText(text: string): ReadHosts {
   refuseLongText(text)
-  if (isPackageList(text)) {
+  if (listsPackages(text)) {
     const read = readPastedPackages(text)
     checkCount(read.hosts.length)
     return { ...read, ignoredColumns: [] }
@@ -104,7 +103,7 @@ function readUnderHeader(table: PastedTable, header: SheetRow, ignored: Set<stri
 function readItem(text: string, line: number): HostInput[] {
   const name = cleanCell(text)
   if (name === '') return []
-  if (text.includes('\n') && isPackageList(text)) return readPastedPackages(text).hosts
+  if (text.includes('\n') && listsPackages(text)) return readPastedPackages(text).hosts
   const table = /[\s,;|，；、]/.test(text.trim()) ? readPastedTable(text) : null
   const isLine = table?.rows.some((row) => hasDetails(row.cells) || (!table.bySpaces && row.cells.length > 1))
   if (!table || !isLine) return [readHostCells(isIp(name) ? { ip: name } : { host: name }, linePlace(line))]
