@@ -82,9 +82,10 @@ export function listPlainerNames(name: string, versions: string[]): string[] {
   const plainer = [
     name.replace(/^\p{sc=Han}{2,24}公司[ -]?/u, ''),
     name.replace(/[新下]一代/, ''),
+    name.replace(/^WordPress (?:Plugin )?(\w+ [\w ]+?) ?(?:插件)?$/i, '$1'),
     name.replace(/(?<=^macOS) (?:Big Sur|[A-Z][a-z]+)$/, ''),
     name.replace(
-      / series$| for (?:windows?|mac(?:os)?|linux)$| ?\((?:windows|mac(?:os)?|linux)(?:平台|系统)?\)$/i,
+      / series$| for (?:windows?|mac(?:os)?|linux|android|ios)$| ?\((?:windows|mac(?:os)?|linux)(?:平台|系统)?\)$/i,
       '',
     ),
     name.replace(/(?<=^[A-Za-z][ -~]{3,60}) ?\p{sc=Han}{2,10}$/u, (words) =>

@@ -74,8 +74,8 @@ function parseLine(written: string): Line {
     // A quotation mark of Markdown took the sign's first half.
     .replace(/^=(?= ?v?\d[\w.-]*, ?<)/i, '>=')
     .replace(/^(v?\d[\w.-]*) ?(?:<=|≤) ?([^<>≤≥]{2,60}) (v?\d+\.x)$/i, '$2 >= $1, <= $3')
-    // After the placeholder, a few capitals name a line of releases and no product.
-    .replace(/^([Vv]er(?:sion)? ?(?:<=?|≤)) ?[A-Z]{2,4} ?(?=[vV]?\d+\.\d)/, '$1 ')
+    // After the sign, a few capitals name a line of releases and no product.
+    .replace(/^([^\d<≤]{3,60}(?:<=?|≤)) ?[A-Z]{2,4} ?(?=[vV]?\d+\.\d[^<≤]*$)/, '$1 ')
     .replace(/^ver(?:sion)? ?(<=?|≤) ?([a-z][a-z ]{1,40}) (?=v?\d)/i, '$2 $1 ')
     .replace(/(?<!up )\bto and including\b/gi, 'through')
     .replace(/\bRELEASE\.(?=20\d\d-)/gi, '')

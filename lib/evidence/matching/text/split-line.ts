@@ -96,6 +96,7 @@ export function partGlued(written: string): string {
     .replace(/(?<=\d\.\d.{0,14}) \d{1,2}、 ?(?=[A-Z][A-Za-z-]{2})/g, '\n')
     .replace(/(?<=\d ?\(?LTS\)?)(?=\d+\.\d[\d.]{0,12} ?[<≤])/g, '\n')
     .replace(/(?<=\b(?:mac|i|iPad)OS)(?=[A-Z][a-z]{3})/g, ' ')
+    .replace(/(?<=\p{sc=Han}(?!SP|RC)[A-Z][A-UW-Z])(?=\d+\.\d)/gu, ' ')
     .replace(/(?<=[a-z]{3})v\.(?=\d+\.\d)/g, ' v')
     .replace(
       new RegExp(String.raw`(?<![\w.]|\d-)(?!${SUFFIX})([a-z]{3,30}|log4j)-?(?=v?\d+\.[\dx])`, 'gi'),

@@ -8,6 +8,7 @@ import type { Entry } from './entries'
 import { distinct, found, quote } from './found'
 import { type Gathered, gather, type Statement } from './gather'
 import { keyOf, mentionsIn, nameOf, sameProduct, withoutIds } from './mentions'
+import { findSubject } from './products'
 import type { FlawReading, Found } from './reading'
 import { readScope } from './scope'
 import { productOfRange } from './versions'
@@ -104,7 +105,12 @@ function unnumbered(name: Gathered['name']): Gathered {
 /** A notice's only flaw has its title for a name, and may have its id only in the address of its record. */
 function complete(flaw: Gathered, all: Gathered[], { name }: Title, entries: Entry[]): void {
   const isTitled = name?.type && name.product && name.text.length < 70 && !/[，！？!?|｜]/.test(name.text)
-  if (isTitled && (!flaw.name?.type || flaw.name.text.length > name.text.length + 10)) flaw.name = name
+  // A product that only the title has is a headline's words.
+  const isBetter =
+    !flaw.name?.product ||
+    entries.filter(({ text }) => keyOf(text).includes(keyOf(name?.product ?? ''))).length > 1
+  if (isTitled && isBetter && (!flaw.name?.type || flaw.name.text.length > name.text.length + 10))
+    flaw.name = name
   if (all.some(({ ids }) => ids.length > 0)) return
   const linked = distinct(
     entries.flatMap(({ text, passage }) =>
@@ -130,7 +136,7 @@ function readTitle(entries: Entry[]): Title {
   if (passage === '' || passage.length > 150 || /。|\w\.$/.test(passage)) return { name: null, ids: [] }
   const name = nameOf(withoutIds(passage))
   // A round-up is named after its publisher.
-  const product = /[周月日]报|必修|补丁日|汇总/.test(passage) ? '' : name.product
+  const product = /[周月日]报|必修|补丁日|汇总/.test(passage) ? '' : findSubject(name, passage, entries)
   // The first item of a list is not what the others are held against.
   const ids = numbered ? [] : mentionsIn(passage).flatMap((mention) => mention.ids)
   return { name: { ...name, product, passage }, ids }
@@ -152,7 +158,7 @@ function describe(
   isAlone = false,
 ): FlawReading {
   const both = [...own, ...shared]
-  const scope = readScope({ name, title, isAlone }, own, shared)
+  const scope = readScope({ ids: ids.map(({ value }) => value), name, title, isAlone }, own, shared)
   return {
     ids: ids.toSorted((a, b) => Number(isCveId(b.value)) - Number(isCveId(a.value))),
     name: found(name?.text, name?.passage ?? '')[0] ?? null,

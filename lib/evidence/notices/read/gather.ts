@@ -118,7 +118,7 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
           /^(?:(?!CVE).)*\d\.\d.*(?:[（(][^）)]*|未(?:安装|修复|打).{0,6}|除非.{0,6})CVE-/.test(
             text.slice(0, 300),
           ) &&
-          (open !== null || /补丁/.test(text))
+          (open !== null || /补丁|修补/.test(text))
         const background = mention.background || entry.field === 'references' || isRemark
         const [only] = subject
         const inSection = only && open && subject.length === 1

@@ -45,7 +45,7 @@ const SAME_FLAW = /^[^、和及与]{0,8}(对应|即|又称|亦称|别名|编号)
 const CITED_BEFORE =
   /此前|早前|先前|上一?[个次]|(?<![\w本] ?)之前|去年|历史|例如|[结配]合|类似于?|相同的|不同于|区别于|绕过了?(?=.{0,12}$)(?!.*漏洞)|为修复|曾|继|参[见考]|\b(similar to|previous(ly)?|earlier|unlike|bypass (of|for)|(fix|patch) for|variant of|last year)\b/i
 /** The sentence looks back. */
-const RETROSPECT = /^(?:此前|早前|去年|早在|.个月前)(?!.*(?:排查|一并|[此本]次))/
+const RETROSPECT = /^(?:此前|早前|去年|早在|.个月前|.{1,2}[天周]前.{0,20}还)(?!.*(?:排查|一并|[此本]次))/
 const CITED_AFTER =
   /^[）)]? ?(漏洞)?的?(补丁|修复|安全补丁)[^，。]{0,6}(绕过|不完|不彻底|不充分)|^[）)]? ?(漏洞)?的?(绕过|变种|类似|相似|不同|无关)/
 
@@ -125,6 +125,7 @@ export function nameOf(text: string): FlawName {
 /** Drops the part of the product that the flaw is in, and its version. */
 function productIn(text: string): string {
   return text
+    .replace(/(?<=\w) ?["“]\w{3,20}["”]$/, '')
     .replace(AFTER_THE_PRODUCT, '')
     .replace(
       /(?<=.{2}) ?(?:\/[\w/.]+|(?<= |\p{sc=Han})[\w.-]+ ?(?:接口|参数|方法)|(?<= |-|\p{sc=Han})\w+\.(?:jsp|php|do|as[hmp]x?|action|cgi|sys|dll)\b).*$/u,

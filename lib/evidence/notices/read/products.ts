@@ -6,9 +6,10 @@ import {
   splitNames,
 } from '@/lib/evidence/matching/text/product-names'
 import { readLine } from '@/lib/evidence/matching/text/read-line'
+import type { Entry } from './entries'
 import { quote } from './found'
 import type { Gathered, Statement } from './gather'
-import { keyOf } from './mentions'
+import { type FlawName, keyOf, withoutBanner, withoutIds } from './mentions'
 import type { Found } from './reading'
 import { isProduct } from './versions'
 
@@ -16,6 +17,11 @@ import { isProduct } from './versions'
 
 const BLURB =
   /^([^，。：:]{2,60}?) ?(?:[（(][^（()）]{1,60}[）)])? ?是(?:一[款个套种]|由|[^，。]{0,60}(?:公司|基金会|开发|推出|开源|旗下|出品))/
+
+/** "影响以下Acme版本：" */
+const LEAD_IN = /(?:以下|下列|受影响的) ?([A-Z][\w .+-]{1,40}?) ?版本/
+const NO_PRODUCT =
+  /\b(?:RCE|POC|EXP|SQL|XSS|XXE|SSRF|CSRF|JNDI|DoS|CVSS|API|CNN?VD|CISA|[A-Z]{3}-\d[\d-]+)\b/gi
 
 export function toProducts(written: string, passage: string): Found[] {
   const names = splitNames(withoutProcessor(written))
@@ -48,10 +54,25 @@ export function listDescribed(statements: Statement[], names: Gathered['name'][]
     keyOf(name?.passage.length && name.passage.length < 150 ? name.passage : (name?.text ?? '')),
   )
   return statements.flatMap((statement) => {
+    const introduced = statement.entry.field === 'versions' && LEAD_IN.exec(statement.entry.heading)?.[1]
+    if (introduced && isTellingName(introduced)) return toProducts(introduced, statement.entry.heading)
     const subject = BLURB.exec(statement.text.replace(/[“”"]/g, ''))?.[1] ?? ''
     const isNamed = isTellingName(subject) && keys.some((key) => key.includes(keyOf(subject)))
     return isNamed ? toProducts(subject, quote(statement).passage) : []
   })
+}
+
+/** A headline's words do not come again, and the name of its product does. */
+export function findSubject({ product, type }: FlawName, title: string, entries: Entry[]): string {
+  const body = entries.flatMap(({ text }) => (text === title ? [] : text)).join('\n')
+  const isName = /^[ -~]+$|(?:系统|软件|平台|网关|模块|插件|器)$/.test(product)
+  if (isName || (product !== '' && keyOf(body).includes(keyOf(product)))) return product
+  const headline = withoutIds(withoutBanner(title)).replace(type, '').replace(NO_PRODUCT, '，')
+  const [, maker = '', name = ''] =
+    /(\p{sc=Han}{2})? ?(?<![\w./-])([A-Z][\w.-]{2,}(?: [A-Z]\w+)*)/u.exec(headline) ?? []
+  // After a Chinese name that comes again, the Latin one is a model or a module.
+  const isPart = maker !== '' && body.includes(maker) && product.includes(maker)
+  return name && body.split(name).length > 3 && isTellingName(name) && !isPart ? name : product
 }
 
 /** A range's name may be only an edition or a model of the product, or the product misspelt, run together or shortened. */

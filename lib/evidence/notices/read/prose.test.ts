@@ -13,6 +13,7 @@ describe('a range is read however a sentence words it', () => {
     ['受影响的支持版本包括2.2.1和4.1.1。', '+2.2.1 +4.1.1'],
     ['它可被远程利用，漏洞存在于以下软件版本中：\nAcme Gate 8.9.x', '+8.9.3'],
     ['Acme Gate 2.4.1及更低版本', '+2.4.1'],
+    ['厂商已在1.3.4及之后的版本中修补了一些其他漏洞。', '?1.3.5'],
     ['在Acme Gate 2.5.1之前的版本中，攻击者可执行命令。', '+2.5.0'],
     ['在Acme Gate 2.5.1之前的版本中，该页面位于左侧。', '?2.5.0 ?3.0.0'],
     ...['Part.2 影响版本', '贰 已知受影响版本', '—— 影响对象 ——', '影响范围(Affected Versions)'].map(
@@ -36,6 +37,12 @@ describe('a range is read however a sentence words it', () => {
 
   test.each([
     ['ZORP 路由器命令执行漏洞\n影响版本：ZX-6000G <= 1.11', 'ZORP ZX-6000G', '+1.10'],
+    [
+      'Inkwell曝满分账户劫持漏洞\nInkwell已更新，Inkwell建议各位升级Inkwell。\n影响版本：≤1.10.2',
+      'Inkwell',
+      '+1.10.1',
+    ],
+    ['星桥NC注入漏洞\n影响版本：星桥NC6.5', '星桥NC', '+6.5'],
     ['开源接口管理平台Inkwell爆高危漏洞\n影响版本：≤1.10.2', 'Inkwell', '+1.10.1'],
     [
       'Inkwell注入漏洞\n影响版本：Microsoft Visio 2016 和 Microsoft Office 2019（扩展支持中）',
@@ -56,6 +63,12 @@ describe('each flaw gets the list that is meant for it', () => {
     expectHosts(
       `${TITLE}\n漏洞名称：Acme Gate命令执行漏洞\n漏洞编号：${A}\n此外，还存在另一个SQL注入漏洞（${B}）。\n影响范围：\nAcme Gate < 2.4.1`,
       ['+2.4.0', '+2.4.0'],
+    ))
+
+  test('the fix of a flaw that is only cited clears nobody', () =>
+    expectHosts(
+      `${TITLE}\n此前披露的${B}也出在这里。该问题已在Acme Gate 1.3.4及之后的版本中修复。`,
+      '?1.3.4 ?2.0.1',
     ))
 
   test('lists that start in the line of their id', () =>

@@ -2,8 +2,9 @@ import { toSpans } from '@/lib/evidence/matching/text/branches'
 import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence/matching/text/named-releases'
 import { areRelated, isSameProduct } from '@/lib/evidence/matching/text/product-names'
 import { readLine } from '@/lib/evidence/matching/text/read-line'
+import { listIds } from '@/lib/evidence/model/ids'
 import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
-import { listingOf } from './entries'
+import { listingOf, sentencesOf } from './entries'
 import { distinct, quote } from './found'
 import type { Gathered, Statement } from './gather'
 import {
@@ -20,6 +21,7 @@ import { isProduct, productOfRange, type Ranges, readRanges } from './versions'
 type Scope = Pick<FlawReading, 'products' | 'versions' | 'unaffected'>
 
 interface Names {
+  ids: string[]
   name: Gathered['name']
   title: Gathered['name']
   /** It is the notice's only flaw, so the title is about it. */
@@ -29,7 +31,11 @@ interface Names {
 const OTHER_PRODUCTS = /^其[他它]/
 
 /** A flaw's products and versions. `shared` is what the notice says of no flaw in particular. */
-export function readScope({ name, title, isAlone }: Names, own: Statement[], shared: Statement[]): Scope {
+export function readScope(
+  { ids, name, title, isAlone }: Names,
+  own: Statement[],
+  shared: Statement[],
+): Scope {
   const isMain = ({ entry }: Statement): boolean => !OTHER_PRODUCTS.test(entry.heading)
   const [labelled = []] = [own, shared]
     .map((each) => listProducts(each.filter(isMain)))
@@ -39,7 +45,7 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   )
   const described = listDescribed([...own, ...shared], [name, title])
   const known = [...labelled, ...described, ...fromName, ...fromTitle].map(({ value }) => value)
-  const [ours, theirs] = [collectRanges(own, known), collectRanges(shared, known)]
+  const [ours, theirs] = [collectRanges(own, known, ids), collectRanges(shared, known, ids)]
   const limit = NOTICE_LIMITS.ranges
   if (distinct([labelled, ...Object.values(ours), ...Object.values(theirs)].flat()).length > limit)
     throw tooLarge({
@@ -117,7 +123,11 @@ export function readScope({ name, title, isAlone }: Names, own: Statement[], sha
   return { products, versions: versions.map(withOwners), unaffected }
 }
 
-function collectRanges(statements: Statement[], products: string[]): Record<keyof Ranges, Found[]> {
+function collectRanges(
+  statements: Statement[],
+  products: string[],
+  ids: string[],
+): Record<keyof Ranges, Found[]> {
   const all: Record<keyof Ranges, Found[]> = { listed: [], stated: [], safe: [], products: [] }
   const rowProducts = new Map(
     statements.flatMap(({ entry }) =>
@@ -151,6 +161,7 @@ function collectRanges(statements: Statement[], products: string[]): Record<keyo
       continue
     }
     const ranges = readRanges(text, listing, products)
+    if (!listing && followsAnother(statement, ids)) ranges.safe = []
     // A list may name its product once, in a line or a cell of its own.
     if (entry.label !== null || !listing || (entry.heading !== heading && entry.heading.length < 8))
       above = ''
@@ -172,8 +183,18 @@ function collectRanges(statements: Statement[], products: string[]): Record<keyo
   return all
 }
 
+/** The last flaws that its paragraph named are others, so a fix that it gives may be theirs. */
+function followsAnother({ text, entry }: Statement, ids: string[]): boolean {
+  const upToHere = entry.text.slice(0, entry.text.indexOf(text) + text.length)
+  const named = sentencesOf(upToHere)
+    .map(listIds)
+    .findLast(({ length }) => length > 0)
+  return named !== undefined && !named.some((id) => ids.includes(id))
+}
+
 /** "PAN-OS 11.2" beside "< 11.2.3" gives the range its product and its start. */
 function withProduct(range: string, cell: string): string {
+  if (cell.endsWith(` ${range}`)) return cell
   const [, product = cell, branch] = /^(.*?) ?v?(\d+\.\d+|\d+\.x)(?:\.x)?$/i.exec(cell) ?? []
   const isOwn = branch && new RegExp(`^[<≤]=? ?v?${branch.replace(/x$/i, '')}`).test(range)
   const name = product.replace(/；[（(].*/, '').replaceAll('；', '、')

@@ -29,7 +29,7 @@ const UNAFFECTED =
 const FIX_FOLLOWS =
   /(?<![未不法])(?:升级|更新|升)(?:[\w -]{0,30}(?:版本|软件|补丁包)?|安全补丁包?)[至到为]|(?:修复|安全|最新)的?版本?(?:[为是：:]|(?= ?v?\d))|发布了?(?=.{0,40}\d\.\d)|\b(?:(?:fixed|patched|resolved|addressed) in|(?:upgrade|update) to)\b/i
 const FIX_PRECEDES =
-  /(?<![未不没])(?:已经?|中已?|得到|予以)修[复补]|修复?了|\b(?:fixes|(?<!un)(?:fixed|patched|resolved|addressed))\b/i
+  /(?<![未不没])(?:已经?|中已?|得到|予以)修[复补]|修复?了|(?:修复|补丁).{0,2}已在|\b(?:fixes|(?<!un)(?:fixed|patched|resolved|addressed))\b/i
 const AFFECTS =
   /受到?.{0,20}影响|影响了.{0,20}产品|\d ?[均都]?有问题|影响.{0,30}(版本|\d)|存在.{0,30}(漏洞|问题|缺陷|风险)|版本.{0,12}存在|易受.{0,40}攻击|漏洞存在于|漏洞版本|\d ?(?:版本)?中的.{0,20}(?:漏洞|问题)|发现了.{0,20}漏洞|漏洞涉及.{0,40}\d\.\d|在受?影响的?范围|(?:以下|之前)的?版本的用户|\d\.\d+ ?[-~至] ?v?\d[\d.]+ ?(?:版本)?[^，。\d]{2,16}漏洞$|\b(affects?|affected|vulnerable|impacts)\b/i
 const INTRODUCTION =
@@ -40,6 +40,7 @@ const ENDING =
 const ELABORATES = /^ ?(?:其中)?(?:包括|包含|涵盖|尤其是|特别是|即|具体)/
 /** "在2.5之前的版本中，攻击者可…" */
 const SETS_THE_SCENE = /(?:之前|以[下前]|更[早低]|[至~-] ?v?\d[\w.-]*) ?的?版本中$/
+const OF_OTHERS = /(?:一些|部分|其[他它]|历史|另一个).{0,6}漏洞/
 const HAS_END = /[及或](?:更[低早]|以[下前]|之前)|\d\.\d\S* ?[~至] ?v?\d+\.\d/
 const CLAUSE_END =
   /，(?! ?[<≤]|[\d. ]{3,20}[）)\]]|不?包?[含括]|除)|,(?=\p{sc=Han})|但是?|,? (?:but|while|whereas) |,? and (?=(?:is|was|has been) )|, (?=(?:and )?(?:fixed|patched|upgrade|version|[\w.]+ (?:and later )?(?:is|are) (?:not|un|fixed)))/u
@@ -49,7 +50,7 @@ export const DETECTION =
 
 /** The first version or sign, and all that follows it in the words that ranges are written in. */
 const RANGE =
-  /(?:(?:[<>≤≥=[(（]|[低小早高大]于|等于|介于|[从自]|版本|\b(?:before|prior to|from|through|up to|versions?)\b) ?)*(?<![\w.])v?\d+(?:\.[\dx*]|u\d)(?:[!-~ ≤≥（）、，～–—至到及或和与其]|版本?|系列|分支|[之以更][前后上下早低高间]的?|以及|开始|从|早期|先前|所有|全部|不?包?含|补丁)*/i
+  /(?:(?:[<>≤≥=[(（]|[低小早高大]于|等于|介于|[从自]|版本|\b(?:before|prior to|from|through|up to|versions?)\b) ?)*(?<![\w.])v?\d+(?:\.[\dx*]|u\d)(?:[!-~ ≤≥（）、，～–—至到及或和与其]|版本?|系列|分支|[之以更][前后上下早低高间]的?|的(?=所有版本[和及、])|以及|开始|从|早期|先前|所有|全部|不?包?含|补丁)*/i
 const BEFORE_A_RANGE = /[ ：:]{0,3}(?:的|在|等)?(?:版本号?(?:[为是有]|包括)?)?[ ：:]{0,3}$/
 const FUNCTION_WORDS =
   /^.*(?:[的在于即了将对从已，。：:、,“”（(]|另外|此外|其中|目前|包括|影响|使用|运行|涵盖|发现|以及|用户|官方|厂商|建议|所有|(?<=\p{sc=Han})[和及与])/u
@@ -59,7 +60,7 @@ export function readRanges(sentence: string, listing: Listing, products: string[
   const found: Ranges = { listed: [], stated: [], safe: [], products: [] }
   const text = withoutIds(
     rephrase(sentence).replace(
-      /https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为：: of]{0,4}[\d.]+/gi,
+      /https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为高达：: of]{0,4}[\d.]+/gi,
       '',
     ),
   ).replace(/[（(][^（()）]{0,80}[）)]/g, (aside) =>
@@ -84,7 +85,8 @@ export function readRanges(sentence: string, listing: Listing, products: string[
     else if (said === 'fixed' || (said === null && (carried ?? listing) === 'fixed')) {
       const after = FIX_FOLLOWS.exec(clause)
       const fixes = safeIn(after ? clause.slice(after.index + after[0].length) : clause)
-      if (!DETECTION.test(text) && (said || endsInRange(clause))) found.safe.push(...fixes.filter(isFix))
+      if (!DETECTION.test(text) && !OF_OTHERS.test(clause) && (said || endsInRange(clause)))
+        found.safe.push(...fixes.filter(isFix))
     } else if (listing === 'affected') addListed(clause, !/[，。]./.test(text), found, inProse)
     else if ((said ?? carried) === 'affected') found.stated.push(...waiting, ...inProse(clause))
     else if (listing === 'unaffected' && endsInRange(clause)) found.safe.push(...safeIn(clause))
@@ -276,7 +278,7 @@ export function isProduct(name: string): boolean {
     name.length >= 2 &&
     name.length <= 80 &&
     /\p{L}/u.test(name) &&
-    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|例如|仅有|.*对该|未打|情[境景].|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无|改变|不变|使用|工具|靶机|攻击机器?|增量|最新|开源|[两三四五六七八九十]个|then|else|fi|exit|P\.S\.)$|地址$|截图|如下|查看|下文|[万千]级|仓库类型|优先级|这些|同样|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
+    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|例如|仅有|.*对该|未打|情[境景].|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无|改变|不变|使用|工具|靶机|攻击机器?|增量|最新|开源|[两三四五六七八九十]个|then|else|fi|exit|P\.S\.)$|地址$|CVE-\d|截图|如下|查看|下文|[万千]级|仓库类型|优先级|这些|同样|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
       name,
     )
   )
