@@ -19,10 +19,10 @@ import { isWindowsRelease, readReleases } from './text/named-releases'
 import {
   isSameProduct,
   isSimilarProduct,
+  listFullerNames,
   listPlainerNames,
   mayStandFor,
   splitNames,
-  withMaker,
 } from './text/product-names'
 import { type Line, readLine, readNoticeLine } from './text/read-line'
 import { splitLine } from './text/split-line'
@@ -97,7 +97,7 @@ function clearingNobody(claim: Claim): Claim {
 function underLedgerNames(claims: Claim[], title: string | null | undefined): Claim[] {
   const ranged = claims.filter(({ affected }) => toSpans(affected).length > 0)
   return ranged.flatMap(({ unaffected: _, aliases: __, ...claim }) =>
-    [...listPlainerNames(claim.name, listBounds(claim.affected)), ...withMaker(claim.name, title ?? '')]
+    [...listPlainerNames(claim.name, listBounds(claim.affected)), ...listFullerNames(claim.name, title ?? '')]
       .filter((name) => !ranged.some((other) => isSameProduct(other.name, name)))
       .map((name) => clearingNobody({ ...claim, name })),
   )

@@ -105,8 +105,12 @@ export function listPlainerNames(name: string, versions: string[]): string[] {
   )
 }
 
-/** A flaw's name starts with the maker, whom a list of its models leaves out. */
-export function withMaker(name: string, flawName: string): string[] {
+/** A flaw's name may have the maker, or a last word, that its list of versions leaves out. */
+export function listFullerNames(name: string, flawName: string): string[] {
+  if (flawName.toLowerCase().startsWith(`${name.replace('-', ' ').toLowerCase()} `)) {
+    const next = /^ [A-Z][a-z]{2,20}/.exec(flawName.slice(name.length))?.[0]
+    return next ? [name + next] : []
+  }
   const maker = /^[A-Z][A-Za-z-]{2,20}/.exec(flawName)?.[0]
   return maker && isTellingName(maker) && isTellingName(name) && !areRelated(maker, name)
     ? [`${maker} ${name}`]

@@ -25,7 +25,7 @@ const LONGEST = 1000
 /** With these, the versions on the line may be the safe ones. */
 const NEGATION =
   /不受|不影响|未受|除|安全版本|修复|升级|更新至|\b(not|except|excluding|unaffected|fixed|patched|upgrade)\b|!=/i
-const PATCH_LEVEL = /(安全)?补丁包?(版本|级别)?号?|\bpatch (level|version)\b/i
+const PATCH_LEVEL = /(安全|[增全]量)?补丁包?(版本|级别)?号?|\bpatch (level|version)\b/i
 const EVERY = /(全部|所有|任意|全)的?版本|全系列|\b(all|any|every) versions?\b|^(all|\*|全部|所有)$/i
 const OLDER =
   /^(?:以?及|和|and )?(?:所有|其[他它]|all )?(?:(?:不受支持|已?停止维护)的?、?)?(?:更[早低老旧]|旧|老|较旧|older|earlier)的?[、,]? ?(?:不受支持的?|unsupported )?(?:所有)?(?:版本|versions?)[。.]?$/i

@@ -7,7 +7,7 @@ const SUFFIX =
 /** Where a range may end: its last version, and the words that close it. */
 const END = String.raw`(?<=\d(?:\.[x*]|[a-z]{1,2}|\*|[)\]]|\([^()]{1,12}\))?(?: ?(?:版本?|系列|[及或]?(?:以|之|更)[前后上下早低高]的?|所有|全部)){0,4})`
 const LATIN_NAME = String.raw`(?!${SUFFIX})[a-z][\w.:/+-]*`
-const CHINESE_NAME = String.raw`(?![及或和与至到在从自且并以之更均都等的版系不包含除大小低高早所全补安])\p{sc=Han}{2}`
+const CHINESE_NAME = String.raw`(?![及或和与至到在从自且并以之更均都等的版系不包含除大小低高早所全补安]|增量)\p{sc=Han}{2}`
 const HAS_VERSION = /\d\.[\dx*]|[<>≤≥=] ?v?\d|\bv\d|版本/i
 const BREAK = new RegExp(
   [

@@ -128,7 +128,7 @@ function productIn(text: string): string {
     .replace(/(?<=\w) ?["“]\w{3,20}["”]$/, '')
     .replace(AFTER_THE_PRODUCT, '')
     .replace(
-      /(?<=.{2}) ?(?:\/[\w/.]+|(?<= |\p{sc=Han})[\w.-]+ ?(?:接口|参数|方法)|(?<= |-|\p{sc=Han})\w+\.(?:jsp|php|do|as[hmp]x?|action|cgi|sys|dll)\b).*$/u,
+      /(?<=.{2}) ?(?:\/[\w/.]+|(?<= )[a-z]+\/[\w/]+\.\w+|(?<= |\p{sc=Han})[\w.-]+ ?(?:接口|参数|方法)|(?<= |-|\p{sc=Han})\w+\.(?:jsp|php|do|as[hmp]x?|action|cgi|sys|dll)\b).*$/u,
       '',
     )
     .replace(/ ?(?:[<≤]|(?<![\w.])[vV]?\d+\.\d).*$/, '')

@@ -42,6 +42,8 @@ describe('a range is read however a sentence words it', () => {
       'Inkwell',
       '+1.10.1',
     ],
+    ['Zorp Vault Manager3 文件下载漏洞\n影响版本：Zorp Vault < 3.6.1', 'Zorp Vault Manager', '+3.6.0 ?3.6.1'],
+    ['星桥U8 CRM config/fill.php SQL注入漏洞\n影响版本：V16.5', '星桥U8 CRM', '+16.5'],
     ['星桥NC注入漏洞\n影响版本：星桥NC6.5', '星桥NC', '+6.5'],
     ['开源接口管理平台Inkwell爆高危漏洞\n影响版本：≤1.10.2', 'Inkwell', '+1.10.1'],
     [

@@ -58,7 +58,8 @@ export function readScope(
   // A sentence often sums a list up loosely, so it counts only for what the list lacks.
   const bounds = new Set(listed.flatMap(({ value }) => listBounds(value)))
   const holdsBound = (branch: string): boolean =>
-    branch.endsWith('*') && [...bounds].some((bound) => bound.startsWith(branch.slice(0, -1)))
+    /\*$|^\d+\.\d+$/.test(branch) &&
+    [...bounds].some((bound) => bound.startsWith(branch.replace(/(\.\*)?$/, '.')))
   const isOpen = (range: string): boolean =>
     toSpans(readLine(range).ranges).some(({ from, to }) => from && !to)
   const added = stated.filter(
