@@ -112,7 +112,12 @@ export function withoutFixedBranches(
       to &&
       !shareBranch(from.version, end) &&
       toSpans(siblings).some(
-        (own) => own.to && shareBranch(own.to.version, from.version) && !reaches(from, own.to),
+        (own) =>
+          own.to &&
+          shareBranch(own.to.version, from.version) &&
+          !reaches(from, own.to) &&
+          // A range that starts later than the fixed one is about something that the fix did not reach.
+          (!range.from || (own.from && reaches(range.from, own.from))),
       ),
   )
   return subtract(range, fixed)
