@@ -1,4 +1,8 @@
+import { jsonEqual } from '@/lib/base/json'
+import { subtract, toSpans } from '@/lib/evidence/matching/text/branches'
+import { isSameProduct } from '@/lib/evidence/matching/text/product-names'
 import { readLine, readNoticeLine } from '@/lib/evidence/matching/text/read-line'
+import { claimsOfTyped } from '@/lib/evidence/matching/typed-claims'
 import { listIds } from '@/lib/evidence/model/ids'
 import { RATINGS } from '@/lib/evidence/model/typed-facts'
 import type { NoticeReading } from '@/lib/evidence/notices/read/reading'
@@ -13,9 +17,9 @@ export function mergeFlaws(one: Flaw, other: Flaw, reading: NoticeReading): Flaw
   const isCve = (id: string): number => Number(/^CVE/i.test(id))
   const join = (read: (flaw: Flaw) => string | null | undefined): string | null =>
     [...new Set(both.flatMap((flaw) => splitLines(read(flaw))))].join('\n') || null
-  const isSameProduct = one.product === other.product
+  const areAlike = one.product === other.product
   const name = (text: string | null | undefined, { product }: Flaw): string | null | undefined =>
-    isSameProduct ? text : withProducts(text, product)
+    areAlike ? text : withProducts(text, product)
   const unread = both.flatMap((flaw) => findUnread(flaw, reading)).map(({ text }) => text)
   return {
     ids: ids.toSorted((a, b) => isCve(b) - isCve(a)),
@@ -24,7 +28,7 @@ export function mergeFlaws(one: Flaw, other: Flaw, reading: NoticeReading): Flaw
     exploited: one.exploited || other.exploited,
     product: join(({ product }) => product),
     versions: join((flaw) => name(flaw.versions || listNumberedProducts(flaw), flaw)),
-    unaffected: join((flaw) => name(flaw.unaffected, flaw)),
+    unaffected: join((flaw) => withoutDisputed(name(flaw.unaffected, flaw), flaw === one ? other : one)),
     fixedIn: join(({ fixedIn }) => fixedIn),
     conditions: join(({ conditions }) => conditions),
     fix: join(({ fix }) => fix),
@@ -36,6 +40,20 @@ export function mergeFlaws(one: Flaw, other: Flaw, reading: NoticeReading): Flaw
     merged: [...new Set(both.flatMap((flaw) => [...(flaw.merged ?? []), ...listLabels(flaw)]))],
     start: one.start || other.start,
   }
+}
+
+/** One flaw's fix is no fix of both, if the other calls that version affected. */
+function withoutDisputed(safe: string | null | undefined, other: Flaw): string {
+  const claims = claimsOfTyped({ ...other, unaffected: null }, [''])
+  return splitLines(safe)
+    .filter((line) => {
+      const { name, ranges } = readLine(line)
+      const affected = claims
+        .filter((claim) => !name || !claim.name || isSameProduct(name, claim.name))
+        .flatMap((claim) => toSpans(claim.affected))
+      return toSpans(ranges).every((span) => jsonEqual(subtract(span, affected), [span]))
+    })
+    .join('\n')
 }
 
 function listLabels({ ids, name }: Flaw): string[] {

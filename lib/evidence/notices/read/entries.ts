@@ -151,7 +151,7 @@ function endsList(text: string, list: { field: Field } | undefined, previous: En
   if (/^暂?无$/.test(previous.text)) return true
   const isHeading =
     /^[\p{sc=Han}A-Za-z]{2,14}[：:]?$/u.test(text) &&
-    /(方案|建议|措施|分析|复现|检测|评估|情况|状态|信息|测绘|支持|服务|覆盖|排查|防护|说明|步骤|方法|条件|细节|语[句法]|搭建|过程|等级|向量|链接|地址|总结|简介|介绍|原理|声明|脚本|验证|利用)[：:]?$/.test(
+    /(方案|建议|措施|分析|复现|检测|评估|情况|状态|信息|测绘|支持|服务|覆盖|排查|防护|说明|步骤|方法|条件|细节|语[句法]|搭建|过程|等级|向量|链接|地址|总结|简介|介绍|原理|声明|脚本|验证|利用|缓解|修补)[：:]?$/.test(
       text,
     )
   const [lead = ''] = text.split(/[：:\d]/)
@@ -222,7 +222,7 @@ function leadIn(text: string): { field: Field; value: string } | null {
   if (/[，,][^，,影]*(?:修复|安全)版本[^，,影]*$/.test(text) && !/升级|更新/.test(text))
     return { field: 'safe', value: '' }
   if (
-    /[不未]受.{0,5}影响|修[复补]|已打补丁|安全版本|升级|更新|not affected|unaffected|fixed|upgrade|update/i.test(
+    /[不未]受.{0,5}影响|修[复补]|已打补丁|发布了.{0,12}的补丁|安全版本|升级|更新|not affected|unaffected|fixed|upgrade|update/i.test(
       lead,
     )
   )

@@ -24,7 +24,7 @@ const NO_PRODUCT =
   /\b(?:RCE|POC|EXP|SQL|XSS|XXE|SSRF|CSRF|JNDI|DoS|CVSS|API|CNN?VD|CISA|[A-Z]{3}-\d[\d-]+)\b/gi
 
 export function toProducts(written: string, passage: string): Found[] {
-  const names = splitNames(withoutProcessor(written))
+  const names = splitNames(withoutProcessor(written).replace(/ ?\[\d{1,2}\]$/, ''))
     .map((name) => name.replace(/(?<=..) ?(?:所有|等?多[款个]?产品|等)$/, ''))
     .filter(isProduct)
   return names.filter((each) => each.includes(' ') || !/版$/.test(each)).map((value) => ({ value, passage }))

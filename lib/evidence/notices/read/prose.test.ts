@@ -26,6 +26,8 @@ describe('a range is read however a sentence words it', () => {
     ['Acme Gate 7.6.07.4.0 ≤ Acme Gate ≤ 7.4.4', '+7.6.0 +7.4.1'],
     ['Acme Gate < Acme Gate 8.1.2', '+8.1.1'],
     ['version <= LTS 2.42.2\nversion <= 2.44', '+2.43.1 +2.42.2'],
+    ['Acme Gate 11.2：受影响版本低于11.2.3', '+11.2.2'],
+    ['Acme Gate v7.1 for Linux及以下版本', '+7.0.1'],
     ['Acme Gate = 5.6.0 - 5.6.3', '+5.6.1'],
     ['Acme Gate >=6.2.0, <=6.2.2\n=6.1.0, <=6.1.3', '+6.1.1'],
     ['Acme Gate < 2.3.4, 4.8.3, 5.8.1', '+4.8.2 ?4.8.3 ?4.9.1'],
@@ -72,6 +74,12 @@ describe('each flaw gets the list that is meant for it', () => {
       `${TITLE}\n此前披露的${B}也出在这里。该问题已在Acme Gate 1.3.4及之后的版本中修复。`,
       '?1.3.4 ?2.0.1',
     ))
+
+  test('an id that heads the next line, at the end of this one', () =>
+    expectHosts(`Acme Gate多个漏洞\n影响版本：\n${A}:\nAcme Gate < 2.4.1 ${B}:\nAcme Gate < 2.4.2`, [
+      '+2.4.0',
+      '+2.4.1',
+    ]))
 
   test('lists that start in the line of their id', () =>
     expectHosts(

@@ -162,7 +162,7 @@ function collectRanges(
       continue
     }
     const ranges = readRanges(text, listing, products)
-    if (!listing && followsAnother(statement, ids)) ranges.safe = []
+    if (!listing && ranges.safe.length > 0 && followsAnother(statement, ids)) ranges.safe = []
     // A list may name its product once, in a line or a cell of its own.
     if (entry.label !== null || !listing || (entry.heading !== heading && entry.heading.length < 8))
       above = ''

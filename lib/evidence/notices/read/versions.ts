@@ -29,7 +29,7 @@ const UNAFFECTED =
 const FIX_FOLLOWS =
   /(?<![未不法])(?:升级|更新|升)(?:[\w -]{0,30}(?:版本|软件|补丁包)?|安全补丁包?)[至到为]|(?:修复|安全|最新)的?版本?(?:[为是：:]|(?= ?v?\d))|发布了?(?=.{0,40}\d\.\d)|\b(?:(?:fixed|patched|resolved|addressed) in|(?:upgrade|update) to)\b/i
 const FIX_PRECEDES =
-  /(?<![未不没])(?:已经?|中已?|得到|予以)修[复补]|修复?了|(?:修复|补丁).{0,2}已在|\b(?:fixes|(?<!un)(?:fixed|patched|resolved|addressed))\b/i
+  /(?<![未不没])(?:已经?|中已?|得到|予以)修[复补]|(?:修[复补]?|纠正|解决)了|(?:修复|补丁).{0,2}已在|\b(?:fixes|(?<!un)(?:fixed|patched|resolved|addressed))\b/i
 const AFFECTS =
   /受到?.{0,20}影响|影响了.{0,20}产品|\d ?[均都]?有问题|影响.{0,30}(版本|\d)|存在.{0,30}(漏洞|问题|缺陷|风险)|版本.{0,12}存在|易受.{0,40}攻击|漏洞存在于|漏洞版本|\d ?(?:版本)?中的.{0,20}(?:漏洞|问题)|发现了.{0,20}漏洞|漏洞涉及.{0,40}\d\.\d|在受?影响的?范围|(?:以下|之前)的?版本的用户|\d\.\d+ ?[-~至] ?v?\d[\d.]+ ?(?:版本)?[^，。\d]{2,16}漏洞$|\b(affects?|affected|vulnerable|impacts)\b/i
 const INTRODUCTION =
@@ -41,7 +41,7 @@ const ELABORATES = /^ ?(?:其中)?(?:包括|包含|涵盖|尤其是|特别是|�
 /** "在2.5之前的版本中，攻击者可…" */
 const SETS_THE_SCENE = /(?:之前|以[下前]|更[早低]|[至~-] ?v?\d[\w.-]*) ?的?版本中$/
 const OF_OTHERS = /(?:一些|部分|其[他它]|历史|另一个).{0,6}漏洞/
-const HAS_END = /[及或](?:更[低早]|以[下前]|之前)|\d\.\d\S* ?[~至] ?v?\d+\.\d/
+const HAS_END = /[及或](?:更[低早]|以[下前]|之前)|之前的?版本|\bbefore v?\d|\d\.\d\S* ?[~至] ?v?\d+\.\d/
 const CLAUSE_END =
   /，(?! ?[<≤]|[\d. ]{3,20}[）)\]]|不?包?[含括]|除)|,(?=\p{sc=Han})|但是?|,? (?:but|while|whereas) |,? and (?=(?:is|was|has been) )|, (?=(?:and )?(?:fixed|patched|upgrade|version|[\w.]+ (?:and later )?(?:is|are) (?:not|un|fixed)))/u
 /** The versions of a scanner's or a firewall's rules, which publishers advertise beside the fix. */
