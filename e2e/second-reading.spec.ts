@@ -51,7 +51,6 @@ test('a model fails, is asked again, and proposes a range and a flaw beside the 
     await second.getByRole('button', { name: 'Triage this too' }).click()
     await page.reload()
     await expect(second).toContainText('Covered')
-    await page.screenshot({ path: '/tmp/rd/second.png', fullPage: true })
     await page.getByRole('button', { name: 'Confirm and start 2 triages' }).click()
     await expect(page).toHaveURL(/\/notices\//)
     expect(mock.requests).toHaveLength(2)

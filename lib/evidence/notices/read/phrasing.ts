@@ -24,6 +24,8 @@ const REWRITES = (
     [String.raw`(?<![\d.])(\d{1,4}\.\d{1,4})[：:] ?受影响的?版本[为是]?(?=[低早小]于|<)`, '$1.x '],
     // 10.2 for Linux及以下
     [String.raw`(?<=\d) for (?:Windows|Linux|Mac)(?=[及或][以更之])`, ''],
+    // 所有版本的Acme（…）均受影响
+    [`^所有版本的 ?(${NAME}) ?(?:（[^（）]{1,60}）)?(?=[均都]受)`, '$1 所有版本'],
     // Acme < Acme 10.2.9
     [String.raw`^(\D{2,60}?) ?(<=?|≤) ?\1 ?(?=v?\d)`, '$1 $2 '],
     // 10.2.9之前的Acme
@@ -37,7 +39,20 @@ const REWRITES = (
 /** A line of its own in brackets, which takes versions out of the list above it. */
 const SAFE_ASIDE = /^[（(]([\w .、，和及]{3,120}(?:版本)?均?不受.{0,3}影响)[）)]$/
 
+const SERVERS = '2000/2003/2003 R2/2008/2008 R2/2012/2012 R2/2016/2019/2022/2025'.split('/')
+const SERVER_SPAN =
+  /Windows ?Server ?从?(20\d\d)(?:版本)? ?[-~至到] ?(?:Windows ?Server ?)?(20\d\d)(?: ?的?(?:所有)?版本)?/g
+
+/** Releases are matched by name, so a span of them is spelt out. */
+function listServers(span: string, first: string, last: string): string {
+  const within = SERVERS.filter((release) => release >= first && release.slice(0, 4) <= last)
+  return within.length > 0 ? `Windows Server ${within.join('/')}` : span
+}
+
 export function rephrase(sentence: string): string {
   const whole = sentence.replace(SAFE_ASIDE, (_, aside: string) => aside.replace(/(?<=\d)， ?(?=\d)/g, '、'))
-  return REWRITES.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), whole)
+  return REWRITES.reduce(
+    (text, [pattern, replacement]) => text.replace(pattern, replacement),
+    whole.replace(SERVER_SPAN, listServers),
+  )
 }

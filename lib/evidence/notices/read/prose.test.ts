@@ -46,6 +46,11 @@ describe('a range is read however a sentence words it', () => {
     ],
     ['Zorp Vault Manager3 文件下载漏洞\n影响版本：Zorp Vault < 3.6.1', 'Zorp Vault Manager', '+3.6.0 ?3.6.1'],
     ['星桥U8 CRM config/fill.php SQL注入漏洞\n影响版本：V16.5', '星桥U8 CRM', '+16.5'],
+    [
+      '远程桌面注入漏洞\n影响版本：Windows Server 2008 至 Windows Server 2019 所有版本',
+      'Windows Server',
+      '+2016 ?2022 ?10.0.14393.7259',
+    ],
     ['星桥NC注入漏洞\n影响版本：星桥NC6.5', '星桥NC', '+6.5'],
     ['开源接口管理平台Inkwell爆高危漏洞\n影响版本：≤1.10.2', 'Inkwell', '+1.10.1'],
     [
@@ -80,6 +85,9 @@ describe('each flaw gets the list that is meant for it', () => {
       '+2.4.0',
       '+2.4.1',
     ]))
+
+  test('nor do its affected versions', () =>
+    expectHosts(`${TITLE}\n例如Acme Gate 1.3.4之前的版本存在路径遍历漏洞（${B}）。`, '?1.3.3 ?2.0.1'))
 
   test('lists that start in the line of their id', () =>
     expectHosts(

@@ -163,6 +163,7 @@ function collectRanges(
     }
     const ranges = readRanges(text, listing, products)
     if (!listing && ranges.safe.length > 0 && followsAnother(statement, ids)) ranges.safe = []
+    if (!listing && ranges.stated.length > 0 && isOfAnother(text, ids)) ranges.stated = []
     // A list may name its product once, in a line or a cell of its own.
     if (entry.label !== null || !listing || (entry.heading !== heading && entry.heading.length < 8))
       above = ''
@@ -182,6 +183,16 @@ function collectRanges(
     }
   }
   return all
+}
+
+/** "Acme 1.4之前存在注入漏洞（CVE-…）" gives the versions of that flaw, which would clear hosts of this one. */
+function isOfAnother(sentence: string, ids: string[]): boolean {
+  const named = listIds(sentence)
+  return (
+    named.length > 0 &&
+    !named.some((id) => ids.includes(id)) &&
+    /^(?:例如|此前|早前|去年|早在)/.test(sentence)
+  )
 }
 
 /** The last flaws that its paragraph named are others, so a fix that it gives may be theirs. */

@@ -182,7 +182,7 @@ function addListed(
 /** Microsoft's products, which a sentence names by release and with no version. */
 function releasesIn(clause: string): string[] {
   if (/\d\.\d|\d{4} ?年?(?:版本)? ?[到至]/.test(clause.replace(/从[^、，]*/, ''))) return []
-  const named = clause.match(/(?:Microsoft|Windows)[\w ]{1,60}/g) ?? []
+  const named = clause.match(/(?:Microsoft|Windows)[\w /]{1,100}/g) ?? []
   return named.map(withoutProcessor).filter((each) => readReleases(each).length > 0)
 }
 
