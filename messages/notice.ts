@@ -49,6 +49,18 @@ export const notices = {
     ],
     addRanges: ['Add as affected: {ranges}', '补入受影响版本：{ranges}'],
     settle: ['It adds no further version', '不涉及其他受影响版本'],
+    compared: ['Its versions agree with the picture', '已对照图片，版本无误'],
+    scans: {
+      title: [
+        '{count, plural, one {A page was} other {# pages were}} read from a picture.',
+        '{count, plural, other {有 # 页由图片识别得到。}}',
+      ],
+      hint: [
+        'Compare the marked ids and versions, and look for any that are missing.',
+        '请对照核对标出的编号和版本，并留意有无遗漏。',
+      ],
+      picture: ['Scanned page {number, number}', '第 {number, number} 张扫描页'],
+    },
     settled: [
       '{count, plural, one {# passage adds} other {# passages add}} no further version.',
       '{count, plural, other {已确认 # 处内容不涉及其他受影响版本。}}',
@@ -58,6 +70,31 @@ export const notices = {
       'These affected versions cannot be compared, so no host with that product is ruled out. Write them like “2.0 <= Acme < 2.5”, or remove them.',
       '以下受影响版本无法比对，因此不排除使用该产品的主机。请改写为“2.0 <= 产品名 < 2.5”的形式，或将其删除。',
     ],
+    byModel: {
+      title: ['Second reading, by the model {model}', '模型 {model} 的复核结果'],
+      hint: [
+        'Nothing here counts until you add it. A range that you add rules out no host until you have checked it.',
+        '以下内容经您添加后才生效。添加的版本范围在您核对之前，不排除任何主机。',
+      ],
+      nothing: ['It found no vulnerability that it could quote.', '模型未读出有原文依据的漏洞。'],
+      waiting: [
+        'The model {model} is reading it too. You need not wait.',
+        '模型 {model} 正在复核，您无需等待。',
+      ],
+      failed: [
+        'The model gave no second reading. What the rules read stands.',
+        '模型未能完成复核，规则读取的内容不受影响。',
+      ],
+      discarded: [
+        '{count, plural, one {# value was} other {# values were}} discarded: not in the passage quoted, or not a range.',
+        '{count, plural, other {有 # 项内容缺少原文依据或无法比对，已舍弃。}}',
+      ],
+      ours: ['In the table above', '上表中的版本'],
+      theirs: ['The model read', '模型读出的版本'],
+      unlisted: ['Not listed', '未列出该漏洞'],
+      covered: ['Covered', '已包含'],
+      addFlaw: ['Triage this too', '一并排查'],
+    },
     perLine: ['one a line', '每行一项'],
     fixedIn: ['Fixed in', '修复版本'],
     conditions: ['Conditions', '利用条件'],

@@ -15,7 +15,10 @@ import type { NewNotice } from '@/lib/triage/notices/notices'
 import { BLANK_FLAW, type FlawDraft, listReadPlaces, toDraft, toFlaw } from './flaw-drafts'
 import { FlawTable } from './flaw-table'
 import { HeadFields, readHead, useHeadValues } from './head-fields'
+import { ScannedPages } from './scanned-pages'
+import { SecondReading } from './second-reading'
 import { reviewDrafts } from './use-review'
+import { useSecondReader } from './use-second-reader'
 
 function draftFlaws({ flaws }: NoticeReading, typed: FormValues): FlawDraft[] {
   return (flaws.length > 0 ? flaws.map(flawOf) : [BLANK_FLAW]).map((flaw, key) => {
@@ -34,13 +37,16 @@ function takeFocus(heading: HTMLElement | null): void {
 
 /** What was read from a notice, to correct and confirm. */
 export function NoticeReview({
-  notice: { id, fileName, text, reading, proposal },
+  notice: { id, fileName, text, scans, reading: byRules, proposal },
+  model,
   typed,
   onConfirm,
   onDiscard,
   children,
 }: {
   notice: NewNotice
+  /** The name of the model that reads notices too. */
+  model: string | null
   /** Details that the analyst had already entered, which stand. */
   typed: FormValues
   onConfirm: (confirmation: { notice: object; flaws: object[] }) => Promise<Outcome>
@@ -49,8 +55,10 @@ export function NoticeReview({
 }): ReactNode {
   const t = useTranslations('notices')
   const say = usePhrase()
+  const reader = useSecondReader(id, byRules.byModel, model)
+  const reading = useMemo(() => ({ ...byRules, byModel: reader.byModel }), [byRules, reader.byModel])
   const edited = useDraft<FlawDraft[]>(reviewDrafts(id).flaws)
-  const asRead = useMemo(() => draftFlaws(reading, typed), [reading, typed])
+  const asRead = useMemo(() => draftFlaws(byRules, typed), [byRules, typed])
   const drafts = edited.value ?? asRead
   const head = {
     ...useHeadValues(proposal.notice),
@@ -86,12 +94,19 @@ export function NoticeReview({
           {say(note)}
         </Callout>
       ))}
+      <ScannedPages notice={{ id, scans }} open />
       <HeadFields values={head} reading={reading} />
       <FlawTable
         drafts={drafts}
         sent={sent}
         reading={reading}
         text={text}
+        onChange={(next) => edited.update(() => next)}
+      />
+      <SecondReading
+        reader={reader}
+        drafts={drafts}
+        reading={reading}
         onChange={(next) => edited.update(() => next)}
       />
       {children}

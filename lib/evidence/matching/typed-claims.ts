@@ -7,6 +7,7 @@ import { isHotfix } from './hotfixes'
 import {
   compareWritten,
   findBackports,
+  findFixedWithin,
   findUnlisted,
   shareBranch,
   subtract,
@@ -18,6 +19,7 @@ import { isWindowsRelease, readReleases } from './text/named-releases'
 import {
   isSameProduct,
   isSimilarProduct,
+  listFullerNames,
   listPlainerNames,
   mayStandFor,
   splitNames,
@@ -84,18 +86,18 @@ export function claimsOfTyped(
       )
     })
   })
-  return unread === undefined ? asWritten : [...asWritten, ...underPlainerNames(asWritten)]
+  return unread === undefined ? asWritten : [...asWritten, ...underLedgerNames(asWritten, title)]
 }
 
 function clearingNobody(claim: Claim): Claim {
   return { ...claim, others: 'unknown', undecided: [ANY] }
 }
 
-/** A notice says more of a product than a ledger does. What it calls affected holds under the shorter name too. */
-function underPlainerNames(claims: Claim[]): Claim[] {
+/** A ledger says less of a product than a notice does, or adds its maker. What is affected is so by that name too. */
+function underLedgerNames(claims: Claim[], title: string | null | undefined): Claim[] {
   const ranged = claims.filter(({ affected }) => toSpans(affected).length > 0)
   return ranged.flatMap(({ unaffected: _, aliases: __, ...claim }) =>
-    listPlainerNames(claim.name, listBounds(claim.affected))
+    [...listPlainerNames(claim.name, listBounds(claim.affected)), ...listFullerNames(claim.name, title ?? '')]
       .filter((name) => !ranged.some((other) => isSameProduct(other.name, name)))
       .map((name) => clearingNobody({ ...claim, name })),
   )
@@ -157,7 +159,9 @@ function withBranches(
       withoutFixedBranches(isFromNotice ? asMajor(range) : range, ranges, unaffected),
     )
   })
-  const backports = isFromNotice ? findBackports(listed, unaffected) : []
+  const backports = isFromNotice
+    ? [...findBackports(listed, unaffected), ...findFixedWithin(listed, rangesIn(understood))]
+    : []
   const affected = listed.flatMap((range): VersionRange | VersionRange[] =>
     range.kind === 'between' ? subtract(range, backports) : range,
   )

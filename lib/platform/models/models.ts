@@ -17,6 +17,8 @@ const modelChoicesSchema = z.object({
   small: z.string().nullable(),
   /** Whether `vuln-triage` has a model write a summary. */
   summary: z.boolean(),
+  /** Whether the large model reads notices too. It does unless this is false. */
+  notices: z.boolean().optional(),
 })
 export type ModelChoices = z.infer<typeof modelChoicesSchema>
 
@@ -31,6 +33,7 @@ export const choicesSetting = jsonSetting('model-choices', modelChoicesSchema, {
   large: null,
   small: null,
   summary: false,
+  notices: true,
 })
 
 /** Oldest first. Until the admin chooses, the oldest is the large model, and the large one is the small one too. */

@@ -112,7 +112,12 @@ export function withoutFixedBranches(
       to &&
       !shareBranch(from.version, end) &&
       toSpans(siblings).some(
-        (own) => own.to && shareBranch(own.to.version, from.version) && !reaches(from, own.to),
+        (own) =>
+          own.to &&
+          shareBranch(own.to.version, from.version) &&
+          !reaches(from, own.to) &&
+          // A range that starts later than the fixed one is about something that the fix did not reach.
+          (!range.from || (own.from && reaches(range.from, own.from))),
       ),
   )
   return subtract(range, fixed)
@@ -128,6 +133,16 @@ export function findBackports(affected: VersionRange[], safe: Span[]): Span[] {
     )
   })
   return new Set(within.map(({ to }) => to?.version)).size > 1 ? within : []
+}
+
+/** Where "2.2.x" is affected and 2.2.4 is the fix, the notice says both of the rest of that branch. */
+export function findFixedWithin(affected: VersionRange[], fixes: VersionRange[]): Span[] {
+  const whole = toSpans(affected).filter(({ from, to }) => from && to?.version.endsWith('*'))
+  return toSpans(fixes).flatMap(({ from }) => {
+    const branch = from && !isFirstRelease(from.version) && branchName(from.version)
+    const isWithin = whole.some((range) => reaches(range.from, from) && reaches(from, range.to))
+    return branch && isWithin ? span(from, at(branch)) : []
+  })
 }
 
 /**

@@ -81,12 +81,15 @@ export function listPlainerNames(name: string, versions: string[]): string[] {
   const isMajor = (number: string): boolean => versions.some((version) => version.split('.')[0] === number)
   const plainer = [
     name.replace(/^\p{sc=Han}{2,24}公司[ -]?/u, ''),
+    name.replace(/[新下]一代/, ''),
+    name.replace(/^WordPress (?:Plugin )?(\w+ [\w ]+?) ?(?:插件)?$/i, '$1'),
+    name.replace(/(?<=^macOS) (?:Big Sur|[A-Z][a-z]+)$/, ''),
     name.replace(
-      / series$| for (?:windows?|mac(?:os)?|linux)$| ?\((?:windows|mac(?:os)?|linux)(?:平台|系统)?\)$/i,
+      / series$| for (?:windows?|mac(?:os)?|linux|android|ios)$| ?\((?:windows|mac(?:os)?|linux)(?:平台|系统)?\)$/i,
       '',
     ),
     name.replace(/(?<=^[A-Za-z][ -~]{3,60}) ?\p{sc=Han}{2,10}$/u, (words) =>
-      /插件|组件|模块/.test(words) ? words : '',
+      /插件|组件|模块/.test(words) && !/^WordPress \w/i.test(name) ? words : '',
     ),
     name.replace(
       /^([A-Za-z-]{3,20}) .{0,30}(?:路由器|交换机|防火墙|网关) ?(?=[A-Z]{1,4}-?\d{2,5}\w*$)/,
@@ -100,4 +103,16 @@ export function listPlainerNames(name: string, versions: string[]): string[] {
   return [...new Set(plainer.map((each) => each.trim()))].filter(
     (each) => each !== name && isTellingName(each),
   )
+}
+
+/** A flaw's name may have the maker, or a last word, that its list of versions leaves out. */
+export function listFullerNames(name: string, flawName: string): string[] {
+  if (flawName.toLowerCase().startsWith(`${name.replace('-', ' ').toLowerCase()} `)) {
+    const next = /^ [A-Z][a-z]{2,20}/.exec(flawName.slice(name.length))?.[0]
+    return next ? [name + next] : []
+  }
+  const maker = /^[A-Z][A-Za-z-]{2,20}/.exec(flawName)?.[0]
+  return maker && isTellingName(maker) && isTellingName(name) && !areRelated(maker, name)
+    ? [`${maker} ${name}`]
+    : []
 }

@@ -151,13 +151,14 @@ function endsList(text: string, list: { field: Field } | undefined, previous: En
   if (/^暂?无$/.test(previous.text)) return true
   const isHeading =
     /^[\p{sc=Han}A-Za-z]{2,14}[：:]?$/u.test(text) &&
-    /(方案|建议|措施|分析|复现|检测|评估|情况|状态|信息|测绘|支持|服务|覆盖|排查|防护|说明|步骤|方法|条件|细节|语[句法]|搭建|过程|等级|向量|链接|地址|总结|简介|介绍|原理|声明|脚本|验证|利用)[：:]?$/.test(
+    /(方案|建议|措施|分析|复现|检测|评估|情况|状态|信息|测绘|支持|服务|覆盖|排查|防护|说明|步骤|方法|条件|细节|语[句法]|搭建|过程|等级|向量|链接|地址|总结|简介|介绍|原理|声明|脚本|验证|利用|缓解|修补)[：:]?$/.test(
       text,
     )
   const [lead = ''] = text.split(/[：:\d]/)
   return (
     isHeading ||
-    (list.field === 'product' && text.includes('://')) ||
+    (list.field === 'product' && (text.includes('://') || (previous.text !== '' && /^CVE-/.test(text)))) ||
+    (list.field !== 'conditions' && /\d\.[\dx]/.test(previous.text) && isOffTopic(text)) ||
     (list.field === 'address' && !/^[!-~]/.test(text)) ||
     (list.field === 'safe' &&
       /排查|风险|问题|当前|在用|(?<!not )\b(vulnerable|affected|impacted|at risk)\b/i.test(lead)) ||
@@ -166,6 +167,11 @@ function endsList(text: string, list: { field: Field } | undefined, previous: En
       !/\d|[：:]$/.test(text) &&
       /\p{sc=Han}{6}/u.test(text))
   )
+}
+
+/** A whole sentence that says nothing of versions. */
+function isOffTopic(text: string): boolean {
+  return /^.{20,}。$/.test(text) && !/\d\.[\dx]|影响|版本|分支|系列|漏洞|^注/.test(text)
 }
 
 /** "版本：1.0" at the top is the notice's own edition, where the affected versions have a heading further on. */
@@ -190,7 +196,8 @@ export function listingOf({ field, heading, text }: Entry): Listing {
 }
 
 function withLeadInApart(text: string): string[] {
-  const last = sentencesOf(text).at(-1) ?? ''
+  const sentence = sentencesOf(text).at(-1) ?? ''
+  const last = leadIn(sentence) ? sentence : (/(?<=，)[^，]*以下[^，]*[：:]$/.exec(sentence)?.[0] ?? sentence)
   return last.length < text.trim().length && leadIn(last)
     ? [text.slice(0, text.lastIndexOf(last)), last]
     : [text]
@@ -214,9 +221,13 @@ function leadIn(text: string): { field: Field; value: string } | null {
   const [lead = ''] = text.split(/[，,]/).filter((clause) => /版本|产品|versions?|releases?/i.test(clause))
   if (/[，,][^，,影]*(?:修复|安全)版本[^，,影]*$/.test(text) && !/升级|更新/.test(text))
     return { field: 'safe', value: '' }
-  if (/[不未]受.{0,5}影响|修复|安全版本|升级|更新|not affected|unaffected|fixed|upgrade|update/i.test(lead))
+  if (
+    /[不未]受.{0,5}影响|修[复补]|已打补丁|发布了.{0,12}的补丁|安全版本|升级|更新|not affected|unaffected|fixed|upgrade|update/i.test(
+      lead,
+    )
+  )
     return { field: 'safe', value: '' }
-  return /影响|affect|vulnerable/i.test(text) && !/检测|防[护御]|检出/.test(text)
+  return /影响|存在于|易受|affect|vulnerable/i.test(text) && !/检测|防[护御]|检出/.test(text)
     ? { field: 'versions', value: '' }
     : null
 }

@@ -8,6 +8,7 @@ import type { Entry } from './entries'
 import { distinct, found, quote } from './found'
 import { type Gathered, gather, type Statement } from './gather'
 import { keyOf, mentionsIn, nameOf, sameProduct, withoutIds } from './mentions'
+import { findSubject } from './products'
 import type { FlawReading, Found } from './reading'
 import { readScope } from './scope'
 import { productOfRange } from './versions'
@@ -62,13 +63,11 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
     const lists = lead?.statements.filter(
       ({ entry }) => isTogether && entry.field !== null && LISTS.includes(entry.field),
     )
-    const reading = describe(
-      flaw,
-      flaw.statements,
-      [...shared, ...(lists ?? [])],
-      title.name,
-      wanted.length === 1,
-    )
+    const describeWith = (more: Statement[]): FlawReading =>
+      describe(flaw, flaw.statements, [...shared, ...more], title.name, wanted.length === 1)
+    const alone = describeWith(lists ?? [])
+    const reading =
+      alone.versions.length > 0 ? alone : describeWith([...(lists ?? []), ...findListBelow(flaw, wanted)])
     // With no range of its own it is at least in the same products, whatever part of them its sentence names.
     if (lead && reading.versions.length === 0)
       reading.products = distinct([
@@ -76,7 +75,26 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
         ...describe(lead, lead.statements, [], title.name).products,
       ])
     if (isLetter) reading.products.push(...readAssets([...flaw.statements, ...shared]))
-    return { reading, statements: flaw.statements, standing: flaw.standing }
+    return {
+      reading,
+      statements: flaw.statements,
+      standing: flaw.standing,
+      borrows: reading.versions.length > alone.versions.length,
+    }
+  })
+}
+
+/** A section that names a further flaw of its product, and then lists versions, lists them for both. */
+function findListBelow(flaw: Gathered, all: Gathered[]): Statement[] {
+  const line = flaw.statements[0]?.entry.line
+  if (line === undefined || flaw.ids.length === 0) return []
+  const words = flaw.name?.product.match(/[A-Za-z]{4,}/g) ?? []
+  return all.flatMap(({ name, statements }) => {
+    const section = statements.filter(({ tie }) => tie === 'section')
+    const lists = section.filter(({ entry }) => entry.field === 'versions')
+    const isWithin = (section[0]?.entry.line ?? line) < line && (lists[0]?.entry.line ?? line) > line
+    const key = keyOf([name?.text, ...lists.map(({ text }) => text)].join())
+    return isWithin && words.every((word) => key.includes(keyOf(word))) ? lists : []
   })
 }
 
@@ -87,7 +105,12 @@ function unnumbered(name: Gathered['name']): Gathered {
 /** A notice's only flaw has its title for a name, and may have its id only in the address of its record. */
 function complete(flaw: Gathered, all: Gathered[], { name }: Title, entries: Entry[]): void {
   const isTitled = name?.type && name.product && name.text.length < 70 && !/[，！？!?|｜]/.test(name.text)
-  if (isTitled && (!flaw.name?.type || flaw.name.text.length > name.text.length + 10)) flaw.name = name
+  // A product that only the title has is a headline's words.
+  const isBetter =
+    !flaw.name?.product ||
+    entries.filter(({ text }) => keyOf(text).includes(keyOf(name?.product ?? ''))).length > 1
+  if (isTitled && isBetter && (!flaw.name?.type || flaw.name.text.length > name.text.length + 10))
+    flaw.name = name
   if (all.some(({ ids }) => ids.length > 0)) return
   const linked = distinct(
     entries.flatMap(({ text, passage }) =>
@@ -103,18 +126,20 @@ function isListOfVersions({ field, text }: Entry): boolean {
 
 /** A notice with no 关于…的通知 for a title is named by its first line that speaks of a flaw. */
 function readTitle(entries: Entry[]): Title {
-  const passage =
+  const { text: passage = '', numbered } =
     entries
       .slice(0, 6)
       .find(
         ({ text }) =>
           /漏洞|CVE-\d|vulnerability|\brce\b/i.test(text) || nameOf(text.slice(0, 150)).type !== '',
-      )?.text ?? ''
+      ) ?? {}
   if (passage === '' || passage.length > 150 || /。|\w\.$/.test(passage)) return { name: null, ids: [] }
   const name = nameOf(withoutIds(passage))
   // A round-up is named after its publisher.
-  const product = /[周月日]报|必修|补丁日|汇总/.test(passage) ? '' : name.product
-  return { name: { ...name, product, passage }, ids: mentionsIn(passage).flatMap(({ ids }) => ids) }
+  const product = /[周月日]报|必修|补丁日|汇总/.test(passage) ? '' : findSubject(name, passage, entries)
+  // The first item of a list is not what the others are held against.
+  const ids = numbered ? [] : mentionsIn(passage).flatMap((mention) => mention.ids)
+  return { name: { ...name, product, passage }, ids }
 }
 
 /** The flaws whose product a statement names. */
@@ -133,7 +158,7 @@ function describe(
   isAlone = false,
 ): FlawReading {
   const both = [...own, ...shared]
-  const scope = readScope({ name, title, isAlone }, own, shared)
+  const scope = readScope({ ids: ids.map(({ value }) => value), name, title, isAlone }, own, shared)
   return {
     ids: ids.toSorted((a, b) => Number(isCveId(b.value)) - Number(isCveId(a.value))),
     name: found(name?.text, name?.passage ?? '')[0] ?? null,
