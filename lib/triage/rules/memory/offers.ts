@@ -100,7 +100,11 @@ function speaksFor(earlier: Host, { match, version }: Host): boolean {
 
 function toInput(row: Host, isExposedNow: boolean): HostInput {
   const { host, criticality, ...said } = pickCells(row)
-  const cells = { ...said, purl: row.purl, exposure: row.exposure === 'unknown' || isExposedNow ? null : row.exposure }
+  const cells = {
+    ...said,
+    purl: row.purl,
+    exposure: row.exposure === 'unknown' || isExposedNow ? null : row.exposure,
+  }
   return { host, ...Object.fromEntries(Object.entries(cells).filter(([, value]) => value != null)) }
 }
 
