@@ -35,12 +35,15 @@ test('a scan is shown beside its text, and a workbook is taken for what it lists
     await page.getByRole('button', { name: /^Confirm and start/ }).click()
     await expect(page).toHaveURL(/\/(runs|notices)\//)
 
-    await page.goto(server.url)
-    await expect(files).toBeEnabled()
-    await files.setInputFiles(
+    for (const ledger of [
       file('台账.xlsx', sheet(['主机名', '软件', '版本'], ['web-01', 'nginx', '1.2.0'])),
-    )
-    await expect(page.getByRole('dialog').getByText('web-01').first()).toBeVisible()
+      file('导出.xls', Buffer.from('<table><tr><td>主机名<td>软件<tr><td>web-01<td>nginx</table>')),
+    ]) {
+      await page.goto(server.url)
+      await expect(files).toBeEnabled()
+      await files.setInputFiles(ledger)
+      await expect(page.getByRole('dialog').getByText('web-01').first()).toBeVisible()
+    }
   } finally {
     await server.stop()
   }

@@ -183,8 +183,15 @@ const LARGEST_FLAW_LIST = 2 * 1024 ** 2
 /** It may list flaws. If it does not, the inventory's preview says what else is wrong with it. */
 const WORKBOOK = /\.(xlsx?|xlsm|et)$/i
 
-function isAssetFile({ name, size }: File): boolean {
-  return ASSET_FILE.test(name) || (WORKBOOK.test(name) && size > LARGEST_FLAW_LIST)
+async function isAssetFile(file: File): Promise<boolean> {
+  if (!WORKBOOK.test(file.name)) return ASSET_FILE.test(file.name)
+  if (file.size > LARGEST_FLAW_LIST) return true
+  // A web page or a text that was exported under such a name would pass for a notice.
+  const start = await file
+    .slice(0, 2)
+    .arrayBuffer()
+    .catch(() => new ArrayBuffer(0))
+  return !['PK', '\xd0\xcf'].includes(String.fromCharCode(...new Uint8Array(start)))
 }
 
 interface DroppedFiles {
@@ -209,9 +216,10 @@ function useDroppedFiles(onNotice: (notice: NewNotice) => void): DroppedFiles {
   async function take(files: File[]): Promise<void> {
     setFailures([])
     setSurplus([])
-    setAssets((queue) => [...queue, ...files.filter(isAssetFile)])
+    const areAssets = await Promise.all(files.map(isAssetFile))
+    setAssets((queue) => [...queue, ...files.filter((_, at) => areAssets[at])])
     let hasNotice = false
-    for (const file of files.filter((each) => !isAssetFile(each))) {
+    for (const file of files.filter((_, at) => !areAssets[at])) {
       setReading(file.name)
       const outcome = await upload<NewNotice>('/api/v1/notices', file)
       if (outcome.ok && hasNotice) setSurplus((names) => [...names, file.name])

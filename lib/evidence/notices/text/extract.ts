@@ -20,6 +20,8 @@ import { type ReadPicture, Scanner } from './scan/scanner'
 import { tidy, unwrap } from './tidy'
 import { openZip, type Room } from './zip'
 
+const TOOL_EXPORT =
+  /"(bomFormat|spdxVersion|SchemaVersion|matches|artifacts|template-id)"\s*:|<(bom|nmaprun|NessusClientData\w*)\b|^SPDXVersion:|"https:\/\/spdx\.org\/rdf\/3/m
 const HTML_START =
   /^\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|div|p|h\d|table|section|article|span|style|script)\b/i
 
@@ -99,7 +101,7 @@ async function byFormat(bytes: Buffer, intake: Intake, readEnclosed: ReadEnclose
     const { decodeHtml, readPage } = await import('./html')
     return { format: 'html', ...readPage(decodeHtml(bytes)) }
   }
-  if (listsAssets(text)) throw assetFile()
+  if (await listsAssets(text)) throw assetFile()
   return { format: 'text', text, gaps: [] }
 }
 
@@ -162,9 +164,12 @@ async function oldOfficeText(bytes: Buffer): Promise<NoticeText> {
   })
 }
 
-function listsAssets(text: string): boolean {
+async function listsAssets(text: string): Promise<boolean> {
   const start = text.slice(0, 5000)
-  if (/"(bomFormat|spdxVersion|SchemaVersion|matches)"\s*:|<(bom|nmaprun|NessusClientData\w*)\b/.test(start))
+  if (TOOL_EXPORT.test(start)) return true
+  const { findReader } = await import('@/lib/evidence/inventory/formats/list')
+  // A notice may quote a list of packages.
+  if (!/漏洞|CVE-\d|vulnerab/i.test(start) && findReader((reader) => reader.text?.recognises(text)))
     return true
   return start.split('\n', 5).some((line) => {
     const cells = line.split(/[,;\t]/).map((cell) => cell.replaceAll('"', '').trim())
