@@ -1,4 +1,4 @@
-import { deflateSync } from 'node:zlib'
+import { crc32, deflateSync } from 'node:zlib'
 import { strToU8, zipSync } from 'fflate'
 import { draw, pdfOf } from '../../test/notices'
 
@@ -49,4 +49,18 @@ export function workbookOf(rows: string): Uint8Array {
     'xl/_rels/workbook.xml.rels': '<Relationships><Relationship Id="a" Target="a.xml"/></Relationships>',
     'xl/a.xml': `<worksheet>${rows}</worksheet>`,
   })
+}
+
+/** A PNG that declares that many pixels, 8,000 to a row, and holds none. */
+export function pngDeclaring(pixels: number): Uint8Array {
+  const chunk = (name: string, data: Buffer): Buffer => {
+    const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(name), data, Buffer.alloc(4)])
+    bytes.writeUInt32BE(data.length)
+    bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4)
+    return bytes
+  }
+  const header = Buffer.from('00001f40000000000800000000', 'hex')
+  header.writeUInt32BE(Math.ceil(pixels / 8000), 4)
+  const chunks = [chunk('IHDR', header), chunk('IDAT', deflateSync('')), chunk('IEND', Buffer.of())]
+  return Buffer.concat([Buffer.from('89504e470d0a1a0a', 'hex'), ...chunks])
 }

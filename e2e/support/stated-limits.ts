@@ -3,6 +3,7 @@ import {
   docxOf,
   MB,
   pdfWith,
+  pngDeclaring,
   spaces,
   sparseWorkbook,
   times,
@@ -160,6 +161,7 @@ export const STATED_LIMITS: StatedLimit[] = [
     /unpacks/,
     (size) => upload('/notices', declaring(size, { 'OFD.xml': 'a' })),
   ],
+  ['scan pixels', 64e6, /64 megapixels/, (size) => upload('/notices', pngDeclaring(size))],
   ['assistant file', 20 * MB, /20 MB/, (size, { at }) => upload(`${at.conversation}/files`, spaces(size))],
   [
     'assistant file characters',
