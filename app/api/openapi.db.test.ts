@@ -239,6 +239,7 @@ describe('each operation does as described', () => {
       await ok(`POST /notices/${id}/units`, { json: { ...sends, due: '2099-01-01' } })
       return { id, runIds }
     },
+    matchNewerInventories: () => SUBJECTS.listNoticeLinks(),
     setNoticeDue: () => SUBJECTS.listNoticeLinks(),
     async remindNoticeUnits() {
       await addUnusedChannel()

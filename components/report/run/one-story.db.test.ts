@@ -207,7 +207,8 @@ async function checkStory(id, model, seen) {
 
   for (const [at, name] of ['own', 'unit'].entries()) {
     const [known, { triage: own }] = [model[name], listParts(triage)[at]]
-    const printed = report.attachments[0].rows[at][3]
+    // A nil report has no table, and clears every part.
+    const printed = report.attachments[0]?.rows[at][3] ?? PRINTED.not_affected
     const partStatus = Object.keys(PRINTED).find((each) => PRINTED[each] === printed)
     const answers = own.questions.flatMap(({ topic, answer }) => (answer ? [[topic, answer.finding]] : []))
     expect(Object.fromEntries(answers)).toEqual(known.findings)

@@ -62,7 +62,7 @@ async function drop({ id }, bytes, options?) {
 async function confirmAll({ id }) {
   const { items } = await getNotice(id)
   const offerIds = (await recall(items)).offers.map((offer) => offer.id)
-  if (offerIds.length > 0) await confirmOffers(ANALYST, items, { offerIds })
+  if (offerIds.length > 0) await confirmOffers(ANALYST, async () => items, { offerIds })
 }
 
 describe('a returned form', () => {
