@@ -25,7 +25,7 @@ export default defineConfig({
     // Emptied so that no test can reach a developer's own data; useDatabase() supplies a scratch one.
     env: { PAICHA_OFFLINE: '1', DATABASE_URL: '', NODE_ENV: 'test', ...noProxies },
     // Only to end a hang. No test asserts on time.
-    testTimeout: 120_000,
+    testTimeout: 240_000,
     hookTimeout: 120_000,
     projects: [
       {

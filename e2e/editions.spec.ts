@@ -57,6 +57,7 @@ test('a lone lead issues a nil report from the notice’s page in three clicks, 
     await page.getByLabel('Classification', { exact: true }).selectOption('confidential')
     await button(page, 'Submit for review').click()
     await expect(alertIn(page)).toContainText('lacks the copy number')
+    await expect(page.getByRole('article')).toContainText('秘密')
     // Enter saves, and must not submit.
     await page.getByLabel('Copy number').fill('7')
     await page.getByLabel('Copy number').press('Enter')

@@ -157,7 +157,7 @@ test('Log4Shell over 300 hosts, 280 of them fixed, gives a report whose counts a
   expect(text).toContain('300台主机中，30台对外暴露，270台未暴露')
   expect(text).toContain('300台主机中，280台已修复，20台尚未修复')
   const cells = (cell: RegExp): number => text.split('\n').filter((line) => cell.test(line)).length
-  expect([/^app-\d+$/, /^已修复$/, /^受影响$/].map(cells)).toEqual([300, 280, 20])
+  expect([/^app-\d+$/, /^已修复[\d年月日]*$/, /^受影响[\d年月日]*$/].map(cells)).toEqual([300, 280, 20])
 
   await page.goto('/')
   await addAssets(

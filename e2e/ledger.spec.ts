@@ -16,8 +16,8 @@ test('a ledger is uploaded, its unit names are resolved, and each unit is handed
   const server = await startServer()
   try {
     const page = await openPage(browser, server.url)
-    const [dialog, api] = [page.getByRole('dialog'), sessionApi(page)]
     await createFirstAccount(page, server)
+    const [dialog, api] = [page.getByRole('dialog'), sessionApi(page)]
     await page.goto('/settings/units')
     const pasted = units.slice(0, 26).map((name, at) => `${at + 1}、${name} 张三 13800000000`)
     await page.getByLabel('One unit a line').fill(pasted.join('\n'))

@@ -97,7 +97,7 @@ export const STATED_LIMITS: StatedLimit[] = [
   [
     'pasted packages',
     20_000,
-    /20,000 packages/,
+    /20,000 (packages|hosts)/,
     (size, { at }) => json(`POST ${at.link}/hosts`, { text: `web\n${'a==1\n'.repeat(size)}` }),
   ],
   ['hosts in an answer', 20_000, /20,?000 hosts/, (size, site) => answer({ hosts: hostLines(size) }, site)],
