@@ -21,6 +21,7 @@ import {
   isSimilarProduct,
   listFullerNames,
   listPlainerNames,
+  mayBeListedAs,
   mayStandFor,
   splitNames,
 } from './text/product-names'
@@ -65,7 +66,14 @@ export function claimsOfTyped(
           .flatMap(([, each]) => each.filter(({ ranges }) => ranges.length > 0))
     const claims = claimsOfLines({ source: 'typed', record: '', vendor: null, name }, [...own, ...borrowed])
     if (borrowed.length > 0) return claims.map(clearingNobody)
-    const perhapsOurs = others.filter(([other]) => mayStandFor(name, other)).flatMap(([, each]) => each)
+    // Where a notice gives no range under this name, the names that it does use may be the product's parts or models.
+    const isUnnamed = own.every((line) => line.name === '')
+    const perhapsOurs = others
+      .filter(
+        ([other]) =>
+          mayStandFor(name, other) || (unread !== undefined && (isUnnamed || mayBeListedAs(name, other))),
+      )
+      .flatMap(([, each]) => each)
     // Among several products, a fix with no name belongs to the one that has its branch.
     const safe = (safeLines.get(name) ?? []).filter(
       (line) => line.name !== '' || others.length === 0 || isOnBranchOf(own, line),
@@ -95,10 +103,11 @@ function clearingNobody(claim: Claim): Claim {
 
 /** A ledger says less of a product than a notice does, or adds its maker. What is affected is so by that name too. */
 function underLedgerNames(claims: Claim[], title: string | null | undefined): Claim[] {
-  const ranged = claims.filter(({ affected }) => toSpans(affected).length > 0)
-  return ranged.flatMap(({ unaffected: _, aliases: __, ...claim }) =>
+  const isRanged = ({ affected }: Claim): boolean => toSpans(affected).length > 0
+  const rivalsOf = (claim: Claim): Claim[] => (isRanged(claim) ? claims.filter(isRanged) : claims)
+  return claims.flatMap(({ unaffected: _, aliases: __, ...claim }) =>
     [...listPlainerNames(claim.name, listBounds(claim.affected)), ...listFullerNames(claim.name, title ?? '')]
-      .filter((name) => !ranged.some((other) => isSameProduct(other.name, name)))
+      .filter((name) => !rivalsOf(claim).some((other) => isSameProduct(other.name, name)))
       .map((name) => clearingNobody({ ...claim, name })),
   )
 }

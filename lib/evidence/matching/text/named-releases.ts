@@ -28,7 +28,7 @@ const FEATURE = /\d\dH[12]|(?<![\d.])(?:1[5-9](?:0[379]|11)|2004)(?![\d.])/i
 const UPDATE = /(?:(s)ervice ?pack|(s)p|(c)umulative ?update|(c)u) ?(\d+)/i
 /** Ledgers do not say which processor a product was built for. */
 const BUILT_FOR =
-  / ?for ?(?:32-bit|64-bit|x64|x86|ARM64|Itanium)(?:-based)?(?: ?(?:systems?|editions?))?| ?\((?:(?:32|64)-bit|Server ?Core)[^()]*\)|[ -]?(?:32|64|34) ?位(?:操作)?(?:系统)?/gi
+  / ?for ?(?:32-bit(?:\/64-bit)?|64-bit|x64|x86|ARM64|Itanium)(?:-based)?(?: ?(?:systems?|editions?))?| ?\((?:(?:32|64)-bit|Server ?Core)[^()]*\)|[ -]?(?:32|64|34) ?位(?:操作)?(?:系统)?/gi
 
 export function withoutProcessor(text: string): string {
   return text.replace(BUILT_FOR, ' ').replace(/\s+/g, ' ').trim()

@@ -76,11 +76,21 @@ export function mayStandFor(name: string, other: string): boolean {
   return ours.words.every((word) => theirs.words.map(stem).includes(stem(word)))
 }
 
+const MODEL = /(?:^| )[A-Za-z]{1,4}[ -]?\d{2,5}[A-Za-z]{0,2}$/
+
+/** In a notice, `other` may be a device that runs `name`, or what a line's end left of `name`. */
+export function mayBeListedAs(name: string, other: string): boolean {
+  const [ours = '', theirs = ''] = [name, other].map((each) => each.toLowerCase().replaceAll(' ', ''))
+  return (MODEL.test(other) && !MODEL.test(name)) || ours.endsWith(theirs)
+}
+
 /** `name` without its platform, its Chinese description, the kind of device, or the major number of `versions`. */
 export function listPlainerNames(name: string, versions: string[]): string[] {
   const isMajor = (number: string): boolean => versions.some((version) => version.split('.')[0] === number)
   const plainer = [
     name.replace(/^\p{sc=Han}{2,24}公司[ -]?/u, ''),
+    name.replace(/^[^>]{2,40} > /, ''),
+    name.replace(/(?<=\b[A-Z]{3,5})(?=\d{3,4}\b)/, ' '),
     name.replace(/[新下]一代/, ''),
     name.replace(/^WordPress (?:Plugin )?(\w+ [\w ]+?) ?(?:插件)?$/i, '$1'),
     name.replace(/(?<=^macOS) (?:Big Sur|[A-Z][a-z]+)$/, ''),

@@ -8,7 +8,7 @@ const SUFFIX =
 const END = String.raw`(?<=\d(?:\.[x*]|[a-z]{1,2}|\*|[)\]]|\([^()]{1,12}\))?(?: ?(?:版本?|系列|[及或]?(?:以|之|更)[前后上下早低高]的?|所有|全部)){0,4})`
 const LATIN_NAME = String.raw`(?!${SUFFIX})[a-z][\w.:/+-]*`
 const CHINESE_NAME = String.raw`(?![及或和与至到在从自且并以之更均都等的版系不包含除大小低高早所全补安]|增量)\p{sc=Han}{2}`
-const HAS_VERSION = /\d\.[\dx*]|[<>≤≥=] ?v?\d|\bv\d|版本/i
+const HAS_VERSION = /\d\.[\dx*]|[<>≤≥=] ?(?:v|(?:update|su|cu|sp|patch) ?)?\d|\bv\d|版本/i
 const BREAK = new RegExp(
   [
     String.raw`${END} ?(?:[、,;]|以及|[和及与]| and )? ?(?=(?<![a-z\d._-])${LATIN_NAME})`,
@@ -40,6 +40,13 @@ export function splitLine(written: string): string[] {
     )
     .map((piece) => piece.replace(/^[\s,，、]+|[\s,，、]+$/g, ''))
     .filter(Boolean)
+}
+
+const RUN_ON = new RegExp(String.raw`\d(?![a-z]?${SUFFIX})[a-z]{3}`, 'i')
+
+/** A word that is no part of a version touches one of its numbers, as in "2.4.1nginx". */
+export function runsOn(version: string): boolean {
+  return RUN_ON.test(version)
 }
 
 type Gap = [start: number, end: number]
@@ -82,7 +89,7 @@ export function partGlued(written: string): string {
   return text
     .replace(
       new RegExp(
-        String.raw`(?<=\d\.(?:\d{1,9}|x)[\w./-]{0,12}|[<≤=] ?(?:SU|CU|SP|Update) ?\d{1,2})(?<=[\dx])(?=[A-Z][A-Za-z]{2}|version ?[<≤]${again})`,
+        String.raw`(?<=\d\.(?:\d{1,9}|x)[\w./-]{0,12}|[<≤=] ?(?:SU|CU|SP|Update) ?\d{1,2})(?<=[\dx]|\d[a-z]{1,2}(?=[A-Z][a-z]{2}))(?=[A-Z][A-Za-z]{2}|version ?[<≤]${again})`,
         'g',
       ),
       (_, at: number) =>

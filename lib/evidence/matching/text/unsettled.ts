@@ -5,6 +5,7 @@ import { isTelling, nameOf, wordsOf } from '../identity/name'
 import { compareShared } from '../versions/generic'
 import { versionOf } from '../versions/place'
 import { compareWritten, isFirstRelease, type Span, shareBranch, toSpans } from './branches'
+import { runsOn } from './split-line'
 
 interface Read {
   /** The words that tell the product's name. */
@@ -96,6 +97,8 @@ function accountsFor(
   const longer = bounds.filter(
     (bound) => squeeze(bound).length >= squeeze(text).length && squeeze(onwards).startsWith(squeeze(bound)),
   )
+  // One that ran into the text after it may have swallowed the start of another.
+  if (longer.some(runsOn)) return false
   const version = longer.sort((a, b) => b.length - a.length)[0] ?? text.replace(/(\.[x*]+)+$/i, '.*')
   const isAt = (bound: VersionBound | null): boolean => bound !== null && isSame(bound.version, version)
   const within = affected.filter((range) => holds(range, version))

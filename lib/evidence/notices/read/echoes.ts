@@ -30,6 +30,7 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
   const isRoundUp = all.filter((flaw) => flaw.standing === 'section' && hasVersions(flaw)).length > 2
   const isFirm = (flaw: Gathered): boolean =>
     flaw.ids.length > 0 ||
+    flaw.isFurther === true ||
     (flaw.standing === 'section' &&
       (!SEVERAL.test(flaw.name?.text ?? '') || (isRoundUp && hasVersions(flaw))))
   let kept = all.filter((flaw) => !flaw.background && isFirm(flaw))
@@ -108,7 +109,7 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
 /** `flaw` is `other` again: with no id, with an id of another kind, or with a slip in its id. */
 function repeats(flaw: Gathered, other: Gathered, firm: Gathered[], title: Title, isOfOne: boolean): boolean {
   const [id, theirs] = [flaw.ids[0]?.value, other.ids[0]?.value]
-  if (!theirs) return false
+  if (!theirs || flaw.isFurther) return false
   const isOnlyPair = firm.length === 2 && isOfOne
   if (!id)
     return (

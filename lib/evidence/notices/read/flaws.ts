@@ -47,9 +47,10 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
   const wanted = flaws.filter(({ background }) => !background)
   const [only, second] = wanted
   if (only && !second) complete(only, flaws, title, entries)
-  const titled = wanted.find(
-    ({ ids, standing }) => standing && ids.some(({ value }) => title.ids.includes(value)),
-  )
+  const setOut = wanted.filter(({ standing }) => standing)
+  const titled =
+    setOut.find(({ ids }) => ids.some(({ value }) => title.ids.includes(value))) ??
+    (setOut.length === 1 ? setOut[0] : undefined)
   const isTogether = entries.some(({ text }) => /(这些|上述|以上)漏洞.{0,6}(修复|影响)/.test(text))
   const named = general.map((statement) => findNamed(statement, wanted))
   return [...wanted, ...flaws.filter(({ background }) => background)].map((flaw) => {
@@ -59,15 +60,14 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
       (_, index) => !flaw.name?.product || named[index]?.length === 0 || named[index]?.includes(flaw),
     )
     // The list under the title's flaw is also for those named in its sentences, if the notice speaks of them together.
-    const lead = flaw.standing === null && flaw.ids.length > 0 ? titled : undefined
-    const lists = lead?.statements.filter(
-      ({ entry }) => isTogether && entry.field !== null && LISTS.includes(entry.field),
-    )
+    const lead = flaw.standing === null && (flaw.ids.length > 0 || flaw.isFurther) ? titled : undefined
+    const lists = lead && isTogether ? lead.statements.filter(isInList) : []
     const describeWith = (more: Statement[]): FlawReading =>
       describe(flaw, flaw.statements, [...shared, ...more], title.name, wanted.length === 1)
-    const alone = describeWith(lists ?? [])
-    const reading =
-      alone.versions.length > 0 ? alone : describeWith([...(lists ?? []), ...findListBelow(flaw, wanted)])
+    const alone = describeWith(lists)
+    const isBeside = lead && (isTogether || isNamedWith(flaw, lead))
+    const beside = isBeside ? [...lead.statements, ...general].filter(isInList) : []
+    const reading = alone.versions.length > 0 ? alone : describeWith([...beside, ...findListBelow(flaw, wanted)])
     // With no range of its own it is at least in the same products, whatever part of them its sentence names.
     if (lead && reading.versions.length === 0)
       reading.products = distinct([
@@ -82,6 +82,16 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
       borrows: reading.versions.length > alone.versions.length,
     }
   })
+}
+
+function isInList({ entry }: Statement): boolean {
+  return entry.field !== null && LISTS.includes(entry.field)
+}
+
+/** One sentence lists the two, or brings `flaw` in as one more of the same product. */
+function isNamedWith(flaw: Gathered, lead: Gathered): boolean {
+  if (flaw.isFurther) return sameProduct(flaw.name?.product ?? '', lead.name?.product ?? '')
+  return flaw.listed && flaw.statements.some((each) => lead.statements.includes(each))
 }
 
 /** A section that names a further flaw of its product, and then lists versions, lists them for both. */

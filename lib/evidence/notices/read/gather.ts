@@ -28,6 +28,8 @@ export interface Gathered {
   /** A sentence lists it beside another. */
   listed: boolean
   background: boolean
+  /** A sentence brings it in as one more flaw, which has no id. */
+  isFurther?: boolean
   statements: Statement[]
 }
 
@@ -44,6 +46,9 @@ const DANGLING =
   /[，；;](?:(?!影响|存在|修复|affect)[^，；;]){0,100}\d\.\d(?:(?!影响|存在|修复|affect)[^，；;]){0,100}[，；;]$/
 /** The colon in "CVE-…：Acme注入漏洞" does not end the heading. */
 const AFTER_ITS_ID = /(?<=^CVE-\d{4}-\d{4,7})：(?=[^，。：]{2,70}漏洞(?:（[严重超高中低危]{2}）)?$)/
+const FURTHER = /还存在另一[个处]|漏洞[（(](?:[暂尚]?无|[暂尚]?未分配) ?CVE/
+/** "由于Acme受到Zorp注入漏洞（CVE-…）的影响" */
+const CAUSE = /受到?[^，。]{0,60}CVE-[\d-]+[）)]?(?:漏洞)?的?影响/
 const ALL_OF_THEM = /(上述|以上|这些).{0,5}漏洞|均[为属已被]|\b(these|both)\b/i
 
 /** Sorts what a notice says by flaw. `general` is what it says of none in particular. */
@@ -51,6 +56,8 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
   const flaws: Gathered[] = []
   const general: Statement[] = []
   let open: Section | null = null
+  const idFields = entries.filter(({ label, heading }) => label === 'id' && /CVE/.test(heading))
+  const hasNoCve = idFields.length > 0 && idFields.every(({ text }) => /^暂?无$/.test(text))
   for (const [index, entry] of entries.entries()) {
     if (entry.field === 'document') continue
     if (
@@ -119,7 +126,14 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
             text.slice(0, 300),
           ) &&
           (open !== null || /补丁|修补/.test(text))
-        const background = mention.background || entry.field === 'references' || isRemark
+        const isCause = hasNoCve && mention.ids.length > 0 && CAUSE.test(text)
+        const background = mention.background || entry.field === 'references' || isRemark || isCause
+        if (mention.ids.length === 0 && mention.name?.type && mentions.length === 1 && FURTHER.test(text)) {
+          const known = flaws.length
+          const flaw = record(flaws, mention, text, null)
+          flaw.isFurther ||= known > 0 && flaws.length > known
+          return [flaw]
+        }
         const [only] = subject
         const inSection = only && open && subject.length === 1
         // Within a flaw's own section, or the advice, a name with no id is a turn of phrase.
@@ -285,9 +299,10 @@ function record(
     completes(standing && flaw.standing ? mention : { ...mention, name: null }, flaw) &&
     sameName(flaw, mention)
   let flaw = byId ?? into ?? flaws.find(byName)
-  if (byId && into && byId !== into && into.ids.length === 0) {
+  if (byId && into && byId !== into && completes({ ids: byId.ids.map(({ value }) => value), name: null, background }, into)) {
     // The section's flaw proves to be one that an earlier sentence gave by id.
     into.ids.push(...byId.ids)
+    into.listed ||= byId.listed
     into.statements.unshift(...byId.statements)
     flaws.splice(flaws.indexOf(byId), 1)
     flaw = into

@@ -47,10 +47,14 @@ const BEFORE_ITS_ID =
 const CELL =
   /(?<![不未])(漏洞名称|(?:漏洞编号)?(?:CVE|微步|CNN?VD)编号|漏洞编号|漏洞评估|披露时间|漏洞类型|危害评级|公开程度|威胁类型|利用情报|在野利用|(?:影响产品)?产品名称|不?受影响版本|影响范围|有无修复补丁)/g
 
+/** Run into the last affected range, this label would call it safe. */
+const SAFE_LABEL = /(?=[不未]受影响的?(?:版本|范围|产品)(?![，。]))(?<=\d\.[\dx][^\t\n，。；]{0,40})(?<![为是于的均属（(]|[于是为]以下)/g
+
 /** The notice's lines, with a break put back before each label that was run into the text before it. */
 export function splitLines(text: string): string[] {
   return text
     .replace(BEFORE_ITS_ID, '')
+    .replace(SAFE_LABEL, '\n')
     .replace(/(?<=[<≤]=?)\n(?=v?\d+\.\d)/gi, ' ')
     .replace(TRANSLATED_HEADING, '\n$1：\n')
     .replace(NUMBER_ABOVE, (_, number: string) => `${number.padStart(2, '0')} `)

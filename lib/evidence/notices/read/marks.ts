@@ -41,6 +41,8 @@ const TOOL =
 const LIST_WORDS =
   /[（(][^（()）]*[）)]|版本?|系列|分支|[及或和与至到]|[以之更][上下前后高新早低]|的|所有|最新|其他|补丁|[企专]业|社区|标准|开源/g
 
+const OWN_WORDS = /[及或](?:以下|[以之]前|更[早低])|\b(?:and|or) (?:earlier|prior|below)/i
+
 /** The sentence as it is shown, and what in it may name an affected version. */
 export function markSentence(written: string, { heading, names, listing: given }: Setting): Passage {
   const text = written
@@ -65,9 +67,12 @@ export function markSentence(written: string, { heading, names, listing: given }
     const isDenied = (denies(ruling) || listing === 'unaffected') && !affirms(ruling)
     const exception = isDenied && EXCEPTION.exec(clause)
     if (exception) return [{ at: start + exception.index, text: exception[0], sense: 'untold' }]
-    if (isDenied && !isQualified && !CONDITION.test(clause) && !PLATFORM.test(clause)) return []
-
     const tokens = findTokens(clause, names)
+    if (isDenied && !isQualified && !CONDITION.test(clause) && !PLATFORM.test(clause)) {
+      const undenied = listing === 'unaffected' ? [] : listBeforeSeam(clause, tokens)
+      return undenied.map(({ at, text, end }) => ({ at: start + at, text, sense: end ?? 'at' }))
+    }
+
     if (tokens.length === 0) {
       const isOfVersions =
         listing === 'affected' || /版|分支|系列|范围|\d|version|release|branch/i.test(clause)
@@ -123,6 +128,25 @@ export function markSentence(written: string, { heading, names, listing: given }
     ({ at, text }) => !marks.some((mark) => mark.at < at + text.length && at < mark.at + mark.text.length),
   )
   return { text, marks: [...marks, ...open].sort((a, b) => a.at - b.at) }
+}
+
+const JOINS = /[、,，/&和及与或至到~～–—<>≤≥=(（-]|\b(?:and|or|to|through|before|prior)\b/i
+const NEW_SUBJECT = /其[他它余]|注意?[：:]|\b(?:other|note)\b/i
+
+/** In "< 3.2 4.0不受影响" two lines ran together, and the denial is only of the second. Gives the first's versions. */
+function listBeforeSeam(clause: string, tokens: Token[]): Token[] {
+  const denial = clause.search(DENIES)
+  const before = tokens.filter(({ at }) => at < denial)
+  const seam = before.findLastIndex((token, place) => {
+    const next = before[place + 1]
+    const gap = clause.slice(token.at + token.text.length, next?.at ?? denial)
+    if (NEW_SUBJECT.test(gap)) return !/[、和及与或]|\band\b/.test(gap.replace(OWN_WORDS, ''))
+    if (!next || token.isMajor || headsNext(token, next)) return false
+    // After a range's end, a sign starts another range.
+    const rest = gap.replace(OWN_WORDS, '')
+    return !JOINS.test(token.end === 'below' || token.end === 'through' ? rest.replace(/[<>≤≥=]/g, '') : rest)
+  })
+  return before.slice(0, seam + 1)
 }
 
 function denies(clause: string): boolean {

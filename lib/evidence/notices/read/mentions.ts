@@ -160,7 +160,7 @@ function namesIn(sentence: string): { name: FlawName; start: number; end: number
         /[两三四五六七八九十\d]个$/.test(lead) ||
         lead.search(ID_TOKEN) >= 0 ||
         lead.length > 40 ||
-        /[可将会能应须是]|导致|通过|造成|配合|组合|提供|一[个种款]|其他/.test(
+        /[可将会能应须是]|导致|通过|造成|配合|组合|提供|一[个种款]|其他|于20\d\d[-年]|[公发]布其/.test(
           lead.replace(/智能|功能|应用|会议|能源/g, ''),
         )
           ? ''

@@ -6,6 +6,8 @@ const NAME = String.raw`(?!Windows|Linux|Mac)[A-Z][\w+-]{1,30}(?: [A-Z][\w+-]{1,
 
 const REWRITES = (
   [
+    // MicrosoftOffice
+    [String.raw`\bMicrosoft(?=[A-Z][a-z]|365)`, 'Microsoft '],
     // 10.2.x，在10.2.9之前
     [
       String.raw`(?<![\d.])(${NUMBER})\.x(?:版本)?[，,] ?(?:在|且|但)? ?(\1\.\d[\w.-]{0,20})${BEFORE}`,
@@ -49,7 +51,15 @@ function listServers(span: string, first: string, last: string): string {
   return within.length > 0 ? `Windows Server ${within.join('/')}` : span
 }
 
-export function rephrase(sentence: string): string {
+/** 用友 runs a release into its product's name. Another maker's NC65 is a model. */
+function partYonyou(sentence: string): string {
+  return sentence
+    .replace(/(?:用友 ?)?(?<![\w-])NC([56])(\d)(?![\w.-])/g, '用友NC $1.$2')
+    .replace(/(?:用友 ?)?(?<![\w-])NCC ?(?=[12]\d[01]\d(?![\w.-]))/g, '用友NC Cloud V')
+}
+
+export function rephrase(written: string, products: string[]): string {
+  const sentence = products.some((product) => product.includes('用友')) ? partYonyou(written) : written
   const whole = sentence.replace(SAFE_ASIDE, (_, aside: string) => aside.replace(/(?<=\d)， ?(?=\d)/g, '、'))
   return REWRITES.reduce(
     (text, [pattern, replacement]) => text.replace(pattern, replacement),

@@ -59,7 +59,7 @@ const FUNCTION_WORDS =
 export function readRanges(sentence: string, listing: Listing, products: string[]): Ranges {
   const found: Ranges = { listed: [], stated: [], safe: [], products: [] }
   const text = withoutIds(
-    rephrase(sentence).replace(
+    rephrase(sentence, products).replace(
       /https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为高达：: of]{0,4}[\d.]+/gi,
       '',
     ),
