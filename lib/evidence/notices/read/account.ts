@@ -103,7 +103,7 @@ export function accountForVersions(lines: string[], entries: Entry[], flaws: Des
 
 /** A line's end within the version that ends a range: after a dot or a dash, its first number, or before its update. */
 const CUT =
-  /(?<=(?:[<≤]=?|[低小早]于|\d ?[-~至到]) ?v?)(?:\d[\w.-]{0,20}[.-]\n\d+(?![\d.]* ?[、)）]|\d*\. ?\D)|\d{1,2}\n\d+\.\d|\d+\.[\w.-]{0,20} ?\n(?:sp|su|u|update|patch|cu|hf|fp|p|r|-h|_) ?\d+(?![\w ]*[<≤]))/i
+  /(?<=(?:[<≤]=?|[低小早]于|\d ?[-~至到]) ?v?)(?:\d[\w.-]{0,20}[.-]\n\d+(?![\d.]* ?[、)）]|\d*\. ?\D)|\d{1,2}\n\d+\.\d|\d+\.\d+\n\d+(?:\.\d+){1,2}$|\d+\.\d+\.\d+\n\d+\.\d+$|\d+\.[\w.-]{0,20} ?\n(?:sp|su|u|update|patch|cu|hf|fp|p|r|-h|_) ?\d+(?![\w ]*[<≤]))/i
 
 /** Either half reads as a version, and neither is the one that was meant. */
 function markCut(line: string, next: string): NoticePassage[] {

@@ -191,7 +191,7 @@ function withoutGroupLabel(cells: string[]): string[] {
 export function listingOf({ field, heading, text }: Entry): Listing {
   if (field === 'safe') return /[不未]受|not affected|unaffected/i.test(heading) ? 'unaffected' : 'fixed'
   if (field === 'fix' && /^[\w .:/*-]*(>=?|≥) ?v?\d[!-~]*$/i.test(text)) return 'fixed'
-  const isRange = field === 'product' && /\d\.[\dx]|[<≤]|版本/.test(text) && !/是|，|。/.test(text)
+  const isRange = field === 'product' && /\d\.[\dx*]|[<≤]|版本/.test(text) && !/是|，|。/.test(text)
   return field === 'versions' || isRange ? 'affected' : null
 }
 

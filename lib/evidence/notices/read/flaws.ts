@@ -51,7 +51,7 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
   const titled =
     setOut.find(({ ids }) => ids.some(({ value }) => title.ids.includes(value))) ??
     (setOut.length === 1 ? setOut[0] : undefined)
-  const isTogether = entries.some(({ text }) => /(这些|上述|以上)漏洞.{0,6}(修复|影响)/.test(text))
+  const isTogether = entries.some(({ passage }) => /(这些|上述|以上)漏洞.{0,6}(修复|影响)/.test(passage))
   const named = general.map((statement) => findNamed(statement, wanted))
   return [...wanted, ...flaws.filter(({ background }) => background)].map((flaw) => {
     if (flaw.background) return { reading: describe(flaw, [], [], null), statements: [], standing: null }

@@ -39,7 +39,7 @@ const BARE_HEADING = new RegExp(
 )
 const BEFORE_VALUE = /(?<=\S)(?=受影响的版本 ?[[(]|最小修复版本)/
 const NUMBERED_FLAW =
-  /(?<=[。：:；;]) ?(?=\d{1,3}[.、] ?CVE-\d)|(?<=[\dx）)])(?=注意?[：:])|(?<=版本)(?=CVE-\d{4}-\d+ )|(?<=\d\.\d{1,9}) (?=CVE-[\d-]{9,12}[：:]$)/
+  /(?<=[。：:；;]) ?(?=\d{1,3}[.、] ?CVE-\d)|(?<=\p{sc=Han}) (?=\d{1,3}[.、] ?CVE-\d)|(?<=[\dx）)])(?=注意?[：:])|(?<=版本)(?=CVE-\d{4}-\d+ )|(?<=\d\.\d{1,9}) (?=CVE-[\d-]{9,12}[：:]$)/u
 /** A break within a flaw's bracket of ids, or before that bracket. */
 const BEFORE_ITS_ID =
   /(?<=[（(][^（()）\n\t]{1,40})\n(?=(?:CVE|CNN?VD)-[\d-]{8,12}[）)])|(?<=漏洞)\n(?=[（(]CVE-[\d-]{9,12}[）)]$)/gm

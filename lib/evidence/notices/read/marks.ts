@@ -69,7 +69,7 @@ export function markSentence(written: string, { heading, names, listing: given }
     if (exception) return [{ at: start + exception.index, text: exception[0], sense: 'untold' }]
     const tokens = findTokens(clause, names)
     if (isDenied && !isQualified && !CONDITION.test(clause) && !PLATFORM.test(clause)) {
-      const undenied = listing === 'unaffected' ? [] : listBeforeSeam(clause, tokens)
+      const undenied = listing === 'unaffected' ? [] : listBeforeSeam(clause, tokens, listing)
       return undenied.map(({ at, text, end }) => ({ at: start + at, text, sense: end ?? 'at' }))
     }
 
@@ -131,17 +131,19 @@ export function markSentence(written: string, { heading, names, listing: given }
 }
 
 const JOINS = /[、,，/&和及与或至到~～–—<>≤≥=(（-]|\b(?:and|or|to|through|before|prior)\b/i
+const BEFORE_A_DENIAL = /[均都则并也]|全部|\b(?:is|are|and|or|later|above|earlier|versions?|releases?)\b/gi
 const NEW_SUBJECT = /其[他它余]|注意?[：:]|\b(?:other|note)\b/i
 
 /** In "< 3.2 4.0不受影响" two lines ran together, and the denial is only of the second. Gives the first's versions. */
-function listBeforeSeam(clause: string, tokens: Token[]): Token[] {
+function listBeforeSeam(clause: string, tokens: Token[], listing: Listing): Token[] {
   const denial = clause.search(DENIES)
   const before = tokens.filter(({ at }) => at < denial)
   const seam = before.findLastIndex((token, place) => {
     const next = before[place + 1]
     const gap = clause.slice(token.at + token.text.length, next?.at ?? denial)
     if (NEW_SUBJECT.test(gap)) return !/[、和及与或]|\band\b/.test(gap.replace(OWN_WORDS, ''))
-    if (!next || token.isMajor || headsNext(token, next)) return false
+    if (token.isMajor || headsNext(token, next)) return false
+    if (!next) return listing === 'affected' && /\p{L}{2}/u.test(gap.replace(LIST_WORDS, '').replace(BEFORE_A_DENIAL, ''))
     // After a range's end, a sign starts another range.
     const rest = gap.replace(OWN_WORDS, '')
     return !JOINS.test(token.end === 'below' || token.end === 'through' ? rest.replace(/[<>≤≥=]/g, '') : rest)

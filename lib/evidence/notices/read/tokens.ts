@@ -18,6 +18,7 @@ const NO_VERSION = new RegExp(
     String.raw`(?:https?|ftp|ldap|rmi)://[!-~]+|\bwww\.[!-~]+|[\w.+-]{1,64}@[\w-]+\.[a-z][\w.-]*`,
     String.raw`\b(?:CVE|XVE|QVD|CNN?VD|CWE|GHSA|KB|MS|S2)-?\d[\d-]*`,
     String.raw`\b\d{1,3}(?=[\d.]{0,8}\[\.\])(?:(?:\.|\[\.\])\d{1,3}){3}|\d{12,}`,
+    String.raw`(?<=[周月]报 ?[（(]?)20\d\d\.\d\d?\.\d\d? ?[-~至] ?(?:20\d\d\.)?\d\d?\.\d\d?`,
     String.raw`CVSS[ :：v]{0,3}[234]\.[01x](?:/[\w:/]+)?`,
     String.raw`\b(?:HTTP|TLS|SSL|OAuth|SAML|USB|Web|SOAP)[/ v]{0,2}\d\.\d(?![.\d])|User-Agent:.*|Mozilla/\d.*|xml version=\S+|\bq=0\.\d`,
     String.raw`\b(?:127\.0|192\.168|0\.0)\.\d+\.\d+|\b(?:\d{1,3}\.){3}\d{1,3}(?=:\d{2,5}\b|/)`,
