@@ -2,6 +2,7 @@ import { groupBy } from '@/lib/base/groups'
 import { isWindowsRelease } from '@/lib/evidence/matching/text/named-releases'
 import type { Passage } from '@/lib/evidence/model/passage'
 import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
+import { markCut } from './cuts'
 import { type Entry, listingOf, sentencesOf } from './entries'
 import type { Gathered, Statement } from './gather'
 import { markSentence } from './marks'
@@ -99,19 +100,6 @@ export function accountForVersions(lines: string[], entries: Entry[], flaws: Des
     en: `The notice has more than ${limit} version numbers.`,
     zh: `通知中的版本号超过 ${limit} 个。`,
   })
-}
-
-/** A line's end within the version that ends a range: after a dot or a dash, its first number, or before its update. */
-const CUT =
-  /(?<=(?:[<≤]=?|[低小早]于|\d ?[-~至到]) ?v?)(?:\d[\w.-]{0,20}[.-]\n\d+(?![\d.]* ?[、)）]|\d*\. ?\D)|\d{1,2}\n\d+\.\d|\d+\.\d+\n\d+(?:\.\d+){1,2}$|\d+\.\d+\.\d+\n\d+\.\d+$|\d+\.[\w.-]{0,20} ?\n(?:sp|su|u|update|patch|cu|hf|fp|p|r|-h|_) ?\d+(?![\w ]*[<≤]))/i
-
-/** Either half reads as a version, and neither is the one that was meant. */
-function markCut(line: string, next: string): NoticePassage[] {
-  const text = `${line.slice(-80)}\n${next.slice(0, 40)}`
-  const cut = CUT.exec(text)
-  if (!cut) return []
-  const mark = { at: cut.index, text: cut[0].replace('\n', ' '), sense: 'untold' as const }
-  return [{ text: text.replace('\n', ' '), marks: [mark], flaws: null }]
 }
 
 /** The cell before a cell, which may be its label. */

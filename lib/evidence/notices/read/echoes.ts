@@ -174,10 +174,9 @@ function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], title
   if (says(/排查|一并/) || hasVersions(flaw)) return false
   if (yearOf(main) - yearOf(flaw) > 1 || says(/^(?:今年)?\d{1,2}月[份底初]?，/)) return true
   if (says(new RegExp(`^${flaw.ids[0]?.value} ?[：:]`))) return false
-  const isBeside =
-    title.ids.length === 0 &&
-    flaw.statements.some(
+  const isBeside = flaw.statements.some(
       ({ text }) =>
+        (title.ids.length === 0 || /两个(?:高危|严重)漏洞/.test(text)) &&
         main.ids.some(({ value }) => text.includes(value)) && !/[结配]合|联合|组合|串联/.test(text),
     )
   if (isBeside || says(/\d\.[\dx].*影响|影响.*\d\.[\dx]/)) return false

@@ -47,6 +47,8 @@ const BEFORE_ITS_ID =
 const CELL =
   /(?<![不未])(漏洞名称|(?:漏洞编号)?(?:CVE|微步|CNN?VD)编号|漏洞编号|漏洞评估|披露时间|漏洞类型|危害评级|公开程度|威胁类型|利用情报|在野利用|(?:影响产品)?产品名称|不?受影响版本|影响范围|有无修复补丁)/g
 
+/** The two ends of a range as two items, each with its sign before the name. */
+const ENDS_APART = /^(?:- )?>(=?) ?([A-Z][A-Za-z ]{1,40}?) ?(v?\d[\w.-]*)\n(?:- )?<(=?) ?\2 ?(?=v?\d)/gm
 /** Run into the last affected range, this label would call it safe. */
 const SAFE_LABEL = /(?=[不未]受影响的?(?:版本|范围|产品)(?![，。]))(?<=\d\.[\dx][^\t\n，。；]{0,40})(?<![为是于的均属（(]|[于是为]以下)/g
 
@@ -54,6 +56,7 @@ const SAFE_LABEL = /(?=[不未]受影响的?(?:版本|范围|产品)(?![，。])
 export function splitLines(text: string): string[] {
   return text
     .replace(BEFORE_ITS_ID, '')
+    .replace(ENDS_APART, '$2 >$1 $3, <$4 ')
     .replace(SAFE_LABEL, '\n')
     .replace(/(?<=[<≤]=?)\n(?=v?\d+\.\d)/gi, ' ')
     .replace(TRANSLATED_HEADING, '\n$1：\n')
