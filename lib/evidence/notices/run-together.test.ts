@@ -15,6 +15,11 @@ describe('text that lost or gained a break clears no affected host', () => {
     ['a cut after a dot', 'Acme Gate < 3.\n1.6', '?3.1.4'],
     ['a cut in a number', 'Acme Gate < 3.1\n6.2', '?3.15.0'],
     ['a cut in a row', 'Acme Gate\t< 3.1.2\n0\t>= 3.1.20', '?3.1.9'],
+    ['two versions with nothing between them', 'Acme Gate 2.1.2-2.1.165.1.14', '?5.1.14'],
+    ['the next item’s number', '1. Acme Gate 5.1.142. Acme Gate 7.x', '?5.1.14'],
+    ['a version like a section’s number', 'Acme Gate 5.1.2-5.1.6\n2.1.14修复版本：7.0.1', '?2.1.14'],
+    ['the next sentence’s fix', 'Acme Gate < 2.4.1\nAcme Gate 5.1.14漏洞已修复', '?5.1.14'],
+    ['a cut after a bracket', 'Acme Gate 5.1.2-5.1.6\nAcme Gate [\n2.1.2, 2.1.16)', '+2.1.14'],
     ['a cut before a zero', 'Acme Gate <= 3.0\n07.2.1.5', '?3.007.1'],
     ['a cut before an update', 'Acme Gate <= 3.1.0\nSP4', '?3.1.0sp2'],
     ['the next label', 'Acme Gate < 2.4.1\n3.1.2 <= Acme Gate < 3.1.6不受影响版本\t4.0.1', '+3.1.4'],
@@ -85,7 +90,8 @@ describe('a product that only the list names', () => {
     ['Zorp Hub 2024 <= Update 3,Zorp Hub 2022 <= Update 9', 'Zorp Hub', '+2024u3 +2022u9 -2024u4'],
   ])('%j', (list, product, hosts) => expectHosts(listing(list), hosts, product))
 
-  test('用友’s releases', () => expectHosts('用友NC注入漏洞\n影响版本：NC63、NCC2111', '+2111', '用友NC Cloud'))
+  test('用友’s releases', () =>
+    expectHosts('用友NC注入漏洞\n影响版本：NC63、NCC2111', '+2111', '用友NC Cloud'))
 
   test('a branch under the heading for products', () =>
     expectHosts(`${TITLE}\n影响产品：\nAcme Gate 2.*\nAcme Gate 3.* <= 3.1.6`, '+2.4.0 -3.1.7'))

@@ -80,7 +80,7 @@ function parseLine(written: string): Line {
     .replace(/(?<!up )\bto and including\b/gi, 'through')
     .replace(/\bRELEASE\.(?=20\d\d-)/gi, '')
     // A model's series is no branch: "SMA 100系列 <= 10.2".
-    .replace(/(?<=[a-z] ?\d{3,4}) ?系列(?: ?\([^().]{1,80}\))?(?= ?(?:版本)? ?[<≤>≥])/gi, '')
+    .replace(/(?<=[a-z] ?\d{3,4}) ?系列(?: ?\([^().]{1,80}\))?(?: ?版本)?(?= ?[<≤>≥])/gi, '')
     .replace(/(?<=[至到~-] ?v?\d+(?:\.\d+){2,3}) ?系列/gi, '')
     // A note that repeats its version: 1.2以下版本（不含1.2）.
     .replace(/(\d[\w.-]*)([^()\d]{0,8})\((不?包?[含括]) ?v?\1(?:版本)?\)/gi, '$1($3)$2')

@@ -2,7 +2,7 @@ import { groupBy } from '@/lib/base/groups'
 import { isWindowsRelease } from '@/lib/evidence/matching/text/named-releases'
 import type { Passage } from '@/lib/evidence/model/passage'
 import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
-import { markCut } from './cuts'
+import { markBrokenVersions } from './cuts'
 import { type Entry, listingOf, sentencesOf } from './entries'
 import type { Gathered, Statement } from './gather'
 import { markSentence } from './marks'
@@ -88,7 +88,7 @@ export function accountForVersions(lines: string[], entries: Entry[], flaws: Des
     }),
   )
   passages.push(
-    ...lines.flatMap((line, index) => markCut(line, lines[index + 1] ?? '')),
+    ...markBrokenVersions(lines),
     ...flaws.flatMap(({ borrows }, flaw) =>
       borrows ? { text: BORROWS.en, marks: [], note: BORROWS, flaws: [flaw] } : [],
     ),

@@ -175,10 +175,11 @@ function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], title
   if (yearOf(main) - yearOf(flaw) > 1 || says(/^(?:今年)?\d{1,2}月[份底初]?，/)) return true
   if (says(new RegExp(`^${flaw.ids[0]?.value} ?[：:]`))) return false
   const isBeside = flaw.statements.some(
-      ({ text }) =>
-        (title.ids.length === 0 || /两个(?:高危|严重)漏洞/.test(text)) &&
-        main.ids.some(({ value }) => text.includes(value)) && !/[结配]合|联合|组合|串联/.test(text),
-    )
+    ({ text }) =>
+      (title.ids.length === 0 || /两个(?:高危|严重)漏洞/.test(text)) &&
+      main.ids.some(({ value }) => text.includes(value)) &&
+      !/[结配]合|联合|组合|串联/.test(text),
+  )
   if (isBeside || says(/\d\.[\dx].*影响|影响.*\d\.[\dx]/)) return false
   if (
     says(/(?:这些|上述|以上|两个)漏洞.{0,6}(?:修复|影响)/, [

@@ -67,7 +67,8 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
     const alone = describeWith(lists)
     const isBeside = lead && (isTogether || isNamedWith(flaw, lead))
     const beside = isBeside ? [...lead.statements, ...general].filter(isInList) : []
-    const reading = alone.versions.length > 0 ? alone : describeWith([...beside, ...findListBelow(flaw, wanted)])
+    const reading =
+      alone.versions.length > 0 ? alone : describeWith([...beside, ...findListBelow(flaw, wanted)])
     // With no range of its own it is at least in the same products, whatever part of them its sentence names.
     if (lead && reading.versions.length === 0)
       reading.products = distinct([

@@ -299,7 +299,12 @@ function record(
     completes(standing && flaw.standing ? mention : { ...mention, name: null }, flaw) &&
     sameName(flaw, mention)
   let flaw = byId ?? into ?? flaws.find(byName)
-  if (byId && into && byId !== into && completes({ ids: byId.ids.map(({ value }) => value), name: null, background }, into)) {
+  if (
+    byId &&
+    into &&
+    byId !== into &&
+    completes({ ids: byId.ids.map(({ value }) => value), name: null, background }, into)
+  ) {
     // The section's flaw proves to be one that an earlier sentence gave by id.
     into.ids.push(...byId.ids)
     into.listed ||= byId.listed

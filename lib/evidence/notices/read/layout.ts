@@ -50,7 +50,8 @@ const CELL =
 /** The two ends of a range as two items, each with its sign before the name. */
 const ENDS_APART = /^(?:- )?>(=?) ?([A-Z][A-Za-z ]{1,40}?) ?(v?\d[\w.-]*)\n(?:- )?<(=?) ?\2 ?(?=v?\d)/gm
 /** Run into the last affected range, this label would call it safe. */
-const SAFE_LABEL = /(?=[不未]受影响的?(?:版本|范围|产品)(?![，。]))(?<=\d\.[\dx][^\t\n，。；]{0,40})(?<![为是于的均属（(]|[于是为]以下)/g
+const SAFE_LABEL =
+  /(?=[不未]受影响的?(?:版本|范围|产品)(?![，。]))(?<=\d\.[\dx][^\t\n，。；]{0,40})(?<![为是于的均属（(]|[于是为]以下)/g
 
 /** The notice's lines, with a break put back before each label that was run into the text before it. */
 export function splitLines(text: string): string[] {

@@ -70,7 +70,7 @@ export function markSentence(written: string, { heading, names, listing: given }
     const tokens = findTokens(clause, names)
     if (isDenied && !isQualified && !CONDITION.test(clause) && !PLATFORM.test(clause)) {
       const undenied = listing === 'unaffected' ? [] : listBeforeSeam(clause, tokens, listing)
-      return undenied.map(({ at, text, end }) => ({ at: start + at, text, sense: end ?? 'at' }))
+      return undenied.map(({ at, text }) => ({ at: start + at, text, sense: 'untold' }))
     }
 
     if (tokens.length === 0) {
@@ -100,7 +100,9 @@ export function markSentence(written: string, { heading, names, listing: given }
       if (end === 'below' || end === 'through') return end
       if (isOfTool) return null
       if (token.isMajor && !end) return isAffirmed || isDoubted ? 'named' : null
-      if (PATCHED.test(before)) return 'at'
+      // The sentence after a list of affected versions may have run into its last.
+      if (PATCHED.test(before) || (listing === 'affected' && /^ ?(?:[该此]?漏洞|目前|官方|厂商)/.test(after)))
+        return 'at'
       const isFix = FIX_AFTER.test(before) || FIX_BEFORE.test(after) || listing === 'fixed'
       if (isFix && !isDoubted && !AS_WELL.test(after)) return 'fixed'
       if (!isAffirmed && !isDoubted) return 'named'
@@ -143,7 +145,10 @@ function listBeforeSeam(clause: string, tokens: Token[], listing: Listing): Toke
     const gap = clause.slice(token.at + token.text.length, next?.at ?? denial)
     if (NEW_SUBJECT.test(gap)) return !/[、和及与或]|\band\b/.test(gap.replace(OWN_WORDS, ''))
     if (token.isMajor || headsNext(token, next)) return false
-    if (!next) return listing === 'affected' && /\p{L}{2}/u.test(gap.replace(LIST_WORDS, '').replace(BEFORE_A_DENIAL, ''))
+    if (!next)
+      return (
+        listing === 'affected' && /\p{L}{2}/u.test(gap.replace(LIST_WORDS, '').replace(BEFORE_A_DENIAL, ''))
+      )
     // After a range's end, a sign starts another range.
     const rest = gap.replace(OWN_WORDS, '')
     return !JOINS.test(token.end === 'below' || token.end === 'through' ? rest.replace(/[<>≤≥=]/g, '') : rest)
