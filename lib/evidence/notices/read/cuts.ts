@@ -18,7 +18,7 @@ const CUT = new RegExp(
     // Within the first number: 1|0.2
     String.raw`${RANGE_END}\d{1,3}\n\d+\.\d`,
     // Within a later one, where the rest has its line to itself: 3.6|8.1
-    String.raw`${RANGE_END}(?:\d+\.\d+\n\d+(?:\.\d+){1,2}|\d+\.\d+\.\d+\n\d+\.\d+)$`,
+    String.raw`${RANGE_END}(?:\d+\.[1-9]\d*\n\d+(?:\.\d+){1,2}|\d+\.\d+\.[1-9]\d*\n\d+\.\d+)$`,
     // Before its last digit, where the row goes on: 1.4.2|0
     String.raw`${RANGE_END}\d+\.[\d.]{1,20}\n\d{1,2}(?=\t ?[<>≤≥\d]| [A-Za-z\d]| ?(?:[,，<>≤≥]|[（(]不?包?含|及以))`,
     // Before an update: 8.0|U3
