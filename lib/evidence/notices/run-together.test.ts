@@ -20,6 +20,8 @@ describe('text that lost or gained a break clears no affected host', () => {
     ['a version like a section’s number', 'Acme Gate 5.1.2-5.1.6\n2.1.14修复版本：7.0.1', '?2.1.14'],
     ['the next sentence’s fix', 'Acme Gate < 2.4.1\nAcme Gate 5.1.14漏洞已修复', '?5.1.14'],
     ['a cut after a bracket', 'Acme Gate 5.1.2-5.1.6\nAcme Gate [\n2.1.2, 2.1.16)', '+2.1.14'],
+    ['a cut before a range’s dash', 'Acme Gate < 2.4.1\nAcme Gate 5.1.2\n- 5.1.16', '?5.1.14'],
+    ['a cut before an edition', 'Acme Gate < 8.1\n2（企业版）', '?8.11'],
     ['a cut before a zero', 'Acme Gate <= 3.0\n07.2.1.5', '?3.007.1'],
     ['a cut before an update', 'Acme Gate <= 3.1.0\nSP4', '?3.1.0sp2'],
     ['the next label', 'Acme Gate < 2.4.1\n3.1.2 <= Acme Gate < 3.1.6不受影响版本\t4.0.1', '+3.1.4'],

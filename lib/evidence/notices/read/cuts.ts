@@ -8,7 +8,7 @@ import { maskNonVersions } from './tokens'
 
 const RANGE_END = String.raw`(?<=(?:[<≤]=?|[低小早]于|\d ?[-~至到]) ?v?)`
 /** A number that starts a line, and is not that of an item. */
-const REST = String.raw`\d+(?![\d.]* ?[、)）]|\d*\.(?: ?\D|$))`
+const REST = String.raw`\d+(?![\d.]* ?[、)）]|\d*\.(?!x\b)(?: ?\D|$))`
 const CUT = new RegExp(
   [
     // After a dot or a dash: 5.|0.5
@@ -18,9 +18,11 @@ const CUT = new RegExp(
     // Within the first number: 1|0.2
     String.raw`${RANGE_END}\d{1,3}\n\d+\.\d`,
     // Within a later one, where the rest has its line to itself: 3.6|8.1
-    String.raw`${RANGE_END}(?:\d+\.[1-9]\d*\n\d+(?:\.\d+){1,2}|\d+\.\d+\.[1-9]\d*\n\d+\.\d+)$`,
+    String.raw`${RANGE_END}(?:\d+\.[1-9]\d*\n\d+(?:\.\d+){1,2}|\d+\.\d+\.[1-9]\d*\n\d+\.\d+)\s*$`,
     // Before its last digit, where the row goes on: 1.4.2|0
-    String.raw`${RANGE_END}\d+\.[\d.]{1,20}\n\d{1,2}(?=\t ?[<>≤≥\d]| [A-Za-z\d]| ?(?:[,，<>≤≥]|[（(]不?包?含|及以))`,
+    String.raw`${RANGE_END}\d+\.[\d.]{1,20}\n\d{1,2}(?=\t ?[<>≤≥\d]| [A-Za-z\d]| ?(?:[,，<>≤≥]|[（(]|及以))`,
+    // Before a range's dash, which then passes for a bullet: 5.1.2|- 5.1.16
+    String.raw`(?<=^[^-].*)\d\.\d+\n- v?\d+\.[\d.]+$`,
     // Before an update: 8.0|U3
     String.raw`${RANGE_END}\d[\w.-]{0,20}\n(?:sp|su|u|update|patch|cu|hf|fp|p|r|-h|_) ?\d+(?![\w ]*[<≤])`,
   ].join('|'),

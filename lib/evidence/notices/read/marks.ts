@@ -145,6 +145,7 @@ function listBeforeSeam(clause: string, tokens: Token[], listing: Listing): Toke
     const gap = clause.slice(token.at + token.text.length, next?.at ?? denial)
     if (NEW_SUBJECT.test(gap)) return !/[、和及与或]|\band\b/.test(gap.replace(OWN_WORDS, ''))
     if (token.isMajor || headsNext(token, next)) return false
+    if (!next && token.end === 'below' && /^ ?[A-Z][a-z]{2}/.test(gap)) return true
     if (!next)
       return (
         listing === 'affected' && /\p{L}{2}/u.test(gap.replace(LIST_WORDS, '').replace(BEFORE_A_DENIAL, ''))
