@@ -30,6 +30,7 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
   const isRoundUp = all.filter((flaw) => flaw.standing === 'section' && hasVersions(flaw)).length > 2
   const isFirm = (flaw: Gathered): boolean =>
     flaw.ids.length > 0 ||
+    flaw.isFurther === true ||
     (flaw.standing === 'section' &&
       (!SEVERAL.test(flaw.name?.text ?? '') || (isRoundUp && hasVersions(flaw))))
   let kept = all.filter((flaw) => !flaw.background && isFirm(flaw))
@@ -108,7 +109,7 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
 /** `flaw` is `other` again: with no id, with an id of another kind, or with a slip in its id. */
 function repeats(flaw: Gathered, other: Gathered, firm: Gathered[], title: Title, isOfOne: boolean): boolean {
   const [id, theirs] = [flaw.ids[0]?.value, other.ids[0]?.value]
-  if (!theirs) return false
+  if (!theirs || flaw.isFurther) return false
   const isOnlyPair = firm.length === 2 && isOfOne
   if (!id)
     return (
@@ -173,12 +174,12 @@ function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], title
   if (says(/排查|一并/) || hasVersions(flaw)) return false
   if (yearOf(main) - yearOf(flaw) > 1 || says(/^(?:今年)?\d{1,2}月[份底初]?，/)) return true
   if (says(new RegExp(`^${flaw.ids[0]?.value} ?[：:]`))) return false
-  const isBeside =
-    title.ids.length === 0 &&
-    flaw.statements.some(
-      ({ text }) =>
-        main.ids.some(({ value }) => text.includes(value)) && !/[结配]合|联合|组合|串联/.test(text),
-    )
+  const isBeside = flaw.statements.some(
+    ({ text }) =>
+      (title.ids.length === 0 || /两个(?:高危|严重)漏洞/.test(text)) &&
+      main.ids.some(({ value }) => text.includes(value)) &&
+      !/[结配]合|联合|组合|串联/.test(text),
+  )
   if (isBeside || says(/\d\.[\dx].*影响|影响.*\d\.[\dx]/)) return false
   if (
     says(/(?:这些|上述|以上|两个)漏洞.{0,6}(?:修复|影响)/, [

@@ -191,7 +191,7 @@ function withoutGroupLabel(cells: string[]): string[] {
 export function listingOf({ field, heading, text }: Entry): Listing {
   if (field === 'safe') return /[不未]受|not affected|unaffected/i.test(heading) ? 'unaffected' : 'fixed'
   if (field === 'fix' && /^[\w .:/*-]*(>=?|≥) ?v?\d[!-~]*$/i.test(text)) return 'fixed'
-  const isRange = field === 'product' && /\d\.[\dx]|[<≤]|版本/.test(text) && !/是|，|。/.test(text)
+  const isRange = field === 'product' && /\d\.[\dx*]|[<≤]|版本/.test(text) && !/是|，|。/.test(text)
   return field === 'versions' || isRange ? 'affected' : null
 }
 
@@ -209,7 +209,7 @@ function leadIn(text: string): { field: Field; value: string } | null {
     return { field: 'safe', value: '' }
   const introduces =
     /^(?:[^。\d]|(?<=[A-Za-z-])\d|\d(?=[A-Za-z-])){0,120}[：:]$|^[^。\d]{0,20}(以下|下列|如下)版本[^。\d]{0,20}。$/.test(
-      text,
+      text.replace(/^CVE-[\d-]+(?= ?漏洞)/, ''),
     )
   if (
     /(升级|更新)[至到](?:[^。\d，,]{0,40}[：:]$|(?:以下|如下|下列)\D*$)/.test(text) &&
