@@ -14,6 +14,7 @@ describe('text that lost or gained a break clears no affected host', () => {
     ['a name cut in two', 'Acme Gate < 2.4.1\nAcme Ga\nte < 3.1.6', '?3.1.4'],
     ['a cut after a dot', 'Acme Gate < 3.\n1.6', '?3.1.4'],
     ['a cut in a number', 'Acme Gate < 3.1\n6.2', '?3.15.0'],
+    ['a cut before the last digit', 'Acme Gate <= v8.1\n1', '?8.11'],
     ['a cut in a row', 'Acme Gate\t< 3.1.2\n0\t>= 3.1.20', '?3.1.9'],
     ['two versions with nothing between them', 'Acme Gate 2.1.2-2.1.165.1.14', '?5.1.14'],
     ['the next item’s number', '1. Acme Gate 5.1.142. Acme Gate 7.x', '?5.1.14'],
@@ -29,6 +30,9 @@ describe('text that lost or gained a break clears no affected host', () => {
     ['a denial of the rest', 'Acme Gate < 2.4.1\nAcme Gate 3.1.2-3.1.6其他版本不受影响', '?3.1.4'],
     ['a denial of the next version', 'Acme Gate < 2.4.1\nAcme Gate 3.1.2-3.1.6 4.0.1不受影响', '?3.1.4'],
   ])('%s', (_, list, hosts) => expectHosts(listing(list), hosts))
+
+  test('a section’s number on a line of its own is no digit of a version', () =>
+    expectHosts(listing('Acme Gate < 2.4.1\n2\n处置建议\n3\n参考链接'), '-2.4.12'))
 
   test('a denial on a line of its own still clears', () =>
     expectHosts(listing('Acme Gate < 2.4.1\nAcme Gate 3.1.2、3.1.6均不受影响'), '-3.1.2'))

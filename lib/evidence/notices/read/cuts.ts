@@ -29,12 +29,17 @@ const CUT = new RegExp(
   'iu',
 )
 
+/** Before its last digits, which have their line to themselves: 8.1|1 */
+const LAST_DIGITS = new RegExp(String.raw`${RANGE_END}\d+\.[\d.]{1,20}\n([1-9]?\d)\s*$`, 'iu')
+
 /** Two versions of three numbers each, with nothing between them: 5.1.16|12.1.4 */
 const FUSED = /(?<![\w.])v?\d+\.\d{1,2}\.[1-9]\d{1,3}\.\d{1,2}\.(?:\d+|x)/i
 
 /** The versions that a break in the wrong place, or the lack of one, leaves in doubt. They clear nobody. */
 export function markBrokenVersions(lines: string[]): NoticePassage[] {
   const sections = groupBy(lines, (line) => /^\d+\.\d+/.exec(line)?.[0] ?? '')
+  const alone = new Set(lines.filter((line) => /^\d{1,2}$/.test(line)).map(Number))
+  const numbersSection = (line: string): boolean => alone.has(Number(line) - 1) || alone.has(Number(line) + 1)
   return lines.flatMap((line, index) => {
     if (!/\d/.test(line)) return []
     const next = lines[index + 1] ?? ''
@@ -42,6 +47,7 @@ export function markBrokenVersions(lines: string[]): NoticePassage[] {
     const parted = partGlued(line).replaceAll('\n', ' ')
     return [
       ...mark(end, CUT.exec(end), 'untold'),
+      ...mark(end, numbersSection(next) ? null : LAST_DIGITS.exec(end), 'untold'),
       ...mark(parted, FUSED.exec(maskNonVersions(parted)), 'untold'),
       ...mark(line, findNextNumber(line, next), 'untold'),
       ...mark(next, findFalseNumber(line, next, sections), 'at'),
