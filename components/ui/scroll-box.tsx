@@ -6,7 +6,8 @@ import { cn } from './cn'
 /** Scrolls what does not fit. Only then is it a tab stop, so that the arrow keys can scroll it in any browser. */
 export function ScrollBox({ className, children }: { className?: string; children: ReactNode }): ReactNode {
   const ref = useRef<HTMLDivElement>(null)
-  const [overflows, setOverflows] = useState(false)
+  // Until it has been measured, it may overflow.
+  const [overflows, setOverflows] = useState(true)
   // After every render, since new content can overflow a box whose own size stays the same.
   useEffect(() => {
     const box = ref.current
