@@ -36,9 +36,9 @@ test('the tutorial goes as it is written', async ({ browser }, { outputDir }) =>
     for (const [, host, status = ''] of rows)
       await expect(page.getByRole('row').filter({ hasText: host })).toContainText(status)
     await expect(page.getByText('mail-01')).toHaveCount(0)
-    await expect(card(page, 'Verdict so far')).toContainText('High risk (provisional)')
 
     await page.getByRole('link', { name: /^Questions/ }).click()
+    await expect(card(page, 'Verdict so far')).toContainText('High risk (provisional)')
     await answer(page, PROMPTS.asset, 'Yes')
     await answer(page, PROMPTS.exposure, 'No')
     await answer(page, PROMPTS.traces, 'No', { 'What was examined': find(/type `(.+?)`/) })
