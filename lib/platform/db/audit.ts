@@ -33,12 +33,11 @@ export async function auditEach(
   acts: { subjectId: string; detail?: unknown }[],
 ): Promise<void> {
   if (acts.length === 0) return
-  const data = acts.map(({ subjectId, detail }) => ({
-    actorId: author.id,
-    actorName: author.name,
-    action,
-    subjectId,
-    detailJson: detail === undefined ? null : stringifyWithoutSecrets(detail),
-  }))
-  await tx.auditEvent.createMany({ data })
+  const subjectIds = acts.map(({ subjectId }) => subjectId)
+  const details = acts.map(({ detail }) => (detail === undefined ? '' : stringifyWithoutSecrets(detail)))
+  // Prisma compiles a statement anew for each length of list, which takes longer than to run it.
+  await tx.$executeRaw`
+    INSERT INTO "AuditEvent" (at, "actorId", "actorName", action, "subjectId", "detailJson")
+    SELECT ${new Date().toISOString()}::text::timestamptz, ${author.id}::text, ${author.name}::text, ${action}::text, subject, nullif(detail, '')
+    FROM unnest(${subjectIds}::text[], ${details}::text[]) WITH ORDINALITY AS act(subject, detail, place) ORDER BY place`
 }

@@ -72,22 +72,37 @@ export function worstVerdict(verdicts: Verdict[]): Omit<Verdict, 'unconfirmed' |
 
 function assessAlone(triage: TriageCase, unit: UnitName | null = null): Assessment {
   const { facts, conflicts } = resolveFacts(triage)
-  const outcomes = outcomesOf(facts)
-  const decisiveFacts = unknownNames(facts).filter((name) => outcomes.some((each) => turnsOn(name, each)))
+  const { decisiveFacts, ...levels } = rate(facts)
   const unconfirmed = triage.questions.filter((question) => isUnconfirmed(question, triage, facts))
   const decisive = unconfirmed.filter(({ topic }) => topic && decisiveFacts.includes(FACT_OF_TOPIC[topic]))
   return {
     facts,
     conflicts: conflicts.map((conflict) => ({ ...conflict, unit })),
-    decisiveFacts,
+    decisiveFacts: [...decisiveFacts],
     verdict: {
       status: statusOf(facts),
-      ...levelRange(facts),
+      ...levels,
       incident: facts.compromised === 'yes',
       unconfirmed: nodeIds(unconfirmed),
       decisive: nodeIds(decisive),
     },
   }
+}
+
+type Rating = Pick<Verdict, 'level' | 'bestCase'> & Pick<Assessment, 'decisiveFacts'>
+
+/** Facts have few combinations, and hundreds of units share the costliest: everything unknown. */
+const ratings = new Map<string, Rating>()
+
+function rate(facts: Facts): Rating {
+  const key = JSON.stringify(facts)
+  const known = ratings.get(key)
+  if (known) return known
+  const outcomes = outcomesOf(facts)
+  const decisiveFacts = unknownNames(facts).filter((name) => outcomes.some((each) => turnsOn(name, each)))
+  const rating = { ...levelRange(facts), decisiveFacts }
+  ratings.set(key, rating)
+  return rating
 }
 
 function nodeIds(questions: FindingQuestion[]): string[] {
