@@ -29,7 +29,7 @@ export const waitQuery = z.object({
 })
 
 /** A run of 500 units is long to read, and many of them may answer at once. */
-const getSharedRun = shareReads('run', getRun)
+const getSharedRun = shareReads(getRun)
 
 /** The run as the caller may read it, after `?wait=SECONDS`. */
 export async function runAfterWait(

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises'
+
 // On the global object because the web and worker bundles share one process.
 const shared = globalThis as { paichaTurns?: Map<string, Promise<unknown>> }
 
@@ -18,22 +20,21 @@ export async function inTurn<Result>(key: string, work: () => Promise<Result>): 
 }
 
 /**
- * For a costly read that many may ask for at once. Callers who come while it is under way share the next one,
- * so each gets what was read after they asked. They must not change it.
+ * For a costly read that many may ask for at once. It takes its turn after the work on that key, and callers
+ * who come meanwhile share it, so each gets what was read after they asked. They must not change it.
  */
-export function shareReads<Result>(
-  name: string,
-  read: (key: string) => Promise<Result>,
-): (key: string) => Promise<Result> {
+export function shareReads<Result>(read: (key: string) => Promise<Result>): (key: string) => Promise<Result> {
   const next = new Map<string, Promise<Result>>()
-  return (key) => {
+  return async (key) => {
     const result =
       next.get(key) ??
-      inTurn(`${name} ${key}`, () => {
+      inTurn(key, () => {
         next.delete(key)
         return read(key)
       })
     next.set(key, result)
-    return result
+    const value = await result
+    // Each goes on to write it out, so other requests are let in between them.
+    return inTurn('shared read', () => setImmediate(value))
   }
 }
