@@ -198,7 +198,12 @@ async function checkStory(id, model, seen) {
   expect(renderCard(triage)).toContain(label(status))
   expect((await listRuns()).items.find((each) => each.id === id).verdict).toEqual(run.verdict)
   expect(/(confirmed|are) not affected/.test(opening)).toBe(status === 'not_affected')
-  expect(opening.includes('all affected hosts are fixed')).toBe(status === 'fixed')
+  // Fixed hosts are counted beside whatever is still open, so only those words alone say that all is fixed.
+  const saysFixed = /affected, (all )?fixed|all are fixed/.test(opening)
+  const saysMore =
+    /further|unknown|not (yet|been)|had not|no unit|in part|provisionally|conflict|contradict/.test(opening)
+  if (status === 'fixed') expect(saysFixed, opening).toBe(true)
+  else expect(saysFixed && !saysMore, opening).toBe(false)
   // A nil report names no level.
   expect(/risk level is (?:provisionally )?(\w+)/.exec(opening)?.[1] ?? 'none').toBe(level)
   const conflicts = run.warnings.filter(({ code }) => code === 'conflict').map(({ message }) => message)
