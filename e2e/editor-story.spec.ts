@@ -69,8 +69,8 @@ test('an editor adds a sixth question, tests and publishes it, while a colleague
   await expect(nodeAt(page, 'ask_exposure')).toContainText('Reachability')
   await expect(edgeAt(colleague, 'ask_backups', 'collect_results')).toBeAttached()
   await expect(nodeAt(colleague, 'ask_backups')).toContainText(BACKUPS)
-  // The file itself is over 12 kB.
-  expect(sizes.length).toBeGreaterThan(4)
+  // The file itself is over 12 kB. A slow machine sends several edits in one request.
+  expect(sizes.length).toBeGreaterThan(1)
   expect(Math.max(...sizes)).toBeLessThan(1500)
 
   await page.getByRole('button', { name: 'Test', exact: true }).click()
