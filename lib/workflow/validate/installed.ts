@@ -45,6 +45,7 @@ function checkTools(node: WorkflowNode, tools: Set<string>, context: Context): P
     ]
   }
   const called = codeOf(node)?.tools.filter((call) => !tools.has(call.name)) ?? []
+  if (called.length === 0) return []
   const once = new Map(called.toReversed().map((call) => [call.name, call.offset]))
   return [...once].map(([tool, offset]) =>
     absent(tool, { field: 'code', line: lineAt(node.code as string, offset) }),
@@ -100,6 +101,7 @@ function checkPassed(node: WorkflowNode, setup: Setup): Problem[] {
 
 function checkSecrets(node: WorkflowNode, { secrets }: Setup): Problem[] {
   const absent = secrets ? secretsOf(node).filter(({ name }) => !secrets.includes(name)) : []
+  if (absent.length === 0) return []
   return [...new Map(absent.map(({ name, field }) => [name, field]))].map(([name, field]) => {
     const message = {
       en: `“${node.id}” uses the secret “${name}”, which is not set up here.`,

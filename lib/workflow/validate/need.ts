@@ -70,9 +70,7 @@ function newNeed(reader: Vertex, read: Read, origins: Origins, indirect: boolean
 /** A tool takes from the payload the required arguments that its node does not give. */
 function argumentsWanted({ node }: Vertex, { setup }: Context): string[] {
   const tool = typeOf(node) === 'tool' ? setup?.tools.find(({ name }) => name === node.tool_name) : undefined
+  if (!tool) return []
   const given = Object.assign({}, ...[node.tool_args, node.args].filter(isObject))
-  return (
-    tool?.args.filter(({ key, required }) => required && !Object.hasOwn(given, key)).map(({ key }) => key) ??
-    []
-  )
+  return tool.args.filter(({ key, required }) => required && !Object.hasOwn(given, key)).map(({ key }) => key)
 }

@@ -22,14 +22,29 @@ function rounded(paths: string[], nodeId?: string): Problem[] {
 }
 
 function roundedPaths(root: object): string[] {
+  if (!holdsRounded(root)) return []
   const found: string[] = []
   const holders: [string, object][] = [['', root]]
   for (const [prefix, holder] of holders) {
     for (const [key, value] of Object.entries(holder)) {
       if (typeof value === 'object' && value !== null) holders.push([`${prefix}${key}.`, value])
-      else if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
-        found.push(prefix + key)
+      else if (isRounded(value)) found.push(prefix + key)
     }
   }
   return found
+}
+
+/** Few workflows have one, and naming every path costs more than the search. */
+function holdsRounded(root: object): boolean {
+  const values: unknown[] = [root]
+  for (const value of values) {
+    if (isRounded(value)) return true
+    if (typeof value === 'object' && value !== null)
+      for (const each of Object.values(value)) values.push(each)
+  }
+  return false
+}
+
+function isRounded(value: unknown): boolean {
+  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER
 }

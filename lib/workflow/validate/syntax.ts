@@ -1,17 +1,16 @@
 import type { Phrase } from '@/lib/base/language'
+import { cachedByNode } from '../analysis/node-cache'
 import { codeOf, hasUnfilledBody, languageOf, templatesOf } from '../analysis/node-texts'
 import type { WorkflowNode } from '../definition'
 import { readTemplate } from '../template/read-template'
 import { lineAt } from '../template/source-text'
 import { error, fixWith, type Problem, warning } from './problem'
 
-export function checkSyntax(node: WorkflowNode): Problem[] {
-  return [
-    ...checkCode(node),
-    ...checkLiteralBody(node),
-    ...templatesOf(node).flatMap(({ text, field }) => checkTemplate(node.id, field, text)),
-  ]
-}
+export const checkSyntax = cachedByNode((node): Problem[] => [
+  ...checkCode(node),
+  ...checkLiteralBody(node),
+  ...templatesOf(node).flatMap(({ text, field }) => checkTemplate(node.id, field, text)),
+])
 
 function checkLiteralBody(node: WorkflowNode): Problem[] {
   const { id } = node
