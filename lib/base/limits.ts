@@ -29,6 +29,8 @@ export const LIMITS = {
   hostsPerTriage: 20_000,
   pastedHostLines: 100_000,
   pastedPackages: 20_000,
+  /** That a search keeps. It counts every hit. */
+  searchRows: 1_000,
   units: 500,
   /** Of a regulator's table to fill. */
   tableBytes: 5 * MB,

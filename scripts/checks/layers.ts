@@ -27,6 +27,7 @@ const PURE_FOLDERS = [
   'lib/triage/rules',
   'lib/evidence/matching',
   'lib/evidence/model',
+  'lib/evidence/searches',
   'lib/workflow',
   'lib/base',
 ]

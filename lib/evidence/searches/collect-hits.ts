@@ -1,0 +1,84 @@
+import { LIMITS } from '@/lib/base/limits'
+import { wallClock } from '@/lib/base/time'
+import type { Found, Hit, Tally } from './model'
+
+/** Past this many, a day's further sources and hosts share one row. */
+const TALLY_ROWS = 300
+/** Of a text in a kept row. A longer one ends in an ellipsis. */
+const CELL_CHARACTERS = 2_000
+/** Every time zone's days begin on a quarter of an hour. */
+const QUARTER_MS = 900_000
+
+/** Counts every hit that it is given, and keeps the first rows, with those marked successful before others. */
+export class HitCollector {
+  private readonly succeeded: Hit[] = []
+  private readonly others: Hit[] = []
+  private readonly tally = new Map<string, Tally>()
+  private readonly sources = new Set<string>()
+  private readonly days = new Map<number, string>()
+  private readonly timeZone: string
+  private total = 0
+
+  constructor(timeZone: string) {
+    this.timeZone = timeZone
+  }
+
+  add(hit: Hit): void {
+    this.total++
+    const kept = hit.succeeded ? this.succeeded : this.others
+    if (kept.length < LIMITS.searchRows) kept.push(shorten(hit))
+    if (hit.source !== null && !this.sources.has(hit.source)) this.sources.add(detach(hit.source))
+    const row = this.rowFor(hit)
+    row.count++
+    if (hit.succeeded) row.succeeded++
+  }
+
+  /** A device that counted more hits than were read gives its own `total`. */
+  result(total = this.total): Found {
+    const hits = [...this.succeeded, ...this.others].slice(0, LIMITS.searchRows)
+    return {
+      hits: hits.sort((a, b) => (a.at ?? '').localeCompare(b.at ?? '')),
+      total: Math.max(total, this.total),
+      sources: this.sources.size,
+      tally: [...this.tally.values()].sort((a, b) => (a.day ?? '').localeCompare(b.day ?? '')),
+    }
+  }
+
+  private rowFor({ at, source, host, target, succeeded }: Hit): Tally {
+    const [day, where] = [at === null ? null : this.dayOf(at), host ?? target]
+    const key = JSON.stringify([day, source, where])
+    // A success keeps its source and host long after the rows have run out for attempts.
+    const fits = this.tally.has(key) || this.tally.size < TALLY_ROWS * (succeeded ? 2 : 1)
+    const placed = fits ? key : String(day)
+    let row = this.tally.get(placed)
+    if (!row) {
+      const names = fits
+        ? { source: cut(source), host: cut(where) }
+        : { source: null, host: null, rest: true }
+      row = { day, ...names, count: 0, succeeded: 0 }
+      this.tally.set(placed, row)
+    }
+    return row
+  }
+
+  private dayOf(at: string): string {
+    const quarter = Math.floor(Date.parse(at) / QUARTER_MS)
+    const day = this.days.get(quarter) ?? wallClock(new Date(at), this.timeZone).slice(0, 10)
+    this.days.set(quarter, day)
+    return day
+  }
+}
+
+function shorten(hit: Hit): Hit {
+  const [source, target, request] = [cut(hit.source), cut(hit.target), cut(hit.request)]
+  return { ...hit, source, target, request, rule: cut(hit.rule) ?? '' }
+}
+
+function cut(text: string | null): string | null {
+  return text && detach(text.length > CELL_CHARACTERS ? `${text.slice(0, CELL_CHARACTERS)}…` : text)
+}
+
+/** A slice of a string keeps the whole alive, and here the whole is a chunk of a very large file. */
+function detach(text: string): string {
+  return structuredClone(text)
+}

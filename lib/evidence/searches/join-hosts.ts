@@ -1,0 +1,34 @@
+import type { SearchHost } from './model'
+
+/** An address or a name as it is compared: without case, port, brackets or the form that maps IPv4 into IPv6. */
+function keyOf(text: string): string {
+  const plain = text.trim().toLowerCase()
+  const bare = /^\[(.+)\](?::\d+)?$/.exec(plain)?.[1] ?? plain.replace(/^([^:]+):\d+$/, '$1')
+  const key = bare.replace(/^::ffff:(?=\d+\.)/, '').replace(/\.$/, '')
+  return key.includes(':') && URL.canParse(`http://[${key}]`) ? new URL(`http://[${key}]`).hostname : key
+}
+
+/** A ledger's cell may hold several addresses. */
+export function splitAddresses(cell: string | null): string[] {
+  return (cell ?? '').split(/[\s,;|，；、]+/).filter(Boolean)
+}
+
+/**
+ * Returns a function that names the host which a record's targets stand for, by address or by name. It
+ * tries them in order, and a target that several hosts share settles nothing.
+ */
+export function createHostJoiner(
+  hosts: SearchHost[],
+): (...targets: (string | null | undefined)[]) => string | null {
+  const names = new Map<string, string | null>()
+  for (const { name, addresses } of hosts)
+    for (const key of [name, ...addresses].map(keyOf))
+      names.set(key, names.has(key) && names.get(key) !== name ? null : name)
+  return (...targets) => {
+    for (const target of targets) {
+      const name = target ? names.get(keyOf(target)) : null
+      if (name) return name
+    }
+    return null
+  }
+}
