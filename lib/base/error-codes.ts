@@ -21,7 +21,7 @@ export const ERRORS = {
     'path-not-found', 'proposal-not-found', 'question-not-found', 'reference-not-found', 'report-not-found',
     'resource-not-found', 'revision-not-found', 'route-not-found', 'rules-not-found', 'run-not-found',
     'secret-not-found', 'skill-not-found', 'sources-unavailable', 'statement-not-found', 'step-not-found', 'table-not-found',
-    'template-not-found',
+    'search-not-found', 'template-not-found',
     'tool-not-found', 'trigger-not-found', 'unit-not-found', 'unit-not-in-triage', 'unknown-tool',
     'user-not-found', 'vulnerability-not-found', 'workflow-not-found',
   ] },

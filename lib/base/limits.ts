@@ -31,6 +31,7 @@ export const LIMITS = {
   pastedPackages: 20_000,
   /** That a search keeps. It counts every hit. */
   searchRows: 1_000,
+  searchesPerPart: 200,
   units: 500,
   /** Of a regulator's table to fill. */
   tableBytes: 5 * MB,

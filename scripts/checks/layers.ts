@@ -78,6 +78,7 @@ function writeOf(table: string): RegExp {
 export const ROW_OWNERS = [
   { rows: 'questions', folder: 'lib/engine/questions/', write: writeOf('Question') },
   { rows: 'editions', folder: 'lib/report/editions/', write: writeOf('Edition') },
+  { rows: 'searches', folder: 'lib/triage/searches/', write: writeOf('Search') },
   // They are a column of Triage and of TriageUnit. Selecting it is no write.
   { rows: 'host rows', folder: 'lib/triage/cases/', write: /\bhostsJson(: (?!true)|,| })|"hostsJson"\s*=/ },
 ]

@@ -24,6 +24,10 @@ export const typedFactsSchema = z.object({
   score: z.number().nullable(),
   /** The analyst knows that the flaw is being exploited. False only means that they did not say so. */
   exploited: z.boolean(),
+  /** `YYYY-MM-DD`: the earliest exploitation that they know of. */
+  exploitedSince: z.string().nullish(),
+  /** `YYYY-MM-DD`: the date of the notice that told of the flaw. */
+  noticedOn: z.string().nullish(),
   indicators: z.string().nullable(),
   fix: z.string().nullable(),
 })

@@ -2,12 +2,15 @@ import { z } from 'zod'
 import { jsonObjectSchema } from '@/lib/base/schemas'
 import { typedFactsSchema } from '@/lib/evidence/model/typed-facts'
 import { intelligenceSchema } from '@/lib/evidence/model/vulnerability'
+import { hitsSchema } from '@/lib/evidence/searches/model'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 import {
   comparisonSchema,
   hostSchema,
   modelSummarySchema,
   noticeSchema,
+  type PinnedSearch,
+  pinnedSearchSchema,
   removedUnitSchema,
 } from '@/lib/triage/rules/case'
 
@@ -18,6 +21,22 @@ export const storedTriage = {
   hosts: jsonColumn('Triage.hostsJson', z.array(hostSchema)),
   comparison: jsonColumn('Triage.comparisonJson', comparisonSchema),
   modelSummary: jsonColumn('Triage.modelSummaryJson', modelSummarySchema),
+}
+
+export const storedSearch = {
+  summary: jsonColumn('Search.summaryJson', pinnedSearchSchema),
+  hits: jsonColumn('Search.hitsJson', hitsSchema),
+}
+
+/** One part's, oldest first, as the member of a case. A part with none has no such member. */
+export function readSearches(
+  rows: { unitId: string | null; summaryJson: string }[],
+  unitId: string | null,
+): { searches?: PinnedSearch[] } {
+  const searches = rows
+    .filter((row) => row.unitId === unitId)
+    .map(({ summaryJson }) => storedSearch.summary.read(summaryJson))
+  return searches.length > 0 ? { searches: searches.sort((a, b) => a.at.localeCompare(b.at)) } : {}
 }
 
 const formHistorySchema = z.object({

@@ -4,12 +4,12 @@ import { runnableAt } from '@/lib/engine/library/runnable'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import type { Run, Triage, TriageUnit } from '@/lib/platform/db/generated/client'
+import type { Run, Search, Triage, TriageUnit } from '@/lib/platform/db/generated/client'
 import { skipUnreadable } from '@/lib/platform/db/json-column'
 import type { Host, RemovedUnit, ReportChoices, TriageCase, UnitCase } from '@/lib/triage/rules/case'
 import { weighHosts } from '@/lib/triage/rules/hosts/host-checks'
 import type { Definition } from '@/lib/workflow/definition'
-import { storedTriage, storedUnit } from './columns'
+import { readSearches, storedTriage, storedUnit } from './columns'
 import type { Flaw } from './findings'
 import { createJudge } from './host-judge'
 import { findingQuestions, type QuestionRow, reportChoices, unitQuestions } from './questions'
@@ -53,6 +53,7 @@ interface CaseRow
   test: boolean
   questions: CaseQuestion[]
   units: CaseUnit[]
+  searches: Pick<Search, 'unitId' | 'summaryJson'>[]
   steps: { nodeId: string; status: string }[]
 }
 
@@ -109,7 +110,7 @@ async function readCase(row: CaseRow, locked?: Transaction): Promise<StoredCase>
     return hosts
   }
   const hosts = weigh(storedTriage.hosts.read(row.hostsJson))
-  const units = row.units.length > 0 && readUnitCases(row.units, definition, row.questions, weigh)
+  const units = row.units.length > 0 && readUnitCases(row, definition, weigh)
   const abandoned = row.status === 'cancelled' || row.status === 'failed'
   return {
     ...flaw,
@@ -128,6 +129,7 @@ async function readCase(row: CaseRow, locked?: Transaction): Promise<StoredCase>
     test: row.test,
     ...(abandoned && { abandoned }),
     questions: findingQuestions(definition, own, row.steps),
+    ...readSearches(row.searches, null),
     ...units,
     report: amendedAt || abandoned ? withoutFindings(reportChoices(own)) : reportChoices(own),
   }
@@ -139,20 +141,20 @@ function withoutFindings(choices: ReportChoices | null): ReportChoices | null {
 }
 
 function readUnitCases(
-  rows: CaseUnit[],
+  { units: rows, questions, searches }: CaseRow,
   definition: Definition,
-  questions: CaseQuestion[],
   weigh: (stored: Host[]) => Host[],
 ): { units: StoredUnit[]; removedUnits: RemovedUnit[] } {
   const [units, removedUnits]: [StoredUnit[], RemovedUnit[]] = [[], []]
   for (const { id, name, dueAt, hostsJson, hostsVersion, removalJson } of rows) {
     const hosts = weigh(storedUnit.hosts.read(hostsJson))
+    const searched = readSearches(searches, id)
     const asked = unitQuestions(
       definition,
       questions.filter(({ unitId }) => unitId === id),
       hosts,
     )
-    const unit = { id, name, dueAt: dueAt?.toISOString() ?? null, hosts, questions: asked }
+    const unit = { id, name, dueAt: dueAt?.toISOString() ?? null, hosts, questions: asked, ...searched }
     if (removalJson) removedUnits.push({ ...unit, removal: storedUnit.removal.read(removalJson) })
     else units.push({ ...unit, hostsVersion })
   }
@@ -188,6 +190,9 @@ async function readCaseRows(
         SELECT id, name, "dueAt", "hostsJson", "hostsVersion", "removalJson"
         FROM "TriageUnit" JOIN "Unit" ON id = "unitId" WHERE "runId" = r.id AND (${only}::text IS NULL OR id = ${only})
         ORDER BY "sentAt", id) u) AS units,
+      (SELECT coalesce(json_agg(e), '[]') FROM (
+        SELECT "unitId", "summaryJson" FROM "Search"
+        WHERE "runId" = r.id AND "endedAt" IS NULL AND (${only}::text IS NULL OR "unitId" = ${only})) e) AS searches,
       (SELECT coalesce(json_agg(s), '[]') FROM (
         SELECT "nodeId", status FROM "Step" WHERE "runId" = r.id ORDER BY position) s) AS steps
     FROM "Triage" t JOIN "Run" r ON r.id = t."runId" WHERE t."runId" = ANY(${runIds}::text[])`

@@ -5,6 +5,7 @@ import { phraseSchema } from '@/lib/base/schemas'
 import { CRITICALITIES, matchSchema } from '@/lib/evidence/model/component'
 import { RATINGS, typedFactsSchema } from '@/lib/evidence/model/typed-facts'
 import { intelligenceSchema } from '@/lib/evidence/model/vulnerability'
+import { searchSummarySchema } from '@/lib/evidence/searches/model'
 
 /** The five facts that the verdict reads. An `ask` node's `topic` says which one it settles. */
 export const TOPICS = ['asset', 'exposure', 'traces', 'compromise', 'remediation'] as const
@@ -180,6 +181,18 @@ export const modelSummarySchema = z.union([
 ])
 export type ModelSummary = z.infer<typeof modelSummarySchema>
 
+/** A search as it stands on one part of a triage. Its rows are stored apart. */
+export const pinnedSearchSchema = searchSummarySchema.extend({
+  id: z.string(),
+  by: z.string(),
+  at: z.string(),
+  /** Since when its hits have been on record. A repeat that finds no more keeps this. */
+  foundAt: z.string(),
+  /** The ids, names and indicators that the flaw had then. */
+  terms: z.array(z.string()),
+})
+export type PinnedSearch = z.infer<typeof pinnedSearchSchema>
+
 /** A subordinate unit's part of a triage. */
 const unitCaseSchema = z.object({
   id: z.string(),
@@ -187,6 +200,7 @@ const unitCaseSchema = z.object({
   dueAt: z.string().nullable(),
   hosts: z.array(hostSchema),
   questions: z.array(findingQuestionSchema),
+  searches: z.array(pinnedSearchSchema).optional(),
 })
 export type UnitCase = z.infer<typeof unitCaseSchema>
 
@@ -208,7 +222,9 @@ export const triageCaseSchema = z.object({
   hosts: z.array(hostSchema),
   comparison: comparisonSchema.nullish(),
   questions: z.array(findingQuestionSchema),
-  /** Beside these, `hosts` and `questions` are only the organisation's own. */
+  /** Oldest first. */
+  searches: z.array(pinnedSearchSchema).optional(),
+  /** Beside these, `hosts`, `questions` and `searches` are only the organisation's own. */
   units: z.array(unitCaseSchema).optional(),
   removedUnits: z.array(removedUnitSchema).optional(),
   /** `null` until an analyst has confirmed the report, which is a draft until then. */

@@ -28,8 +28,8 @@ export function ownPart({ units: _, removedUnits: __, ...own }: TriageCase): Tri
   return own
 }
 
-export function unitPart(triage: TriageCase, { hosts, questions }: UnitCase): TriageCase {
-  return { ...ownPart(triage), hosts, questions, comparison: null }
+export function unitPart(triage: TriageCase, { hosts, questions, searches }: UnitCase): TriageCase {
+  return { ...ownPart(triage), hosts, questions, searches, comparison: null }
 }
 
 export function allHosts({ hosts, units = [] }: TriageCase): Host[] {
