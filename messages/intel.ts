@@ -118,6 +118,8 @@ export const intel = {
     weakness: ['Weakness', '漏洞类型'],
     score: ['CVSS score', 'CVSS 评分'],
     exploited: ['It is being exploited', '已遭在野利用'],
+    exploitedSince: ['Exploited since', '最早在野利用日期'],
+    noticedOn: ['Date of the notice', '通知日期'],
     fixedIn: ['Fixed in', '修复版本'],
     conditions: ['Conditions', '利用条件'],
     indicators: ['Indicators to look for', '攻击特征'],

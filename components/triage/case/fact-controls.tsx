@@ -48,6 +48,8 @@ export function TypeInFacts({
             options={[['', t('notice.unrated')], ...unlisted.map((id) => [id, id] as const), ...weaknesses]}
           />
           <TextField {...text('score')} type="number" min={0} max={10} step={0.1} />
+          <TextField {...text('noticedOn')} type="date" />
+          <TextField {...text('exploitedSince')} type="date" />
         </div>
         <Checkbox label={t('facts.exploited')} name="exploited" defaultChecked={facts.exploited} />
         <TextareaField {...text('indicators')} />

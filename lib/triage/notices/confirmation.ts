@@ -136,6 +136,7 @@ export function typeInFlaw(flaw: Flaw, reading: NoticeReading): JsonObject {
     fix,
     indicators,
     unread,
+    ...(reading.issuedOn && { noticedOn: reading.issuedOn.value }),
     ...(fixedIn && { fixedIn }),
     ...(conditions && { conditions }),
   }

@@ -56,6 +56,8 @@ const enteredNoticeSchema = z.strictObject({
   exploited: z.boolean().default(false),
 }) satisfies z.ZodType<Notice>
 
+const day = optional(z.iso.date()).optional()
+
 export const factsSchema = z.strictObject({
   name: optionalText,
   alias: optionalText,
@@ -77,6 +79,8 @@ export const factsSchema = z.strictObject({
   ),
   score: optional(z.number().min(0).max(10)),
   exploited: z.boolean().default(false),
+  exploitedSince: day.describe('The earliest known exploitation. Left out, it keeps its value.'),
+  noticedOn: day.describe('The date of the notice. Left out, it keeps its value.'),
   indicators: optionalText,
   fix: optionalText,
 }) satisfies z.ZodType<TypedFacts>
@@ -128,6 +132,8 @@ export function readFacts(input: unknown, stored?: TypedFacts): TypedFacts {
     unaffected: given.unaffected === undefined ? stored?.unaffected : given.unaffected,
     fixedIn: given.fixedIn === undefined ? stored?.fixedIn : given.fixedIn,
     conditions: given.conditions === undefined ? stored?.conditions : given.conditions,
+    exploitedSince: given.exploitedSince === undefined ? stored?.exploitedSince : given.exploitedSince,
+    noticedOn: given.noticedOn === undefined ? stored?.noticedOn : given.noticedOn,
     unread: (stored ?? given).unread?.filter(({ text }) => !settled.includes(text)),
   }
   const alias = facts.alias && canonicalId(facts.alias)
