@@ -23,6 +23,7 @@ import { register } from './register'
 import { rules } from './rules'
 import { run } from './run'
 import { sandbox } from './sandbox'
+import { searches } from './searches'
 import { secrets } from './secrets'
 import { settings } from './settings'
 import { triggers } from './triggers'
@@ -51,6 +52,7 @@ export const CATALOG = {
   ...hosts,
   ...inbox,
   ...evidence,
+  ...searches,
   ...editions,
   ...settings,
   ...people,

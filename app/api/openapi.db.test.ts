@@ -5,8 +5,11 @@ import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { z } from 'zod'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { COMMAND_LINE, ROLES } from '@/lib/platform/accounts/roles'
+import { ENGINE } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import { saveChannel } from '@/lib/platform/notify/channels'
+import { getSearch } from '@/lib/triage/searches/read-searches'
+import { recordSearch } from '@/lib/triage/searches/record-search'
 import { storeFlags } from '@/lib/triage/watch/flags'
 import { DESCRIBED, sendsJson } from '@/scripts/docs/openapi'
 import { answerRoute, formWith, ok, openTriage, send, setUpApi } from '@/test/api-client'
@@ -20,6 +23,7 @@ import { startMockModel } from '@/test/mock-model'
 import { lacksPrograms } from '@/test/programs'
 import { regulatorTable } from '@/test/regulator-table'
 import { scanOf } from '@/test/scans'
+import { hit, search } from '@/test/searches'
 import { workflow } from '@/test/workflows'
 
 /** Each query and body that is sent carries a mark, which shows the schema that it reaches. */
@@ -216,6 +220,8 @@ describe('each operation does as described', () => {
     refreshModelCatalog: async () => ({ sends: { url: await modelServer({ status: 200, body: catalog }) } }),
     vulnerabilities: () => ({ id: 'CVE-2026-40887' }),
     attachments: () => ok(`POST /runs/${triage.id}/attachments`, { body: upload() }),
+    searches: async () => recordSearch((await openTriage()).id, null, search([hit()]), ENGINE),
+    listSearches: async () => ({ id: (await getSearch((await SUBJECTS.searches()).id)).runId }),
     questions: async () => (await openTriage()).questions[0],
     reports: async () =>
       (await ok(`POST /runs/${(await openTriage()).id}/close-questions?wait=60`)).reports[0],

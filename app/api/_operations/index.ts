@@ -13,6 +13,7 @@ import { NOTICES } from './notices'
 import { REGISTER } from './register'
 import { RULES_AND_SKILLS } from './rules-and-skills'
 import { RUNS } from './runs'
+import { SEARCHES } from './searches'
 import { AUDIT, SECRETS, SERVER } from './server'
 import { TABLES } from './tables'
 import { TRIAGE } from './triage'
@@ -25,6 +26,7 @@ export const OPERATIONS_BY_TAG = {
   Runs: RUNS,
   Triage: TRIAGE,
   Evidence: EVIDENCE,
+  Searches: SEARCHES,
   Units: UNITS,
   Inbox: INBOX,
   'Sign-off': EDITIONS,

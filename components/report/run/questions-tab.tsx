@@ -19,6 +19,7 @@ import { isCveId } from '@/lib/evidence/model/ids'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import type { Run } from '@/lib/report/runs/get-run'
 import type { StoredCase } from '@/lib/triage/cases/load-case'
+import type { SearchView } from '@/lib/triage/cases/search-view'
 import type { Topic } from '@/lib/triage/rules/case'
 import { pickCells } from '@/lib/triage/rules/hosts/host-table'
 import { classifyReply, ownPart } from '@/lib/triage/rules/units'
@@ -45,6 +46,7 @@ export interface QuestionsTabProps {
   run: Run
   triage: StoredCase | null
   guidance: Record<Topic, Phrase[]> | null
+  searches?: SearchView | null
   attachments: AttachmentLink[]
   /** The name of the step that failed the run. */
   failedStep: string | null
@@ -56,6 +58,7 @@ export function QuestionsTab({
   run,
   triage,
   guidance,
+  searches: view,
   attachments,
   failedStep,
   noticeId,
@@ -68,6 +71,8 @@ export function QuestionsTab({
   const hosts = triage?.hosts.map(pickCells) ?? []
   const language = useLocale()
   const editable = hasRole(actor, 'analyst') && !run.finishedAt
+  const maySearch = editable || (hasRole(actor, 'analyst') && run.status === 'succeeded')
+  const searches = view && { view, access: maySearch ? ('analyst' as const) : ('viewer' as const) }
   const questions = run.questions.filter(({ runId, unitId }) => !unitId || runId !== run.id)
   const open = questions.filter(({ state }) => state === 'open')
   const settled = questions.filter(({ state }) => state !== 'open')
@@ -125,7 +130,7 @@ export function QuestionsTab({
           const own = question.runId === run.id
           const topic = own ? question.form.topic : null
           return (
-            <RunQuestions key={question.id} hosts={own ? hosts : []}>
+            <RunQuestions key={question.id} hosts={own ? hosts : []} searches={own ? searches : null}>
               {topic === 'report' && triage && !run.test && (
                 <Callout>
                   {tRoot(noticeId ? 'editions.wordedOnNotice' : 'editions.wordedThere')}{' '}
@@ -160,7 +165,7 @@ export function QuestionsTab({
             </RunQuestions>
           )
         })}
-        <RunQuestions hosts={hosts}>
+        <RunQuestions hosts={hosts} searches={searches}>
           <SettledQuestions
             questions={settled}
             correctable={correctable.map(({ id }) => id)}

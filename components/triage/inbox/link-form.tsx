@@ -67,7 +67,11 @@ export function LinkForm({ token, content }: { token: string; content: LinkConte
       {content.open.length > 0 && content.settled.length > 0 && (
         <Callout tone="accent">{t('more', { count: content.open.length })}</Callout>
       )}
-      <TriageQuestions hosts={content.hosts} read={(text) => sendJson(`${url}/hosts`, { text })}>
+      <TriageQuestions
+        hosts={content.hosts}
+        searches={content.searches && { view: content.searches, access: { linkUrl: url } }}
+        read={(text) => sendJson(`${url}/hosts`, { text })}
+      >
         {content.open.map((question) => (
           <QuestionCard
             key={question.id}

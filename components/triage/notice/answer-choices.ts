@@ -50,12 +50,18 @@ export function hasHostsAtRisk({ cell: { hosts, forUnits } }: OpenFlaw): boolean
   return hosts.total > hosts.not_affected || forUnits > 0
 }
 
+export function deniesHits(choices: Choices, flaw: OpenFlaw, topic: Topic): boolean {
+  const isDenied = isAsked(choices, flaw, topic) && readChoice(choices, flaw, topic) === 'no'
+  return isDenied && Boolean(flaw.cell.hits?.topics.includes(topic))
+}
+
 /** Those that nothing on record, and nothing that was chosen, speaks for. */
 export function listUnmatched(choices: Choices, flaws: OpenFlaw[]): OpenFlaw[] {
   return flaws.filter(
     (flaw) =>
       flaw.cell.open.includes('asset') &&
       !hasHostsAtRisk(flaw) &&
+      !flaw.cell.hits &&
       ['', 'no'].includes(readChoice(choices, flaw, 'asset')),
   )
 }
@@ -74,7 +80,10 @@ export function listAnswers(choices: Choices, flaws: OpenFlaw[]): FlawAnswer[] {
     TOPICS.flatMap((topic) => {
       const choice = isAsked(choices, flaw, topic) && readChoice(choices, flaw, topic)
       if (!choice) return []
-      const justification = topic === 'asset' && choice === 'no' && choices.flaws[flaw.runId]?.justification
+      const justification =
+        (topic === 'asset' || deniesHits(choices, flaw, topic)) &&
+        choice === 'no' &&
+        choices.flaws[flaw.runId]?.justification
       const checked = choice === 'no' && choices.checked[topic]
       const values = {
         ...(choice === 'mitigated' ? { finding: 'no', mitigated: true } : { finding: choice }),

@@ -12,6 +12,7 @@ import { TOPICS, type Topic } from '@/lib/triage/rules/case'
 import {
   type Choice,
   type Choices,
+  deniesHits,
   hasHostsAtRisk,
   isAsked,
   NEED_SCOPE,
@@ -91,7 +92,8 @@ export function AnswerTable({
             const { runId, name, href, cell } = flaw
             const refusal = refusals[runId] ?? flaw.refusal
             const isDenied = isAsked(choices, flaw, 'asset') && readChoice(choices, flaw, 'asset') === 'no'
-            const needsReason = isDenied && hasHostsAtRisk(flaw)
+            const clearsHosts = isDenied && hasHostsAtRisk(flaw)
+            const needsReason = clearsHosts || TOPICS.some((topic) => deniesHits(choices, flaw, topic))
             return (
               <tbody key={runId} className="border-t">
                 <tr>
@@ -121,14 +123,17 @@ export function AnswerTable({
                     </td>
                   ))}
                 </tr>
-                {(refusal || needsReason) && (
+                {(refusal || needsReason || cell.hits) && (
                   <tr>
                     <td colSpan={TOPICS.length + 1} className="space-y-2 pb-2">
+                      {cell.hits && <p className="text-warning text-xs">{say(cell.hits.found)}</p>}
                       {refusal && <Callout tone="danger">{say(refusal)}</Callout>}
                       {needsReason && (
                         <TextField
-                          label={t('answering.justification', { name: say(name) })}
-                          hint={t('answering.justificationHint')}
+                          label={t(clearsHosts ? 'answering.justification' : 'searches.whyNo', {
+                            name: say(name),
+                          })}
+                          hint={clearsHosts ? t('answering.justificationHint') : undefined}
                           value={choices.flaws[runId]?.justification ?? ''}
                           onChange={({ target }) => choose([flaw], { justification: target.value })}
                         />

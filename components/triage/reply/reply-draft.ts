@@ -1,4 +1,5 @@
 import { hostsFieldView } from '@/components/triage/hosts/hosts-field'
+import { findProposal } from '@/components/triage/searches/search-draft'
 import { UNREACHABLE } from '@/components/ui/outcome'
 import { type Draft, type DraftValue, isNeeded, shownFields } from '@/components/workflow/question/draft'
 import type { ReplyFlaw, ReplyQuestion } from '@/lib/triage/notices/unit-reply'
@@ -21,9 +22,15 @@ export function listAtRisk({ hosts }: ReplyFlaw): Host[] {
   return hosts.filter(({ status }) => status !== 'not_affected')
 }
 
-/** What the inventory shows, until the person says otherwise. */
+/** What the searches or the inventory show, until the person says otherwise. "Unknown" is never sent for them. */
 export function offerDraft(flaw: ReplyFlaw, { form }: ReplyQuestion): Draft | null {
-  const offer = form.topic && form.topic !== 'report' && offerAnswer(form.topic, flaw.hosts)
+  const { finding = 'unknown', hosts = [] } = findProposal(flaw.searches, form) ?? {}
+  const shown = form.topic && form.topic !== 'report' && offerAnswer(form.topic, flaw.hosts)
+  const found = finding !== 'unknown' && {
+    finding,
+    hosts: flaw.hosts.filter(({ host }) => hosts.includes(host)),
+  }
+  const offer = finding === 'yes' ? found : shown || found
   return offer ? { [findingField(form).key]: offer.finding, ...tick(flaw, form, offer.hosts) } : null
 }
 
@@ -86,7 +93,7 @@ export function changeDraft(
       draft[key] = { ...(ticked[key] as object), text: (before[key] as { text?: string })?.text ?? '' }
   const alike = flaws.flatMap(({ open }) => open).filter((each) => each.nodeId === nodeId)
   const checked = form.fields.find(({ key }) => key === 'checked')
-  if (checked && isNeeded(checked, draft))
+  if (checked && isNeeded(checked, draft) && !findProposal(flaw.searches, form)?.checked)
     draft.checked ||= alike.map(({ id }) => drafts[id]?.checked).find(Boolean)
   return draft
 }
@@ -100,7 +107,8 @@ export function sortFields(
   const finding = findingField(form)
   const isMain = (field: FormField): boolean => {
     if (field.type === 'hosts') return draft[finding.key] === 'yes' || draft.mitigated === true
-    if (field.key === 'justification') return listAtRisk(flaw).length > 0
+    if (field.key === 'justification') return listAtRisk(flaw).length > 0 || isNeeded(field, draft)
+    if (field.key === 'checked' && findProposal(flaw.searches, form)?.checked) return true
     return field.showWhen !== null || isNeeded(field, draft)
   }
   const rest = shownFields(form, draft).filter((field) => field !== finding)

@@ -1,6 +1,8 @@
-import { useTranslations } from 'next-intl'
+import { useLocale, useTranslations } from 'next-intl'
 import { Fragment, type ReactNode, useId } from 'react'
 import { HostStatusBadge } from '@/components/triage/hosts/host-badges'
+import { fillFromSearches, findProposal } from '@/components/triage/searches/search-draft'
+import { type SearchAccess, SearchPanel } from '@/components/triage/searches/search-panel'
 import { FailureNote } from '@/components/ui/callout'
 import { CARD } from '@/components/ui/card'
 import type { Failure } from '@/components/ui/outcome'
@@ -9,6 +11,7 @@ import { Choices } from '@/components/workflow/question/choices'
 import { type Draft, type DraftValue, isNeeded, valueIn } from '@/components/workflow/question/draft'
 import { usePhrase } from '@/i18n/use-phrase'
 import { FINDINGS } from '@/lib/base/finding'
+import { join, SEMICOLON } from '@/lib/base/text'
 import type { ReplyFlaw, ReplyQuestion } from '@/lib/triage/notices/unit-reply'
 import type { FormField } from '@/lib/workflow/form'
 import {
@@ -31,6 +34,7 @@ interface Props {
   drafts: Drafts
   /** The question on assets as the page's top has put it, which is not repeated for each flaw. */
   askedAbove: string | null
+  access: SearchAccess
   failure: Failure | null
   onChange(question: ReplyQuestion, field: FormField, value: DraftValue | undefined): void
   onUploading(under: boolean): void
@@ -40,7 +44,7 @@ interface Props {
 export function FlawCard(props: Props): ReactNode {
   const { flaw, number, drafts, failure } = props
   const say = usePhrase()
-  const id = useId()
+  const [id, language] = [useId(), useLocale()]
   return (
     <section aria-labelledby={id} className={`${CARD} space-y-3 p-4`}>
       <h2 id={id} className="wrap-anywhere font-semibold text-base">
@@ -60,7 +64,10 @@ export function FlawCard(props: Props): ReactNode {
           key={question.id}
           {...props}
           question={question}
-          draft={readDraft(drafts, flaw, question)}
+          draft={{
+            ...fillFromSearches(flaw.searches, question.form, language),
+            ...readDraft(drafts, flaw, question),
+          }}
         />
       ))}
       <FailureNote failure={failure} />
@@ -100,6 +107,7 @@ function Question({
   question,
   draft,
   askedAbove,
+  access,
   onChange,
   onUploading,
 }: Props & { question: ReplyQuestion; draft: Draft }): ReactNode {
@@ -109,6 +117,10 @@ function Question({
   const finding = findingField(form)
   const chosen = draft[finding.key]
   const isOffered = chosen !== undefined && offerDraft(flaw, question)?.[finding.key] === chosen
+  const proposal = findProposal(flaw.searches, form)
+  const proposed =
+    proposal && t(`searches.proposed.${proposal.finding}`, { doubts: say(join(proposal.doubts, SEMICOLON)) })
+  const offered = proposal && proposal.finding === chosen ? proposed : t('reply.offered')
   const { main, more } = sortFields(flaw, form, draft)
   // The list above already shows what an offered answer names.
   const [first, folded] = isOffered
@@ -129,7 +141,15 @@ function Question({
     <div className="space-y-2.5 border-t pt-3">
       <Choices
         label={isOnAssets(question) && prompt === askedAbove ? t('reply.affected') : prompt}
-        hint={isOffered ? t('reply.offered') : chosen === 'unknown' ? t('question.unknownHint') : undefined}
+        hint={
+          isOffered
+            ? offered
+            : chosen === 'unknown'
+              ? t('question.unknownHint')
+              : proposal?.finding === 'unknown'
+                ? proposed
+                : undefined
+        }
         choices={FINDINGS.map((each) => ({
           value: each,
           label: t(`finding.${each}`),
@@ -139,6 +159,7 @@ function Question({
         required={false}
         onChange={(value) => onChange(question, finding, value)}
       />
+      <SearchPanel view={flaw.searches} topic={form.topic} access={access} />
       {chosen !== undefined && first.map(show)}
       <details>
         <summary className="w-fit py-1 text-accent text-xs">

@@ -1,10 +1,11 @@
 'use client'
 
 import { useRouter } from 'next/navigation'
-import { useTranslations } from 'next-intl'
+import { useLocale, useTranslations } from 'next-intl'
 import { type FormEvent, type ReactNode, useState } from 'react'
 import { hostsFieldView } from '@/components/triage/hosts/hosts-field'
 import type { ReadHostText } from '@/components/triage/hosts/paste-box'
+import { adaptToSearches, fillFromSearches } from '@/components/triage/searches/search-draft'
 import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { CARD } from '@/components/ui/card'
@@ -39,7 +40,12 @@ interface Props {
 }
 
 /** All of a unit's open questions on a notice, sent with one button. What has no choice yet stays open. */
-export function ReplyForm({ reply: { noticeId, unitId, flaws }, via }: Props): ReactNode {
+export function ReplyForm({ reply: { noticeId, unitId, flaws: asked }, via }: Props): ReactNode {
+  const flaws = asked.map((flaw) => ({
+    ...flaw,
+    open: flaw.open.map((question) => ({ ...question, form: adaptToSearches(flaw.searches, question.form) })),
+  }))
+  const language = useLocale()
   const t = useTranslations('reply')
   const say = usePhrase()
   const router = useRouter()
@@ -60,9 +66,9 @@ export function ReplyForm({ reply: { noticeId, unitId, flaws }, via }: Props): R
   const listChosen = (flaw: ReplyFlaw) =>
     listShown(drafts, flaw).filter((each) => readFinding(drafts, flaw, each))
   const ready = open.filter((flaw) => listChosen(flaw).length > 0)
-  // A flaw with a host on record takes a justification, and so a "no" of its own.
+  // A flaw with a host or a hit on record takes a justification, and so a "no" of its own.
   const untouched = open
-    .filter((flaw) => listAtRisk(flaw).length === 0)
+    .filter((flaw) => listAtRisk(flaw).length === 0 && !flaw.searches.contested.includes('asset'))
     .flatMap((flaw) => flaw.open.filter((each) => isOnAssets(each) && !readFinding(drafts, flaw, each)))
 
   function denyUntouched(): void {
@@ -75,7 +81,12 @@ export function ReplyForm({ reply: { noticeId, unitId, flaws }, via }: Props): R
     for (const flaw of ready) {
       for (const question of listChosen(flaw)) {
         const views = { hosts: hostsFieldView(flaw.hosts, read) }
-        const values = await answerOf(question.form, readDraft(drafts, flaw, question), views)
+        const filled = fillFromSearches(flaw.searches, question.form, language)
+        const values = await answerOf(
+          question.form,
+          { ...filled, ...readDraft(drafts, flaw, question) },
+          views,
+        )
         if (!values.ok) {
           setRefusals({ [flaw.runId]: values })
           return values
@@ -153,6 +164,7 @@ export function ReplyForm({ reply: { noticeId, unitId, flaws }, via }: Props): R
                     number={flaws.indexOf(flaw) + 1}
                     drafts={drafts}
                     askedAbove={askedAbove}
+                    access={linkUrl ? { linkUrl } : via ? 'analyst' : 'viewer'}
                     failure={refusals[flaw.runId] ?? null}
                     onChange={(question, field, value) =>
                       stored.update((before) => ({

@@ -12,6 +12,7 @@ import type { Run } from '@/lib/report/runs/get-run'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { hostRows } from '@/lib/triage/cases/host-view'
 import type { StoredCase, StoredUnit } from '@/lib/triage/cases/load-case'
+import { viewSearches } from '@/lib/triage/cases/search-view'
 import { unitPart } from '@/lib/triage/rules/units'
 import { boardRow } from '@/lib/triage/units/board'
 import { ReplyBadge, UnitDue } from './unit-badges'
@@ -31,6 +32,7 @@ export async function UnitPage({ run, triage, unit, attachments, actions }: Prop
   const [t, language] = await Promise.all([getTranslations('units'), getLocale()])
   const [part, row] = [unitPart(triage, unit), boardRow(triage, unit)]
   const [guidance, hosts] = await Promise.all([loadGuidance(part), hostRows(part, language)])
+  const view = await viewSearches({ runId: run.id, unitId: unit.id }, part)
   const questions = run.questions.filter(({ runId, unitId }) => runId === run.id && unitId === unit.id)
   const settled = questions.filter(({ state }) => state !== 'open')
   return (
@@ -55,7 +57,7 @@ export async function UnitPage({ run, triage, unit, attachments, actions }: Prop
       <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_23rem]">
         <div className="min-w-0 space-y-4">
           <Conflicts runId={run.id} triage={part} />
-          <RunQuestions hosts={unit.hosts}>
+          <RunQuestions hosts={unit.hosts} searches={{ view, access: actions ? 'analyst' : 'viewer' }}>
             {questions
               .filter(({ state }) => state === 'open')
               .map((question) => {

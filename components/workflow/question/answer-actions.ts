@@ -1,4 +1,5 @@
 import { createContext, type ReactNode, use } from 'react'
+import type { Tone } from '@/components/ui/badge'
 import type { Outcome } from '@/components/ui/outcome'
 import type { Form } from '@/lib/workflow/form'
 import type { Draft, FieldViews } from './draft'
@@ -22,10 +23,22 @@ export function useAnswerActions(): AnswerActions {
   return actions
 }
 
+export interface Offer {
+  draft: Draft
+  note: string
+  tone?: Tone
+}
+
 /** What a plugin adds to the questions below it: its types of field, an answer to confirm, and something under each question. */
 export const QuestionSlots = createContext<{
   fields: FieldViews
   /** What an open question starts with, and the words that say so. */
-  offer?(form: Form): { draft: Draft; note: string } | null
+  offer?(form: Form): Offer | null
+  /** Values that an untouched field shows and sends. They follow the plugin until the person writes there. */
+  fill?(form: Form): Draft
+  /** The form as it applies now. */
+  adapt?(form: Form): Form
+  /** What is on record about a question, shown with it whether it is open or settled. */
+  evidence?(form: Form): ReactNode
   footer?(questionId: string, className: string): ReactNode
 }>({ fields: {} })

@@ -18,7 +18,7 @@ interface Props {
 /** Opens a settled question's form again, starting from its answer. */
 export function Correction(props: Props): ReactNode {
   const { question } = props
-  const { fields: views } = use(QuestionSlots)
+  const { fields: views, evidence } = use(QuestionSlots)
   const t = useTranslations('correction')
   const say = usePhrase()
   const actions = useAnswerActions()
@@ -33,6 +33,7 @@ export function Correction(props: Props): ReactNode {
       {(close) => (
         <AnswerContext value={{ ...actions, answer: (_, values) => correct(question.id, values) }}>
           <p className="mb-4 text-muted">{t('effect')}</p>
+          <div className="mb-4 has-[>:empty]:hidden empty:hidden">{evidence?.(question.form)}</div>
           {/* Its own id keeps this draft apart from one that someone else's answer overtook. */}
           <AnswerForm
             question={{ ...question, id: `${question.id}.correction` }}

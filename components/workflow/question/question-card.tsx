@@ -39,7 +39,7 @@ export function QuestionCard({
   const say = usePhrase()
   const { id, runId, form, assignee } = question
   const actions = useAnswerActions()
-  const { footer } = use(QuestionSlots)
+  const { evidence, footer } = use(QuestionSlots)
   const [heading, rest] = splitPrompt(say(form.prompt))
   const fromChild = actions.runId !== null && actions.runId !== runId
   return (
@@ -68,6 +68,7 @@ export function QuestionCard({
         )}
       </div>
       {rest && <p className="wrap-anywhere whitespace-pre-wrap border-warning border-l-2 pl-3">{rest}</p>}
+      {evidence?.(form)}
       {guidance.length > 0 && (
         <details open className="rounded-md bg-subtle px-3 py-2">
           <summary className="font-medium">{t('guidance')}</summary>
@@ -95,7 +96,7 @@ export function QuestionCard({
 }
 
 export function AnswerForm({
-  question: { id, form },
+  question: { id, form: asked },
   initial: earlier,
   onDone,
 }: {
@@ -106,10 +107,11 @@ export function AnswerForm({
   const t = useTranslations('question')
   const { answer } = useAnswerActions()
   const slots = use(QuestionSlots)
+  const form = slots.adapt?.(asked) ?? asked
   const offer = earlier ? null : slots.offer?.(form)
   const initial = earlier ?? offer?.draft
   const stored = useDraft<Draft>(id)
-  const draft = stored.value ?? initial ?? {}
+  const draft = { ...slots.fill?.(form), ...(stored.value ?? initial) }
   const { pending, failure, run } = useAction()
   const [uploads, setUploads] = useState(0)
   const hydrated = useHydrated()
@@ -132,7 +134,7 @@ export function AnswerForm({
   return (
     <form method="post" onSubmit={send}>
       <fieldset disabled={!hydrated || pending} className="min-w-0 space-y-4">
-        {offer && stored.value === null && <Callout tone="accent">{offer.note}</Callout>}
+        {offer && stored.value === null && <Callout tone={offer.tone ?? 'accent'}>{offer.note}</Callout>}
         {(waiting ? fields.slice(0, 1) : fields).map((field) => (
           <AnswerField
             key={field.key}

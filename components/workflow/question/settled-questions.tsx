@@ -76,7 +76,8 @@ export function SettledQuestions({
   )
 }
 
-function Settled({ question: { form, state, values, by, at }, attachments }: Props): ReactNode {
+function Settled({ question: { form, state, values, by, at, superseded }, attachments }: Props): ReactNode {
+  const { evidence } = use(QuestionSlots)
   const t = useTranslations()
   const say = usePhrase()
   const clock = useClock()
@@ -108,8 +109,9 @@ function Settled({ question: { form, state, values, by, at }, attachments }: Pro
         <ChevronRight className="mt-0.5 size-4 shrink-0 text-muted group-open:rotate-90" />
         {line}
       </summary>
-      <div className="pt-1 pr-4 pb-3 pl-10">
+      <div className="flex flex-col gap-3 pt-1 pr-4 pb-3 pl-10">
         <AnswerSummary form={form} values={values} attachments={attachments} />
+        {!superseded && evidence?.(form)}
       </div>
     </details>
   )

@@ -10,6 +10,7 @@ import type {
   VulnerabilityRecord,
 } from '@/lib/evidence/model/vulnerability'
 import { compareVersions } from './cve/version-text'
+import { pickEarlyDates } from './early-dates'
 import { cvesOf } from './record-ids'
 import type { Reading } from './sources/source'
 
@@ -83,6 +84,10 @@ function filledIn(
   )
   return {
     ...record,
+    ...pickEarlyDates(record.publishedAt, {
+      disclosedAt: specific.map((each) => each.record.disclosedAt ?? each.record.publishedAt),
+      exploitedAt: specific.map((each) => each.record.exploitedAt),
+    }),
     products: products ? productsIn(products) : [],
     weaknesses: weaknesses?.record.weaknesses ?? [],
     notesExploitation: exploitation !== undefined,

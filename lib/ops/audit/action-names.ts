@@ -100,6 +100,8 @@ const NAMES = new Map<string, Phrase>(
     'triage.notice-set': { en: 'Changed the notice’s details', zh: '修改通知信息' },
     'triage.opened': { en: 'Opened a triage', zh: '建立排查' },
     'triage.proposals-decided': { en: 'Decided on proposed host changes', zh: '处理主机变更建议' },
+    'triage.search-withdrawn': { en: 'Withdrew a search', zh: '撤回检索记录' },
+    'triage.searched': { en: 'Searched logs or a device', zh: '检索日志或安全设备' },
     'triage.sheet-returned': { en: 'Imported a returned host sheet', zh: '导入回填的主机表' },
     'trigger.changed': { en: 'Changed a trigger', zh: '修改触发器' },
     'trigger.created': { en: 'Added a trigger', zh: '添加触发器' },

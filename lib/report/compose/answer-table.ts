@@ -97,13 +97,14 @@ function describeRemark(
     quoted({ en: 'Notes', zh: '补充说明' }, answer.notes),
   ])
   if (topic && remarks.length === 0) return null
-  const subject =
-    topic === null
-      ? nameSubject(question)
-      : topic === 'remediation'
-        ? { en: 'Remediation', zh: '处置整改' }
-        : WORDING[topic].lead
   const reply = REPLIES[answer.finding]
   const said = topic === null && { en: `Answered “${reply.en}”.`, zh: `答复为“${reply.zh}”。` }
-  return { subject, text: sentences(said, ...remarks) }
+  return { subject: nameQuestion(question), text: sentences(said, ...remarks) }
+}
+
+export function nameQuestion(question: FindingQuestion): Phrase {
+  if (question.topic === null) return nameSubject(question)
+  return question.topic === 'remediation'
+    ? { en: 'Remediation', zh: '处置整改' }
+    : WORDING[question.topic].lead
 }

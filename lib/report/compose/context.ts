@@ -4,7 +4,17 @@ import type { Snapshot } from './snapshot'
 import type { Part, Survey } from './survey'
 import type { Wording } from './wording'
 
-export type TableKind = 'flaws' | 'units' | 'hosts' | 'answers' | 'open' | 'changes' | 'products'
+export type TableKind =
+  | 'flaws'
+  | 'units'
+  | 'hosts'
+  | 'answers'
+  | 'open'
+  | 'changes'
+  | 'products'
+  | 'searches'
+  | 'attempts'
+  | 'files'
 
 /** What every section is written from. */
 export interface Context extends Survey {

@@ -9,6 +9,7 @@ import { askedOn, particulars } from './answers'
 import type { Context } from './context'
 import { chain, describePlaces, namePlace } from './counts'
 import { citeNotice, describeCutOff, describeDropped, nameFlaws } from './opening'
+import { describeEvidence } from './searches'
 import { listPlaces, type Part, tallyHosts } from './survey'
 import { describeLedger } from './work'
 
@@ -21,6 +22,7 @@ const LONGEST_REMARKS = 28
 export function isNil({ flaws, parts, rows, replies, verdict, wording }: Context): boolean {
   const hasNoMore = ({ triage }: Part): boolean =>
     countWithoutLibraries(triage.comparison) === 0 &&
+    !triage.searches?.some(({ total }) => total > 0) &&
     triage.questions.every(({ topic, answer }) => !answer || (topic !== null && answer.finding === 'no'))
   return (
     verdict.status === 'not_affected' &&
@@ -77,6 +79,7 @@ export function writeNil(context: Context): Phrase {
     stop(finding),
     quoted({ en: 'Scope', zh: '排查范围' }, wording.scope),
     isUnused ? null : part ? particulars(part, askedOn(part, 'asset')) : describeRemarks(context),
+    describeEvidence(context),
     describeDropped(context),
     closed(wording.summary),
   )

@@ -13,6 +13,7 @@ import {
   typed,
 } from '@/lib/base/text'
 import { namesScope } from '@/lib/triage/rules/claims/checked'
+import { listHitsOn } from '@/lib/triage/rules/searches/objections'
 import { LEVELS } from '@/lib/triage/rules/verdict/assess'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { askedOn } from './answers'
@@ -31,6 +32,7 @@ import {
 import type { Flaw } from './flaws'
 import { listNewVersions } from './repairs'
 import { describeGrounds, WORDING, writeOwnPassages } from './results'
+import { describeEvidence } from './searches'
 import { hitRows, listPlaces, type Part, type Place, tallyHosts, uncountedParts } from './survey'
 import { describeRemovals } from './unit-table'
 
@@ -44,8 +46,10 @@ const LONGEST_BY_UNIT = 220
 export function writeResults(context: Context): Section {
   const { only, parts } = context
   const [byUnit, removals] = [describeByUnit(context), describeRemovals(context)]
+  const evidence = describeEvidence(context)
   const passages = present<Passage>([
     ...(only ? writeOwnPassages({ ...context, ...only }) : writeOverParts(context)),
+    evidence && { lead: { en: 'Evidence', zh: '检索及佐证' }, text: evidence },
     byUnit && {
       lead: context.see.units
         ? { en: 'Units and systems', zh: '涉及单位和系统' }
@@ -203,23 +207,31 @@ const SAID = {
   },
 }
 
+const DISMISSED = {
+  en: 'had hits in a search, and gave reasons why they do not count',
+  zh: '检索有命中记录，经核查予以排除并说明了理由',
+}
+
 /** Each unit once, by the worst that it said on any flaw. A part that is ruled out was not asked. */
 function writeTopic({ parts }: Context, topic: keyof typeof SAID): Passage | null {
   const { fact, lead } = WORDING[topic]
-  const said: Partial<Record<string, Phrase>> = SAID[topic]
-  const judge = (part: Part): string =>
-    part.facts[fact] === 'no' &&
-    said.bare &&
-    !askedOn(part, topic).every(({ answer }) => namesScope(answer?.checked))
+  const said: Partial<Record<string, Phrase>> = { ...SAID[topic], dismissed: DISMISSED }
+  const judge = (part: Part): string => {
+    if (part.facts[fact] !== 'no') return part.facts[fact]
+    if (listHitsOn(part.triage, topic).length > 0) return 'dismissed'
+    return said.bare && !askedOn(part, topic).every(({ answer }) => namesScope(answer?.checked))
       ? 'bare'
-      : part.facts[fact]
+      : 'no'
+  }
   const asked = parts.filter(({ facts }) => facts.affected !== 'no' || facts[fact] !== 'no')
   if (asked.length === 0) return null
   const worst = [...groupBy(asked, ({ place }) => place)].map(([place, own]) => ({
     place,
-    value: ['yes', 'unknown', 'bare', 'no'].find((value) => own.some((part) => judge(part) === value)),
+    value: ['yes', 'unknown', 'dismissed', 'bare', 'no'].find((value) =>
+      own.some((part) => judge(part) === value),
+    ),
   }))
-  const clauses = ['yes', 'no', 'bare', 'unknown'].map((value) => {
+  const clauses = ['yes', 'dismissed', 'no', 'bare', 'unknown'].map((value) => {
     const places = listPlaces(worst.filter((each) => each.value === value))
     const [who, what] = [describePlaces(places, value === 'yes' ? MOST_NAMED : 0), said[value]]
     if (places.length === 0) return null

@@ -15,6 +15,7 @@ import { isNil, writeNil } from './nil'
 import { writeOpening } from './opening'
 import { writeResults } from './over-parts'
 import { writeRemediation } from './repairs'
+import { attemptTable, fileTable, searchTable } from './searches'
 import type { WordedSnapshot } from './snapshot'
 import { surveyItems } from './survey'
 import type { Table } from './tables'
@@ -50,6 +51,9 @@ export function composeReport(input: ReportOptions & WordedSnapshot): ComposedRe
       open: openTable(base, open, language),
       products: has('basics') ? productTable(base, language) : null,
     }),
+    searches: searchTable(base, language),
+    attempts: attemptTable(base, language),
+    files: fileTable(base, language),
     changes: changeTable(edition?.previous ?? null, language),
   }
   const tables = present(Object.values(made))

@@ -13,13 +13,15 @@ import {
 } from '@/lib/base/text'
 import type { FindingAnswer, FindingQuestion, Host, TriageCase } from '@/lib/triage/rules/case'
 import { namesScope } from '@/lib/triage/rules/claims/checked'
+import { findHitsAgainst } from '@/lib/triage/rules/searches/objections'
 import type { Verdict } from '@/lib/triage/rules/verdict/assess'
-import { listAnswers, presumesAffected } from '@/lib/triage/rules/verdict/conflicts'
+import { findHitConflicts, listAnswers, presumesAffected } from '@/lib/triage/rules/verdict/conflicts'
 import type { Facts } from '@/lib/triage/rules/verdict/facts'
 import { isOutsideRange } from '@/lib/triage/rules/wording/comparison'
 import { describeRisk } from '@/lib/triage/rules/wording/conflicts'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { nameSubject, REMAINDERS, TOPIC_SUBJECTS } from '@/lib/triage/rules/wording/open-items'
+import { describeHits } from '@/lib/triage/rules/wording/searches'
 import { describeLevel } from '@/lib/triage/rules/wording/summary'
 import { askedOn, confirmed, describeAnswer, latest, overruled, particulars, unverified } from './answers'
 import type { PartContext, Passage } from './context'
@@ -86,6 +88,21 @@ export const WORDING: Record<Checked, Wording> = {
   },
 }
 
+const DISMISSED: Record<Exclude<Checked, 'asset'>, Phrase> = {
+  exposure: {
+    en: 'the services that a search found do not expose the hosts concerned',
+    zh: '检索到的服务不构成相关主机的对外暴露',
+  },
+  traces: {
+    en: 'the records that a search found are not attacks on this vulnerability',
+    zh: '检索命中的记录不属于利用该漏洞的攻击',
+  },
+  compromise: {
+    en: 'no host was compromised, although a device marked an attack as successful',
+    zh: '虽有攻击被设备标记为成功，但主机未被入侵',
+  },
+}
+
 /** Each answer of the only part. Once it is ruled out, the questions that were not put go unmentioned. */
 export function writeOwnPassages(context: PartContext): Passage[] {
   const isAsked = (topic: Checked): boolean =>
@@ -115,6 +132,9 @@ function finding(context: PartContext, topic: Checked, questions: FindingQuestio
   const [yes, no] = [latest(questions, 'yes'), latest(questions, 'no')]
   if (yes) return confirmed(context, yes, wording.yes, topic === 'asset')
   if (no && fact === 'no') {
+    // "None found" would be untrue beside hits.
+    if (topic !== 'asset' && findHitsAgainst(context.triage, topic).length > 0)
+      return confirmed(context, no, DISMISSED[topic], false)
     const scoped = questions.every(({ answer }) => namesScope(answer?.checked))
     return confirmed(context, no, (scoped && wording.noneFound) || wording.no, topic === 'asset')
   }
@@ -134,6 +154,14 @@ function finding(context: PartContext, topic: Checked, questions: FindingQuestio
 
 function doubted(context: PartContext, topic: Checked, no: FindingAnswer): Phrase {
   const [claim, { hit, unknown }] = [WORDING[topic].no, context.counts]
+  const [denied] = findHitConflicts(context.triage, topic)
+  if (denied) {
+    const [day, hits] = [context.day(no.at), describeHits(denied.searches)]
+    return {
+      en: `The answer of ${day.en} was “no”, but ${hits.en}, which it does not account for.`,
+      zh: `${day.zh}的答复为“否”，但${hits.zh}，答复未对此作出说明。`,
+    }
+  }
   if (topic !== 'asset' || hit + unknown > 0)
     return overruled(context, no, claim, contraryRows(context, topic))
   const day = context.day(no.at)

@@ -6,6 +6,8 @@ import { summarizeFlaw } from '@/lib/report/compose/flaws'
 import type { Item } from '@/lib/report/compose/snapshot'
 import type { Findings } from '@/lib/triage/cases/recorded-findings'
 import { type Host, TOPICS, type TriageCase } from '@/lib/triage/rules/case'
+import { countHits } from '@/lib/triage/rules/searches/hits'
+import { listHitsOn } from '@/lib/triage/rules/searches/objections'
 import { listParts, type TriagePart } from '@/lib/triage/rules/units'
 import { assess, type Verdict } from '@/lib/triage/rules/verdict/assess'
 import { FACT_OF_TOPIC, type Facts, remediationOfPart } from '@/lib/triage/rules/verdict/facts'
@@ -42,6 +44,11 @@ const COUNTS = {
   fixed: { en: 'fixed hosts', zh: '已修复主机' },
   mitigated: { en: 'hosts with a stopgap', zh: '已缓解主机' },
   unknown: { en: 'hosts of unknown status', zh: '状态不明主机' },
+}
+
+const HITS = {
+  traces: { en: 'attempts that searches found', zh: '检索到的攻击尝试' },
+  compromise: { en: 'attacks marked successful', zh: '被标记为成功的攻击' },
 }
 
 /** A flaw as an edition had it, and what that edition concluded under the rules of its day. */
@@ -148,7 +155,18 @@ function partChanges(before: TriageCase, after: TriageCase): Phrase[] {
       return question.topic === null && moved(nameSubject(question), findingIn(before), findingIn(after))
     }),
     ...countChanges(before.hosts, after.hosts),
+    ...hitChanges(before, after),
   ])
+}
+
+function hitChanges(before: TriageCase, after: TriageCase): (Phrase | null)[] {
+  return (Object.entries(HITS) as [keyof typeof HITS, Phrase][]).map(([topic, name]) => {
+    const count = (part: TriageCase): Phrase => {
+      const sum = listHitsOn(part, topic).reduce((all, search) => all + countHits(search, topic), 0)
+      return { en: String(sum), zh: `${sum}次` }
+    }
+    return moved(name, count(before), count(after), false)
+  })
 }
 
 /** Questions that a "no" skipped were not answered, whatever they count as. */

@@ -13,6 +13,7 @@ import type { Host } from '@/lib/triage/rules/case'
 import { admitHosts } from '@/lib/triage/rules/hosts/host-checks'
 import { readAnswer } from '@/lib/workflow/answer'
 import type { Form } from '@/lib/workflow/form'
+import { requireJustification } from './denied-hits'
 import { followUpParts, tableAfter } from './follow-up'
 import { readParts, type StoredPart } from './part-questions'
 import { markChanged, type PartKey, readTable, updateTable } from './parts'
@@ -36,6 +37,8 @@ export interface Answerer {
   author: Author
   /** It may replace an answer that stands. */
   corrects?: boolean
+  /** The words are those of an earlier triage, so they account for no hit in this one. */
+  isRecalled?: boolean
   /** Throws if the question is not theirs to answer. */
   admit?(question: Question): void
   /** Takes or refuses an answer to a question that has not been put. Without it, that is refused. */
@@ -100,7 +103,7 @@ function nameOutcome(taken: Accepted | Outcome): Outcome {
 
 async function checkAnswer(
   tx: Transaction,
-  { corrects, admit, hold }: Answerer,
+  { corrects, isRecalled, admit, hold }: Answerer,
   mask: Mask,
   part: StoredPart,
   answer: NodeAnswer,
@@ -118,6 +121,10 @@ async function checkAnswer(
   admit?.(question)
   if (earlier && !corrects) throw noLongerOpen(question)
   requireReason(part.questions, question, values)
+  requireJustification(part, form, values, {
+    earlier: { values: earlier, at: question.settledAt },
+    isUnseen: isRecalled,
+  })
   return { question, values, part, hosts: await checkTable(tx, part, form, values, earlier) }
 }
 

@@ -85,7 +85,7 @@ export async function carryConfirmed(
   const where = { id: { in: all.map(({ runId }) => runId) } }
   for (const { status } of await tx.run.findMany({ where, select: { status: true } }))
     requireAmendable(status)
-  const outcomes = await answerParts(tx, answerer, answers)
+  const outcomes = await answerParts(tx, { ...answerer, isRecalled: true }, answers)
   const refusals: (AppError | null)[] = []
   for (const { given, rows, sources, ...part } of all) {
     const outcome = given.length > 0 ? outcomes.get(part.runId) : await carryRows(tx, part, rows)

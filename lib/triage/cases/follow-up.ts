@@ -12,7 +12,15 @@ import { affectedIn, judgedAlone } from '@/lib/triage/rules/verdict/facts'
 import type { Form } from '@/lib/workflow/form'
 import { buildGraph } from '@/lib/workflow/graph'
 import { movePlacedRows } from './all-tables'
-import { nodeIdsOf, openQuestions, type PartQuestion, readParts, type StoredPart } from './part-questions'
+import { requireJustification } from './denied-hits'
+import {
+  nodeIdsOf,
+  openQuestions,
+  type PartQuestion,
+  readPart,
+  readParts,
+  type StoredPart,
+} from './part-questions'
 import { hasTriage, markChanged, nameOfPart, type PartKey, updateTable } from './parts'
 import { hostAnswer, standingRow } from './questions'
 
@@ -53,9 +61,10 @@ async function readPlacedParts(tx: Transaction, keys: PartKey[]): Promise<Stored
 export async function followUpAnswer(tx: Transaction, question: Question, values: JsonObject): Promise<void> {
   if (!(await hasTriage(tx, question.runId))) return
   const form = storedQuestion.form.read(question.formJson)
-  await updateTable(tx, question, (table, judge) =>
-    tableAfter(table, form, values, storedQuestion.values.read(question.valuesJson), judge),
-  )
+  const earlier = { values: storedQuestion.values.read(question.valuesJson), at: question.settledAt }
+  if (hostAnswer(form, values).finding === 'no')
+    requireJustification(await readPart(tx, question), form, values, { earlier })
+  await updateTable(tx, question, (table, judge) => tableAfter(table, form, values, earlier.values, judge))
   if (!form.fields.some(({ type }) => type === 'finding' || type === 'hosts')) return
   await followUp(tx, question, { wakes: true })
   await markChanged(tx, question.runId)

@@ -61,6 +61,7 @@ type AsJson<Row> = { [Key in keyof Row]: Date extends Row[Key] ? string | null :
 
 interface RawRow extends Omit<CaseRow, 'questions' | 'units'> {
   questions: AsJson<CaseQuestion>[]
+  fileNames: Record<string, string>
   units: AsJson<CaseUnit>[]
 }
 
@@ -152,7 +153,7 @@ function readUnitCases(
     const asked = unitQuestions(
       definition,
       questions.filter(({ unitId }) => unitId === id),
-      hosts,
+      { hosts, ...searched },
     )
     const unit = { id, name, dueAt: dueAt?.toISOString() ?? null, hosts, questions: asked, ...searched }
     if (removalJson) removedUnits.push({ ...unit, removal: storedUnit.removal.read(removalJson) })
@@ -190,6 +191,7 @@ async function readCaseRows(
         SELECT id, name, "dueAt", "hostsJson", "hostsVersion", "removalJson"
         FROM "TriageUnit" JOIN "Unit" ON id = "unitId" WHERE "runId" = r.id AND (${only}::text IS NULL OR id = ${only})
         ORDER BY "sentAt", id) u) AS units,
+      (SELECT coalesce(json_object_agg(id, "fileName"), '{}') FROM "Attachment" WHERE "runId" = r.id) AS "fileNames",
       (SELECT coalesce(json_agg(e), '[]') FROM (
         SELECT "unitId", "summaryJson" FROM "Search"
         WHERE "runId" = r.id AND "endedAt" IS NULL AND (${only}::text IS NULL OR "unitId" = ${only})) e) AS searches,
@@ -200,6 +202,7 @@ async function readCaseRows(
     ...row,
     questions: row.questions.map((question) => ({
       ...question,
+      fileNames: row.fileNames,
       settledAt: dateOf(question.settledAt),
       supersededAt: dateOf(question.supersededAt),
     })),

@@ -1,4 +1,5 @@
 import { isAppError } from '@/lib/base/errors'
+import { groupBy } from '@/lib/base/groups'
 import type { JsonObject } from '@/lib/base/json'
 import { definitionAt } from '@/lib/engine/library/workflows'
 import { askQuestion, askQuestions, storedQuestion } from '@/lib/engine/questions/store'
@@ -6,11 +7,12 @@ import { storedRun, storedStep } from '@/lib/engine/runs/columns'
 import { withGroupId } from '@/lib/platform/accounts/assignees'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Question } from '@/lib/platform/db/generated/client'
-import type { FindingQuestion } from '@/lib/triage/rules/case'
+import type { FindingQuestion, PinnedSearch } from '@/lib/triage/rules/case'
 import { TRIAGE_ASK } from '@/lib/triage/rules/workflow/topics'
 import type { Definition } from '@/lib/workflow/definition'
 import { buildForm, type Form } from '@/lib/workflow/form'
 import type { NodeOf } from '@/lib/workflow/vocabulary'
+import { readSearches } from './columns'
 import { nameOfPart, type PartKey, type Table, weighTables } from './parts'
 import { findingQuestions, standingRow, unitQuestions } from './questions'
 
@@ -21,6 +23,7 @@ export interface StoredPart extends PartKey, Pick<Table, 'hosts' | 'judge'> {
   /** Its history included, oldest first. */
   rows: Question[]
   questions: FindingQuestion[]
+  searches?: PinnedSearch[]
 }
 
 export async function readPart(tx: Transaction, key: PartKey): Promise<StoredPart> {
@@ -36,15 +39,17 @@ export async function readParts(tx: Transaction, keys: PartKey[]): Promise<Store
   const own = keys.filter(({ unitId }) => unitId === null).map(({ runId }) => runId)
   const unitIds = [...new Set(keys.flatMap(({ unitId }) => unitId ?? []))]
   const definitions = await readDefinitions(tx, runIds)
-  const asked = await tx.question.findMany({
-    where: {
-      OR: [
-        { runId: { in: own }, unitId: null },
-        { runId: { in: runIds }, unitId: { in: unitIds } },
-      ],
-    },
-    orderBy: { id: 'asc' },
-  })
+  const where = {
+    OR: [
+      { runId: { in: own }, unitId: null },
+      { runId: { in: runIds }, unitId: { in: unitIds } },
+    ],
+  }
+  const asked = await tx.question.findMany({ where, orderBy: { id: 'asc' } })
+  const searches = groupBy(
+    await tx.search.findMany({ where: { ...where, endedAt: null }, omit: { hitsJson: true } }),
+    nameOfPart,
+  )
   const steps =
     own.length === 0
       ? []
@@ -59,6 +64,7 @@ export async function readParts(tx: Transaction, keys: PartKey[]): Promise<Store
     const { hosts, judge } = tables[at] as Table
     const definition = definitions.get(runId) as Definition
     const rows = rowsOfParts.get(nameOfPart({ runId, unitId })) ?? []
+    const searched = readSearches(searches.get(nameOfPart({ runId, unitId })) ?? [], unitId)
     const questions =
       unitId === null
         ? findingQuestions(
@@ -66,8 +72,8 @@ export async function readParts(tx: Transaction, keys: PartKey[]): Promise<Store
             rows,
             steps.filter((step) => step.runId === runId),
           )
-        : unitQuestions(definition, rows, hosts)
-    return { runId, unitId, definition, rows, hosts, judge, questions }
+        : unitQuestions(definition, rows, { hosts, ...searched })
+    return { runId, unitId, definition, rows, hosts, judge, questions, ...searched }
   })
 }
 

@@ -2,9 +2,13 @@ import type { Finding } from '@/lib/base/finding'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { storedQuestion } from '@/lib/engine/questions/store'
-import type { FindingAnswer, FindingQuestion, Host, ReportChoices, Topic } from '@/lib/triage/rules/case'
+import { attachmentIds } from '@/lib/engine/runs/answers'
+import type { FindingAnswer, FindingQuestion, ReportChoices, Topic } from '@/lib/triage/rules/case'
 import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 import type { HostAnswer } from '@/lib/triage/rules/hosts/host-table'
+import { findJustifyingField } from '@/lib/triage/rules/searches/justifying-field'
+import { isSearchTopic } from '@/lib/triage/rules/searches/objections'
+import type { Part } from '@/lib/triage/rules/verdict/conflicts'
 import { affectedIn } from '@/lib/triage/rules/verdict/facts'
 import { TRIAGE_ASK } from '@/lib/triage/rules/workflow/topics'
 import { type Definition, typeOf, type WorkflowNode } from '@/lib/workflow/definition'
@@ -19,6 +23,8 @@ export interface QuestionRow {
   settledAt: Date | null
   supersededAt?: Date | null
   sequence?: number
+  /** The run's attachments, by id. Only a whole case reads them. */
+  fileNames?: Record<string, string>
 }
 
 /** The row that counts for a question, among one part's. */
@@ -62,10 +68,14 @@ export function findingQuestions(
 }
 
 /** No step runs for a unit: it skips what it has not been asked for as long as it is ruled out. */
-export function unitQuestions(definition: Definition, rows: QuestionRow[], hosts: Host[]): FindingQuestion[] {
+export function unitQuestions(
+  definition: Definition,
+  rows: QuestionRow[],
+  part: Pick<Part, 'hosts' | 'searches'>,
+): FindingQuestion[] {
   const standing = rows.filter(({ supersededAt }) => !supersededAt)
   const questions = findingQuestions(definition, standing, [])
-  if (affectedIn({ questions, hosts }) !== 'no') return questions
+  if (affectedIn({ ...part, questions }) !== 'no') return questions
   return questions.map((question) => ({ ...question, skipped: !standingRow(rows, question.nodeId) }))
 }
 
@@ -142,12 +152,20 @@ function subjectOf({ prompt }: Form, field: FormField | null): Phrase {
 function answerTo(form: Form, field: FormField, row: QuestionRow): FindingAnswer | null {
   const values = storedQuestion.values.read(row.valuesJson)
   if (!values || !row.settledAt) return null
+  const files = attachmentIds(form, values).flatMap((id) => {
+    const name = row.fileNames?.[id]
+    return name === undefined ? [] : { id, name }
+  })
+  const notesJustify =
+    (form.topic === 'asset' || isSearchTopic(form.topic)) && findJustifyingField(form)?.key === 'notes'
   return {
     finding: values[field.key] as Finding,
     notes: textOf(values.notes),
     checked: textOf(values.checked),
     mitigated: typeof values.mitigated === 'boolean' ? values.mitigated : null,
     justification: textOf(values.justification),
+    ...(notesJustify && { notesJustify }),
+    ...(files.length > 0 && { files }),
     hosts: [...new Set(hostRows(form, values).map(({ host }) => host))],
     by: row.answeredByName ?? '',
     at: row.settledAt.toISOString(),

@@ -3,14 +3,17 @@ import type { Phrase } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
 import { storedQuestion } from '@/lib/engine/questions/store'
 import { HostIndex } from '@/lib/evidence/model/host-index'
+import { findDeniedHits } from '@/lib/triage/cases/denied-hits'
 import type { StoredPart } from '@/lib/triage/cases/part-questions'
 import { hostAnswer, standingRow } from '@/lib/triage/cases/questions'
-import { findWithdrawnRisk, listReasonFields } from '@/lib/triage/cases/withdrawals'
+import { findWithdrawnRisk } from '@/lib/triage/cases/withdrawals'
 import { type Host, wasAffected } from '@/lib/triage/rules/case'
 import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
+import { isSearchTopic } from '@/lib/triage/rules/searches/objections'
 import { describeRisk } from '@/lib/triage/rules/wording/conflicts'
 import { someNames } from '@/lib/triage/rules/wording/host-counts'
-import { type Form, unansweredValues } from '@/lib/workflow/form'
+import { describeHits } from '@/lib/triage/rules/wording/searches'
+import { type FormField, unansweredValues } from '@/lib/workflow/form'
 import type { Fault } from './faults'
 import type { ReturnedAnswer } from './read-answers'
 
@@ -102,6 +105,19 @@ export function findWithdrawals(changes: FormChange[]): (Fault & { nodeId: strin
   })
 }
 
+/** The changes that say "no" to hits, which whoever filled the form in has not seen there. */
+export function findDenials(part: StoredPart, changes: FormChange[]): (Fault & { nodeId: string })[] {
+  const answered = changes.flatMap(({ form, merged }) =>
+    merged && isSearchTopic(form.topic) ? form.topic : [],
+  )
+  return changes.flatMap(({ nodeId, form, cell, merged, isChanged }) => {
+    const denied = isChanged && merged ? findDeniedHits(part, form, merged, answered) : []
+    if (denied.length === 0) return []
+    const { zh, en } = describeHits(denied)
+    return { nodeId, cell, message: { en: `says “no”, but ${en}`, zh: `答“否”，而${zh}` } }
+  })
+}
+
 /** The rows that were at risk, and that the form clears. What only an inventory said, a unit's justification overrules. */
 export function findClearedHosts(
   before: Host[],
@@ -133,7 +149,6 @@ export function findClearedHosts(
 }
 
 /** The reason goes with the answer, so that the report prints it. */
-export function withReason(form: Form, values: JsonObject, reason: string): JsonObject {
-  const [field] = listReasonFields(form)
+export function withReason(field: FormField | undefined, values: JsonObject, reason: string): JsonObject {
   return field ? { ...values, [field.key]: present([values[field.key], reason]).join('\n') } : values
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { type Language, type Phrase, verbatim } from '@/lib/base/language'
+import { isSearchTopic } from '@/lib/triage/rules/searches/objections'
 import type { Form, FormField } from '@/lib/workflow/form'
 
 // What writing and reading a form share. A row is known by the words in it, so rows may be sorted or added.
@@ -90,7 +91,12 @@ export function tableField(asked: AskedForm[]): string | null {
 }
 
 export function cellFields({ nodeId, form }: AskedForm, table: string | null): FormField[] {
-  return form.fields.filter((field) => field.type !== 'file' && fieldKey(nodeId, field) !== table)
+  // A form shows no hits, so it cannot account for them: the analyst who imports it does.
+  const isAboutHits = ({ key, required, requiredWhen }: FormField): boolean =>
+    key === 'justification' && isSearchTopic(form.topic) && !required && !requiredWhen
+  return form.fields.filter(
+    (field) => field.type !== 'file' && fieldKey(nodeId, field) !== table && !isAboutHits(field),
+  )
 }
 
 export interface LaidRow extends FormRow {

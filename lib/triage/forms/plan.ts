@@ -14,6 +14,7 @@ import { readAnswer } from '@/lib/workflow/answer'
 import {
   type FormChange,
   findClearedHosts,
+  findDenials,
   findWithdrawals,
   listFormChanges,
   withReturnedRows,
@@ -32,9 +33,10 @@ export interface FlawPlan {
   /** Of its answers, so that a copy of the form is known. */
   digest: string
   faults: Fault[]
-  /** These two need the analyst's reason. */
+  /** These three need the analyst's reason. */
   outdated: Fault[]
   withdrawn: (Fault & { nodeId?: string })[]
+  denied: (Fault & { nodeId: string })[]
 }
 
 export function planFlaw(
@@ -68,6 +70,7 @@ export function planFlaw(
       ...findWithdrawals(changes),
       ...findClearedHosts(part.hosts, hosts, changes, form.places.hosts),
     ],
+    denied: findDenials(part, changes),
   }
 }
 

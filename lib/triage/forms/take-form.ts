@@ -16,10 +16,12 @@ import { followUpParts } from '@/lib/triage/cases/follow-up'
 import { openQuestion, readParts, type StoredPart } from '@/lib/triage/cases/part-questions'
 import { markChanged, unitNotInTriage, updateTable } from '@/lib/triage/cases/parts'
 import { standingRow } from '@/lib/triage/cases/questions'
+import { listReasonFields } from '@/lib/triage/cases/withdrawals'
 import { getTerms, noticeIdsOfRuns } from '@/lib/triage/notices/notice-runs'
 import type { Host } from '@/lib/triage/rules/case'
 import { namesScope } from '@/lib/triage/rules/claims/checked'
 import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
+import { findJustifyingField } from '@/lib/triage/rules/searches/justifying-field'
 import { hostsByUnit } from '@/lib/triage/rules/units'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { withReason } from './changes'
@@ -174,7 +176,7 @@ async function planForm(
     const plan = planFlaw(form, part, answers, flaw.history, { judge: part.judge, now, today })
     return { ...flaw, ...plan, faults: [...faults, ...plan.faults] }
   })
-  const gather = (kind: 'faults' | 'outdated' | 'withdrawn'): Fault[] =>
+  const gather = (kind: 'faults' | 'outdated' | 'withdrawn' | 'denied'): Fault[] =>
     plans.flatMap((plan) =>
       plan[kind].map(({ cell, message }) => ({
         cell,
@@ -187,7 +189,7 @@ async function planForm(
     .filter((flaw) => !runIds.includes(flaw.runId) && saysAnything(flaw))
     .map(({ name, runId }) => name ?? runId)
   const outdated = [...leftOut.map((name) => ({ cell: name, message: CORRECTED })), ...gather('outdated')]
-  const withdrawn = gather('withdrawn')
+  const withdrawn = [...gather('withdrawn'), ...gather('denied')]
   const isHeld = outdated.length + withdrawn.length > 0 && !namesScope(options.reason)
   const taken = {
     counts: countChanges(plans),
@@ -223,14 +225,15 @@ async function storeForm(
   const changed = plans.filter(({ changes }) => changes.some(({ isChanged }) => isChanged))
   const mask = await storedMask(tx)
   const answers: Parameters<typeof writeAnswers>[2] = []
-  for (const { part, hosts, changes, withdrawn } of changed) {
+  for (const { part, hosts, changes, withdrawn, denied } of changed) {
     // Before the answers, or a fix on this form would count as later than its own “not all fixed”.
     if (hosts.length > 0) await updateTable(tx, part, () => hosts)
     for (const { nodeId, form, merged, isChanged } of changes) {
       if (!isChanged || !merged) continue
-      const given = withdrawn.some((each) => each.nodeId === nodeId)
-        ? withReason(form, merged, reason)
-        : merged
+      const isAmong = (faults: { nodeId?: string }[]): boolean =>
+        faults.some((each) => each.nodeId === nodeId)
+      const field = isAmong(denied) ? findJustifyingField(form) : listReasonFields(form)[0]
+      const given = isAmong([...withdrawn, ...denied]) ? withReason(field, merged, reason) : merged
       const question = standingRow(part.rows, nodeId) ?? (await openQuestion(tx, part, nodeId))
       answers.push({ question, values: mask.json(given) as typeof given })
     }

@@ -13,6 +13,7 @@ import { db } from '@/lib/platform/db/client'
 import type { AnswerLink, Question } from '@/lib/platform/db/generated/client'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { findCase } from '@/lib/triage/cases/load-case'
+import { type SearchView, viewSearches } from '@/lib/triage/cases/search-view'
 import {
   type AnsweredFlaw,
   flawAnswersSchema,
@@ -65,6 +66,8 @@ export interface LinkContent {
   open: LinkQuestion[]
   settled: LinkQuestion[]
   hosts: Host[]
+  /** `null` outside a triage. */
+  searches: SearchView | null
 }
 
 export interface LinkView {
@@ -161,6 +164,13 @@ export async function viewLink(token: string): Promise<LinkView> {
     open,
     settled: questions.filter((each) => !isOpen(each)).map(shown),
     hosts: (asksHosts && part ? part.hosts : []).map(showHost),
+    searches: part
+      ? await viewSearches(
+          first,
+          part,
+          open.map(({ form }) => form.topic),
+        )
+      : null,
   }
   return { ended, content }
 }

@@ -23,6 +23,7 @@ import {
   type PartAnswers,
   readValues,
 } from '@/lib/triage/cases/answer-parts'
+import { requireJustification } from '@/lib/triage/cases/denied-hits'
 import { formFor, readDefinitions, readOwnAssignee, type StoredPart } from '@/lib/triage/cases/part-questions'
 import { requireAmendable, unitNotInTriage } from '@/lib/triage/cases/parts'
 import { listAsks, standingRow } from '@/lib/triage/cases/questions'
@@ -216,6 +217,7 @@ async function holdNext(
   admit({ ...NOT_YET_PUT, assignee: await readOwnAssignee(tx, definition, nodeId) })
   const form = await formFor(tx, part, nodeId)
   const values = await readValues(tx, runId, form, input)
+  requireJustification(part, form, values)
   await checkTable(tx, part, form, values)
   await holdAnswer(tx, author, { runId, nodeId }, values)
 }

@@ -99,7 +99,8 @@ export function hasReportedRisk(triage: TriageCase): boolean {
   const isEntered = ({ status, match }: Host): boolean =>
     status !== 'not_affected' && status !== (match?.since ?? match)?.status
   return listParts(triage).some(
-    ({ triage: { questions, hosts } }) => hasBadNews({ questions, hosts: [] }) || hosts.some(isEntered),
+    ({ triage: { questions, hosts, searches } }) =>
+      hasBadNews({ questions, hosts: [], searches }) || hosts.some(isEntered),
   )
 }
 

@@ -3,11 +3,13 @@ import { instantOf } from '@/lib/base/time'
 import { ACTIVE } from '@/lib/platform/db/lock-run'
 import type { Host, Topic, TriageCase } from '@/lib/triage/rules/case'
 import { type Offers, offerAnswers } from '@/lib/triage/rules/hosts/offers'
+import { findHitsAgainst, isSearchTopic, listContestedTopics } from '@/lib/triage/rules/searches/objections'
 import { ownPart, unitPart } from '@/lib/triage/rules/units'
 import { statusOf } from '@/lib/triage/rules/verdict/assess'
 import { resolveFacts } from '@/lib/triage/rules/verdict/facts'
 import { countHosts, type HostCounts } from '@/lib/triage/rules/wording/host-counts'
 import { vulnerabilityName } from '@/lib/triage/rules/wording/name'
+import { describeHits } from '@/lib/triage/rules/wording/searches'
 import { labelOf } from './confirmation'
 import type { NoticeItem, StoredNotice } from './notices'
 
@@ -37,6 +39,8 @@ export interface Cell {
   offered: Offers
   /** Hosts that are not cleared, and that the organisation answers for until their units are asked. */
   forUnits: number
+  /** What searches have found, and the open topics on which a "no" must account for that. */
+  hits?: { found: Phrase; topics: Topic[] }
 }
 
 export type Totals = Record<CellState, number>
@@ -163,6 +167,8 @@ function readCell(part: TriageCase, hosts: Host[], owing: Cell['owes']): Cell {
   )
   const open = part.abandoned ? [] : [...new Set(unanswered.flatMap(({ topic }) => topic ?? []))]
   const owes = unanswered.length > 0 ? owing : 'nothing'
+  const contested = listContestedTopics(part).filter((topic) => open.includes(topic))
+  const found = [...new Set(contested.flatMap((topic) => findHitsAgainst(part, topic)))]
   const status = statusOf(facts)
   const unsettled = owes !== 'nothing' && open.includes('asset') ? owes : 'unknown'
   return {
@@ -171,7 +177,11 @@ function readCell(part: TriageCase, hosts: Host[], owing: Cell['owes']): Cell {
     incident: facts.compromised === 'yes',
     owes,
     open,
-    offered: offerAnswers(hosts, open),
+    offered: {
+      ...offerAnswers(hosts, open),
+      ...Object.fromEntries(contested.filter(isSearchTopic).map((topic) => [topic, 'yes'])),
+    },
     forUnits: 0,
+    ...(contested.length > 0 && { hits: { found: describeHits(found), topics: contested } }),
   }
 }

@@ -8,6 +8,7 @@ import { db, type Transaction } from '@/lib/platform/db/client'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import { answerParts, checkTable } from '@/lib/triage/cases/answer-parts'
+import { requireJustification } from '@/lib/triage/cases/denied-hits'
 import { readPart, type StoredPart } from '@/lib/triage/cases/part-questions'
 import { hasTriage } from '@/lib/triage/cases/parts'
 import { standingRow } from '@/lib/triage/cases/questions'
@@ -87,6 +88,7 @@ async function findUnseenMatch(
   if (!justification) return null
   try {
     await checkTable(tx, part, form, values)
+    if (form.topic === 'asset') requireJustification(part, form, values)
     return null
   } catch (error) {
     if (!isAppError(error)) throw error

@@ -5,6 +5,7 @@ import { storedQuestion } from '@/lib/engine/questions/store'
 import { db } from '@/lib/platform/db/client'
 import type { Question } from '@/lib/platform/db/generated/client'
 import { findCases } from '@/lib/triage/cases/load-case'
+import { type SearchView, viewSearches } from '@/lib/triage/cases/search-view'
 import type { Host } from '@/lib/triage/rules/case'
 import { BLANK_HOST } from '@/lib/triage/rules/hosts/host-table'
 import { unitPart } from '@/lib/triage/rules/units'
@@ -29,6 +30,7 @@ export interface ReplyFlaw extends FlawBrief {
   runId: string
   affected: Finding
   hosts: Host[]
+  searches: SearchView
   open: ReplyQuestion[]
   /** `finding` is `null` for one that was closed unanswered. */
   settled: { id: string; prompt: Phrase; finding: Finding | null }[]
@@ -63,7 +65,7 @@ export async function getUnitReply(noticeId: string, unitId: string): Promise<Un
       orderBy: { id: 'asc' },
     }),
   ])
-  const flaws = runIds.flatMap((runId): ReplyFlaw[] => {
+  const replies = runIds.map(async (runId): Promise<ReplyFlaw[]> => {
     const triage = cases.get(runId)
     const own = triage?.units?.[0]
     if (!triage || !own) return []
@@ -88,6 +90,11 @@ export async function getUnitReply(noticeId: string, unitId: string): Promise<Un
         ...briefFlaw(part),
         affected: affectedIn(part),
         hosts: part.hosts.map(showHost),
+        searches: await viewSearches(
+          { runId, unitId },
+          part,
+          open.map(({ form }) => form.topic),
+        ),
         open,
         settled,
       },
@@ -101,7 +108,7 @@ export async function getUnitReply(noticeId: string, unitId: string): Promise<Un
     unit: unit.name,
     dueAt: (sent?.dueAt ?? rows.find(({ dueAt }) => dueAt)?.dueAt)?.toISOString() ?? null,
     respondent: sent?.respondentName ? { name: sent.respondentName, phone: sent.respondentPhone } : null,
-    flaws,
+    flaws: (await Promise.all(replies)).flat(),
   }
 }
 

@@ -143,6 +143,10 @@ const findingAnswerSchema = z.object({
   /** `null` when the answer does not say. */
   mitigated: z.boolean().nullable(),
   justification: z.string().nullable(),
+  /** Its question has no field for a justification, so against hits the notes are that. */
+  notesJustify: z.boolean().optional(),
+  /** The files that were attached to it. */
+  files: z.array(z.object({ id: z.string(), name: z.string() })).optional(),
   /** Names of the hosts that the answer is about. */
   hosts: z.array(z.string()),
   by: z.string(),

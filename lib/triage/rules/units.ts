@@ -55,13 +55,18 @@ export function classifyReply({ questions }: Pick<UnitCase, 'questions'>): UnitS
   return questions.every(({ answer, skipped }) => answer !== null || skipped) ? 'answered' : 'partial'
 }
 
-/** Whether it has reported a risk, or lists a host that is not cleared and would not go back to the organisation. */
-export function hasBadNews({ questions, hosts }: Pick<UnitCase, 'questions' | 'hosts'>): boolean {
+/** Whether it has reported a risk, has hits, or lists a host that is not cleared and would not go back to the organisation. */
+export function hasBadNews({
+  questions,
+  hosts,
+  searches = [],
+}: Pick<UnitCase, 'questions' | 'hosts' | 'searches'>): boolean {
   // On remediation it is the "no" that is bad.
   const isBad = ({ topic, answer }: FindingQuestion): boolean =>
     answer?.finding === (topic === 'remediation' ? 'no' : 'yes')
   return (
     questions.some(isBad) ||
+    searches.some(({ total }) => total > 0) ||
     hosts.some(({ status, writtenUnit }) => status !== 'not_affected' && !writtenUnit)
   )
 }

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto'
+import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
-import { lookupKey } from '@/lib/base/fields'
+import { lookupKey, optionalText } from '@/lib/base/fields'
 import { LIMITS } from '@/lib/base/limits'
 import { notFound } from '@/lib/base/not-found'
 import type { Search } from '@/lib/evidence/searches/model'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { type Author, audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
@@ -66,18 +68,29 @@ export async function recordSearch(
   })
 }
 
-/** For the wrong file, or a pattern that was mistyped. One with hits goes only with a reason. It trusts its caller. */
-export async function withdrawSearch(
-  author: Author,
-  runId: string,
-  id: string,
-  reason: string | null,
-): Promise<void> {
+/** No news undoes a hit, so a triage that is taken up again keeps the searches that have any. */
+export async function carrySearches(runId: string, earlierRunId: string): Promise<void> {
+  await db().$transaction(async (tx) => {
+    await lockRun(tx, runId)
+    if ((await tx.search.count({ where: { runId } })) > 0) return
+    for (const row of await tx.search.findMany({ where: { runId: earlierRunId, endedAt: null } })) {
+      const pinned = { ...storedSearch.summary.read(row.summaryJson), id: randomUUID() }
+      const summaryJson = storedSearch.summary.write(pinned)
+      if (pinned.total > 0) await tx.search.create({ data: { ...row, id: pinned.id, runId, summaryJson } })
+    }
+  })
+}
+
+export const withdrawalSchema = z.object({ reason: optionalText })
+
+/** For the wrong file, or a pattern that was mistyped. One with hits goes only with a reason. */
+export async function withdrawSearch(actor: Actor, id: string, reason: string | null): Promise<void> {
+  requireRole(actor, 'analyst')
+  const row = await db().search.findUnique({ where: { id: lookupKey(id) }, omit: { hitsJson: true } })
+  if (!row) throw searchNotFound(id)
+  const { runId } = row
   await db().$transaction(async (tx) => {
     requireAmendable(await lockRun(tx, runId))
-    const where = { id: lookupKey(id), runId, endedAt: null }
-    const row = await tx.search.findFirst({ where, omit: { hitsJson: true } })
-    if (!row) throw searchNotFound(id)
     const { searcher, total } = storedSearch.summary.read(row.summaryJson)
     if (total > 0 && !namesScope(reason)) {
       throw new AppError('reason-needed', {
@@ -85,8 +98,12 @@ export async function withdrawSearch(
         zh: '该次检索有命中记录，请写明不再采用的理由。',
       })
     }
-    await tx.search.updateMany({ where, data: { endedAt: new Date() } })
-    await audit(tx, author, 'triage.search-withdrawn', runId, { id, searcher, total, reason })
+    const { count } = await tx.search.updateMany({
+      where: { id, endedAt: null },
+      data: { endedAt: new Date() },
+    })
+    if (count === 0) return
+    await audit(tx, actor, 'triage.search-withdrawn', runId, { id, searcher, total, reason })
     await followSearches(tx, row)
   })
 }

@@ -23,6 +23,7 @@ import { allHosts } from '@/lib/triage/rules/units'
 import { assess, LEVELS } from '@/lib/triage/rules/verdict/assess'
 import { countHosts } from '@/lib/triage/rules/wording/host-counts'
 import { summarize } from '@/lib/triage/rules/wording/summary'
+import { carrySearches } from '@/lib/triage/searches/record-search'
 import { addModelSummary } from './model-summary'
 
 const none = z.object({})
@@ -75,7 +76,11 @@ export const TRIAGE_TOOLS: Tool[] = [
     }),
     outputs: parts('id'),
     async run({ text, vulnerability_id: chosen, facts, earlierRunId }, { runId }) {
-      if (earlierRunId) return { id: await reopenCase(runId, earlierRunId) }
+      if (earlierRunId) {
+        const id = await reopenCase(runId, earlierRunId)
+        await carrySearches(runId, earlierRunId)
+        return { id }
+      }
       const typed = readFacts(facts ?? {})
       if (chosen) return { id: await openCase(runId, { id: canonicalId(chosen), name: null }, typed) }
       const { ids, name } = readSubject(text)

@@ -71,8 +71,8 @@ export async function removeUnit(actor: Actor, runId: string, unitId: string, in
     const { name } = await tx.unit.findUniqueOrThrow({ where: { id: unitId } })
     if (hasBadNews(part)) {
       throw new AppError('unit-has-findings', {
-        en: `${name} has reported a risk, or lists hosts that are not cleared, so it cannot be taken off. If that was a mistake, correct its answers and its hosts first.`,
-        zh: `${name}已报告风险，或登记有尚未排除的主机，不能移出。如系填报有误，请先更正其回答和主机表。`,
+        en: `${name} has reported a risk, has searches with hits, or lists hosts that are not cleared, so it cannot be taken off. If that was a mistake, correct its answers, searches and hosts first.`,
+        zh: `${name}已报告风险、有检索命中记录，或登记有尚未排除的主机，不能移出。如系填报有误，请先更正其回答、检索记录和主机表。`,
       })
     }
     await withdrawQuestions(

@@ -33,6 +33,7 @@ import { viewReport } from '@/lib/report/files/view'
 import { getRun, type Run } from '@/lib/report/runs/get-run'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { findCase } from '@/lib/triage/cases/load-case'
+import { viewSearches } from '@/lib/triage/cases/search-view'
 import { titleOfRun } from '@/lib/triage/inbox/asked'
 import { listUndelivered } from '@/lib/triage/inbox/matter'
 import { noticeOfRun } from '@/lib/triage/notices/notices'
@@ -133,6 +134,7 @@ export default async function RunPage({ params, searchParams }: ItemProps): Prom
               run={run}
               triage={triage}
               guidance={triage && (await loadGuidance(triage))}
+              searches={triage && (await viewSearches({ runId: id, unitId: null }, triage))}
               attachments={await attachmentsOf(run)}
               noticeId={notice?.id ?? null}
               failedStep={failedNode ? titleOf(failedNode, failedNode.id)[await getLocale()] : null}

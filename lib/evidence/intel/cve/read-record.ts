@@ -11,6 +11,7 @@ import type {
   VersionRange,
   VulnerabilityRecord,
 } from '@/lib/evidence/model/vulnerability'
+import { pickEarlyDates } from '../early-dates'
 import { readVersions, type Versions } from './read-versions'
 import { compareVersions, isPlaceholder } from './version-text'
 
@@ -29,6 +30,7 @@ export function readCveRecord(json: unknown, origin: Origin): VulnerabilityRecor
   const all = [publisher, ...others]
   return {
     ...header,
+    ...pickEarlyDates(header.publishedAt, listDates(all)),
     origin,
     title: textOf(publisher.title),
     description: inEnglish(publisher.descriptions),
@@ -131,6 +133,21 @@ function notesExploitation(container: JsonObject): boolean {
     const { type, content } = objectOf(metric.other)
     return isActiveInSsvc(content) || textOf(type)?.toLowerCase() === 'kev'
   })
+}
+
+/** A record is often published weeks after the flaw became public, or was first exploited. */
+function listDates(containers: JsonObject[]): Parameters<typeof pickEarlyDates>[1] {
+  const events = containers.flatMap(({ timeline }) => objectsOf(timeline))
+  const timesOf = (words: RegExp): (string | null)[] =>
+    events.filter(({ value }) => words.test(textOf(value) ?? '')).map(({ time }) => timeOf(time))
+  const noted = containers
+    .flatMap(({ metrics }) => objectsOf(metrics))
+    .map(({ other }) => objectOf(objectOf(other).content))
+    .map((content) => timeOf(isActiveInSsvc(content) ? content.timestamp : content.dateAdded))
+  return {
+    disclosedAt: [...containers.map(({ datePublic }) => timeOf(datePublic)), ...timesOf(/disclos|publi/i)],
+    exploitedAt: [...noted, ...timesOf(/exploit|in the wild/i)],
+  }
 }
 
 export function isActiveInSsvc(decision: unknown): boolean {

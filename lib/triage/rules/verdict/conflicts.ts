@@ -1,8 +1,17 @@
 import { HostIndex } from '@/lib/evidence/model/host-index'
-import { type FindingAnswer, type Host, type Topic, type TriageCase, wasAffected } from '../case'
+import { SEARCH_TOPICS } from '@/lib/evidence/searches/model'
+import {
+  type FindingAnswer,
+  type Host,
+  type PinnedSearch,
+  type Topic,
+  type TriageCase,
+  wasAffected,
+} from '../case'
 import { standingProposals } from '../hosts/reconcile'
+import { findUnexplainedHits } from '../searches/objections'
 
-export type Part = Pick<TriageCase, 'questions' | 'hosts' | 'comparison' | 'abandoned'>
+export type Part = Pick<TriageCase, 'questions' | 'hosts' | 'comparison' | 'abandoned' | 'searches'>
 
 export interface TopicAnswer extends FindingAnswer {
   topic: Topic
@@ -12,6 +21,7 @@ export interface TopicAnswer extends FindingAnswer {
 export type Conflict =
   | { kind: 'answers'; answer: TopicAnswer; against: TopicAnswer }
   | { kind: 'answer-and-hosts'; answer: TopicAnswer; hosts: Host[] }
+  | { kind: 'answer-and-hits'; answer: TopicAnswer; searches: PinnedSearch[] }
   | { kind: 'fix-and-inventory' | 'host-twice'; hosts: Host[] }
   | { kind: 'missed-hosts'; hosts: Pick<Host, 'host'>[] }
 
@@ -47,6 +57,8 @@ export function findConflicts(part: Part): Conflict[] {
     if (isAllFixed && !isOvertaken(answer, hosts)) againstRows(answer, hosts.filter(wasAffected))
   }
 
+  for (const topic of ['asset', ...SEARCH_TOPICS] as const) conflicts.push(...findHitConflicts(part, topic))
+
   const regressed = standingProposals(
     hosts,
     part.comparison?.proposals.filter(({ kind }) => kind === 'regressed') ?? [],
@@ -58,6 +70,21 @@ export function findConflicts(part: Part): Conflict[] {
   const missed = findMissedHosts(part)
   if (missed.length > 0) conflicts.push({ kind: 'missed-hosts', hosts: missed })
   return conflicts
+}
+
+/** The "no" on a topic, if a search has hits that it does not account for. */
+export function findHitConflicts(part: Part, topic: Topic): Extract<Conflict, { kind: 'answer-and-hits' }>[] {
+  const answers = part.searches ? listAnswers(part).filter((answer) => answer.topic === topic) : []
+  if (answers.some(({ finding }) => finding === 'yes')) return []
+  return answers
+    .filter(({ finding }) => finding === 'no')
+    .map((answer) => ({
+      kind: 'answer-and-hits' as const,
+      answer,
+      searches: findUnexplainedHits(part, topic, answer),
+    }))
+    .filter(({ searches }) => searches.length > 0)
+    .slice(-1)
 }
 
 /** Those that nobody has since put in the table as at risk, or cleared with a reason. */

@@ -7,10 +7,12 @@ import {
   type TriageCase,
   wasAffected,
 } from '../case'
+import { listHitsOn } from '../searches/objections'
 import { publishedRecord } from '../wording/known'
 import {
   type Conflict,
   findConflicts,
+  findHitConflicts,
   findMissedHosts,
   isOvertaken,
   listAnswers,
@@ -53,7 +55,9 @@ export function resolveFacts(triage: TriageCase): Resolution {
   const [affected, conflicts] = [affectedIn(triage), findConflicts(triage)]
   const answered = (topic: Topic): Finding => {
     const ruledOut = affected === 'no' && on(topic).every((question) => question.skipped)
-    return ruledOut ? 'no' : worstFinding(on(topic))
+    // Having no affected host does not undo the attempts, which nobody has then been asked about.
+    if (ruledOut) return topic === 'traces' && listHitsOn(triage, topic).length > 0 ? 'unknown' : 'no'
+    return findHitConflicts(triage, topic).length > 0 ? 'unknown' : worstFinding(on(topic))
   }
   const remediation = remediationFrom(on('remediation'), triage.hosts, answered('asset'))
   const isFixInDoubt =
@@ -79,7 +83,8 @@ export function affectedIn(part: Part): Finding {
     abandoned ||
     hosts.some(({ status }) => status === 'unknown') ||
     listAnswers(part).some(presumesAffected) ||
-    findMissedHosts(part).length > 0
+    findMissedHosts(part).length > 0 ||
+    findHitConflicts(part, 'asset').length > 0
   return answer === 'no' && isInDoubt ? 'unknown' : answer
 }
 

@@ -4,6 +4,7 @@ import type { Topic } from '../case'
 import type { PartConflict } from '../verdict/assess'
 import type { Conflict, TopicAnswer } from '../verdict/conflicts'
 import { someNames } from './host-counts'
+import { describeHits } from './searches'
 
 const RISKS: Record<Topic, Phrase> = {
   asset: { en: 'a host has run an affected version', zh: '有资产运行过受影响版本' },
@@ -13,6 +14,14 @@ const RISKS: Record<Topic, Phrase> = {
   remediation: { en: 'an affected host is not fixed', zh: '有受影响主机未修复' },
 }
 
+const DENIALS: Record<Topic, Phrase> = {
+  asset: { en: 'no host has run an affected version', zh: '没有资产运行过受影响版本' },
+  exposure: { en: 'no host was exposed', zh: '主机均未暴露' },
+  traces: { en: 'there are no traces of attack', zh: '没有攻击痕迹' },
+  compromise: { en: 'no host was compromised', zh: '没有主机被入侵' },
+  remediation: RISKS.remediation,
+}
+
 /** What an answer that tells of a risk says. */
 export function describeRisk(topic: Topic): Phrase {
   return RISKS[topic]
@@ -20,16 +29,8 @@ export function describeRisk(topic: Topic): Phrase {
 
 /** What a reassuring answer says, and what the rows against it show. */
 function describeSides({ topic, finding, mitigated }: TopicAnswer, isFixed: boolean): [Phrase, Phrase] {
-  if (topic === 'asset')
-    return [
-      { en: 'no host has run an affected version', zh: '没有资产运行过受影响版本' },
-      { en: 'having run one', zh: '受影响' },
-    ]
-  if (topic === 'exposure')
-    return [
-      { en: 'no host was exposed', zh: '主机均未暴露' },
-      { en: 'exposed', zh: '对外暴露' },
-    ]
+  if (topic === 'asset') return [DENIALS.asset, { en: 'having run one', zh: '受影响' }]
+  if (topic === 'exposure') return [DENIALS.exposure, { en: 'exposed', zh: '对外暴露' }]
   if (finding === 'yes')
     return [
       { en: 'every host is fixed', zh: '均已修复' },
@@ -46,6 +47,10 @@ function describeSides({ topic, finding, mitigated }: TopicAnswer, isFixed: bool
 /** As a clause. It names no person, since the report prints it. */
 export function describeConflict(conflict: Conflict): Phrase {
   if (conflict.kind === 'answers') return describeAnswers(conflict.answer, [conflict.against])
+  if (conflict.kind === 'answer-and-hits') {
+    const [said, hits] = [DENIALS[conflict.answer.topic], describeHits(conflict.searches)]
+    return { en: `an answer says that ${said.en}, but ${hits.en}`, zh: `答复${said.zh}，而${hits.zh}` }
+  }
   const found = someNames(conflict.hosts.map(({ host }) => ({ host: fold(host) })))
   const names = { en: found.en, zh: found.zh.trim() }
   if (conflict.kind === 'answer-and-hosts') {
@@ -90,6 +95,10 @@ const REMEDIES: Record<Conflict['kind'], Phrase> = {
   'answer-and-hosts': {
     en: 'Correct the answer, or update the host table.',
     zh: '请更正该回答，或更新主机表。',
+  },
+  'answer-and-hits': {
+    en: 'Correct the answer, or give it a justification that accounts for these hits.',
+    zh: '请更正该回答，或针对这些记录补充理由。',
   },
   'fix-and-inventory': {
     en: 'Decide on the Hosts tab which is right.',

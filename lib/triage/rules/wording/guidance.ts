@@ -3,9 +3,10 @@ import { distinct, fold, listOf, type Maybe, present, quoted, sentences, stop } 
 import { rangesOf } from '@/lib/evidence/model/describe-ranges'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import type { Topic, TriageCase } from '../case'
+import { findPeriodStart } from '../searches/period'
 import { countWithoutLibraries } from './comparison'
 import { describeVector } from './cvss'
-import { dayOf, describeDay } from './dates'
+import { describeDay } from './dates'
 import { type DetectionTool, toolLine } from './detection-tools'
 import { listPublishedProducts, publicId, publishedRecord, weaknessOf } from './known'
 
@@ -118,31 +119,23 @@ function productLines(triage: TriageCase): Phrase[] {
 }
 
 function periodLine(triage: TriageCase, timeZone: string): Phrase {
-  const [disclosed, listed] = [
-    publishedRecord(triage)?.publishedAt,
-    triage.intelligence?.kevEntry?.addedOn,
-  ].map((date) => (date ? dayOf(date, timeZone) : null))
-  const [since] = present([disclosed, listed]).sort()
-  if (!since) {
+  const start = findPeriodStart(triage, timeZone)
+  if (!start?.isKnown) {
     return {
       en: 'The date of disclosure is not known: go back as far as your records do.',
       zh: '漏洞公开日期不明，请回溯到现存最早的记录。',
     }
   }
-  const day = describeDay(since, timeZone)
-  const event =
-    since === disclosed ? { en: 'disclosure', zh: '漏洞公开' } : { en: 'listing in KEV', zh: '列入KEV目录' }
+  const [day, { event }] = [describeDay(start.day, timeZone), start]
   return sentences(
     {
       en: `Cover the period from ${day.en} (${event.en}) to now.`,
       zh: `核查时段：${day.zh}（${event.zh}）至今。`,
     },
-    listed
-      ? {
-          en: 'It is known to be exploited, and attacks may have begun earlier.',
-          zh: '该漏洞已遭在野利用，攻击可能更早开始。',
-        }
-      : null,
+    triage.intelligence?.kevEntry && {
+      en: 'It is known to be exploited, and attacks may have begun earlier.',
+      zh: '该漏洞已遭在野利用，攻击可能更早开始。',
+    },
   )
 }
 

@@ -87,6 +87,7 @@ function checkKeys(question: Question, topic: Form['topic'], context: RuleContex
       if (present.type !== type) problems.push(retyped(question, present, named, context))
       continue
     }
+    if (named.isKnownByLabel && ![...strays].some((field) => hasSameLabel(field, named))) continue
     const renamed =
       take((field) => hasSameLabel(field, named)) ??
       take((field) => field.type === type && context.meant(field.key, [key]) !== null) ??

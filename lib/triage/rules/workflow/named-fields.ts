@@ -1,4 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
+import { SEARCH_TOPICS } from '@/lib/evidence/searches/model'
 import type { Form } from '@/lib/workflow/form'
 import { type AskField, NOTES_FIELD } from '@/lib/workflow/nodes/people'
 import { TOPICS } from '../case'
@@ -11,6 +12,8 @@ export interface NamedField {
   topics: Form['topic'][]
   /** Those that are incomplete without it. */
   neededIn?: Form['topic'][]
+  /** The notes stand in for it, so a field of the editor's own is not taken for it by its type. */
+  isKnownByLabel?: true
   /** What goes wrong when it is not read. */
   loss: Phrase
 }
@@ -59,6 +62,19 @@ export const NAMED_FIELDS: NamedField[] = [
       en: 'the reason overrules no inventory, and is left out of the report',
       zh: '所填理由不能推翻台账比对结果，也不会写入报告',
     },
+  },
+  {
+    field: labelled('justification', 'text', {
+      en: 'Why the hits do not count',
+      zh: '不采信命中记录的理由',
+      showWhen: ON_NO,
+    }),
+    topics: [...SEARCH_TOPICS],
+    loss: {
+      en: 'the reason accounts for no hits, and is left out of the report',
+      zh: '所填理由不能说明检索命中记录，也不会写入报告',
+    },
+    isKnownByLabel: true,
   },
   {
     field: labelled('mitigated', 'flag', {
