@@ -1,5 +1,6 @@
 import { AppError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
 import type { Work } from '@/lib/engine/plugins/work'
 import { timeSchema } from '@/lib/workflow/nodes/flow'
 import { YEAR_IN_SECONDS } from '@/lib/workflow/nodes/node-type'
@@ -32,7 +33,7 @@ function timeOf(given: unknown): number {
   })
 }
 
-function invalid(given: unknown, rule: { en: string; zh: string }): AppError {
+function invalid(given: unknown, rule: Phrase): AppError {
   const shown = JSON.stringify(given)
   return new AppError('invalid-wait', {
     en: `${rule.en}, not ${shown}.`,

@@ -38,12 +38,6 @@ export function holderOf({ source, via }: CvssScore): RecordSource {
   return via ?? (source === 'cna' || source === 'adp' ? 'cve' : source)
 }
 
-/** The CVE id that the flaw has or leads to, when there is exactly one. */
-export function cveIdOf({ id, aliases = [] }: Intelligence): string | null {
-  const cves = [id, ...aliases].filter((each) => each.startsWith('CVE-'))
-  return cves.length === 1 ? (cves[0] ?? null) : null
-}
-
 /** CNVD's name for the flaw, else ThreatBook's. */
 export function chineseTitle(intelligence: Intelligence | null): string | null {
   const isChinese = ({ title }: Listing): boolean => /\p{sc=Han}/u.test(title ?? '')

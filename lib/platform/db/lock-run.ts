@@ -6,6 +6,11 @@ import type { RunStatus } from './generated/client'
 
 export const ACTIVE: RunStatus[] = ['queued', 'running', 'waiting']
 
+/** It waits, has ended or was never started. */
+export function isAtRest(status: RunStatus | null): boolean {
+  return status !== 'queued' && status !== 'running'
+}
+
 /** A process that goes silent for this long while it holds a run's lock is disconnected, which frees the run. */
 export const FROZEN_AFTER = '10s'
 

@@ -4,6 +4,7 @@ import { typed } from '@/lib/base/text'
 import { wallMinute } from '@/lib/base/time'
 import { waitForRun } from '@/lib/engine/runs/read/progress'
 import { db, type Transaction } from '@/lib/platform/db/client'
+import { isAtRest } from '@/lib/platform/db/lock-run'
 import { inPool } from '@/lib/platform/pool/pool'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { formFor, nodeIdsOf, readPart, type StoredPart } from '@/lib/triage/cases/part-questions'
@@ -84,8 +85,7 @@ export async function describeNoticeForms(
 
 /** A flaw reaches the units once its run has got going. Forms made before that would lack it. */
 async function getStartedNotice(noticeId: string): Promise<StoredNotice> {
-  const isStarting = ({ status, triage }: NoticeItem): boolean =>
-    (status === 'queued' || status === 'running') && !triage?.units?.length
+  const isStarting = ({ status, triage }: NoticeItem): boolean => !isAtRest(status) && !triage?.units?.length
   const first = await getNotice(noticeId)
   const starting = first.items.filter(isStarting).flatMap(({ runId }) => runId ?? [])
   if (starting.length === 0) return first

@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import { instantOf } from '@/lib/base/time'
-import { ACTIVE } from '@/lib/platform/db/lock-run'
+import { ACTIVE, isAtRest } from '@/lib/platform/db/lock-run'
 import type { Host, Topic, TriageCase } from '@/lib/triage/rules/case'
 import { type Offers, offerAnswers } from '@/lib/triage/rules/hosts/offers'
 import { findHitsAgainst, isSearchTopic, listContestedTopics } from '@/lib/triage/rules/searches/objections'
@@ -109,7 +109,7 @@ export function buildGrid(
     return {
       runId,
       status,
-      isMatching: (status === 'queued' || status === 'running') && !triage?.comparison,
+      isMatching: !isAtRest(status) && !triage?.comparison,
       label: labelOf(flaw),
       name: triage ? vulnerabilityName(triage) : { en: written, zh: written },
       totals: countStates(cells),

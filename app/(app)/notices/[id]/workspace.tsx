@@ -12,6 +12,7 @@ import { MaybeLink } from '@/components/ui/link'
 import { Pager } from '@/components/ui/pager'
 import { Tabs } from '@/components/ui/tabs'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
+import { isAtRest } from '@/lib/platform/db/lock-run'
 import { assessFlaw } from '@/lib/report/compose/flaws'
 import type { Dropped } from '@/lib/triage/notices/confirmation'
 import { buildGrid, type Grid, type GridRow } from '@/lib/triage/notices/grid'
@@ -58,7 +59,7 @@ export async function Workspace({
     `/notices/${id}?${new URLSearchParams({ show: filtered ? 'attention' : 'all', page: String(to) })}`
   return (
     <>
-      <RefreshWhile busy={items.some(({ status }) => status === 'queued' || status === 'running')} />
+      <RefreshWhile busy={items.some(({ status }) => !isAtRest(status))} />
       {isAnalyst && <NewerInventories noticeId={id} names={newer.map(({ name }) => name)} />}
       {own.length > 0 && (
         <Card title={t('answering.own')}>
