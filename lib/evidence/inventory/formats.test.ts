@@ -183,6 +183,7 @@ test.each([
   ['a web page with no table', () => '<html><p>Sign in', 'not-an-inventory', /no table/],
   ['a cut web page', () => '<html><table><tr><td>host', 'damaged-file', /cut off/],
   ['other JSON lines', () => '{"a":1}\n{"a":2}', 'not-an-inventory', /JSON lines are of another kind/],
+  ['the same with CR', () => '{"a":1}\r{"a":2}', 'not-an-inventory', /JSON lines are of another kind/],
   ['cut JSON lines', () => '{"a":1}\n{"a":2}\n{"a', 'invalid-json', /line 3 is cut off/],
   ['rows with no header', () => 'a,192.0.2.1,nginx,1.2.3', 'not-an-inventory', /No header/],
   ['another zip', () => zipSync({ 'a.csv': OLE }), 'not-an-inventory', /Unpack/],

@@ -146,7 +146,7 @@ function readSheetsAs(format: Format, sheets: Sheet[], choices: Choices, listing
 
 function readJson(text: string, listing: Listing): Format {
   checkDepth(text)
-  const isLines = /^\{.*\}[ \t\r]*\n\s*\{/.test(text)
+  const isLines = /^\{.*\}[ \t]*[\r\n]\s*\{/.test(text)
   const value = isLines ? parseJsonLines(text) : parseJson(text, 'The file')
   // An attestation wraps the document, and so does GitHub's SBOM export.
   const { predicate, sbom } = objectOf(value)
@@ -162,7 +162,7 @@ function readJson(text: string, listing: Listing): Format {
 }
 
 function parseJsonLines(text: string): unknown[] {
-  return text.split('\n').flatMap((line, at) => {
+  return text.split(/\r\n?|\n/).flatMap((line, at) => {
     try {
       return line.trim() ? [JSON.parse(line)] : []
     } catch {

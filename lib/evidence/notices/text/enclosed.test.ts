@@ -66,6 +66,13 @@ describe('a zip', () => {
   })
 })
 
+test.each(['\n', '\r'])('a mail whose lines end in %j reads the same', async (end) => {
+  const mail = noticeMail('转发', ['Content-Type: text/plain; charset=utf-8', `${TITLE}\n影响版本：< 2.0`])
+  const read = await extractText(Buffer.from(mail.toString().replaceAll('\r\n', end)))
+  expect(read).toEqual(await extractText(mail))
+  expect(read.text).toContain('< 2.0')
+})
+
 test('a mail that only links to its attachment clears nobody', () =>
   expectHosts(
     noticeMail(TITLE, [

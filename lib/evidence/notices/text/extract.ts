@@ -110,7 +110,7 @@ function isMail(bytes: Buffer): boolean {
   const [headers = ''] = bytes
     .toString('latin1', 0, 64_000)
     .replace(/^\xef\xbb\xbf/, '')
-    .split(/\r?\n\r?\n/, 1)
+    .split(/\r?\n\r?\n|\r\r(?!\n)/, 1)
   return (
     /^(From |[\w-]+:)/.test(headers) &&
     /^(MIME-Version|Content-Type|Content-Transfer-Encoding|Message-ID|Received):|^Subject:.*=\?/im.test(

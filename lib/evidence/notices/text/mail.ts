@@ -7,6 +7,7 @@ import { unwrap } from './tidy'
 
 /** A signature on the mail, a sender's card or an invitation holds no part of a notice. */
 const NO_CONTENT = /pkcs7-signature|pgp-signature|vcard|calendar/
+const [CR, LF] = [13, 10]
 const LINKED_FILES = /超大附件|云附件/
 const LINKED = {
   en: 'The mail only links to an attachment, which was not read. Check it for further vulnerabilities and versions.',
@@ -15,7 +16,9 @@ const LINKED = {
 
 /** The subject, the body and then each attachment. */
 export async function mailText(bytes: Buffer, readEnclosed: ReadEnclosed): Promise<NoticeText> {
-  const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true }).catch((cause: unknown) => {
+  // The parser ends lines only at LF.
+  const lines = bytes.includes('\n') ? bytes : bytes.map((byte) => (byte === CR ? LF : byte))
+  const mail = await PostalMime.parse(lines, { forceRfc822Attachments: true }).catch((cause: unknown) => {
     throw damaged('mail', cause)
   })
   const page = mail.html ? readPage(mail.html) : null

@@ -25,6 +25,8 @@ export interface Drawing {
 }
 
 const POINTS_PER_MM = 72 / 25.4
+/** In points, from corner to corner. */
+const LARGEST_CHARACTER = 60
 const DEEPEST_GROUP = 20
 /** Of one page. Finding each piece's cell takes longer with every rule. */
 const MOST_RULES = 5000
@@ -120,16 +122,23 @@ function widthOf(character: string): number {
 }
 
 function addPath(drawing: Drawing, object: XmlElement, place: Place): void {
-  let [first, last]: (Point | undefined)[] = []
-  const data = childOf(object, 'AbbreviatedData')?.text ?? ''
-  for (const [, command = '', operands] of data.matchAll(/([SMLQBAC])([^SMLQBAC]*)/g)) {
-    const [x = 0, y = 0] = numbersOf(operands, 7).slice(-2)
-    const to: Point | undefined = command === 'C' ? first : place([x, y])
-    if ('SM'.includes(command)) first = to
-    else if ('QBA'.includes(command)) drawing.curves++
-    else if (last && to) drawing.lines.push([last, to])
-    last = to
-  }
+  const figures = (childOf(object, 'AbbreviatedData')?.text ?? '').split(/(?=[SM])/).map((figure) => {
+    const [points, lines]: [Point[], Drawing['lines']] = [[], []]
+    for (const [, command = '', operands] of figure.matchAll(/([SMLQBAC])([^SMLQBAC]*)/g)) {
+      const [x = 0, y = 0] = numbersOf(operands, 7).slice(-2)
+      const [last, to] = [points.at(-1), command === 'C' ? points[0] : place([x, y])]
+      if ('QBA'.includes(command)) drawing.curves++
+      else if (last && to) lines.push([last, to])
+      if (to) points.push(to)
+    }
+    const [left = 0, top = 0] = points[0] ?? []
+    const isSmall = points.every(([x, y]) => Math.hypot(x - left, y - top) < LARGEST_CHARACTER)
+    return { lines, isSmall, isBox: points.length <= 6 }
+  })
+  // Outlines of characters have straight strokes too, and those are no rules.
+  const isWriting = figures.some(({ isSmall, isBox }) => isSmall && !isBox)
+  for (const { lines, isSmall } of figures)
+    if (!isWriting || !isSmall) for (const line of lines) drawing.lines.push(line)
 }
 
 /** Turns the page back, so that writing in that direction runs to the right. */

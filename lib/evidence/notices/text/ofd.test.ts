@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { isAppError } from '@/lib/base/errors'
 import { expectHosts, TITLE } from '@/test/confirmed-notice'
 import { advanceOf, ofdOf, ofdTable, ofdText } from '@/test/ofd'
@@ -50,6 +50,38 @@ test('a ruled table keeps each wrapped cell in its row', () => {
     }),
     SEEDED,
   )
+})
+
+describe('a dense form', () => {
+  const path = (data) =>
+    `<ofd:PathObject Boundary="0 0 210 297"><ofd:AbbreviatedData>${data}</ofd:AbbreviatedData></ofd:PathObject>`
+
+  test('keeps upright labels whole, and the fields of one cell apart', async () => {
+    const box = (left, right) => path(`M ${left} 30 L ${right} 30 L ${right} 80 L ${left} 80 C`)
+    const drawn = [
+      box(20, 30) + box(30, 150),
+      ...[...'漏洞情况'].map((character, at) => ofdText(character, 22, 38 + at * 13)),
+      ...['影响产品：星桥网关', '影响版本：1.0 - 1.4', '修复版本：1.5'].map((text, at) =>
+        ofdText(text, 32, 48 + at * 7),
+      ),
+    ]
+    expect(await textOf([drawn.join('')])).toBe(
+      '漏洞情况\t影响产品：星桥网关；影响版本：1.0 - 1.4；修复版本：1.5',
+    )
+  })
+
+  test('takes no cells from the outlines of characters, or from lines that make no corner', async () => {
+    const lines = ['请各单位排查星桥网关', '影响版本为以下版本']
+    const drawn = lines.flatMap((line, row) =>
+      [...line].map((character, at) => {
+        const [x, y] = [20 + at * 5, 30 + row * 10]
+        const outline = `M ${x} ${y - 4} L ${x + 4} ${y - 4} L ${x + 4} ${y - 3} L ${x + 1} ${y - 3} L ${x + 1} ${y} L ${x} ${y} C`
+        return ofdText(character, x, y) + (at % 3 ? '' : path(outline))
+      }),
+    )
+    const loose = path('M 20 31 L 42 31 M 90 20 L 90 50')
+    expect(await textOf([drawn.toReversed().join('') + loose])).toBe(lines.join('\n'))
+  })
 })
 
 test('a part with anything put into it is read or refused, and never crashes', () => {

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/base/groups'
 import { startsItem } from '../read/labels'
 import { cutsId, isPageNumber, joinWrapped } from './tidy'
 
@@ -8,8 +9,8 @@ export interface Piece {
   right: number
   y: number
   size: number
-  /** Where a table's rules are known: the same for all that one cell holds. */
-  cell?: string
+  /** Where a table's rules are known: the places of those above and to the left of it. */
+  cell?: { row: number; column: number }
 }
 
 /** A cell's lines, top first. A row of one cell is a line of running text. */
@@ -94,7 +95,12 @@ function joinPieces(pieces: Piece[]): Piece[] {
       last?.text.length === 1 && piece.text.length === 1 && /\d\D/.exec(last.text + piece.text) === null
     const widest = spacedOut ? 1.3 : 0.75
     const isNear = gap > -0.7 && gap < widest
-    if (line && line.cell === piece.cell && Math.abs(line.y - piece.y) < piece.size * 0.3 && isNear) {
+    if (
+      line &&
+      line.cell?.column === piece.cell?.column &&
+      Math.abs(line.y - piece.y) < piece.size * 0.3 &&
+      isNear
+    ) {
       line.text += (gap > 0.18 ? ' ' : '') + piece.text
       line.right = piece.right
     } else lines.push({ ...piece })
@@ -123,8 +129,23 @@ function withoutMargins(pages: Piece[][]): Piece[][] {
   })
 }
 
-/** Word processors draw a table cell by cell, so the order and the positions together give the rows. */
+/** Where rules divide a row, they say which cell a line is in. A frame round running text does not. */
 function rowsOf(lines: Piece[]): Row[] {
+  const blocks: Row[][] = []
+  let unruled: Piece[] = []
+  const bands = groupBy(lines, (line) => line.cell?.row ?? line)
+  for (const band of bands.values()) {
+    const cells = [...groupBy(band, ({ cell }) => cell?.column).values()] as Row
+    if (cells.length > 1) {
+      blocks.push(guessRows(unruled), [cells])
+      unruled = []
+    } else for (const line of band) unruled.push(line)
+  }
+  return [...blocks, guessRows(unruled)].flat()
+}
+
+/** Word processors draw a table cell by cell, so the order and the positions together give the rows. */
+function guessRows(lines: Piece[]): Row[] {
   const rows: Row[] = []
   for (const line of lines) {
     const row = rows.at(-1) ?? []
@@ -206,11 +227,16 @@ function cellText(cell: Cell): string {
   return cell.map(({ text }) => text.trim()).reduce(joinInCell)
 }
 
-/** A line that ends in a version, above one that starts with a version or a name, is an item of a list. */
+const LABEL = /^[\p{sc=Han}、/]{2,16}：/u
+const JOINING = /^(及|至|到|之|以|版|to |and |through |before )/
+
+/** A line that ends in a version, above one that starts with a version, a name or a label, is an item of a list. */
 function joinInCell(first: string, second: string): string {
   const isItem =
     /\d\.(\d+|x)\w{0,4}[）)]?(版本)?$/.test(first) &&
     /^(v?\d+\.[\dx]|[<≤]? ?[A-Z][a-z]+ v?\d|\p{sc=Han}{2,}.*\d\.\d)/iu.test(second) &&
-    !/^(及|至|到|之|以|版|to |and |through |before )/.test(second)
-  return isItem ? `${first}；${second}` : joinWrapped(first, second)
+    !JOINING.test(second)
+  const isField =
+    LABEL.test(second) && (LABEL.test(first) || /[\dA-Za-z]$/.test(first)) && !JOINING.test(second)
+  return isItem || isField ? `${first}；${second}` : joinWrapped(first, second)
 }

@@ -14,6 +14,8 @@ export interface Rules {
 
 /** In points. Rules as close as this are one, as are the steps of one that slants. */
 const SAME_RULE = 3
+/** By how much a rule may fall short of a corner. */
+const GAP = 6
 
 /** For pieces whose order says nothing: line by line, and through a ruled table cell by cell. */
 export function inReadingOrder(pieces: Piece[], rules: Rules): Piece[] {
@@ -27,9 +29,10 @@ export function inReadingOrder(pieces: Piece[], rules: Rules): Piece[] {
       const [top, bottom] = around(level, x, y)
       const [left, right] = around(upright, y, x)
       // A row that a page's end cuts may lack one of its rules, and a table its outer ones.
-      const isInCell = (top ?? bottom) !== undefined && (left ?? right) !== undefined
-      const [row, column] = isInCell ? [top ?? 0, left ?? 0] : [line, 0]
-      return { row, column, piece: { ...piece, y: line, cell: isInCell ? `${row} ${column}` : undefined } }
+      // Lines that make no corner are underlines, or the pattern on the paper.
+      const isInCell = [top, bottom].some((rule) => meet(rule, left) || meet(rule, right))
+      const [row, column] = isInCell ? [top?.at ?? 0, left?.at ?? 0] : [line, 0]
+      return { row, column, piece: { ...piece, y: line, cell: isInCell ? { row, column } : undefined } }
     })
   return placed
     .sort(
@@ -38,22 +41,35 @@ export function inReadingOrder(pieces: Piece[], rules: Rules): Piece[] {
     .map(({ piece }) => piece)
 }
 
+/** Makes one rule of those that continue each other. */
 function snap(rules: Rule[]): Rule[] {
   let [at, last] = [0, Number.NEGATIVE_INFINITY]
-  return rules
+  const steps = rules
     .toSorted((a, b) => a.at - b.at)
     .map((rule) => {
       if (rule.at - last > SAME_RULE) at = rule.at
       last = rule.at
       return { ...rule, at }
     })
+  const whole: Rule[] = []
+  for (const step of steps.sort((a, b) => a.at - b.at || a.from - b.from)) {
+    const rule = whole.at(-1)
+    if (rule?.at === step.at && step.from <= rule.to + SAME_RULE) rule.to = Math.max(rule.to, step.to)
+    else whole.push(step)
+  }
+  return whole
 }
 
-/** The places of the nearest rule on each side of a point. */
-function around(rules: Rule[], along: number, across: number): (number | undefined)[] {
+/** The nearest rule on each side of a point. */
+function around(rules: Rule[], along: number, across: number): (Rule | undefined)[] {
   const passes = ({ from, to }: Rule): boolean => from <= along && along <= to
   return [
-    rules.findLast((rule) => rule.at <= across && passes(rule))?.at,
-    rules.find((rule) => rule.at > across && passes(rule))?.at,
+    rules.findLast((rule) => rule.at <= across && passes(rule)),
+    rules.find((rule) => rule.at > across && passes(rule)),
   ]
+}
+
+function meet(one: Rule | undefined, other: Rule | undefined): boolean {
+  const reaches = ({ from, to }: Rule, { at }: Rule): boolean => from - GAP <= at && at <= to + GAP
+  return one !== undefined && other !== undefined && reaches(one, other) && reaches(other, one)
 }
