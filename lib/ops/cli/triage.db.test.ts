@@ -5,6 +5,7 @@ import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { db } from '@/lib/platform/db/client'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { useDatabase } from '@/test/database'
+import { publishFlaw } from '@/test/evidence'
 import { temporaryFolder } from '@/test/folders'
 import { nvdJson, nvdPage } from '@/test/intel-records'
 import { mockService } from '@/test/mock-service'
@@ -101,6 +102,15 @@ test('a slow answer of NVD’s is waited for, since no later look-up would get i
   onTestFinished(() => vi.unstubAllEnvs())
   const { intelligence } = await loadCase((await run(id, {})).result.id)
   expect(intelligence.sources).toContainEqual(expect.objectContaining({ source: 'nvd', status: 'found' }))
+})
+
+test('a source that fails is named once, although another has the record', async () => {
+  const id = 'CVE-2024-90002'
+  await publishFlaw(id)
+  vi.stubEnv('PAICHA_NVD_URL', (await mockService((reply) => reply.writeHead(500).end())).url)
+  onTestFinished(() => vi.unstubAllEnvs())
+  const { progress } = await run(id, {})
+  expect(progress.match(/Warning: NVD.*/g)).toEqual([expect.stringContaining('500')])
 })
 
 test('a scan clears no host', { timeout: 120_000 }, async () => {

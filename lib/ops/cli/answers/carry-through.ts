@@ -6,6 +6,7 @@ import { answerQuestion, closeQuestion } from '@/lib/engine/runs/answers'
 import { driveToRest } from '@/lib/engine/runs/drive/drive-run'
 import { cancelRun } from '@/lib/engine/runs/end-run'
 import type { RunQuestion } from '@/lib/engine/runs/read/read-run'
+import { SOURCE_WORDS } from '@/lib/evidence/model/sources'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { getRun, type Run } from '@/lib/report/runs/get-run'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
@@ -27,7 +28,7 @@ export async function carryThrough(runId: string, options: Options): Promise<Run
   const warned = new Set<string>()
   while (true) {
     const run = await driveToQuestion(runId)
-    for (const { message } of run.warnings ?? []) {
+    for (const message of await listWarnings(run)) {
       if (!warned.has(message)) printProgress(`Warning: ${message}`)
       warned.add(message)
     }
@@ -41,6 +42,17 @@ export async function carryThrough(runId: string, options: Options): Promise<Run
       })
     }
   }
+}
+
+/** A page shows what each source said. A terminal is told of those that could not say. */
+async function listWarnings({ id, warnings }: Run): Promise<string[]> {
+  const told = (warnings ?? []).map(({ message }) => message)
+  const failed = ((await findCase(id))?.intelligence?.sources ?? []).flatMap(({ source, detail }) =>
+    detail && !told.some((message) => message.includes(detail.en))
+      ? `${SOURCE_WORDS[source].name.en}: ${detail.en}`
+      : [],
+  )
+  return [...told, ...failed]
 }
 
 async function settle(
