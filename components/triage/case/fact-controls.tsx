@@ -25,7 +25,7 @@ export function TypeInFacts({
 }): ReactNode {
   const t = useTranslations()
   const { setFacts, drafts } = useRunActions()
-  const text = (name: Exclude<keyof TypedFacts, 'exploited' | 'unread'>) => ({
+  const text = (name: Exclude<keyof TypedFacts, 'exploited' | 'unread' | 'corrected'>) => ({
     name,
     label: t(`facts.${name}`),
     defaultValue: facts[name] ?? '',

@@ -151,7 +151,7 @@ function Products({ products }: { products: AffectedProduct[] }): ReactNode {
   return <FirstFew lines={lines} more={(count) => t('moreProducts', { count })} />
 }
 
-function TypedIn({ facts: { unread: _, ...facts } }: Pick<TriageCase, 'facts'>): ReactNode {
+function TypedIn({ facts: { unread: _, corrected: __, ...facts } }: Pick<TriageCase, 'facts'>): ReactNode {
   const t = useTranslations()
   const names = (Object.keys(facts) as (keyof typeof facts)[]).filter(
     (name) => facts[name] || facts[name] === 0,

@@ -19,6 +19,8 @@ export const typedFactsSchema = z.object({
   conditions: z.string().nullish(),
   /** What the notice says beyond `versions`. Until they cover it or an analyst settles it, nobody is cleared. */
   unread: z.array(passageSchema).optional(),
+  /** The product, versions or conditions are no longer as they were read from the notice. */
+  corrected: z.boolean().optional(),
   /** As `CWE-89`. */
   weakness: z.string().nullable(),
   score: z.number().nullable(),

@@ -12,7 +12,7 @@ import type { Context, Section } from './context'
 import { flawCount } from './counts'
 import type { Flaw } from './flaws'
 import { describeRecord, type FlawContext, SAMPLE } from './record'
-import { describeTypedVersions, isFromNotice } from './typed-versions'
+import { describeTypedVersions, isNoticesWord } from './typed-versions'
 import { SECTION_NAMES } from './wording'
 
 /** What is known about the flaw itself: the notice's word and the Chinese databases', then foreign sources. */
@@ -108,9 +108,9 @@ function byNotice({ triage }: FlawContext): Phrase | null {
   const clauses = present([
     rating && { en: `the flaw is rated ${rating.en}`, zh: `危害级别为${rating.zh}` },
     notice.exploited && { en: 'it is being exploited', zh: '已遭在野利用' },
-    ...(isFromNotice(facts) ? listTyped(triage) : []),
+    ...(isNoticesWord(facts) ? listTyped(triage) : []),
   ])
-  return credit({ en: 'the notice', zh: '通知' }, clauses, isFromNotice(facts) ? facts.conditions : null)
+  return credit({ en: 'the notice', zh: '通知' }, clauses, isNoticesWord(facts) ? facts.conditions : null)
 }
 
 function byAnalyst({ triage }: FlawContext): Phrase | null {
@@ -119,7 +119,7 @@ function byAnalyst({ triage }: FlawContext): Phrase | null {
   const name = mainWeakness(present([cwe]))?.name
   const score = facts.score !== null && describeScore(facts.score, null)
   const clauses = present([
-    ...(isFromNotice(facts) ? [] : listTyped(triage)),
+    ...(isNoticesWord(facts) ? [] : listTyped(triage)),
     cwe !== null &&
       (name
         ? { en: `it is a case of ${name.en} (${cwe})`, zh: `类型为${name.zh}（${cwe}）` }
@@ -130,7 +130,7 @@ function byAnalyst({ triage }: FlawContext): Phrase | null {
   return credit(
     { en: 'our analysts', zh: '分析人员掌握的情况' },
     clauses,
-    isFromNotice(facts) ? null : facts.conditions,
+    isNoticesWord(facts) ? null : facts.conditions,
   )
 }
 

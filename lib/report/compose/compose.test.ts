@@ -165,7 +165,7 @@ describe('findings', () => {
   test('a nil report is one paragraph, and says nothing of the questions that were skipped', () => {
     const triage = finished(RULED_OUT, { report: { ...CHOICES, scope: null, nextSteps: null } })
     expect(paragraphs(triage)).toEqual([
-      '根据《关于开展漏洞排查的通知》（示网办〔2026〕18号）要求，我局对本级信息系统开展了排查。经核查确认，截至2026年4月23日17时，排查范围内未使用受影响版本，不受该漏洞（CVE-2099-0001）影响。',
+      '根据《关于开展漏洞排查的通知》（示网办〔2026〕18号）要求，我局对本级信息系统开展了排查。据核查人员答复，截至2026年4月23日17时，排查范围内未使用受影响版本，不受该漏洞（CVE-2099-0001）影响。',
       '特此报告。',
     ])
     expect(compose(triage).draft).toBe(false)

@@ -12,7 +12,7 @@ import type { Context } from './context'
 import { SAMPLE } from './record'
 import { tallyHosts } from './survey'
 import { hostCountFields, stack, type Table, tabulate } from './tables'
-import { describeTypedVersions, isFromNotice } from './typed-versions'
+import { describeTypedVersions, isNoticesWord } from './typed-versions'
 
 /** Past these, versions no longer read as a sentence. */
 const INLINE = { products: 3, ranges: 8 } as const
@@ -87,7 +87,7 @@ function listVersions(triage: TriageCase): Phrase[] {
   const { facts } = triage
   const [record, products] = [publishedRecord(triage), listPublishedProducts(triage)]
   const cited = record && describeCitation(record.cites?.products ?? citationOf(record), record.id)
-  const typedBy = isFromNotice(facts) ? NOTICE : ANALYST
+  const typedBy = isNoticesWord(facts) ? NOTICE : ANALYST
   const line = (label: Phrase, own: Phrase | null, recorded: Phrase | false): Phrase | null => {
     const value = own ? credit(typedBy, own) : cited && recorded && credit(cited, recorded)
     return value ? { en: `${label.en}: ${value.en}`, zh: `${label.zh}：${value.zh}` } : null

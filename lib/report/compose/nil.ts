@@ -39,6 +39,10 @@ export function writeNil(context: Context): Phrase {
   const where = describePlaces(listPlaces(parts))
   const ledger = describeLedger(context)
   const confirmed = replies.size > 0 ? '由各单位逐一确认' : '核查确认'
+  // With no inventory to cite, all that there is to go by is what people said.
+  const basis = ledger
+    ? { en: '', zh: `经比对${ledger.zh}，并${confirmed}` }
+    : { en: 'by the answers given, ', zh: `据${replies.size > 0 ? '本级及各单位' : '核查人员'}答复` }
   const id = flaws[0]?.ids[0]
   const subject =
     flaws.length > 1
@@ -53,9 +57,9 @@ export function writeNil(context: Context): Phrase {
   const isUnused = total === 0 && parts.every(saysOnlyUnused)
   // The English has fewer words than the Chinese, or it would not fit its page.
   const finding = {
-    en: `${cutOff.en}, ${total > 0 ? `no version on the ${hosts.en} with the software is in the affected range, and ` : isUnused ? 'no such product is in use, and ' : ''}the assets in scope are not affected by ${subject.en}`,
+    en: `${basis.en}${cutOff.en}, ${total > 0 ? `no version on the ${hosts.en} with the software is in the affected range, and ` : isUnused ? 'no such product is in use, and ' : ''}the assets in scope are not affected by ${subject.en}`,
     zh: [
-      ledger ? `经比对${ledger.zh}，并${confirmed}` : `经${confirmed.replace(/^由/, '')}`,
+      basis.zh,
       cutOff.zh,
       total > 0
         ? `部署相关软件的${hosts.zh}版本不在影响范围内，排查范围内的资产不受${subject.zh}影响`

@@ -21,8 +21,13 @@ function isDesignation(written: string, products: string[]): boolean {
 }
 
 /** Only facts that were read from a notice have `unread`, be it empty. */
-export function isFromNotice({ unread }: TypedFacts): boolean {
+function isFromNotice({ unread }: TypedFacts): boolean {
   return unread !== undefined
+}
+
+/** Once a person has changed them, they are that person's word. */
+export function isNoticesWord(facts: TypedFacts): boolean {
+  return isFromNotice(facts) && !facts.corrected
 }
 
 /** `null` when there is none. What cannot be read is said to be there. */

@@ -32,7 +32,7 @@ const LEVEL = { en: 'the risk level', zh: '风险等级' }
 const CITES = {
   person: /\d+月\d+日(核查|.*答复)|(confirmed on|answered|answer of) /,
   replies: /依据本级核查|据核查反馈|rest on our own checks|By the answers given/,
-  nil: /(核查|逐一)确认|checked our systems/,
+  nil: /(核查|逐一)确认|据(核查人员|本级及各单位)答复|checked our systems/,
   hosts: /主机清单|host list/i,
   exploitation:
     /(KEV|记录|通知|分析人员)[^。]*已遭在野利用|在野利用（|(KEV|record|notice|analysts)[^\n]*(is (being )?exploited|notes exploitation)|exploited \(/i,

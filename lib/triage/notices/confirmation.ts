@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { AppError } from '@/lib/base/errors'
 import { optional, optionalText } from '@/lib/base/fields'
-import type { JsonObject } from '@/lib/base/json'
+import { type JsonObject, jsonEqual } from '@/lib/base/json'
 import { LANGUAGES } from '@/lib/base/language'
 import { parseWith } from '@/lib/base/parse-with'
 import { findUnsettled } from '@/lib/evidence/matching/text/unsettled'
@@ -139,7 +139,20 @@ export function typeInFlaw(flaw: Flaw, reading: NoticeReading): JsonObject {
     ...(reading.issuedOn && { noticedOn: reading.issuedOn.value }),
     ...(fixedIn && { fixedIn }),
     ...(conditions && { conditions }),
+    ...(isCorrected(flaw, reading) && { corrected: true }),
   }
+}
+
+/** What a report credits to the notice, unless a person has changed it. */
+const CREDITED = ['product', 'versions', 'unaffected', 'fixedIn', 'conditions'] as const
+
+export function isCorrected(flaw: Flaw, reading: NoticeReading): boolean {
+  const read = locateFlaw(flaw, reading)
+    .flatMap((place) => reading.flaws[place] ?? [])
+    .map(flawOf)
+  const listLines = (flaws: Flaw[], key: (typeof CREDITED)[number]): string[] =>
+    [...new Set(flaws.flatMap((each) => each[key]?.split('\n') ?? []).map((line) => line.trim()))].sort()
+  return CREDITED.some((key) => flaw[key] && !jsonEqual(listLines([flaw], key), listLines(read, key)))
 }
 
 /** The passages of the notice that may be about a flaw, and that neither its ranges nor an analyst has settled. */

@@ -7,7 +7,7 @@ import type { NoticeReading } from '@/lib/evidence/notices/read/reading'
 import { NOTICE_LIMITS } from '@/lib/evidence/notices/text/refusals'
 import type { Host, TriageCase } from '@/lib/triage/rules/case'
 import { hasBadNews, listParts } from '@/lib/triage/rules/units'
-import { checkFlaws, DESCRIPTION, type Flaw, findUnread, flawSchema, HEAD } from './confirmation'
+import { checkFlaws, DESCRIPTION, type Flaw, findUnread, flawSchema, HEAD, isCorrected } from './confirmation'
 import type { NoticeItem } from './notices'
 
 // What a correction asks for, worked out before anything is stored.
@@ -107,7 +107,10 @@ export function hasReportedRisk(triage: TriageCase): boolean {
 /** The members of a triage's typed facts that differ between two descriptions of its flaw. */
 export function listChangedFacts(before: Flaw, after: Flaw, reading: NoticeReading): Partial<TypedFacts> {
   const changed = DESCRIPTION.filter((key) => (before[key] ?? null) !== (after[key] ?? null))
-  const facts = Object.fromEntries(changed.map((key) => [key, after[key] ?? null]))
+  const facts = {
+    ...Object.fromEntries(changed.map((key) => [key, after[key] ?? null])),
+    ...(changed.length > 0 && { corrected: isCorrected(after, reading) }),
+  }
   const [earlier, unread] = [findUnread(before, reading), findUnread(after, reading)]
   const hasNewRanges = changed.some((key) => key === 'product' || key === 'versions' || key === 'unaffected')
   return hasNewRanges || !jsonEqual(earlier, unread) ? { ...facts, unread } : facts

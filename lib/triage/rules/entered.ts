@@ -67,6 +67,10 @@ export const factsSchema = z.strictObject({
   fixedIn: optionalText.optional(),
   conditions: optionalText.optional(),
   unread: z.array(passageSchema).optional().describe('Taken only when a triage starts.'),
+  corrected: z
+    .boolean()
+    .optional()
+    .describe('They differ from the notice’s. Taken only when a triage starts.'),
   settled: z
     .array(z.string())
     .optional()
@@ -134,6 +138,7 @@ export function readFacts(input: unknown, stored?: TypedFacts): TypedFacts {
     conditions: given.conditions === undefined ? stored?.conditions : given.conditions,
     exploitedSince: given.exploitedSince === undefined ? stored?.exploitedSince : given.exploitedSince,
     noticedOn: given.noticedOn === undefined ? stored?.noticedOn : given.noticedOn,
+    corrected: (stored ?? given).corrected,
     unread: (stored ?? given).unread?.filter(({ text }) => !settled.includes(text)),
   }
   const alias = facts.alias && canonicalId(facts.alias)
