@@ -44,6 +44,7 @@ export function NoticeGrid({
   const t = useTranslations()
   const say = usePhrase()
   const hostWords = useHostWords()
+  const hasUnits = flaws.some(({ totals }) => Object.values(totals).some(Boolean))
   return (
     <ScrollBox className="max-h-[80vh]">
       <table
@@ -108,18 +109,20 @@ export function NoticeGrid({
                   verdicts[at] && <LevelBadge {...verdicts[at]} className="whitespace-normal rounded-md" />,
               ],
             ] as [name: 'totals' | 'allHosts' | 'level', show: (flaw: GridFlaw, at: number) => ReactNode][]
-          ).map(([name, show]) => (
-            <tr key={name}>
-              <th scope="row" className={cn(FIRST, 'font-medium text-muted')}>
-                {t(`grid.${name}`)}
-              </th>
-              {flaws.map((flaw, at) => (
-                <td key={flaw.label} className="border-l px-2 py-1.5 align-top">
-                  {show(flaw, at)}
-                </td>
-              ))}
-            </tr>
-          ))}
+          )
+            .filter(([name]) => name !== 'totals' || hasUnits)
+            .map(([name, show]) => (
+              <tr key={name}>
+                <th scope="row" className={cn(FIRST, 'font-medium text-muted')}>
+                  {t(`grid.${name}`)}
+                </th>
+                {flaws.map((flaw, at) => (
+                  <td key={flaw.label} className="border-l px-2 py-1.5 align-top">
+                    {show(flaw, at)}
+                  </td>
+                ))}
+              </tr>
+            ))}
         </tfoot>
       </table>
     </ScrollBox>

@@ -57,6 +57,8 @@ test('a unit’s hosts are in its own row, before and after it is asked, and cou
   })
   expect(hits(after)).toEqual([...hits(before), [0, 0, 0]])
   expect(after.flaws.map(({ hosts }) => hosts.hit)).toEqual([2, 1, 1])
+  // The organisation's own affected host is in no total of units.
+  expect(after.flaws[0].totals).toMatchObject({ affected: 1, waiting: 1 })
   expect(after.totals).toMatchObject({ affected: 4, waiting: 5, not_affected: 0 })
 })
 

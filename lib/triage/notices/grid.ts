@@ -58,6 +58,7 @@ export interface GridFlaw extends Pick<NoticeItem, 'runId' | 'status'> {
   label: string
   name: Phrase
   isMatching: boolean
+  /** Of the units. As in the report, the organisation itself is not one. */
   totals: Totals
   hosts: HostCounts
 }
@@ -104,7 +105,7 @@ export function buildGrid(
     })),
   ].map((row) => ({ ...row, needsAttention: row.cells.some(needsAttention) }))
   const flaws = items.map(({ flaw, runId, status, triage }, at) => {
-    const cells = rows.flatMap((row) => row.cells[at] ?? [])
+    const cells = rows.flatMap((row) => (row.unit && row.cells[at]) ?? [])
     const written = flaw.name ?? labelOf(flaw)
     return {
       runId,
