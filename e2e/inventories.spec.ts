@@ -98,6 +98,20 @@ test('a shell’s list is pasted as a question’s hosts', async ({ browser }) =
     await expect(asset).toContainText(/2 packages read.*1 line names no package/)
     await asset.getByRole('button', { name: 'Submit the answer' }).click()
     await expect(alertIn(asset)).toContainText('an affected version on app-01')
+
+    await page.getByRole('link', { name: 'Hosts' }).click()
+    async function paste(text) {
+      await page.getByRole('button', { name: 'Paste hosts' }).click()
+      await page.getByRole('dialog').getByRole('textbox').fill(text)
+      await expect(page.getByRole('dialog')).toContainText('1 host read: app-02')
+      await page.getByRole('button', { name: 'Add to the table' }).click()
+      await expect(page.getByRole('dialog')).toBeHidden()
+    }
+    const row = page.getByRole('row', { name: /app-02/ })
+    await paste('app-02')
+    await row.getByRole('checkbox').check()
+    await paste('guava-31.1.jar\nlog4j-core-2.14.1.jar')
+    await expect(row).toContainText(/log4j-core.*2\.14\.1.*Affected/)
   } finally {
     await server.stop()
   }

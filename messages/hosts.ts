@@ -62,8 +62,8 @@ export const hosts = {
     ],
     ignored: ['Columns left out: {columns}', '未采用的列：{columns}'],
     packagesHint: [
-      'Under a host’s name you can also paste what rpm -qa, dpkg -l or pip freeze prints, or names of jars.',
-      '也可在主机名下方粘贴 rpm -qa、dpkg -l、pip freeze 的输出或 jar 文件名。',
+      'Under a host’s name, or with one host ticked, you can also paste what rpm -qa, dpkg -l or pip freeze prints, or names of jars.',
+      '也可在主机名下方（或勾选一台主机后）粘贴 rpm -qa、dpkg -l、pip freeze 的输出或 jar 文件名。',
     ],
     packages: [
       '{count, plural, one {# package} other {# packages}} read. Those that the flaw concerns go into the host table.',

@@ -29,6 +29,7 @@ export const ACTION_ACCESS: Record<string, Partial<Record<Role | 'anyone', strin
       'compareAction',
       'decideAction',
       'readHostsAction',
+      'addHostsAction',
     ],
   },
   '(app)/settings/actions.ts': {

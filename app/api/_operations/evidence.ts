@@ -30,23 +30,25 @@ export const EVIDENCE = {
   compareInventories: operation('POST /runs/{id}/comparison', {
     summary: 'Match inventories into the host table',
     access: 'analyst',
+    query: lateQuery,
     body: parsedJson({
       schema: z.object({ inventoryIds: z.array(z.string()) }),
       example: { inventoryIds: ['0190c3a2-7c1e-7000-8000-000000000001'] },
     }),
-    run: ({ actor, params, body }) => compareInventories(actor, params.id, body.inventoryIds),
+    run: ({ actor, params, query, body }) => compareInventories(actor, params.id, body.inventoryIds, query),
     reply: ({ params }) => readComparison(params.id),
   }),
   decideProposals: operation('POST /runs/{id}/comparison/decision', {
     summary: 'Accept proposals by their place, and decline the rest',
     details: '`at` is the comparison’s. A `regressed` proposal is declined only with a `reason`.',
     access: 'analyst',
+    query: lateQuery,
     body: passedJson({
       schema: decisionSchema,
       example: { at: '2026-04-23T09:00:00.000Z', accepted: [0, 1] },
     }),
     errors: ['proposals-changed', 'reason-needed'],
-    run: ({ actor, params, body }) => decideProposals(actor, params.id, body),
+    run: ({ actor, params, query, body }) => decideProposals(actor, params.id, body, query),
     reply: async ({ params }) => ({ version: (await loadCase(params.id)).hostsVersion }),
   }),
   exportHostSheet: operation('GET /runs/{id}/hosts/sheet', {

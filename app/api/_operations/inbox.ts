@@ -124,10 +124,16 @@ export const INBOX = {
     summary: 'Read pasted hosts, storing nothing',
     access: 'answer-link',
     body: {
-      ...parsedJson({ schema: z.object({ text: z.string() }), example: { text: 'web-01' } }),
+      ...parsedJson({
+        schema: z.object({
+          text: z.string(),
+          host: z.string().optional().describe('Whose a list of packages is, if it names no host.'),
+        }),
+        example: { text: 'web-01' },
+      }),
       read: readLinkJson,
     },
     errors: LINK_ENDINGS,
-    run: ({ body }) => readPastedHosts(body.text),
+    run: ({ body }) => readPastedHosts(body.text, body.host),
   }),
 }

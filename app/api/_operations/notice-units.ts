@@ -43,7 +43,6 @@ export const NOTICE_UNITS = {
   matchNewerInventories: operation('POST /notices/{id}/comparison', {
     summary: 'Match every flaw against the inventories that were imported or replaced since',
     access: 'analyst',
-    errors: ['notice-unconfirmed'],
     run: ({ actor, params }) => matchNewerInventories(actor, params.id),
   }),
   answerFlaws: operation('POST /notices/{id}/answers', {

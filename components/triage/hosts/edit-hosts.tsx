@@ -5,14 +5,15 @@ import { ActionForm } from '@/components/ui/action-form'
 import { Dialog, DialogButton } from '@/components/ui/dialog'
 import { DraftStatus } from '@/components/ui/draft-notes'
 import { SelectField, TextField } from '@/components/ui/field'
-import { failureOfRefusal, type Outcome } from '@/components/ui/outcome'
+import type { Outcome } from '@/components/ui/outcome'
 import { useDraft } from '@/components/ui/use-draft'
 import { FINDINGS } from '@/lib/base/finding'
 import { CRITICALITIES } from '@/lib/evidence/model/component'
 import { HOST_STATUSES, type Host, type HostCell } from '@/lib/triage/rules/case'
-import { mergeHosts } from '@/lib/triage/rules/hosts/host-table'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
+import { withTickedRow } from '@/lib/triage/rules/hosts/host-table'
 import { nameHost } from './filter'
-import { PasteBox } from './paste-box'
+import { nameOnly, PasteBox } from './paste-box'
 
 /** For one host every cell is set as shown. For several, only the cells that are filled in. */
 export function EditHosts({
@@ -82,32 +83,35 @@ export function EditHosts({
 }
 
 export function PasteHosts({
-  hosts,
+  ticked,
   save,
 }: {
-  hosts: Host[]
-  save: (hosts: Host[]) => Promise<Outcome>
+  ticked: Host[]
+  save: (hosts: HostInput[]) => Promise<Outcome>
 }): ReactNode {
   const t = useTranslations('hosts')
   const { readHosts, drafts } = useRunActions()
   const draft = useDraft<string>(`${drafts}.pasted-hosts`)
-  const text = draft.value ?? ''
+  const [text, host] = [draft.value ?? '', nameOnly(ticked)]
 
   async function add(): Promise<Outcome> {
-    const read = await readHosts(text)
+    const read = await readHosts(text, host)
     if (!read.ok) return read
-    try {
-      return await save(mergeHosts(hosts, read.value.hosts))
-    } catch (error) {
-      return failureOfRefusal(error)
-    }
+    // A row that is only ticked stays as it is.
+    return save(withTickedRow(ticked, read.value.hosts).filter((row) => !ticked.some((each) => each === row)))
   }
 
   return (
     <DialogButton size="small" label={t('paste')}>
       <ActionForm action={() => draft.save(add)} submit={t('add')} secondary={<DraftStatus draft={draft} />}>
         <p className="text-muted">{t('mergeHint')}</p>
-        <PasteBox text={text} read={readHosts} onChange={(typed) => draft.update(() => typed || null)} />
+        <PasteBox
+          text={text}
+          host={host}
+          read={readHosts}
+          onChange={(typed) => draft.update(() => typed || null)}
+        />
+        <p className="text-muted text-xs">{t('packagesHint')}</p>
       </ActionForm>
     </DialogButton>
   )

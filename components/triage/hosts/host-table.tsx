@@ -50,7 +50,7 @@ export function HostTable({
   children: ReactNode
 }): ReactNode {
   const t = useTranslations()
-  const { setHosts } = useRunActions()
+  const { setHosts, addHosts } = useRunActions()
   const { pending, failure, run } = useAction()
   const hydrated = useHydrated()
   const [view, setView] = useState({ filter: '', status: '', page: 1 })
@@ -67,11 +67,13 @@ export function HostTable({
   const selected = ticked?.version === version ? ticked.indexes : NONE
   const choose = (indexes: Iterable<number>): Chosen => ({ version, table: hosts, indexes: new Set(indexes) })
 
-  async function save(next: Host[], base = version): Promise<Outcome> {
-    const outcome = await setHosts(next, base)
+  async function undoable(saving: Promise<Outcome<number>>): Promise<Outcome> {
+    const outcome = await saving
     if (outcome.ok) setBefore({ version: outcome.value, hosts })
     return outcome
   }
+
+  const save = (next: Host[], base = version): Promise<Outcome> => undoable(setHosts(next, base))
 
   function select(indexes: number[], on: boolean): void {
     const changed = new Set(indexes)
@@ -88,7 +90,12 @@ export function HostTable({
     <fieldset disabled={!hydrated || pending} className="min-w-0 space-y-3">
       <div className="flex flex-wrap items-center gap-2">
         {children}
-        {editable && <PasteHosts hosts={hosts} save={save} />}
+        {editable && (
+          <PasteHosts
+            ticked={hosts.filter((_, index) => selected.has(index))}
+            save={(added) => undoable(addHosts(added, version))}
+          />
+        )}
         {files}
       </div>
       <FailureNote failure={failure} />

@@ -7,9 +7,10 @@ import { groupBy } from '@/lib/base/groups'
 import { fitsOwner, OWN_UNIT } from '@/lib/evidence/model/unit-names'
 import type { Host } from '@/lib/triage/rules/case'
 import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
+import { withTickedRow } from '@/lib/triage/rules/hosts/host-table'
 import { hostMatches } from './filter'
 import { HostStatusBadge } from './host-badges'
-import { PasteBox, type ReadHostText } from './paste-box'
+import { nameOnly, PasteBox, type ReadHostText } from './paste-box'
 
 interface HostsDraft {
   picked: HostInput[]
@@ -40,14 +41,14 @@ export function hostsFieldView(table: Host[], read: ReadHostText): FieldView {
     },
     async toAnswer(value, form, draft) {
       const { picked, text } = value as HostsDraft
-      const pasted = text.trim() ? await read(text) : null
+      const pasted = text.trim() ? await read(text, nameOnly(picked)) : null
       if (pasted && !pasted.ok) return pasted
       // A tick says that the host is fixed, and not that it still runs the version in the table.
       const isFixed =
         form.topic === 'remediation' &&
         form.fields.some(({ type, key }) => type === 'finding' && draft[key] === 'yes')
       const ticked = isFixed ? picked.map(({ version: _, ...row }) => row) : picked
-      return { ok: true, value: [...ticked, ...(pasted?.value.hosts ?? [])] }
+      return { ok: true, value: withTickedRow(ticked, pasted?.value.hosts ?? []) }
     },
     toDraft(answer, { topic }) {
       // A ticked row takes its status from the answer, so one that stated its own is left to the table.
@@ -149,7 +150,12 @@ function HostsField({
           </div>
         </div>
       )}
-      <PasteBox text={value.text} read={read} onChange={(text) => onChange({ ...value, text })} />
+      <PasteBox
+        text={value.text}
+        host={nameOnly(value.picked)}
+        read={read}
+        onChange={(text) => onChange({ ...value, text })}
+      />
       <p className="text-muted text-xs">{t('packagesHint')}</p>
       {hint && <p className="text-muted text-xs">{hint}</p>}
     </fieldset>

@@ -13,12 +13,9 @@ import { Proposals } from './proposals'
 export async function HostsTab({
   triage,
   editable,
-  amendable = editable,
 }: {
   triage: StoredCase
   editable: boolean
-  /** Rows can still be changed after the run has succeeded. */
-  amendable?: boolean
 }): Promise<ReactNode> {
   const [t, language] = await Promise.all([getTranslations('comparison'), getLocale()])
   const [rows, choices] = await Promise.all([hostRows(triage, language), inventoryChoices(triage)])
@@ -37,8 +34,8 @@ export async function HostsTab({
       <HostTable
         rows={rows}
         version={triage.hostsVersion}
-        editable={amendable}
-        files={<HostFiles editable={amendable} />}
+        editable={editable}
+        files={<HostFiles editable={editable} />}
       >
         {editable && <CompareInventories choices={choices} />}
       </HostTable>

@@ -9,25 +9,32 @@ import type { ReadHosts } from '@/lib/triage/rules/host-input/read-hosts'
 const PAUSE_MS = 400
 const NAMES_SHOWN = 5
 
-export type ReadHostText = (text: string) => Promise<Outcome<ReadHosts>>
+/** `host` is the one that is ticked, for a list of packages that names none. */
+export type ReadHostText = (text: string, host?: string) => Promise<Outcome<ReadHosts>>
+
+export function nameOnly(ticked: { host: string }[]): string | undefined {
+  return ticked.length === 1 ? ticked[0]?.host : undefined
+}
 
 /** Shows how the text will be read before anything is saved. */
 export function PasteBox({
   text,
+  host,
   onChange,
   read: readText,
 }: {
   text: string
+  host?: string
   read: ReadHostText
   onChange: (text: string) => void
 }): ReactNode {
   const t = useTranslations('hosts')
-  const reading = useAfterPause(text, PAUSE_MS, async () =>
-    text.trim() ? readText(text).catch(failureOfAction) : null,
+  const reading = useAfterPause(`${host}\n${text}`, PAUSE_MS, async () =>
+    text.trim() ? readText(text, host).catch(failureOfAction) : null,
   )
   const read = reading?.ok ? reading.value : null
-  const names = read?.hosts.slice(0, NAMES_SHOWN).map(({ host }) => host) ?? []
-  const packages = read?.hosts.reduce((sum, host) => sum + (host.packages?.length ?? 0), 0) ?? 0
+  const names = read?.hosts.slice(0, NAMES_SHOWN).map((row) => row.host) ?? []
+  const packages = read?.hosts.reduce((sum, row) => sum + (row.packages?.length ?? 0), 0) ?? 0
   const lines = read?.ignoredLines ?? []
   return (
     <div className="space-y-1.5">

@@ -59,7 +59,7 @@ export function ReplyForm({ reply: { noticeId, unitId, flaws: asked }, via }: Pr
   const drafts = stored.value ?? {}
   const linkUrl = via && 'token' in via ? `/api/v1/answer/${via.token}` : null
   const read: ReadHostText =
-    via && 'readHosts' in via ? via.readHosts : (text) => sendJson(`${linkUrl}/hosts`, { text })
+    via && 'readHosts' in via ? via.readHosts : (text, host) => sendJson(`${linkUrl}/hosts`, { text, host })
   const open = flaws.filter((flaw) => flaw.open.length > 0)
   const assetQuestion = open.flatMap((flaw) => flaw.open).find(isOnAssets)
   const askedAbove = assetQuestion ? say(assetQuestion.form.prompt) : null

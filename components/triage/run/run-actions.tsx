@@ -5,6 +5,7 @@ import type { ReadHostText } from '@/components/triage/hosts/paste-box'
 import type { Outcome } from '@/components/ui/outcome'
 import { type AnswerActions, AnswerContext } from '@/components/workflow/question/answer-actions'
 import type { Host } from '@/lib/triage/rules/case'
+import type { HostInput } from '@/lib/triage/rules/host-input/host-row'
 
 /** The server actions of one run. The page hands them down, since components do not import from it. */
 export interface RunActions extends AnswerActions {
@@ -12,6 +13,7 @@ export interface RunActions extends AnswerActions {
   drafts: string
   readHosts: ReadHostText
   setHosts(hosts: Host[], baseVersion: number): Promise<Outcome<number>>
+  addHosts(hosts: HostInput[], baseVersion: number): Promise<Outcome<number>>
   compare(inventoryIds: string[]): Promise<Outcome>
   decide(decision: { at: string; accepted: number[]; reason: string }): Promise<Outcome>
   setNotice(notice: unknown): Promise<Outcome>

@@ -18,6 +18,7 @@ import { advanceEdition, getEdition, requireSeen, STEPS, storedEdition } from '.
 import { answerLastQuestions } from './last-questions'
 import { claimSerial, seriesOf } from './numbers'
 import { listRunIds, loadSubject, type Subject } from './owner'
+import { refuseUnmatchedRisk } from './unmatched-risk'
 
 /** Numbers an approved edition and stores its file for good. Repeating it with the same number does nothing. */
 export async function issueEdition(actor: Actor, id: string, input: unknown): Promise<void> {
@@ -44,6 +45,7 @@ async function issueOnce(actor: Actor, id: string, version: number, serial: numb
   const flaws = basis.items.map(({ triage }) => triage && summarizeFindings(triage))
   const findings = (flaws.length === 1 && flaws[0]) || { flaws }
   const subject = await loadSubject(edition)
+  await refuseUnmatchedRisk(subject)
   const detail = { number: model.number, sha256 }
   let changes: Phrase[] = []
   await advanceEdition(

@@ -1,14 +1,18 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { beforeAll, describe, expect, it } from 'vitest'
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { answerQuestion } from '@/lib/engine/runs/answers'
 import { cancelRun } from '@/lib/engine/runs/end-run'
+import { deleteInventory, importInventory } from '@/lib/evidence/inventory/inventories'
 import { COMMAND_LINE } from '@/lib/platform/accounts/roles'
 import { db } from '@/lib/platform/db/client'
 import { blockText } from '@/lib/report/document/model'
 import { getRun } from '@/lib/report/runs/get-run'
+import { compareInventories } from '@/lib/triage/cases/compare'
 import { sendToUnits } from '@/lib/triage/inbox/send-triage'
-import { addNotice } from '@/lib/triage/notices/notices'
+import { correctNotice } from '@/lib/triage/notices/correct-notice'
+import { matchNewerInventories } from '@/lib/triage/notices/newer-inventories'
+import { addNotice, getNotice } from '@/lib/triage/notices/notices'
 import { startNotice } from '@/lib/triage/notices/start-notice'
 import { correctAnswer } from '@/lib/triage/runs/correct-answer'
 import { removeOldRuns, setRetention } from '@/lib/triage/runs/retention'
@@ -18,6 +22,7 @@ import { useDatabase } from '@/test/database'
 import { APPROVER, editionIn, seen } from '@/test/editions'
 import { noticeLines, THREE_FLAWS } from '@/test/notices'
 import { ANALYST, answer, answerAll, drive, openTriage, person, questionId } from '@/test/runs'
+import { confirmNotice } from '@/test/sent-notice'
 import { LETTERHEAD } from '@/test/triage-cases'
 import { prepareEdition, prepareNoticeEdition, writeEdition } from './draft'
 import { getInbox } from './inbox'
@@ -137,6 +142,80 @@ it.each([
     code: 'report-outdated',
     message: expect.stringContaining('用友NC'),
   })
+})
+
+describe('an inventory that comes later', () => {
+  async function upload(row) {
+    const bytes = Buffer.from(`host,product,version\n${row}`)
+    const { id } = await importInventory(ANALYST, { name: '五月台账', fileName: 'a.csv', bytes })
+    onTestFinished(() => deleteInventory(ANALYST, id))
+    return id
+  }
+  async function clear(runIds) {
+    for (const runId of runIds) await drive(runId)
+    for (const runId of runIds) await answerAll(runId, { ask_asset_check: NO })
+  }
+  const unmatched = { code: 'inventory-unmatched', message: expect.stringContaining('五月台账') }
+
+  it.each(['1.0', ''])('stops an approved all-clear when it has the version “%s”', async (version) => {
+    const { id: noticeId, runIds } = await confirmNotice()
+    await clear(runIds)
+    const id = await editionIn('approved', runIds[0])
+    await upload(`wiki-1,Cobalt Wiki,${version}`)
+    await expect(issue(id)).rejects.toMatchObject(unmatched)
+    await matchNewerInventories(ANALYST, noticeId)
+    await expect(issue(id)).rejects.toEqual(refusal('report-outdated'))
+  })
+
+  it('counts although it came before the runs got going', async () => {
+    const { id, runIds } = await confirmNotice({ driven: false })
+    await upload('wiki-1,Cobalt Wiki,1.0')
+    await clear(runIds)
+    await expect(approve(await prepareNoticeEdition(ANALYST, id))).rejects.toMatchObject(unmatched)
+  })
+
+  it('holds nothing up if it puts no host at risk', async () => {
+    const { runIds } = await confirmNotice()
+    await clear(runIds)
+    await upload('wiki-1,Cobalt Wiki,2.1')
+    const text = textOf(await issue(await editionIn('approved', runIds[0])))
+    expect(text).toContain('据核查人员答复')
+    expect(text).not.toContain('台账')
+  })
+
+  it('can be matched into a finished triage that has no notice', async () => {
+    const { id } = await answerAll((await openTriage('CVE-2026-40887')).id, {
+      ask_asset_check: NO,
+      ask_report: { decision: 'no_report' },
+    })
+    const inventoryId = await upload('shop-1,Vendure,3.5.6')
+    await expect(editionIn('review', id)).rejects.toMatchObject(unmatched)
+    await compareInventories(ANALYST, id, [inventoryId], { late: true })
+    expect((await getRun(id)).verdict.status).toBe('affected')
+  })
+})
+
+it('credits the notice with its versions only while they are as it gave them', async () => {
+  const bytes = Buffer.from('关于星桥网关命令执行漏洞的通报\n影响产品：星桥网关\n影响版本：星桥网关 < 2.4.1')
+  async function start(change = {}) {
+    const { id, proposal } = await addNotice(ANALYST, { fileName: '通知.txt', bytes })
+    const flaws = [{ ...proposal.flaws[0], ...change }]
+    await drive((await startNotice(ANALYST, id, { ...proposal, flaws })).runIds[0])
+    return id
+  }
+  const credit = async (id) =>
+    /据(.*?)，该漏洞涉及/.exec(
+      textOf(await viewEdition(await prepareNoticeEdition(ANALYST, id)))
+        .split('。')
+        .findLast((each) => each.includes('该漏洞涉及')),
+    )[1]
+  const id = await start()
+  const [{ flaw }] = (await getNotice(id)).items
+  await correctNotice(ANALYST, id, { flaws: [{ ...flaw, fix: '升级' }] })
+  expect(await credit(id)).toBe('通知')
+  await correctNotice(ANALYST, id, { flaws: [{ ...flaw, versions: '星桥网关 < 2.5.0' }] })
+  expect(await credit(id)).toBe('分析人员掌握的情况')
+  expect(await credit(await start({ versions: '星桥网关 < 2.5.0' }))).toBe('分析人员掌握的情况')
 })
 
 it('issues with a silent unit, which the completeness notice names, whatever is left out', async () => {

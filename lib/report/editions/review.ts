@@ -19,6 +19,7 @@ import {
 import { listKeywords } from './keywords'
 import { nextSerial } from './numbers'
 import { loadSubject } from './owner'
+import { refuseUnmatchedRisk } from './unmatched-risk'
 
 export const { get: allowsSelfApproval, change: setSelfApproval } = jsonSetting(
   'self-approval',
@@ -47,7 +48,9 @@ export async function submitEdition(actor: Actor, id: string, input: unknown): P
   const { version } = parseWith(STEPS.submit, input)
   const edition = await getEdition(id)
   requireSeen(edition, version, 'draft')
-  const basis = await takeBasis(await loadSubject(edition))
+  const subject = await loadSubject(edition)
+  await refuseUnmatchedRisk(subject)
+  const basis = await takeBasis(subject)
   const serial = await nextSerial(basis.letterhead)
   const { gates } = await renderCheckedEdition(actor, edition, basis, { serial, at: basis.asOf })
   await advanceEdition(actor, { id, version, from: ['draft'], action: 'edition.submitted' }, async () => ({

@@ -11,16 +11,18 @@ import { db } from '@/lib/platform/db/client'
 import type { Triage } from '@/lib/platform/db/generated/client'
 import { lockRun, requireActive } from '@/lib/platform/db/lock-run'
 import { getTimeZone } from '@/lib/platform/settings/settings'
-import { NO_NOTICE, type Notice } from '@/lib/triage/rules/case'
+import { type Host, NO_NOTICE, type Notice } from '@/lib/triage/rules/case'
 import { readFacts, readHostTable, readNotice } from '@/lib/triage/rules/entered'
-import { checkHostCount } from '@/lib/triage/rules/hosts/host-table'
+import { readHosts } from '@/lib/triage/rules/host-input/read-hosts'
+import { checkHostCount, mergeHosts, pickCells } from '@/lib/triage/rules/hosts/host-table'
+import { withListedPackages } from '@/lib/triage/rules/hosts/listed-packages'
 import { withMatchesKept } from '@/lib/triage/rules/hosts/overrule'
 import { carryOver } from './carry-over'
 import { storedTriage } from './columns'
 import { compareAgain } from './compare'
 import { followUp } from './follow-up'
 import { loadCase } from './load-case'
-import { markChanged, requireAmendable, weighTable, writeTable } from './parts'
+import { markChanged, requireAmendable, type Table, weighTable, writeTable } from './parts'
 import { change } from './write-case'
 
 /** The engine acts for whoever started the run, who had to be an analyst. */
@@ -149,11 +151,36 @@ export async function setHosts(
   runId: string,
   input: unknown,
   baseVersion: number,
-  { unitId = null, late = unitId !== null }: TableChoice = {},
+  choice: TableChoice = {},
 ): Promise<number> {
   requireRole(actor, 'analyst')
   if (Array.isArray(input)) checkHostCount(input)
   const hosts = readHostTable(input)
+  return replaceTable(actor, runId, baseVersion, choice, (before) => withMatchesKept(before.hosts, hosts))
+}
+
+/** Adds rows that were pasted, and updates those that the table has. A host's packages are judged here. */
+export async function addHosts(
+  actor: Actor,
+  runId: string,
+  input: unknown,
+  baseVersion: number,
+  choice: TableChoice = {},
+): Promise<number> {
+  requireRole(actor, 'analyst')
+  const given = { rows: readHosts(input) }
+  return replaceTable(actor, runId, baseVersion, choice, ({ hosts, judge }) =>
+    mergeHosts(hosts, withListedPackages(given, judge).rows),
+  )
+}
+
+async function replaceTable(
+  actor: Actor,
+  runId: string,
+  baseVersion: number,
+  { unitId = null, late = unitId !== null }: TableChoice,
+  edit: (before: Table) => Host[],
+): Promise<number> {
   await db().$transaction(async (tx) => {
     requireAmendable(await lockRun(tx, runId), late)
     const part = { runId, unitId }
@@ -164,8 +191,9 @@ export async function setHosts(
         zh: '编辑期间主机表已被更新，您的修改尚未保存。',
       })
     }
-    const after = withMatchesKept(before.hosts, hosts)
+    const after = edit(before)
     await writeTable(tx, part, after)
+    const hosts = after.map(pickCells)
     if (unitId === null) await audit(tx, actor, 'triage.hosts-set', runId, hosts)
     else await audit(tx, actor, 'unit.hosts-set', runId, { unitId, hosts })
     await followUp(tx, part)

@@ -88,26 +88,38 @@ export async function compareAgain(
   if (stored.length > 0) await compareInventories(actor, runId, stored, lateness)
 }
 
-export async function decideProposals(actor: Actor, runId: string, input: unknown): Promise<void> {
+export async function decideProposals(
+  actor: Actor,
+  runId: string,
+  input: unknown,
+  lateness?: Lateness,
+): Promise<void> {
   requireRole(actor, 'analyst')
   const { at, accepted, reason } = parseWith(decisionSchema, input)
   const detail = { accepted: [] as unknown[], reason }
-  await change(actor, runId, 'triage.proposals-decided', detail, async (stored, tx) => {
-    const comparison = storedTriage.comparison.read(stored.comparisonJson)
-    if (comparison?.at !== at || accepted.some((position) => position >= comparison.proposals.length)) {
-      throw new AppError('proposals-changed', {
-        en: 'These proposals have been decided or replaced meanwhile. Nothing was changed.',
-        zh: '这些建议已被处理或已更新，本次未作修改。',
+  await change(
+    actor,
+    runId,
+    'triage.proposals-decided',
+    detail,
+    async (stored, tx) => {
+      const comparison = storedTriage.comparison.read(stored.comparisonJson)
+      if (comparison?.at !== at || accepted.some((position) => position >= comparison.proposals.length)) {
+        throw new AppError('proposals-changed', {
+          en: 'These proposals have been decided or replaced meanwhile. Nothing was changed.',
+          zh: '这些建议已被处理或已更新，本次未作修改。',
+        })
+      }
+      const chosen = accepted.flatMap((position) => comparison.proposals[position] ?? [])
+      detail.accepted = chosen.map(({ kind, before }) => ({ kind, ...before }))
+      await updateAllTables(tx, runId, (tables) => {
+        const before = hostsByUnit(tables)
+        return { before, hosts: applyProposals(before, comparison.proposals, accepted, reason) }
       })
-    }
-    const chosen = accepted.flatMap((position) => comparison.proposals[position] ?? [])
-    detail.accepted = chosen.map(({ kind, before }) => ({ kind, ...before }))
-    await updateAllTables(tx, runId, (tables) => {
-      const before = hostsByUnit(tables)
-      return { before, hosts: applyProposals(before, comparison.proposals, accepted, reason) }
-    })
-    return { comparisonJson: storedTriage.comparison.write({ ...comparison, proposals: [] }) }
-  })
+      return { comparisonJson: storedTriage.comparison.write({ ...comparison, proposals: [] }) }
+    },
+    lateness,
+  )
 }
 
 /** `update` gives all parts' rows as one table, before and after its change. */

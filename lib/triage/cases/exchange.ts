@@ -148,6 +148,11 @@ function nameOf(kind: string, triage: StoredCase, timeZone: string): string {
   return `${triage.test ? 'TEST_' : ''}vul_${kind}_${fileStem(triage.id, dayOf(asOf(triage), timeZone))}`
 }
 
-export async function readPastedHosts(text: string): Promise<ReturnType<typeof readHostText>> {
-  return text.length <= SHORT_TEXT ? readHostText(text) : inPool('readHostText', [text])
+export async function readPastedHosts(
+  text: string,
+  evidentHost?: string,
+): Promise<ReturnType<typeof readHostText>> {
+  return text.length <= SHORT_TEXT
+    ? readHostText(text, evidentHost)
+    : inPool('readHostText', [text, evidentHost])
 }

@@ -3,10 +3,11 @@ import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { importInventory } from '@/lib/evidence/inventory/inventories'
 import { answerThroughLink } from '@/lib/triage/inbox/link-holder'
 import { createLink } from '@/lib/triage/inbox/links'
-import { mergeHosts } from '@/lib/triage/rules/hosts/host-table'
+import { withTickedRow } from '@/lib/triage/rules/hosts/host-table'
 import { useDatabase } from '@/test/database'
 import { publishFlaw } from '@/test/evidence'
 import { ANALYST, answerAll, openTriage, questionId } from '@/test/runs'
+import { addHosts } from './change-case'
 import { readPastedHosts } from './exchange'
 import { loadCase } from './load-case'
 
@@ -57,6 +58,14 @@ test.each([
   expect(await rowsOf(await paste(id, 'unknown', text))).toEqual([
     `web ${product} ${version} ${kept} (${status})`,
   ])
+  const onTab = await openTriage(id)
+  await addHosts(
+    ANALYST,
+    onTab.id,
+    (await readPastedHosts(text)).hosts,
+    (await loadCase(onTab.id)).hostsVersion,
+  )
+  expect(await rowsOf(onTab.id)).toEqual([`web ${product} ${version} ${kept} (${status})`])
 })
 
 test('a list without the product clears nobody', async () => {
@@ -94,10 +103,24 @@ test('what the page has read can be answered through a link', async () => {
     values: { finding: 'yes', hosts },
   })
   expect(await rowsOf(run.id)).toEqual(['app-01 log4j-core 2.8.2 affected (affected)'])
-  expect(() => mergeHosts([], hosts)).toThrow(/hosts of a question/)
 })
 
 test.each(['sudo-1.9.5-1.el9.x86_64', '[root@localhost ~]# pip freeze\nsix==1.16.0'])(
   '%j needs its host’s name',
   (text) => expect(readPastedHosts(text)).rejects.toMatchObject({ code: 'missing-host' }),
 )
+
+test('a list that names no host is the ticked one’s, and takes the place of its tick', async () => {
+  const runId = await paste(LOG4J, 'yes', 'web 10.0.0.5\nlog4j-core-2.8.2.jar')
+  const { hosts } = await readPastedHosts('guava-31.1.jar\nlog4j-core-2.17.1.jar', 'web')
+  const ticked = [{ host: 'web', ip: '10.0.0.5', product: 'log4j-core' }]
+  await answerAll(runId, { ask_remediation: { finding: 'yes', hosts: withTickedRow(ticked, hosts) } })
+  expect(await rowsOf(runId)).toEqual(['web log4j-core 2.17.1 fixed (not_affected)'])
+})
+
+test('a tick neither renames a list’s own host nor names one list among several', async () => {
+  expect((await readPastedHosts('db-01\nsix==1.16.0', 'web')).hosts).toMatchObject([{ host: 'db-01' }])
+  await expect(readPastedHosts('six==1.15.0\n\ndb-01\nsix==1.16.0', 'web')).rejects.toMatchObject({
+    code: 'missing-host',
+  })
+})

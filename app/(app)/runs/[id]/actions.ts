@@ -11,10 +11,12 @@ import type { Outcome } from '@/components/ui/outcome'
 import { plainLine } from '@/lib/base/fields'
 import { parseWith } from '@/lib/base/parse-with'
 import { waitForRun } from '@/lib/engine/runs/read/progress'
-import { refreshIntelligence } from '@/lib/triage/cases/change-case'
+import { addHosts, refreshIntelligence } from '@/lib/triage/cases/change-case'
 import { readPastedHosts } from '@/lib/triage/cases/exchange'
 import { correctTriageNotice } from '@/lib/triage/notices/correct-triage'
 import type { ReadHosts } from '@/lib/triage/rules/host-input/read-hosts'
+
+const LATE = { late: 'true' }
 
 export async function answerAction(id: string, values: unknown): Promise<Outcome> {
   return perform(RUNS.answerQuestion, { id, body: { values } }, redrawAtRest)
@@ -49,19 +51,35 @@ export async function lookUpAction(runId: string): Promise<Outcome> {
 }
 
 export async function setHostsAction(id: string, hosts: unknown, version: number): Promise<Outcome<number>> {
-  return perform(TRIAGE.setHosts, { id, query: { late: 'true' }, body: { hosts, version } }, redraw)
+  return perform(TRIAGE.setHosts, { id, query: LATE, body: { hosts, version } }, redraw)
 }
 
 export async function compareAction(id: string, inventoryIds: unknown): Promise<Outcome> {
-  return perform(EVIDENCE.compareInventories, { id, body: { inventoryIds } }, refresh)
+  return perform(EVIDENCE.compareInventories, { id, query: LATE, body: { inventoryIds } }, refresh)
 }
 
 export async function decideAction(id: string, body: unknown): Promise<Outcome> {
-  return perform(EVIDENCE.decideProposals, { id, body }, refresh)
+  return perform(EVIDENCE.decideProposals, { id, query: LATE, body }, refresh)
 }
 
-export async function readHostsAction(text: string): Promise<Outcome<ReadHosts>> {
-  return asRole('analyst', async () => readPastedHosts(parseWith(z.string(), text)))
+export async function readHostsAction(text: string, host?: string): Promise<Outcome<ReadHosts>> {
+  return asRole('analyst', async () =>
+    readPastedHosts(parseWith(z.string(), text), parseWith(z.string().optional(), host)),
+  )
+}
+
+export async function addHostsAction(
+  runId: string,
+  unitId: string | null,
+  hosts: unknown,
+  version: number,
+): Promise<Outcome<number>> {
+  return asRole('analyst', async (actor) => {
+    const choice = { unitId: parseWith(plainLine.nullable(), unitId), late: true }
+    return redraw(
+      await addHosts(actor, parseWith(plainLine, runId), hosts, parseWith(z.int(), version), choice),
+    )
+  })
 }
 
 /** Waits long enough for the page to show what comes next, when that is quick. */

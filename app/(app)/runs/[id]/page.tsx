@@ -141,7 +141,7 @@ export default async function RunPage({ params, searchParams }: ItemProps): Prom
             />
           </ThreadsOfRun>
         )}
-        {tab === 'hosts' && triage && <HostsTab triage={triage} editable={editable} amendable={amendable} />}
+        {tab === 'hosts' && triage && <HostsTab triage={triage} editable={amendable} />}
         {tab === 'units' && triage && !unit && (
           <UnitBoard
             runId={id}
@@ -205,6 +205,7 @@ function actionsFor(runId: string, unitId?: string): RunActions {
     setHosts: unitId
       ? unitActions.setUnitHostsAction.bind(null, runId, unitId)
       : actions.setHostsAction.bind(null, runId),
+    addHosts: actions.addHostsAction.bind(null, runId, unitId ?? null),
     compare: actions.compareAction.bind(null, runId),
     decide: actions.decideAction.bind(null, runId),
     setNotice: actions.setNoticeAction.bind(null, runId),

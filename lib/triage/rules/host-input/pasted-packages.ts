@@ -17,8 +17,11 @@ export function listsPackages(text: string): boolean {
   return isPackageList(text, countHostHeadings)
 }
 
-/** A row for each host, which has its packages. */
-export function readPastedPackages(text: string): { hosts: HostInput[]; ignoredLines: number[] } {
+/** A row for each host, which has its packages. One list that names no host is that of `evidentHost`. */
+export function readPastedPackages(
+  text: string,
+  evidentHost?: string,
+): { hosts: HostInput[]; ignoredLines: number[] } {
   const list = readPackageList(text)
   const [cut] = list.cut
   if (cut !== undefined) {
@@ -27,11 +30,12 @@ export function readPastedPackages(text: string): { hosts: HostInput[]; ignoredL
       zh: '该软件包的名称或版本被终端截断。请粘贴 dpkg -l | cat 的输出。',
     })
   }
-  const hosts = list.hosts.map(({ host, ip, line, packages }): HostInput => {
-    if (host === null) {
+  const hosts = list.hosts.map(({ host: named, ip, line, packages }): HostInput => {
+    const host = named ?? (list.hosts.length === 1 && evidentHost)
+    if (!host) {
       throw badCell('missing-host', linePlace(line), {
-        en: 'this is a list of packages that names no host. Put the host’s name or IP address on a line above it.',
-        zh: '这是软件包清单，但未注明主机。请在清单上方单独一行写明主机名或 IP 地址。',
+        en: 'this is a list of packages that names no host. Put the host’s name or IP address on a line above it, or tick that host alone.',
+        zh: '这是软件包清单，但未注明主机。请在清单上方单独一行写明主机名或 IP 地址，或只勾选该主机。',
       })
     }
     const listed = packages.map(({ line: _, ...each }) => each)

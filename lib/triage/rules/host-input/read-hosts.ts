@@ -51,10 +51,10 @@ export interface ReadHosts {
   ignoredLines?: number[]
 }
 
-export function readHostText(text: string): ReadHosts {
+export function readHostText(text: string, evidentHost?: string): ReadHosts {
   refuseLongText(text)
   if (listsPackages(text)) {
-    const read = readPastedPackages(text)
+    const read = readPastedPackages(text, evidentHost)
     checkCount(read.hosts.length)
     return { ...read, ignoredColumns: [] }
   }

@@ -21,9 +21,14 @@ export const BLANK_HOST: Host = {
   date: null,
 }
 
-const NO_LISTS: Phrase = {
-  en: 'This is a list of packages. Paste it into the hosts of a question, or import it under Assets.',
-  zh: '这是软件包清单。请粘贴到问题的主机栏，或在“资产”中导入。',
+/** A list of packages under the name of a ticked row is that row's, whichever unit has a namesake. */
+export function withTickedRow(ticked: HostInput[], pasted: HostInput[]): HostInput[] {
+  const [row, ...others] = ticked
+  const isOwn = ({ host, packages }: HostInput): boolean => Boolean(packages) && host === row?.host
+  if (!row || others.length > 0 || !pasted.some(isOwn)) return [...ticked, ...pasted]
+  const { host, ip, product, unit } = row
+  const identity = { host, ...(ip && { ip }), ...(product && { product }), ...(unit && { unit }) }
+  return pasted.map((each) => (isOwn(each) ? { ...identity, ...each } : each))
 }
 
 /** A row with only what a person can set, and the unit that tells it from a namesake. */
@@ -43,7 +48,6 @@ export function mergeHosts(
   rows: HostInput[],
   implied: (host: Host) => Partial<Host> = () => ({}),
 ): Host[] {
-  if (rows.some(({ packages }) => packages)) throw new AppError('invalid-hosts', NO_LISTS)
   const merged = [...table]
   const stated = underCurrentNames(table, rows).map((row) =>
     row.version === UNKNOWN_VERSION ? { ...row, version: null } : row,

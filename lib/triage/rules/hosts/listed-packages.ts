@@ -2,7 +2,6 @@ import { type ListedPackage, writeListedPurl } from '@/lib/evidence/matching/lis
 import { MATCH_STATUSES } from '@/lib/evidence/model/component'
 import { type HostInput, UNKNOWN_VERSION } from '../host-input/host-row'
 import type { Judge } from './host-checks'
-import type { HostAnswer } from './host-table'
 
 /** Matching takes this for no version, and the judge passes over a row that has none. */
 const PLACEHOLDER = '0.0.0'
@@ -11,12 +10,12 @@ const PLACEHOLDER = '0.0.0'
  * Puts in the place of a pasted list the packages that the flaw concerns, as if they had been typed. A list
  * with none of them leaves only the host's name: it may be of another package manager, and so clears nothing.
  */
-export function withListedPackages(answer: HostAnswer, judge: Judge): HostAnswer {
-  const rows = answer.rows.flatMap(({ packages, ...row }): HostInput[] => {
+export function withListedPackages<Given extends { rows: HostInput[] }>(given: Given, judge: Judge): Given {
+  const rows = given.rows.flatMap(({ packages, ...row }): HostInput[] => {
     const concerned = packages ? findConcerned(packages, judge) : []
     return concerned.length > 0 ? concerned.map((each) => ({ ...row, ...each })) : [row]
   })
-  return { ...answer, rows }
+  return { ...given, rows }
 }
 
 /** The worst of them, one for each version, since one release comes as several packages. */
