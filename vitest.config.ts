@@ -34,7 +34,7 @@ export default defineConfig({
           name: 'unit',
           ...sharingProcesses,
           include: tests(''),
-          exclude: [...tests('.db'), ...tests('.shared')],
+          exclude: [...tests('.db'), ...tests('.shared'), ...tests('.opensearch')],
         },
       },
       {
@@ -43,6 +43,7 @@ export default defineConfig({
       },
       { extends: true, test: { name: 'db-alone', include: ALONE, globalSetup } },
       { extends: true, test: { name: 'shared', include: tests('.shared'), globalSetup } },
+      { extends: true, test: { name: 'opensearch', include: tests('.opensearch') } },
     ],
   },
 })

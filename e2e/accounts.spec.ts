@@ -152,7 +152,7 @@ test('detection tools reach the guidance, and a broken import names its cause', 
   await page.getByRole('button', { name: 'Add a tool' }).click()
   await page.getByLabel('Name').fill('ThreatBook TDP')
   await page.getByRole('button', { name: 'Save' }).click()
-  await expect(page.getByText('Saved.')).toBeVisible()
+  await expect(page.getByRole('listitem').filter({ hasText: 'ThreatBook TDP' })).toBeVisible()
   await startTriage(page, 'CVE-2026-40887')
   await expect(card(page, PROMPTS.asset)).toContainText('ThreatBook TDP')
 

@@ -82,8 +82,8 @@ export const settings = {
     detection: {
       name: ['List your detection tools', '登记检测工具'],
       why: [
-        'Each question’s guidance then says where to look in them.',
-        '各问题的核查指引会说明应在其中查看什么。',
+        'Each question’s guidance then says where to look in them, and Paicha itself searches those that you connect. It only reads.',
+        '各问题的核查指引会说明应在其中查看什么。已接入的工具由 Paicha 自动检索，只读不写。',
       ],
     },
     models: {
@@ -174,7 +174,66 @@ export const settings = {
     name: ['Name', '名称'],
     kind: ['Kind', '类型'],
     where: ['Address or menu path', '地址或菜单路径'],
+    list: ['Tools', '工具'],
     add: ['Add a tool', '添加工具'],
+    editTitle: ['Edit {name}', '编辑 {name}'],
+    removeEffect: [
+      '{name} and its credentials are removed. The searches that it made and its inventory stay.',
+      '将删除 {name} 及其凭据。已有的检索记录和台账会保留。',
+    ],
+    connector: ['Connect as', '接入方式'],
+    notConnected: ['Not connected: guidance only', '不接入，仅用于核查指引'],
+    reads: ['Reads {list}.', '可读取{list}。'],
+    abilities: {
+      traces: ['attempts', '攻击尝试'],
+      compromise: ['successful attacks', '成功的攻击'],
+      exposure: ['exposure', '对外开放情况'],
+      software: ['the software on hosts', '主机上的软件'],
+    },
+    untried: [
+      'This connector has met no real device yet. Compare its first results with the device’s own pages.',
+      '该接入方式尚未在真实设备上验证。请将首批结果与设备自身的页面核对。',
+    ],
+    address: ['API address', 'API 地址'],
+    keepCredentials: [
+      'Leave the credentials empty to keep them. They are not kept for a new address.',
+      '凭据留空即保持不变。更换地址后须重新填写。',
+    ],
+    unit: ['Covers', '覆盖单位'],
+    unitHint: ['It speaks for no other unit’s hosts.', '其结果不适用于其他单位的主机。'],
+    own: ['The organisation itself', '本级'],
+    unitGone: ['A unit that is off the list', '已移出名录的单位'],
+    coversUnit: ['Covers: {unit}', '覆盖：{unit}'],
+    certificate: ['Private certificate', '私有证书'],
+    certificateHint: [
+      'The device’s own, or its authority’s. It is trusted for this tool alone.',
+      '设备自身的证书或其 CA 证书，仅对本工具生效。',
+    ],
+    test: ['Test', '测试'],
+    works: ['The device answered as expected.', '连接正常，设备响应符合预期。'],
+    sync: ['Renew its inventory', '同步资产台账'],
+    syncHours: {
+      h6: ['Every 6 hours', '每 6 小时'],
+      h24: ['Every day', '每天'],
+      h168: ['Every week', '每周'],
+      never: ['Keep none', '不同步'],
+    },
+    syncedAt: ['Inventory of {time}', '台账同步于 {time}'],
+    syncing: ['Syncing…', '正在同步…'],
+    syncNow: ['Sync now', '立即同步'],
+    accept: ['Accept the smaller list', '接受较少的清单'],
+    acceptEffect: [
+      'The inventory is replaced. Hosts that the device no longer lists will not be matched in new triages.',
+      '台账将被替换。设备不再列出的主机，在新的排查中不再参与比对。',
+    ],
+    keptOld: [
+      'The sync failed, so the inventory of {day} is still in use. {reason}',
+      '同步未成功，仍在使用 {day} 的台账。{reason}',
+    ],
+    noInventory: [
+      'The sync failed, so there is no inventory yet. {reason}',
+      '同步未成功，尚无台账。{reason}',
+    ],
     kinds: {
       ndr: ['Traffic detection (NDR)', '流量检测（NDR）'],
       waf: ['Web firewall (WAF)', 'Web 应用防火墙（WAF）'],

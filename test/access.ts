@@ -32,11 +32,13 @@ export const ACTION_ACCESS: Record<string, Partial<Record<Role | 'anyone', strin
       'addHostsAction',
     ],
   },
+  '(app)/settings/detection/actions.ts': {
+    admin: ['saveToolAction', 'removeToolAction', 'testToolAction', 'syncToolAction'],
+  },
   '(app)/settings/actions.ts': {
     viewer: ['changePasswordAction', 'createTokenAction', 'revokeTokenAction'],
     admin: [
       'setLetterheadAction',
-      'setDetectionToolsAction',
       'createUserAction',
       'setRoleAction',
       'resetPasswordAction',

@@ -7,6 +7,7 @@ import { requireActor } from '@/app/_shared/session'
 import { MyQuestions } from '@/components/triage/home/my-questions'
 import { Overview } from '@/components/triage/home/overview'
 import { StartTriage } from '@/components/triage/home/start-triage'
+import { FailedSyncs } from '@/components/triage/inventory/failed-syncs'
 import { RunList } from '@/components/triage/run/run-list'
 import { WatchFlags } from '@/components/triage/watch/watch-flags'
 import { Callout } from '@/components/ui/callout'
@@ -17,6 +18,7 @@ import { SAMPLES } from '@/lib/evidence/intel/samples'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
 import { findSecondReader } from '@/lib/evidence/notices/by-model/ask'
 import { hasRole } from '@/lib/platform/accounts/roles'
+import { listSyncStates } from '@/lib/triage/devices/sync'
 import { listOpenQuestions } from '@/lib/triage/inbox/list'
 import { getOverview } from '@/lib/triage/overview/overview'
 import { listOpenTriages, PAGE_SIZE } from '@/lib/triage/runs/list-runs'
@@ -55,6 +57,7 @@ export default async function HomePage({ searchParams }: QueryProps): Promise<Re
           hasRole(actor, 'analyst') ? { start: startFromFlagAction, dismiss: dismissFlagAction } : null
         }
       />
+      <FailedSyncs syncs={await listSyncStates()} />
       <Overview {...overview} />
       <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_22rem]">
         <Card title={t('open')} flush>

@@ -14,7 +14,7 @@ export const ERRORS = {
     'own-report', 'secret-host-not-allowed', 'secret-redirected', 'too-many-tries', 'wrong-setup-code',
   ] },
   'not-found': { status: 404, codes: [
-    'attachment-not-found', 'channel-not-found', 'conversation-not-found', 'delivery-not-found',
+    'attachment-not-found', 'channel-not-found', 'conversation-not-found', 'delivery-not-found', 'device-not-found',
     'edition-not-found', 'file-not-found', 'file-unreadable', 'flag-not-found', 'flaw-not-found',
     'group-not-found', 'inventory-not-found', 'link-not-found', 'mcp-server-not-found', 'model-not-found',
     'no-record-to-match', 'no-triage', 'node-not-found', 'nothing-to-back-up', 'notice-not-found',
@@ -78,7 +78,7 @@ export const ERRORS = {
     'unknown-unit', 'unsupported-node-type', 'unsupported-trigger', 'unusable-folder', 'unusable-plan',
   ] },
   unavailable: { status: 503, codes: [
-    'address-not-checked', 'backup-failed', 'cannot-decrypt', 'database-unreachable', 'empty-reply',
+    'address-not-checked', 'backup-failed', 'cannot-decrypt', 'database-unreachable', 'device-failed', 'empty-reply',
     'http-sign-in', 'http-status', 'invalid-redirect', 'mcp-key-refused', 'mcp-tool-failed',
     'mcp-unreachable', 'migration-failed', 'model-declined', 'model-failed', 'model-key-refused',
     'model-rate-limited', 'model-redirected', 'model-reply-unreadable', 'model-request-refused',

@@ -32,6 +32,9 @@ export const LIMITS = {
   /** That a search keeps. It counts every hit. */
   searchRows: 1_000,
   searchesPerPart: 200,
+  /** For one search of a device. */
+  deviceSeconds: 120,
+  deviceRecords: 100_000,
   units: 500,
   /** Of a regulator's table to fill. */
   tableBytes: 5 * MB,

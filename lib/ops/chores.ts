@@ -3,6 +3,8 @@ import { type Chore, withRest } from '@/lib/platform/db/chores'
 import { db } from '@/lib/platform/db/client'
 import { hasOverdueDeliveries, recoverDeliveries, type Send } from '@/lib/platform/notify/sender'
 import { announceApprovals, findUnannouncedEditions, sendApproval } from '@/lib/report/editions/inbox'
+import { hasDueSearches, searchDueDevices } from '@/lib/triage/devices/search'
+import { hasDueSyncs, syncDueInventories } from '@/lib/triage/devices/sync'
 import { announceOccasions, findOccasions } from '@/lib/triage/inbox/announce'
 import { prepareSending, sendQuestions } from '@/lib/triage/inbox/deliver'
 import { removeOldRuns } from '@/lib/triage/runs/retention'
@@ -22,6 +24,12 @@ export const CHORES: Chore[] = [
     when: withRest((tookMs) => Math.min(9 * tookMs, 10_000), hasUnannounced),
     run: () => announceOccasions().then(announceApprovals),
   },
+  {
+    name: 'device-searches',
+    when: withRest((tookMs) => Math.min(9 * tookMs, 10_000), hasDueSearches),
+    run: searchDueDevices,
+  },
+  { name: 'device-syncs', when: withRest(() => 2500, hasDueSyncs), run: syncDueInventories },
   { name: 'recover-deliveries', when: withRest(() => 4500, hasOverdueDeliveries), run: recoverDeliveries },
 ]
 

@@ -4,12 +4,13 @@ import { TRIAGE_VOCABULARY } from '@/lib/triage/rules/workflow/vocabulary'
 import { VULN_TRIAGE_WORKFLOW } from './cases/built-in'
 import { followUp, followUpAnswer, followUpSkips } from './cases/follow-up'
 import { hasTriage } from './cases/parts'
+import { DEVICE_TOOLS } from './devices/tools'
 import { applyHeldAnswers } from './notices/held-answers'
 import { reachNoticeUnits } from './notices/send-notice'
 import { openScratchTriage, TRIAGE_TOOLS } from './tools/triage-tools'
 
 export const TRIAGE_PLUGIN: Plugin = {
-  tools: TRIAGE_TOOLS,
+  tools: [...TRIAGE_TOOLS, ...DEVICE_TOOLS],
   vocabulary: [TRIAGE_VOCABULARY, ANSWER_VOCABULARY],
   workflows: [VULN_TRIAGE_WORKFLOW],
   async onAsked(tx, runId) {

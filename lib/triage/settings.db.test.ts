@@ -4,7 +4,7 @@ import { BLANK_LETTERHEAD } from '@/lib/triage/rules/letterhead'
 import { useDatabase } from '@/test/database'
 import { person } from '@/test/runs'
 import { LETTERHEAD } from '@/test/triage-cases'
-import { getDetectionTools, getLetterhead, setDetectionTools, setLetterhead } from './settings'
+import { getLetterhead, setLetterhead } from './settings'
 
 useDatabase()
 
@@ -28,14 +28,6 @@ it.each([
   expect(await getLetterhead()).toEqual(before)
 })
 
-it('stores detection tools of a known kind', async () => {
-  expect(await getDetectionTools()).toEqual([])
-  await setDetectionTools(ADMIN, [{ name: 'Edge WAF', kind: 'waf' }])
-  await expect(setDetectionTools(ADMIN, [{ name: 'Edge', kind: 'moat' }])).rejects.toThrow('0.kind')
-  expect(await getDetectionTools()).toEqual([{ name: 'Edge WAF', kind: 'waf', where: null }])
-})
-
 it('is changed only by an admin', async () => {
   await expect(setLetterhead(person('editor'), LETTERHEAD)).rejects.toMatchObject({ code: 'forbidden' })
-  await expect(setDetectionTools(person('editor'), [])).rejects.toMatchObject({ code: 'forbidden' })
 })

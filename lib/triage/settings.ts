@@ -1,7 +1,8 @@
 import { z } from 'zod'
-import { optional, optionalText, plainLine } from '@/lib/base/fields'
+import { optional, plainLine } from '@/lib/base/fields'
 import { rule } from '@/lib/base/parse-with'
 import { isTimeZone } from '@/lib/base/time'
+import { CONNECTOR_TYPES } from '@/lib/evidence/connectors/list'
 import { jsonSetting } from '@/lib/platform/settings/settings'
 import type { DueDays } from '@/lib/triage/rules/verdict/fix-order'
 import { BLANK_LETTERHEAD, letterheadSchema } from './rules/letterhead'
@@ -47,9 +48,27 @@ const letterheadRules = z.object({
     ),
 })
 
-const detectionToolsSchema = z.array(
-  z.object({ name: plainLine, kind: z.enum(DETECTION_TOOL_KINDS), where: optionalText }),
-) satisfies z.ZodType<DetectionTool[]>
+/** Its credentials are sealed in a row of their own, so that nothing that reads the list can show them. */
+const connectionSchema = z.object({
+  type: z.enum(CONNECTOR_TYPES),
+  address: z.string(),
+  certificate: z.string().nullable(),
+  options: z.record(z.string(), z.string()),
+  /** The one unit whose hosts it speaks for. `null` for the organisation itself. */
+  unitId: z.string().nullable(),
+  /** How often its inventory is renewed. `null` if it keeps none. */
+  syncHours: z.number().nullable(),
+  savedAt: z.string(),
+})
+
+const listedToolSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  kind: z.enum(DETECTION_TOOL_KINDS),
+  where: z.string().nullable(),
+  connection: connectionSchema.nullable(),
+}) satisfies z.ZodType<DetectionTool>
+export type ListedTool = z.infer<typeof listedToolSchema>
 
 const DAYS_RULE = rule({
   en: 'must be a whole number of days from 0 to 3,650',
@@ -64,10 +83,17 @@ export const { get: getLetterhead, change: setLetterhead } = jsonSetting(
   BLANK_LETTERHEAD,
   { rules: letterheadRules },
 )
-export const { get: getDetectionTools, change: setDetectionTools } = jsonSetting(
+/** `devices/setup.ts` changes it. */
+export const { get: getDetectionTools, put: putDetectionTools } = jsonSetting(
   'detection-tools',
-  detectionToolsSchema,
+  z.array(listedToolSchema),
   [],
+  {
+    upgrades: [
+      (tools: DetectionTool[]) =>
+        tools.map((tool, at) => ({ id: `tool-${at + 1}`, ...tool, connection: null })),
+    ],
+  },
 )
 export const { get: getDueDays, change: setDueDays } = jsonSetting('due-days', dueDaysSchema, {
   high: 3,

@@ -126,7 +126,10 @@ export function sourcesPage(): string {
     '## Inventory formats',
     writeTable(
       ['`format`', 'Files'],
-      Object.entries(FORMATS).map(([id, { files }]) => [`\`${id}\``, files]),
+      Object.entries(FORMATS).map(([id, { files }]) => [
+        `\`${id}\``,
+        files ?? 'None: a detection tool lists it',
+      ]),
     ),
   ])
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { titleFrom } from '@/app/_shared/page'
 import { requireActor } from '@/app/_shared/session'
 import { AddInventory } from '@/components/triage/inventory/add-inventory'
+import { FailedSyncs } from '@/components/triage/inventory/failed-syncs'
 import { InventoryBadges, InventoryFacts } from '@/components/triage/inventory/inventory-facts'
 import { UnitNames } from '@/components/triage/inventory/unit-names'
 import { CARD, EmptyState } from '@/components/ui/card'
@@ -12,6 +13,7 @@ import { PAGE_TITLE, PageFrame } from '@/components/ui/shell/page-frame'
 import { listInventories } from '@/lib/evidence/inventory/inventories'
 import { FORMATS } from '@/lib/evidence/inventory/model'
 import { hasRole } from '@/lib/platform/accounts/roles'
+import { listSyncStates } from '@/lib/triage/devices/sync'
 import { listWrittenNames } from '@/lib/triage/units/unit-names'
 import { listUnits } from '@/lib/triage/units/units'
 
@@ -25,7 +27,7 @@ export default async function InventoriesPage(): Promise<ReactNode> {
     listWrittenNames(),
     listUnits(),
   ])
-  const names = Object.values(FORMATS).map(({ name }) => name)
+  const names = Object.values(FORMATS).flatMap(({ name, files }) => (files ? name : []))
   const formats = (await getFormatter()).list(names, { type: 'disjunction' })
   return (
     <PageFrame>
@@ -33,6 +35,7 @@ export default async function InventoriesPage(): Promise<ReactNode> {
         <h1 className={`${PAGE_TITLE} mr-auto`}>{t('title')}</h1>
         {canChange && <AddInventory />}
       </div>
+      <FailedSyncs syncs={await listSyncStates()} />
       <div className={CARD}>
         {inventories.length === 0 && <EmptyState icon={Server} title={t('none')} hint={t('noneHint')} />}
         <ul className="divide-y">

@@ -16,13 +16,7 @@ import { setPythonSettings } from '@/lib/platform/sandbox/settings'
 import { pythonStatus } from '@/lib/platform/sandbox/status'
 import { setSelfApproval } from '@/lib/report/editions/review'
 import { setRetention } from '@/lib/triage/runs/retention'
-import {
-  getDetectionTools,
-  getLetterhead,
-  setDetectionTools,
-  setDueDays,
-  setLetterhead,
-} from '@/lib/triage/settings'
+import { getLetterhead, setDueDays, setLetterhead } from '@/lib/triage/settings'
 
 const passwordSchema = z.object({ password: z.string() })
 
@@ -30,13 +24,6 @@ export async function setLetterheadAction(shown: unknown, input: unknown): Promi
   return changeAs('admin', async (actor) => {
     requireShown(shown, await getLetterhead())
     await setLetterhead(actor, input)
-  })
-}
-
-export async function setDetectionToolsAction(shown: unknown, input: unknown): Promise<Outcome> {
-  return changeAs('admin', async (actor) => {
-    requireShown(shown, await getDetectionTools())
-    await setDetectionTools(actor, input)
   })
 }
 

@@ -1,6 +1,7 @@
 import { mcpTools } from '@/lib/engine/tools/mcp/tools'
 import { type Actor, hasRole } from '@/lib/platform/accounts/roles'
 import type { AgentTool } from './agent-tool'
+import { deviceTools } from './device-tools'
 import { INTEL_TOOLS } from './intel-tools'
 import { NODE_TYPES_TOOL } from './node-types-tool'
 import { REPORT_TOOL } from './report-tool'
@@ -23,5 +24,7 @@ export const OWN_TOOLS = [
 
 /** The tools that the actor's role allows. No MCP server is contacted. */
 export async function toolsFor(actor: Actor): Promise<AgentTool[]> {
-  return [...OWN_TOOLS, ...(await mcpTools()).map(asAgentTool)].filter(({ role }) => hasRole(actor, role))
+  return [...OWN_TOOLS, ...(await deviceTools()), ...(await mcpTools()).map(asAgentTool)].filter(({ role }) =>
+    hasRole(actor, role),
+  )
 }

@@ -6,7 +6,7 @@ import { parseWith } from '@/lib/base/parse-with'
 import { DAY_MS } from '@/lib/base/time'
 import { KEYS_VERSION } from '@/lib/evidence/matching/keys'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
-import { audit } from '@/lib/platform/db/audit'
+import { type Author, audit } from '@/lib/platform/db/audit'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Inventory } from '@/lib/platform/db/generated/client'
 import { UNREADABLE } from '@/lib/platform/db/json-column'
@@ -32,6 +32,8 @@ export interface ImportRequest extends Omit<InventoryFile, 'corrections'> {
   replaces?: string
 }
 
+type Read = Digest & Required<Pick<InventoryFile, 'unit' | 'corrections'>>
+
 const WITHOUT_UNREAD = { unreadJson: true } as const
 const optionsSchema = z.object({
   name: z.string().trim().min(1).max(200).optional(),
@@ -42,7 +44,7 @@ const optionsSchema = z.object({
 async function read(
   { fileName, bytes, replaces, ...request }: ImportRequest,
   use: 'preview' | 'import',
-): Promise<Digest & Required<Pick<InventoryFile, 'unit' | 'corrections'>>> {
+): Promise<Read> {
   const { mapping = {} } = parseWith(optionsSchema, { mapping: request.mapping })
   const before = replaces === undefined ? null : await getRow(replaces)
   const unit = request.unit === undefined ? (before?.unit ?? null) : request.unit
@@ -68,13 +70,26 @@ export async function previewInventory(actor: Actor, file: ImportRequest): Promi
 
 export async function importInventory(actor: Actor, request: ImportRequest): Promise<InventorySummary> {
   requireRole(actor, 'analyst')
-  const { replaces } = request
+  const { replaces, fileName } = request
   const { name } = parseWith(optionsSchema, { name: request.name })
-  const { preview, label, unreadJson, batches, unit, corrections } = await read(request, 'import')
+  const digest = await read(request, 'import')
+  return db().$transaction(
+    (tx) => storeInventory(tx, actor, { name, replaces, fileName }, digest),
+    LONG_TRANSACTION,
+  )
+}
+
+/** `tx` is a `LONG_TRANSACTION`. */
+export async function storeInventory(
+  tx: Transaction,
+  author: Author,
+  { name, replaces, fileName }: Pick<ImportRequest, 'name' | 'replaces' | 'fileName'>,
+  { preview, label, unreadJson, batches, unit, corrections }: Read,
+): Promise<InventorySummary> {
   const { format, problem } = preview
   if (problem) throw new AppError('no-inventory-columns', problem)
   const data = {
-    fileName: storable(request.fileName),
+    fileName: storable(fileName),
     format,
     componentCount: preview.components,
     hostCount: preview.hosts,
@@ -85,28 +100,31 @@ export async function importInventory(actor: Actor, request: ImportRequest): Pro
     unreadJson,
     takenAt: plausible(preview.takenAt),
     keysVersion: KEYS_VERSION,
-    uploadedByName: actor.name,
+    uploadedByName: author.name,
     uploadedAt: new Date(),
   }
-  return db().$transaction(async (tx) => {
-    const wanted = name ?? (replaces === undefined ? label : undefined)
-    const free = wanted === undefined ? undefined : await claimName(tx, storable(wanted), replaces)
-    const renamed = free && wanted && free !== storable(wanted) ? [nameTaken(wanted, free)] : []
-    const warningsJson = storedInventory.warnings.write([...preview.warnings, ...renamed])
-    const [row] =
-      replaces === undefined
-        ? [await tx.inventory.create({ data: { ...data, warningsJson, name: free ?? '' } })]
-        : await tx.inventory.updateManyAndReturn({
-            where: { id: storable(replaces) },
-            data: { ...data, warningsJson, name: free, revision: { increment: 1 } },
-          })
-    if (!row) throw inventoryNotFound(replaces ?? '')
-    if (replaces) await tx.inventoryComponent.deleteMany({ where: { inventoryId: row.id } })
-    await insertComponents(tx, row.id, batches)
-    const detail = { fileName: row.fileName, revision: row.revision, components: row.componentCount }
-    await audit(tx, actor, replaces ? 'inventory.replace' : 'inventory.import', row.id, detail)
-    return summaryOf(row)
-  }, LONG_TRANSACTION)
+  const wanted = name ?? (replaces === undefined ? label : undefined)
+  const free = wanted === undefined ? undefined : await claimName(tx, storable(wanted), replaces)
+  const renamed = free && wanted && free !== storable(wanted) ? [nameTaken(wanted, free)] : []
+  const warningsJson = storedInventory.warnings.write([...preview.warnings, ...renamed])
+  const [row] =
+    replaces === undefined
+      ? [await tx.inventory.create({ data: { ...data, warningsJson, name: free ?? '' } })]
+      : await tx.inventory.updateManyAndReturn({
+          where: { id: storable(replaces) },
+          data: { ...data, warningsJson, name: free, revision: { increment: 1 } },
+        })
+  if (!row) throw inventoryNotFound(replaces ?? '')
+  if (replaces) await tx.inventoryComponent.deleteMany({ where: { inventoryId: row.id } })
+  await insertComponents(tx, row.id, batches)
+  const detail = { fileName: row.fileName, revision: row.revision, components: row.componentCount }
+  await audit(tx, author, replaces ? 'inventory.replace' : 'inventory.import', row.id, detail)
+  return summaryOf(row)
+}
+
+/** Its source has listed just the same again. The revision stays, so that no triage seems out of date. */
+export async function confirmInventory(tx: Transaction, id: string): Promise<void> {
+  await tx.inventory.updateMany({ where: { id }, data: { takenAt: new Date() } })
 }
 
 async function claimName(tx: Transaction, wanted: string, ownId: string | undefined): Promise<string> {

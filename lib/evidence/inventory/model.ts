@@ -8,8 +8,8 @@ import { unitKey } from '@/lib/evidence/model/unit-names'
 
 interface FormatFacts {
   name: string
-  /** As the message about a file of another kind lists it. */
-  files: string
+  /** As the message about a file of another kind lists it. `null` if it comes in no file. */
+  files: string | null
   /** An SBOM lists what is inside its products too. With `findings`, only packages with a flaw are listed. */
   lists: 'sheet' | 'sbom' | 'scan' | 'findings' | 'packages'
 }
@@ -29,6 +29,7 @@ export const FORMATS = {
   nmap: { name: 'nmap', files: 'nmap XML', lists: 'scan' },
   nuclei: { name: 'nuclei', files: 'nuclei JSON/text', lists: 'findings' },
   packages: { name: 'rpm/dpkg/pip/jar', files: 'rpm -qa/dpkg -l/pip freeze/*.jar', lists: 'packages' },
+  device: { name: 'API', files: null, lists: 'packages' },
 } satisfies Record<string, FormatFacts>
 export type Format = keyof typeof FORMATS
 

@@ -46,7 +46,7 @@ export interface Reading {
   problem: Phrase | null
 }
 
-const FILES = Object.values(FORMATS).map(({ files }) => files)
+const FILES = Object.values(FORMATS).flatMap(({ files }) => files ?? [])
 const EXPECTED: Phrase = {
   en: `An inventory is one of these: ${FILES.join(', ')}.`,
   zh: `资产台账可以是以下格式之一：${FILES.join('、')}。`,
@@ -100,7 +100,7 @@ export async function readInventory(file: InventoryFile): Promise<Reading> {
   return { tables: [], problem: null, ...read, listing }
 }
 
-function giveToUnit(unit: string, listing: Listing): void {
+export function giveToUnit(unit: string, listing: Listing): void {
   const others = listing.units.filter(({ name }) => unitKey(name) !== unitKey(unit)).map(({ name }) => name)
   for (const component of listing.components) component.unit = unit
   if (others.length === 0) return
@@ -232,7 +232,13 @@ export interface Digest {
 
 /** All that the server needs of a file, so that it never holds the components as objects. */
 export async function digestInventory(file: InventoryFile, use: 'preview' | 'import'): Promise<Digest> {
-  const { format, listing, tables, problem: unusable } = await readInventory(file)
+  return digestReading(await readInventory(file), use)
+}
+
+export function digestReading(
+  { format, listing, tables, problem: unusable }: Reading,
+  use: 'preview' | 'import',
+): Digest {
   const { components, hosts, units, unreadCount: unread, warnings, takenAt, label } = listing
   const problem = unusable ?? (units.length > MOST_UNIT_NAMES ? TOO_MANY_UNITS : null)
   const more = warnings.length - LIMITS.rowsListed

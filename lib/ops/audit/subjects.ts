@@ -45,6 +45,7 @@ export async function findSubjects(events: Mention[]): Promise<(event: Mention) 
 function settingsPage(family: string, id: string): string | undefined {
   if (family === 'secret') return 'secrets'
   if (family === 'channel') return 'notifications'
+  if (family === 'device') return 'detection'
   if (family === 'intel') return 'intelligence'
   return family === 'setting' || family === 'runs' ? PAGE_OF_SETTING.get(id) : undefined
 }

@@ -16,6 +16,7 @@ const TASKS = {
   extractScan: async () => (await import('@/lib/evidence/notices/text/extract')).extractScan,
   loadsOcr: async () => (await import('@/lib/evidence/notices/text/scan/scanner')).loadsOcr,
   readInventory: async () => (await import('@/lib/evidence/inventory/read-inventory')).digestInventory,
+  readDevice: async () => (await import('@/lib/evidence/connectors/digest')).digestDevice,
   readHostText: async () => (await import('@/lib/triage/rules/host-input/read-hosts')).readHostText,
   readAnswer: async () => (await withAnswers(import('@/lib/workflow/answer'))).readAnswer,
   readHostSheet: async () => (await import('@/lib/triage/cases/read-host-sheet')).readHostSheet,

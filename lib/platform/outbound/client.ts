@@ -27,6 +27,8 @@ export interface SendOptions {
   allowed?: readonly string[]
   /** An admin, who could allow any host, chose this one. So a proxy is given its name, and may know it alone. */
   setByAdmin?: boolean
+  /** In PEM: the only authority to trust, or the server's own certificate. */
+  certificate?: string | null
   resolve?(hostname: string): Promise<string[]>
 }
 
@@ -65,7 +67,7 @@ export async function sendGuarded(
       options.inspect?.(hop)
       // A look-up cannot be cancelled, only left behind.
       const addresses = await Promise.race([checkedAddresses(hop.url, allowed, options), stopped])
-      const client = connectionTo(hop.url, addresses, options.onConnect)
+      const client = connectionTo(hop.url, addresses, options)
       const outcome = await Promise.race([exchange(client, hop, options), stopped]).finally(() =>
         client.destroy(),
       )

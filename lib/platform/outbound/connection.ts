@@ -1,4 +1,6 @@
+import { X509Certificate } from 'node:crypto'
 import { isIP, isIPv6, type LookupFunction } from 'node:net'
+import { type ConnectionOptions, checkServerIdentity } from 'node:tls'
 import { Client, type Dispatcher, ProxyAgent } from 'undici'
 import { portOf } from './host-pattern'
 import { proxyFor } from './proxy'
@@ -15,13 +17,14 @@ const TUNNEL_MS = 15_000
 export function connectionTo(
   url: URL,
   checked: string[] | null = null,
-  onConnect = (): void => {},
+  { onConnect = (): void => {}, certificate }: { onConnect?(): void; certificate?: string | null } = {},
 ): Dispatcher {
   const open = (origin: string | URL, options: Client.Options): Client =>
     new Client(origin, { ...options, ...UNTIMED }).on('connect', onConnect)
   const proxy = proxyFor(url, checked ?? [])
+  const tls = certificate ? trusting(certificate) : {}
   if (!proxy) {
-    const connect = checked ? { lookup: pinnedLookup(checked) } : {}
+    const connect = { ...tls, ...(checked && { lookup: pinnedLookup(checked) }) }
     return open(url.origin, { connect, autoSelectFamily: true })
   }
   const port = portOf(url)
@@ -35,10 +38,22 @@ export function connectionTo(
     token: basicAuthOf(proxy),
     // Most proxies tunnel only to port 443, but plain HTTP cannot name both a host and its address.
     proxyTunnel: targets[0] !== `${url.hostname}:${port}`,
+    requestTls: tls,
     factory: open,
     clientFactory: (origin, options) =>
       tunnelsTo(targets, new Client(origin, { ...options, headersTimeout: TUNNEL_MS })),
   })
+}
+
+/** An appliance's own certificate seldom names its address. If it is the very one that was given, it need not. */
+function trusting(pem: string): ConnectionOptions {
+  const { fingerprint256 } = new X509Certificate(pem)
+  return {
+    ca: pem,
+    allowPartialTrustChain: true,
+    checkServerIdentity: (host, shown) =>
+      shown.fingerprint256 === fingerprint256 ? undefined : checkServerIdentity(host, shown),
+  }
 }
 
 export function pinnedLookup(addresses: string[]): LookupFunction {

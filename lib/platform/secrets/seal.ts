@@ -51,7 +51,7 @@ export const SEALED_PLACES = {
   Setting: {
     value: `substring("valueJson" from '"sealedKey":"([^"]+)"')`,
     owner: 'key',
-    label: `'key of the source ' || key`,
+    label: `CASE WHEN key LIKE 'detection-tool:%' THEN 'credentials of the ' ELSE 'key of the source ' END || key`,
   },
 }
 

@@ -12,7 +12,7 @@ import { syft } from './syft'
 import { trivy } from './trivy'
 
 /** Tried in this order. A sheet is what is left. */
-const READERS: Record<Exclude<Format, 'csv' | 'xlsx' | 'xls'>, FormatReader> = {
+const READERS: Record<Exclude<Format, 'csv' | 'xlsx' | 'xls' | 'device'>, FormatReader> = {
   cyclonedx,
   spdx,
   syft,

@@ -1,0 +1,163 @@
+import type { Phrase } from '@/lib/base/language'
+import { numberUpTo, objectOf, textOf, textsOf } from '@/lib/base/loose-json'
+import { given } from '@/lib/evidence/inventory/identifiers'
+import type { Listing } from '@/lib/evidence/inventory/listing'
+import { createHostJoiner } from '@/lib/evidence/searches/join-hosts'
+import type { Hit, SearchHost, SearchRequest } from '@/lib/evidence/searches/model'
+import type { Connector, Progress } from './connector'
+import type { Device } from './device'
+import { type Alert, type Asset, findAnyAlert, findCovered, readAlerts, readAssets } from './tdp-api'
+import { findTerm, readTerms, type Term } from './terms'
+
+export const tdp: Connector = {
+  name: { en: 'ThreatBook TDP', zh: '微步 TDP' },
+  exampleAddress: 'https://tdp.example.internal',
+  credentials: [
+    { key: 'apiKey', label: { en: 'API key', zh: 'API Key' } },
+    { key: 'secret', label: { en: 'Secret', zh: 'Secret' } },
+  ],
+  options: [],
+  isUntried: true,
+  marksSuccess: true,
+  async test(device) {
+    const now = Math.floor(Date.now() / 1000)
+    await Promise.all([readAssets(device, SERVICES, {}).next(), findAnyAlert(device, now - 3600, now)])
+  },
+  searches: { traces: searchAttempts, compromise: searchSuccesses, exposure: searchExposure },
+  listSoftware,
+}
+
+const SERVICES = 'machine/list'
+/** Quotes, what might escape one, and the wildcards of SQL and of the index behind it. */
+const NOT_LITERAL = /['"`\\%_*?\p{Cc}]/u
+const CANNOT_ESCAPE: Phrase = {
+  en: 'it holds a quote or one of % _ * ? \\, which TDP is not known to take literally',
+  zh: '其中含有引号或 % _ * ? \\ 之一，无法确保 TDP 按字面检索',
+}
+const SUCCESSES = "threat.result = 'success' OR threat.characters IN ('is_in_success', 'is_compromised')"
+const SEEN_IN_TRAFFIC: Phrase = {
+  en: 'TDP lists what it has recognised in traffic. Libraries, and services that nobody has called, are missing here and may still be there.',
+  zh: 'TDP 只列出从流量中识别出的服务和应用。组件库及未被访问的服务不在其中，但仍可能存在。',
+}
+
+async function searchAttempts(device: Device, request: SearchRequest, progress: Progress): Promise<void> {
+  const { terms, notRun } = readTerms(request)
+  const sent = terms.filter(({ text }) => !NOT_LITERAL.test(text))
+  const unsent = terms.filter((term) => !sent.includes(term))
+  progress.notRun.push(...notRun, ...unsent.map(({ text }) => ({ text, reason: CANNOT_ESCAPE })))
+  if (sent.length === 0) return
+  // No host is named in it: behind a proxy or NAT, an alert has another address than the ledger.
+  const sql = sent.flatMap(conditionsOf).join(' OR ')
+  progress.sought.push(...sent.map(({ kind, text }) => ({ kind, text })), { kind: 'query', text: sql })
+  const join = createHostJoiner(request.hosts)
+  for await (const alert of readAlerts(device, sql, request.period)) {
+    // LIKE finds CVE-2021-4422 in CVE-2021-44228 too.
+    const words = wordsOf(alert).join('\n').toLowerCase()
+    const isOtherFlaw = sent.some(({ kind, text }) => kind === 'id' && words.includes(text.toLowerCase()))
+    if (!isOtherFlaw || findTermIn(alert, sent)) progress.add(hitOf(alert, join))
+  }
+  await addCoverage(device, request, progress)
+}
+
+/** Alerts seldom name a flaw, so any success on one of the hosts counts too. */
+async function searchSuccesses(device: Device, request: SearchRequest, progress: Progress): Promise<void> {
+  const { terms } = readTerms(request)
+  if (terms.length === 0 && request.hosts.length === 0) return
+  progress.sought.push(...terms.map(({ kind, text }) => ({ kind, text })), { kind: 'query', text: SUCCESSES })
+  const join = createHostJoiner(request.hosts)
+  for await (const alert of readAlerts(device, SUCCESSES, request.period)) {
+    const hit = { ...hitOf(alert, join), succeeded: true }
+    if (hit.host !== null || findTermIn(alert, terms)) progress.add(hit)
+  }
+  await addCoverage(device, request, progress)
+}
+
+async function searchExposure(device: Device, { hosts }: SearchRequest, progress: Progress): Promise<void> {
+  if (hosts.length === 0) return
+  progress.sought.push({ kind: 'query', text: 'is_public = true' })
+  const join = createHostJoiner(hosts)
+  for await (const asset of readPublicServices(device)) {
+    const host = join(asset.machine)
+    if (host === null) continue
+    progress.add({
+      ...{ at: null, source: null, target: asset.machine, host, rule: 'is_public' },
+      request: [textOf(asset.service), numberUpTo(65_535, asset.port)].filter(Boolean).join(' ') || null,
+      ...{ author: null, status: null, succeeded: false },
+    })
+  }
+  progress.hosts = await findSeenHosts(device, hosts)
+}
+
+async function listSoftware(device: Device, listing: Listing): Promise<void> {
+  listing.warn(SEEN_IN_TRAFFIC)
+  const exposed = new Set<string>()
+  for await (const { machine } of readPublicServices(device)) exposed.add(machine)
+  const names = new Map<string, string | null>()
+  const add = (asset: Asset, product: unknown, version: unknown): void => {
+    const { machine } = asset
+    if (!names.has(machine)) names.set(machine, textOf(asset.machine_name ?? objectOf(asset.assets).name))
+    listing.merge({
+      ...{ host: names.get(machine) ?? machine, ip: machine, place: machine, banner: true },
+      ...{ product: given(textOf(product)), version: given(textOf(version)) },
+      // That the sensor saw no outside caller does not show that none can come.
+      exposure: exposed.has(machine) ? 'yes' : 'unknown',
+    })
+  }
+  for await (const asset of readAssets(device, SERVICES, {}))
+    add(asset, asset.service, asset.service_version ?? asset.version)
+  for await (const asset of readAssets(device, 'machine/appFrame/detailList', {
+    af_class: 'web_application',
+  }))
+    add(asset, asset.application, asset.version)
+}
+
+async function* readPublicServices(device: Device): AsyncGenerator<Asset> {
+  for await (const asset of readAssets(device, SERVICES, { is_public: true }))
+    if (asset.is_public !== false && asset.is_public !== 0) yield asset
+}
+
+async function addCoverage(device: Device, request: SearchRequest, progress: Progress): Promise<void> {
+  progress.covered = await findCovered(device, request.period)
+  progress.hosts = await findSeenHosts(device, request.hosts)
+}
+
+/** A host that the sensor has never listed may be on a network that it does not see. */
+async function findSeenHosts(device: Device, hosts: SearchHost[]): Promise<SearchHost[]> {
+  if (hosts.length === 0) return []
+  const [join, seen] = [createHostJoiner(hosts), new Set<string | null>()]
+  for await (const { machine } of readAssets(device, SERVICES, {})) seen.add(join(machine))
+  return hosts.filter(({ name }) => seen.has(name))
+}
+
+function conditionsOf({ text, isAddress }: Term): string[] {
+  // Whether LIKE minds case is not documented.
+  const likes = [...new Set([text, text.toLowerCase()])].flatMap((spelling) =>
+    ['threat.name', 'threat.msg', 'threat.tag', 'net.http.url', 'data'].map(
+      (field) => `${field} LIKE '%${spelling}%'`,
+    ),
+  )
+  return isAddress ? ['attacker', 'external_ip', 'data'].map((field) => `${field} = '${text}'`) : likes
+}
+
+function wordsOf({ threat, net, data, attacker }: Alert): string[] {
+  return textsOf([threat.name, threat.msg, net?.http?.url, data, attacker, ...textsOf(threat.tag)])
+}
+
+function findTermIn(alert: Alert, terms: Term[]): Term | undefined {
+  return findTerm(terms, wordsOf(alert))
+}
+
+function hitOf(alert: Alert, join: ReturnType<typeof createHostJoiner>): Hit {
+  const { threat, net } = alert
+  return {
+    at: new Date(alert.time * 1000).toISOString(),
+    source: textOf(alert.attacker) ?? textOf(net?.src_ip),
+    target: textOf(alert.victim) ?? textOf(alert.machine) ?? textOf(net?.dest_ip),
+    request: textsOf([net?.http?.method, net?.http?.url ?? alert.data]).join(' ') || null,
+    rule: textOf(threat.name) ?? textOf(threat.msg) ?? 'TDP',
+    author: null,
+    status: numberUpTo(999, net?.http?.status) || null,
+    host: join(alert.victim, alert.machine, net?.dest_ip, net?.http?.reqs_host),
+    succeeded: threat.result === 'success',
+  }
+}
