@@ -13,6 +13,7 @@ import { inbox } from './inbox'
 import { inspector } from './inspector'
 import { intel } from './intel'
 import { inventory } from './inventory'
+import { logs } from './logs'
 import { mcp } from './mcp'
 import { memory } from './memory'
 import { models } from './models'
@@ -69,6 +70,7 @@ export const CATALOG = {
   ...planner,
   ...rules,
   ...mcp,
+  ...logs,
 } satisfies Catalog
 
 type English<Part> = Part extends Pair ? Part[0] : { [Key in keyof Part]: English<Part[Key]> }

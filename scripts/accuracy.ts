@@ -5,13 +5,16 @@ import { scoreInventories } from './accuracy/inventories'
 import { judgeHosts } from './accuracy/judge-hosts'
 import { scoreNotices } from './accuracy/notices'
 import { scoreRecords } from './accuracy/records'
+import { countSigmaRules } from './accuracy/sigma'
 
 const { values, positionals: paths } = parseArgs({
   allowPositionals: true,
-  options: { half: { type: 'string' }, inventories: { type: 'boolean' } },
+  options: { half: { type: 'string' }, inventories: { type: 'boolean' }, sigma: { type: 'boolean' } },
 })
 if (paths.length === 0 || ![undefined, '1', '2'].includes(values.half)) {
-  console.error('Usage: npm run accuracy -- [--half 1|2 | --inventories] PATHS. See docs/accuracy.md.')
+  console.error(
+    'Usage: npm run accuracy -- [--half 1|2 | --inventories | --sigma] PATHS. See docs/accuracy.md.',
+  )
   process.exit(2)
 }
 
@@ -30,6 +33,7 @@ function isLabels(path: string): boolean {
 function score(): Promise<boolean> {
   const filesNamed = (names: RegExp): string[] => paths.flatMap((path) => listFiles(path, names))
   if (values.inventories) return scoreInventories(filesNamed(/\.(jsonl?|xml|csv|nessus|spdx)$/), console.log)
+  if (values.sigma) return countSigmaRules(filesNamed(/\.ya?ml$/), console.log)
   if (paths.some(isLabels)) return scoreNotices(paths)
   const half = values.half ? Number(values.half) : undefined
   return scoreRecords(filesNamed(/\.(json|ya?ml)$/), { judge: judgeHosts, print: console.log, half })

@@ -19,6 +19,7 @@ import { editionIn } from '@/test/editions'
 import RELEASED from '@/test/fixtures/releases/0.1.0/routes.json'
 import { freePort } from '@/test/free-port'
 import { cveJson } from '@/test/intel-records'
+import { accessLine } from '@/test/logs'
 import { startMockModel } from '@/test/mock-model'
 import { lacksPrograms } from '@/test/programs'
 import { regulatorTable } from '@/test/regulator-table'
@@ -159,6 +160,7 @@ describe('each operation does as described', () => {
   const upload = () => formWith(JSON.stringify(cveJson('CVE-2099-0001')), 'record.json')
   const returned = () => formWith('host,status\nweb-01,affected', 'hosts.csv')
   const sheet = () => formWith('host,product,version\nweb-01,vendure,3.5.6', 'assets.csv')
+  const log = () => formWith(accessLine({ uri: '/CVE-2026-40887' }), 'access.log')
   const sealed = () => formWith('%PDF-1.7', 'sealed.pdf')
   const blankTable = () =>
     formWith(regulatorTable({ headings: ['单位', '是否受影响', '备注'] }), 'table.xlsx')
@@ -346,6 +348,8 @@ describe('each operation does as described', () => {
   const OWN_REQUESTS = {
     addSealedCopy: () => ({ body: sealed() }),
     importUnitForm: ({ form }) => ({ body: formWith(form, 'form.xlsx') }),
+    searchLog: () => ({ body: log() }),
+    searchLogThroughLink: () => ({ body: log() }),
     addTable: () => ({ body: blankTable() }),
     importHostSheet: () => ({ body: returned() }),
     previewHostSheet: () => ({ body: returned() }),

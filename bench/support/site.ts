@@ -15,7 +15,12 @@ export interface Visitor {
   /** The whole body of a page or a file, fetched with a session as a browser would. */
   get(path: string): Promise<Buffer>
   api<Reply>(method: string, path: string, body?: object): Promise<Reply>
-  upload<Reply>(path: string, name: string, text: string): Promise<Reply>
+  upload<Reply>(
+    path: string,
+    name: string,
+    content: string | Blob,
+    fields?: Record<string, string>,
+  ): Promise<Reply>
 }
 
 export interface Site extends Visitor {
@@ -61,9 +66,10 @@ export async function visitor(email: string, address: () => string): Promise<Vis
       const headers = { authorization, 'content-type': 'application/json' }
       return (await call(`/api/v1${path}`, { method, headers, body: JSON.stringify(body) })).json()
     },
-    async upload(path, name, text) {
+    async upload(path, name, content, fields = {}) {
       const body = new FormData()
-      body.set('file', new File([text], name))
+      for (const [field, value] of Object.entries(fields)) body.set(field, value)
+      body.set('file', new File([content], name))
       return (await call(`/api/v1${path}`, { method: 'POST', headers: { authorization }, body })).json()
     },
   }

@@ -83,10 +83,12 @@ export function upload<Value>(
   url: string,
   files: File | File[],
   onProgress: (percent: number) => void = () => {},
+  fields: Record<string, string> = {},
 ): Promise<Outcome<Value>> {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest()
     const body = new FormData()
+    for (const [name, value] of Object.entries(fields)) body.append(name, value)
     for (const file of [files].flat()) body.append('file', file)
     request.open('POST', url)
     request.responseType = 'json'

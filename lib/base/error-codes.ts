@@ -67,7 +67,7 @@ export const ERRORS = {
     'missing-host', 'missing-host-column', 'missing-status', 'missing-value', 'needs-account', 'no-host-rows',
     'no-inventory-columns', 'no-unit', 'no-vulnerability', 'not-a-condition', 'not-a-form',
     'not-a-host-sheet', 'not-a-list', 'not-a-table',
-    'not-an-inventory', 'not-text', 'not-the-first', 'notice-empty',
+    'not-a-log', 'not-an-inventory', 'not-text', 'not-the-first', 'notice-empty',
     'notice-encrypted', 'notice-scanned', 'notice-unsupported', 'old-office-file', 'ragged-row',
     'reason-needed', 'reply-not-json', 'reply-off-schema', 'report-incomplete', 'row-above-header',
     'row-changed', 'row-gone', 'row-repeated', 'secret-misused', 'several-ids', 'sheet-of-another-triage',

@@ -45,6 +45,12 @@ export const LIMITS = {
   linkMembers: 1_000,
   linkUploads: 20,
   linkUploadBytes: 20 * MB,
+  linkLogBytes: 1024 * MB,
+  logBytes: 4096 * MB,
+  logLineCharacters: MB,
+  logSeconds: 600,
+  logPatterns: 100,
+  logPatternCharacters: 500,
   sealedCopies: 20,
   commentCharacters: 10_000,
   procedureCharacters: 200_000,
@@ -56,6 +62,7 @@ export const LIMITS = {
 
 /** Rounds up, so that a size just past a limit never prints as the limit. */
 export function formatBytes(bytes: number): string {
+  if (bytes >= 1024 * MB && bytes % (1024 * MB) === 0) return `${bytes / 1024 / MB} GB`
   if (bytes >= MB) return `${Math.ceil((bytes * 10) / MB) / 10} MB`
   return bytes >= KB ? `${Math.ceil(bytes / KB)} KB` : `${bytes} B`
 }

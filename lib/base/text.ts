@@ -106,3 +106,8 @@ export function numbered(items: Phrase[]): Phrase[] {
     }),
   )
 }
+
+/** For a text that a regular expression is to match as it stands. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+}

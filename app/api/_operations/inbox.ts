@@ -19,7 +19,13 @@ import { parsedJson, passedJson, readLinkJson, readUpload, unread } from '../_sh
 import { operation } from '../_shared/operation'
 import { pageNumber } from '../_shared/query'
 
-const LINK_ENDINGS: ErrorCode[] = ['link-expired', 'link-revoked', 'link-used', 'link-closed', 'nothing-open']
+export const LINK_ENDINGS: ErrorCode[] = [
+  'link-expired',
+  'link-revoked',
+  'link-used',
+  'link-closed',
+  'nothing-open',
+]
 
 export const INBOX = {
   getInbox: operation('GET /inbox', {

@@ -5,6 +5,7 @@ import { EVIDENCE } from './evidence'
 import { FORMS } from './forms'
 import { INBOX } from './inbox'
 import { INTELLIGENCE, INVENTORIES } from './inventories'
+import { LOGS } from './logs'
 import { MCP } from './mcp'
 import { MEMORY } from './memory'
 import { MODELS } from './models'
@@ -27,6 +28,7 @@ export const OPERATIONS_BY_TAG = {
   Triage: TRIAGE,
   Evidence: EVIDENCE,
   Searches: SEARCHES,
+  Logs: LOGS,
   Units: UNITS,
   Inbox: INBOX,
   'Sign-off': EDITIONS,

@@ -33,7 +33,7 @@ export const INTELLIGENCE = {
     run: ({ params }) => describeVulnerability(params.id),
   }),
   importIntelligence: operation('POST /intel/import', {
-    summary: 'Import records, a KEV catalog or an archive of them',
+    summary: 'Import records, a KEV catalog, Sigma rules or an archive of them',
     details: 'The file may be of any size. Check `problems`: one that was partly usable is a 200.',
     access: 'analyst',
     body: unread('upload'),

@@ -22,6 +22,8 @@ import { inPool } from '@/lib/platform/pool/pool'
 const JSON_BYTES = WORKFLOW_FILE_BYTES
 /** Checking more characters than this would hold up other requests. */
 const LONG_JSON = 2_000_000
+/** Of an upload's fields that are no files, together. The names of a full host table fit. */
+const FIELD_BYTES = 2 * 1024 ** 2
 
 /** What an operation takes as its body. A server action has nothing to read, and is only checked. */
 export interface Body<Value> {
@@ -125,28 +127,43 @@ export function readUpload(request: Request, limit: number): Promise<Upload> {
   return withUpload(request, limit, async ({ path, name }) => ({ name, bytes: await readFile(path) }))
 }
 
-/** Spools the multipart field `file` to disk, so that its size does not matter to memory. */
+/** Spools the multipart field `file` to disk, so that its size does not matter to memory. `fields` are the others. */
 export async function withUpload<Result>(
   request: Request,
   limit: number,
-  use: (upload: { path: string; name: string }) => Promise<Result>,
+  use: (upload: { path: string; name: string; fields: URLSearchParams }) => Promise<Result>,
 ): Promise<Result> {
   const folder = await mkdtemp(path.join(tmpdir(), 'paicha-upload-'))
   try {
     const file = path.join(folder, 'file')
-    return await use({ path: file, name: await spool(request, limit, file) })
+    const fields = new URLSearchParams()
+    return await use({ path: file, name: await spool(request, limit, file, fields), fields })
   } finally {
     await rm(folder, { recursive: true, force: true })
   }
 }
 
-async function spool(request: Request, limit: number, file: string): Promise<string> {
+async function spool(
+  request: Request,
+  limit: number,
+  file: string,
+  fields: URLSearchParams,
+): Promise<string> {
   const names: string[] = []
   let written: Promise<unknown> = Promise.resolve()
   let truncated = false
+  let fieldBytes = 0
   try {
     const headers = { 'content-type': request.headers.get('content-type') ?? '' }
-    const parser = busboy({ headers, defParamCharset: 'utf8', limits: { fileSize: limit + 1, files: 10 } })
+    const parser = busboy({
+      headers,
+      defParamCharset: 'utf8',
+      limits: { fileSize: limit + 1, files: 10, fieldSize: FIELD_BYTES },
+    })
+    parser.on('field', (name = '', value, { valueTruncated }) => {
+      fieldBytes += valueTruncated ? FIELD_BYTES + 1 : Buffer.byteLength(name + value) + 1
+      if (fieldBytes <= FIELD_BYTES) fields.append(name, value)
+    })
     parser.on('file', (field, stream, { filename }) => {
       // The parser reports a cut-off upload too. Unheard here, it would be an uncaught exception.
       stream.on('error', () => {})
@@ -166,6 +183,7 @@ async function spool(request: Request, limit: number, file: string): Promise<str
     throw badUpload(messageOf(cause))
   }
   if (truncated) throw tooLarge(limit)
+  if (fieldBytes > FIELD_BYTES) throw badUpload(`its other fields are over ${formatBytes(FIELD_BYTES)}`)
   if (names.length === 1 && names[0]) return names[0]
   throw badUpload(`it has ${names.length} such files`)
 }

@@ -13,11 +13,12 @@ export class RowFiller {
   private rows = 0
   private cells = 0
 
-  put(row: SheetRow, column: number, { text, doubt }: StoredNumber): void {
+  put(row: SheetRow, column: number, { text, doubt, moment }: StoredNumber): void {
     if (text.trim() === '') return
     this.cells += Math.max(1, column + 1 - row.cells.length)
     if (column >= MAX_COLUMNS || this.cells > MAX_CELLS) throw tooManyCells()
     row.cells[column] = text
+    if (moment) row.moments = Object.assign(row.moments ?? {}, { [column]: moment })
     if (!doubt) return
     row.doubts ??= {}
     row.doubts[column] = doubt
@@ -39,7 +40,7 @@ export class RowFiller {
       for (let at = start + 1; text; at++) {
         const row = rows[at]
         if (!row || row.line > last) break
-        this.put(row, column, { text, doubt })
+        this.put(row, column, { text, doubt, moment: rows[start]?.moments?.[column] })
       }
     }
   }

@@ -104,7 +104,7 @@ function readCell({ strings, formats, from1904 }: Workbook, cell: XmlElement): S
     return { text }
   }
   if (type === 'b') return { text: value === '1' ? 'TRUE' : 'FALSE' }
-  if (type === 'd') return readStoredDate(value)
+  if (type === 'd') return { ...readStoredDate(value), ...(value.includes('T') && { moment: value }) }
   // Excel keeps 15 digits, but a program that exports a sheet writes an id whole.
   if (type !== 'n' || !Number.isFinite(Number(value)) || /^-?\d{16,}$/.test(value)) return { text: value }
   return readStoredNumber(Number(value), formats[Number(style)] ?? 'General', from1904)

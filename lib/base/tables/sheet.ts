@@ -17,6 +17,8 @@ export interface SheetRow {
   cells: string[]
   /** By column, for the cells that are stored as numbers or dates. */
   doubts?: Record<number, VersionDoubt | undefined>
+  /** By column, the whole value of the dates that have a time of day. */
+  moments?: Record<number, string | undefined>
   /** The columns of formulas that were saved with no result. */
   uncalculated?: number[]
   hidden?: boolean

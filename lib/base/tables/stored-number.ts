@@ -5,6 +5,8 @@ export interface StoredNumber {
   text: string
   /** What to make of it if the column turns out to hold versions. */
   doubt?: VersionDoubt
+  /** Of a date that has a time of day, which `text` leaves out: `YYYY-MM-DDTHH:mm:ss`. */
+  moment?: string
 }
 
 const LAST_DAY = 2_958_465
@@ -26,7 +28,9 @@ export function readStoredNumber(value: number, format: string, from1904: boolea
     const date = readStoredDate(new Date(start + Math.floor(value + 1e-8) * DAY_MS).toISOString(), code)
     // No typed date is that early or has a time of day: this is a number in a column formatted for dates.
     const isNumber = value < 367 || !Number.isInteger(value)
-    return isNumber ? { text: date.text, doubt: { cause: 'date', readings: [] } } : date
+    if (!isNumber) return date
+    const moment = new Date(start + Math.round(value * 86_400) * 1000).toISOString().slice(0, 19)
+    return { text: date.text, doubt: { cause: 'date', readings: [] }, ...(value >= 367 && { moment }) }
   }
   if (/[hs%/]/.test(code) || !/^\d+(\.\d+)?$/.test(plain)) {
     return { text: plain, doubt: { cause: 'number', readings: [] } }

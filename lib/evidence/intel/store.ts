@@ -5,8 +5,8 @@ import { epssScoreSchema, type Origin } from '@/lib/evidence/model/vulnerability
 import { db, type Transaction } from '@/lib/platform/db/client'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 
-/** KEV is stored as a whole catalog, the rest record by record. */
-export type StoredSource = Exclude<SourceName, 'kev'>
+/** KEV is stored as a whole catalog, the rest record by record, and so are Sigma's rules. */
+export type StoredSource = Exclude<SourceName, 'kev'> | 'sigma'
 
 /** Records are kept as published, so that a better reader improves those already stored. */
 export interface Row {

@@ -43,7 +43,10 @@ export const SOURCE_WORDS = {
 export type SourceName = keyof typeof SOURCE_WORDS
 export const SOURCE_IDS = Object.keys(SOURCE_WORDS) as SourceName[]
 
-export const IMPORTED_FILES = listOf(present(SOURCE_IDS.map((source) => SOURCE_WORDS[source].files)))
+export const IMPORTED_FILES = listOf([
+  ...present(SOURCE_IDS.map((source) => SOURCE_WORDS[source].files)),
+  { en: 'Sigma rules for web servers', zh: 'Web 服务器的 Sigma 规则' },
+])
 
 /** The source that issues ids like this one. OSV collects the dozens of other schemes. */
 export function findIssuer(id: string): SourceName | null {

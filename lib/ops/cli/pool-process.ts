@@ -30,6 +30,7 @@ const TASKS = {
   planText: async () => (await import('@/lib/assistant/planner/plan')).planText,
   readCatalog: async () => (await import('@/lib/platform/models/catalog/read-catalog')).readCatalog,
   importIntel: async () => (await import('@/lib/evidence/intel/import')).importUpload,
+  searchLog: async () => (await import('@/lib/evidence/logs/search-file')).searchFile,
   composeReport: async () => (await import('@/lib/report/compose/report')).composeReport,
   writeDocx: async () => (await import('@/lib/report/document/render')).renderDocx,
   checkReport: async () => (await import('@/lib/report/gates/registry')).checkWritten,

@@ -8,12 +8,14 @@ import { parseWith } from '@/lib/base/parse-with'
 import { type AttachmentLink, addAttachment } from '@/lib/engine/questions/attachments'
 import { storedQuestion } from '@/lib/engine/questions/store'
 import { noLongerOpen, recordAnswer } from '@/lib/engine/runs/answers'
+import type { Actor } from '@/lib/platform/accounts/roles'
 import type { Author } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { AnswerLink, Question } from '@/lib/platform/db/generated/client'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { findCase } from '@/lib/triage/cases/load-case'
 import { type SearchView, viewSearches } from '@/lib/triage/cases/search-view'
+import { type LogReply, type ReceiveLog, searchLog } from '@/lib/triage/logs/search-log'
 import {
   type AnsweredFlaw,
   flawAnswersSchema,
@@ -104,7 +106,7 @@ const ENDINGS = {
 
 interface Opened {
   link: AnswerLink
-  questions: Pick<Question, 'id' | 'runId' | 'state'>[]
+  questions: Pick<Question, 'id' | 'runId' | 'unitId' | 'state'>[]
   ending: keyof typeof ENDINGS | null
 }
 
@@ -117,7 +119,7 @@ async function openLink(token: string): Promise<Opened | null> {
   const scope = link.unitId ? { unitId: link.unitId, supersededAt: null } : { id: link.questionId ?? '' }
   const questions = await db().question.findMany({
     where: { runId: { in: runIds }, ...scope },
-    select: { id: true, runId: true, state: true },
+    select: { id: true, runId: true, unitId: true, state: true },
   })
   if (questions.some(isOpen)) return { link, questions, ending: null }
   if (link.noticeId && questions.length === 0) return { link, questions, ending: 'nothing-open' }
@@ -154,7 +156,9 @@ export async function viewLink(token: string): Promise<LinkView> {
     return { id: question.id, form, guidance: lines || [], answered: question.state === 'answered' }
   }
   const open = questions.filter(isOpen).map(shown)
-  const asksHosts = open.some(({ form }) => form.fields.some(({ type }) => type === 'hosts'))
+  const asksHosts = open.some(
+    ({ form }) => form.topic === 'traces' || form.fields.some(({ type }) => type === 'hosts'),
+  )
   const content = {
     title: triage ? citedName(triage) : await titleOfRun(first.runId),
     organisation: letterhead.name,
@@ -217,16 +221,43 @@ function notOnLink(): AppError {
   })
 }
 
-/** Takes one of the link's uploads before `receive` reads anything, and gives it back if that fails. */
-export async function uploadThroughLink(
+export function uploadThroughLink(
   token: string,
   receive: (limit: number) => Promise<{ name: string; bytes: Uint8Array<ArrayBuffer> }>,
   forRunId?: string,
 ): Promise<Omit<AttachmentLink, 'url'>> {
+  return spendUpload(token, forRunId, async (holder, { runId }) => {
+    const file = await receive(LIMITS.linkUploadBytes)
+    await requireLiveLink(token)
+    const { url: _, ...attachment } = await addAttachment(holder, runId, file)
+    return attachment
+  })
+}
+
+/** Only for the part that the link asks about. */
+export function searchLogThroughLink(
+  token: string,
+  receive: ReceiveLog,
+  forRunId?: string,
+): Promise<LogReply> {
+  return spendUpload(token, forRunId, (holder, { runId, unitId }) =>
+    searchLog(holder, runId, unitId, receive, {
+      limit: LIMITS.linkLogBytes,
+      admit: () => requireLiveLink(token),
+    }),
+  )
+}
+
+/** Takes one of the link's uploads before `use` reads anything, and gives it back if that fails. */
+async function spendUpload<Result>(
+  token: string,
+  forRunId: string | undefined,
+  use: (holder: Actor, question: Opened['questions'][number]) => Promise<Result>,
+): Promise<Result> {
   const { link, questions } = await requireLiveLink(token)
   const { id, label } = link
-  const runId = questions.filter(isOpen).find((each) => each.runId === (forRunId ?? link.runId))?.runId
-  if (!runId) throw notOnLink()
+  const question = questions.filter(isOpen).find((each) => each.runId === (forRunId ?? link.runId))
+  if (!question) throw notOnLink()
   const { count } = await db().answerLink.updateMany({
     where: { id, uploads: { lt: LIMITS.linkUploads } },
     data: { uploads: { increment: 1 } },
@@ -238,11 +269,7 @@ export async function uploadThroughLink(
     })
   }
   try {
-    const file = await receive(LIMITS.linkUploadBytes)
-    await requireLiveLink(token)
-    const holder = { id: `link:${id}`, name: `Link (${label})`, email: null, role: 'analyst' as const }
-    const { url: _, ...attachment } = await addAttachment(holder, runId, file)
-    return attachment
+    return await use({ id: `link:${id}`, name: `Link (${label})`, email: null, role: 'analyst' }, question)
   } catch (error) {
     await db().answerLink.updateMany({ where: { id }, data: { uploads: { decrement: 1 } } })
     throw error

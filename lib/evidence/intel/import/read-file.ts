@@ -1,9 +1,10 @@
-import { StringDecoder } from 'node:string_decoder'
-import { chooseDecoder, decodeText } from '@/lib/base/decode-text'
+import { decodeText } from '@/lib/base/decode-text'
 import { isAppError, messageOf } from '@/lib/base/errors'
 import { parseJson } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { listOf, objectOf } from '@/lib/base/loose-json'
+import { isSigmaYaml } from '../sources/sigma'
+import { decodeChunks, findEncoding } from './decode'
 import { causeOf, type Foreign, type Item, problemAt, rowAt, splitBefore } from './item'
 import {
   findJsonFormat,
@@ -41,7 +42,9 @@ async function* readContent(place: Place, content: Content): AsyncGenerator<Item
     return
   }
   for await (const item of items) {
-    if (item.kind !== 'foreign') yield item
+    // A file that was given by itself was meant to be imported.
+    if (item.kind === 'skipped' && !place.isInside) yield { ...item, kind: 'problem' }
+    else if (item.kind !== 'foreign') yield item
     // Other formats share these file names, so only damage makes them a problem.
     else if (item.damage && isExpected) yield item.damage
     else yield { kind: place.isInside ? 'skipped' : 'problem', phrase: otherKind(head) }
@@ -59,24 +62,9 @@ function chooseReader(
   if (/^\s*([[{]|$)/.test(head)) return readJson(chunks)
   const format = findTextFormat(head)
   if (format) return format.read(chunks, head, place.name)
-  if (isOsvYaml(decodeText(content.head, encoding))) return readYaml(chunks)
+  const longHead = decodeText(content.head, encoding)
+  if (isOsvYaml(longHead) || isSigmaYaml(longHead)) return readYaml(chunks)
   return isExpected && looksImportable(head) ? readJson(chunks) : null
-}
-
-function findEncoding(head: Buffer): string {
-  // Every format starts with an ASCII character, whose zero byte shows UTF-16 that has no mark.
-  if (head.length > 1 && (head[0] === 0) !== (head[1] === 0)) return head[0] ? 'utf-16le' : 'utf-16be'
-  // The head may end inside a character.
-  return chooseDecoder(head.subarray(0, head.findLastIndex((byte) => byte < 0x80) + 1)).encoding
-}
-
-/** May start with a byte-order mark. */
-async function* decodeChunks({ bytes }: Content, encoding: string): AsyncGenerator<string> {
-  // Several times faster than a TextDecoder that streams.
-  const decoder = encoding === 'utf-8' ? new StringDecoder('utf8') : new TextDecoder(encoding)
-  for await (const chunk of bytes) {
-    yield decoder instanceof StringDecoder ? decoder.write(chunk) : decoder.decode(chunk, { stream: true })
-  }
 }
 
 /** After this many values of no known kind, and none of a known one, the file is something else. */

@@ -3,9 +3,10 @@ import type { Phrase } from '@/lib/base/language'
 import { objectOf } from '@/lib/base/loose-json'
 import { IMPORTED_FILES } from '@/lib/evidence/model/sources'
 import { SOURCES } from '../sources/list'
+import { SIGMA_IMPORT } from '../sources/sigma'
 import type { ImportFormat } from '../sources/source'
 
-const FORMATS = Object.values(SOURCES).flatMap(({ imports }) => imports ?? [])
+const FORMATS = [...Object.values(SOURCES).flatMap(({ imports }) => imports ?? []), SIGMA_IMPORT]
 const JSON_FORMATS = FORMATS.flatMap(({ json }) => json ?? [])
 const LISTS = JSON_FORMATS.flatMap(({ lists = [] }) => lists)
 

@@ -49,7 +49,7 @@ const HEAD_BYTES = 64 * 1024
 const MAX_DEPTH = 5
 const MAX_INNER_ZIP_BYTES = 4 * 1024 ** 3
 /** Real feeds shrink about 20 times. */
-const MAX_GROWTH = 200
+export const MAX_GROWTH = 200
 const FREE_GROWTH_BYTES = 100 * 1024 ** 2
 const OFFICE_FILE = /\.(xlsx|docx|pptx|ods|odt)$/i
 
@@ -137,13 +137,21 @@ async function* unpackStream(
       content.head.toString('latin1', at, at + text.length) === text
     if (holds('\x1f\x8b')) yield* unpackStream(gunzipped(content, layer), place, inner)
     else if (holds('ustar', 257)) yield* unpackTar(content, place, inner)
-    else if (!holds('PK\x03\x04') || OFFICE_FILE.test(place.name)) yield { ...place, content }
+    else if (!holds('PK\x03\x04') || isOfficeFile(place, content)) yield { ...place, content }
     else yield* path ? unpackZip(path, place, inner) : unpackInnerZip(content, place, inner)
   } catch (error) {
     yield { ...place, error }
   } finally {
     await iterator.return?.()
   }
+}
+
+/** Also by its first part, since web applications export workbooks under any name. */
+function isOfficeFile({ name }: Place, { head }: Content): boolean {
+  return (
+    OFFICE_FILE.test(name) ||
+    /^(\[Content_Types]|_rels\/|docProps\/|xl\/)/.test(head.toString('latin1', 30, 50))
+  )
 }
 
 async function peek(iterator: AsyncIterator<Buffer>): Promise<Content> {

@@ -8,10 +8,10 @@ import { type Row, saveRows } from '../store'
 import type { Item } from './item'
 
 export const importResultSchema = z.object({
-  /** Records and EPSS scores that were added or brought up to date. */
+  /** Records, EPSS scores and Sigma rules that were added or brought up to date. */
   records: z.number(),
   /** `records`, by their source. */
-  bySource: z.partialRecord(sourceNameSchema.exclude(['kev']), z.number()),
+  bySource: z.partialRecord(z.enum([...sourceNameSchema.exclude(['kev']).options, 'sigma']), z.number()),
   kevEntries: z.number(),
   /** Records and catalog entries of which the same or a newer copy was already stored. */
   unchanged: z.number(),
