@@ -28,11 +28,6 @@ export const logs = {
       '{name}: {total, plural, =0 {no hits} one {# hit} other {# hits}} in {lines, plural, one {# line} other {# lines}}.',
       '{name}：共 {lines, number} 行，{total, plural, =0 {未命中} other {命中 # 条}}。',
     ],
-    notWhole: ['The search is not whole: {reason}.', '检索不完整：{reason}。'],
-    nothingSought: [
-      'There was nothing to search for. Choose the file again, and type what an attack would show.',
-      '没有可检索的特征。请重新选择文件，并填写攻击特征。',
-    ],
     noHosts: [
       'It covers no known host, so it rules none out. Choose the file again, and say whose it is.',
       '未能确定其涵盖的主机，因此不能用于排除任何主机。请重新选择文件并指明主机。',

@@ -3,28 +3,37 @@
 import { X } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
-import { type DragEvent, type ReactNode, useState } from 'react'
+import { type DragEvent, Fragment, type ReactNode, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { Callout, FailureNote } from '@/components/ui/callout'
 import { cn } from '@/components/ui/cn'
 import { TextareaField } from '@/components/ui/field'
 import { FileButton } from '@/components/ui/file-button'
 import { type Outcome, upload } from '@/components/ui/outcome'
-import { usePhrase } from '@/i18n/use-phrase'
+import type { SearchTopic } from '@/lib/evidence/searches/model'
+import type { SearchView } from '@/lib/triage/cases/search-view'
 import type { LogReply } from '@/lib/triage/logs/search-log'
 import type { Host } from '@/lib/triage/rules/case'
 import { listSearchHosts } from '@/lib/triage/rules/searches/request'
 import { CoveredHosts } from './covered-hosts'
 
 interface Props {
-  /** A run's or a link's `…/logs`. */
-  url: string
-  /** The rows of the part that is searched for. */
+  view: SearchView
+  topic: SearchTopic
   hosts: Host[]
+  linkUrl: string | null
+}
+
+/** On the question about attack traces only. */
+export function LogDrop({ view: { runId, unitId }, topic, hosts, linkUrl }: Props): ReactNode {
+  const own = `/api/v1/runs/${runId}/logs${unitId ? `?unitId=${unitId}` : ''}`
+  return (
+    topic === 'traces' && <DropZone url={linkUrl ? `${linkUrl}/logs?runId=${runId}` : own} hosts={hosts} />
+  )
 }
 
 /** Takes logs and asks what only their uploader knows. It has no form of its own, since it may stand in one. */
-export function LogDrop({ url, hosts }: Props): ReactNode {
+function DropZone({ url, hosts }: { url: string; hosts: Host[] }): ReactNode {
   const t = useTranslations()
   const router = useRouter()
   const [dragging, setDragging] = useState(false)
@@ -76,13 +85,19 @@ export function LogDrop({ url, hosts }: Props): ReactNode {
         <FileButton size="small" label={t('logs.choose')} onFiles={add} />
         <span className="min-w-0 flex-1 basis-64 text-muted text-xs">{t('logs.drop')}</span>
       </div>
-      {results.map(([name, outcome], at) =>
-        outcome.ok ? (
-          <Searched key={`${name} ${String(at)}`} name={name} reply={outcome.value} />
-        ) : (
-          <FailureNote key={`${name} ${String(at)}`} about={name} failure={outcome} />
-        ),
-      )}
+      {results.map(([name, outcome], at) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: two files may share a name, and the list only grows
+        <Fragment key={at}>
+          {outcome.ok ? (
+            <Callout tone={outcome.value.hosts.length > 0 ? 'neutral' : 'unknown'} className="wrap-anywhere">
+              {t('logs.searched', { name, lines: outcome.value.lines, total: outcome.value.total })}{' '}
+              {outcome.value.hosts.length === 0 && t('logs.noHosts')}
+            </Callout>
+          ) : (
+            <FailureNote about={name} failure={outcome} />
+          )}
+        </Fragment>
+      ))}
       {files.length > 0 && (
         <>
           <ul className="flex flex-wrap gap-2">
@@ -122,20 +137,5 @@ export function LogDrop({ url, hosts }: Props): ReactNode {
         </>
       )}
     </fieldset>
-  )
-}
-
-function Searched({ name, reply }: { name: string; reply: LogReply }): ReactNode {
-  const t = useTranslations('logs')
-  const say = usePhrase()
-  const { lines, total, patterns, reason, hosts } = reply
-  const isSure = !reason && patterns > 0 && hosts.length > 0
-  return (
-    <Callout tone={total > 0 ? 'warning' : isSure ? 'neutral' : 'unknown'}>
-      <p className="wrap-anywhere">{t('searched', { name, lines, total })}</p>
-      {reason && <p className="wrap-anywhere">{t('notWhole', { reason: say(reason) })}</p>}
-      {patterns === 0 && <p>{t('nothingSought')}</p>}
-      {hosts.length === 0 && <p>{t('noHosts')}</p>}
-    </Callout>
   )
 }

@@ -159,7 +159,7 @@ function Question({
         required={false}
         onChange={(value) => onChange(question, finding, value)}
       />
-      <SearchPanel view={flaw.searches} topic={form.topic} access={access} />
+      <SearchPanel view={flaw.searches} topic={form.topic} hosts={flaw.hosts} access={access} />
       {chosen !== undefined && first.map(show)}
       <details>
         <summary className="w-fit py-1 text-accent text-xs">

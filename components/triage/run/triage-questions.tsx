@@ -71,7 +71,7 @@ export function TriageQuestions({
         offer,
         fill: (form) => fillFromSearches(view, form, language),
         adapt: (form) => adaptToSearches(view, form),
-        evidence: ({ topic }) => searches && <SearchPanel {...searches} topic={topic} />,
+        evidence: ({ topic }) => searches && <SearchPanel {...searches} topic={topic} hosts={hosts} />,
         footer,
       }}
     >

@@ -7,6 +7,7 @@ import { cn } from '@/components/ui/cn'
 import { usePhrase } from '@/i18n/use-phrase'
 import { join, SEMICOLON, stop } from '@/lib/base/text'
 import type { SearchView, ShownSearch } from '@/lib/triage/cases/search-view'
+import type { Host } from '@/lib/triage/rules/case'
 import { isSearchTopic } from '@/lib/triage/rules/searches/objections'
 import type { Form } from '@/lib/workflow/form'
 import { HitTimeline } from './hit-timeline'
@@ -27,10 +28,12 @@ const LOOKS: Record<ShownSearch['state'], [LucideIcon, string]> = {
 export function SearchPanel({
   view,
   topic,
+  hosts,
   access,
 }: {
   view: SearchView
   topic: Form['topic']
+  hosts: Host[]
   access: SearchAccess
 }): ReactNode {
   const t = useTranslations('searches')
@@ -50,7 +53,7 @@ export function SearchPanel({
       {isSearchTopic(topic) &&
         access !== 'viewer' &&
         Object.entries(SEARCH_SOURCES).map(([name, Source]) => (
-          <Source key={name} view={view} topic={topic} linkUrl={linkUrl} />
+          <Source key={name} view={view} topic={topic} hosts={hosts} linkUrl={linkUrl} />
         ))}
     </div>
   )
