@@ -66,7 +66,8 @@ describe('a field that is read by its key', () => {
   it('is declared for every field of the built-in triage, in its words', () => {
     for (const [id, key] of READ) {
       const { type, label, labelI18n } = fieldIn(TRIAGE, id, key)
-      const named = NAMED_FIELDS.find(({ field }) => field.key === key)
+      const { topic } = TRIAGE.nodes.find((node) => node.id === id)
+      const named = NAMED_FIELDS.find(({ field, topics }) => field.key === key && topics.includes(topic))
       expect(named).toMatchObject({ field: { type, label, labelI18n } })
     }
   })
