@@ -13,7 +13,6 @@ import { currentRules } from '../rules/rules'
 import { failedResult } from './calls'
 import { type Entry, unansweredCalls } from './entries'
 import { attach } from './files'
-import { runTurn } from './loop'
 import { partTokens } from './parts'
 import { RunningTurn } from './running-turn'
 import { appendEntries, loadEntries, ownConversation, withConversation } from './store'
@@ -75,6 +74,7 @@ export async function startTurn(
     })
     return { key, entries: await loadEntries(conversationId, tx) }
   })
+  const { runTurn } = await import('./loop')
   const plan = { model, rules, allowed: request.confirm?.allow ?? false }
   return { turn: key.number, finished: runTurn(new RunningTurn(conversation, key, entries), plan) }
 }

@@ -4,8 +4,7 @@ import { parseWith } from '@/lib/base/parse-with'
 import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { inPool, SHORT_TEXT } from '@/lib/platform/pool/pool'
 import type { Plan } from '../planner/model'
-import { planText } from '../planner/plan'
-import { type ModelPlan, planWithModel } from './with-model'
+import type { ModelPlan } from './with-model'
 
 export const planRequestSchema = z.object({
   text: z.string(),
@@ -17,6 +16,7 @@ export const planRequestSchema = z.object({
 export async function makePlan(actor: Actor, request: unknown): Promise<Plan & Partial<ModelPlan>> {
   requireRole(actor, 'analyst')
   const { text, useModel, lang } = parseWith(planRequestSchema, request)
-  if (useModel) return planWithModel(actor, text, lang ?? 'en')
-  return text.length > SHORT_TEXT ? inPool('planText', [text]) : planText(text)
+  if (useModel) return (await import('./with-model')).planWithModel(actor, text, lang ?? 'en')
+  if (text.length > SHORT_TEXT) return inPool('planText', [text])
+  return (await import('../planner/plan')).planText(text)
 }

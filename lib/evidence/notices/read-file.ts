@@ -1,15 +1,9 @@
-import type { z } from 'zod'
 import { isAppError } from '@/lib/base/errors'
 import { readText } from './read/read-text'
-import { noticeReadingSchema } from './read/reading'
+import type { ReadNotice } from './read-notice'
 import { extractText } from './text/extract'
-import { type NoticeText, noticeTextSchema } from './text/notice-text'
+import type { NoticeText } from './text/notice-text'
 import { NOTICE_LIMITS, tooManyFlaws } from './text/refusals'
-
-export const readNoticeSchema = noticeTextSchema
-  .pick({ format: true, text: true, scans: true })
-  .extend({ reading: noticeReadingSchema })
-export type ReadNotice = z.infer<typeof readNoticeSchema>
 
 export async function readNoticeFile(bytes: Uint8Array): Promise<ReadNotice> {
   const notice = readExtracted(await extractText(bytes))

@@ -5,7 +5,6 @@ import { Readable } from 'node:stream'
 import { isAppError } from '@/lib/base/errors'
 import { checkAddresses } from '@/lib/platform/outbound/address-rule'
 import { allowedHosts } from '@/lib/platform/outbound/allowed-hosts'
-import { pinnedLookup } from '@/lib/platform/outbound/connection'
 import { explainConnectionError } from '@/lib/platform/outbound/failure'
 import type { MailServer } from './channel-schema'
 import { hiding, type Message, mayHaveArrived, oneLine, type SendFailure, textOf } from './message'
@@ -98,6 +97,7 @@ async function connectGuarded(host: string, port: number): Promise<Socket> {
   const addresses = (await lookup(host, { all: true })).map(({ address }) => address)
   const url = new URL(`http://${isIPv6(host) ? `[${host}]` : host}:${port}`)
   checkAddresses(url, addresses, await allowedHosts())
+  const { pinnedLookup } = await import('@/lib/platform/outbound/connection')
   const socket = connect({ host, port, autoSelectFamily: true, lookup: pinnedLookup(addresses) })
   const timer = setTimeout(() => socket.destroy(new Error('the connection timed out')), CONNECT_MS)
   await once(socket, 'connect').finally(() => clearTimeout(timer))

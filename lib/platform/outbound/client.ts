@@ -6,7 +6,6 @@ import { AppError, isAppError } from '@/lib/base/errors'
 import { LIMITS } from '@/lib/base/limits'
 import { checkAddresses } from './address-rule'
 import { allowedHosts } from './allowed-hosts'
-import { connectionTo } from './connection'
 import { whyFailed } from './failure'
 import { matchesHost } from './host-pattern'
 import { proxyFor } from './proxy'
@@ -63,6 +62,8 @@ export async function sendGuarded(
   const timer = setTimeout(abort, Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS))
   signal?.addEventListener('abort', abort)
   try {
+    // undici is slow to load, and most processes never send.
+    const { connectionTo } = await Promise.race([import('./connection'), stopped])
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       options.inspect?.(hop)
       // A look-up cannot be cancelled, only left behind.

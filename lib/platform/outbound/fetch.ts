@@ -1,5 +1,4 @@
-import { Dispatcher, fetch, type RequestInit as UndiciInit } from 'undici'
-import { connectionTo } from './connection'
+import type { Dispatcher, RequestInit as UndiciInit } from 'undici'
 
 export interface TrustedInit extends RequestInit {
   /** Sees the origin of each request, a redirect's too, and refuses it by throwing. */
@@ -14,6 +13,7 @@ export async function fetchTrusted(
   url: string | URL,
   { inspect, ...init }: TrustedInit = {},
 ): Promise<Response> {
+  const [undici, { connectionTo }] = await Promise.all([import('undici'), import('./connection')])
   const dispatch: Dispatcher['dispatch'] = (request, handler) => {
     const origin = new URL(String(request.origin))
     inspect?.(origin)
@@ -23,8 +23,8 @@ export async function fetchTrusted(
     connection.close().catch(() => {})
     return hasRoom
   }
-  const dispatcher = Object.assign(new Dispatcher(), { dispatch })
-  const response = await fetch(url, {
+  const dispatcher = Object.assign(new undici.Dispatcher(), { dispatch })
+  const response = await undici.fetch(url, {
     ...(init as UndiciInit),
     redirect: init.redirect ?? 'manual',
     dispatcher,

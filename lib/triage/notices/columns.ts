@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { AppError } from '@/lib/base/errors'
 import { notFound } from '@/lib/base/not-found'
-import { type ReadNotice, readNoticeSchema } from '@/lib/evidence/notices/read-file'
+import { type ReadNotice, readNoticeSchema } from '@/lib/evidence/notices/read-notice'
 import { type NoticeText, noticeTextSchema } from '@/lib/evidence/notices/text/notice-text'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 import { flawSchema, termsSchema } from './confirmation'
