@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import type { RequestListener } from 'node:http'
+import { createRequire } from 'node:module'
 import path from 'node:path'
 import { AppError } from '@/lib/base/errors'
 import { log } from '@/lib/platform/config/log'
@@ -22,6 +23,7 @@ export async function loadNextApp(options: {
   const { default: next } = await import('next')
   const app = next({ ...options, dir })
   await app.prepare()
+  if (!options.dev) await loadApi(dir)
   const handle = app.getRequestHandler()
   return {
     listener: (request, response) => {
@@ -32,6 +34,13 @@ export async function loadNextApp(options: {
     },
     close: () => app.close(),
   }
+}
+
+/** Next loads its pages at the start, but a route only when asked, and this one has every operation. */
+async function loadApi(dir: string): Promise<void> {
+  const file = path.join(dir, '.next/server/app/api/v1/[[...rest]]/route.js')
+  const route: { routeModule: { ensureUserland(): Promise<void> } } = await createRequire(file)(file)
+  await route.routeModule.ensureUserland()
 }
 
 function builtConfig(dir: string): string {
