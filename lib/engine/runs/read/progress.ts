@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { lookupKey } from '@/lib/base/fields'
 import { db } from '@/lib/platform/db/client'
 import type { RunStatus } from '@/lib/platform/db/generated/client'
-import { runNotFound } from '@/lib/platform/db/lock-run'
+import { isAtRest, runNotFound } from '@/lib/platform/db/lock-run'
 import { localWorker } from '../hand-off'
 
 const LONGEST_PAUSE_MS = 250
@@ -40,7 +40,7 @@ export async function waitForRun(id: string, seconds: number, signal?: AbortSign
     pause = Math.min(pause * 1.3, LONGEST_PAUSE_MS)
   ) {
     await localDriverLetsGo(id, Math.min(until - Date.now(), LONGEST_PAUSE_MS))
-    if (isAtRest(await ownProgress(id))) return true
+    if (isAtRest((await ownProgress(id)).status)) return true
     if (!localWorker()?.driving(id)) await sleep(pause)
   }
   return false
@@ -58,14 +58,10 @@ export async function readAtRest<Run extends Progress>(
     // Most runs are quick, and then one read is enough.
     await localDriverLetsGo(id, Math.min(until - Date.now(), LONGEST_PAUSE_MS))
     const run = await read(id)
-    if (isAtRest(run)) return run
+    if (isAtRest(run.status)) return run
   }
   await waitForRun(id, (until - Date.now()) / 1000, signal)
   return read(id)
-}
-
-function isAtRest({ status }: Progress): boolean {
-  return status !== 'queued' && status !== 'running'
 }
 
 /** Where the run is driven by this process, there is no need to keep asking the database. */
