@@ -18,6 +18,8 @@ export interface Evidence {
   claims: Claim[]
   /** Products that these name are unknown, for `reason`. */
   hints: { mentions: Mentions; reason: Phrase }[]
+  /** No source lists a product, so the record's prose may show which library the flaw is in. */
+  readsProse: boolean
   /** What the notice says beyond the claims. */
   unsettled: Passage[]
   isRejected: boolean
@@ -74,14 +76,27 @@ export function gatherEvidence(intelligence: Intelligence | null, facts: TypedFa
     }
     hint(facts.name, true, reason)
   }
-  return { claims, hints, unsettled, isRejected, caveat: caveatOf(record, claims) }
+  const readsProse = hints.length > 0 && !isRejected
+  for (const { text, marks } of unsettled) {
+    if (marks.every(({ sense }) => sense === 'named' || sense === 'fixed')) continue
+    const quoted = quote({ text, marks })
+    hint(quoted, false, {
+      en: `The notice mentions this product where it was not read whole: “${quoted}”`,
+      zh: `通知中未能完整读取的内容提到了该产品：“${quoted}”`,
+    })
+  }
+  return { claims, hints, readsProse, unsettled, isRejected, caveat: caveatOf(record, claims) }
+}
+
+function quote({ text, marks }: Passage): string {
+  const start = Math.max((marks[0]?.at ?? 0) - QUOTED / 2, 0)
+  return fold(text.slice(start, start + QUOTED))
 }
 
 /** A distribution's word on its own build does not depend on the notice. */
 function withDoubt(claim: Claim, [first, ...rest]: Passage[]): Claim {
   if (claim.distribution || !first) return claim
-  const start = Math.max((first.marks[0]?.at ?? 0) - QUOTED / 2, 0)
-  const words = fold(first.text.slice(start, start + QUOTED))
+  const words = quote(first)
   const more =
     rest.length > 0 ? { en: ` (and ${rest.length} more)`, zh: `（另有${rest.length}处）` } : verbatim('')
   const incomplete = {

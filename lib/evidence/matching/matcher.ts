@@ -24,6 +24,7 @@ import { identify, identityKey } from './identity/identity'
 import { readPurl } from './identity/package'
 import { listSpellings, type Spelling } from './identity/spellings'
 import { findingKey, keysOfNames, productKey } from './keys'
+import { byNoticeNames } from './notice-names'
 import * as reasons from './reasons'
 import { findRelease, readReleases } from './text/named-releases'
 
@@ -57,7 +58,7 @@ interface Decider {
 }
 
 export function createMatcher({ ids, intelligence, facts }: MatchSubject): Matcher {
-  const { claims, hints, isRejected, caveat } = gatherEvidence(intelligence, facts)
+  const { claims, hints, readsProse, isRejected, caveat } = gatherEvidence(intelligence, facts)
   const targets = claims.map(targetOf)
   const aliases = [
     facts.alias,
@@ -66,7 +67,7 @@ export function createMatcher({ ids, intelligence, facts }: MatchSubject): Match
     ...(intelligence?.record?.aliases ?? []),
   ]
   const findings = new Set([...ids, ...aliases].flatMap((id) => (id ? findingKey(id) : [])))
-  const libraries = findFlawedLibraries(claims, { intelligence, facts }, hints.length > 0 && !isRejected)
+  const libraries = findFlawedLibraries(claims, { intelligence, facts }, readsProse)
   const holdings = indexHoldings(libraries)
   const keys = new Set([
     ...targets.flatMap((target) => target.keys),
@@ -136,12 +137,15 @@ export function createMatcher({ ids, intelligence, facts }: MatchSubject): Match
     return match ? { match, role: best.role } : null
   }
   const releases = isRejected ? [] : (facts.versions ?? '').split(/[\n\r;；]/).flatMap(readReleases)
-  const withRelease = (judged: Judged | null, component: Component): Judged | null => {
-    const release =
-      judged?.match.status === 'unknown' && releases.length > 0 && findRelease(releases, component)
-    return release
-      ? { ...judged, match: { status: 'affected', reason: reasons.listedRelease(release.text) } }
-      : judged
+  const byKin = byNoticeNames(claims, facts)
+  /** A notice's own way of naming products and releases may decide what the names and ranges left open. */
+  const asListed = (judged: Judged | null, component: Component): Judged | null => {
+    if (judged?.match.status !== 'unknown') return judged
+    const release = releases.length > 0 && findRelease(releases, component)
+    const match: Match | null = release
+      ? { status: 'affected', reason: reasons.listedRelease(release.text) }
+      : byKin(component)
+    return match ? { ...judged, match } : judged
   }
   const assets = new Set(
     (facts.product ?? '').split(/[\n\r;；、，]/).flatMap((line) => readAsset(line) ?? []),
@@ -149,7 +153,7 @@ export function createMatcher({ ids, intelligence, facts }: MatchSubject): Match
   const judge = (component: Component): Judged | null => {
     const address = assets.size > 0 && listAddresses(component).find((each) => assets.has(each))
     if (address) return { match: { status: 'affected', reason: reasons.namedAsset(address) } }
-    const judged = withRelease(byName(component), component)
+    const judged = asListed(byName(component), component)
     const reported = component.findings.find((id) => findings.has(findingKey(id)))
     return reported
       ? { match: withFinding(reported, judged?.match ?? null, isRejected ? caveat : null) }

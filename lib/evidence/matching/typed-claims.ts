@@ -2,12 +2,11 @@ import type { Claim } from '@/lib/evidence/model/claim'
 import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import type { VersionRange } from '@/lib/evidence/model/vulnerability'
 import { readAsset } from './addresses'
-import { listBounds } from './bounds'
 import { isHotfix } from './hotfixes'
 import {
   compareWritten,
   findBackports,
-  findFixedWithin,
+  findContradicted,
   findUnlisted,
   shareBranch,
   subtract,
@@ -16,15 +15,7 @@ import {
   withoutFixedBranches,
 } from './text/branches'
 import { isWindowsRelease, readReleases } from './text/named-releases'
-import {
-  isSameProduct,
-  isSimilarProduct,
-  listFullerNames,
-  listPlainerNames,
-  mayBeListedAs,
-  mayStandFor,
-  splitNames,
-} from './text/product-names'
+import { isSameProduct, isSimilarProduct, mayBeListedAs, mayStandFor, splitNames } from './text/product-names'
 import { type Line, readLine, readNoticeLine } from './text/read-line'
 import { splitLine } from './text/split-line'
 
@@ -49,12 +40,11 @@ export function claimsOfTyped(
   for (const line of entered) if (!lines.get(line.name)?.length) lines.set(line.name, [line])
   const safeLines = sortByProduct(unaffected, [...lines.keys()])
 
-  // A notice that gives one list of versions gives them for the product of its title, whatever it calls the list.
-  const ranged = [...lines.values()].filter((each) => each.some(({ ranges }) => ranges.length > 0))
+  // A notice gives its versions for the product of its title, whatever its list calls that.
   const isTitled = (name: string): boolean =>
-    unread !== undefined && ranged.length === 1 && !!title?.startsWith(name)
+    unread !== undefined && squeeze(title ?? '').includes(squeeze(name))
 
-  const asWritten = [...lines].flatMap(([name, written]) => {
+  return [...lines].flatMap(([name, written]) => {
     const own = written.map((line) => (line.isOlder ? belowLowest(line, written) : line))
     const others = [...lines].filter(([other]) => !isSameProduct(name, other))
     const hasRanges = own.some(({ ranges }) => ranges.length > 0)
@@ -94,22 +84,14 @@ export function claimsOfTyped(
       )
     })
   })
-  return unread === undefined ? asWritten : [...asWritten, ...underLedgerNames(asWritten, title)]
+}
+
+function squeeze(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, '')
 }
 
 function clearingNobody(claim: Claim): Claim {
   return { ...claim, others: 'unknown', undecided: [ANY] }
-}
-
-/** A ledger says less of a product than a notice does, or adds its maker. What is affected is so by that name too. */
-function underLedgerNames(claims: Claim[], title: string | null | undefined): Claim[] {
-  const isRanged = ({ affected }: Claim): boolean => toSpans(affected).length > 0
-  const rivalsOf = (claim: Claim): Claim[] => (isRanged(claim) ? claims.filter(isRanged) : claims)
-  return claims.flatMap(({ unaffected: _, aliases: __, ...claim }) =>
-    [...listPlainerNames(claim.name, listBounds(claim.affected)), ...listFullerNames(claim.name, title ?? '')]
-      .filter((name) => !rivalsOf(claim).some((other) => isSameProduct(other.name, name)))
-      .map((name) => clearingNobody({ ...claim, name })),
-  )
 }
 
 const EDITION_WORDS =
@@ -169,10 +151,14 @@ function withBranches(
     )
   })
   const backports = isFromNotice
-    ? [...findBackports(listed, unaffected), ...findFixedWithin(listed, rangesIn(understood))]
+    ? [...findBackports(listed, unaffected), ...findContradicted(listed, rangesIn(understood))]
     : []
   const affected = listed.flatMap((range): VersionRange | VersionRange[] =>
-    range.kind === 'between' ? subtract(range, backports) : range,
+    range.kind === 'between'
+      ? subtract(range, backports)
+      : toSpans([range]).some((single) => subtract(single, backports).length === 0)
+        ? []
+        : range,
   )
   const starts = toSpans(rangesIn(understood)).flatMap(({ from }) => (from?.inclusive ? from.version : []))
   const hotfixes = editions.length === 1 ? starts.filter(isHotfix) : []
@@ -218,7 +204,14 @@ function belowLowest(line: Line, lines: Line[]): Line {
 
 function isOnBranchOf(lines: Line[], { ranges }: Line): boolean {
   const ends = toSpans(lines.flatMap((line) => line.ranges)).flatMap(({ to }) => to?.version ?? [])
-  return toSpans(ranges).some(({ from }) => from && ends.some((end) => shareBranch(end, from.version)))
+  return toSpans(ranges).some(
+    ({ from }) =>
+      from &&
+      ends.some(
+        (end) =>
+          shareBranch(end, from.version) || (end.endsWith('*') && from.version.startsWith(end.slice(0, -1))),
+      ),
+  )
 }
 
 function linesOf(text: string | null, separator: RegExp): string[] {

@@ -141,7 +141,7 @@ describe('a saved mail', () => {
     expectHosts(
       noticeMail(TITLE, [
         'Content-Type: text/plain; charset=utf-8',
-        '> 影响版本：\n> Acme Gate < 2.0\n> 4.0.3',
+        '> 影响版本：\n> Acme Gate < 2.0.1\n> 4.0.3',
       ]),
       '+1.0 +4.0.3 -4.0.4',
     ))

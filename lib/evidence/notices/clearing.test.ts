@@ -194,7 +194,7 @@ describe('with several flaws', () => {
 
   test('another product’s range does not account for a version', () =>
     expectHosts(
-      `${TITLE}\n影响版本：\nOther Thing < 9.0.0\nAcme Gate：3.0.0 之前的 2.0.0、3.3.4 之前的 3.0.0`,
+      `${TITLE}\n影响版本：\nOther Thing < 9.0.0\nAcme Gate：3.0.0 之前的 2.0.0、3.1.0 也不例外`,
       '?3.1.0',
     ))
 

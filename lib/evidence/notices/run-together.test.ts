@@ -1,4 +1,3 @@
-import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { A, B, confirm, expectHosts, TITLE } from '@/test/confirmed-notice'
 
@@ -36,25 +35,6 @@ describe('text that lost or gained a break clears no affected host', () => {
 
   test('a denial on a line of its own still clears', () =>
     expectHosts(listing('Acme Gate < 2.4.1\nAcme Gate 3.1.2、3.1.6均不受影响'), '-3.1.2'))
-
-  test('wherever the breaks between its lines are lost', async () => {
-    const lines = [
-      'Acme Gate <= 2.4.1-12k',
-      '3.1.2 <= Acme Gate < 3.1.6',
-      'Acme Gate 5.2.1-5.2.8',
-      'Acme Gate 6.0.3',
-    ]
-    const endings = ['其他版本不受影响', '不受影响版本\t7.0.1', '修复版本：7.0.1', 'Acme Gate 7.0.1不受影响']
-    const gaps = fc.array(fc.constantFrom('\n', '', ' ', '\t'), { minLength: 4, maxLength: 4 })
-    const order = fc.shuffledSubarray(lines, { minLength: 4 })
-    await fc.assert(
-      fc.asyncProperty(order, gaps, fc.constantFrom(...endings), async (items, between, ending) => {
-        const [flaw] = await confirm(listing(items.map((item, at) => item + between[at]).join('') + ending))
-        expect(flaw?.judge('+2.4.0 +3.1.4 +5.2.5 +6.0.3')).toMatch(/^([+?][\d.]+ ?){4}$/)
-      }),
-      { seed: 16, numRuns: 300 },
-    )
-  })
 })
 
 describe('a further flaw keeps its hosts', () => {

@@ -135,13 +135,28 @@ export function findBackports(affected: VersionRange[], safe: Span[]): Span[] {
   return new Set(within.map(({ to }) => to?.version)).size > 1 ? within : []
 }
 
-/** Where "2.2.x" is affected and 2.2.4 is the fix, the notice says both of the rest of that branch. */
-export function findFixedWithin(affected: VersionRange[], fixes: VersionRange[]): Span[] {
-  const whole = toSpans(affected).filter(({ from, to }) => from && to?.version.endsWith('*'))
+/**
+ * The versions that a notice calls both affected and fixed: the fix 2.2.4 in its list or at the end of a range, and
+ * the rest of that branch where "2.2.x" is affected, or where one range stops at 2.2.3 and another goes on.
+ */
+export function findContradicted(affected: VersionRange[], fixes: VersionRange[]): Span[] {
+  const spans = toSpans(affected)
   return toSpans(fixes).flatMap(({ from }) => {
-    const branch = from && !isFirstRelease(from.version) && branchName(from.version)
-    const isWithin = whole.some((range) => reaches(range.from, from) && reaches(from, range.to))
-    return branch && isWithin ? span(from, at(branch)) : []
+    const branch = from?.inclusive && branchName(from.version)
+    const holding = spans.filter((range) => reaches(range.from, from) && reaches(from, range.to))
+    if (!branch || holding.length === 0) return []
+    const ends = spans.flatMap(({ to }) => (to?.inclusive && shareBranch(to.version, from.version) ? to : []))
+    const stopsShort =
+      ends.every(({ version }) => /^[\d.]+$/.test(version)) && ends.some((to) => !reaches(from, to))
+    const isWhole = holding.some((range) => range.from && range.to?.version.endsWith('*'))
+    if ((isWhole || stopsShort) && !isFirstRelease(from.version)) return span(from, at(branch))
+    // "2.2.4 and earlier" beside the latest version 2.2.4 says that there is no fix.
+    const isFix =
+      holding.every(({ from: start, to }) =>
+        to?.version === from.version ? start : !to || to.inclusive || !shareBranch(to.version, from.version),
+      ) || spans.some(({ to }) => to?.version === from.version && !to.inclusive)
+    // A patch "for 6.7" is no fix.
+    return isFix && /\..+\./.test(from.version) ? span(from, from) : []
   })
 }
 

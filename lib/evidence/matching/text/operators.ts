@@ -9,10 +9,10 @@ export interface Marked {
   inclusive: boolean | undefined
 }
 
-const UPDATE = String.raw`(?: ?(?:sp|su|u|update|patch|build|hotfix|hf|cu|p|r|rc|beta|alpha) ?\d[a-z\d]*(?:\.\d+)*)*`
+const UPDATE = String.raw`(?: ?(?:sp|su|u|update|patch|build|hotfix|hf|cu|fp|mr|p|r|rc|beta|alpha) ?\d[a-z\d]*(?:\.\d+)*)*`
 const NOTE = String.raw`(?: ?(?:版本?)? ?\((不?包?[含括]|inclusive|exclusive|including|excluding|included|excluded)\))?`
 const VERSION = new RegExp(
-  String.raw`(?<![a-z\d._]|[a-z]-)(?:v\.? ?|r(?=\d)|[a-z](?=\d+\.\d))?\d[a-z\d]*(?:[._](?:[a-z\d]+|\*)|-(?!v\d)[a-z\d]+)*${UPDATE}${NOTE}`,
+  String.raw`(?<![a-z\d._]|[a-z]-)(?:v\.? ?|r(?=\d)|[a-z](?=\d+\.\d))?\d[a-z\d]*(?:[._](?:[a-z\d]+|\*)|-(?!v\d)[a-z\d]+|\((?:[a-z]{4}\.)?\d{1,3}[a-z]?\)[a-z]{0,3}\d{0,3}(?![a-z]{2}))*${UPDATE}${NOTE}`,
   'gi',
 )
 const JOINED = /(?<![\w.-]|[<>≤≥]=? ?)v?(\d+)(?:\.[\dx]+)+(?:[-.]?[a-z]+\d*)?(-)v?(\d+)\.\d/gi
@@ -39,13 +39,13 @@ export function markVersions(line: string): { skeleton: string; versions: Marked
     const [before, after] = [text.slice(0, index), text.slice(index + whole.length)]
     // A bare number is part of a name, as in Windows Server 2019, unless the words around it say otherwise.
     const isVersion =
-      /^v|\.[\dx*]|^\d+u\d|^\d{4}-\d\d-/i.test(written) ||
+      /^v|\.[\dx*]|^\d+u\d|^r\d+p\d|^\d{4}-\d\d-|^20\d\d[01]\d[0-3]\d$/i.test(written) ||
       (!/\p{L}/u.test(before) && !STARTS_A_NAME.test(written + after)) ||
       BEFORE_A_VERSION.test(before) ||
       (AFTER_A_VERSION.test(after) && !/^ *[<>≤≥]/.test(after))
     if (!isVersion) return whole
     const mark = String.fromCharCode(FIRST_MARK + versions.length)
-    const version = written.replace(/^v\.? ?/i, '').replace(/(\.[x*])+$/i, '.*')
+    const version = written.replace(/^(?:v\.? ?|n(?=\d+\.\d))/i, '').replace(/(\.[x*])+$/i, '.*')
     versions.push({ mark, version, inclusive: note === undefined ? undefined : !/^(不|ex)/i.test(note) })
     return mark
   })

@@ -5,7 +5,7 @@ import { remembered } from '../remembered'
 const readNames = remembered((written) => namesOf(written, null))
 const readName = remembered((written) => nameOf(written, null))
 const QUALIFIERS = new Set(
-  'windows macos unix android ios docker weekly stable mainline esr ltsc fips ndcpp beta preview free premium ultimate'.split(
+  'windows macos unix android ios weekly stable mainline esr ltsc fips ndcpp beta preview free premium ultimate'.split(
     ' ',
   ),
 )
@@ -40,6 +40,7 @@ export function splitNames(written: string): string[] {
 const isQualifier = remembered(
   (name) =>
     EDITION.test(name) ||
+    /^docker$/i.test(name) ||
     wordsOf(name).every((word) => QUALIFIERS.has(word) || (/^[a-z]+$/.test(word) && !isTelling(word))),
 )
 
@@ -82,47 +83,4 @@ const MODEL = /(?:^| )[A-Za-z]{1,4}[ -]?\d{2,5}[A-Za-z]{0,2}$/
 export function mayBeListedAs(name: string, other: string): boolean {
   const [ours = '', theirs = ''] = [name, other].map((each) => each.toLowerCase().replaceAll(' ', ''))
   return (MODEL.test(other) && !MODEL.test(name)) || ours.endsWith(theirs)
-}
-
-/** `name` without its platform, its Chinese description, the kind of device, or the major number of `versions`. */
-export function listPlainerNames(name: string, versions: string[]): string[] {
-  const isMajor = (number: string): boolean => versions.some((version) => version.split('.')[0] === number)
-  const plainer = [
-    name.replace(/^\p{sc=Han}{2,24}公司[ -]?/u, ''),
-    name.replace(/^[^>]{2,40} > /, ''),
-    name.replace(/(?<=\b[A-Z]{3,5})(?=\d{3,4}\b)/, ' '),
-    name.replace(/[新下]一代/, ''),
-    name.replace(/^WordPress (?:Plugin )?(\w+ [\w ]+?) ?(?:插件)?$/i, '$1'),
-    name.replace(/(?<=^macOS) (?:Big Sur|[A-Z][a-z]+)$/, ''),
-    name.replace(
-      / series$| for (?:windows?|mac(?:os)?|linux|android|ios)$| ?\((?:windows|mac(?:os)?|linux)(?:平台|系统)?\)$/i,
-      '',
-    ),
-    name.replace(/(?<=^[A-Za-z][ -~]{3,60}) ?\p{sc=Han}{2,10}$/u, (words) =>
-      /插件|组件|模块/.test(words) && !/^WordPress \w/i.test(name) ? words : '',
-    ),
-    name.replace(
-      /^([A-Za-z-]{3,20}) .{0,30}(?:路由器|交换机|防火墙|网关) ?(?=[A-Z]{1,4}-?\d{2,5}\w*$)/,
-      '$1 ',
-    ),
-    name.replace(/(?<=\p{sc=Han}{2}(?:系统|平台|软件)|\p{sc=Han}(?:OA|ERP|CRM)) ?[A-Za-z][\w.]{4,40}$/u, ''),
-    name.replace(/(?<=[a-z]{3}) ?(\d\d?|20\d\d)$/i, (whole, number: string) =>
-      isMajor(number) ? '' : whole,
-    ),
-  ]
-  return [...new Set(plainer.map((each) => each.trim()))].filter(
-    (each) => each !== name && isTellingName(each),
-  )
-}
-
-/** A flaw's name may have the maker, or a last word, that its list of versions leaves out. */
-export function listFullerNames(name: string, flawName: string): string[] {
-  if (flawName.toLowerCase().startsWith(`${name.replace('-', ' ').toLowerCase()} `)) {
-    const next = /^ [A-Z][a-z]{2,20}/.exec(flawName.slice(name.length))?.[0]
-    return next ? [name + next] : []
-  }
-  const maker = /^[A-Z][A-Za-z-]{2,20}/.exec(flawName)?.[0]
-  return maker && isTellingName(maker) && isTellingName(name) && !areRelated(maker, name)
-    ? [`${maker} ${name}`]
-    : []
 }

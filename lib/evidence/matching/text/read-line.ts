@@ -2,7 +2,7 @@ import type { VersionBound, VersionRange } from '@/lib/evidence/model/vulnerabil
 import { remembered } from '../remembered'
 import { compareGeneric, continues } from '../versions/generic'
 import { versionOf } from '../versions/place'
-import { type Span, shareBranch } from './branches'
+import { compareWritten, type Span, shareBranch } from './branches'
 import { MARK, type Marked, markVersions, toOperators } from './operators'
 
 /** A line such as `2.0 <= Apache Log4j2 < 2.15.0` or `泛微 e-cology V9.0及以下`. */
@@ -28,7 +28,7 @@ const NEGATION =
 const PATCH_LEVEL = /(安全|[增全]量)?补丁包?(版本|级别)?号?|\bpatch (level|version)\b/i
 const EVERY = /(全部|所有|任意|全)的?版本|全系列|\b(all|any|every) versions?\b|^(all|\*|全部|所有)$/i
 const OLDER =
-  /^(?:以?及|和|and )?(?:所有|其[他它]|all )?(?:(?:不受支持|已?停止维护)的?、?)?(?:更[早低老旧]|旧|老|较旧|older|earlier)的?[、,]? ?(?:不受支持的?|unsupported )?(?:所有)?(?:版本|versions?)[。.]?$/i
+  /^(?:以?及|和|and )?(?:所有|其[他它]|all )?(?:(?:不受支持|已?停止维护)的?、?)?(?:更[早低老旧]|旧|老|较旧|[先之以]前|早期|older|earlier)的?[、,]? ?(?:不受支持的?|unsupported )?(?:所有)?(?:版本|versions?)[。.]?$/i
 const FILLER =
   /[\s,;、。.:()/|&]|\b(and|or|all|are|is|affected|vulnerable|only)\b|以?及|[和或均都等中]|所有|全部|受?影响|范围|之间/gi
 const CLAUSE = new RegExp(
@@ -63,9 +63,14 @@ function parseLine(written: string): Line {
     .normalize('NFKC')
     .replaceAll('⩽', '≤')
     .replaceAll('⩾', '≥')
+    .replace(/([<>]) =/g, '$1=')
     .replace(/\s+/g, ' ')
     .trim()
     .replace(/^(?:[-•·l] |[•·●]|\(\d{1,2}\) ?|\d{1,2}[、)] ?(?=\D)|\d{1,2}\. )/, '')
+    // What a database exports for a missing value.
+    .replace(/^(?:n\/a|unspecified|null|\*|-) ?(?:<=?|≤) ?(?=[^<≤]+[<≤])| null$/gi, '')
+    // A range that is written from its end: 1.4 > Acme >= 1.0.
+    .replace(/^(v?\d[\w.-]*) ?(>=?|≥)([^<>≤≥\d]{2,60})(>=?|≥) ?(v?\d[\w.-]*)$/i, turnRound)
     // A name that is repeated at the range's end: Acme 1.0 - Acme 1.5.
     .replace(/^(\D{2,60}?)( ?v?\d[\w.]* ?(?:版本)? ?(?:[-–~至到≤]|<=?|to) ?)\1/i, '$1$2')
     // Signs and dashes as they are mistyped: "1.0 >= Acme <= 1.4", "1.0 - - 1.4", "version <= Acme 1.4".
@@ -76,16 +81,16 @@ function parseLine(written: string): Line {
     .replace(/^(v?\d[\w.-]*) ?(?:<=|≤) ?([^<>≤≥]{2,60}) (v?\d+\.x)$/i, '$2 >= $1, <= $3')
     // After the sign, a few capitals name a line of releases and no product.
     .replace(/^([^\d<≤]{3,60}(?:<=?|≤)) ?[A-Z]{2,4} ?(?=[vV]?\d+\.\d[^<≤]*$)/, '$1 ')
-    .replace(/^ver(?:sion)? ?(<=?|≤) ?([a-z][a-z ]{1,40}) (?=v?\d)/i, '$2 $1 ')
+    .replace(/^(?:ver(?:sion)?|版本)? ?(<=?|≤) ?([a-z][a-z -]{3,40}) (?=v?\d)/i, '$2 $1 ')
     .replace(/(?<!up )\bto and including\b/gi, 'through')
     .replace(/\bRELEASE\.(?=20\d\d-)/gi, '')
     // A model's series is no branch: "SMA 100系列 <= 10.2".
     .replace(/(?<=[a-z] ?\d{3,4}) ?系列(?: ?\([^().]{1,80}\))?(?: ?版本)?(?= ?[<≤>≥])/gi, '')
     .replace(/(?<=[至到~-] ?v?\d+(?:\.\d+){2,3}) ?系列/gi, '')
     // A note that repeats its version: 1.2以下版本（不含1.2）.
-    .replace(/(\d[\w.-]*)([^()\d]{0,8})\((不?包?[含括]) ?v?\1(?:版本)?\)/gi, '$1($3)$2')
+    .replace(/(\d[\w.-]*?)(\d+)([^()\d]{0,8})\((不?包?[含括]) ?v?\1?\2(?:版本)?\)/gi, '$1$2($4)$3')
     .replace(
-      /\((?:EOL|EOS|LTS|[已不][^()\d]{0,4}(?:维护|支持)|仅[^()\d]{1,20}|可用|[^()\d]{0,4}生命周期[^()\d]{0,4}|于?\d{4}年[\d月日]{0,6}发布|含\d{2,4}年\d{1,2}月补丁)\)|(?<=\d)\*/gi,
+      /\((?:EOL|EOS|LTS|[已不][^()\d]{0,4}(?:维护|支持)|仅[^()\d]{1,20}|可用|[^()\d]{0,4}生命周期[^()\d]{0,4}|于?\d{4}年[\d月日]{0,6}发布|含\d{2,4}年\d{1,2}月补丁)\)|(?<=\d|[a-z]{3})\*/gi,
       '',
     )
     .replace(
@@ -105,7 +110,8 @@ function parseLine(written: string): Line {
     .replace(/(?<![\w.])v?\d[\d.]*-x ?(?=<)/gi, (branch) => `>=${branch.replace(/-x.*/i, '-0')} `)
     .replace(/(?<=\d\.x) ?:/gi, ' ')
     .replace(/^fixed in [^(]*\(affected ([^)]*)\)$/i, '$1')
-  if (OLDER.test(plain)) return { name: '', ranges: [unread], isPatchLevel: false, isOlder: true }
+  const [, owner = '', words = plain] = /^([A-Z][\w -]{2,40}?) ?的?(\p{sc=Han}+)$/u.exec(plain) ?? []
+  if (OLDER.test(words)) return { name: owner, ranges: [unread], isPatchLevel: false, isOlder: true }
   const patch = PATCH_LEVEL.exec(plain)
   if (patch)
     return readPatchLine(plain.slice(0, patch.index), plain.slice(patch.index + patch[0].length), unread)
@@ -146,6 +152,19 @@ function readPatchLine(before: string, after: string, unread: VersionRange): Lin
   const isClear =
     patches.name === '' && patches.ranges.length > 0 && !NEGATION.test(before) && !/未/.test(before)
   return { name, ranges: isClear ? patches.ranges : [unread], isPatchLevel: true }
+}
+
+function turnRound(
+  line: string,
+  end: string,
+  first: string,
+  name: string,
+  second: string,
+  start: string,
+): string {
+  const isDescending = (compareWritten(end, start) ?? 0) > 0
+  const [toStart, toEnd] = [second, first].map((sign) => (sign === '>' ? '<' : '<='))
+  return isDescending ? `${start} ${toStart}${name}${toEnd} ${end}` : line
 }
 
 function nameIn(text: string): string {

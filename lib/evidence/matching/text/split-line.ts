@@ -89,7 +89,7 @@ export function partGlued(written: string): string {
   return text
     .replace(
       new RegExp(
-        String.raw`(?<=\d\.(?:\d{1,9}|x)[\w./-]{0,12}|[<≤=] ?(?:SU|CU|SP|Update) ?\d{1,2})(?<=[\dx]|\d[a-z]{1,2}(?=[A-Z][a-z]{2}))(?=[A-Z][A-Za-z]{2}|version ?[<≤]${again})`,
+        String.raw`(?<=\d\.(?:\d{1,9}|x)[\w./-]{0,12}|[<≤=] ?(?:(?:SU|CU|SP|Update) ?\d{1,2}|\d{3,6})|\d[)）][A-Z]\d)(?<=[\dx]|\d[a-z]{1,2}(?=[A-Z][a-z]{2}))(?=[A-Z][A-Za-z]{2}|version ?[<≤]${again})`,
         'g',
       ),
       (_, at: number) =>
@@ -104,7 +104,7 @@ export function partGlued(written: string): string {
     .replace(/(?<=\d ?\(?LTS\)?)(?=\d+\.\d[\d.]{0,12} ?[<≤])/g, '\n')
     .replace(/(?<=\b(?:mac|i|iPad)OS)(?=[A-Z][a-z]{3})/g, ' ')
     .replace(/(?<=\p{sc=Han}(?!SP|RC)[A-Z][A-UW-Z])(?=\d+\.\d)/gu, ' ')
-    .replace(/(?<=[a-z]{3})v\.(?=\d+\.\d)/g, ' v')
+    .replace(/(?<=[a-z]{3}) ?v\.(?=\d+\.\d)/g, ' v')
     .replace(
       new RegExp(String.raw`(?<![\w.]|\d-)(?!${SUFFIX})([a-z]{3,30}|log4j)-?(?=v?\d+\.[\dx])`, 'gi'),
       (_, name: string) => (/[a-z]V$/.test(name) ? `${name.slice(0, -1)} V` : `${name} `),

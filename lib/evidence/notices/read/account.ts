@@ -14,8 +14,8 @@ export interface Described {
   reading: FlawReading
   statements: Gathered['statements']
   standing: Gathered['standing']
-  /** Its versions are those of the flaw in whose section it is named. */
-  borrows?: boolean
+  /** Why its versions clear nobody until they are checked. */
+  doubt: keyof typeof DOUBTS | null
 }
 
 const OF_SEVERAL =
@@ -28,9 +28,15 @@ const RESPECTIVELY = /分别|\brespectively\b/
 /** One flaw is given the versions of another. */
 const BORROWED =
   /(?:上述|以上|前述|这些|[该此])(?:版本|范围)(?=外|之外|[也亦还]|同样)|(?:版本|范围)[与和同].{1,30}(?:相同|一致)|\bsame (?:versions|releases)\b/i
-const BORROWS = {
-  en: 'The notice lists no versions for this vulnerability alone, so those of the one beside it were taken. Check that they hold for both.',
-  zh: '通知未单独列出该漏洞的受影响版本，已沿用同一节中另一漏洞的版本。请核对两者是否一致。',
+const DOUBTS = {
+  borrowed: {
+    en: 'The notice lists no versions for this vulnerability alone, so those of the one beside it were taken. Check that they hold for both.',
+    zh: '通知未单独列出该漏洞的受影响版本，已沿用同一节中另一漏洞的版本。请核对两者是否一致。',
+  },
+  guessed: {
+    en: 'The notice does not say outright which versions are affected, so those that it mentions were taken. Check them.',
+    zh: '通知未明确说明哪些版本受影响，已采用文中提到的版本。请核对。',
+  },
 }
 const OF_THIS_ONE = /[该此本]漏洞|\bthis (vulnerability|flaw|issue)/i
 
@@ -89,8 +95,8 @@ export function accountForVersions(lines: string[], entries: Entry[], flaws: Des
   )
   passages.push(
     ...markBrokenVersions(lines),
-    ...flaws.flatMap(({ borrows }, flaw) =>
-      borrows ? { text: BORROWS.en, marks: [], note: BORROWS, flaws: [flaw] } : [],
+    ...flaws.flatMap(({ doubt }, flaw) =>
+      doubt ? { text: DOUBTS[doubt].en, marks: [], note: DOUBTS[doubt], flaws: [flaw] } : [],
     ),
   )
   const distinct = [...new Map(passages.map((passage) => [JSON.stringify(passage), passage])).values()]

@@ -1,5 +1,6 @@
 import type { Gathered, Statement } from './gather'
 import { type FlawName, keyOf, sameProduct, schemeOf } from './mentions'
+import { findPassing, hasVersions } from './passing'
 
 const SEVERAL =
   /多个|多款(?!产品\S{2,8}漏洞)|补丁日|多产品|多项|多处|多漏洞|系列漏洞|[两三四五六七八九十\d]个\S{0,4}漏洞|等漏洞|漏洞[和及与、]/
@@ -49,10 +50,8 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
   }
 
   // Beside the flaw that the notice is about, one that a sentence drops in passing is only cited.
-  const main = isOfOne ? findMain(kept, title) : undefined
-  for (const flaw of kept.filter(
-    (each) => main && each !== main && isInPassing(each, main, general, title),
-  )) {
+  const isOfSeveral = !title.name || SEVERAL.test(title.name.passage) || title.ids.length > 1
+  for (const flaw of findPassing(kept, general, { ids: title.ids, isOfOne, isOfSeveral })) {
     flaw.background = true
     general.push(...flaw.statements)
   }
@@ -72,6 +71,9 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
       kept.length > 0 &&
       kept.every(({ ids }) => ids.length > 0) &&
       (isInTitle ||
+        (standing === null &&
+          !/[A-Za-z]/.test(name?.product ?? '') &&
+          !/存在|漏洞[、和及与]|[、和及与].{2,30}漏洞/.test(name?.passage ?? '')) ||
         nameless.length > 0 ||
         (standing === null && kept.some((other) => namesPart(other.name, name))) ||
         (!isSpecific && kept.some(hasVersions)) ||
@@ -90,12 +92,17 @@ export function withoutEchoes(all: Gathered[], general: Statement[], title: Titl
             !isInTitle &&
             nameless.length === 0 &&
             !alike.some((other) => isAlike(other.name, name))) ||
-          (alike.length === 0 && nameless.length === 0 && (listed || (isSpecific && !isInTitle)))
+          (alike.length === 0 &&
+            nameless.length === 0 &&
+            ((listed && !kept.some(({ ids }) => ids.length > 0)) || (isSpecific && !isInTitle)))
     if (kept.length === 0 || standsApart) {
       kept.push(flaw)
       continue
     }
-    for (const other of alike.length === 0 && name ? nameless : []) {
+    // A sentence far into an article may speak of any product's flaws.
+    const isOurs =
+      name?.type !== '' || !title.name || keyOf(title.name.passage).includes(keyOf(name.product).slice(0, 4))
+    for (const other of alike.length === 0 && name && isOurs ? nameless : []) {
       // Of several ids it can lend each its product, but not its name.
       other.name = name && { ...name, text: other.name?.text ?? (nameless.length === 1 ? name.text : '') }
     }
@@ -119,6 +126,9 @@ function repeats(flaw: Gathered, other: Gathered, firm: Gathered[], title: Title
   if (!flaw.ids.some(({ value }) => hasScheme(other, value)))
     return isOnlyPair || id.slice(id.indexOf('-')) === theirs.slice(theirs.indexOf('-'))
   const isSame = (!flaw.name || isAlike(flaw.name, other.name)) && !(hasVersions(flaw) && hasVersions(other))
+  // The one flaw of the title has the versions under its own field of ids, whichever id that gives.
+  if (isOnlyPair && title.ids.includes(theirs) && !flaw.name?.product && !hasList(other) && hasList(flaw))
+    return true
   const serial = (each: string): string => each.slice(each.lastIndexOf('-'))
   return (
     // Two items of one list are two flaws, however alike their ids.
@@ -152,45 +162,8 @@ function isSlip(one: string, other: string): boolean {
     : one[first] === other[second] && one[second] === other[first]
 }
 
-/** The flaw of the title's id, or else the only one that is set out, or else the first with an id. */
-function findMain(flaws: Gathered[], title: Title): Gathered | undefined {
-  const setOut = flaws.filter(({ standing }) => standing === 'section')
-  if (title.ids.length > 0) return flaws.find(({ ids }) => ids.some(({ value }) => title.ids.includes(value)))
-  return setOut.length > 1 ? undefined : (setOut[0] ?? flaws.find(({ ids }) => ids.length > 0))
-}
-
-function hasVersions({ statements }: Gathered): boolean {
-  return statements.some(({ entry, text }) => entry.field === 'versions' && /\d\.[\dx]/.test(text))
-}
-
-function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], title: Title): boolean {
-  // The titles of the publisher's other articles have nothing under them.
-  if (flaw.standing === 'line' && !sameProduct(flaw.name?.product ?? '', main.name?.product ?? ''))
-    return /^[【[]|[|｜丨]/.test(flaw.ids[0]?.passage ?? '') && !hasVersions(flaw)
-  if (flaw.standing !== null || flaw.ids.length === 0) return false
-  const says = (pattern: RegExp, statements = flaw.statements): boolean =>
-    statements.some(({ text }) => pattern.test(text))
-  const yearOf = ({ ids }: Gathered): number => Number(/-(\d{4})/.exec(ids[0]?.value ?? '')?.[1])
-  if (says(/排查|一并/) || hasVersions(flaw)) return false
-  if (yearOf(main) - yearOf(flaw) > 1 || says(/^(?:今年)?\d{1,2}月[份底初]?，/)) return true
-  if (says(new RegExp(`^${flaw.ids[0]?.value} ?[：:]`))) return false
-  const isBeside = flaw.statements.some(
-    ({ text }) =>
-      (title.ids.length === 0 || /两个(?:高危|严重)漏洞/.test(text)) &&
-      main.ids.some(({ value }) => text.includes(value)) &&
-      !/[结配]合|联合|组合|串联/.test(text),
-  )
-  if (isBeside || says(/\d\.[\dx].*影响|影响.*\d\.[\dx]/)) return false
-  if (
-    says(/(?:这些|上述|以上|两个)漏洞.{0,6}(?:修复|影响)/, [
-      ...general,
-      ...main.statements,
-      ...flaw.statements,
-    ])
-  )
-    return false
-  // What else the vendor fixed is news, and a flaw that also exists is one to check.
-  return says(/修[复补]了|[公发]布了|披露了/) || !says(/此外|同时|另|还|分别|\balso\b/)
+function hasList({ statements }: Gathered): boolean {
+  return statements.some(({ entry }) => entry.field === 'versions')
 }
 
 /** The same weakness, in a product of the same maker. */

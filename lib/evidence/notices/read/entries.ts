@@ -209,7 +209,7 @@ function leadIn(text: string): { field: Field; value: string } | null {
     return { field: 'safe', value: '' }
   const introduces =
     /^(?:[^。\d]|(?<=[A-Za-z-])\d|\d(?=[A-Za-z-])){0,120}[：:]$|^[^。\d]{0,20}(以下|下列|如下)版本[^。\d]{0,20}。$/.test(
-      text.replace(/^CVE-[\d-]+(?= ?漏洞)/, ''),
+      text.replace(/CVE-[\d-]+(?= ?(?:漏洞|[）)]|影响\D))/g, ''),
     )
   if (
     /(升级|更新)[至到](?:[^。\d，,]{0,40}[：:]$|(?:以下|如下|下列)\D*$)/.test(text) &&

@@ -8,7 +8,7 @@ import type { Entry } from './entries'
 import { distinct, found, quote } from './found'
 import { type Gathered, gather, type Statement } from './gather'
 import { keyOf, mentionsIn, nameOf, sameProduct, withoutIds } from './mentions'
-import { findSubject } from './products'
+import { findSubject, findSubjects } from './products'
 import type { FlawReading, Found } from './reading'
 import { readScope } from './scope'
 import { productOfRange } from './versions'
@@ -28,8 +28,9 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
   // A weakness that is not in the list of common ones is still a flaw, if the title calls it one.
   if (
     gathered.flaws.length === 0 &&
-    title.name?.product &&
-    (title.name.type !== '' || /漏洞$|缺陷$/.test(title.name.text) || entries.some(isListOfVersions))
+    title.name &&
+    ((title.name.product && (title.name.type !== '' || /漏洞$|缺陷$/.test(title.name.text))) ||
+      entries.some(givesVersions))
   )
     gathered.flaws.push(unnumbered(title.name))
   // A form may give a system and a kind of weakness, and no name.
@@ -52,9 +53,13 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
     setOut.find(({ ids }) => ids.some(({ value }) => title.ids.includes(value))) ??
     (setOut.length === 1 ? setOut[0] : undefined)
   const isTogether = entries.some(({ passage }) => /(这些|上述|以上)漏洞.{0,6}(修复|影响)/.test(passage))
+  const subject = findSubjects(entries)
   const named = general.map((statement) => findNamed(statement, wanted))
   return [...wanted, ...flaws.filter(({ background }) => background)].map((flaw) => {
-    if (flaw.background) return { reading: describe(flaw, [], [], null), statements: [], standing: null }
+    if (flaw.background) {
+      const { isGuessed: _, ...reading } = describe(flaw, [], [], null)
+      return { reading, statements: [], standing: null, doubt: null }
+    }
     // A general line that names only another flaw's product is about that flaw.
     const shared = general.filter(
       (_, index) => !flaw.name?.product || named[index]?.length === 0 || named[index]?.includes(flaw),
@@ -62,12 +67,19 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
     // The list under the title's flaw is also for those named in its sentences, if the notice speaks of them together.
     const lead = flaw.standing === null && (flaw.ids.length > 0 || flaw.isFurther) ? titled : undefined
     const lists = lead && isTogether ? lead.statements.filter(isInList) : []
-    const describeWith = (more: Statement[]): FlawReading =>
-      describe(flaw, flaw.statements, [...shared, ...more], title.name, wanted.length === 1)
+    const describeWith = (more: Statement[]) =>
+      describe(
+        flaw,
+        flaw.statements,
+        [...shared, ...more],
+        title.name,
+        wanted.length === 1,
+        flaw.standing === 'section' ? [] : subject,
+      )
     const alone = describeWith(lists)
     const isBeside = lead && (isTogether || isNamedWith(flaw, lead))
     const beside = isBeside ? [...lead.statements, ...general].filter(isInList) : []
-    const reading =
+    const { isGuessed, ...reading } =
       alone.versions.length > 0 ? alone : describeWith([...beside, ...findListBelow(flaw, wanted)])
     // With no range of its own it is at least in the same products, whatever part of them its sentence names.
     if (lead && reading.versions.length === 0)
@@ -80,7 +92,7 @@ export function readFlaws(entries: Entry[], isLetter: boolean): Described[] {
       reading,
       statements: flaw.statements,
       standing: flaw.standing,
-      borrows: reading.versions.length > alone.versions.length,
+      doubt: isGuessed ? 'guessed' : reading.versions.length > alone.versions.length ? 'borrowed' : null,
     }
   })
 }
@@ -131,8 +143,10 @@ function complete(flaw: Gathered, all: Gathered[], { name }: Title, entries: Ent
   if (linked.length === 1) flaw.ids = linked
 }
 
-function isListOfVersions({ field, text }: Entry): boolean {
-  return field === 'versions' && /\d\.[\dx]/.test(text)
+function givesVersions({ field, text }: Entry): boolean {
+  return field === 'versions'
+    ? /\d\.[\dx]/.test(text)
+    : /漏洞.{0,30}(?:影响|存在于).{0,60}\d\.[\dx].{0,30}版本/.test(text)
 }
 
 /** A notice with no 关于…的通知 for a title is named by its first line that speaks of a flaw. */
@@ -142,7 +156,7 @@ function readTitle(entries: Entry[]): Title {
       .slice(0, 6)
       .find(
         ({ text }) =>
-          /漏洞|CVE-\d|vulnerability|\brce\b/i.test(text) || nameOf(text.slice(0, 150)).type !== '',
+          /漏洞|缺陷|0day|CVE-\d|vulnerability|\brce\b/i.test(text) || nameOf(text.slice(0, 150)).type !== '',
       ) ?? {}
   if (passage === '' || passage.length > 150 || /。|\w\.$/.test(passage)) return { name: null, ids: [] }
   const name = nameOf(withoutIds(passage))
@@ -167,9 +181,10 @@ function describe(
   shared: Statement[],
   title: Title['name'],
   isAlone = false,
-): FlawReading {
+  subject: Found[] = [],
+): FlawReading & { isGuessed: boolean } {
   const both = [...own, ...shared]
-  const scope = readScope({ ids: ids.map(({ value }) => value), name, title, isAlone }, own, shared)
+  const scope = readScope({ ids: ids.map(({ value }) => value), name, title, isAlone, subject }, own, shared)
   return {
     ids: ids.toSorted((a, b) => Number(isCveId(b.value)) - Number(isCveId(a.value))),
     name: found(name?.text, name?.passage ?? '')[0] ?? null,

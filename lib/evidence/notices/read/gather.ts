@@ -1,15 +1,6 @@
+import { declaration } from './declarations'
 import { type Entry, sentencesOf } from './entries'
-import {
-  type FlawName,
-  keyOf,
-  type Mention,
-  mentionsIn,
-  nameOf,
-  sameProduct,
-  schemeOf,
-  withoutBanner,
-  withoutIds,
-} from './mentions'
+import { type FlawName, keyOf, type Mention, mentionsIn, sameProduct, schemeOf, withoutIds } from './mentions'
 import type { Found } from './reading'
 
 /** A sentence or a value, with the entry that it is part of. */
@@ -44,8 +35,6 @@ interface Section {
 /** A version at the end of one flaw's clauses, with no verb, may begin the next flaw's. */
 const DANGLING =
   /[，；;](?:(?!影响|存在|修复|affect)[^，；;]){0,100}\d\.\d(?:(?!影响|存在|修复|affect)[^，；;]){0,100}[，；;]$/
-/** The colon in "CVE-…：Acme注入漏洞" does not end the heading. */
-const AFTER_ITS_ID = /(?<=^CVE-\d{4}-\d{4,7})：(?=[^，。：]{2,70}漏洞(?:（[严重超高中低危]{2}）)?$)/
 const FURTHER = /还存在另一[个处]|漏洞[（(](?:[暂尚]?无|[暂尚]?未分配) ?CVE/
 /** "由于Acme受到Zorp注入漏洞（CVE-…）的影响" */
 const CAUSE = /受到?[^，。]{0,60}CVE-[\d-]+[）)]?(?:漏洞)?的?影响/
@@ -73,7 +62,7 @@ export function gather(entries: Entry[]): { flaws: Gathered[]; general: Statemen
     )
       open = null
     const current: Gathered[] = open?.flaws ?? []
-    const declared = declaration(entry, entries.slice(index + 1, index + 4), current)
+    const declared = declaration(entry, entries.slice(index + 1, index + 4), current.length > 0)
     if (declared.length > 0) {
       const [only] = current
       const adds =
@@ -220,48 +209,6 @@ function byFlaw(sentence: string): string[] {
     hasFlaw ||= names
   }
   return parts
-}
-
-/** The flaws that an entry introduces as a heading, a label or a table row does. */
-function declaration(entry: Entry, following: Entry[], current: Gathered[]): Mention[] {
-  const { text, label, numbered, row, field } = entry
-  if (text === '' || field === 'references') return []
-  if (label === 'id') return mentionsIn(text, true).filter(({ ids }) => ids.length > 0)
-  if (label === 'product' && row !== null && current.length === 0) {
-    const type = following.find((next) => next.row === row && next.label === 'type')?.text
-    return type
-      ? [{ ids: [], name: nameOf(`${text} ${type.replace(/漏洞$/, '')}漏洞`), background: false }]
-      : []
-  }
-  const [heading = ''] = withoutBanner(text)
-    .replace(AFTER_ITS_ID, ' ')
-    .split(/[。：]|: (?=\d)/)
-  const words = withoutIds(label === 'name' ? text : heading).replace(
-    / ?[（(【](超危|严重|[高中低]危|critical|high|medium|low)[）)】]/i,
-    '',
-  )
-  const withIds = mentionsIn(heading, true).filter(({ ids }) => ids.length > 0)
-  const isName = /漏洞$/.test(words)
-    ? !/[，；]|(修复|发布|披露|收录)了|[两三四五六七八九十\d]个\S{0,2}漏洞$|^(关于|[请各对将是]|及时|尽快|立即|加强|全面|排查|修复|发现)/.test(
-        words,
-      )
-    : /^[^.,，]+$/.test(words) && nameOf(words).type !== '' && /^[ -~—–]+$/.test(words)
-  const standsOut =
-    label === null &&
-    words.length <= 80 &&
-    (numbered || heading === withoutBanner(text) || withIds.length > 0)
-  const name = nameOf(words)
-  const specific = name.type !== '' || withIds.length > 0 || mentionsIn(words).length > 0
-  if (label !== 'name' && !(standsOut && ((isName && specific) || (words === '' && withIds.length > 0))))
-    return []
-  if (withIds.some(({ background }) => background) || (label !== 'name' && mentionsIn(words).length > 1))
-    return []
-  const named = words === '' ? null : name
-  return (withIds.length > 0 ? withIds : [{ ids: [] }]).map(({ ids }) => ({
-    ids,
-    name: named,
-    background: false,
-  }))
 }
 
 /** A label may supply what the flaw that is being described still lacks. */

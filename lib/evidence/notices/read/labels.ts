@@ -24,7 +24,7 @@ const LABELS = {
   indicators:
     '(?:攻击|入侵|失陷|威胁|检测|流量|日志)(?:特征|指标|痕迹)|(?:漏洞)?(?:排查|检测|自查)(?:方法|方式|要点)|IOCs?(?:信息)?|indicators(?: of compromise)?|detection',
   references:
-    '(?:附：?)?(?:参考|相关)(?:链接|资料|信息|文献|阅读|文章)|(?:推荐|往期)(?:阅读|推荐|回顾|文章)|历史漏洞(?:回顾)?|往期\\p{sc=Han}{2,4}|(?:文章|精彩|热文|相关)推荐|references?|see also|related (?:advisories|links)',
+    '(?:附：?)?(?:参考|相关)(?:链接|资料|信息|文献|阅读|文章)|(?:推荐|往期)(?:阅读|推荐|回顾|文章)|历史漏洞(?:回顾)?|往期\\p{sc=Han}{2,4}|(?:文章|精彩|热文|相关|阅读|好文|更多)推荐|精彩(?:回顾|文章)|references?|see also|related (?:advisories|links)',
   /** What a publisher says of the document itself, and not of a flaw. */
   document: 'TAG|标签|关键[词字]|文档版本|(?:报告|通告|公告)版本',
   other:

@@ -53,10 +53,15 @@ const ENDS_APART = /^(?:- )?>(=?) ?([A-Z][A-Za-z ]{1,40}?) ?(v?\d[\w.-]*)\n(?:- 
 const SAFE_LABEL =
   /(?=[不未]受影响的?(?:版本|范围|产品)(?![，。]))(?<=\d\.[\dx][^\t\n，。；]{0,40})(?<![为是于的均属（(]|[于是为]以下)/g
 
+/** "CVE-2099-0101至CVE-2099-0104" */
+const ID_SPAN = /(CVE-\d{4}-)(\d{4,7}) ?[-–~～至到] ?\1(\d{4,7})/g
+const LONGEST_SPAN = 12
+
 /** The notice's lines, with a break put back before each label that was run into the text before it. */
 export function splitLines(text: string): string[] {
   return text
     .replace(BEFORE_ITS_ID, '')
+    .replace(ID_SPAN, listIdSpan)
     .replace(ENDS_APART, '$2 >$1 $3, <$4 ')
     .replace(SAFE_LABEL, '\n')
     .replace(/(?<=[<≤]=?)\n(?=v?\d+\.\d)/gi, ' ')
@@ -65,6 +70,12 @@ export function splitLines(text: string): string[] {
     .split('\n')
     .flatMap((line) => (line.includes('\t') ? line : partRunOn(line)))
     .flatMap((line) => (line.length > LONGEST_LINE ? sentencesOf(line).flatMap(inPieces) : line))
+}
+
+function listIdSpan(span: string, stem: string, first: string, last: string): string {
+  const length = Number(last) - Number(first) + 1
+  if (length < 3 || length > LONGEST_SPAN) return span
+  return Array.from({ length }, (_, more) => stem + String(Number(first) + more).padStart(4, '0')).join('、')
 }
 
 function partRunOn(line: string): string[] {

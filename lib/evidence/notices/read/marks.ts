@@ -17,7 +17,7 @@ export interface Setting {
 const CLAUSE =
   /[^，。；;\t]+?(?:, (?=[a-z])|,(?=\p{sc=Han})|(?<=\p{sc=Han}),|[，。；;\t]|(?=[但而]| but |$))/gu
 const DENIES =
-  /[不未]会?受到?.{0,8}影响|不影响|不存在(?=.{0,8}(?:漏洞|问题|风险|缺陷)|[，。]?$)|不涉及|无影响|不在.{0,6}范围|\b(not (affected|vulnerable|impacted)|unaffected)\b/gi
+  /[不未](?:会|容?易)?受到?.{0,8}影响|不影响|不存在(?=.{0,8}(?:漏洞|问题|风险|缺陷)|[，。]?$)|不涉及|无影响|不在.{0,6}范围|\b(not (affected|vulnerable|impacted)|unaffected)\b/gi
 const AFFIRMS = /影响|存在|涉及|波及|有问题|易受|受.{0,4}攻击|同样|\b(affect|vulnerable|impact|also\b)/i
 /** A fix that is missing, late or incomplete. */
 const NOT_FIXED =

@@ -6,6 +6,15 @@ const NAME = String.raw`(?!Windows|Linux|Mac)[A-Z][\w+-]{1,30}(?: [A-Z][\w+-]{1,
 
 const REWRITES = (
   [
+    // QX100、QX200，所有7.0及以下版本
+    [
+      String.raw`^(?:[\w ]{1,12}系列[：:] ?)?((?:[A-Z][\w -]{1,30}[、和] ?){0,20}[A-Z][\w -]{1,30})[，：]所有(?=v?\d+\.\d)`,
+      '$1 ',
+    ],
+    [String.raw`[，,] ?(?:受?影响的?)?版本(?:范围|号)?[为是] ?(?=v?\d+\.\d)`, ' '],
+    // 4.2（2014年12月发布）
+    [String.raw`(?<=\d) ?[（(]于?20\d\d年[\d月日]{0,6}(?:发布)?[）)]`, ''],
+    [String.raw`(?<=[、和及，] ?)(?=Server ?20\d\d)`, 'Windows '],
     // MicrosoftOffice
     [String.raw`\bMicrosoft(?=[A-Z][a-z]|365)`, 'Microsoft '],
     // 10.2.x，在10.2.9之前
@@ -21,7 +30,11 @@ const REWRITES = (
     // 低于10.2.9的10.2.x
     [String.raw`[低早小]于 ?v?((${NUMBER})\.\d[\w-]{0,20}) ?的 ?\2\.[x0](?![\d.])`, '>= $2.0 < $1'],
     // 10.2.x（10.2.9以前）
-    [String.raw`(?<![\d.])(${NUMBER})\.x ?[（(](\1\.\d[\w.-]{0,20})${BEFORE}[）)]`, '$1.x < $2'],
+    [
+      String.raw`(?<![\d.])(${NUMBER})(?:\.x)? ?(?:版本)?[（(](\d+\.\d[\w.-]{0,20})${BEFORE}的?(?:版本)?[）)]`,
+      '>= $1 < $2',
+    ],
+    [String.raw`\b([vV])[. ](?=\d+\.\d)`, '$1'],
     // 10.2：受影响版本低于10.2.9
     [String.raw`(?<![\d.])(\d{1,4}\.\d{1,4})[：:] ?受影响的?版本[为是]?(?=[低早小]于|<)`, '$1.x '],
     // 10.2 for Linux及以下
@@ -51,6 +64,20 @@ function listServers(span: string, first: string, last: string): string {
   return within.length > 0 ? `Windows Server ${within.join('/')}` : span
 }
 
+const FEATURES = '1507 1511 1607 1703 1709 1803 1809 1903 1909 2004 20H2 21H1 21H2 22H2 23H2 24H2 25H2'.split(
+  ' ',
+)
+const FEATURE_SPAN = /(Win(?:dows)? ?1[01]) (?:Version )?(\d\d[\dH]\d) ?[-~至到] ?(\d\d[\dH]\d)/g
+
+function listFeatures(span: string, system: string, first: string, last: string): string {
+  const [start = -1, end = -1] = [first, last].map((each) => FEATURES.indexOf(each))
+  return start < 0 || end <= start
+    ? span
+    : FEATURES.slice(start, end + 1)
+        .map((each) => `${system} ${each}`)
+        .join('、')
+}
+
 /** 用友 runs a release into its product's name. Another maker's NC65 is a model. */
 function partYonyou(sentence: string): string {
   return sentence
@@ -63,6 +90,6 @@ export function rephrase(written: string, products: string[]): string {
   const whole = sentence.replace(SAFE_ASIDE, (_, aside: string) => aside.replace(/(?<=\d)， ?(?=\d)/g, '、'))
   return REWRITES.reduce(
     (text, [pattern, replacement]) => text.replace(pattern, replacement),
-    whole.replace(SERVER_SPAN, listServers),
+    whole.replace(SERVER_SPAN, listServers).replace(FEATURE_SPAN, listFeatures),
   )
 }

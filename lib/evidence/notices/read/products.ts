@@ -10,8 +10,8 @@ import type { Entry } from './entries'
 import { quote } from './found'
 import type { Gathered, Statement } from './gather'
 import { type FlawName, keyOf, withoutBanner, withoutIds } from './mentions'
+import { ACRONYMS, isProduct, listNames } from './names'
 import type { Found } from './reading'
-import { isProduct } from './versions'
 
 // The names that a notice gives a flaw's products: in a field, a blurb, the flaw's name or a range.
 
@@ -19,15 +19,20 @@ const BLURB =
   /^([^，。：:]{2,60}?) ?(?:[（(][^（()）]{1,60}[）)])? ?是(?:一[款个套种]|由|[^，。]{0,60}(?:公司|基金会|开发|推出|开源|旗下|出品))/
 
 /** "影响以下Acme版本：" */
-const LEAD_IN = /(?:以下|下列|受影响的) ?([A-Z][\w .+-]{1,40}?) ?版本/
-const NO_PRODUCT =
-  /\b(?:RCE|POC|EXP|SQL|XSS|XXE|SSRF|CSRF|JNDI|DoS|CVSS|API|CNN?VD|CISA|[A-Z]{3}-\d[\d-]+)\b/gi
+const LEAD_IN = /(?<=(?:以下|下列|的|影响) ?)([A-Z][\w .+-]{1,40}?) ?的?(?:以下|如下)?版本/
 
 export function toProducts(written: string, passage: string): Found[] {
   const names = splitNames(withoutProcessor(written).replace(/ ?\[\d{1,2}\]$/, ''))
     .map((name) => name.replace(/(?<=..) ?(?:所有|等?多[款个]?产品|等)$/, ''))
-    .filter(isProduct)
+    // Of a headline's words, the name in Latin letters is kept.
+    .flatMap((name) => (isProduct(name) ? name : /\p{sc=Han}/u.test(name) ? listNames(name).slice(0, 1) : []))
   return names.filter((each) => each.includes(' ') || !/版$/.test(each)).map((value) => ({ value, passage }))
+}
+
+/** The product in the words that lead in to a list. */
+export function findIntroduced(heading: string): string | null {
+  const name = LEAD_IN.exec(heading)?.[1]
+  return name && isTellingName(name) ? name : null
 }
 
 export function listProducts(statements: Statement[]): Found[] {
@@ -54,8 +59,8 @@ export function listDescribed(statements: Statement[], names: Gathered['name'][]
     keyOf(name?.passage.length && name.passage.length < 150 ? name.passage : (name?.text ?? '')),
   )
   return statements.flatMap((statement) => {
-    const introduced = statement.entry.field === 'versions' && LEAD_IN.exec(statement.entry.heading)?.[1]
-    if (introduced && isTellingName(introduced)) return toProducts(introduced, statement.entry.heading)
+    const introduced = statement.entry.field === 'versions' && findIntroduced(statement.entry.heading)
+    if (introduced) return toProducts(introduced, statement.entry.heading)
     const subject = BLURB.exec(statement.text.replace(/[“”"]/g, ''))?.[1] ?? ''
     const isNamed = isTellingName(subject) && keys.some((key) => key.includes(keyOf(subject)))
     return isNamed ? toProducts(subject, quote(statement).passage) : []
@@ -67,7 +72,7 @@ export function findSubject({ product, type }: FlawName, title: string, entries:
   const body = entries.flatMap(({ text }) => (text === title ? [] : text)).join('\n')
   const isName = /^[ -~]+$|(?:系统|软件|平台|网关|模块|插件|器)$/.test(product)
   if (isName || (product !== '' && keyOf(body).includes(keyOf(product)))) return product
-  const headline = withoutIds(withoutBanner(title)).replace(type, '').replace(NO_PRODUCT, '，')
+  const headline = withoutIds(withoutBanner(title)).replace(type, '').replace(ACRONYMS, '，')
   const [, maker = '', name = ''] =
     /(\p{sc=Han}{2})? ?(?<![\w./-])([A-Z][\w.-]{2,}(?: [A-Z]\w+)*)/u.exec(headline) ?? []
   // After a Chinese name that comes again, the Latin one is a model or a module.
@@ -130,4 +135,48 @@ export function withoutPart(product: Found, named: Found[], all: Found[]): Found
   const at = value.toLowerCase().indexOf(part.value.toLowerCase())
   const hasMaker = at > 0 && /^(?:(?:[A-Z][\w-]+ ){1,2}|\p{sc=Han}{2,3})$/u.test(value.slice(0, at))
   return hasMaker ? { ...product, value: value.slice(0, at + part.value.length) } : []
+}
+
+/** "Acme Gate中存在…", "…影响Acme Gate" */
+const isFlawed = (name: string, text: string): boolean =>
+  text
+    .split(name)
+    .some(
+      (part, place, parts) =>
+        (place > 0 &&
+          /^ ?(?:[（(][^（()）]{1,60}[）)])?[^，。；、]{0,14}?(?:中?存在|中[^，。]{0,14}(?:漏洞|缺陷))/.test(
+            part,
+          ) &&
+          !/^ ?(?:公司|团队|的?研究|官方|发[布现])/.test(part)) ||
+        (place < parts.length - 1 && /(?:影响了?|存在于|位于|插件) ?$/.test(part)),
+    )
+
+/** What an article with no field for products is about: what its opening says has the flaw, and what it names most. */
+export function findSubjects(entries: Entry[]): Found[] {
+  const prose = entries.filter(({ text, field }) => field !== 'references' && /\p{sc=Han}/u.test(text))
+  const opening = prose.filter(({ text }) => text.includes('。')).slice(0, 2)
+  const all = prose.flatMap(({ text }) => listNames(text)).map(keyOf)
+  const count = (name: string): number =>
+    all.filter((key) => key.startsWith(keyOf(name.replace(/ .*/, '')))).length
+  const names = opening.flatMap(({ text }) => listNames(text)).slice(0, 30)
+  const flawed = names.filter((name) => opening.some(({ text }) => isFlawed(name, text)))
+  const [most = ''] = names.toSorted((a, b) => count(b) - count(a) || b.length - a.length)
+  const kernel = /Linux.{0,12}(?:内核|kernel)/i.test(entries[0]?.text ?? '') ? ['Linux Kernel'] : []
+  return [...kernel, ...flawed.slice(0, 3), ...(most && count(most) > 2 ? [most] : [])].map((value) => ({
+    value,
+    passage: value,
+  }))
+}
+
+/** The names in the clause that a range with no name was read from. */
+export function listBeside({ value, passage }: Found, statements: Statement[]): Found[] {
+  const version = /\d+\.[\dx][\d.]*/.exec(value)?.[0]
+  if (!version || readLine(value).name !== '') return []
+  const clauses = statements.flatMap(({ text }) =>
+    passage.includes(text) && /[。，；：]$/.test(text) ? text.split(/[，；;]/) : [],
+  )
+  return listNames(clauses.find((clause) => clause.includes(version)) ?? '').map((name) => ({
+    value: name,
+    passage,
+  }))
 }

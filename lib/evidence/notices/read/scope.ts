@@ -1,13 +1,16 @@
 import { toSpans } from '@/lib/evidence/matching/text/branches'
-import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence/matching/text/named-releases'
+import { isWindowsRelease, readReleases } from '@/lib/evidence/matching/text/named-releases'
 import { areRelated, isSameProduct } from '@/lib/evidence/matching/text/product-names'
 import { readLine } from '@/lib/evidence/matching/text/read-line'
-import { listIds } from '@/lib/evidence/model/ids'
 import { NOTICE_LIMITS, tooLarge } from '../text/refusals'
-import { listingOf, sentencesOf } from './entries'
-import { distinct, quote } from './found'
+import { collectRanges, isOfAnother } from './collect'
+import { listingOf } from './entries'
+import { distinct } from './found'
 import type { Gathered, Statement } from './gather'
+import { completeRanges, isComparable } from './guess'
+import { listNames } from './names'
 import {
+  listBeside,
   listDescribed,
   listProducts,
   onePerProduct,
@@ -16,9 +19,12 @@ import {
   withoutPart,
 } from './products'
 import type { FlawReading, Found } from './reading'
-import { isProduct, productOfRange, type Ranges, readRanges } from './versions'
+import { productOfRange } from './versions'
 
-type Scope = Pick<FlawReading, 'products' | 'versions' | 'unaffected'>
+type Scope = Pick<FlawReading, 'products' | 'versions' | 'unaffected'> & {
+  /** No sentence calls these versions affected. */
+  isGuessed: boolean
+}
 
 interface Names {
   ids: string[]
@@ -26,13 +32,15 @@ interface Names {
   title: Gathered['name']
   /** It is the notice's only flaw, so the title is about it. */
   isAlone: boolean
+  /** What the whole article is about, where nothing else names a product. */
+  subject: Found[]
 }
 
 const OTHER_PRODUCTS = /^其[他它]/
 
 /** A flaw's products and versions. `shared` is what the notice says of no flaw in particular. */
 export function readScope(
-  { ids, name, title, isAlone }: Names,
+  { ids, name, title, isAlone, subject }: Names,
   own: Statement[],
   shared: Statement[],
 ): Scope {
@@ -44,7 +52,22 @@ export function readScope(
     toProducts(each?.product ?? '', each?.passage ?? ''),
   )
   const described = listDescribed([...own, ...shared], [name, title])
-  const known = [...labelled, ...described, ...fromName, ...fromTitle].map(({ value }) => value)
+  const given = [...labelled, ...described, ...fromName, ...fromTitle]
+  const isListed = [...own, ...shared].some(
+    ({ entry }) => entry.label === 'versions' || entry.label === 'product',
+  )
+  const isNamed = given.some(({ value }) => listNames(value).length > 0)
+  const recurring = subject.filter(
+    ({ value }) =>
+      !isListed &&
+      (isAlone || fromName.length === 0) &&
+      !given.some((each) => isSameProduct(each.value, value)) &&
+      (!isNamed ||
+        given.some(
+          (each) => each.value.split(' ')[0] === value.split(' ')[0] || areRelated(each.value, value),
+        )),
+  )
+  const known = [...given, ...recurring].map(({ value }) => value)
   const [ours, theirs] = [collectRanges(own, known, ids), collectRanges(shared, known, ids)]
   const limit = NOTICE_LIMITS.ranges
   if (distinct([labelled, ...Object.values(ours), ...Object.values(theirs)].flat()).length > limit)
@@ -73,7 +96,13 @@ export function readScope(
   const unaffected = namelessFirst(
     [...ours.safe, ...theirs.safe].filter(({ value }) => isOurs(readLine(value).name)),
   )
-  const versions = namelessFirst(withBranches([...listed, ...added], unaffected)).map((range) =>
+  // Beside a list, a sentence elsewhere only sums it up.
+  const sources = (hasList ? own : [...own, ...shared]).filter(
+    ({ text, entry }) =>
+      !isOfAnother(text, ids) && (listingOf(entry) || !listed.some(({ value }) => isComparable(value))),
+  )
+  const { kept, guessed } = completeRanges([...listed, ...added], sources, known, unaffected)
+  const versions = namelessFirst(withBranches([...kept, ...guessed], unaffected)).map((range) =>
     underKnownName(range, known),
   )
 
@@ -90,6 +119,9 @@ export function readScope(
     value: product.value.replace(/(?<=[a-z]{3})\d\d$/i, (number) => (majors.includes(number) ? '' : number)),
   })
   const named = [...labelled, ...fromRanges]
+  // A sentence may name the product after its versions, or several before them.
+  const mentioned = versions.flatMap((range) => listBeside(range, [...own, ...shared]))
+  const beside = isListed ? [] : mentioned
   // The flaws of one product are often named after its parts.
   const isOfTitle =
     isAlone ||
@@ -100,9 +132,12 @@ export function readScope(
     ...fromName,
     ...(isOfTitle ? fromTitle : []),
   ].flatMap((product, _, all) => withoutPart(product, named, all))
-  const main = onePerProduct([...named, ...inNames].flatMap((each) => [withoutMajor(each), each]))
+  const main = onePerProduct(
+    [...named, ...inNames, ...recurring, ...beside].flatMap((each) => [withoutMajor(each), each]),
+  )
   const products = onePerProduct([
     ...main,
+    ...mentioned,
     ...listProducts([...own, ...shared].filter((each) => !isMain(each))),
     // A sentence that repeats the list's numbers may give them to a further product.
     ...stated
@@ -121,96 +156,15 @@ export function readScope(
     owners && readLine(range.value).name === '' && !readLine(range.value).isOlder
       ? { ...range, value: `${owners} ${range.value}` }
       : range
-  return { products, versions: versions.map(withOwners), unaffected }
-}
-
-function collectRanges(
-  statements: Statement[],
-  products: string[],
-  ids: string[],
-): Record<keyof Ranges, Found[]> {
-  const all: Record<keyof Ranges, Found[]> = { listed: [], stated: [], safe: [], products: [] }
-  const rowProducts = new Map(
-    statements.flatMap(({ entry }) =>
-      entry.row !== null && entry.label === 'product' ? [[entry.line, entry.text]] : [],
-    ),
-  )
-  const rangedRows = new Set(
-    statements.flatMap(({ entry }) => (entry.label === 'versions' ? entry.line : [])),
-  )
-  let [above, heading] = ['', '']
-  for (const statement of statements) {
-    const { entry, text } = statement
-    const listing = listingOf(entry)
-    const cell = rowProducts.get(entry.line)
-    const isBranchCell = cell === entry.text && rangedRows.has(entry.line)
-    if (
-      entry.field === 'references' ||
-      entry.field === 'indicators' ||
-      entry.field === 'address' ||
-      isBranchCell
-    )
-      continue
-    // "Windows 11 | Version 22H2" and "Windows Server | 2019,2022" name releases only together.
-    const joined = entry.label === 'versions' && cell ? withoutProcessor(`${cell} ${text}`) : ''
-    const isRelease = isWindowsRelease(joined)
-    if (
-      isRelease ||
-      (entry.field === 'product' && /^(?:Microsoft )+\w|^Windows/.test(text) && readReleases(text).length > 0)
-    ) {
-      all.listed.push({ ...quote(statement), value: isRelease ? joined : withoutProcessor(text) })
-      continue
-    }
-    const ranges = readRanges(text, listing, products)
-    if (!listing && ranges.safe.length > 0 && followsAnother(statement, ids)) ranges.safe = []
-    if (!listing && ranges.stated.length > 0 && isOfAnother(text, ids)) ranges.stated = []
-    // A list may name its product once, in a line or a cell of its own.
-    if (entry.label !== null || !listing || (entry.heading !== heading && entry.heading.length < 8))
-      above = ''
-    heading = entry.heading
-    if (listing && !/[，。]/.test(text)) above = ranges.products.at(-1) ?? above
-    all.products.push(...ranges.products.map((value) => ({ ...quote(statement), value })))
-    for (const kind of ['listed', 'stated', 'safe'] as const) {
-      for (const range of ranges[kind]) {
-        const product = isWindowsRelease(range) ? range : productOfRange(range)
-        const value =
-          readLine(range).name !== '' || readLine(range).isOlder || !(cell ?? above)
-            ? range
-            : withProduct(range, cell ?? above)
-        if (listing && product) above = product
-        all[kind].push({ ...quote(statement), value })
-      }
-    }
+  const isShared =
+    versions.some(({ value }) => readLine(value).name === '') &&
+    [...recurring, ...beside].some(({ value }) => main.some((each) => !areRelated(each.value, value)))
+  return {
+    products,
+    versions: versions.map(withOwners),
+    unaffected,
+    isGuessed: guessed.length > 0 || isShared,
   }
-  return all
-}
-
-/** "Acme 1.4之前存在注入漏洞（CVE-…）" gives the versions of that flaw, which would clear hosts of this one. */
-function isOfAnother(sentence: string, ids: string[]): boolean {
-  const named = listIds(sentence)
-  return (
-    named.length > 0 &&
-    !named.some((id) => ids.includes(id)) &&
-    /^(?:例如|此前|早前|去年|早在)/.test(sentence)
-  )
-}
-
-/** The last flaws that its paragraph named are others, so a fix that it gives may be theirs. */
-function followsAnother({ text, entry }: Statement, ids: string[]): boolean {
-  const upToHere = entry.text.slice(0, entry.text.indexOf(text) + text.length)
-  const named = sentencesOf(upToHere)
-    .map(listIds)
-    .findLast(({ length }) => length > 0)
-  return named !== undefined && !named.some((id) => ids.includes(id))
-}
-
-/** "PAN-OS 11.2" beside "< 11.2.3" gives the range its product and its start. */
-function withProduct(range: string, cell: string): string {
-  if (cell.endsWith(` ${range}`)) return cell
-  const [, product = cell, branch] = /^(.*?) ?v?(\d+\.\d+|\d+\.x)(?:\.x)?$/i.exec(cell) ?? []
-  const isOwn = branch && new RegExp(`^[<≤]=? ?v?${branch.replace(/x$/i, '')}`).test(range)
-  const name = product.replace(/；[（(].*/, '').replaceAll('；', '、')
-  return isProduct(name) ? [name, isOwn && branch, range].filter(Boolean).join(' ') : range
 }
 
 /** A range with no name would be taken for that of the product above it. */

@@ -28,7 +28,9 @@ const NO_VERSION = new RegExp(
 )
 const DOTTED = String.raw`(?<![\d.])(?:(?<![a-z])[a-z](?=\d+\.\d))?\d+(?:\.(?:\d+|[x*]+(?![a-z])))+(?:[._-]?(?:alpha|beta|rc|m|p|h|r)[.-]?\d+(?:\.\d+(?![.\d]))?|[ ._-]?(?:sp|u|update|patch|cu|hf|hotfix|fp|build) ?\d+(?:[a-z](?![a-z]))?|[a-z](?![a-z\d])|_\d+|-\d+(?![\d.])|(?<=[<>≤≥=] ?\d{1,3}\.\d{1,3})-\d+\.\d+(?![\d.])|(?<=\d\.\d{1,2})-\d\d\.\d+(?![\d.]))*`
 const BARE = String.raw`(?<![\w./-]|update )(?:\d+u\d+|v\d+(?:r\d\w*)?|\d{1,2}(?:_\d{1,3}){2}|\d{1,2}(?: \. \d{1,3})+|(?<=(?:[<≤]=?|[低小早]于|版本[为是：:]?) ?)r?\d+|r?\d+(?= ?(?:版|系列|分支|及?[以之更][前下早])))(?![\w./年月日个分-])`
-const TOKEN = new RegExp(`${DOTTED}|${BARE}`, 'gi')
+/** 1_1.4.2 or 8-202206 has a generation before its release. */
+const JOINED = String.raw`(?<![\w.-])\d{1,2}(?:_\d+(?:\.\d+)+|-\d{6})(?![\w.-])`
+const TOKEN = new RegExp(`${JOINED}|${DOTTED}|${BARE}`, 'gi')
 const WHOLE_NUMBER = /(?<![\w.-])[1-9]\d{0,3}(?![\w-]|\.\w| ?[年月日个分万次款项种位多余%])/g
 
 const NEARBY = 100
@@ -67,22 +69,25 @@ export function findTokens(clause: string, names: string[]): Token[] {
 }
 
 const UPPER_SIGN =
-  /(?:[<≤]=?|[低小早]于(?:或?等于)?|\b(?:before|prior to|below|through|up to|than))(?: ?版本| versions?| LTS)? ?v?$/i
+  /(?:[<≤]=?|[低小早]于(?:或?等于)?|最高(?:版本)?(?:为|可?达|[到至]|并包括)?|[截直]至|\b(?:before|prior to|below|through|up to|than))(?: ?版本| versions?| LTS)? ?v?$/i
 const AFTER_A_START = /\d\.[\w.*-]* ?(?:版本)?(?:[（(]包?含[）)])? ?(?:[到至~～–—-]|\bto\b)[ a-z]*$/i
 const UP_TO =
-  /^(?:(?:以?及|[或和])其?(?:以下|[以之]前|更[早低旧]|早期|先前)|(?:and|or) (?:earlier|prior|below|older)|[以之][下前])/i
+  /^(?:(?:以?及|[或和])(?:其|所有)?(?:以下|[以之]前|更[早低旧]|早期|先前)|(?:and|or) (?:earlier|prior|below|older)|[以之][下前])/i
 const LOWER_SIGN = /(?:[>≥]=?|[大高]于(?:或?等于)?|[从自[]|\b(?:from|since)) ?v?$/i
 const ONWARDS =
   /^(?:[<≤至到~～–—+起]|- ?v?\d|[及或]?其?(?:以上|[以之]后|更[高新])|(?:and|or) (?:later|above|newer)|to\b|through|before|prior)/i
 
+/** In "2.4.1、3.1.6和4.0.2之前" the last word is for all three. */
+const FURTHER_VERSIONS = /^(?:-[a-z]{2,4})?(?: ?[、和及与] ?v?\d+\.\d[\w.-]*)+(?= ?(?:版本)?[之以]前)/i
+
 function findEnd(before: string, after: string): Token['end'] {
-  const rest = after.replace(/^(?:[a-z]{1,3}\b|\*)? ?(?:版本?)? ?/i, '')
+  const rest = after.replace(FURTHER_VERSIONS, '').replace(/^(?:-?[a-z]{1,3}\b|\*)? ?(?:版本?)? ?/i, '')
   if (/^[（(] ?不/.test(rest) || /^(之前|以前|前|以下)(?!.{0,4}[（(]包?含)/.test(rest)) return 'below'
   if (UP_TO.test(rest)) return 'through'
   if (/[[(][^,]{1,30}, ?$/.test(before) && /^[)\]]/.test(rest))
     return rest.startsWith(')') ? 'below' : 'through'
   const sign = UPPER_SIGN.exec(before)?.[0]
-  if (sign) return /[=≤等]|through|up to/i.test(sign) || /^[（(]包?含/.test(rest) ? 'through' : 'below'
+  if (sign) return /[=≤等高至]|through|up to/i.test(sign) || /^[（(]包?含/.test(rest) ? 'through' : 'below'
   if (AFTER_A_START.test(before)) return 'through'
   return LOWER_SIGN.test(before) || ONWARDS.test(rest) ? 'from' : null
 }

@@ -2,6 +2,7 @@ import { isWindowsRelease, readReleases, withoutProcessor } from '@/lib/evidence
 import { readLine, readNoticeLine } from '@/lib/evidence/matching/text/read-line'
 import { partGlued, splitLine } from '@/lib/evidence/matching/text/split-line'
 import { withoutIds } from './mentions'
+import { isProduct, releasesIn } from './names'
 import { rephrase } from './phrasing'
 
 /** What a heading or a column says of the versions under it. `fixed` lists only what to upgrade to. */
@@ -23,13 +24,13 @@ const EDITION = /^.{0,20}(系列|版|版本)$|^[A-Z]{1,2}\d{1,3}([、,/ ]+[A-Z]{
 const REQUEST = /^(请|please\b|reply\b|respond\b|report\b)/i
 /** "7.0之前称为…" says which versions have which name. */
 const RENAMING = /\d\.\d.*(?:被称为|[更改]名为)/
-const DOTTED = /\d\.[\dxX*]|\b[vV]\d|[<≤] ?\d|[全所]有?版本|all versions/
+const DOTTED = /\d\.[\dxX*]|\b[vV]\d|\br\d+p\d|[<≤] ?\d|[全所]有?版本|all versions/
 const UNAFFECTED =
-  /(?:均|都|则|并)?(?:[不未]会?受.{0,6}影响|不在.{0,4}范围|不存在|不涉及|无影响)|(?:\b(?:is|are) )?\b(?:not (?:affected|vulnerable|impacted)|unaffected)\b/i
+  /(?:均|都|则|并)?(?:[不未](?:会|容?易)?受.{0,6}影响|不在.{0,4}范围|不存在|不涉及|无影响)|(?:\b(?:is|are) )?\b(?:not (?:affected|vulnerable|impacted)|unaffected)\b/i
 const FIX_FOLLOWS =
   /(?<![未不法])(?:升级|更新|升)(?:[\w -]{0,30}(?:版本|软件|补丁包)?|安全补丁包?)[至到为]|(?:修复|安全|最新)的?版本?(?:[为是：:]|(?= ?v?\d))|发布了?(?=.{0,40}\d\.\d)|\b(?:(?:fixed|patched|resolved|addressed) in|(?:upgrade|update) to)\b/i
 const FIX_PRECEDES =
-  /(?<![未不没])(?:已经?|中已?|得到|予以)修[复补]|(?:修[复补]?|纠正|解决)了|(?:修复|补丁).{0,2}已在|\b(?:fixes|(?<!un)(?:fixed|patched|resolved|addressed))\b/i
+  /(?<![未不没])(?:已经?|中已?|得到|予以)修[复补]|(?:修[复补]?|纠正|解决)了|(?:得到|已经?)解决|中被修[复补]|(?:修复|补丁).{0,2}已在|\b(?:fixes|(?<!un)(?:fixed|patched|resolved|addressed))\b/i
 const AFFECTS =
   /受到?.{0,20}影响|影响了.{0,20}产品|\d ?[均都]?有问题|影响.{0,30}(版本|\d)|存在.{0,30}(漏洞|问题|缺陷|风险)|版本.{0,12}存在|易受.{0,40}攻击|漏洞存在于|漏洞版本|\d ?(?:版本)?中的.{0,20}(?:漏洞|问题)|发现了.{0,20}漏洞|漏洞涉及.{0,40}\d\.\d|在受?影响的?范围|(?:以下|之前)的?版本的用户|\d\.\d+ ?[-~至] ?v?\d[\d.]+ ?(?:版本)?[^，。\d]{2,16}漏洞$|\b(affects?|affected|vulnerable|impacts)\b/i
 const INTRODUCTION =
@@ -50,7 +51,7 @@ export const DETECTION =
 
 /** The first version or sign, and all that follows it in the words that ranges are written in. */
 const RANGE =
-  /(?:(?:[<>≤≥=[(（]|[低小早高大]于|等于|介于|[从自]|版本|\b(?:before|prior to|from|through|up to|versions?)\b) ?)*(?<![\w.])v?\d+(?:\.[\dx*]|u\d)(?:[!-~ ≤≥（）、，～–—至到及或和与其]|版本?|系列|分支|[之以更][前后上下早低高间]的?|的(?=所有版本[和及、])|以及|开始|从|早期|先前|所有|全部|不?包?含|补丁)*/i
+  /(?:(?:[<>≤≥=[(（]|[低小早高大]于|等于|介于|[从自]|版本|\b(?:before|prior to|from|through|up to|versions?)\b) ?)*(?<![\w.])v?\d+(?:\.[\dx*]|u\d)(?:[!-~ ≤≥（）、，～–—至到及或和与其]|版本?|系列|分支|[之以更][前后上下早低高间]的?|的(?=所有版本[和及、])|以及|开始|从|早期|先前|所有|全部|不?包?[含括]|补丁)*/i
 const BEFORE_A_RANGE = /[ ：:]{0,3}(?:的|在|等)?(?:版本号?(?:[为是有]|包括)?)?[ ：:]{0,3}$/
 const FUNCTION_WORDS =
   /^.*(?:[的在于即了将对从已，。：:、,“”（(]|另外|此外|其中|目前|包括|影响|使用|运行|涵盖|发现|以及|用户|官方|厂商|建议|所有|(?<=\p{sc=Han})[和及与])/u
@@ -60,7 +61,7 @@ export function readRanges(sentence: string, listing: Listing, products: string[
   const found: Ranges = { listed: [], stated: [], safe: [], products: [] }
   const text = withoutIds(
     rephrase(sentence, products).replace(
-      /https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+|(?:评分|score)[为高达：: of]{0,4}[\d.]+/gi,
+      /https?:\/\/[!-~]+|CVSS[ :v]{0,2}[\d.]+(?:[：:] ?[\d.]+)?|(?:评分|分数|得分|score)[为高达到：: of]{0,4}[\d.]+|\d+\.\d+ ?[万亿%]/gi,
       '',
     ),
   ).replace(/[（(][^（()）]{0,80}[）)]/g, (aside) =>
@@ -70,6 +71,11 @@ export function readRanges(sentence: string, listing: Listing, products: string[
   const inProse = (clause: string): string[] => cutRanges(clause, products)
   const safeIn = (clause: string): string[] => cutRanges(clause, products, true)
   // In "A；B；C均受影响" the last clause speaks for the others.
+  const isNarrative =
+    /[^\w\s][^，。]{8,}，.{8,}。$/.test(text) &&
+    !AFFECTS.test(text) &&
+    !HAS_END.test(text) &&
+    !/[<≤]/.test(text)
   let waiting: string[] = []
   let carried: Listing = null
   let previous: Listing = null
@@ -87,7 +93,8 @@ export function readRanges(sentence: string, listing: Listing, products: string[
       const fixes = safeIn(after ? clause.slice(after.index + after[0].length) : clause)
       if (!DETECTION.test(text) && !OF_OTHERS.test(clause) && (said || endsInRange(clause)))
         found.safe.push(...fixes.filter(isFix))
-    } else if (listing === 'affected') addListed(clause, !/[，。]./.test(text), found, inProse)
+    } else if (listing === 'affected' && (said || !isNarrative))
+      addListed(clause, !/[，。]./.test(text), found, inProse)
     else if ((said ?? carried) === 'affected') found.stated.push(...waiting, ...inProse(clause))
     else if (listing === 'unaffected' && endsInRange(clause)) found.safe.push(...safeIn(clause))
     // Whatever its heading, a product's name and a `<` give affected versions. So does a line that is only a range.
@@ -130,7 +137,7 @@ function readClause(clause: string): Listing {
 /** 漏洞影响 heads a list of consequences as often as one of products. */
 const HARM = /(?:泄[露漏]|篡改|拒绝|攻击|执行|提升|接管|破坏|丢失|中断|崩溃|植入|利用)(?:[（(].*)?$/
 const NEXT_RELEASE =
-  /(?<=\d|\)|[Ss]ystems|editions)[ 、,]*(?=Win(?:dows)? ?(?:Server|RT|\d)|Microsoft |(?<=[、,] ?)Server ?20)/
+  /(?<=\d|\)|[Ss]ystems|[Ee]ditions?|Core)[ 、,]*(?=Win(?:dows)? ?(?:Server|RT|\d)|Microsoft |(?<=[、,] ?)Server ?20)/
 
 /** Under a heading for affected versions a clause is a range, a product's name alone, or a sentence. */
 function addListed(
@@ -141,23 +148,27 @@ function addListed(
 ): void {
   const text = clause
     .replace(INTRODUCTION, '')
+    .replace(/ null$/, '')
     .replace(ENDING, '')
+    .replace(/[（(]未(?:安装|打)[^（()）\d]{0,12}补丁[^（()）\d]{0,6}[）)]/, '')
     .replace(/^(?:或者?|[^\w]{2,12}的(?=[A-Z][a-z]))/, '')
     .replace(/^(?:[•·●-] |[a-h]\) ?|\d{1,2}[、.] ?(?=\D)(?!\*|x\b))/i, '')
     .trim()
   if (
     text === '' ||
-    /^(暂?无|未知|[百千万十亿]+级|极少|[很较][广多少]|[广大中小高低]泛?)$|[：:] ?\d{5,}$/.test(text)
+    /^(0\d|暂?无|未知|[百千万十亿]+级|极少|[很较][广多少]|[广大中小高低]泛?)$|[：:] ?\d{5,}$/.test(text)
   )
     return
-  const releases = text.split(NEXT_RELEASE).map(withoutProcessor)
-  if (
-    releases.every(
-      (each) =>
-        isWindowsRelease(each) || (readReleases(each).length > 0 && readLine(each).ranges.length === 0),
-    )
-  ) {
+  const parts = text.split(NEXT_RELEASE).map(withoutProcessor)
+  const releases = parts.filter(
+    (each) => isWindowsRelease(each) || (readReleases(each).length > 0 && readLine(each).ranges.length === 0),
+  )
+  if (releases.length > 0) {
     found.listed.push(...releases)
+    for (const part of parts.filter((each) => !releases.includes(each))) {
+      if (releasesIn(part).length > 0) found.listed.push(...releasesIn(part))
+      else addListed(part, isAlone, found, inProse)
+    }
     return
   }
   const pieces = splitLine(
@@ -169,7 +180,7 @@ function addListed(
     AFFECTS.test(clause) ||
     text.length > 200
   if (readLine(text).isOlder) found.listed.push(text)
-  else if (pieces.every(isUnderstood))
+  else if (pieces.every((piece) => isUnderstood(piece)))
     for (const [index, piece] of pieces.entries())
       found[followsOn(pieces[index - 1], piece) ? 'safe' : 'listed'].push(piece)
   else if (isSentence) found.listed.push(...inProse(clause))
@@ -177,13 +188,6 @@ function addListed(
     found.listed.push(...pieces)
   else if (isAlone && text.length <= 100 && !HARM.test(text))
     found.products.push(...[readLine(text).name].filter(isProduct))
-}
-
-/** Microsoft's products, which a sentence names by release and with no version. */
-function releasesIn(clause: string): string[] {
-  if (/\d\.\d|\d{4} ?年?(?:版本)? ?[到至]/.test(clause.replace(/从[^、，]*/, ''))) return []
-  const named = clause.match(/(?:Microsoft|Windows)[\w /]{1,100}/g) ?? []
-  return named.map(withoutProcessor).filter((each) => readReleases(each).length > 0)
 }
 
 /** In a row that lost its cells, "<= 0.1.45" is followed by its fix, ">= 0.1.46". */
@@ -202,6 +206,7 @@ function cutRanges(clause: string, products: string[], isSafe = false): string[]
     const lead = piece.slice(0, range.index).replace(BEFORE_A_RANGE, '')
     const written = range[0]
       .replace(ENDING, '')
+      .replace(/(?<=^[^（([]*)[）)].*/, '')
       .replace(/(?:以及|[ ,.:;、，（(的及或和与其至到从]|\b(?:and|or)\b)+$/, '')
     const before = nameBefore(lead, products)
     // In "受影响的支持版本包括" the words before the range are no name.
@@ -211,7 +216,10 @@ function cutRanges(clause: string, products: string[], isSafe = false): string[]
     const whole = words.map((_, dropped) =>
       `${name} ${words.slice(0, words.length - dropped).join(' ')}`.trim(),
     )
-    const place = whole.findIndex(isUnderstood)
+    // Chinese words give the range its sense, so what can be read of them is better than dropping them.
+    const isPartly = (each: string, at: number): boolean =>
+      !isSafe && at === 0 && /\p{sc=Han}/u.test(words.at(-1) ?? '') && isUnderstood(each, 'some')
+    const place = whole.findIndex((each, at) => isUnderstood(each) || isPartly(each, at))
     // Of "6.7 (6.7U3u)", the part that is understood is not the fix. Nor is the day that a patch came out.
     const isCutShort =
       /\d/.test(words.slice(words.length - place).join('')) ||
@@ -245,7 +253,7 @@ function namesIn(clause: string, products: string[]): string[] {
 
 function nameBefore(lead: string, products: string[]): string {
   const known = products.filter((product) => lead.toLowerCase().endsWith(product.toLowerCase()))
-  const latin = /(?:\b[A-Za-z\d][\w.+/:-]* ?){1,5}$/.exec(lead.slice(-80))?.[0] ?? ''
+  const latin = /(?:\b[A-Za-z\d][\w.+/:-]*(?: & | )?){1,5}$/.exec(lead.slice(-80))?.[0] ?? ''
   const names = [
     ...known,
     latin.replace(
@@ -254,14 +262,17 @@ function nameBefore(lead: string, products: string[]): string {
     ),
   ]
   const [longest = ''] = names.sort((a, b) => b.length - a.length)
-  return (longest || lead.replace(FUNCTION_WORDS, '').replace(/^[ -~]*$/, '')).trim()
+  // "QX100、QX200和QX300 2.4及以下" gives all three that range.
+  const others =
+    /(?:\b[A-Z][\w -]{1,30}[、和] ?){1,20}$/.exec(lead.trimEnd().slice(0, -longest.length))?.[0] ?? ''
+  return ((longest && others + longest) || lead.replace(FUNCTION_WORDS, '').replace(/^[ -~]*$/, '')).trim()
 }
 
-function isUnderstood(range: string): boolean {
+function isUnderstood(range: string, share: 'every' | 'some' = 'every'): boolean {
   const { name, ranges } = readNoticeLine(range)
   return (
     ranges.length > 0 &&
-    ranges.every(({ kind }) => kind !== 'unreadable') &&
+    ranges[share](({ kind }) => kind !== 'unreadable') &&
     (name === '' || isProduct(name.replace(/的$/, '')))
   )
 }
@@ -270,17 +281,6 @@ function isUnderstood(range: string): boolean {
 function isFix(range: string): boolean {
   return readLine(range).ranges.every(
     (each) => each.kind === 'exact' || (each.kind === 'between' && !each.to),
-  )
-}
-
-export function isProduct(name: string): boolean {
-  return (
-    name.length >= 2 &&
-    name.length <= 80 &&
-    /\p{L}/u.test(name) &&
-    !/^(以及|所有|全部|以下|该|此|其|(all|versions?)\b)|[，。的了是]|\. |[【】|｜<≤="\\{}%$→?？！!]|\p{Extended_Pictographic}|^(?:或者?|例如|仅有|.*对该|未打|情[境景].|覆盖|远程|本地|[已未]公开|[高中低]危|严重|POC|EXP|CVSS|Host)$|[：“”]|^从 |^[^(]*\)|\([^)]*$|^https?$|:\/\/|已发布|方案|链接|公告|场景|因此|容易|不详|属于|IMPACT SCOPE|^(Affects|官方|厂商|用户|分支|暂无|改变|不变|使用|工具|靶机|攻击机器?|增量|最新|开源|[两三四五六七八九十]个|then|else|fi|exit|P\.S\.)$|地址$|CVE-\d|截图|如下|查看|下文|[万千]级|仓库类型|优先级|这些|同样|建议|^\(.\)|机密性|完整性|可用性|范围|\b(is|are|was|were)\b|漏洞|升级|更新|修复|影响|维护|支持|[低早小]于/iu.test(
-      name,
-    )
   )
 }
 
