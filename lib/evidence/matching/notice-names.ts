@@ -11,7 +11,7 @@ import { listedRelease } from './reasons'
 import { remembered } from './remembered'
 import { toSpans } from './text/branches'
 import { isSameProduct } from './text/product-names'
-import { readLine } from './text/read-line'
+import { quotingFinder } from './text/quoted'
 import { continues } from './versions/generic'
 import { versionOf } from './versions/place'
 
@@ -23,9 +23,6 @@ const DESCRIPTIONS = new Set(
   oa erp crm cms wordpress data center`.split(/\s+/),
 )
 
-/** With these a line's last version may be a fix. */
-const RANGE = /[<>≤≥]|[低小早高大]于|[不未除]|修复|升级|\b(?:before|prior|below|not|fixed|than)\b|.{200}/i
-
 /**
  * Calls a component affected where its name is one of a notice's with only such words added or left out. A name
  * that is not the same never clears.
@@ -33,10 +30,7 @@ const RANGE = /[<>≤≥]|[低小早高大]于|[不未除]|修复|升级|\b(?:be
 export function byNoticeNames(claims: Claim[], facts: TypedFacts): (component: Component) => Match | null {
   const ranged = claims.filter(({ source, affected }) => source === 'typed' && toSpans(affected).length > 0)
   const said = new Set(wordsOf([facts.name, facts.product, facts.versions].join(' ')).map(singular))
-  const lines = [facts.product, facts.versions]
-    .join('\n')
-    .split(/[\n\r;；]/)
-    .filter((line) => !RANGE.test(line) && !isRead(line))
+  const findQuoting = quotingFinder(facts)
   const listDeciders = remembered((written) =>
     ranged.some(({ name }) => isSameProduct(name, written))
       ? []
@@ -57,7 +51,7 @@ export function byNoticeNames(claims: Claim[], facts: TypedFacts): (component: C
     // A package's name is exact.
     if (!facts.unread || !component.product || component.purl || component.doubt || component.banner)
       return null
-    const line = findLine(lines, component.product, component.version ?? '', said)
+    const line = findQuoting(component.product, component.version ?? '')
     if (line) return { status: 'affected', reason: listedRelease(line) }
     const start = ranged.find(
       (claim) =>
@@ -85,24 +79,6 @@ function isUnpatched(written: string, { affected }: Claim): boolean {
     if (!version || !fix || version.isBranch || !continues(fix, version)) return false
     const { length } = version.numbers
     return fix.numbers.length === length || (length > 2 && Number(version.numbers.at(-1)) < 100)
-  })
-}
-
-function isRead(line: string): boolean {
-  const { ranges } = readLine(line)
-  return ranges.length > 0 && ranges.every(({ kind }) => kind !== 'unreadable')
-}
-
-/** The line that is a component's name and then its very version, though that cannot be compared: 星桥ERP R10. */
-function findLine(lines: string[], product: string, version: string, said: Set<string>): string | undefined {
-  const squeeze = (text: string): string => text.normalize('NFKC').toLowerCase().replaceAll(' ', '')
-  const ending = squeeze(version).replace(/^v(?=\d)/, '')
-  return lines.find((line) => {
-    const text = line.normalize('NFKC').replace(/ ?(?:产品|版本?)$/, '')
-    const at = [...text].findIndex((_, place) => squeeze(text.slice(place)) === ending)
-    const name = text.slice(0, at).replace(/^.*公司 ?| ?v$/gi, '')
-    if (!/\d/.test(ending) || at < 2 || (/[\d.]$/.test(name) && /^\d/.test(text.slice(at)))) return false
-    return isSameProduct(name, product) || isKin(nameOf(product, null), nameOf(name, null), said)
   })
 }
 

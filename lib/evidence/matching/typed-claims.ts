@@ -8,6 +8,7 @@ import {
   findBackports,
   findContradicted,
   findUnlisted,
+  type Span,
   shareBranch,
   subtract,
   toSpans,
@@ -55,7 +56,11 @@ export function claimsOfTyped(
           .filter(([other]) => isTitled(name) || isSimilarProduct(name, other))
           .flatMap(([, each]) => each.filter(({ ranges }) => ranges.length > 0))
     const claims = claimsOfLines({ source: 'typed', record: '', vendor: null, name }, [...own, ...borrowed])
-    if (borrowed.length > 0) return claims.map(clearingNobody)
+    const fixes = widenFixes(
+      (safeLines.get(name) ?? []).flatMap((line) => (line.name ? line.ranges : [])),
+      [],
+    )
+    if (borrowed.length > 0) return claims.map((claim) => clearingNobody(claim, fixes))
     // Where a notice gives no range under this name, the names that it does use may be the product's parts or models.
     const isUnnamed = own.every((line) => line.name === '')
     const perhapsOurs = others
@@ -90,8 +95,11 @@ function squeeze(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, '')
 }
 
-function clearingNobody(claim: Claim): Claim {
-  return { ...claim, others: 'unknown', undecided: [ANY] }
+function clearingNobody(claim: Claim, fixes: Span[]): Claim {
+  const affected = claim.affected.flatMap((range): VersionRange | VersionRange[] =>
+    range.kind === 'between' ? subtract(range, fixes) : range,
+  )
+  return { ...claim, affected, others: 'unknown', undecided: [ANY] }
 }
 
 const EDITION_WORDS =

@@ -9,10 +9,10 @@ export interface Marked {
   inclusive: boolean | undefined
 }
 
-const UPDATE = String.raw`(?: ?(?:sp|su|u|update|patch|build|hotfix|hf|cu|fp|mr|p|r|rc|beta|alpha) ?\d[a-z\d]*(?:\.\d+)*)*`
+const UPDATE = String.raw`(?: ?(?:sp|su|u|update|patch|build|hotfix|hf|cu|fp|mr|pl|sr|eap|p|r|rc|beta|alpha) ?\d[a-z\d]*(?:\.\d+)*)*`
 const NOTE = String.raw`(?: ?(?:版本?)? ?\((不?包?[含括]|inclusive|exclusive|including|excluding|included|excluded)\))?`
 const VERSION = new RegExp(
-  String.raw`(?<![a-z\d._]|[a-z]-)(?:v\.? ?|r(?=\d)|[a-z](?=\d+\.\d))?\d[a-z\d]*(?:[._](?:[a-z\d]+|\*)|-(?!v\d)[a-z\d]+|\((?:[a-z]{4}\.)?\d{1,3}[a-z]?\)[a-z]{0,3}\d{0,3}(?![a-z]{2}))*${UPDATE}${NOTE}`,
+  String.raw`(?<![a-z\d._]|[a-z]-)(?:v\.? ?|r(?=\d)|[a-z](?=\d+\.\d|\d{4}\w* ?(?:版本)?(?:[之以]前|及以下|及之前))|(?<=[<≤]=? ?)[a-z](?=\d{4}\w*$))?\d[a-z\d]*(?:[._](?:[a-z\d]+|\*)|-(?!v\d)[a-z\d]+|\((?:[a-z]{4}\.)?\d{1,3}[a-z]?\)[a-z]{0,3}\d{0,3}(?![a-z]{2}))*${UPDATE}${NOTE}`,
   'gi',
 )
 const JOINED = /(?<![\w.-]|[<>≤≥]=? ?)v?(\d+)(?:\.[\dx]+)+(?:[-.]?[a-z]+\d*)?(-)v?(\d+)\.\d/gi

@@ -3,7 +3,7 @@
 const LONGEST = 2000
 /** Words that belong to the version before them. */
 const SUFFIX =
-  '(?:sp|rc|cu|hf|u|p|r|m|h|mr|fp|ga|beta|alpha|update|patch|build|hotfix|lts|esr|final|release|snapshot|preview|fips|ndcpp|service|and|or|to|through|before|prior|earlier|later|versions?|all|from|up|only|is|are|ver|v|x)(?![a-z])'
+  '(?:sp|rc|cu|hf|u|p|r|m|h|mr|fp|pl|sr|eap|ga|beta|alpha|update|patch|build|hotfix|lts|esr|final|release|snapshot|preview|fips|ndcpp|service|and|or|to|through|before|prior|earlier|later|versions?|all|from|up|only|is|are|ver|v|x)(?![a-z])'
 /** Where a range may end: its last version, and the words that close it. */
 const END = String.raw`(?<=\d(?:\.[x*]|[a-z]{1,2}|\*|[)\]]|\([^()]{1,12}\))?(?: ?(?:版本?|系列|[及或]?(?:以|之|更)[前后上下早低高]的?|所有|全部)){0,4})`
 const LATIN_NAME = String.raw`(?!${SUFFIX})[a-z][\w.:/+-]*`

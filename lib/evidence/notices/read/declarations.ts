@@ -27,12 +27,14 @@ export function declaration(entry: Entry, following: Entry[], isInSection: boole
     ? !/[，；]|(修复|发布|披露|收录)了|[两三四五六七八九十\d]个\S{0,2}漏洞$|^(关于|[请各对将是]|及时|尽快|立即|加强|全面|排查|修复|发现)/.test(
         words,
       )
-    : /^[^.,，]+$/.test(words) &&
-      nameOf(words).type !== '' &&
-      (/^[ -~—–]+$/.test(words) ||
-        (numbered &&
-          /^[^，；]{2,40}存在.{2,12}$/.test(words) &&
-          following.some(({ label }) => label !== null)))
+    : /^[^.,，]+$/.test(words) && nameOf(words).type !== '' && /^[ -~—–]+$/.test(words)
+  // Whatever its words, a numbered heading over a flaw's first field is that flaw's.
+  const isIntroduced =
+    numbered &&
+    /[A-Za-z]{2}|存在/.test(words) &&
+    !/[，。]/.test(text) &&
+    /^漏洞(?:介绍|描述|简介)/.test(following[0]?.heading ?? '') &&
+    following[0]?.label === 'other'
   const standsOut =
     label === null &&
     words.length <= 80 &&
@@ -48,7 +50,10 @@ export function declaration(entry: Entry, following: Entry[], isInSection: boole
   )
     return []
   const specific = name.type !== '' || withIds.length > 0 || mentionsIn(words).length > 0
-  if (label !== 'name' && !(standsOut && ((isName && specific) || (words === '' && withIds.length > 0))))
+  if (
+    label !== 'name' &&
+    !(standsOut && ((isName && specific) || isIntroduced || (words === '' && withIds.length > 0)))
+  )
     return []
   if (withIds.some(({ background }) => background) || (label !== 'name' && mentionsIn(words).length > 1))
     return []

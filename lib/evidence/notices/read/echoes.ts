@@ -120,6 +120,11 @@ function repeats(flaw: Gathered, other: Gathered, firm: Gathered[], title: Title
   const isOnlyPair = firm.length === 2 && isOfOne
   if (!id)
     return (
+      // A heading that names no weakness stands for the flaws that its section lists.
+      (flaw.name?.type === '' &&
+        /(?:高危|严重)漏洞$/.test(flaw.name.text) &&
+        !hasVersions(flaw) &&
+        sameProduct(flaw.name.product, other.statements.map(({ text }) => text).join())) ||
       (isOnlyPair && (!other.name?.product || other.standing !== 'section')) ||
       (isAlike(flaw.name, other.name) && (other.standing !== 'section' || !hasVersions(flaw)))
     )

@@ -39,6 +39,13 @@ describe('a list is read through what databases and editors add to it', () => {
     ['Win10 20H2~22H2、Server 2019/2022', 'Windows 10', '+21H2'],
     ['Win10 20H2~22H2、Server 2019/2022', 'Windows Server', '+2022 ?2016'],
     ['Microsoft Visio 2019 null', 'Microsoft Visio', '+2019'],
+    ['Zorp Droid 10Zorp Droid 12LZorp Droid 11', 'Zorp Droid', '+10 +12L +11 ?1'],
+    ['Z-Link QSL-300 1.01Z-Link QSL-300 1.03', 'Z-Link QSL-300', '+1.01 +1.03'],
+    ['Inkwell <= 1.10.0 PL7', 'Inkwell', '+1.10.0pl7'],
+    ['路径遍历漏洞：version < 3.4.0', 'Acme Gate', '+3.3.0'],
+    ['E0630P11之前版本', 'Acme Gate', '+E0630P10'],
+    ['Inkwell < 2098 MayUpdate', 'Inkwell', '?2098MayUpdate'],
+    ['Inkwell <= 2098 MayUpdate', 'Inkwell', '+2098MayUpdate'],
     ['星桥ERP-U7R12产品', '星桥ERP-U7', '+R12 ?R13'],
   ])('%j', (list, product, hosts) => expectHosts(listing(list), hosts, product))
 

@@ -70,6 +70,7 @@ function squeeze(version: string): string {
 function guessIn(statement: Statement, products: string[]): Guess[] {
   const { entry } = statement
   const listing = listingOf(entry)
+  if (!listing && !/版|影响|存在|漏洞|version/i.test(statement.text)) return []
   const names = products.map((product) => product.toLowerCase())
   const { text, marks } = markSentence(statement.text, { listing, heading: entry.heading, names })
   let [owner, start] = ['', '']

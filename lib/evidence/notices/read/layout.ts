@@ -6,7 +6,7 @@ import { sentencesOf } from './entries'
 const LONGEST_LINE = 2000
 
 const VERSIONS = '(?:漏洞)?[不未]?受?影响的?(?:产品[及和与])?(?:版本|范围)'
-const FIELDS = `${VERSIONS.replace('(?:漏洞)?', '')}|[不未]?受?影响的?(?:产品|组件|主体)|(?:漏洞|产品|组件)名称|(?:CVE|CNN?VD|漏洞|其他)编号|漏洞(?:类型|描述|等级|危害)|利用条件|交互要求|危害(?:评级|等级)|(?:升级后的)?(?:修复|安全)版本|(?:官方|临时|正式)?(?:修复|解决|处置|防护|缓解|安全|临时)(?:方[案法式]|建议|措施)|(?:参考|下载)(?:链接|资料|地址)`
+const FIELDS = `${VERSIONS.replace('(?:漏洞)?', '')}|[不未]?受?影响的?(?:产品|组件|主体)|(?:漏洞|产品|组件)名称|(?:CVE ?|CNN?VD ?|漏洞|其他)编号|漏洞(?:类型|描述|等级|危害)|利用条件|交互要求|危害(?:评级|等级)|(?:升级后的)?(?:修复|安全)版本|(?:官方|临时|正式)?(?:修复|解决|处置|防护|缓解|安全|临时)(?:方[案法式]|建议|措施)|(?:参考|下载)(?:链接|资料|地址)`
 /** After these, the words of a label are part of a sentence. */
 const NOT_AFTER =
   '(?<![不未受的下到至为及或和其他该此新方时式有\\t【[]|^|^[\\d\\s、.()（）一二三四五六七八九十x•-]{1,8}|漏洞|产品|官方)'
@@ -15,7 +15,7 @@ const VERSION_END = String.raw`[\dA-Z]\.\w{1,12}(?<!^\d\.\d{1,2}(?:\.\d)?)`
 /** Any label, where it touches the version before it: "3.7.2攻击场景：". */
 const AFTER_A_VERSION = String.raw`(?<=${VERSION_END}[)）\]]?(?:版本)? ?)(?=(?![版及以之或的])\p{sc=Han}{2,4}(?:方式|场景|复现|等级|评分|时间|状态|信息|详情|向量)[：:]|CVSS[\d. ]{0,4}(?:评分)?[：:])`
 const LABEL = new RegExp(
-  `${NOT_AFTER}(?=(?:${FIELDS}) ?[：:])|(?<=\\w|。)(?<!CVE-[\\d-]{9,12})(?=漏洞(?:影响范围|影响版本|修复版本) ?[：:])|${AFTER_A_VERSION}`,
+  `${NOT_AFTER}(?=(?:${FIELDS}) ?[：:])|(?<=\\w|。)(?<!CVE-[\\d-]{9,12})(?=漏洞(?:影响范围|影响版本|修复版本) ?[：:])|(?<=.漏洞)(?=CVE ?编号[：:])|${AFTER_A_VERSION}`,
   'u',
 )
 
@@ -91,12 +91,21 @@ function partRunOn(line: string): string[] {
             .flatMap((each) => each.split(LABEL)),
     )
     .flatMap((part) => part.split(NUMBERED_FLAW))
+    .flatMap(partItems)
     .flatMap((part) => part.split(BEFORE_VALUE))
     .map((part) =>
       part.replace(/^(受影响的版本(?= ?[[(])|最小修复版本(?![：:]))/, '$1：').replace(/^最小/, ''),
     )
     .map((part) => part.trim())
     .filter(Boolean)
+}
+
+/** Items that were run together each start with the word that the first does: "Acme Gate 10Acme Gate 11". */
+function partItems(line: string): string[] {
+  const word = /^[A-Z][A-Za-z-]{2,30}(?=[ :])/.exec(line)?.[0]
+  return word && !line.includes('。')
+    ? line.split(new RegExp(`(?<=\\d[A-Za-z]?|null)(?=${word}[ :])`))
+    : [line]
 }
 
 function isFlatTable(text: string): boolean {

@@ -168,14 +168,16 @@ export function findSubjects(entries: Entry[]): Found[] {
   }))
 }
 
-/** The names in the clause that a range with no name was read from. */
+/** The names in the clause that a range was read from, where it did not take its name from there. */
 export function listBeside({ value, passage }: Found, statements: Statement[]): Found[] {
   const version = /\d+\.[\dx][\d.]*/.exec(value)?.[0]
-  if (!version || readLine(value).name !== '') return []
+  if (!version) return []
   const clauses = statements.flatMap(({ text }) =>
     passage.includes(text) && /[。，；：]$/.test(text) ? text.split(/[，；;]/) : [],
   )
-  return listNames(clauses.find((clause) => clause.includes(version)) ?? '').map((name) => ({
+  const clause = clauses.find((each) => each.includes(version)) ?? ''
+  const { name: own } = readLine(value)
+  return (own && clause.includes(own) ? [] : listNames(clause)).map((name) => ({
     value: name,
     passage,
   }))

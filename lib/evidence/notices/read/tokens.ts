@@ -26,8 +26,8 @@ const NO_VERSION = new RegExp(
   ].join('|'),
   'gi',
 )
-const DOTTED = String.raw`(?<![\d.])(?:(?<![a-z])[a-z](?=\d+\.\d))?\d+(?:\.(?:\d+|[x*]+(?![a-z])))+(?:[._-]?(?:alpha|beta|rc|m|p|h|r)[.-]?\d+(?:\.\d+(?![.\d]))?|[ ._-]?(?:sp|u|update|patch|cu|hf|hotfix|fp|build) ?\d+(?:[a-z](?![a-z]))?|[a-z](?![a-z\d])|_\d+|-\d+(?![\d.])|(?<=[<>≤≥=] ?\d{1,3}\.\d{1,3})-\d+\.\d+(?![\d.])|(?<=\d\.\d{1,2})-\d\d\.\d+(?![\d.]))*`
-const BARE = String.raw`(?<![\w./-]|update )(?:\d+u\d+|v\d+(?:r\d\w*)?|\d{1,2}(?:_\d{1,3}){2}|\d{1,2}(?: \. \d{1,3})+|(?<=(?:[<≤]=?|[低小早]于|版本[为是：:]?) ?)r?\d+|r?\d+(?= ?(?:版|系列|分支|及?[以之更][前下早])))(?![\w./年月日个分-])`
+const DOTTED = String.raw`(?<![\d.])(?:(?<![a-z])[a-z](?=\d+\.\d))?\d+(?:\.(?:\d+|[x*]+(?![a-z])))+(?:[._-]?(?:alpha|beta|rc|m|p|h|r)[.-]?\d+(?:\.\d+(?![.\d]))?|[ ._-]?(?:sp|u|update|patch|cu|hf|hotfix|fp|pl|build) ?\d+(?:[a-z](?![a-z]))?|[a-z](?![a-z\d])|_\d+|-\d+(?![\d.])|(?<=[<>≤≥=] ?\d{1,3}\.\d{1,3})-\d+\.\d+(?![\d.])|(?<=\d\.\d{1,2})-\d\d\.\d+(?![\d.]))*`
+const BARE = String.raw`(?<![\w./-]|update )(?:\d+u\d+|v\d+(?:r\d\w*)?|[a-z]\d{4}\w*(?= ?(?:版本)?及?[之以][前后下])|\d{1,2}(?:_\d{1,3}){2}|\d{1,2}(?: \. \d{1,3})+|(?<=(?:[<≤]=?|[低小早]于|版本[为是：:]?) ?)r?\d+|r?\d+(?= ?(?:版|系列|分支|及?[以之更][前下早])))(?![\w./年月日个分-])`
 /** 1_1.4.2 or 8-202206 has a generation before its release. */
 const JOINED = String.raw`(?<![\w.-])\d{1,2}(?:_\d+(?:\.\d+)+|-\d{6})(?![\w.-])`
 const TOKEN = new RegExp(`${JOINED}|${DOTTED}|${BARE}`, 'gi')
