@@ -46,7 +46,7 @@ export function claimsOfTyped(
     unread !== undefined && squeeze(title ?? '').includes(squeeze(name))
 
   return [...lines].flatMap(([name, written]) => {
-    const own = written.map((line) => (line.isOlder ? belowLowest(line, written) : line))
+    const own = withOlder(written)
     const others = [...lines].filter(([other]) => !isSameProduct(name, other))
     const hasRanges = own.some(({ ranges }) => ranges.length > 0)
     // With no range of its own, a product goes by those under a name like its own, which clear nobody.
@@ -54,7 +54,7 @@ export function claimsOfTyped(
       ? []
       : others
           .filter(([other]) => isTitled(name) || isSimilarProduct(name, other))
-          .flatMap(([, each]) => each.filter(({ ranges }) => ranges.length > 0))
+          .flatMap(([, each]) => withOlder(each).filter(({ ranges }) => ranges.length > 0))
     const claims = claimsOfLines({ source: 'typed', record: '', vendor: null, name }, [...own, ...borrowed])
     const fixes = widenFixes(
       (safeLines.get(name) ?? []).flatMap((line) => (line.name ? line.ranges : [])),
@@ -198,6 +198,10 @@ function asMajor(range: VersionRange): VersionRange {
 function nameEdition({ name, edition = '' }: Line): string {
   const words = `${name} ${edition}`.toLowerCase().match(EDITION_WORDS) ?? []
   return words.join(' ')
+}
+
+function withOlder(lines: Line[]): Line[] {
+  return lines.map((line) => (line.isOlder ? belowLowest(line, lines) : line))
 }
 
 function belowLowest(line: Line, lines: Line[]): Line {

@@ -1,5 +1,7 @@
 import type { TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { nameOf, stem } from '../identity/name'
+import { remembered } from '../remembered'
+import { readReleases } from './named-releases'
 import { readLine } from './read-line'
 
 // A version that cannot be compared, such as R10 or "2024 May Update", is still affected if a notice lists just that.
@@ -20,15 +22,19 @@ export function quotingFinder({
   const lines = [product, versions]
     .flatMap((text) => text?.split(/[\n\r;；]/) ?? [])
     .filter((line) => line.length <= LONGEST && /\d/.test(line) && !DOUBT.test(line) && !isRead(line))
-  return (name, version) =>
+  const find = (name: string, version: string): string | undefined =>
     unaffected?.includes(version)
       ? undefined
       : lines.find((line) => quotes(line.normalize('NFKC'), name, version.normalize('NFKC')))
+  const forName = remembered((name) => remembered((version) => find(name, version)))
+  return (name, version) => forName(name)(version)
 }
 
 function isRead(line: string): boolean {
   const { ranges } = readLine(line)
-  return ranges.length > 0 && ranges.every(({ kind }) => kind !== 'unreadable')
+  return (
+    readReleases(line).length > 0 || (ranges.length > 0 && ranges.every(({ kind }) => kind !== 'unreadable'))
+  )
 }
 
 function quotes(line: string, name: string, version: string): boolean {
@@ -44,7 +50,12 @@ function quotes(line: string, name: string, version: string): boolean {
     const [before, after] = [line.slice(0, index), line.slice(index + found.length)]
     const isPart = /^\d/.test(found) && /[\d.]$|\d[-_]$/.test(before)
     const isIncluded = !EXCLUSIVE.test(line) || /(?:<=|≤) ?v?$/i.test(before) || /^ ?(?:<=|≤)/.test(after)
-    return !isPart && !GOES_ON.test(after) && isIncluded && hasName(line, name)
+    return (
+      !isPart &&
+      !GOES_ON.test(after.replace(/^ \w+/, (word) => word.toLowerCase())) &&
+      isIncluded &&
+      hasName(line, name)
+    )
   })
 }
 

@@ -110,7 +110,7 @@ function parseLine(written: string): Line {
     .replace(/(?<![\w.])v?\d[\d.]*-x ?(?=<)/gi, (branch) => `>=${branch.replace(/-x.*/i, '-0')} `)
     .replace(/(?<=\d\.x) ?:/gi, ' ')
     .replace(/^fixed in [^(]*\(affected ([^)]*)\)$/i, '$1')
-  const [, owner = '', words = plain] = /^([A-Z][\w -]{2,40}?) ?的?(\p{sc=Han}+)$/u.exec(plain) ?? []
+  const [, owner = '', words = plain] = /^([A-Z][A-Za-z -]{2,40}?) ?的?(\p{sc=Han}+)$/u.exec(plain) ?? []
   if (OLDER.test(words)) return { name: owner, ranges: [unread], isPatchLevel: false, isOlder: true }
   const patch = PATCH_LEVEL.exec(plain)
   if (patch)

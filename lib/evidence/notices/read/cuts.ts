@@ -15,12 +15,12 @@ const FUSED = /(?<![\w.])v?\d+\.\d{1,2}\.[1-9]\d{1,3}\.\d{1,2}\.(?:\d+|x)/i
 /** The versions that a break in the wrong place, or the lack of one, leaves in doubt. They clear nobody. */
 export function markBrokenVersions(lines: string[]): NoticePassage[] {
   const sections = groupBy(lines, (line) => /^\d+\.\d+/.exec(line)?.[0] ?? '')
-  const numbers = lines.flatMap((line) => BARE_NUMBER.exec(line)?.[0] ?? []).map(Number)
+  const numbered = groupBy(lines, (line) => Number(BARE_NUMBER.exec(line)?.[0]))
   // With no sign after it, a number heads a section or a row only as one of a series.
   const isItem = (line: string): boolean => {
     const number = Number(BARE_NUMBER.exec(line)?.[0])
     if (Number.isNaN(number)) return splitNumbering(line).style !== null && !/^\d+、 ?v?\d/.test(line)
-    const count = (each: number): number => numbers.filter((other) => other === each).length
+    const count = (each: number): number => numbered.get(each)?.length ?? 0
     return number > 0 && count(number) <= Math.max(count(number - 1), count(number + 1))
   }
   return lines.flatMap((line, index) => {

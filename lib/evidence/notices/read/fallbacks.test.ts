@@ -23,6 +23,7 @@ describe('a list is read through what databases and editors add to it', () => {
     ['N/A<=Acme Gate<2.4.6', '+2.1.0 -2.4.6'],
     ['2.4.6>Acme Gate ≥ 2.3.1', '+2.3.1 +2.4.5 ?2.4.6'],
     ['Acme Gate < = v2.4.6', '+2.4.6 -2.4.7'],
+    ['Acme Gate 3.2 < 3.2.6\nAcme Gate 的所有先前版本', '+2.4.0'],
     ['Acme Gate@(-∞, n3.0)', '+2.4.0'],
     ['Acme Gate r12p0 - r18p0', '+r14p0'],
     ['Acme Gate <= 4.8 SP1 FP2', '+4.8sp1fp2'],
@@ -121,6 +122,13 @@ describe('the flaws that an article is about', () => {
     expect(
       await idsOf(`Acme Gate高危漏洞来袭\n厂商公开了${A}。\n它让人想起早年的RedKeep（CVE-2090-0708）漏洞。`),
     ).toEqual([A]))
+
+  test('a heading over several ids is no further flaw', async () =>
+    expect(
+      await idsOf(
+        `漏洞周报\n1.Acme Gate 高危漏洞\n漏洞介绍：\n厂商修复了Acme Gate的权限提升漏洞（${A}）和信息泄露漏洞（${B}）。`,
+      ),
+    ).toEqual([A, B]))
 
   test('a numbered heading needs no word for a flaw', async () =>
     expect(

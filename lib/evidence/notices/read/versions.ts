@@ -54,7 +54,7 @@ const RANGE =
   /(?:(?:[<>≤≥=[(（]|[低小早高大]于|等于|介于|[从自]|版本|\b(?:before|prior to|from|through|up to|versions?)\b) ?)*(?<![\w.])v?\d+(?:\.[\dx*]|u\d)(?:[!-~ ≤≥（）、，～–—至到及或和与其]|版本?|系列|分支|[之以更][前后上下早低高间]的?|的(?=所有版本[和及、])|以及|开始|从|早期|先前|所有|全部|不?包?[含括]|补丁)*/i
 const BEFORE_A_RANGE = /[ ：:]{0,3}(?:的|在|等)?(?:版本号?(?:[为是有]|包括)?)?[ ：:]{0,3}$/
 const FUNCTION_WORDS =
-  /^.*(?:[的在于即了将对从已，。：:、,“”（(]|另外|此外|其中|目前|包括|影响|使用|运行|涵盖|发现|以及|用户|官方|厂商|建议|所有|(?<=\p{sc=Han})[和及与])/u
+  /^.*(?:在(?!线)|[的于即了将对从已，。：:、,“”（(]|另外|此外|其中|目前|包括|影响|使用|运行|涵盖|发现|以及|用户|官方|厂商|建议|所有|(?<=\p{sc=Han})[和及与])/u
 
 /** The ranges in a sentence. `products` are the names that the notice is known to use. */
 export function readRanges(sentence: string, listing: Listing, products: string[]): Ranges {
