@@ -43,7 +43,7 @@ export function tdpService(machine, changes = {}) {
 }
 
 /**
- * Its lists can be changed while it runs. Besides `alerts` it has an unrelated one every six hours from
+ * Its lists can be changed while it runs. Besides `alerts` it has an unrelated one every half hour from
  * `keptSince` until `offSince`, as a sensor that is on has. It serves at most `most` rows at once.
  */
 export async function mockTdp({
@@ -100,15 +100,15 @@ function checkSignature(query) {
     throw new Error(`签名错误: ${key} ${sign}`)
 }
 
-function background({ keptSince, offSince }, from, to) {
-  const [step, rows] = [6 * 3600, []]
-  const end = Math.min(to, new Date(offSince ?? Date.now()) / 1000)
-  for (
-    let time = Math.ceil(Math.max(from, new Date(keptSince) / 1000) / step) * step;
-    time <= end;
-    time += step
-  )
-    rows.push(tdpAlert({ at: time * 1000, name: '明文传输', victim: '10.9.9.9', level: 'risk' }))
+/** The newest in the range, as many as one reply holds. */
+function background({ keptSince, offSince, most }, from, to) {
+  const [step, rows] = [1800, []]
+  const [start, end] = [
+    Math.max(from, new Date(keptSince) / 1000),
+    Math.min(to, new Date(offSince ?? Date.now()) / 1000),
+  ]
+  for (let time = end - (end % step); time >= start && rows.length < most; time -= step)
+    rows.push(tdpAlert({ at: Math.round(time) * 1000, name: '明文传输', victim: '10.9.9.9', level: 'risk' }))
   return rows
 }
 

@@ -18,7 +18,6 @@ export const BASIC_CREDENTIALS: ConnectorField[] = [
 const resultSchema = z.object({
   _scroll_id: z.string().optional(),
   timed_out: z.boolean(),
-  terminated_early: z.boolean().optional(),
   _shards: z.object({ total: z.number(), successful: z.number(), failed: z.number() }),
   _clusters: z.object({ total: z.number(), successful: z.number() }).optional(),
   hits: z.object({
@@ -66,14 +65,13 @@ function pathOf(index: string, operation: string): string {
   return `/${encodeURIComponent(index).replaceAll('%2C', ',')}/${operation}?${STRICT}`
 }
 
-/** The server gives up a little before we would, and so still sends what it has. */
+/** The server gives up before we would, and so still sends what it has. It may take twice its time to notice. */
 function withLimits(device: Device, search: JsonObject): JsonObject {
-  return { ...search, track_total_hits: true, timeout: `${Math.ceil(device.millisecondsLeft * 0.6)}ms` }
+  return { ...search, track_total_hits: true, timeout: `${Math.ceil(device.millisecondsLeft * 0.4)}ms` }
 }
 
-function requireWhole({ timed_out, terminated_early, _shards: shards, _clusters: clusters }: Result): void {
-  if (timed_out || terminated_early)
-    throw deviceFailed({ en: 'The search timed out on the server.', zh: '检索在服务器上超时。' })
+function requireWhole({ timed_out, _shards: shards, _clusters: clusters }: Result): void {
+  if (timed_out) throw deviceFailed({ en: 'The search timed out on the server.', zh: '检索在服务器上超时。' })
   const missing = Math.max(shards.failed, shards.total - shards.successful)
   if (missing > 0 || shards.total === 0) {
     throw deviceFailed({
@@ -108,12 +106,16 @@ export async function* readDocuments(
   index: string,
   search: JsonObject,
 ): AsyncGenerator<Result['hits']['hits'][number]> {
-  // A scroll, since the two servers' points in time differ, and search_after alone has no tie-breaker.
-  const first = withLimits(device, { size: SIZE, sort: ['_doc'], ...search })
-  let result = readReply(
-    resultSchema,
-    await call(device, 'POST', `${pathOf(index, '_search')}&scroll=2m`, first),
-  )
+  const [path, first] = [
+    pathOf(index, '_search'),
+    withLimits(device, { size: SIZE, sort: ['_doc'], ...search }),
+  ]
+  // A scroll ignores `timeout`, so one is opened only for a search that has ended in time and has more.
+  let result = readReply(resultSchema, await call(device, 'POST', path, first))
+  if (result.hits.total.value > result.hits.hits.length && !result.timed_out) {
+    // The two servers' points in time differ, and search_after alone has no tie-breaker.
+    result = readReply(resultSchema, await call(device, 'POST', `${path}&scroll=2m`, first))
+  }
   const total = result.hits.total.value
   try {
     for (let read = 0; ; ) {
@@ -127,7 +129,8 @@ export async function* readDocuments(
     }
   } finally {
     // Where that is not allowed, it lapses by itself.
-    await call(device, 'DELETE', '/_search/scroll', { scroll_id: [result._scroll_id] }).catch(() => {})
+    if (result._scroll_id)
+      await call(device, 'DELETE', '/_search/scroll', { scroll_id: [result._scroll_id] }).catch(() => {})
   }
 }
 

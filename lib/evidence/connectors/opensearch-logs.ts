@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
 import { LIMITS } from '@/lib/base/limits'
 import { numberUpTo } from '@/lib/base/loose-json'
-import { DAY_MS } from '@/lib/base/time'
+import { DAY_MS, wallClock } from '@/lib/base/time'
 import { createHostJoiner } from '@/lib/evidence/searches/join-hosts'
 import type { AskedPeriod, SearchRequest } from '@/lib/evidence/searches/model'
 import type { Progress } from './connector'
@@ -169,16 +169,16 @@ const spanSchema = z.object({ first: timeSchema, last: timeSchema })
 const targetsSchema = z.object({ buckets: z.array(spanSchema.extend({ key: z.coerce.string() })) })
 
 /**
- * The span of the records, and the hosts whose own records span as much. A day's silence at either end is no
- * gap. Where requests are kept, only a record that has one shows that a host's web logs arrive.
+ * The span of the records, and the hosts whose own records span the same days. Where requests are kept, only
+ * a record that has one shows that a host's web logs arrive.
  */
 async function addCoverage(
   device: Device,
   layout: LogLayout & { fields: Fields },
-  { period, hosts }: SearchRequest,
+  { period, hosts, timeZone }: SearchRequest,
   progress: Progress,
 ): Promise<void> {
-  const [from, to] = [period.from ? Date.parse(period.from) : null, Date.parse(period.to)]
+  const from = period.from ? Date.parse(period.from) : null
   const span = { first: { min: { field: layout.time } }, last: { max: { field: layout.time } } }
   const targets = layout.target
     .flatMap((name) => [name, `${name}.keyword`])
@@ -199,17 +199,13 @@ async function addCoverage(
     ...found
   } = readReply(spanSchema.catchall(targetsSchema), reply)
   if (first === null || last === null || (from !== null && last < from)) return
-  const [start, end] = [
-    from !== null && first <= from + DAY_MS ? from : first,
-    last >= to - DAY_MS ? to : last,
-  ]
-  progress.covered = { from: new Date(start).toISOString(), to: new Date(end).toISOString() }
+  const start = Math.max(first, from ?? first)
+  progress.covered = { from: new Date(start).toISOString(), to: new Date(last).toISOString() }
   const join = createHostJoiner(hosts)
+  const dayOf = (time: number | null): string => wallClock(new Date(time ?? 0), timeZone).slice(0, 10)
   const spanning = Object.values(found)
     .flatMap(({ buckets }) => buckets)
-    .filter(
-      (each) => (each.first.value ?? end) <= start + DAY_MS && (each.last.value ?? start) >= end - DAY_MS,
-    )
+    .filter((each) => dayOf(each.first.value) <= dayOf(start) && dayOf(each.last.value) >= dayOf(last))
   const names = new Set(spanning.map(({ key }) => join(key)))
   progress.hosts = hosts.filter(({ name }) => names.has(name))
 }

@@ -19,7 +19,7 @@ const RESULT = {
 it.each([
   [{ _shards: { total: 3, successful: 2, failed: 0 } }, 'partial', '1 of 3 shards'],
   [{ _clusters: { total: 2, successful: 1 } }, 'partial', 'remote cluster'],
-  [{ terminated_early: true }, 'partial', 'timed out'],
+  [{ timed_out: true }, 'partial', 'timed out'],
   [{ hits: { total: { value: 5, relation: 'eq' }, hits: [] } }, 'failed', 'broke off after 0 of 5'],
   [{ hits: { total: { value: 1, relation: 'gte' }, hits: [HIT] } }, 'failed', 'at hits.total.relation'],
   [{ error: { type: 'circuit_breaking_exception', reason: 'too large' } }, 'failed', 'too large'],

@@ -9,7 +9,8 @@ import { readPages } from './pages'
 // ThreatBook TDP's open API. Its times are Unix seconds.
 
 const SIZE = 500
-const DAY = 86_400
+const HOUR = 3600
+const DAY = 24 * HOUR
 /** Older than any sensor. */
 const LONG_AGO = Date.UTC(2015, 0) / 1000
 const ALL_TYPES = ['attack', 'risk', 'action']
@@ -126,25 +127,26 @@ export async function findAnyAlert(device: Device, from: number, to: number): Pr
 
 /**
  * The part of the period that the device has records of. It does not say how long it keeps them, or when it
- * was off, so its oldest and newest alerts are sought. A day's silence at either end is no gap.
+ * was off, so its oldest and newest alerts are sought. They are found to the hour.
  */
 export async function findCovered(device: Device, period: AskedPeriod): Promise<Period | null> {
   const [from, to] = secondsOf(period)
   const known = await findAnyAlert(device, from, to)
   if (known === undefined) return null
-  const [first, last] = await Promise.all([
-    findAnyAlert(device, from - 30 * DAY, from).then((older) => older ?? closeIn(device, known, from)),
-    findAnyAlert(device, to - DAY, to).then((recent) => recent ?? closeIn(device, known, to)),
+  const [older, recent] = await Promise.all([
+    findAnyAlert(device, from - 30 * DAY, from),
+    findAnyAlert(device, to - HOUR, to),
   ])
+  const timeNear = async (edge: number) => new Date((await closeIn(device, known, edge)) * 1000).toISOString()
   return {
-    from: period.from && first <= from + DAY ? period.from : new Date(first * 1000).toISOString(),
-    to: last >= to - DAY ? period.to : new Date(last * 1000).toISOString(),
+    from: older !== undefined && period.from ? period.from : await timeNear(from),
+    to: recent !== undefined ? period.to : await timeNear(to),
   }
 }
 
 /** From an alert at `known`, the time of one that is within an hour of the furthest towards `edge`. */
 async function closeIn(device: Device, known: number, edge: number): Promise<number> {
-  if (Math.abs(edge - known) <= 3600) return known
+  if (Math.abs(edge - known) <= HOUR) return known
   const middle = Math.round((known + edge) / 2)
   const found = await findAnyAlert(device, Math.min(middle, edge), Math.max(middle, edge))
   return closeIn(device, found ?? known, found === undefined ? middle : edge)
