@@ -46,6 +46,8 @@ export const searches = {
     timeline: ['Hits by day, {from} to {to}', '{from} 至 {to} 的每日命中数'],
     peak: ['at most {count, number}', '最高 {count, number} 次'],
     uncovered: ['not covered', '未覆盖'],
+    askDevices: ['Search {names} again', '重新检索 {names}'],
+    askingDevices: ['Searching {names}… You can answer meanwhile.', '正在检索 {names}…可先行作答。'],
     withdraw: ['Withdraw', '撤回'],
     withdrawTitle: ['Withdraw the search of {name}', '撤回对 {name} 的检索'],
     withdrawEffect: [

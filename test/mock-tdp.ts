@@ -15,7 +15,16 @@ const TEXT_FIELDS = [
   'net.http.url',
   'data',
 ]
-const FIELDS = [...TEXT_FIELDS, 'attacker', 'victim', 'machine', 'external_ip']
+const FIELDS = [
+  ...TEXT_FIELDS,
+  'attacker',
+  'victim',
+  'machine',
+  'external_ip',
+  'hash',
+  'net.http.reqs_header',
+  'net.http.reqs_body',
+]
 const CONDITION = /^([\w.]+) (?:(=|LIKE) '([^']*)'|IN \(('[^']*'(?:, '[^']*')*)\))(?: (AND|OR) (?=.)|$)/
 
 /** `at` is a date or anything that makes one. `result` is `unknown` for an attempt, `failed` or `success`. */

@@ -1,3 +1,4 @@
+import { searchAgain, searchAgainSchema } from '@/lib/triage/devices/search'
 import { exportSearchSheet, getSearch, listSearches } from '@/lib/triage/searches/read-searches'
 import { withdrawalSchema, withdrawSearch } from '@/lib/triage/searches/record-search'
 import { parsedJson } from '../_shared/body'
@@ -11,6 +12,14 @@ export const SEARCHES = {
     access: 'viewer',
     errors: ['no-triage'],
     run: ({ params }) => listSearches(params.id),
+  }),
+  searchDevices: operation('POST /runs/{id}/searches', {
+    summary: 'Search the connected detection tools again, in the background',
+    details: 'Those that cover the unit, or without `unitId` the organisation itself.',
+    access: 'analyst',
+    body: parsedJson({ schema: searchAgainSchema, example: { unitId: null } }),
+    errors: ['no-triage', 'run-ended', 'unit-not-in-triage'],
+    run: async ({ actor, params, body }) => ({ devices: await searchAgain(actor, params.id, body.unitId) }),
   }),
   getSearch: operation('GET /searches/{id}', {
     summary: 'Get a search with its rows',

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { JsonObject } from '@/lib/base/json'
+import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { numberUpTo } from '@/lib/base/loose-json'
 import { DAY_MS, wallClock } from '@/lib/base/time'
@@ -27,6 +28,10 @@ export interface LogLayout {
 type Fields = Map<string, FieldFacts>
 
 const TEXT_TYPES = ['keyword', 'wildcard', 'text', 'match_only_text', 'constant_keyword']
+const NOT_INDEXED: Phrase = {
+  en: 'it lies in a body, a header or a file, which are not searched',
+  zh: '该特征位于请求体、请求头或文件中，不在检索范围内',
+}
 const MOST_WORDS = 4
 const MOST_TARGETS = 10_000
 
@@ -74,10 +79,12 @@ export async function searchLogs(
 ): Promise<void> {
   progress.reads = asked.reads
   const layout = await checkLayout(device, asked)
-  const { terms, notRun } = readTerms(request)
-  progress.notRun.push(...notRun)
+  const { terms: all, notRun } = readTerms(request)
+  const terms = all.filter((term) => !term.isBeyondAccessLogs)
+  const unsent = all.filter((term) => term.isBeyondAccessLogs)
+  progress.notRun.push(...notRun, ...unsent.map(({ sought }) => ({ text: sought.text, reason: NOT_INDEXED })))
   if (terms.length === 0) return
-  progress.sought.push(...terms.map(({ kind, text }) => ({ kind, text })))
+  progress.sought.push(...terms.map(({ sought }) => sought))
   const should = [...terms.flatMap((term) => narrow(term, layout)), ...unindexed(layout)]
   const query = { bool: { ...within(layout, request.period), should, minimum_should_match: 1 } }
   const documents = readDocuments(device, layout.index, {
@@ -103,13 +110,13 @@ export async function searchLogs(
       at(layout.source),
       at(layout.target),
     ]
-    const term = findTerm(terms, [...requests, ...rules, ...sources])
+    const term = findTerm(terms, rules, [...requests, ...sources])
     if (!term) continue
     const time = numberUpTo(8e15, valuesAt(fields, layout.time)[0])
     progress.add({
       at: time === null ? null : new Date(time).toISOString(),
       ...{ source: sources[0] ?? null, target: targets[0] ?? null, request: requests[0] ?? null },
-      ...{ rule: rules[0] ?? term.text, author: null, status: numberUpTo(999, at(layout.status)[0]) },
+      ...{ rule: rules[0] ?? term.sought.text, author: null, status: numberUpTo(999, at(layout.status)[0]) },
       host: join(...targets),
       // Wazuh's rule 31106 speaks of success, and means only HTTP 200.
       succeeded: false,
@@ -127,9 +134,9 @@ function within({ time, except }: LogLayout, { from, to }: AskedPeriod): JsonObj
  * Asks for the term's longest words, each anywhere in the field. That holds whether the field is analysed or
  * not and however the signs between them were encoded, and it leaves a user no character with a meaning.
  */
-function narrow({ text, isAddress }: Term, layout: LogLayout): JsonObject[] {
+function narrow({ literal: text, isAddress }: Term, layout: LogLayout): JsonObject[] {
   const fields = [...layout.request, ...layout.rule]
-  const words = (text.replace(/%[\da-f]{2}/gi, ' ').match(/[a-z\d]{1,30}/gi) ?? [])
+  const words = (text.replace(/(?:%|\\x)[\da-f]{2}/gi, ' ').match(/[a-z\d]{1,30}/gi) ?? [])
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_WORDS)
   const holding = (field: string, part: string): JsonObject => ({

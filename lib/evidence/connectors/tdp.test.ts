@@ -101,6 +101,29 @@ it('sends no quote or wildcard that a user typed, and says what was not searched
   expect(tdp.requests).toEqual([])
 })
 
+it('reads names and a notice’s indicators as a search of a file does', async () => {
+  const other = (changes) => attempt({ id: '', ...changes })
+  const inBody = other({ url: '/form' })
+  inBody.net.http.reqs_body = 'x=EvilGadget'
+  const { search } = await open({
+    alerts: [
+      other({ name: 'Acme ShopFront 前台SQL注入攻击' }),
+      other({ name: 'ShopFront 弱口令' }),
+      other({ url: '/api/7/upload.jsp' }),
+      other({ url: '/old/upload.jsp' }),
+      other({ attacker: '198.51.100.9' }),
+      inBody,
+    ],
+  })
+  const indicators = [
+    '请求路径为 /api/{id}/upload.jsp，来源 198.51.100[.]9',
+    '请求体含有“EvilGadget”',
+    '留意服务器上出现的各类异常进程',
+  ]
+  const found = await search('traces', { names: ['ShopFront SQL注入漏洞'], indicators })
+  expect(found).toMatchObject({ outcome: 'whole', total: 4, notRun: [{ text: indicators[2] }] })
+})
+
 it('tells successes on the flaw or on the hosts, and never takes HTTP 200 for one', async () => {
   const { search } = await open({
     alerts: [

@@ -42,19 +42,22 @@ const SEEN_IN_TRAFFIC: Phrase = {
 
 async function searchAttempts(device: Device, request: SearchRequest, progress: Progress): Promise<void> {
   const { terms, notRun } = readTerms(request)
-  const sent = terms.filter(({ text }) => !NOT_LITERAL.test(text))
+  const sent = terms.filter(({ literal }) => !NOT_LITERAL.test(literal))
   const unsent = terms.filter((term) => !sent.includes(term))
-  progress.notRun.push(...notRun, ...unsent.map(({ text }) => ({ text, reason: CANNOT_ESCAPE })))
+  progress.notRun.push(
+    ...notRun,
+    ...unsent.map(({ sought }) => ({ text: sought.text, reason: CANNOT_ESCAPE })),
+  )
   if (sent.length === 0) return
   // No host is named in it: behind a proxy or NAT, an alert has another address than the ledger.
   const sql = sent.flatMap(conditionsOf).join(' OR ')
-  progress.sought.push(...sent.map(({ kind, text }) => ({ kind, text })), { kind: 'query', text: sql })
+  progress.sought.push(...sent.map(({ sought }) => sought), { kind: 'query', text: sql })
   const join = createHostJoiner(request.hosts)
   for await (const alert of readAlerts(device, sql, request.period)) {
-    // LIKE finds CVE-2021-4422 in CVE-2021-44228 too.
-    const words = wordsOf(alert).join('\n').toLowerCase()
-    const isOtherFlaw = sent.some(({ kind, text }) => kind === 'id' && words.includes(text.toLowerCase()))
-    if (!isOtherFlaw || findTermIn(alert, sent)) progress.add(hitOf(alert, join))
+    // LIKE finds CVE-2021-4422 in CVE-2021-44228 too. But it may also have matched a field that rows leave out.
+    const shown = textsIn(alert).flat().join('\n').toLowerCase()
+    const canTell = sent.some(({ literal }) => shown.includes(literal.toLowerCase()))
+    if (!canTell || findTerm(sent, ...textsIn(alert))) progress.add(hitOf(alert, join))
   }
   await addCoverage(device, request, progress)
 }
@@ -63,11 +66,11 @@ async function searchAttempts(device: Device, request: SearchRequest, progress: 
 async function searchSuccesses(device: Device, request: SearchRequest, progress: Progress): Promise<void> {
   const { terms } = readTerms(request)
   if (terms.length === 0 && request.hosts.length === 0) return
-  progress.sought.push(...terms.map(({ kind, text }) => ({ kind, text })), { kind: 'query', text: SUCCESSES })
+  progress.sought.push(...terms.map(({ sought }) => sought), { kind: 'query', text: SUCCESSES })
   const join = createHostJoiner(request.hosts)
   for await (const alert of readAlerts(device, SUCCESSES, request.period)) {
     const hit = { ...hitOf(alert, join), succeeded: true }
-    if (hit.host !== null || findTermIn(alert, terms)) progress.add(hit)
+    if (hit.host !== null || findTerm(terms, ...textsIn(alert))) progress.add(hit)
   }
   await addCoverage(device, request, progress)
 }
@@ -129,22 +132,22 @@ async function findSeenHosts(device: Device, hosts: SearchHost[]): Promise<Searc
   return hosts.filter(({ name }) => seen.has(name))
 }
 
-function conditionsOf({ text, isAddress }: Term): string[] {
+function conditionsOf({ literal, isAddress, isBeyondAccessLogs }: Term): string[] {
+  const deeper = isBeyondAccessLogs ? ['net.http.reqs_header', 'net.http.reqs_body', 'hash'] : []
+  const fields = ['threat.name', 'threat.msg', 'threat.tag', 'net.http.url', 'data', ...deeper]
   // Whether LIKE minds case is not documented.
-  const likes = [...new Set([text, text.toLowerCase()])].flatMap((spelling) =>
-    ['threat.name', 'threat.msg', 'threat.tag', 'net.http.url', 'data'].map(
-      (field) => `${field} LIKE '%${spelling}%'`,
-    ),
-  )
-  return isAddress ? ['attacker', 'external_ip', 'data'].map((field) => `${field} = '${text}'`) : likes
+  const spellings = [...new Set([literal, literal.toLowerCase()])]
+  return [
+    ...spellings.flatMap((text) => fields.map((field) => `${field} LIKE '%${text}%'`)),
+    ...(isAddress ? ['attacker', 'external_ip'].map((field) => `${field} = '${literal}'`) : []),
+  ]
 }
 
-function wordsOf({ threat, net, data, attacker }: Alert): string[] {
-  return textsOf([threat.name, threat.msg, net?.http?.url, data, attacker, ...textsOf(threat.tag)])
-}
-
-function findTermIn(alert: Alert, terms: Term[]): Term | undefined {
-  return findTerm(terms, wordsOf(alert))
+function textsIn({ threat, net, data, attacker }: Alert): [names: string[], others: string[]] {
+  return [
+    textsOf([threat.name, threat.msg, ...textsOf(threat.tag)]),
+    textsOf([net?.http?.url, data, attacker]),
+  ]
 }
 
 function hitOf(alert: Alert, join: ReturnType<typeof createHostJoiner>): Hit {

@@ -1,57 +1,41 @@
-import { unescape as percentDecode } from 'node:querystring'
-import type { Phrase } from '@/lib/base/language'
 import { isIp } from '@/lib/base/tables/cells'
+import { type Finder, listFinders } from '@/lib/evidence/logs/finders'
+import { splitPlaceholders } from '@/lib/evidence/logs/indicators'
+import { listReadings } from '@/lib/evidence/logs/readings'
+import { unreadLine } from '@/lib/evidence/logs/record'
 import type { Search, SearchRequest } from '@/lib/evidence/searches/model'
 
-/** One literal text to look for. */
-export interface Term {
-  kind: 'id' | 'name' | 'indicator' | 'pattern'
-  text: string
+// A device looks for the same things as a search of a file. It is only asked to narrow its records down.
+
+export interface Term extends Finder {
+  /** A text that every matching record holds, in the case in which it was written. */
+  literal: string
   isAddress: boolean
 }
 
-const NOTHING_LITERAL: Phrase = {
-  en: 'it names no path or address',
-  zh: '其中没有可检索的路径或地址',
-}
-const PATH_OR_ADDRESS = /(?<![\w/.:])\/[\w.%$][!#-;=?-~]{2,}|(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?![\d.]*\d)/g
-
 export function readTerms(request: SearchRequest): { terms: Term[]; notRun: Search['notRun'] } {
-  const literals = request.indicators.map((line) => ({
-    line,
-    found: /^[!-~]+$/.test(line)
-      ? [line]
-      : (line.match(PATH_OR_ADDRESS) ?? []).map((text) => text.replace(/[.,;)]+$/, '')),
+  const { finders, notRun } = listFinders(request, [])
+  const terms = finders.map((finder) => ({
+    ...finder,
+    literal: literalOf(finder),
+    isAddress: isIp(finder.sought.text),
   }))
-  const of = (kind: Term['kind'], texts: string[]): Term[] =>
-    [...new Set(texts)].filter((text) => text.trim()).map((text) => ({ kind, text, isAddress: isIp(text) }))
-  return {
-    terms: [
-      ...of('id', request.ids),
-      ...of('name', request.names),
-      ...of(
-        'indicator',
-        literals.flatMap(({ found }) => found),
-      ),
-      ...of('pattern', request.patterns),
-    ],
-    notRun: literals.flatMap(({ line, found }) =>
-      found.length > 0 ? [] : { text: line, reason: NOTHING_LITERAL },
-    ),
-  }
+  return { terms, notRun }
 }
 
-/** The first term that one of a record's texts holds, as it stands or decoded. */
-export function findTerm(terms: Term[], texts: string[]): Term | undefined {
-  const raw = texts.join('\n')
-  const all = `${raw}\n${percentDecode(raw)}\n${percentDecode(percentDecode(raw))}`.toLowerCase()
-  return terms.find(({ kind, text, isAddress }) => {
-    const wanted = text.toLowerCase()
-    if (kind !== 'id' && !isAddress) return all.includes(wanted)
-    // Suricata writes ids with underscores. A longer id or address is another one.
-    const [within, whole] = isAddress
-      ? [all, wanted]
-      : [all.replaceAll('_', '-'), wanted.replaceAll('_', '-')]
-    return new RegExp(`(?<!\\d)${whole.replace(/\W/g, '\\$&')}(?!\\d)`).test(within)
-  })
+function literalOf({ sought: { kind, text }, needles }: Finder): string {
+  if (kind === 'indicator') return splitPlaceholders(text).sort((a, b) => b.length - a.length)[0] ?? text
+  const word = kind === 'name' ? needles?.[0] : undefined
+  if (!word) return text
+  const written = text.normalize('NFKC')
+  const start = written.toLowerCase().indexOf(word)
+  return start < 0 ? word : written.slice(start, start + word.length)
+}
+
+/** The first term that a record matches, given what its alert is called and its other texts. */
+export function findTerm(terms: Term[], names: string[], others: string[]): Term | undefined {
+  const text = [...names, ...others].join('\n')
+  const record = { ...unreadLine(text), ...(names.length > 0 && { alert: names.join('\n') }) }
+  const readings = listReadings(text)
+  return terms.find((term) => term.matches(record, readings))
 }

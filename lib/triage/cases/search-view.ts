@@ -13,6 +13,7 @@ import { buildTimeline, type Timeline } from '@/lib/triage/rules/searches/timeli
 import { dayOf } from '@/lib/triage/rules/wording/dates'
 import { describeFound, describeReach, listGaps } from '@/lib/triage/rules/wording/searches'
 import { storedSearch } from './columns'
+import { listPartDevices, type PartDevice } from './part-devices'
 import type { PartKey } from './parts'
 
 export interface ShownSearch
@@ -39,6 +40,7 @@ export interface SearchView extends PartKey {
   proposals: Partial<Record<SearchTopic, SearchProposal>>
   /** Where a "no" needs a justification. */
   contested: Topic[]
+  devices: PartDevice[]
 }
 
 const ROWS_SHOWN = 20
@@ -50,7 +52,8 @@ export async function viewSearches(
   part: TriageCase,
   topics: unknown[] = ['asset', ...SEARCH_TOPICS],
 ): Promise<SearchView> {
-  if (!part.searches) return { runId, unitId, searches: [], on: {}, proposals: {}, contested: [] }
+  const devices = await listPartDevices({ runId, unitId })
+  if (!part.searches) return { runId, unitId, devices, searches: [], on: {}, proposals: {}, contested: [] }
   const clock = { timeZone: await getTimeZone(), now: new Date().toISOString() }
   const asked = SEARCH_TOPICS.filter((topic) => topics.includes(topic))
   const on = present<[Topic, PinnedSearch[]]>([
@@ -63,6 +66,7 @@ export async function viewSearches(
   return {
     runId,
     unitId,
+    devices,
     searches,
     on: Object.fromEntries(on.map(([topic, own]) => [topic, own.map(({ id }) => id)])),
     proposals: Object.fromEntries(proposals.filter(([, proposal]) => proposal)),

@@ -6,6 +6,7 @@ import { db } from '@/lib/platform/db/client'
 import { sendGuarded } from '@/lib/platform/outbound/client'
 import { setHosts } from '@/lib/triage/cases/change-case'
 import { loadCase } from '@/lib/triage/cases/load-case'
+import { listPartDevices } from '@/lib/triage/cases/part-devices'
 import { sendToUnits } from '@/lib/triage/inbox/send-triage'
 import { getDetectionTools } from '@/lib/triage/settings'
 import { addUnits, listUnits } from '@/lib/triage/units/units'
@@ -17,7 +18,7 @@ import { mockQingteng, QINGTENG_CREDENTIALS, qingtengHost } from '@/test/mock-qi
 import { mockTdp, TDP_CREDENTIALS, tdpAlert, tdpService } from '@/test/mock-tdp'
 import { ANALYST, drive, EVENTUALLY, openQuestions, openTriage, person, startWorkflow } from '@/test/runs'
 import { host } from '@/test/triage-cases'
-import { hasDueSearches, searchDueDevices } from './search'
+import { hasDueSearches, searchAgain, searchDueDevices } from './search'
 import { removeTool, saveTool, testTool } from './setup'
 import { askForSync, hasDueSyncs, listSyncStates, syncDueInventories } from './sync'
 
@@ -124,7 +125,7 @@ describe('a triage', () => {
 
   beforeEach(() => publishFlaw(ID))
 
-  it('is searched once, and again for a new host', async () => {
+  it('is searched once, and again for a new host or when an analyst asks', async () => {
     const { id } = await openTriage(ID)
     expect(await hasDueSearches()).toBe(false)
     const tdp = await connectTdp()
@@ -143,6 +144,13 @@ describe('a triage', () => {
     await setOwnHosts(id, [shop(1, { owner: 'Li' })])
     await searchDueDevices(signal)
     expect(tdp.requests).toEqual([])
+
+    tdp.state.alerts.push(tdpAlert({ at: Date.now() - 1000, id: ID, result: 'success' }))
+    expect(await searchAgain(ANALYST, id, null)).toEqual(['TDP'])
+    expect(await listPartDevices({ runId: id, unitId: null })).toMatchObject([{ isSearching: true }])
+    await searchDueDevices(signal)
+    expect(await searchesOf(id)).toContain('TDP compromise whole 1 shop-1')
+    expect(await listPartDevices({ runId: id, unitId: null })).toMatchObject([{ isSearching: false }])
   })
 
   it('waits for no device, nor does one device for another, and a search that a stop cut off is made again', async () => {

@@ -1,17 +1,23 @@
 import { createHash } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { z } from 'zod'
+import { optional, plainLine } from '@/lib/base/fields'
 import { DAY_MS } from '@/lib/base/time'
 import { topicsOf } from '@/lib/evidence/connectors/operations'
 import { ownerKey } from '@/lib/evidence/model/unit-names'
 import type { SearchRequest } from '@/lib/evidence/searches/model'
+import { type Actor, requireRole } from '@/lib/platform/accounts/roles'
 import { log } from '@/lib/platform/config/log'
 import { ENGINE } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
+import { lockRun } from '@/lib/platform/db/lock-run'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { loadCase } from '@/lib/triage/cases/load-case'
+import { requireAmendable } from '@/lib/triage/cases/parts'
 import { buildSearchRequest } from '@/lib/triage/rules/searches/request'
 import { ownPart, unitPart } from '@/lib/triage/rules/units'
 import { recordSearch } from '@/lib/triage/searches/record-search'
+import { requirePart } from '@/lib/triage/searches/request'
 import { type ConnectedTool, listConnectedTools } from './access'
 import { askTool } from './ask'
 
@@ -52,6 +58,28 @@ async function findDue({ id, connection }: ConnectedTool): Promise<Due | undefin
 export async function hasDueSearches(): Promise<boolean> {
   for (const tool of await listSearchingTools()) if (await findDue(tool)) return true
   return false
+}
+
+export const searchAgainSchema = z.object({ unitId: optional(plainLine) })
+
+/** Has a worker search the tools that cover one part again, up to now. Returns their names. */
+export async function searchAgain(actor: Actor, runId: string, unitId: string | null): Promise<string[]> {
+  requireRole(actor, 'analyst')
+  const part = requirePart(await loadCase(runId), unitId)
+  // The organisation's part also has the searches of units that the triage has not been sent to.
+  const tools = (await listSearchingTools()).filter(
+    ({ id, connection }) =>
+      connection.unitId === unitId || part.searches?.some(({ searcher }) => searcher.key === id),
+  )
+  await db().$transaction(async (tx) => {
+    requireAmendable(await lockRun(tx, runId))
+    const update = { againAt: new Date(), failures: 0 }
+    for (const { id: toolId } of tools) {
+      const create = { runId, toolId, savedAt: '', ...update }
+      await tx.deviceSearch.upsert({ where: { runId_toolId: { runId, toolId } }, create, update })
+    }
+  })
+  return tools.map(({ name }) => name)
 }
 
 /** Each device works through one triage at a time, and none waits for another. Returns when nothing is due. */
