@@ -111,7 +111,7 @@ test('a shell’s list is pasted as a question’s hosts', async ({ browser }) =
     await paste('app-02')
     await row.getByRole('checkbox').check()
     await paste('guava-31.1.jar\nlog4j-core-2.14.1.jar')
-    await expect(row).toContainText(/log4j-core.*2\.14\.1.*Affected/)
+    await expect(row).toContainText(/Affected.*log4j-core.*2\.14\.1/)
   } finally {
     await server.stop()
   }
