@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { get } from 'node:http'
 import path from 'node:path'
 import { expect } from '@playwright/test'
 import { freePort } from '../../test/free-port'
@@ -40,25 +41,49 @@ export async function startNginx(url: URL, paichaPort: string): Promise<Nginx> {
     site = site.replaceAll(shipped, here)
   }
   writeFileSync(`${folder}/paicha.conf`, site)
+  return {
+    plainPort,
+    accessLog: () => readFileSync(`${folder}/paicha.log`, 'utf8'),
+    errorLog: () => readFileSync(`${folder}/paicha-error.log`, 'utf8'),
+    stop: await runNginx(folder, `access_log off; proxy_bind ${PROXY_ADDRESS}; include paicha.conf;`),
+  }
+}
+
+/** The access log of a site that answers 200 to everything, once it has served these requests. */
+export async function writeAccessLog(requests: { from: string; path: string }[]): Promise<Buffer> {
+  const [folder, port] = [temporaryHome(), await freePort()]
+  const stop = await runNginx(
+    folder,
+    `access_log access.log; server { listen 127.0.0.1:${port}; return 200; }`,
+  )
+  try {
+    for (const { from, path } of requests) {
+      const [reply] = await once(
+        get({ host: '127.0.0.1', port, path, localAddress: from, agent: false }),
+        'response',
+      )
+      await once(reply.resume(), 'end')
+    }
+  } finally {
+    await stop()
+  }
+  return readFileSync(`${folder}/access.log`)
+}
+
+/** Returns the function that stops it. */
+async function runNginx(folder: string, http: string): Promise<() => Promise<void>> {
   const buffers = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (kind) => `${kind}_temp_path ${kind};`,
   )
   writeFileSync(
     `${folder}/nginx.conf`,
-    `daemon off; pid nginx.pid; events {}
-     http { access_log off; ${buffers.join(' ')} proxy_bind ${PROXY_ADDRESS}; include paicha.conf; }`,
+    `daemon off; pid nginx.pid; events {} http { ${buffers.join(' ')} ${http} }`,
   )
-
   const args = ['-p', folder, '-c', `${folder}/nginx.conf`, '-e', 'stderr']
   const nginx = spawn('nginx', args, { stdio: ['ignore', 'ignore', 'inherit'] })
   // It writes this file once it listens.
   await expect.poll(() => nginx.exitCode ?? existsSync(`${folder}/nginx.pid`)).toBe(true)
-  return {
-    plainPort,
-    accessLog: () => readFileSync(`${folder}/paicha.log`, 'utf8'),
-    errorLog: () => readFileSync(`${folder}/paicha-error.log`, 'utf8'),
-    async stop() {
-      if (nginx.kill('SIGTERM')) await once(nginx, 'close')
-    },
+  return async () => {
+    if (nginx.kill('SIGTERM')) await once(nginx, 'close')
   }
 }

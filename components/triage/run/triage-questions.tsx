@@ -53,15 +53,11 @@ export function TriageQuestions({
     if (!proposal || (shown && proposal.finding !== 'yes'))
       return shown ? { draft: { [field.key]: shown }, note: t('hosts.offered') } : null
     const { finding, doubts, hosts: hit } = proposal
-    const ticks = hit.map((host) => ({ host }))
-    return {
-      draft: {
-        [field.key]: finding,
-        ...(named && hit.length > 0 && { [named.key]: hostsView.toDraft(ticks, form) }),
-      },
-      note: t(`searches.proposed.${finding}`, { doubts: say(join(doubts, SEMICOLON)) }),
-      tone: finding === 'unknown' ? 'unknown' : 'accent',
-    }
+    const note = t(`searches.proposed.${finding}`, { doubts: say(join(doubts, SEMICOLON)) })
+    if (finding === 'unknown') return { note, tone: 'unknown' }
+    const rows = hit.map((host) => ({ host }))
+    const ticks = named && hit.length > 0 && { [named.key]: hostsView.toDraft(rows, form) }
+    return { draft: { [field.key]: finding, ...ticks }, note }
   }
 
   return (

@@ -99,7 +99,9 @@ function HitRow({ hit }: { hit: Hit }): ReactNode {
           {request}
         </p>
       )}
-      <p className="text-muted">{author ? `${rule} (${t('by', { author })})` : rule}</p>
+      <p className="text-muted">
+        {t('matched', { rule: author ? `${rule} (${t('by', { author })})` : rule })}
+      </p>
     </li>
   )
 }

@@ -24,7 +24,8 @@ export function useAnswerActions(): AnswerActions {
 }
 
 export interface Offer {
-  draft: Draft
+  /** Left out where there is only something to say. */
+  draft?: Draft
   note: string
   tone?: Tone
 }

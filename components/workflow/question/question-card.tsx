@@ -39,7 +39,9 @@ export function QuestionCard({
   const say = usePhrase()
   const { id, runId, form, assignee } = question
   const actions = useAnswerActions()
-  const { evidence, footer } = use(QuestionSlots)
+  const { evidence, fill, footer } = use(QuestionSlots)
+  // Where to look matters less once somebody has looked.
+  const isExamined = Object.keys(fill?.(form) ?? {}).length > 0
   const [heading, rest] = splitPrompt(say(form.prompt))
   const fromChild = actions.runId !== null && actions.runId !== runId
   return (
@@ -68,9 +70,8 @@ export function QuestionCard({
         )}
       </div>
       {rest && <p className="wrap-anywhere whitespace-pre-wrap border-warning border-l-2 pl-3">{rest}</p>}
-      {evidence?.(form)}
       {guidance.length > 0 && (
-        <details open className="rounded-md bg-subtle px-3 py-2">
+        <details open={!isExamined} className="rounded-md bg-subtle px-3 py-2">
           <summary className="font-medium">{t('guidance')}</summary>
           <ul className="mt-1.5 list-disc space-y-1 pl-5">
             {guidance.map((line) => (
@@ -80,6 +81,7 @@ export function QuestionCard({
           </ul>
         </details>
       )}
+      {evidence?.(form)}
       {mayAnswer ? (
         // Files go to the run that asks.
         <AnswerContext value={fromChild ? { ...actions, runId } : actions}>

@@ -56,8 +56,11 @@ export async function viewSearches(
   if (!part.searches) return { runId, unitId, devices, searches: [], on: {}, proposals: {}, contested: [] }
   const clock = { timeZone: await getTimeZone(), now: new Date().toISOString() }
   const asked = SEARCH_TOPICS.filter((topic) => topics.includes(topic))
+  const isAffected = part.questions.some(
+    ({ topic, answer }) => topic === 'asset' && answer?.finding === 'yes',
+  )
   const on = present<[Topic, PinnedSearch[]]>([
-    topics.includes('asset') && ['asset', findHitsAgainst(part, 'asset')],
+    topics.includes('asset') && !isAffected && ['asset', findHitsAgainst(part, 'asset')],
     ...asked.map((topic): [Topic, PinnedSearch[]] => [topic, listSearchesOn(part.searches, topic)]),
   ])
   const searches: ShownSearch[] = []

@@ -55,6 +55,8 @@ export function proposeFromSearches(
 function listDoubts(searches: PinnedSearch[], request: SearchRequest): Phrase[] {
   if (searches.some(({ outcome }) => outcome === 'failed'))
     return [{ en: 'a search failed', zh: '有检索未能完成' }]
+  if (searches.every(({ reads }) => reads === 'assets'))
+    return [{ en: 'a device knows only the callers that it has seen', zh: '设备只记录其观测到的访问' }]
   const telling = searches.filter(couldFind)
   if (telling.length === 0)
     return [{ en: 'nothing that was searched for would show an attack', zh: '没有可用于识别攻击的检索条件' }]

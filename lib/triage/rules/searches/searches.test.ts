@@ -105,6 +105,11 @@ describe('a proposal', () => {
     })
   })
 
+  test('is unknown when a device has merely seen no public service', () => {
+    const none = pinned([], { topic: 'exposure', reads: 'assets' })
+    expect(propose([none], {}, 'exposure').finding).toBe('unknown')
+  })
+
   test('does not pass a failure off as something that was examined', () => {
     expect(propose([pinned([], FAILED), pinned([], { sought: [] })]).checked).toBeNull()
   })
