@@ -10,7 +10,7 @@ import { sendJson } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
-import type { Hit } from '@/lib/evidence/searches/model'
+import type { Hit, Sought } from '@/lib/evidence/searches/model'
 import type { ShownSearch } from '@/lib/triage/cases/search-view'
 import type { SearchAccess } from './search-panel'
 
@@ -19,8 +19,9 @@ export function SearchDetails({ search, access }: { search: ShownSearch; access:
   const t = useTranslations('searches')
   const [say, clock, language] = [usePhrase(), useClock(), useLocale()]
   const { id, rows, total, kept, sought, notRun, hosts, file, at } = search
+  const [queries, terms] = [sought.filter(isQuery), sought.filter((each) => !isQuery(each))]
   const facts: [string, string[]][] = [
-    [t('sought'), sought.map(({ text, author }) => (author ? `${text} (${t('by', { author })})` : text))],
+    [t('sought'), terms.map(({ text, author }) => (author ? `${text} (${t('by', { author })})` : text))],
     [t('notRun'), notRun.map(({ text, reason }) => `${text}: ${say(reason)}`)],
     [t('hosts'), hosts.length > 0 ? [hosts.join(', ')] : []],
     [t('file'), file ? [`${t('lines', { count: file.lines })} · SHA-256 ${file.sha256}`] : []],
@@ -55,6 +56,14 @@ export function SearchDetails({ search, access }: { search: ShownSearch; access:
               ),
           )}
         </dl>
+        {queries.length > 0 && (
+          <details>
+            <summary className="w-fit text-accent">{t('sent')}</summary>
+            <p className="wrap-anywhere mt-1 whitespace-pre-line font-mono">
+              {queries.map(({ text }) => text).join('\n')}
+            </p>
+          </details>
+        )}
         {typeof access === 'string' && (
           <div className="flex flex-wrap items-center gap-3 empty:hidden">
             {kept > 0 && (
@@ -80,6 +89,10 @@ export function SearchDetails({ search, access }: { search: ShownSearch; access:
       </div>
     </details>
   )
+}
+
+function isQuery({ kind }: Sought): boolean {
+  return kind === 'query'
 }
 
 function HitRow({ hit }: { hit: Hit }): ReactNode {
