@@ -137,4 +137,5 @@ export const OPEN_ROUTES = [
   'POST /api/v1/answer/{token}/attachments',
   'POST /api/v1/answer/{token}/flaws',
   'POST /api/v1/answer/{token}/hosts',
+  'POST /api/v1/answer/{token}/logs',
 ]
