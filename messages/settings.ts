@@ -82,8 +82,8 @@ export const settings = {
     detection: {
       name: ['List your detection tools', '登记检测工具'],
       why: [
-        'Each question’s guidance then says where to look in them, and Paicha itself searches those that you connect. It only reads.',
-        '各问题的核查指引会说明应在其中查看什么。已接入的工具由 Paicha 自动检索，只读不写。',
+        'Each question’s guidance then says where to look in them.',
+        '各问题的核查指引会说明应在其中查看什么。',
       ],
     },
     models: {
@@ -166,14 +166,15 @@ export const settings = {
   },
   detection: {
     intro: [
-      'List the tools that your team has. Each question’s guidance then says where to look in them.',
-      '登记本单位的检测工具后，各问题的核查指引会说明应在其中查看什么。',
+      'List the tools that your team has. Each question’s guidance then says where to look in them, and Paicha itself searches those that you connect. It only reads.',
+      '登记本单位的检测工具后，各问题的核查指引会说明应在其中查看什么。已接入的工具由 Paicha 自动检索，只读不写。',
     ],
     none: ['No tools are listed', '尚未登记检测工具'],
     noneHint: ['For example ThreatBook TDP, a WAF or an EDR.', '例如微步 TDP、WAF 或 EDR。'],
     name: ['Name', '名称'],
     kind: ['Kind', '类型'],
     where: ['Address or menu path', '地址或菜单路径'],
+    whereHint: ['Shown in the guidance, for people.', '显示在核查指引中，供人工查看。'],
     list: ['Tools', '工具'],
     add: ['Add a tool', '添加工具'],
     editTitle: ['Edit {name}', '编辑 {name}'],

@@ -12,7 +12,7 @@ import type { ListedTool } from '@/lib/triage/settings'
 
 type ConnectorChoice = Pick<
   Connector,
-  'name' | 'exampleAddress' | 'credentials' | 'options' | 'isUntried'
+  'name' | 'kind' | 'exampleAddress' | 'credentials' | 'options' | 'isUntried'
 > & {
   type: string
   topics: SearchTopic[]
@@ -62,21 +62,24 @@ export function DetectionToolForm({
       <TextField
         label={t('detection.where')}
         note={t('common.optional')}
+        hint={t('detection.whereHint')}
         name="where"
         defaultValue={stored?.where ?? ''}
       />
-      <ConnectionFields saved={stored?.connection ?? null} choices={choices} />
+      <ConnectionFields stored={stored} choices={choices} />
     </ActionForm>
   )
 }
 
 function ConnectionFields({
-  saved,
+  stored,
   choices,
 }: {
-  saved: ListedTool['connection']
+  stored: ListedTool | null
   choices: ToolChoices
 }): ReactNode {
+  const saved = stored?.connection
+  const kind = useFieldDraft('kind', stored?.kind ?? 'ndr')
   const t = useTranslations('detection')
   const [say, format, optional] = [usePhrase(), useFormatter(), useTranslations('common')('optional')]
   const chosen = useFieldDraft('type', saved?.type ?? '')?.value
@@ -98,6 +101,10 @@ function ConnectionFields({
         label={t('connector')}
         hint={abilities && t('reads', { list: format.list(abilities.map((each) => t(`abilities.${each}`))) })}
         name="type"
+        onChange={({ target }) => {
+          const picked = choices.connectors.find(({ type }) => type === target.value)
+          if (picked) kind?.set(picked.kind)
+        }}
         defaultValue={saved?.type ?? ''}
         options={[
           ['', t('notConnected')],

@@ -25,6 +25,8 @@ export interface Progress extends Pick<Search, 'reads' | 'sought' | 'notRun' | '
  */
 export interface Connector {
   name: Phrase
+  /** What the form proposes, for the questions’ guidance. */
+  kind: 'ndr' | 'waf' | 'edr' | 'siem'
   exampleAddress: string
   /** These are sealed, and never shown again. */
   credentials: ConnectorField[]

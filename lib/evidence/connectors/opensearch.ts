@@ -11,6 +11,7 @@ function field(key: string, label: Phrase, initial: string, optional = true): Co
 
 export const opensearch: Connector = {
   name: { en: 'OpenSearch or Elasticsearch', zh: 'OpenSearch 或 Elasticsearch' },
+  kind: 'siem',
   exampleAddress: 'https://search.example.internal:9200',
   credentials: [
     ...BASIC_CREDENTIALS,
@@ -21,7 +22,7 @@ export const opensearch: Connector = {
       key: 'index',
       label: { en: 'Index', zh: '索引' },
       hint: {
-        en: 'Such as nginx-*. Commas part several, also of the fields.',
+        en: 'Such as nginx-*. Separate several indices or fields with commas.',
         zh: '如 nginx-*。多个索引或字段用逗号分隔。',
       },
     },

@@ -12,6 +12,7 @@ import { readPages } from './pages'
 
 export const qingteng: Connector = {
   name: { en: 'Qingteng', zh: '青藤' },
+  kind: 'edr',
   exampleAddress: 'http://qingteng.example.internal:6000',
   credentials: [
     {

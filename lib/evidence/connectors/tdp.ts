@@ -11,6 +11,7 @@ import { findTerm, readTerms, type Term } from './terms'
 
 export const tdp: Connector = {
   name: { en: 'ThreatBook TDP', zh: '微步 TDP' },
+  kind: 'ndr',
   exampleAddress: 'https://tdp.example.internal',
   credentials: [
     { key: 'apiKey', label: { en: 'API key', zh: 'API Key' } },

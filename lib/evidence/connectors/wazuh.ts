@@ -28,6 +28,7 @@ const ALERTS: LogLayout = {
 /** OpenSearch, with the indices and fields of Wazuh's indexer. */
 export const wazuh: Connector = {
   name: { en: 'Wazuh', zh: 'Wazuh' },
+  kind: 'siem',
   exampleAddress: 'https://wazuh-indexer.example.internal:9200',
   credentials: BASIC_CREDENTIALS,
   options: [],

@@ -7,5 +7,10 @@ import { getDetectionTools } from '@/lib/triage/settings'
 /** Built afresh for each reader, so that facts typed in after a question was put still reach it. */
 export async function loadGuidance(triage: TriageCase): Promise<Record<Topic, Phrase[]>> {
   const [tools, timeZone] = await Promise.all([getDetectionTools(), getTimeZone()])
-  return buildGuidance(triage, tools, timeZone)
+  // Every part reads the same guidance, and one unit's device is no concern of another's.
+  return buildGuidance(
+    triage,
+    tools.filter(({ connection }) => !connection?.unitId),
+    timeZone,
+  )
 }

@@ -5,6 +5,7 @@ import { deleteInventory, listInventories } from '@/lib/evidence/inventory/inven
 import { db } from '@/lib/platform/db/client'
 import { sendGuarded } from '@/lib/platform/outbound/client'
 import { setHosts } from '@/lib/triage/cases/change-case'
+import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { listPartDevices } from '@/lib/triage/cases/part-devices'
 import { sendToUnits } from '@/lib/triage/inbox/send-triage'
@@ -203,6 +204,9 @@ describe('a triage', () => {
       'East traces whole 1 shop-1',
     ])
     expect(idle.requests).toEqual([])
+    expect(JSON.stringify(await loadGuidance(await loadCase(id))).match(/(Own|East|West): search/g)).toEqual([
+      'Own: search',
+    ])
   })
 })
 

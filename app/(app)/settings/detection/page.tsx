@@ -14,9 +14,9 @@ const ACTIONS = { save: saveToolAction, remove: removeToolAction, test: testTool
 export default settingsPage('detection', async ({ role }) => {
   const [tools, syncs, units] = await Promise.all([getDetectionTools(), listSyncStates(), listUnits()])
   const connectors = CONNECTOR_TYPES.map((type) => {
-    const { name, exampleAddress, credentials, options, isUntried, listSoftware } = CONNECTORS[type]
+    const { name, kind, exampleAddress, credentials, options, isUntried, listSoftware } = CONNECTORS[type]
     const abilities = { topics: topicsOf(type), listsSoftware: listSoftware !== undefined }
-    return { type, name, exampleAddress, credentials, options, isUntried, ...abilities }
+    return { type, name, kind, exampleAddress, credentials, options, isUntried, ...abilities }
   })
   return (
     <DetectionTools
