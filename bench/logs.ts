@@ -8,11 +8,13 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { LogReply } from '@/lib/triage/logs/search-log'
 import { accessLine, sigmaRule } from '@/test/logs'
-import { against, median, sizeArgument, timed } from './support/script'
+import { processorTime } from './support/processor'
+import { against, median, sizeArgument, TINY, timed } from './support/script'
 import { type Site, withSite } from './support/site'
 
 const MEGABYTES = sizeArgument(0, 1024, 2)
 const [MAX_SECONDS, MAX_MB, MAX_STALL_MS] = [30, 300, 200]
+const POOL_IDLE_MS = 16_000
 const ID = 'CVE-2026-40887'
 const PATTERNS = ['/shop-api/debug', 'pg_sleep(', 'union select']
 /** As many texts as the longest public rules have. */
@@ -46,15 +48,19 @@ function generate(path: string): { lines: number; attacks: number } {
   return { lines, attacks }
 }
 
-/** Of the server and the processes that it started. */
-function residentMegabytes(pid: number): number {
-  try {
-    const own = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024
-    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? []
-    return children.reduce((sum, child) => sum + residentMegabytes(Number(child)), own)
-  } catch {
-    return 0
+/** Of the server, and of the largest process of its pool. */
+function residentMegabytes(pid: number): [server: number, pooled: number] {
+  const read = (id: number | string, file: string): string => {
+    try {
+      return readFileSync(`/proc/${id}/${file}`, 'utf8')
+    } catch {
+      return ''
+    }
   }
+  const sizeOf = (id: number | string): number =>
+    Number(/VmRSS:\s+(\d+)/.exec(read(id, 'status'))?.[1] ?? 0) / 1024
+  const children = read(pid, `task/${pid}/children`).match(/\d+/g) ?? []
+  return [sizeOf(pid), Math.max(0, ...children.map(sizeOf))]
 }
 
 async function measure(
@@ -72,13 +78,17 @@ async function measure(
     input: { text: ID },
   })
   const { url, pid } = site.server()
-  const before = residentMegabytes(pid)
-  const [stalls, sizes] = [[] as number[], [before]]
+  // The import's process has ended by then, so the search has a fresh one.
+  await sleep(TINY ? 0 : POOL_IDLE_MS)
+  const [before] = residentMegabytes(pid)
+  const usedBefore = processorTime(pid)
+  const [stalls, sizes] = [[] as number[], [0]]
   let working = true
   async function probe(): Promise<void> {
     while (working) {
       stalls.push((await timed(async () => (await fetch(`${url}/api/health`)).text()))[1])
-      sizes.push(residentMegabytes(pid))
+      const [server, pooled] = residentMegabytes(pid)
+      sizes.push(Math.max(0, server - before) + pooled)
       await sleep(100)
     }
   }
@@ -92,10 +102,10 @@ async function measure(
   const [[reply, time]] = await Promise.all([sent, probe()])
   assert.deepEqual([reply.lines, reply.unread, reply.total], [lines, 0, attacks])
   console.log(
-    `Uploading, hashing and searching it: ${against(time / 1000, MAX_SECONDS, 's')}; ${reply.total} hits`,
+    `Uploading, hashing and searching it: ${against(time / 1000, MAX_SECONDS, 's')}, ${Math.round((processorTime(pid) - usedBefore) / 1000)} s on the processor; ${reply.total} hits`,
   )
   console.log(
-    `Memory beyond the idle server’s ${Math.round(before)} MB: ${against(Math.max(...sizes) - before, MAX_MB, 'MB')}`,
+    `The searching process, and what the server grew by from ${Math.round(before)} MB: ${against(Math.max(...sizes), MAX_MB, 'MB')}`,
   )
   console.log(
     `Health meanwhile: median ${Math.round(median(stalls))} ms, slowest ${against(Math.max(...stalls), MAX_STALL_MS)}`,

@@ -171,6 +171,18 @@ export const STATED_LIMITS: StatedLimit[] = [
   ],
   ['procedure', 200_000, /text-too-long/, (size) => json('POST /plans', { text: 'a'.repeat(size) })],
 
+  [
+    'rows of an export of alerts',
+    501_000,
+    /501,000 rows/,
+    (size, { at }) => upload(`${at.run}/logs`, `time,url\n${'1,/\n'.repeat(size)}`),
+  ],
+  [
+    'a zipped log',
+    101 * MB,
+    /archive-too-large/,
+    (size, { at }) => upload(`${at.run}/logs`, declaring(size, { 'access.log': 'a' })),
+  ],
   ['inventory file', 100 * MB, /100 MB/, (size) => upload('/inventories', spaces(size))],
   [
     'inventory components',

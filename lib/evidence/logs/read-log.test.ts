@@ -34,6 +34,15 @@ describe('times', () => {
     '2026-12-15 10:00 EST',
   ])('“%s” is no time', (text) => expect(createTimeReader('UTC')(text)).toBeNull())
 
+  test('a server’s times are read to the second, one after another', () => {
+    const read = createTimeReader('UTC')
+    const property = fc.property(fc.nat(200), (second) => {
+      const time = Date.parse(AT) + second * 1000
+      expect(read(`15/Dec/2026:${new Date(time).toISOString().slice(11, 19)} +0000`)).toBe(time)
+    })
+    fc.assert(property, { seed: 17 })
+  })
+
   test('a time with no zone is the wall clock of the given one', () => {
     const seconds = fc.integer({ min: 1e9, max: 2e9 })
     const property = fc.property(
@@ -113,6 +122,14 @@ describe('IIS', () => {
       hosts: [{ name: 'web-01' }],
       file: { lines: 2, unread: 0 },
     })
+  })
+
+  test('that logs no queries could hide a hit', async () => {
+    const rules = [sigmaRule({ s: { 'cs-uri-query|contains': 'id=' }, condition: 's' })]
+    const search = await searchContent(['#Fields: date time cs-uri-stem', '2026-12-15 02:00:00 /run'], {
+      rules,
+    })
+    expect(search).toMatchObject({ outcome: 'partial', notRun: [{ text: 'Acme exploit' }] })
   })
 
   test('saved as UTF-16 gives the same', async () => {

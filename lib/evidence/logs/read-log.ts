@@ -48,7 +48,8 @@ export async function readLog(
     // So is its encoding: a server logs the bytes that each client sent.
     const isWide = encoding.startsWith('utf-16')
     await eachLine(decodeChunks(content, isWide ? encoding : 'latin1'), (raw, isWhole) => {
-      const line = isWide || !/[\x80-\xff]/.test(raw) ? raw : decodeText(Buffer.from(raw, 'latin1'))
+      const line =
+        isWide || Buffer.byteLength(raw) === raw.length ? raw : decodeText(Buffer.from(raw, 'latin1'))
       if (!line.trim()) return
       let read: LogRecord | 'note' | null = null
       for (const reader of readers) read ??= isWhole ? reader(line) : null

@@ -11,6 +11,8 @@ export interface LogRecord {
   text: string
   /** The fields of an HTTP request, by Sigma's names. One that the log lacks is left out. */
   web: WebFields | null
+  /** The server logs paths without their queries. */
+  lacksQuery?: boolean
   /** What to show of one that is no web request, in place of `text`. */
   brief?: string
   /** What the device called the attack. */

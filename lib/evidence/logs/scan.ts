@@ -25,6 +25,7 @@ export class Scan {
   lines = 0
   unread = 0
   marksSuccess = false
+  lacksQueries = false
   private readonly finders: Finder[]
   private readonly mayMatch: (text: string) => boolean
   private readonly joinHost: ReturnType<typeof createHostJoiner>
@@ -60,6 +61,7 @@ export class Scan {
       }
       file.hasAlerts ||= record.kind === 'alert'
       this.marksSuccess ||= record.succeeded !== undefined
+      this.lacksQueries ||= record.lacksQuery === true
       if (web && record.kind !== 'event') {
         this.hasRequests = true
         for (const field of this.fields) if (typeof web[field] !== 'string') this.lacking.add(field)
@@ -72,7 +74,9 @@ export class Scan {
   findObstacle({ fields }: Finder): Phrase | null {
     if (!fields) return null
     if (!this.hasRequests) return { en: 'the file holds no web requests', zh: '该文件中没有 Web 请求' }
-    const names = fields.filter((field) => this.lacking.has(loggedField(field)))
+    const names = fields.filter(
+      (field) => this.lacking.has(loggedField(field)) || (this.lacksQueries && field === 'cs-uri-query'),
+    )
     if (names.length === 0) return null
     return { en: `the log lacks the field ${names.join(', ')}`, zh: `日志缺少 ${names.join('、')} 字段` }
   }

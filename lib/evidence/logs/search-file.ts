@@ -109,7 +109,11 @@ function unpacksTooLarge(): AppError {
 }
 
 /** Why the search is not whole, or `null`. */
-function explainShortfall({ files, unread }: Scan, faults: Fault[], timeZone: string): Phrase | null {
+function explainShortfall(
+  { files, unread, lacksQueries }: Scan,
+  faults: Fault[],
+  timeZone: string,
+): Phrase | null {
   const gap = findGap(files, spanOf(files))
   const [from, to] = (gap ? [gap.from, gap.to] : []).map((time) => wallMinute(new Date(time), timeZone))
   const count = unread.toLocaleString('en')
@@ -127,6 +131,10 @@ function explainShortfall({ files, unread }: Scan, faults: Fault[], timeZone: st
       unread > 0 && {
         en: `${count} ${unread === 1 ? 'line' : 'lines'} could not be read`,
         zh: `有 ${count} 行无法解析`,
+      },
+      lacksQueries && {
+        en: 'the log leaves out queries (cs-uri-query)',
+        zh: '日志未记录查询参数（cs-uri-query）',
       },
       gap && {
         en: `no file has records between ${from} and ${to}`,

@@ -68,9 +68,12 @@ export function createTimeReader(timeZone: string): TimeReader {
     return utc ? wall : inZone(wall)
   }
 
+  // A server writes many lines a minute, as 15/Dec/2026:10:00:07 +0800.
   return (text) => {
-    // A busy server writes many lines a second.
-    if (text !== last[0]) last = [text, read(text)]
-    return last[1]
+    const seconds = text[11] === ':' && text[17] === ':' ? text.slice(18, 20) : ''
+    const isSplit = /^[0-5]\d$/.test(seconds)
+    const minute = isSplit ? `${text.slice(0, 18)}00${text.slice(20)}` : text
+    if (minute !== last[0]) last = [minute, read(minute)]
+    return last[1] === null || !isSplit ? last[1] : last[1] + Number(seconds) * 1000
   }
 }

@@ -13,9 +13,10 @@ export function combinedReader(readTime: TimeReader): LineReader {
     const found = FROM_TIME.exec(line)
     if (!found) return null
     const [, time = '', hostAfter, request = '', status, referer, agent] = found
-    const { client, host = hostAfter, user } = readStart(line.slice(0, found.index).split(' '))
-    const [first, last] = [request.indexOf(' '), request.lastIndexOf(' HTTP/')]
-    const hasVersion = last > first
+    const { client, host = hostAfter, user } = readStart(line.slice(0, found.index))
+    const first = request.indexOf(' ')
+    const last = request.length - (request.at(-2) === '/' ? ' HTTP/2' : ' HTTP/1.1').length
+    const hasVersion = last > first && request.startsWith(' HTTP/', last)
     return {
       kind: 'request',
       time: readTime(time),
@@ -37,7 +38,12 @@ export function combinedReader(readTime: TimeReader): LineReader {
 }
 
 /** `client - user`, after a virtual host or syslog's prefix. The client may be a list of proxies. */
-function readStart(words: string[]): { client: string; host?: string; user: string } {
+function readStart(start: string): { client: string; host?: string; user: string } {
+  // Nearly every line is this plain, and splitting it is slow.
+  const space = start.indexOf(' ')
+  if (start.length === space + 4 && start.endsWith(' - -'))
+    return { client: start.slice(0, space), user: '-' }
+  const words = start.split(' ')
   const dash = words.indexOf('-', 1)
   const identity = dash > 0 ? dash : Math.max(1, words.length - 2)
   let at = identity - 1

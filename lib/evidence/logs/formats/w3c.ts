@@ -23,11 +23,12 @@ export function w3cReader(): LineReader {
     const web: WebFields = {}
     for (const [at, name] of names.entries()) web[name] = values[at]
     const { 'cs-uri-stem': path, 'cs-uri-query': query, 'c-ip': client } = web
+    const lacksQuery = query === undefined && web['cs-uri'] === undefined
     web['cs-uri'] ??= isFilled(query) ? `${path}?${query}` : path
     const time = readTime(`${web.date ?? day} ${web.time ?? ''}`.trim())
     const text = isFilled(query) ? `${line} ${web['cs-uri']}` : line
     if (time === null) return unreadLine(text)
     const targets = [web['s-ip'], web['s-computername'], web['cs-host']].filter(isFilled)
-    return { kind: 'request', time, source: isFilled(client) ? client : null, targets, text, web }
+    return { kind: 'request', time, source: isFilled(client) ? client : null, targets, text, web, lacksQuery }
   }
 }
