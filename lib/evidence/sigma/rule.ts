@@ -30,8 +30,9 @@ export function fieldName(written: string): string {
   return Object.hasOwn(OTHER_NAMES, name) ? (OTHER_NAMES[name] ?? name) : name
 }
 
+/** Also one part of a rule that was written across several documents. */
 export function isSigmaRule(json: JsonObject): boolean {
-  return isObject(json.logsource) && 'detection' in json
+  return isObject(json.logsource) || isObject(json.detection) || json.action === 'global'
 }
 
 export function isForWebServers({ logsource }: JsonObject): boolean {

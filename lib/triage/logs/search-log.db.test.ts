@@ -11,7 +11,8 @@ useDatabase()
 setUpApi()
 beforeAll(() => installBuiltIns())
 
-const RULES = `title: Shop probe
+// Such a head of comments once hung the test for an EPSS file.
+const RULES = `${'# a # b  \n'.repeat(60)}title: Shop probe
 id: 0190c3a2-7c1e-7000-8000-000000000017
 author: Wang Lei
 date: 2026/04/01

@@ -60,7 +60,7 @@ function epssRowOf(json: unknown): Row {
 const MAX_LINE = 64 * 1024
 
 function isEpssCsv(head: string): boolean {
-  return /^\s*("?#.*\s+)*"?cve"?[,;\t] ?"?epss"?([,;\t\r\n]|$)/i.test(head)
+  return /^\s*("?#[^\r\n]*[\r\n]\s*)*"?cve"?[,;\t] ?"?epss"?([,;\t\r\n]|$)/i.test(head)
 }
 
 /** Line by line, and not with a CSV parser, in which one stray quote would swallow the rows after it. */
