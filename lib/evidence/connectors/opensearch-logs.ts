@@ -3,13 +3,14 @@ import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { LIMITS } from '@/lib/base/limits'
 import { numberUpTo } from '@/lib/base/loose-json'
-import { DAY_MS, wallClock } from '@/lib/base/time'
+import { DAY_MS, HOUR_MS, wallClock } from '@/lib/base/time'
 import { createHostJoiner } from '@/lib/evidence/searches/join-hosts'
 import type { AskedPeriod, SearchRequest } from '@/lib/evidence/searches/model'
+import { findStretches, listSilences, periodOf } from '@/lib/evidence/searches/silences'
 import type { Progress } from './connector'
 import { type Device, deviceFailed, readReply, tooManyRecords } from './device'
 import { aggregate, type FieldFacts, readDocuments, readFields, valuesAt } from './opensearch-api'
-import { findTerm, readTerms, type Term } from './terms'
+import { findTerm, listWords, readTerms, type Term } from './terms'
 
 /** Where an index keeps each part of a record. Each is a list, since shippers and versions differ. */
 export interface LogLayout {
@@ -85,7 +86,11 @@ export async function searchLogs(
   progress.notRun.push(...notRun, ...unsent.map(({ sought }) => ({ text: sought.text, reason: NOT_INDEXED })))
   if (terms.length === 0) return
   progress.sought.push(...terms.map(({ sought }) => sought))
-  const should = [...terms.flatMap((term) => narrow(term, layout)), ...unindexed(layout)]
+  const should = [
+    ...terms.flatMap((term) => narrow(term, layout)),
+    ...disguised(layout),
+    ...unindexed(layout),
+  ]
   const query = { bool: { ...within(layout, request.period), should, minimum_should_match: 1 } }
   const documents = readDocuments(device, layout.index, {
     query,
@@ -134,9 +139,10 @@ function within({ time, except }: LogLayout, { from, to }: AskedPeriod): JsonObj
  * Asks for the term's longest words, each anywhere in the field. That holds whether the field is analysed or
  * not and however the signs between them were encoded, and it leaves a user no character with a meaning.
  */
-function narrow({ literal: text, isAddress }: Term, layout: LogLayout): JsonObject[] {
+function narrow(term: Term, layout: LogLayout): JsonObject[] {
+  const { literal: text, isAddress } = term
   const fields = [...layout.request, ...layout.rule]
-  const words = (text.replace(/(?:%|\\x)[\da-f]{2}/gi, ' ').match(/[a-z\d]{1,30}/gi) ?? [])
+  const words = listWords(term)
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_WORDS)
   const holding = (field: string, part: string): JsonObject => ({
@@ -160,6 +166,14 @@ function narrow({ literal: text, isAddress }: Term, layout: LogLayout): JsonObje
   ]
 }
 
+/** A letter or a digit is percent-encoded only to hide a word. An analyser drops the sign, so a keyword is asked too. */
+function disguised({ request }: LogLayout): JsonObject[] {
+  const value = '.*%(25)*(3[0-9]|[46][1-9a-fA-F]|[57][0-9aA]).*'
+  return request
+    .flatMap((name) => [name, `${name}.keyword`])
+    .map((field) => ({ regexp: { [field]: { value } } }))
+}
+
 /** A keyword past its `ignore_above` is stored and not indexed, and exploits are often long. */
 function unindexed({ request, status }: LogLayout): JsonObject[] {
   const exists = (field: string): JsonObject => ({ exists: { field } })
@@ -173,6 +187,7 @@ function unindexed({ request, status }: LogLayout): JsonObject[] {
 
 const timeSchema = z.object({ value: z.number().nullable() })
 const spanSchema = z.object({ first: timeSchema, last: timeSchema })
+const hoursSchema = z.object({ buckets: z.array(z.object({ key: z.number() })) })
 const targetsSchema = z.object({ buckets: z.array(spanSchema.extend({ key: z.coerce.string() })) })
 
 /**
@@ -199,15 +214,24 @@ async function addCoverage(
   }))
   const wider = { ...period, from: from === null ? null : new Date(from - 7 * DAY_MS).toISOString() }
   const query = { bool: { ...within(layout, wider), should, minimum_should_match: 1 } }
-  const reply = await aggregate(device, layout.index, query, { ...span, ...Object.fromEntries(byTarget) })
+  const reply = await aggregate(device, layout.index, query, {
+    ...span,
+    hours: { date_histogram: { field: layout.time, fixed_interval: '1h', min_doc_count: 1 } },
+    ...Object.fromEntries(byTarget),
+  })
   const {
     first: { value: first },
     last: { value: last },
+    hours,
     ...found
-  } = readReply(spanSchema.catchall(targetsSchema), reply)
+  } = readReply(spanSchema.extend({ hours: hoursSchema }).catchall(targetsSchema), reply)
   if (first === null || last === null || (from !== null && last < from)) return
-  const start = Math.max(first, from ?? first)
-  progress.covered = { from: new Date(start).toISOString(), to: new Date(last).toISOString() }
+  const stretches = findStretches(hours.buckets.map(({ key }) => ({ from: key, to: key }))).filter(
+    ({ to }) => to + HOUR_MS > (from ?? first),
+  )
+  const start = Math.max(first, from ?? first, stretches[0]?.from ?? last)
+  progress.covered = periodOf({ from: start, to: last })
+  progress.silences = listSilences(stretches)
   const join = createHostJoiner(hosts)
   const dayOf = (time: number | null): string => wallClock(new Date(time ?? 0), timeZone).slice(0, 10)
   const spanning = Object.values(found)

@@ -41,6 +41,7 @@ const ODD = [
   line('/aXb-c-d'),
   line(`/${encodeURIComponent('漏洞')}`),
   line('/static/../../etc'),
+  line('/%73ecret-door?q=union+select'),
   line('/caller', { ip: '198.51.100.9' }),
 ]
 
@@ -87,11 +88,19 @@ describe.skipIf(lacksPrograms('opensearch', 'java'))('a real OpenSearch', () => 
       ['url.original:* OR x', 0],
       ['漏洞', 1],
       ['../../', 1],
+      ['/secret-door', 1],
+      ['union select', 1],
       ['198.51.100.9', 1],
       ['198.51.100.99', 0],
     ])('takes %s literally', async (pattern, total) => {
       expect(await search(index, [pattern])).toMatchObject({ outcome: 'whole', total })
     })
+  })
+
+  it('does not cover days whose records are gone', async () => {
+    const kept = EVERYDAY.filter((each) => !/-12-1\d/.test(each['@timestamp']))
+    await server.fill('holed', ECS, kept)
+    expect((await search('holed', ['/exploit/'])).silences).toEqual([{ from: december(9), to: december(20) }])
   })
 
   it('reads more than 10,000 hits, and leaves no scroll open', async () => {

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { LIMITS } from '@/lib/base/limits'
 import { objectOf } from '@/lib/base/loose-json'
 import type { AskedPeriod, Period } from '@/lib/evidence/searches/model'
+import { joinSpans, periodOf, type Span } from '@/lib/evidence/searches/silences'
 import { type Device, deviceFailed, readReply, refused, tooManyRecords } from './device'
 import { readPages } from './pages'
 
@@ -13,9 +14,12 @@ const HOUR = 3600
 const DAY = 24 * HOUR
 /** Older than any sensor. */
 const LONG_AGO = Date.UTC(2015, 0) / 1000
+/** To find when a sensor was off. */
+const PROBES = { most: 60, shortest: 2 * DAY }
 const ALL_TYPES = ['attack', 'risk', 'action']
 
 const text = z.string().nullish()
+const anything = z.unknown().optional()
 const count = z.number().nullish()
 const totals = { total: count, total_num: count }
 
@@ -26,18 +30,28 @@ const alertSchema = z.object({
   victim: text,
   machine: text,
   data: text,
+  hash: anything,
   threat: z.object({
     name: text,
     msg: text,
     result: text,
-    tag: z.unknown().optional(),
-    characters: z.unknown().optional(),
+    tag: anything,
+    characters: anything,
   }),
   net: z
     .object({
       src_ip: text,
       dest_ip: text,
-      http: z.object({ url: text, method: text, reqs_host: text, status: z.unknown().optional() }).nullish(),
+      http: z
+        .object({
+          url: text,
+          method: text,
+          reqs_host: text,
+          status: anything,
+          reqs_header: anything,
+          reqs_body: anything,
+        })
+        .nullish(),
     })
     .nullish(),
 })
@@ -142,6 +156,18 @@ export async function findCovered(device: Device, period: AskedPeriod): Promise<
     from: older !== undefined && period.from ? period.from : await timeNear(from),
     to: recent !== undefined ? period.to : await timeNear(to),
   }
+}
+
+/** The steps of `covered` in which it has no alert of any kind. An outage shorter than two steps may escape. */
+export async function findSilences(device: Device, covered: Period): Promise<Period[]> {
+  const [from, to] = secondsOf(covered)
+  const step = Math.max(PROBES.shortest, Math.ceil((to - from) / PROBES.most))
+  const silent: Span[] = []
+  for (let start = from; start + step <= to; start += step) {
+    if ((await findAnyAlert(device, start, start + step)) === undefined)
+      silent.push({ from: start * 1000, to: (start + step) * 1000 })
+  }
+  return joinSpans(silent).map(periodOf)
 }
 
 /** From an alert at `known`, the time of one that is within an hour of the furthest towards `edge`. */

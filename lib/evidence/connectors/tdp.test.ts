@@ -87,6 +87,34 @@ it('covers no day if it has no records, and reaches as far back as they go if no
   expect((await (await open()).search('traces', { period })).covered.from).toMatch(/^2025-06-01T0[01]/)
 })
 
+it('does not cover the days on which it was off', async () => {
+  const { search } = await open({ offSince: '2025-12-08', alerts: [attempt({ at: '2025-12-31T11:30:00Z' })] })
+  expect((await search()).silences).toEqual([
+    { from: '2025-12-09T00:00:00.000Z', to: '2025-12-31T00:00:00.000Z' },
+  ])
+})
+
+it('finds a text whose signs were encoded, and not one that only has its words', async () => {
+  const alerts = ['/?q=%24%7Bjndi%3Aldap', '/?q=union+select', '/jndi-and-ldap'].map((url) =>
+    attempt({ id: '', url }),
+  )
+  const { search } = await open({ alerts })
+  expect((await search('traces', { patterns: ['${jndi:ldap', 'union select'] })).total).toBe(2)
+})
+
+it('loses no success or public service at an address that two hosts share, nor one that only a mark shows', async () => {
+  const marked = attempt()
+  marked.threat.characters = ['is_in_success']
+  const { search } = await open({
+    alerts: [attempt({ id: '', result: 'success' }), marked],
+    services: [tdpService('10.0.1.11', { is_public: true })],
+  })
+  const hosts = ['shop', 'blog'].map((name) => ({ name, addresses: ['10.0.1.11'] }))
+  expect((await search('compromise', { hosts })).total).toBe(2)
+  expect((await search('exposure', { hosts })).total).toBe(1)
+  expect((await search()).hits).toMatchObject([{ succeeded: true }])
+})
+
 it('sends no quote or wildcard that a user typed, and says what was not searched', async () => {
   const { tdp, search } = await open({
     alerts: [attempt({ id: '', url: '/plain/path' }), attempt({ id: '', url: '/aXb' })],
@@ -103,7 +131,7 @@ it('sends no quote or wildcard that a user typed, and says what was not searched
 
 it('reads names and a notice’s indicators as a search of a file does', async () => {
   const other = (changes) => attempt({ id: '', ...changes })
-  const inBody = other({ url: '/form' })
+  const inBody = other({ url: '/form/upload.jsp' })
   inBody.net.http.reqs_body = 'x=EvilGadget'
   const { search } = await open({
     alerts: [

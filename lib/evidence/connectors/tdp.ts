@@ -2,12 +2,20 @@ import type { Phrase } from '@/lib/base/language'
 import { numberUpTo, objectOf, textOf, textsOf } from '@/lib/base/loose-json'
 import { given } from '@/lib/evidence/inventory/identifiers'
 import type { Listing } from '@/lib/evidence/inventory/listing'
-import { createHostJoiner } from '@/lib/evidence/searches/join-hosts'
+import { createHostJoiner, createListedTest } from '@/lib/evidence/searches/join-hosts'
 import type { Hit, SearchHost, SearchRequest } from '@/lib/evidence/searches/model'
 import type { Connector, Progress } from './connector'
 import type { Device } from './device'
-import { type Alert, type Asset, findAnyAlert, findCovered, readAlerts, readAssets } from './tdp-api'
-import { findTerm, readTerms, type Term } from './terms'
+import {
+  type Alert,
+  type Asset,
+  findAnyAlert,
+  findCovered,
+  findSilences,
+  readAlerts,
+  readAssets,
+} from './tdp-api'
+import { findTerm, listWords, readTerms, type Term } from './terms'
 
 export const tdp: Connector = {
   name: { en: 'ThreatBook TDP', zh: '微步 TDP' },
@@ -35,7 +43,8 @@ const CANNOT_ESCAPE: Phrase = {
   en: 'it holds a quote or one of % _ * ? \\, which TDP is not known to take literally',
   zh: '其中含有引号或 % _ * ? \\ 之一，无法确保 TDP 按字面检索',
 }
-const SUCCESSES = "threat.result = 'success' OR threat.characters IN ('is_in_success', 'is_compromised')"
+const SUCCESS_MARKS = ['is_in_success', 'is_compromised']
+const SUCCESSES = `threat.result = 'success' OR threat.characters IN ('${SUCCESS_MARKS.join("', '")}')`
 const SEEN_IN_TRAFFIC: Phrase = {
   en: 'TDP lists what it has recognised in traffic. Libraries, and services that nobody has called, are missing here and may still be there.',
   zh: 'TDP 只列出从流量中识别出的服务和应用。组件库及未被访问的服务不在其中，但仍可能存在。',
@@ -57,7 +66,12 @@ async function searchAttempts(device: Device, request: SearchRequest, progress: 
   for await (const alert of readAlerts(device, sql, request.period)) {
     // LIKE finds CVE-2021-4422 in CVE-2021-44228 too. But it may also have matched a field that rows leave out.
     const shown = textsIn(alert).flat().join('\n').toLowerCase()
-    const canTell = sent.some(({ literal }) => shown.includes(literal.toLowerCase()))
+    const url = alert.net?.http?.url?.toLowerCase() ?? ''
+    const canTell = sent.some(
+      (term) =>
+        shown.includes(term.literal.toLowerCase()) ||
+        listUrlWords(term)?.every((word) => url.includes(word.toLowerCase())),
+    )
     if (!canTell || findTerm(sent, ...textsIn(alert))) progress.add(hitOf(alert, join))
   }
   await addCoverage(device, request, progress)
@@ -68,10 +82,10 @@ async function searchSuccesses(device: Device, request: SearchRequest, progress:
   const { terms } = readTerms(request)
   if (terms.length === 0 && request.hosts.length === 0) return
   progress.sought.push(...terms.map(({ sought }) => sought), { kind: 'query', text: SUCCESSES })
-  const join = createHostJoiner(request.hosts)
+  const [join, isListed] = [createHostJoiner(request.hosts), createListedTest(request.hosts)]
   for await (const alert of readAlerts(device, SUCCESSES, request.period)) {
-    const hit = { ...hitOf(alert, join), succeeded: true }
-    if (hit.host !== null || findTerm(terms, ...textsIn(alert))) progress.add(hit)
+    if (isListed(...targetsOf(alert)) || findTerm(terms, ...textsIn(alert)))
+      progress.add({ ...hitOf(alert, join), succeeded: true })
   }
   await addCoverage(device, request, progress)
 }
@@ -79,10 +93,10 @@ async function searchSuccesses(device: Device, request: SearchRequest, progress:
 async function searchExposure(device: Device, { hosts }: SearchRequest, progress: Progress): Promise<void> {
   if (hosts.length === 0) return
   progress.sought.push({ kind: 'query', text: 'is_public = true' })
-  const join = createHostJoiner(hosts)
+  const [join, isListed] = [createHostJoiner(hosts), createListedTest(hosts)]
   for await (const asset of readPublicServices(device)) {
+    if (!isListed(asset.machine)) continue
     const host = join(asset.machine)
-    if (host === null) continue
     progress.add({
       ...{ at: null, source: null, target: asset.machine, host, rule: 'is_public' },
       request: [textOf(asset.service), numberUpTo(65_535, asset.port)].filter(Boolean).join(' ') || null,
@@ -122,6 +136,7 @@ async function* readPublicServices(device: Device): AsyncGenerator<Asset> {
 
 async function addCoverage(device: Device, request: SearchRequest, progress: Progress): Promise<void> {
   progress.covered = await findCovered(device, request.period)
+  progress.silences = progress.covered ? await findSilences(device, progress.covered) : []
   progress.hosts = await findSeenHosts(device, request.hosts)
 }
 
@@ -133,22 +148,36 @@ async function findSeenHosts(device: Device, hosts: SearchHost[]): Promise<Searc
   return hosts.filter(({ name }) => seen.has(name))
 }
 
-function conditionsOf({ literal, isAddress, isBeyondAccessLogs }: Term): string[] {
+/** For a text whose signs a client may have encoded, unless its words are too short to narrow anything down. */
+function listUrlWords(term: Term): string[] | null {
+  const words = listWords(term)
+  const mayBeEncoded = ['indicator', 'pattern'].includes(term.sought.kind) && /[^\w.~-]/.test(term.literal)
+  return mayBeEncoded && words.join('').length >= 4 ? words : null
+}
+
+function conditionsOf(term: Term): string[] {
+  const { literal, isAddress, isBeyondAccessLogs } = term
+  const words = listUrlWords(term)
   const deeper = isBeyondAccessLogs ? ['net.http.reqs_header', 'net.http.reqs_body', 'hash'] : []
   const fields = ['threat.name', 'threat.msg', 'threat.tag', 'net.http.url', 'data', ...deeper]
   // Whether LIKE minds case is not documented.
   const spellings = [...new Set([literal, literal.toLowerCase()])]
   return [
     ...spellings.flatMap((text) => fields.map((field) => `${field} LIKE '%${text}%'`)),
+    ...(words ? [`net.http.url LIKE '%${words.join('%')}%'`] : []),
     ...(isAddress ? ['attacker', 'external_ip'].map((field) => `${field} = '${literal}'`) : []),
   ]
 }
 
-function textsIn({ threat, net, data, attacker }: Alert): [names: string[], others: string[]] {
+function textsIn({ threat, net, data, attacker, hash }: Alert): [names: string[], others: string[]] {
   return [
     textsOf([threat.name, threat.msg, ...textsOf(threat.tag)]),
-    textsOf([net?.http?.url, data, attacker]),
+    textsOf([net?.http?.url, net?.http?.reqs_header, net?.http?.reqs_body, data, attacker, hash]),
   ]
+}
+
+function targetsOf({ victim, machine, net }: Alert): (string | null | undefined)[] {
+  return [victim, machine, net?.dest_ip, net?.http?.reqs_host]
 }
 
 function hitOf(alert: Alert, join: ReturnType<typeof createHostJoiner>): Hit {
@@ -161,7 +190,8 @@ function hitOf(alert: Alert, join: ReturnType<typeof createHostJoiner>): Hit {
     rule: textOf(threat.name) ?? textOf(threat.msg) ?? 'TDP',
     author: null,
     status: numberUpTo(999, net?.http?.status) || null,
-    host: join(alert.victim, alert.machine, net?.dest_ip, net?.http?.reqs_host),
-    succeeded: threat.result === 'success',
+    host: join(...targetsOf(alert)),
+    succeeded:
+      threat.result === 'success' || textsOf(threat.characters).some((mark) => SUCCESS_MARKS.includes(mark)),
   }
 }

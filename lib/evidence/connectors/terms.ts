@@ -1,7 +1,7 @@
 import { isIp } from '@/lib/base/tables/cells'
 import { type Finder, listFinders } from '@/lib/evidence/logs/finders'
 import { splitPlaceholders } from '@/lib/evidence/logs/indicators'
-import { listReadings } from '@/lib/evidence/logs/readings'
+import { listSpacedReadings } from '@/lib/evidence/logs/readings'
 import { unreadLine } from '@/lib/evidence/logs/record'
 import type { Search, SearchRequest } from '@/lib/evidence/searches/model'
 
@@ -32,10 +32,15 @@ function literalOf({ sought: { kind, text }, needles }: Finder): string {
   return start < 0 ? word : written.slice(start, start + word.length)
 }
 
+/** Its letters and digits, in runs. They stay as they are however a client encodes the signs between them. */
+export function listWords({ literal }: Term): string[] {
+  return literal.replace(/(?:%|\\x)[\da-f]{2}/gi, ' ').match(/[a-z\d]{1,30}/gi) ?? []
+}
+
 /** The first term that a record matches, given what its alert is called and its other texts. */
 export function findTerm(terms: Term[], names: string[], others: string[]): Term | undefined {
   const text = [...names, ...others].join('\n')
   const record = { ...unreadLine(text), ...(names.length > 0 && { alert: names.join('\n') }) }
-  const readings = listReadings(text)
+  const readings = listSpacedReadings(text)
   return terms.find((term) => term.matches(record, readings))
 }

@@ -1,37 +1,55 @@
 import { DAY_MS } from '@/lib/base/time'
-import type { SearchHost } from '@/lib/evidence/searches/model'
+import type { Search, SearchHost } from '@/lib/evidence/searches/model'
+import {
+  findStretches,
+  joinSpans,
+  listSilences,
+  periodOf,
+  QUIET_DAYS,
+  type Span,
+  spanOf,
+} from '@/lib/evidence/searches/silences'
 import type { FileFacts } from './scan'
 
-export type Span = Pick<FileFacts, 'from' | 'to'>
-
-export function spanOf(files: Span[]): Span {
-  return files.reduce((all, { from, to }) => ({ from: Math.min(all.from, from), to: Math.max(all.to, to) }))
-}
-
-/** The first stretch of a day or more in `whole` that no file has, as when a rotated log was left out. */
-export function findGap(files: Span[], whole: Span): Span | null {
-  let reached = whole.from
-  for (const { from, to } of [...files.toSorted((a, b) => a.from - b.from), { ...whole, from: whole.to }]) {
-    if (from - reached >= DAY_MS) return { from: reached, to: from }
-    reached = Math.max(reached, to)
-  }
-  return null
-}
-
-/**
- * Those that the uploader named, and those that the records name. A host whose own files span less than the
- * upload does is left out, or another's longer log would vouch for it.
- */
-export function listCoveredHosts(
+/** The days and the hosts of one upload. `declared` are the hosts that its uploader named. */
+export function findCoverage(
   files: FileFacts[],
   requested: SearchHost[],
   declared: SearchHost[],
-): SearchHost[] {
-  const whole = spanOf(files)
+): Pick<Search, 'covered' | 'silences' | 'hosts'> {
+  const logs = files.map(({ hours, hosts }) => ({ hosts, stretches: findStretches([...hours.values()]) }))
+  const whole = joinSpans(logs.flatMap(({ stretches }) => stretches))
+  const times = files.flatMap(({ hours }) => [...hours.values()].map(({ from }) => from))
+  const days = [...new Set(times.map((time) => Math.floor(time / DAY_MS)))].sort((a, b) => a - b)
   const isDeclared = new Set(declared.map(({ name }) => name))
   const hosts = new Map([...declared, ...requested].map((host) => [host.name, host]))
-  return [...hosts.values()].filter(({ name }) => {
-    const own = files.filter(({ hosts }) => hosts.has(name) || (hosts.size === 0 && isDeclared.has(name)))
-    return own.length === 0 ? isDeclared.has(name) : own.length === files.length || !findGap(own, whole)
-  })
+
+  function isCovered({ name }: SearchHost): boolean {
+    const own = logs.filter(({ hosts }) => hosts.has(name) || (hosts.size === 0 && isDeclared.has(name)))
+    if (own.length === 0) return isDeclared.has(name)
+    // Or another host's longer log would vouch for it.
+    const stretches = joinSpans(own.flatMap((log) => log.stretches))
+    if (!whole.every((each) => stretches.some((mine) => reaches(mine, each)))) return false
+    return isDeclared.has(name) || isRegular(days, (day) => own.some((log) => log.hosts.get(name)?.has(day)))
+  }
+
+  return {
+    covered: periodOf(spanOf(whole)),
+    silences: listSilences(whole),
+    hosts: [...hosts.values()].filter(isCovered),
+  }
+}
+
+function reaches(own: Span, wanted: Span): boolean {
+  return own.from - wanted.from < DAY_MS && wanted.to - own.to < DAY_MS
+}
+
+/** A few lines that name a host do not make it that host's log: a client can ask any server by any name. */
+function isRegular(days: number[], isNamedOn: (day: number) => boolean): boolean {
+  let [named, absent] = [0, 0]
+  for (const day of days) {
+    if (isNamedOn(day)) [named, absent] = [named + 1, 0]
+    else if (++absent >= QUIET_DAYS) return false
+  }
+  return named >= days.length / 2
 }

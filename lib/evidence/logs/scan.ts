@@ -1,17 +1,19 @@
 import type { Phrase } from '@/lib/base/language'
+import { DAY_MS, HOUR_MS } from '@/lib/base/time'
 import { HitCollector } from '@/lib/evidence/searches/collect-hits'
 import { createHostJoiner } from '@/lib/evidence/searches/join-hosts'
 import type { Hit, SearchHost, SearchRequest } from '@/lib/evidence/searches/model'
+import type { Span } from '@/lib/evidence/searches/silences'
 import { createPrefilter, type Finder, loggedField } from './finders'
 import { listSpacedReadings } from './readings'
 import { isFilled, type LogRecord } from './record'
 
 /** What one file of an upload was seen to hold. */
 export interface FileFacts {
-  from: number
-  to: number
-  /** The names of the requested hosts that its records went to. */
-  hosts: Set<string>
+  /** The span of its records in each hour that has any. Hours and days are counted from 1970. */
+  hours: Map<number, Span>
+  /** By the name of each requested host that its records went to, the days on which they did. */
+  hosts: Map<string, Set<number>>
   hasAlerts: boolean
 }
 
@@ -47,17 +49,14 @@ export class Scan {
 
   /** Returns the function that takes the next file's records. */
   openFile(): (record: LogRecord) => void {
-    const file: FileFacts = { from: Infinity, to: -Infinity, hosts: new Set(), hasAlerts: false }
+    const file: FileFacts = { hours: new Map(), hosts: new Map(), hasAlerts: false }
     return (record) => {
       const { time, web, text } = record
       this.lines++
       if (time === null) this.unread++
       else {
-        if (file.from === Infinity) this.files.push(file)
-        if (time < file.from) file.from = time
-        if (time > file.to) file.to = time
-        const host = this.hostOf(record)
-        if (host) file.hosts.add(host)
+        if (file.hours.size === 0) this.files.push(file)
+        noteRecord(file, time, this.hostOf(record))
       }
       file.hasAlerts ||= record.kind === 'alert'
       this.marksSuccess ||= record.succeeded !== undefined
@@ -135,6 +134,15 @@ export class Scan {
       succeeded: record.succeeded ?? false,
     }
   }
+}
+
+function noteRecord({ hours, hosts }: FileFacts, time: number, host: string | null): void {
+  const hour = Math.floor(time / HOUR_MS)
+  const span = hours.get(hour)
+  if (!span) hours.set(hour, { from: time, to: time })
+  else if (time > span.to) span.to = time
+  else if (time < span.from) span.from = time
+  if (host) hosts.set(host, (hosts.get(host) ?? new Set<number>()).add(Math.floor(time / DAY_MS)))
 }
 
 /** The request line, and the logged headers too if the match lies in one. */

@@ -5,7 +5,7 @@ import { strToU8, zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
 import { isAppError } from '@/lib/base/errors'
 import { LIMITS } from '@/lib/base/limits'
-import { accessLine, searchContent, WEB_01 } from '@/test/logs'
+import { accessLine, searchContent, WEB_01, WEB_02 } from '@/test/logs'
 
 const ATTACK = accessLine({ uri: '/CVE-2099-0001' })
 const on = (...days: number[]): string =>
@@ -33,6 +33,38 @@ describe('hosts', () => {
     const named = (host: string, ...days: number[]): string => on(...days).replace(/^(?=.)/gm, `${host} `)
     const { hosts } = await searchContent(zipOf({ a: named('web-01', 10, 20), b: named('web-02', 19, 20) }))
     expect(hosts).toEqual([WEB_01])
+  })
+})
+
+describe('a host that the lines name', () => {
+  const month = Array.from({ length: 20 }, (_, at) => `web-01 ${on(10 + at)}`).join('')
+  const stray = `${month}web-02 ${on(20)}`
+
+  test('is not covered by one line of a long log, unless its uploader says so', async () => {
+    expect((await searchContent(stray)).hosts).toEqual([WEB_01])
+    expect((await searchContent(stray, { declared: [WEB_02] })).hosts).toEqual([WEB_02, WEB_01])
+  })
+})
+
+describe('days with no record', () => {
+  const silencesOf = async (content: string | Uint8Array) =>
+    (await searchContent(content)).silences?.map(({ from, to }) => `${from.slice(8, 13)} ${to.slice(8, 13)}`)
+  const busy = (...days: number[]): string =>
+    days
+      .flatMap((day) => Array.from({ length: 24 }, (_, hour) => `${day}/Dec/2026:${hour}:30:00 +0000`))
+      .map((time) => accessLine({ time }))
+      .join('\n')
+
+  test.each([
+    ['weeks inside one file', on(10, 11, 28, 29), ['11T02 28T02']],
+    ['one day of a site that never sleeps', busy(10, 11, 13), ['11T23 13T00']],
+    ['one day between rotated files', zipOf({ a: on(10, 11), b: on(13) }), ['11T02 13T02']],
+  ])('are not covered: %s', async (_, content, silences) => {
+    expect(await silencesOf(content)).toEqual(silences)
+  })
+
+  test('are covered over a quiet site’s weekend', async () => {
+    expect(await silencesOf(on(10, 11, 14, 15))).toEqual([])
   })
 })
 
@@ -64,7 +96,7 @@ describe('archives', () => {
   test('a zip of rotated logs is one search, under the upload’s own digest', async () => {
     const zip = zipOf({
       'access.log': ATTACK,
-      'access.log.1.gz': gzipSync(on(10, 15)),
+      'access.log.1.gz': gzipSync(on(10, 13, 15)),
       empty: '',
       '__MACOSX/._access.log': '\0\x05',
     })
@@ -72,25 +104,16 @@ describe('archives', () => {
       outcome: 'whole',
       total: 1,
       covered: { from: '2026-12-10T02:00:00.000Z', to: '2026-12-15T02:00:00.000Z' },
-      file: { lines: 3, sha256: createHash('sha256').update(zip).digest('hex') },
+      file: { lines: 4, sha256: createHash('sha256').update(zip).digest('hex') },
     })
   })
 
-  test.each([
-    [
-      'days are missing',
-      { a: on(10, 11), b: on(20) },
-      'no file has records between 2026-12-11 10:00 and 2026-12-20 10:00',
-    ],
-    [
-      'one file is no log',
-      { a: on(10), 'b.pdf': '%PDF-1.7' },
-      'logs.zip/b.pdf was not read whole (This is a PDF)',
-    ],
-  ])('it is not whole if %s', async (_, files, en) => {
-    expect(await searchContent(zipOf(files), { name: 'logs.zip' })).toMatchObject({
+  test('it is not whole if one file is no log', async () => {
+    expect(
+      await searchContent(zipOf({ a: on(10), 'b.pdf': '%PDF-1.7' }), { name: 'logs.zip' }),
+    ).toMatchObject({
       outcome: 'partial',
-      reason: { en },
+      reason: { en: 'logs.zip/b.pdf was not read whole (This is a PDF)' },
     })
   })
 

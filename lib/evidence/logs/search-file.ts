@@ -6,11 +6,10 @@ import { isLitter } from '@/lib/base/file-name'
 import type { JsonObject } from '@/lib/base/json'
 import type { Phrase } from '@/lib/base/language'
 import { join, SEMICOLON } from '@/lib/base/text'
-import { wallMinute } from '@/lib/base/time'
 import { causeOf } from '@/lib/evidence/intel/import/item'
 import { MAX_GROWTH, unpackFiles } from '@/lib/evidence/intel/import/unpack'
 import type { Search, SearchHost, SearchRequest } from '@/lib/evidence/searches/model'
-import { findGap, listCoveredHosts, spanOf } from './coverage'
+import { findCoverage } from './coverage'
 import { listFinders } from './finders'
 import { readLog } from './read-log'
 import { NO_RECORDS, notALog } from './refusals'
@@ -51,8 +50,7 @@ export async function searchFile(
     if (reason) notRun.push({ text: finder.sought.text, reason })
     return reason ? [] : finder.sought
   })
-  const { from, to } = spanOf(scan.files)
-  const reason = explainShortfall(scan, faults, request.timeZone)
+  const reason = explainShortfall(scan, faults)
   return {
     topic: 'traces',
     searcher: { kind: 'file', key: sha256, name: file.name },
@@ -61,8 +59,7 @@ export async function searchFile(
     sought,
     notRun,
     asked: request.period,
-    covered: { from: new Date(from).toISOString(), to: new Date(to).toISOString() },
-    hosts: listCoveredHosts(scan.files, request.hosts, file.hosts),
+    ...findCoverage(scan.files, request.hosts, file.hosts),
     outcome: reason ? 'partial' : 'whole',
     reason,
     ...found,
@@ -109,13 +106,7 @@ function unpacksTooLarge(): AppError {
 }
 
 /** Why the search is not whole, or `null`. */
-function explainShortfall(
-  { files, unread, lacksQueries }: Scan,
-  faults: Fault[],
-  timeZone: string,
-): Phrase | null {
-  const gap = findGap(files, spanOf(files))
-  const [from, to] = (gap ? [gap.from, gap.to] : []).map((time) => wallMinute(new Date(time), timeZone))
+function explainShortfall({ unread, lacksQueries }: Scan, faults: Fault[]): Phrase | null {
   const count = unread.toLocaleString('en')
   const more = faults.length - 3
   const reason = join(
@@ -135,10 +126,6 @@ function explainShortfall(
       lacksQueries && {
         en: 'the log leaves out queries (cs-uri-query)',
         zh: '日志未记录查询参数（cs-uri-query）',
-      },
-      gap && {
-        en: `no file has records between ${from} and ${to}`,
-        zh: `各文件均没有 ${from} 至 ${to} 之间的记录`,
       },
     ],
     SEMICOLON,

@@ -12,6 +12,8 @@ const DAY_FIRST = new RegExp(String.raw`^(\d\d?)[-/ ]([a-z]{3})[-/ ](\d{4})[: ]$
 const COMPACT = /^(20\d\d)(\d\d)(\d\d)[T ]?(\d\d):?(\d\d):?(\d\d)(Z?)$/
 /** An earlier time comes of a clock that was never set, and would stretch the period that a log covers. */
 const FIRST_YEAR = 2000
+/** A search keeps counts by the hour and by the day, so a file must not be able to make up any number of them. */
+const LAST_YEAR = 2099
 
 /** Milliseconds since 1970, or `null`. */
 export type TimeReader = (text: string) => number | null
@@ -61,7 +63,8 @@ export function createTimeReader(timeZone: string): TimeReader {
     const half = noon ?? meridiem
     const hour = half ? (Number(hours) % 12) + (/下午|pm/i.test(half) ? 12 : 0) : Number(hours)
     const date = Date.UTC(year, month - 1, day)
-    const isDay = year >= FIRST_YEAR && month >= 1 && month <= 12 && day >= 1 && date < Date.UTC(year, month)
+    const isYear = year >= FIRST_YEAR && year <= LAST_YEAR
+    const isDay = isYear && month >= 1 && month <= 12 && day >= 1 && date < Date.UTC(year, month)
     if (!isDay || hour > 23 || Number(minutes) > 59 || Number(seconds) > 60 || Number(ahead) > 14) return null
     const wall = date + Math.round(((hour * 60 + Number(minutes)) * 60 + Number(`${seconds}.${part}`)) * 1000)
     if (sign) return wall - Number(`${sign}1`) * (Number(ahead) * 60 + Number(more)) * 60_000

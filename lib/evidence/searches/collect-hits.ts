@@ -4,6 +4,9 @@ import type { Found, Hit, Tally } from './model'
 
 /** Past this many, a day's further sources and hosts share one row. */
 const TALLY_ROWS = 300
+/** Past this many, further days share one too. The tally is read whenever its triage is. */
+const MOST_TALLY_ROWS = 3_000
+const NAME_CHARACTERS = 255
 /** Of a text in a kept row. A longer one ends in an ellipsis. */
 const CELL_CHARACTERS = 2_000
 /** Every time zone's days begin on a quarter of an hour. */
@@ -49,13 +52,14 @@ export class HitCollector {
     const key = JSON.stringify([day, source, where])
     // A success keeps its source and host long after the rows have run out for attempts.
     const fits = this.tally.has(key) || this.tally.size < TALLY_ROWS * (succeeded ? 2 : 1)
-    const placed = fits ? key : String(day)
+    const restDay = this.tally.has(String(day)) || this.tally.size < MOST_TALLY_ROWS ? day : null
+    const placed = fits ? key : String(restDay)
     let row = this.tally.get(placed)
     if (!row) {
       const names = fits
-        ? { source: cut(source), host: cut(where) }
-        : { source: null, host: null, rest: true }
-      row = { day, ...names, count: 0, succeeded: 0 }
+        ? { day, source: cut(source, NAME_CHARACTERS), host: cut(where, NAME_CHARACTERS) }
+        : { day: restDay, source: null, host: null, rest: true }
+      row = { ...names, count: 0, succeeded: 0 }
       this.tally.set(placed, row)
     }
     return row
@@ -74,8 +78,8 @@ function shorten(hit: Hit): Hit {
   return { ...hit, source, target, request, rule: cut(hit.rule) ?? '' }
 }
 
-function cut(text: string | null): string | null {
-  return text && detach(text.length > CELL_CHARACTERS ? `${text.slice(0, CELL_CHARACTERS)}…` : text)
+function cut(text: string | null, most = CELL_CHARACTERS): string | null {
+  return text && detach(text.length > most ? `${text.slice(0, most)}…` : text)
 }
 
 /** A slice of a string keeps the whole alive, and here the whole is a chunk of a very large file. */

@@ -32,3 +32,11 @@ export function createHostJoiner(
     return null
   }
 }
+
+/** Whether a target is one of the hosts, also where several share it. */
+export function createListedTest(
+  hosts: SearchHost[],
+): (...targets: (string | null | undefined)[]) => boolean {
+  const keys = new Set(hosts.flatMap(({ name, addresses }) => [name, ...addresses].map(keyOf)))
+  return (...targets) => targets.some((target) => target && keys.has(keyOf(target)))
+}

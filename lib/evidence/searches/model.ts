@@ -103,6 +103,8 @@ export const searchSummarySchema = z.object({
   asked: askedPeriodSchema,
   /** What the records that were read really span. `null` if there were none, or that is not known. */
   covered: periodSchema.nullable(),
+  /** Stretches of it, in order, that are too long without a record to count as covered. */
+  silences: z.array(periodSchema).optional(),
   /** The hosts whose traffic those records are known to hold. */
   hosts: z.array(searchHostSchema),
   /** `partial` is cut off, timed out or read in part. Hits count whatever the outcome. */

@@ -14,6 +14,14 @@ test('a target is joined by address or name, unless several hosts share it', () 
   expect(join('10.0.0.9', 'oa.example.test:80')).toBe('oa.example.test')
 })
 
+test('a made-up log cannot make the tally as long as it likes', () => {
+  const days = Array.from({ length: 9000 }, (_, at) =>
+    hit({ at: new Date(Date.UTC(2000, 0, at)).toISOString() }),
+  )
+  const { tally } = search(days)
+  expect([tally.length, tally.reduce((sum, { count }) => sum + count, 0)]).toEqual([3001, 9000])
+})
+
 test('every hit is counted on its local day, and a success outlasts any number of attempts', () => {
   const flood = Array.from({ length: 3000 }, (_, at) => hit({ source: `10.1.${at >> 8}.${at & 255}` }))
   const success = hit({ at: '2026-04-22T16:00:00.000Z', succeeded: true })

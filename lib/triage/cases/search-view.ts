@@ -5,7 +5,7 @@ import { type Hit, SEARCH_TOPICS, type SearchTopic } from '@/lib/evidence/search
 import { db } from '@/lib/platform/db/client'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { PinnedSearch, Topic, TriageCase } from '@/lib/triage/rules/case'
-import { couldFind, findCoveredDays, isWhole } from '@/lib/triage/rules/searches/coverage'
+import { couldFind, isWhole, listCoveredDays } from '@/lib/triage/rules/searches/coverage'
 import { countSuccesses, listSearchesOn } from '@/lib/triage/rules/searches/hits'
 import { findHitsAgainst, listContestedTopics } from '@/lib/triage/rules/searches/objections'
 import { proposeFromSearches, type SearchProposal } from '@/lib/triage/rules/searches/proposal'
@@ -85,7 +85,7 @@ async function show(
   const row = total > 0 ? await db().search.findUnique({ where: { id }, select: { hitsJson: true } }) : null
   const hits = storedSearch.hits.read(row?.hitsJson) ?? []
   const byResult = groupBy(hits, ({ succeeded }) => succeeded)
-  const isClean = isWhole(search) && couldFind(search)
+  const isClean = isWhole(search) && couldFind(search) && search.covered !== null
   const from = asked.from && dayOf(asked.from, timeZone)
   return {
     ...{ id, topic, searcher, at, total, sought, notRun, file },
@@ -97,7 +97,7 @@ async function show(
     timeline: buildTimeline(
       search.tally,
       { from, to: dayOf(asked.to, timeZone) },
-      findCoveredDays(search, timeZone),
+      listCoveredDays(search, timeZone),
     ),
     rows: [...(byResult.get(true) ?? []), ...(byResult.get(false) ?? [])].slice(0, ROWS_SHOWN),
     kept: hits.length,

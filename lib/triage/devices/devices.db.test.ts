@@ -203,10 +203,23 @@ describe('a triage', () => {
       'East exposure whole 1 shop-1',
       'East traces whole 1 shop-1',
     ])
+    expect((await searchesOf(id)).join()).not.toContain('East')
     expect(idle.requests).toEqual([])
     expect(JSON.stringify(await loadGuidance(await loadCase(id))).match(/(Own|East|West): search/g)).toEqual([
       'Own: search',
     ])
+  })
+
+  it('lets no device vouch for another unit’s host of the same name', async () => {
+    await connectTdp({ unitId: await addUnit('Upper') }, 'Upper')
+    const { id } = await openTriage(ID)
+    await setOwnHosts(id, [
+      shop(1, { unit: 'Upper' }),
+      shop(2, { unit: 'Upper' }),
+      shop(2, { unit: 'Lower' }),
+    ])
+    await searchDueDevices(signal)
+    expect(await searchesOf(id)).toContain('Upper traces whole 1 shop-1')
   })
 })
 

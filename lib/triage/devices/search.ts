@@ -14,7 +14,8 @@ import { lockRun } from '@/lib/platform/db/lock-run'
 import { getTimeZone } from '@/lib/platform/settings/settings'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { requireAmendable } from '@/lib/triage/cases/parts'
-import { buildSearchRequest } from '@/lib/triage/rules/searches/request'
+import type { Host } from '@/lib/triage/rules/case'
+import { buildSearchRequest, listSearchHosts } from '@/lib/triage/rules/searches/request'
 import { ownPart, unitPart } from '@/lib/triage/rules/units'
 import { recordSearch } from '@/lib/triage/searches/record-search'
 import { requirePart } from '@/lib/triage/searches/request'
@@ -143,6 +144,8 @@ async function searchTriage(
 interface CoveredPart {
   unitId: string | null
   request: SearchRequest
+  /** Names that another unit's hosts in the same table have too. This device cannot vouch for those. */
+  shared?: Set<string>
 }
 
 /** A unit's hosts are in its own part once the triage has been sent there, and until then in the organisation's. */
@@ -154,16 +157,19 @@ async function findCoveredPart(
   const sentTo = triage.units?.find(({ id }) => id === unitId)
   if (sentTo) return { unitId, request: buildSearchRequest(unitPart(triage, sentTo), timeZone, now) }
   const unit = unitId === null ? null : await db().unit.findUniqueOrThrow({ where: { id: unitId } })
-  const hosts = triage.hosts.filter((host) => ownerKey(host) === ownerKey({ unit: unit?.name }))
+  const isOwn = (host: Host): boolean => ownerKey(host) === ownerKey({ unit: unit?.name })
+  const hosts = triage.hosts.filter(isOwn)
+  const others = listSearchHosts(triage.hosts.filter((host) => !isOwn(host)))
+  const shared = new Set(others.map(({ name }) => name.toLowerCase()))
   const request = buildSearchRequest({ ...ownPart(triage), hosts }, timeZone, now)
-  return unit && request.hosts.length === 0 ? null : { unitId: null, request }
+  return unit && request.hosts.length === 0 ? null : { unitId: null, request, shared }
 }
 
 /** Returns whether a search failed. */
 async function searchPart(
   tool: ConnectedTool,
   runId: string,
-  { unitId, request }: CoveredPart,
+  { unitId, request, shared }: CoveredPart,
   signal: AbortSignal,
 ): Promise<boolean> {
   const searches = await Promise.all(
@@ -172,7 +178,8 @@ async function searchPart(
   for (const search of searches) {
     // Only the question about attempts is told that there was nothing to search for.
     const isIdle = search.topic !== 'traces' && search.outcome === 'whole' && search.sought.length === 0
-    if (!isIdle) await recordSearch(runId, unitId, search, ENGINE)
+    const hosts = search.hosts.filter(({ name }) => !shared?.has(name.toLowerCase()))
+    if (!isIdle) await recordSearch(runId, unitId, { ...search, hosts }, ENGINE)
   }
   return searches.some(({ outcome }) => outcome === 'failed')
 }

@@ -102,18 +102,24 @@ function defineSearchTool(topic: SearchTopic, name: string, description: Phrase)
   const isOfferedBy: DeviceTool['isOfferedBy'] = (type) => topicsOf(type).includes(topic)
   return defineDeviceTool({ name, description, args, isOfferedBy }, async (tool, given, signal) => {
     const request = await requestOf(name, given)
-    const { outcome, reason, total, hits, sought, notRun, covered, hosts } = await askTool(
-      tool,
-      topic,
-      request,
-      signal,
-    )
+    const {
+      outcome,
+      reason,
+      total,
+      hits,
+      sought,
+      notRun,
+      covered,
+      silences = [],
+      hosts,
+    } = await askTool(tool, topic, request, signal)
     return {
       whole: outcome === 'whole' && notRun.length === 0 && sought.length > 0,
       reason: reason?.en ?? (sought.length > 0 ? null : 'nothing was searched for'),
       total,
       notSearched: notRun.map((each) => ({ text: each.text, reason: each.reason.en })),
       periodCovered: covered,
+      periodsWithoutRecords: silences,
       hostsCovered: hosts.map((host) => host.name),
       rows: hits,
     }

@@ -12,6 +12,7 @@ import type { Actor } from '@/lib/platform/accounts/roles'
 import type { Author } from '@/lib/platform/db/audit'
 import { db } from '@/lib/platform/db/client'
 import type { AnswerLink, Question } from '@/lib/platform/db/generated/client'
+import { inTurn } from '@/lib/platform/db/in-turn'
 import { loadGuidance } from '@/lib/triage/cases/guidance'
 import { findCase } from '@/lib/triage/cases/load-case'
 import { type SearchView, viewSearches } from '@/lib/triage/cases/search-view'
@@ -241,10 +242,13 @@ export function searchLogThroughLink(
   forRunId?: string,
 ): Promise<LogReply> {
   return spendUpload(token, forRunId, (holder, { runId, unitId }) =>
-    searchLog(holder, runId, unitId, receive, {
-      limit: LIMITS.linkLogBytes,
-      admit: () => requireLiveLink(token),
-    }),
+    // One at a time, or a link could fill the disk, and stand many times in the queue that everyone shares.
+    inTurn(`log of ${holder.id}`, () =>
+      searchLog(holder, runId, unitId, receive, {
+        limit: LIMITS.linkLogBytes,
+        admit: () => requireLiveLink(token),
+      }),
+    ),
   )
 }
 

@@ -20,7 +20,7 @@ interface LogUpload {
 /** Spools the file, which is gone when `use` has ended. */
 export type ReceiveLog = (limit: number, use: (upload: LogUpload) => Promise<LogReply>) => Promise<LogReply>
 
-export interface LogReply extends Pick<Search, 'total' | 'notRun' | 'reason'> {
+export interface LogReply extends Pick<Search, 'total' | 'notRun' | 'reason' | 'silences'> {
   /** Records, the unread ones included. */
   lines: number
   unread: number
@@ -103,6 +103,7 @@ function findHosts(written: string[], hosts: SearchHost[]): SearchHost[] {
 function replyOf({
   file,
   covered,
+  silences,
   sought,
   hits,
   total,
@@ -117,6 +118,7 @@ function replyOf({
     unread: file?.unread ?? 0,
     from: covered?.from ?? null,
     to: covered?.to ?? null,
+    silences,
     patterns: sought.length,
     // The rules' licence asks that whatever shows a match names the author.
     hits: hits.map((hit) => (hit.author ? { ...hit, rule: `${hit.rule} (${hit.author})` } : hit)),

@@ -34,8 +34,11 @@ export async function recordSearch(
   const { hits, ...summary } = (await storedMask(db())).json(search) as unknown as Search
   return db().$transaction(async (tx) => {
     requireAmendable(await lockRun(tx, runId))
-    const part = requirePart(await loadCase(runId, tx), unitId)
-    const replaced = (part.searches ?? []).filter(
+    const triage = await loadCase(runId, tx)
+    const part = requirePart(triage, unitId)
+    // Until a triage is sent to a unit, the searches of that unit's device stand in the organisation's part.
+    const held = unitId !== null && summary.searcher.kind === 'connector' ? (triage.searches ?? []) : []
+    const replaced = [...(part.searches ?? []), ...held].filter(
       (each) =>
         each.topic === summary.topic &&
         each.searcher.key === summary.searcher.key &&
@@ -44,7 +47,10 @@ export async function recordSearch(
     if ((part.searches?.length ?? 0) - replaced.length >= LIMITS.searchesPerPart) throw tooManySearches()
     const now = new Date()
     const same = replaced.find(
-      (each) => each.total === summary.total && countSuccesses(each) === countSuccesses(summary),
+      (each) =>
+        !held.includes(each) &&
+        each.total === summary.total &&
+        countSuccesses(each) === countSuccesses(summary),
     )
     const pinned: PinnedSearch = {
       ...summary,
@@ -63,6 +69,7 @@ export async function recordSearch(
     await tx.search.create({ data: { id: pinned.id, runId, unitId, summaryJson, hitsJson } })
     const { id, topic, searcher, outcome, total } = pinned
     await audit(tx, author, 'triage.searched', runId, { id, unitId, topic, searcher, outcome, total })
+    if (replaced.some((each) => held.includes(each))) await followUp(tx, { runId, unitId: null })
     await followSearches(tx, { runId, unitId })
     return pinned
   })

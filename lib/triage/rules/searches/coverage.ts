@@ -1,5 +1,5 @@
-import { DAY_MS } from '@/lib/base/time'
-import type { SearchHost, SearchSummary } from '@/lib/evidence/searches/model'
+import { DAY_MS, instantOf } from '@/lib/base/time'
+import type { Period, SearchHost, SearchSummary } from '@/lib/evidence/searches/model'
 import { dayOf } from '../wording/dates'
 
 /** Both ends are `YYYY-MM-DD`, and included. */
@@ -12,8 +12,47 @@ export function addDays(day: string, count: number): string {
   return new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10)
 }
 
-export function findCoveredDays({ covered }: SearchSummary, timeZone: string): Days | null {
-  return covered && { from: dayOf(covered.from, timeZone), to: dayOf(covered.to, timeZone) }
+function daysOf({ from, to }: Period, timeZone: string): Days {
+  return { from: dayOf(from, timeZone), to: dayOf(to, timeZone) }
+}
+
+/** From the day of the first record to that of the last. */
+export function findSpannedDays({ covered }: SearchSummary, timeZone: string): Days | null {
+  return covered && daysOf(covered, timeZone)
+}
+
+function listStretches({ covered, silences = [] }: SearchSummary): Period[] {
+  if (!covered) return []
+  return [covered.from, ...silences.map(({ to }) => to)].map((from, at) => ({
+    from,
+    to: silences[at]?.from ?? covered.to,
+  }))
+}
+
+/** Those that the records reach at all. */
+export function listTouchedDays(search: SearchSummary, timeZone: string): Days[] {
+  return listStretches(search).map((stretch) => daysOf(stretch, timeZone))
+}
+
+/**
+ * Those of which the records lack half at most, so that a day on which a log was rotated belongs to one of
+ * its two files. Of the day of the search, only the time until then is wanted.
+ */
+export function listCoveredDays(search: SearchSummary, timeZone: string): Days[] {
+  return listStretches(search).flatMap((stretch) => {
+    const isCovered = (day: string): boolean => {
+      const start = instantOf(`${day}T00:00:00`, timeZone).getTime()
+      const end = Math.min(start + DAY_MS, Date.parse(search.asked.to))
+      const lacked = Math.max(0, Date.parse(stretch.from) - start) + Math.max(0, end - Date.parse(stretch.to))
+      return lacked <= DAY_MS / 2
+    }
+    const { from: first, to: last } = daysOf(stretch, timeZone)
+    const [from, to] = [
+      isCovered(first) ? first : addDays(first, 1),
+      isCovered(last) ? last : addDays(last, -1),
+    ]
+    return from <= to ? { from, to } : []
+  })
 }
 
 /** The stretches of `wanted` that none of `covered` reaches. */

@@ -1,13 +1,13 @@
 import type { Finding } from '@/lib/base/finding'
 import { groupBy } from '@/lib/base/groups'
 import type { Phrase } from '@/lib/base/language'
-import { fold, join, listOf, present } from '@/lib/base/text'
+import { fold, join, present } from '@/lib/base/text'
 import type { SearchRequest, SearchTopic } from '@/lib/evidence/searches/model'
 import type { PinnedSearch, TriageCase } from '../case'
 import { dayOf } from '../wording/dates'
 import { someNames } from '../wording/host-counts'
-import { describeDays, describeExamined } from '../wording/searches'
-import { couldFind, createCoverTest, findCoveredDays, findMissingDays, isWhole } from './coverage'
+import { describeExamined, describeStretches } from '../wording/searches'
+import { couldFind, createCoverTest, findMissingDays, isWhole, listCoveredDays } from './coverage'
 import { listSearchesOn } from './hits'
 import { listHitsOn } from './objections'
 import { buildSearchRequest } from './request'
@@ -81,18 +81,21 @@ function listDoubts(searches: PinnedSearch[], request: SearchRequest): Phrase[] 
     ])
   }
   const wanted = { from: dayOf(period.from, timeZone), to: dayOf(period.to, timeZone) }
-  const reaches = current.map((each) => ({
-    covers: createCoverTest(each),
-    days: findCoveredDays(each, timeZone),
-  }))
+  const reaches = current
+    .filter(({ covered }) => covered)
+    .map((each) => ({
+      covers: createCoverTest(each),
+      days: listCoveredDays(each, timeZone),
+    }))
   const missed = hosts.flatMap((host) => {
-    const covered = present(reaches.map(({ covers, days }) => covers(host) && days))
+    const covered = reaches.flatMap(({ covers, days }) => (covers(host) ? days : []))
     const days = findMissingDays(wanted, covered)
-    return days.length > 0 ? { host: fold(host.name), days: covered.length > 0 ? days : [] } : []
+    const isReached = reaches.some(({ covers }) => covers(host))
+    return days.length > 0 ? { host: fold(host.name), days: isReached ? days : [] } : []
   })
   const doubts = [...groupBy(missed, ({ days }) => JSON.stringify(days)).values()].map((same): Phrase => {
     const names = someNames(same)
-    const days = listOf((same[0]?.days ?? []).map((each) => describeDays(each, timeZone, period.to)))
+    const days = describeStretches(same[0]?.days ?? [], timeZone, period.to)
     if (!days.zh) return { en: `nothing covers ${names.en}`, zh: `未覆盖 ${names.zh}`.trim() }
     return same.length === hosts.length
       ? { en: `nothing covers ${days.en}`, zh: `未覆盖${days.zh}` }

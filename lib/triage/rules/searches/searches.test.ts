@@ -6,7 +6,7 @@ import { unitCase } from '@/test/unit-cases'
 import { listParts } from '../units'
 import { assess } from '../verdict/assess'
 import { describeConflict } from '../wording/conflicts'
-import { describeDays, describeFound } from '../wording/searches'
+import { describeDays, describeExamined, describeFound, listGaps } from '../wording/searches'
 import { repeatsHits } from './hits'
 import { proposeFromSearches } from './proposal'
 import { buildSearchRequest } from './request'
@@ -22,6 +22,10 @@ const propose = (searches, changes = {}, topic = 'traces') =>
 const covering = (from, to) => ({
   covered: { from: `2026-04-${from}T04:00:00Z`, to: `2026-04-${to}T04:00:00Z` },
 })
+
+/** In Shanghai: from 23:59 on the first day, and without the second day. */
+const LATE = { covered: { ...PERIOD, from: '2026-04-21T15:59:00Z' } }
+const SILENT = { silences: [{ from: '2026-04-21T15:59:00Z', to: '2026-04-22T16:01:00Z' }] }
 
 describe('the period starts', () => {
   const startOf = (changes) =>
@@ -74,6 +78,7 @@ describe('a proposal', () => {
     expect(propose([pinned([], { ...LOG, ...covering(19, 21) }), pinned([], covering(22, 23))]).finding).toBe(
       'no',
     )
+    expect(propose([pinned([], SILENT), pinned([], covering(21, 23))]).finding).toBe('no')
     expect(propose([pinned()], { hosts: [...HOSTS, host('not_affected')] }).finding).toBe('no')
   })
 
@@ -88,6 +93,8 @@ describe('a proposal', () => {
     ['nothing covers 21 April', [pinned([], covering(22, 23))]],
     ['nothing covers 22 April', [pinned([], covering(10, 21)), pinned([], covering(23, 30))]],
     ['nothing covers 22 to 23 April', [pinned([], covering(10, 21))]],
+    ['nothing covers 21 April', [pinned([], LATE)]],
+    ['nothing covers 22 April', [pinned([], SILENT)]],
     ['nothing covers shop-affected', [pinned([], { covered: null })]],
     ['nothing covers shop-fixed', [pinned()], { hosts: [...HOSTS, second] }],
     [
@@ -204,6 +211,16 @@ describe('hits', () => {
   })
 })
 
+test('a result claims nothing about days that have no records', () => {
+  const gapsOf = (changes) => listGaps(pinned([], changes), ZONE, AS_OF).map(({ en }) => en)
+  expect([LATE, SILENT].map(gapsOf)).toEqual([
+    ['it covers only part of 21 April'],
+    ['it does not cover 22 April'],
+  ])
+  expect(describeExamined(pinned([], SILENT), ZONE).zh).toContain('（未覆盖2026年4月22日）')
+  expect(describeFound(pinned([], { covered: null })).en).toContain('shows nothing')
+})
+
 test('a result claims nothing about rows that were not read', () => {
   expect(describeFound(pinned(ATTEMPTS))).toEqual({
     en: '14 attempts from 3 addresses, none marked successful',
@@ -226,21 +243,17 @@ test.each([
 
 test('a timeline marks the days that were not covered, and loses no hit over years', () => {
   const { tally } = pinned(ATTEMPTS)
-  const days = buildTimeline(
-    tally,
-    { from: '2026-04-21', to: '2026-04-24' },
+  const days = buildTimeline(tally, { from: '2026-04-21', to: '2026-04-24' }, [
     { from: '2026-04-22', to: '2026-04-24' },
-  )
+  ])
   expect(days.map(({ count, isOpen }) => [count, isOpen])).toEqual([
     [0, true],
     [10, false],
     [4, false],
     [0, false],
   ])
-  const years = buildTimeline(
-    tally,
-    { from: null, to: PERIOD.to.slice(0, 10) },
+  const years = buildTimeline(tally, { from: null, to: PERIOD.to.slice(0, 10) }, [
     { from: '2021-12-10', to: '2026-04-23' },
-  )
+  ])
   expect([years.length, years.at(-1).count]).toEqual([62, 14])
 })

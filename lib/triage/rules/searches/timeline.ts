@@ -1,7 +1,7 @@
 import { present } from '@/lib/base/text'
 import { DAY_MS } from '@/lib/base/time'
 import type { Tally } from '@/lib/evidence/searches/model'
-import { addDays, type Days } from './coverage'
+import { addDays, type Days, findMissingDays } from './coverage'
 
 export interface Bar extends Days {
   count: number
@@ -19,11 +19,11 @@ const MOST_DAYS_UNCOVERED = 31
 export function buildTimeline(
   tally: Tally[],
   asked: { from: string | null; to: string },
-  covered: Days | null,
+  covered: Days[],
 ): Timeline | null {
   const hitDays = present(tally.map(({ day }) => day))
   if (hitDays.length === 0) return null
-  const seen = present([...hitDays, covered?.from, covered?.to]).sort()
+  const seen = [...hitDays, ...covered.flatMap(({ from, to }) => [from, to])].sort()
   const [first = '', last = ''] = [seen[0], seen.at(-1)]
   const within = (day: string, low: string, high: string): string => [low, day, high].sort()[1] ?? day
   const from = within(asked.from ?? first, addDays(first, -MOST_DAYS_UNCOVERED), first)
@@ -39,7 +39,7 @@ export function buildTimeline(
       ...days,
       count: 0,
       succeeded: 0,
-      isOpen: !covered || days.from < covered.from || days.to > covered.to,
+      isOpen: findMissingDays(days, covered).length > 0,
     }
   })
   for (const { day, count, succeeded } of tally) {

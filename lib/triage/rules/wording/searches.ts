@@ -1,12 +1,21 @@
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { COMMA, fold, join, listOf, present, SEMICOLON } from '@/lib/base/text'
 import type { SearchSummary, Sought } from '@/lib/evidence/searches/model'
-import { couldFind, type Days, findCoveredDays, findMissingDays } from '../searches/coverage'
+import {
+  couldFind,
+  type Days,
+  findMissingDays,
+  findSpannedDays,
+  listCoveredDays,
+  listTouchedDays,
+} from '../searches/coverage'
 import { countSuccesses } from '../searches/hits'
 import { dayOf, describeDay } from './dates'
 import { hostCount } from './host-counts'
 
 // A search in words, for its question and for the report. With `now`, a day of that year goes without it.
+
+const MOST_STRETCHES = 4
 
 function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`
@@ -25,9 +34,15 @@ export function describeDays({ from, to }: Days, timeZone: string, now?: string)
   return { en: `${start} to ${last.en}`, zh: `${first.zh}至${end}` }
 }
 
+/** The first few, so that a sentence stays one. */
+export function describeStretches(stretches: Days[], timeZone: string, now?: string): Phrase {
+  const named = stretches.slice(0, MOST_STRETCHES).map((each) => describeDays(each, timeZone, now))
+  return listOf(stretches.length > named.length ? [...named, { en: 'further days', zh: '其他日期' }] : named)
+}
+
 /** The days and the hosts that it really covered. */
 export function describeReach(search: SearchSummary, timeZone: string, now?: string): Phrase {
-  const [days, [host, ...others]] = [findCoveredDays(search, timeZone), search.hosts]
+  const [days, [host, ...others]] = [findSpannedDays(search, timeZone), search.hosts]
   const hosts = host && (others.length > 0 ? hostCount(search.hosts.length) : verbatim(fold(host.name)))
   return join(
     [
@@ -50,6 +65,8 @@ export function describeFound(search: SearchSummary): Phrase {
         en: 'there was nothing to search for, so it shows nothing',
         zh: '缺少可用的攻击特征，无法判断',
       }
+    if (reads !== 'assets' && !search.covered)
+      return { en: 'it has no records of that period, so it shows nothing', zh: '该时段没有记录，无法判断' }
     if (topic === 'exposure') return { en: 'no service is marked as public', zh: '未发现对外开放的服务' }
     return topic === 'traces'
       ? { en: 'no attempt found', zh: '未发现攻击尝试' }
@@ -79,14 +96,23 @@ export function describeFound(search: SearchSummary): Phrase {
   return join([what, from, !isAllSuccess && marksSuccess && reads === 'alerts' && marked], verbatim(''))
 }
 
+/** Of the period asked or, if that has no start, of the records' own. */
+function findOpenDays(search: SearchSummary, timeZone: string): Record<'missing' | 'partial', Days[]> {
+  const [{ from, to }, spanned] = [search.asked, findSpannedDays(search, timeZone)]
+  if (!spanned) return { missing: [], partial: [] }
+  const wanted = from ? { from: dayOf(from, timeZone), to: dayOf(to, timeZone) } : spanned
+  const missing = findMissingDays(wanted, listTouchedDays(search, timeZone))
+  const partial = from ? findMissingDays(wanted, [...missing, ...listCoveredDays(search, timeZone)]) : []
+  return { missing, partial }
+}
+
 /** What it left out, as clauses. Why a device cut it short is the software's affair, and is not among them. */
 export function listGaps(search: SearchSummary, timeZone: string, now?: string): Phrase[] {
-  const { outcome, total, file, notRun, asked } = search
+  const { outcome, total, file, notRun } = search
   if (outcome === 'failed' && total === 0) return []
-  const [unread, covered] = [file?.unread ?? 0, findCoveredDays(search, timeZone)]
-  const wanted = asked.from && { from: dayOf(asked.from, timeZone), to: dayOf(asked.to, timeZone) }
-  const missing = wanted && covered && search.reads !== 'assets' ? findMissingDays(wanted, [covered]) : []
-  const days = listOf(missing.map((each) => describeDays(each, timeZone, now)))
+  const [unread, open] = [file?.unread ?? 0, findOpenDays(search, timeZone)]
+  const missing = describeStretches(open.missing, timeZone, now)
+  const partial = describeStretches(open.partial, timeZone, now)
   return present([
     outcome !== 'whole' && unread === 0 && { en: 'the search is not complete', zh: '检索不完整' },
     unread > 0 && { en: `${counted(unread, 'line')} could not be read`, zh: `${unread}行无法识别` },
@@ -94,7 +120,8 @@ export function listGaps(search: SearchSummary, timeZone: string, now?: string):
       en: `${counted(notRun.length, 'rule or indicator was', 'rules or indicators were')} not run`,
       zh: `${notRun.length}条规则或特征未能检索`,
     },
-    missing.length > 0 && { en: `it does not cover ${days.en}`, zh: `未覆盖${days.zh}` },
+    missing.zh !== '' && { en: `it does not cover ${missing.en}`, zh: `未覆盖${missing.zh}` },
+    partial.zh !== '' && { en: `it covers only part of ${partial.en}`, zh: `${partial.zh}仅覆盖部分时段` },
   ])
 }
 
