@@ -16,7 +16,7 @@ export interface ConnectorField {
 
 /** What a search has established so far. If it then throws, this much is kept, and it is not whole. */
 export interface Progress
-  extends Pick<Search, 'reads' | 'sought' | 'notRun' | 'covered' | 'silences' | 'hosts'> {
+  extends Pick<Search, 'reads' | 'namesNoFlaws' | 'sought' | 'notRun' | 'covered' | 'silences' | 'hosts'> {
   add(hit: Hit): void
 }
 

@@ -5,7 +5,7 @@ import { LIMITS } from '@/lib/base/limits'
 import { numberUpTo } from '@/lib/base/loose-json'
 import { DAY_MS, HOUR_MS, wallClock } from '@/lib/base/time'
 import { createHostJoiner } from '@/lib/evidence/searches/join-hosts'
-import type { AskedPeriod, SearchRequest } from '@/lib/evidence/searches/model'
+import { type AskedPeriod, ID_PREFIXES, type SearchRequest } from '@/lib/evidence/searches/model'
 import { findStretches, listSilences, periodOf } from '@/lib/evidence/searches/silences'
 import type { Progress } from './connector'
 import { type Device, deviceFailed, readReply, tooManyRecords } from './device'
@@ -127,7 +127,15 @@ export async function searchLogs(
       succeeded: false,
     })
   }
+  if (layout.reads === 'alerts') progress.namesNoFlaws = !(await namesFlaws(device, layout, request.period))
   await addCoverage(device, layout, request, progress)
+}
+
+async function namesFlaws(device: Device, layout: LogLayout, period: AskedPeriod): Promise<boolean> {
+  const should = layout.rule.flatMap((field) => ID_PREFIXES.map((prefix) => holding(field, prefix)))
+  const query = { bool: { ...within(layout, period), should, minimum_should_match: 1 } }
+  const reply = await aggregate(device, layout.index, query, { last: { max: { field: layout.time } } })
+  return readReply(spanSchema.pick({ last: true }), reply).last.value !== null
 }
 
 function within({ time, except }: LogLayout, { from, to }: AskedPeriod): JsonObject {
@@ -145,9 +153,6 @@ function narrow(term: Term, layout: LogLayout): JsonObject[] {
   const words = listWords(term)
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_WORDS)
-  const holding = (field: string, part: string): JsonObject => ({
-    wildcard: { [field]: { value: `*${part.replace(/[*?\\]/g, '\\$&')}*`, case_insensitive: true } },
-  })
   // Chinese or signs alone. An analyser splits the first and drops the second, but not its encoded form.
   const spellings = [
     text,
@@ -164,6 +169,10 @@ function narrow(term: Term, layout: LogLayout): JsonObject[] {
     ),
     ...(isAddress ? layout.source.map((field) => ({ match_phrase: { [field]: text } })) : []),
   ]
+}
+
+function holding(field: string, part: string): JsonObject {
+  return { wildcard: { [field]: { value: `*${part.replace(/[*?\\]/g, '\\$&')}*`, case_insensitive: true } } }
 }
 
 /** A letter or a digit is percent-encoded only to hide a word. An analyser drops the sign, so a keyword is asked too. */

@@ -103,6 +103,15 @@ describe.skipIf(lacksPrograms('opensearch', 'java'))('a real OpenSearch', () => 
     expect((await search('holed', ['/exploit/'])).silences).toEqual([{ from: december(9), to: december(20) }])
   })
 
+  it('says whether an index of alerts names any flaw', async () => {
+    const alerts = (index: string) =>
+      searchDevice(access(index, { reads: 'alerts' }), 'traces', searchRequest())
+    await server.fill('plain', {}, [{ ...line('/'), rule: { name: 'SQL injection attempt' } }])
+    await server.fill('named', {}, [{ ...line('/'), rule: { name: 'Struts CVE-2017-5638' } }])
+    expect(await alerts('plain')).toMatchObject({ outcome: 'whole', namesNoFlaws: true })
+    expect(await alerts('named')).toMatchObject({ total: 0, namesNoFlaws: false })
+  })
+
   it('reads more than 10,000 hits, and leaves no scroll open', async () => {
     const found = await search('many', ['/exploit/'])
     expect(found).toMatchObject({

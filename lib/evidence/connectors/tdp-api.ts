@@ -131,9 +131,17 @@ export async function* readAlerts(device: Device, sql: string, period: AskedPeri
   })
 }
 
-/** The time of some alert of any kind in the range. */
-export async function findAnyAlert(device: Device, from: number, to: number): Promise<number | undefined> {
-  const sql = "threat.level IN ('attack', 'risk', 'action')"
+export async function hasAnyAlert(device: Device, sql: string, period: AskedPeriod): Promise<boolean> {
+  return (await findAnyAlert(device, ...secondsOf(period), sql)) !== undefined
+}
+
+/** The time of some alert in the range, by default of any kind. */
+export async function findAnyAlert(
+  device: Device,
+  from: number,
+  to: number,
+  sql = "threat.level IN ('attack', 'risk', 'action')",
+): Promise<number | undefined> {
   const asked = { time_from: from, time_to: to, sql, net_data_type: ALL_TYPES, size: 1 }
   const { data } = readReply(timesSchema, await post(device, 'log/searchBySql', asked))
   return data.map(({ time }) => time).find((time) => time >= from && time <= to)

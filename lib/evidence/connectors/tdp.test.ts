@@ -115,6 +115,13 @@ it('loses no success or public service at an address that two hosts share, nor o
   expect((await search()).hits).toMatchObject([{ succeeded: true }])
 })
 
+it('says whether its alerts name any flaw', async () => {
+  const { tdp, search } = await open()
+  expect((await search()).namesNoFlaws).toBe(true)
+  tdp.state.alerts.push(attempt({ id: 'CVE-2017-5638' }))
+  expect(await search()).toMatchObject({ total: 0, namesNoFlaws: false })
+})
+
 it('sends no quote or wildcard that a user typed, and says what was not searched', async () => {
   const { tdp, search } = await open({
     alerts: [attempt({ id: '', url: '/plain/path' }), attempt({ id: '', url: '/aXb' })],

@@ -3,7 +3,7 @@ import { numberUpTo, objectOf, textOf, textsOf } from '@/lib/base/loose-json'
 import { given } from '@/lib/evidence/inventory/identifiers'
 import type { Listing } from '@/lib/evidence/inventory/listing'
 import { createHostJoiner, createListedTest } from '@/lib/evidence/searches/join-hosts'
-import type { Hit, SearchHost, SearchRequest } from '@/lib/evidence/searches/model'
+import { type Hit, ID_PREFIXES, type SearchHost, type SearchRequest } from '@/lib/evidence/searches/model'
 import type { Connector, Progress } from './connector'
 import type { Device } from './device'
 import {
@@ -12,6 +12,7 @@ import {
   findAnyAlert,
   findCovered,
   findSilences,
+  hasAnyAlert,
   readAlerts,
   readAssets,
 } from './tdp-api'
@@ -45,6 +46,8 @@ const CANNOT_ESCAPE: Phrase = {
 }
 const SUCCESS_MARKS = ['is_in_success', 'is_compromised']
 const SUCCESSES = `threat.result = 'success' OR threat.characters IN ('${SUCCESS_MARKS.join("', '")}')`
+const NAME_FIELDS = ['threat.name', 'threat.msg', 'threat.tag']
+const HAS_ID = NAME_FIELDS.flatMap((field) => ID_PREFIXES.map((id) => `${field} LIKE '%${id}%'`)).join(' OR ')
 const SEEN_IN_TRAFFIC: Phrase = {
   en: 'TDP lists what it has recognised in traffic. Libraries, and services that nobody has called, are missing here and may still be there.',
   zh: 'TDP 只列出从流量中识别出的服务和应用。组件库及未被访问的服务不在其中，但仍可能存在。',
@@ -74,6 +77,7 @@ async function searchAttempts(device: Device, request: SearchRequest, progress: 
     )
     if (!canTell || findTerm(sent, ...textsIn(alert))) progress.add(hitOf(alert, join))
   }
+  progress.namesNoFlaws = !(await hasAnyAlert(device, HAS_ID, request.period))
   await addCoverage(device, request, progress)
 }
 
@@ -159,7 +163,7 @@ function conditionsOf(term: Term): string[] {
   const { literal, isAddress, isBeyondAccessLogs } = term
   const words = listUrlWords(term)
   const deeper = isBeyondAccessLogs ? ['net.http.reqs_header', 'net.http.reqs_body', 'hash'] : []
-  const fields = ['threat.name', 'threat.msg', 'threat.tag', 'net.http.url', 'data', ...deeper]
+  const fields = [...NAME_FIELDS, 'net.http.url', 'data', ...deeper]
   // Whether LIKE minds case is not documented.
   const spellings = [...new Set([literal, literal.toLowerCase()])]
   return [

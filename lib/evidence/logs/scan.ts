@@ -2,7 +2,7 @@ import type { Phrase } from '@/lib/base/language'
 import { DAY_MS, HOUR_MS } from '@/lib/base/time'
 import { HitCollector } from '@/lib/evidence/searches/collect-hits'
 import { createHostJoiner } from '@/lib/evidence/searches/join-hosts'
-import type { Hit, SearchHost, SearchRequest } from '@/lib/evidence/searches/model'
+import { type Hit, ID_PREFIXES, type SearchHost, type SearchRequest } from '@/lib/evidence/searches/model'
 import type { Span } from '@/lib/evidence/searches/silences'
 import { createPrefilter, type Finder, loggedField } from './finders'
 import { listSpacedReadings } from './readings'
@@ -19,6 +19,7 @@ export interface FileFacts {
 
 /** How many targets and flows are remembered. A client can make up any number of either. */
 const REMEMBERED = 20_000
+const ANY_ID = new RegExp(String.raw`(?:${ID_PREFIXES.join('|')})\D\d{4}`, 'i')
 
 /** Goes through the records of one upload, and keeps only counts and hits. */
 export class Scan {
@@ -28,6 +29,7 @@ export class Scan {
   unread = 0
   marksSuccess = false
   lacksQueries = false
+  namesFlaws = false
   private readonly finders: Finder[]
   private readonly mayMatch: (text: string) => boolean
   private readonly joinHost: ReturnType<typeof createHostJoiner>
@@ -59,6 +61,7 @@ export class Scan {
         noteRecord(file, time, this.hostOf(record))
       }
       file.hasAlerts ||= record.kind === 'alert'
+      this.namesFlaws ||= record.kind === 'alert' && ANY_ID.test(text)
       this.marksSuccess ||= record.succeeded !== undefined
       this.lacksQueries ||= record.lacksQuery === true
       if (web && record.kind !== 'event') {

@@ -31,7 +31,9 @@ describe('hosts', () => {
 
   test('one host’s longer log does not vouch for another', async () => {
     const named = (host: string, ...days: number[]): string => on(...days).replace(/^(?=.)/gm, `${host} `)
-    const { hosts } = await searchContent(zipOf({ a: named('web-01', 10, 20), b: named('web-02', 19, 20) }))
+    const { hosts } = await searchContent(
+      zipOf({ a: named('web-01', 13, 16, 19, 20), b: named('web-02', 19, 20) }),
+    )
     expect(hosts).toEqual([WEB_01])
   })
 })
@@ -65,6 +67,16 @@ describe('days with no record', () => {
 
   test('are covered over a quiet site’s weekend', async () => {
     expect(await silencesOf(on(10, 11, 14, 15))).toEqual([])
+  })
+})
+
+test.each([
+  ['SQL注入攻击', true],
+  ['Struts RCE (CVE-2017-5638)', false],
+])('an export whose alert is called %s names no flaws: %s', async (alert, namesNoFlaws) => {
+  expect(await searchContent(['时间,告警名称', `2026-12-15 10:00:00,${alert}`])).toMatchObject({
+    reads: 'alerts',
+    namesNoFlaws,
   })
 })
 

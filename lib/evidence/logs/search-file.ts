@@ -56,6 +56,7 @@ export async function searchFile(
     searcher: { kind: 'file', key: sha256, name: file.name },
     reads: hasAlerts ? 'alerts' : 'requests',
     marksSuccess: scan.marksSuccess,
+    namesNoFlaws: !scan.namesFlaws,
     sought,
     notRun,
     asked: request.period,

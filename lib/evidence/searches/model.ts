@@ -8,6 +8,9 @@ import { phraseSchema } from '@/lib/base/schemas'
 export const SEARCH_TOPICS = ['traces', 'compromise', 'exposure'] as const
 export type SearchTopic = (typeof SEARCH_TOPICS)[number]
 
+/** How the ids begin that alerts give. */
+export const ID_PREFIXES = ['CVE', 'CNVD', 'CNNVD']
+
 const periodSchema = z.object({ from: z.string(), to: z.string() })
 export type Period = z.infer<typeof periodSchema>
 
@@ -96,6 +99,8 @@ export const searchSummarySchema = z.object({
   reads: z.enum(['requests', 'alerts', 'assets']),
   /** The device says of each attack whether it worked. */
   marksSuccess: z.boolean(),
+  /** None of its alerts has the id of any flaw, so they would not name this one either. */
+  namesNoFlaws: z.boolean().optional(),
   /** What was really searched for. */
   sought: z.array(soughtSchema),
   /** Rules and indicators that apply, and could not be searched for. */

@@ -89,6 +89,13 @@ test('a combined report says whose search each is, and moves many into a table',
   expect(many.table(/Attempts/)).toHaveLength(18)
 })
 
+test('many searches that show nothing are not summed up as clean', () => {
+  const idle = Array.from({ length: 5 }, () => pinned([], { sought: [] }))
+  expect(report([searched(idle)], 'en').text).toContain(
+    'with no hit, 5 incomplete or with nothing to search for',
+  )
+})
+
 test('whatever was searched and answered, the report is sourced, and only a conflict stops it', async () => {
   const reply = fc.constantFrom('yes', 'no', 'unknown', null, { finding: 'no', justification: '授权扫描' })
   const replies = fc.oneof(

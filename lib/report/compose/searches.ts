@@ -2,6 +2,7 @@ import type { Language, Phrase } from '@/lib/base/language'
 import { abut, COMMA, capitalise, fold, join, present, SEMICOLON, sentences, stop } from '@/lib/base/text'
 import type { SearchSummary, Tally } from '@/lib/evidence/searches/model'
 import type { PinnedSearch } from '@/lib/triage/rules/case'
+import { couldFind, isWhole } from '@/lib/triage/rules/searches/coverage'
 import { countSuccesses } from '@/lib/triage/rules/searches/hits'
 import { describeFound, describeReach, describeSought, listGaps } from '@/lib/triage/rules/wording/searches'
 import { nameQuestion } from './answer-table'
@@ -95,6 +96,9 @@ function sumUp(searches: PartSearch[], table: Phrase): Phrase {
     count(({ total }) => total > 0),
     count(({ outcome, total }) => outcome === 'failed' && !total),
   ]
+  const untelling = count(
+    (each) => each.total === 0 && each.outcome !== 'failed' && !(isWhole(each) && couldFind(each)),
+  )
   return stop(
     join(
       [
@@ -105,6 +109,10 @@ function sumUp(searches: PartSearch[], table: Phrase): Phrase {
         hit > 0
           ? { en: `${hit} with hits`, zh: `其中${hit}次有命中记录` }
           : { en: 'with no hit', zh: '没有命中记录' },
+        untelling > 0 && {
+          en: `${untelling} incomplete or with nothing to search for`,
+          zh: `${untelling}次检索不完整或缺少攻击特征`,
+        },
         failed > 0 && { en: `and ${failed} failed`, zh: `${failed}次检索失败` },
         { en: `as ${table.en} sets out with what each covered`, zh: `各次的覆盖范围和结果见${table.zh}` },
       ],

@@ -67,10 +67,11 @@ export function findMissingDays(wanted: Days, covered: Days[]): Days[] {
   return next <= wanted.to ? [...missing, { from: next, to: wanted.to }] : missing
 }
 
-/** An attack does not name its flaw, so in raw requests an id or a name is nothing to search for. */
-export function couldFind({ reads, sought, topic, marksSuccess }: SearchSummary): boolean {
+/** An attack does not name its flaw, so an id or a name is something to search for only in alerts that do. */
+export function couldFind({ reads, sought, topic, marksSuccess, namesNoFlaws }: SearchSummary): boolean {
   if (topic === 'compromise' && !(reads === 'alerts' && marksSuccess)) return false
-  return sought.some(({ kind }) => reads !== 'requests' || (kind !== 'id' && kind !== 'name'))
+  const needsTrace = reads === 'requests' || (topic === 'traces' && namesNoFlaws)
+  return sought.some(({ kind }) => !needsTrace || ['indicator', 'pattern', 'rule'].includes(kind))
 }
 
 export function isWhole({ outcome, file, notRun }: SearchSummary): boolean {

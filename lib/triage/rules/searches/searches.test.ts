@@ -89,6 +89,7 @@ describe('a proposal', () => {
     ['not complete', [pinned([], { ...LOG, file: { ...LOG.file, unread: 1 } })]],
     ['not complete', [pinned([], { notRun: [{ text: 'A rule', reason: FAILED.reason }] })]],
     ['would show an attack', [pinned([], { sought: [] })]],
+    ['would show an attack', [pinned([], { namesNoFlaws: true })]],
     ['would show an attack', [pinned([], { ...LOG, sought: [{ kind: 'id', text: 'CVE-2099-0001' }] })]],
     ['nothing covers 21 April', [pinned([], covering(22, 23))]],
     ['nothing covers 22 April', [pinned([], covering(10, 21)), pinned([], covering(23, 30))]],
