@@ -2,7 +2,7 @@
 // npx tsx bench/lists.ts [RUNS] [--tiny]
 import assert from 'node:assert/strict'
 import { db } from '@/lib/platform/db/client'
-import { currentStamp, sweptSetting } from '@/lib/triage/watch/sweep'
+import { currentStamp, sweptSetting } from '@/lib/triage/watch/stamp'
 import { type ListCase, listCases } from './support/list-cases'
 import { multiply } from './support/multiply'
 import { makeOriginals } from './support/originals'

@@ -78,7 +78,14 @@ export const evidence = {
     ],
   },
   watch: {
-    title: ['Needs a look', '有新情况'],
+    title: ['News', '新情况'],
+    triages: ['Needs a look', '有新情况'],
+    offers: ['Flaws that match your assets', '与资产匹配的漏洞'],
+    order: [
+      'The most pressing first: by known exploitation, exposure, criticality, severity and how certain the match is.',
+      '按紧迫程度排序，依次看是否已遭利用、是否暴露于互联网、资产重要性、漏洞严重程度和匹配的确定程度。',
+    ],
+    none: ['Nothing is flagged here.', '暂无提醒。'],
     matchAgain: ['Check again', '重新比对'],
     reopen: ['Reopen', '重新排查'],
     start: ['Start a triage', '发起排查'],

@@ -22,22 +22,28 @@ import { listSyncStates } from '@/lib/triage/devices/sync'
 import { listOpenQuestions } from '@/lib/triage/inbox/list'
 import { getOverview } from '@/lib/triage/overview/overview'
 import { listOpenTriages, PAGE_SIZE } from '@/lib/triage/runs/list-runs'
-import { listFlags } from '@/lib/triage/watch/flags'
+import { pageOfFlags } from '@/lib/triage/watch/flags'
 import { readPastedAction, startNoticeAction, startTriageAction } from './actions'
 import { dismissFlagAction, startFromFlagAction } from './watch-actions'
+
+const FLAGS_SHOWN = 5
 
 export const generateMetadata = titleFrom((t) => t('home.title'))
 
 export default async function HomePage({ searchParams }: QueryProps): Promise<ReactNode> {
   const actor = await requireActor('/')
   const page = pageParam((await searchParams).page)
-  const [flags, t, triages, questions, overview] = await Promise.all([
-    listFlags(),
+  const [news, offers, t, triages, questions, overview] = await Promise.all([
+    pageOfFlags('triages', 1, FLAGS_SHOWN),
+    pageOfFlags('offers', 1, FLAGS_SHOWN),
     getTranslations('home'),
     listOpenTriages(page),
     listOpenQuestions(actor),
     getOverview(),
   ])
+  const flagActions = hasRole(actor, 'analyst')
+    ? { start: startFromFlagAction, dismiss: dismissFlagAction }
+    : null
   return (
     <PageFrame>
       <h1 className={PAGE_TITLE}>{t('title')}</h1>
@@ -51,12 +57,8 @@ export default async function HomePage({ searchParams }: QueryProps): Promise<Re
       ) : (
         <Callout>{t('viewer')}</Callout>
       )}
-      <WatchFlags
-        flags={flags}
-        actions={
-          hasRole(actor, 'analyst') ? { start: startFromFlagAction, dismiss: dismissFlagAction } : null
-        }
-      />
+      <WatchFlags {...news} actions={flagActions} />
+      <WatchFlags {...offers} kind="offers" actions={flagActions} />
       <FailedSyncs syncs={await listSyncStates()} />
       <Overview {...overview} />
       <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_22rem]">

@@ -10,7 +10,7 @@ import { db } from '@/lib/platform/db/client'
 import { saveChannel } from '@/lib/platform/notify/channels'
 import { getSearch } from '@/lib/triage/searches/read-searches'
 import { recordSearch } from '@/lib/triage/searches/record-search'
-import { storeFlags } from '@/lib/triage/watch/flags'
+import { storedNews } from '@/lib/triage/watch/columns'
 import { DESCRIBED, sendsJson } from '@/scripts/docs/openapi'
 import { answerRoute, formWith, ok, openTriage, send, setUpApi } from '@/test/api-client'
 import { conversationWithModel, proposalFor } from '@/test/conversations'
@@ -297,9 +297,9 @@ describe('each operation does as described', () => {
       ok(`POST /editions/${(await SUBJECTS.addSealedCopy()).id}/sealed-copies`, { body: sealed() }),
     async watch() {
       const news = { title: { en: 'A', zh: 'A' }, lines: [] }
-      await storeFlags([
-        { vulnerabilityId: 'CVE-2026-40887', runId: null, news, about: randomUUID(), inventoryIds: [] },
-      ])
+      await db().watchFlag.create({
+        data: { vulnerabilityId: 'CVE-2026-40887', newsJson: storedNews.write(news), key: randomUUID() },
+      })
       return (await ok('GET /watch')).flags[0]
     },
     compareInventories: async () => ({

@@ -8,7 +8,8 @@ import { hasDueSyncs, syncDueInventories } from '@/lib/triage/devices/sync'
 import { announceOccasions, findOccasions } from '@/lib/triage/inbox/announce'
 import { prepareSending, sendQuestions } from '@/lib/triage/inbox/deliver'
 import { removeOldRuns } from '@/lib/triage/runs/retention'
-import { hasNewStamp, refreshSources, sweep } from '@/lib/triage/watch/sweep'
+import { refreshSources } from '@/lib/triage/watch/refresh'
+import { hasWork, sweep } from '@/lib/triage/watch/sweep'
 
 const HOURLY = '0 * * * *'
 
@@ -16,7 +17,7 @@ const HOURLY = '0 * * * *'
 export const CHORES: Chore[] = [
   { name: 'schedules', when: async () => (await listDueSchedules()).length > 0, run: fireDueSchedules },
   { name: 'retention', when: HOURLY, run: removeOldRuns },
-  { name: 'watch', when: withRest(() => 1500, hasNewStamp), run: sweep },
+  { name: 'watch', when: withRest(() => 1500, hasWork), run: sweep },
   { name: 'watch-refresh', when: HOURLY, run: refreshSources },
   {
     name: 'announce',

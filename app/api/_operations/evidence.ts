@@ -11,11 +11,11 @@ import {
   previewHostSheet,
 } from '@/lib/triage/cases/exchange'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { dismissFlag, listFlags, startFromFlag } from '@/lib/triage/watch/flags'
+import { dismissFlag, listFlags, pageOfFlags, startFromFlag } from '@/lib/triage/watch/flags'
 import { parsedJson, passedJson, upload } from '../_shared/body'
 import { XLSX } from '../_shared/download'
 import { type MediaType, operation } from '../_shared/operation'
-import { languageQuery } from '../_shared/query'
+import { languageQuery, pageNumber } from '../_shared/query'
 import { lateQuery } from './triage'
 
 const readComparison = async (runId: string) => ({ comparison: (await loadCase(runId)).comparison })
@@ -88,8 +88,14 @@ export const EVIDENCE = {
   }),
   listFlags: operation('GET /watch', {
     summary: 'List the news that bears on finished triages and on assets',
+    details:
+      'Every triage’s flag, then a page of the untriaged flaws, which `untriaged` counts. Each are ranked.',
     access: 'viewer',
-    run: async () => ({ flags: await listFlags() }),
+    query: z.object({ page: pageNumber }),
+    async run({ query: { page } }) {
+      const { flags, total } = await pageOfFlags('offers', page)
+      return { flags: [...(page === 1 ? await listFlags() : []), ...flags], untriaged: total }
+    },
   }),
   startFromFlag: operation('POST /watch/{id}/start', {
     summary: 'Reopen the flagged triage, or start one',
@@ -99,7 +105,7 @@ export const EVIDENCE = {
     reply: async ({ actor }, runId) => runFor(actor, await getRun(runId)),
   }),
   dismissFlag: operation('POST /watch/{id}/dismiss', {
-    summary: 'Dismiss a flag until its news changes',
+    summary: 'Dismiss a flag until its news changes, or its untriaged flaw gets worse',
     access: 'analyst',
     run: ({ actor, params }) => dismissFlag(actor, params.id).then(() => ({ dismissed: true })),
   }),

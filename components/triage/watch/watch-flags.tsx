@@ -2,42 +2,45 @@
 
 import { BellRing } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { Button } from '@/components/ui/button'
 import { FailureNote } from '@/components/ui/callout'
 import { Card } from '@/components/ui/card'
-import { MaybeLink } from '@/components/ui/link'
+import { Link, MaybeLink } from '@/components/ui/link'
 import type { Outcome } from '@/components/ui/outcome'
 import { useAction } from '@/components/ui/use-action'
 import { useHydrated } from '@/components/ui/use-hydrated'
 import { usePhrase } from '@/i18n/use-phrase'
 import { sentences } from '@/lib/base/text'
-import type { Flag } from '@/lib/triage/watch/flags'
-
-const SHOWN_AT_FIRST = 5
+import type { Flag, FlagKind } from '@/lib/triage/watch/flags'
 
 type Actions = Record<'start' | 'dismiss', (id: string) => Promise<Outcome>> | null
 
-export function WatchFlags({ flags, actions }: { flags: Flag[]; actions: Actions }): ReactNode {
+interface Props {
+  flags: Flag[]
+  actions: Actions
+  kind?: FlagKind
+  /** How many there are of this kind, if the rest are to be linked to. */
+  total?: number
+  children?: ReactNode
+}
+
+export function WatchFlags({ flags, actions, kind = 'triages', total = 0, children }: Props): ReactNode {
   const t = useTranslations('watch')
-  const [all, setAll] = useState(false)
-  if (flags.length === 0) return null
+  if (flags.length === 0 && !children) return null
   return (
-    <Card title={t('title')} flush className="border-warning/50">
+    <Card title={t(kind)} flush className="border-warning/50">
       <ul className="divide-y">
-        {(all ? flags : flags.slice(0, SHOWN_AT_FIRST)).map((flag) => (
+        {flags.map((flag) => (
           <FlagRow key={flag.id} flag={flag} actions={actions} />
         ))}
       </ul>
-      {!all && flags.length > SHOWN_AT_FIRST && (
-        <button
-          type="button"
-          className="w-full border-t px-4 py-2 text-left text-accent hover:underline"
-          onClick={() => setAll(true)}
-        >
-          {t('showAll', { count: flags.length })}
-        </button>
+      {total > flags.length && (
+        <Link href={`/watch?kind=${kind}`} className="block border-t px-4 py-2 text-accent hover:underline">
+          {t('showAll', { count: total })}
+        </Link>
       )}
+      {children}
     </Card>
   )
 }

@@ -5,7 +5,7 @@ import { loadServices } from './setup'
 import { refreshKevCopy } from './sources/kev'
 import { readKevEntry } from './sources/kev-catalog'
 import { SOURCES } from './sources/list'
-import { CHANGED_KEY, storedIntel } from './store'
+import { storedIntel } from './store'
 
 export interface SourceStock {
   source: SourceName
@@ -38,11 +38,6 @@ export async function listStock(): Promise<SourceStock[]> {
       fetchedAt: times?.fetchedAt?.toISOString() ?? null,
     }
   })
-}
-
-/** When an import or a live reply last changed anything that is stored. */
-export async function intelChangedAt(): Promise<Date | null> {
-  return (await db().setting.findUnique({ where: { key: CHANGED_KEY } }))?.updatedAt ?? null
 }
 
 export async function listKev(): Promise<{ id: string; entry: KevEntry }[]> {

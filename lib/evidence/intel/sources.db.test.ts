@@ -9,7 +9,7 @@ import { mockService } from '@/test/mock-service'
 import { describeVulnerability } from './describe'
 import { importPaths } from './import'
 import { lookUp } from './look-up'
-import { intelChangedAt, listKev, listStock, refreshKev } from './overview'
+import { listKev, listStock, refreshKev } from './overview'
 import { listSourceSetups, setSource, testSource } from './setup'
 
 useDatabase()
@@ -166,20 +166,19 @@ describe('live', () => {
   })
 
   test('the watch sees a change, and not a reply that repeats what is stored', async () => {
+    const noted = async () =>
+      (await db().intelChange.findMany({ where: { id: ID }, orderBy: { serial: 'asc' } })).map(
+        ({ source }) => source,
+      )
+    await db().intelChange.deleteMany()
     const kev = await serve('kev', () => [200, kevJson([ID])])
     await lookUp(ID, { storedOnly: true })
-    expect([kev.requests, await intelChangedAt()]).toEqual([[], null])
+    expect([kev.requests, await noted()]).toEqual([[], []])
     await refreshKev()
-    const first = await intelChangedAt()
     await store(nvdJson(ID))
-    const second = await intelChangedAt()
     await serve('nvd', () => [200, nvdPage([nvdJson(ID)])])
     await lookUp(ID)
-    expect([second > first, await intelChangedAt(), await listKev()]).toMatchObject([
-      true,
-      second,
-      [{ id: ID }],
-    ])
+    expect([await noted(), await listKev()]).toMatchObject([['kev', 'nvd'], [{ id: ID }]])
     expect((await listStock()).find(({ source }) => source === 'nvd')).toMatchObject({
       mode: 'live',
       count: 1,

@@ -2,7 +2,7 @@ import type pg from 'pg'
 import { jsonObjectSchema } from '@/lib/base/schemas'
 import type { SourceName } from '@/lib/evidence/model/sources'
 import { epssScoreSchema, type Origin } from '@/lib/evidence/model/vulnerability'
-import { db, type Transaction } from '@/lib/platform/db/client'
+import { db } from '@/lib/platform/db/client'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 
 /** KEV is stored as a whole catalog, the rest record by record, and so are Sigma's rules. */
@@ -23,17 +23,8 @@ export interface StoredRow extends Omit<Row, 'updatedAt'> {
   fetchedAt: Date
 }
 
-export const CHANGED_KEY = 'intel-changed'
-
-/** One row, always moved forward and written last, so that the times are in the order of the commits. */
-const markChangedIf = (condition: string): string => `
-  INSERT INTO "Setting" AS mark (key, "valueJson", "updatedAt")
-  SELECT '${CHANGED_KEY}', 'null', clock_timestamp() WHERE ${condition}
-  ON CONFLICT (key) DO UPDATE
-  SET "updatedAt" = greatest(clock_timestamp(), mark."updatedAt" + interval '1 millisecond')`
-
 // A column comes as lines of one text, which need no escaping. Rows are locked in id order, so that two
-// imports cannot deadlock.
+// imports cannot deadlock. Each change is noted for the watch, but for scores and rules, which match no asset.
 const SAVE_ROWS = `
   WITH written AS (
     INSERT INTO "IntelRecord" AS stored (source, id, "bodyJson", aliases, origin, "updatedAt", "fetchedAt")
@@ -49,8 +40,12 @@ const SAVE_ROWS = `
         "updatedAt" = excluded."updatedAt", "fetchedAt" = excluded."fetchedAt"
     WHERE coalesce(excluded."updatedAt", '-infinity') >= coalesce(stored."updatedAt", '-infinity')
       AND (excluded."bodyJson" <> stored."bodyJson" OR excluded.aliases IS DISTINCT FROM stored.aliases)
-    RETURNING source),
-  marked AS (${markChangedIf('(SELECT count(*) FROM written) > 0')})
+    RETURNING source, id, aliases),
+  noted AS (
+    INSERT INTO "IntelChange" (source, id, aliases)
+    SELECT source, id, aliases || (
+      SELECT aliases FROM "IntelRecord" old WHERE old.source = written.source AND old.id = written.id)
+    FROM written WHERE source NOT IN ('epss', 'sigma'))
   SELECT source, count(*)::int AS count FROM written GROUP BY source`
 
 export const storedIntel = {
@@ -89,10 +84,6 @@ export async function saveReply(row: Row): Promise<boolean> {
   if ((await saveRows([row], 'live')).size > 0) return true
   const data = { origin: 'live', fetchedAt: new Date() }
   return (await db().intelRecord.updateMany({ where: { source, id, bodyJson }, data })).count > 0
-}
-
-export async function markChanged(tx: Transaction): Promise<void> {
-  await tx.$executeRawUnsafe(markChangedIf('true'))
 }
 
 /** The records of `source` that have one of `ids`, or give it as an alias. */

@@ -37,8 +37,7 @@ export async function matchInventory(
 
 /** Those that share a key with the matcher. */
 export async function findCandidates(id: string, matcher: Pick<Matcher, 'keys'>): Promise<Component[]> {
-  const isCurrent = await db().inventory.count({ where: { id: storable(id), keysVersion: KEYS_VERSION } })
-  if (!isCurrent) await renewKeys((await getInventory(id)).id)
+  await ensureKeys(id)
   const rows = await db().$queryRaw<{ bodyJson: string }[]>`
     SELECT "bodyJson" FROM "InventoryComponent"
     WHERE "inventoryId" = ${id} AND keys && ${storedKeys(matcher.keys)}::text[]
@@ -46,6 +45,24 @@ export async function findCandidates(id: string, matcher: Pick<Matcher, 'keys'>)
   // Deleted since the first look, it must not pass for an inventory with no match.
   if (rows.length === 0) await getInventory(id)
   return componentsOf(rows)
+}
+
+async function ensureKeys(id: string): Promise<void> {
+  const isCurrent = await db().inventory.count({ where: { id: storable(id), keysVersion: KEYS_VERSION } })
+  if (!isCurrent) await renewKeys((await getInventory(id)).id)
+}
+
+/** For each stored key, a number that changes with the components that have it, but not with their rows' places. */
+export async function digestKeys(id: string): Promise<Map<string, number>> {
+  await ensureKeys(id)
+  const rows = await db().$queryRaw<{ key: string; digest: number }[]>`
+    SELECT key, (sum(hash) % 1099511627776 + 1)::float8 AS digest FROM (
+      SELECT keys, hashtextextended("inventoryId" || split_part("bodyJson", '"place":"', 1)
+        || substr(split_part("bodyJson", '"place":"', 2), strpos(split_part("bodyJson", '"place":"', 2), '"')), 0)
+        & 1099511627775 AS hash
+      FROM "InventoryComponent" WHERE "inventoryId" = ${id} OFFSET 0) components, unnest(keys) key
+    GROUP BY key`
+  return new Map(rows.map(({ key, digest }) => [key, digest]))
 }
 
 /** One for each unit, name and address, in the file's order. */

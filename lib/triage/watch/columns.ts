@@ -3,11 +3,22 @@ import { phraseSchema } from '@/lib/base/schemas'
 import { typedFactsSchema } from '@/lib/evidence/model/typed-facts'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 
+/** What a dismissal is held against. */
+const weightSchema = z.object({
+  rank: z.number(),
+  severity: z.number(),
+  affected: z.number(),
+  atRisk: z.number(),
+})
+export type Weight = z.infer<typeof weightSchema>
+
 const newsSchema = z.object({
   title: phraseSchema,
   lines: z.array(phraseSchema),
   /** What a new triage starts with, when the sources name no product. */
   facts: typedFactsSchema.optional(),
+  /** Of an offer. Release 0.1.0 stored none. */
+  weight: weightSchema.optional(),
 })
 export type News = z.infer<typeof newsSchema>
 

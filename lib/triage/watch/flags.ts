@@ -22,7 +22,7 @@ import { type News, storedNews } from './columns'
 export interface Flag extends Pick<News, 'title' | 'lines'> {
   id: string
   vulnerabilityId: string
-  /** The triage, or `null` for a KEV entry that nobody has triaged. */
+  /** The triage, or `null` for a flaw that nobody has triaged. */
   runId: string | null
   /** The triage has not ended, so it is checked again in place. */
   open: boolean
@@ -31,18 +31,16 @@ export interface Flag extends Pick<News, 'title' | 'lines'> {
 
 export interface FoundFlag {
   vulnerabilityId: string
-  runId: string | null
+  runId: string
+  rank: number
   news: News
   /** Tells this news from other news in the same words, such as one more host on another day. */
   about: unknown
   inventoryIds: string[]
 }
 
-/**
- * Makes the open flags those that were found: of all runs, or of the `checked` ones, where `null` stands for
- * the KEV entries that have no run. One that was dismissed stays so until its news changes.
- */
-export async function storeFlags(found: FoundFlag[], checked?: string[] | null): Promise<void> {
+/** Makes the open flags of the `checked` runs those that were found. One that was dismissed stays so until its news changes. */
+export async function storeFlags(found: FoundFlag[], checked: string[]): Promise<void> {
   const rows = found.map(({ news, about, ...flag }) => ({
     ...flag,
     newsJson: storedNews.write(news),
@@ -62,7 +60,7 @@ export async function storeFlags(found: FoundFlag[], checked?: string[] | null):
     await tx.watchFlag.deleteMany({
       where: {
         settledAt: null,
-        runId: checked && { in: checked },
+        runId: { in: checked },
         key: { notIn: rows.map(({ key }) => key) },
       },
     })
@@ -70,7 +68,7 @@ export async function storeFlags(found: FoundFlag[], checked?: string[] | null):
       await tx.watchFlag.upsert({
         where: { key: row.key },
         create: row,
-        update: { inventoryIds: row.inventoryIds },
+        update: { inventoryIds: row.inventoryIds, rank: row.rank },
       })
     }
   })
@@ -81,8 +79,39 @@ export async function dropFlagsExceptOn(runIds: string[]): Promise<void> {
     DELETE FROM "WatchFlag" WHERE "settledAt" IS NULL AND "runId" IS NOT NULL AND "runId" <> ALL(${runIds}::text[])`
 }
 
-export async function listFlags(only?: { runId: string }): Promise<Flag[]> {
-  const rows = await db().watchFlag.findMany({ where: { settledAt: null, ...only }, orderBy: { id: 'desc' } })
+export const FLAGS_PER_PAGE = 100
+const SHOWN = { settledAt: null, triaged: false }
+const KINDS = { triages: { runId: { not: null } }, offers: { runId: null } }
+export type FlagKind = keyof typeof KINDS
+
+export interface FlagPage {
+  flags: Flag[]
+  total: number
+}
+
+/** The most pressing first. */
+export async function pageOfFlags(kind: FlagKind, page: number, size = FLAGS_PER_PAGE): Promise<FlagPage> {
+  const [flags, total] = await Promise.all([
+    findFlags(KINDS[kind], { skip: (page - 1) * size, take: size }),
+    db().watchFlag.count({ where: { ...SHOWN, ...KINDS[kind] } }),
+  ])
+  return { flags, total }
+}
+
+/** Those of one triage, or of all. */
+export function listFlags(only?: { runId: string }): Promise<Flag[]> {
+  return findFlags(only ?? KINDS.triages)
+}
+
+async function findFlags(
+  where: Prisma.WatchFlagWhereInput,
+  part?: { skip: number; take: number },
+): Promise<Flag[]> {
+  const rows = await db().watchFlag.findMany({
+    where: { ...SHOWN, ...where },
+    orderBy: [{ rank: 'desc' }, { vulnerabilityId: 'desc' }, { id: 'desc' }],
+    ...part,
+  })
   const open = await findOpenRuns(rows)
   return rows.map(({ id, vulnerabilityId, runId, newsJson, createdAt }) => {
     const { title, lines } = storedNews.readOrSkip(newsJson) ?? { title: UNREADABLE, lines: [] }
@@ -120,7 +149,7 @@ export async function startFromFlag(actor: Actor, id: string): Promise<string> {
   requireRole(actor, 'analyst')
   const flag = await getFlag(id)
   const stored = new Set((await listInventories()).map((inventory) => inventory.id))
-  const inventoryIds = flag.inventoryIds.filter((each) => stored.has(each))
+  const inventoryIds = flag.runId ? flag.inventoryIds.filter((each) => stored.has(each)) : [...stored]
   if (flag.runId && (await findOpenRuns([flag])).size > 0) {
     await refreshIntelligence(actor, flag.runId)
     if (inventoryIds.length > 0) await compareInventories(actor, flag.runId, inventoryIds)

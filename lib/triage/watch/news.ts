@@ -110,7 +110,7 @@ export function hostNews({ raised, proposals, settled }: HostChanges): Phrase[] 
   const proposed = (...kinds: Proposal['kind'][]): number =>
     proposals.filter(({ kind }) => kinds.includes(kind)).length
   const raisedTo = (wanted: Host['status']): number => raised.filter(({ status }) => status === wanted).length
-  const counted: [number, Phrase][] = [
+  return describeCounts([
     [raisedTo('affected'), { en: 'Newly found affected', zh: '新发现受影响' }],
     [raisedTo('unknown'), { en: 'Possibly affected, to be checked', zh: '可能受影响，有待核实' }],
     [
@@ -122,7 +122,10 @@ export function hostNews({ raised, proposals, settled }: HostChanges): Phrase[] 
       proposed('cleared') + settled.length,
       { en: 'Now outside the affected range', zh: '现判定不在影响范围内' },
     ],
-  ]
+  ])
+}
+
+export function describeCounts(counted: [hosts: number, label: Phrase][]): Phrase[] {
   return counted
     .filter(([count]) => count > 0)
     .map(([count, { zh, en }]) => ({

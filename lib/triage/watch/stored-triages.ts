@@ -1,10 +1,14 @@
 import { jsonEqual } from '@/lib/base/json'
+import { present } from '@/lib/base/text'
 import { lookUp } from '@/lib/evidence/intel/look-up'
+import { KEV_CATALOG } from '@/lib/evidence/intel/sources/kev-catalog'
 import type { InventorySummary } from '@/lib/evidence/inventory/inventories'
+import { createMatcher } from '@/lib/evidence/matching/matcher'
 import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db } from '@/lib/platform/db/client'
 import { isNewerThan } from '@/lib/triage/cases/findings'
 import { loadCase, type StoredCase } from '@/lib/triage/cases/load-case'
+import { hostsByUnit } from '@/lib/triage/rules/units'
 import { vulnerabilityName } from '@/lib/triage/rules/wording/name'
 import type { FoundFlag } from './flags'
 import { describeOverturned, matchUnderNewRules, noteMissedHosts, readNoticeAgain } from './new-rules'
@@ -19,10 +23,12 @@ import {
   subtractChanges,
   weighAgain,
 } from './news'
+import { weigh } from './rank'
 
 export interface WatchedTriage {
   runId: string
   vulnerabilityId: string
+  startedAt: Date
   finishedAt: Date | null
   /** It is the newest triage of its vulnerability, and has finished. Only then does new evidence concern it. */
   isNewest: boolean
@@ -36,17 +42,25 @@ export interface WatchedTriage {
 export async function listWatchedTriages(): Promise<WatchedTriage[]> {
   return db().$queryRaw`
     WITH triages AS (
-      SELECT "runId", "earlierRunId", "vulnerabilityId", serial, "finishedAt", status,
+      SELECT "runId", "earlierRunId", "vulnerabilityId", serial, "createdAt" AS "startedAt", "finishedAt", status,
         max(greatest("finishedAt", "changedAt")) OVER (PARTITION BY "vulnerabilityId") AS "touchedAt"
       FROM "Triage" JOIN "Run" ON id = "runId" WHERE purpose = 'real'
     ), standing AS (
       SELECT *, serial = max(serial) OVER (PARTITION BY "vulnerabilityId") AND status = 'succeeded' AS "isNewest"
       FROM triages WHERE status NOT IN ('cancelled', 'failed')
     )
-    SELECT "runId", "vulnerabilityId", "finishedAt", "touchedAt", "isNewest",
+    SELECT "runId", "vulnerabilityId", "startedAt", "finishedAt", "touchedAt", "isNewest",
       "runId" IN (SELECT "runId" FROM "WatchFlag" WHERE "runId" IS NOT NULL) AS "wasFlagged"
     FROM standing t WHERE NOT EXISTS (SELECT FROM standing WHERE "earlierRunId" = t."runId")
     ORDER BY "finishedAt" DESC`
+}
+
+export interface CheckedTriage {
+  flag: FoundFlag | null
+  /** Only a change to a record with one of these, or to a component with one of `keys`, can bring more news. */
+  ids: string[]
+  /** `null` if it could not be checked, so that any change to an inventory has it tried again. */
+  keys: string[] | null
 }
 
 /** What stored intelligence and inventories, and a new release's rules, would change in a triage. */
@@ -54,7 +68,7 @@ export async function checkTriage(
   runId: string,
   inventories: InventorySummary[],
   watch: { evidence: boolean; rules: boolean },
-): Promise<FoundFlag | null> {
+): Promise<CheckedTriage> {
   if (watch.rules) await readNoticeAgain(runId)
   const triage = await loadCase(runId)
   const intelligence = await lookUp(triage.facts.alias ?? triage.id, { storedOnly: true })
@@ -77,15 +91,26 @@ export async function checkTriage(
       : []),
     ...hostNews(changes),
   ]
-  if (lines.length === 0) return null
+  const ownIds = present([triage.id, triage.facts.alias])
+  const concerns = {
+    ids: present([
+      ...ownIds,
+      ...(intelligence.aliases ?? []),
+      intelligence.record && intelligence.kev === null && KEV_CATALOG,
+    ]),
+    keys: createMatcher({ ids: ownIds, intelligence: now.intelligence, facts: now.facts }).keys,
+  }
+  if (lines.length === 0) return { flag: null, ...concerns }
   const usual = watch.evidence ? byEvidence.inventoryIds : (triage.comparison?.latestIds ?? [])
-  return {
+  const flag = {
     vulnerabilityId: triage.id,
     runId,
+    rank: weigh(intelligence, [...hostsByUnit(triage), ...changes.raised]).rank,
     news: { title: vulnerabilityName(now), lines },
     about: listKeys(changes),
     inventoryIds: [...new Set([...usual, ...(isMatchedAnew ? byRules.inventoryIds : [])])],
   }
+  return { flag, ...concerns }
 }
 
 async function matchNewEvidence(

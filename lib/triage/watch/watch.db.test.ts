@@ -11,9 +11,9 @@ import { useDatabase } from '@/test/database'
 import { publishFlaw, uploadAssets } from '@/test/evidence'
 import { kevJson } from '@/test/intel-records'
 import { ANALYST, answerAll, drive, openQuestions, openTriage } from '@/test/runs'
-import { dismissFlag, listFlags, startFromFlag } from './flags'
-import { newEntries } from './new-kev'
-import { currentStamp, sameStamp, sweep } from './sweep'
+import { dismissFlag, listFlags, pageOfFlags, startFromFlag } from './flags'
+import { currentStamp, sameStamp } from './stamp'
+import { sweep } from './sweep'
 
 useDatabase()
 
@@ -38,7 +38,9 @@ async function finish(id, input, answers = {}) {
 
 async function flagOn(id) {
   await sweep()
-  const [flag, another] = (await listFlags()).filter(({ vulnerabilityId }) => vulnerabilityId === id)
+  const [flag, another] = [...(await listFlags()), ...(await pageOfFlags('offers', 1)).flags].filter(
+    ({ vulnerabilityId }) => vulnerabilityId === id,
+  )
   expect(another).toBeUndefined()
   return flag && { ...flag, text: flag.lines.map(({ en }) => en).join(' ') }
 }
@@ -119,7 +121,7 @@ it('flags a new KEV entry that matches an asset, with or without its record', as
   for (const id of [known, unrelated, bare]) await listInKev(id)
   expect(await flagOn(unrelated)).toBeUndefined()
   for (const [id, text, status] of [
-    [known, /Newly found affected: 1 host/, 'affected'],
+    [known, /Affected: 1 host/, 'affected'],
     [bare, /Possibly affected/, 'unknown'],
   ]) {
     const flag = await flagOn(id)
@@ -158,17 +160,4 @@ it('is woken by a change to a finished triage, but not to an open one', async ()
   expect(sameStamp(await currentStamp(), before)).toBe(true)
   await setHosts(ANALYST, finished, hosts, 0, { late: true })
   expect(sameStamp(await currentStamp(), before)).toBe(false)
-})
-
-it('takes the last month of a first catalog as new, and afterwards whatever was not there', () => {
-  const entry = (id, addedOn) => ({ id, entry: { addedOn } })
-  const [old, recent, backdated] = [
-    entry('old', '2021-11-03'),
-    entry('recent', '2026-08-01'),
-    entry('late', '2020-01-01'),
-  ]
-  const [now, day] = [Date.parse('2026-12-25'), 86_400_000]
-  const first = newEntries([old, recent], {}, now)
-  expect(first.fresh).toEqual([recent])
-  expect(newEntries([old, recent, backdated], first.since, now + 31 * day).fresh).toEqual([backdated])
 })

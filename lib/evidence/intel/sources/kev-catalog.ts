@@ -5,7 +5,10 @@ import { listOf, objectOf, textOf, timeOf } from '@/lib/base/loose-json'
 import { isCveId } from '@/lib/evidence/model/ids'
 import type { KevEntry, Origin } from '@/lib/evidence/model/vulnerability'
 import { db } from '@/lib/platform/db/client'
-import { markChanged, storedIntel } from '../store'
+import { storedIntel } from '../store'
+
+/** Among the changes, stands for the catalog's date, which decides what absence from it means. */
+export const KEV_CATALOG = 'KEV'
 
 export interface KevCatalog {
   version: string
@@ -113,17 +116,17 @@ export async function saveKev(
     const catalog = { version, origin, releasedAt, fetchedAt }
     await tx.intelCatalog.upsert({ where: { source }, create: { source, ...catalog }, update: catalog })
     if (isSame) return 'same'
+    const before = await tx.intelRecord.findMany({ where: { source }, select: { id: true, bodyJson: true } })
+    const old = new Map(before.map(({ id, bodyJson }) => [id, bodyJson]))
+    const bodies = new Map([...entries].map(([id, entry]) => [id, storedIntel.record.write(entry)]))
     await tx.intelRecord.deleteMany({ where: { source } })
     await tx.intelRecord.createMany({
-      data: [...entries].map(([id, entry]) => ({
-        source,
-        id,
-        origin,
-        fetchedAt,
-        bodyJson: storedIntel.record.write(entry),
-      })),
+      data: [...bodies].map(([id, bodyJson]) => ({ source, id, origin, fetchedAt, bodyJson })),
     })
-    await markChanged(tx)
+    const changed = [...new Set([...old.keys(), ...bodies.keys()])].filter(
+      (id) => old.get(id) !== bodies.get(id),
+    )
+    await tx.intelChange.createMany({ data: [KEV_CATALOG, ...changed].map((id) => ({ source, id })) })
     return 'saved'
   })
 }
