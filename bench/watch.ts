@@ -36,17 +36,14 @@ function recordOf(index: number): object {
   return record
 }
 
-function uploadLedger(site: Site, firstVersion: string, fields = {}): Promise<{ id: string }> {
+function uploadLedger(site: Site, firstVersion: string, path = '/inventories'): Promise<{ id: string }> {
   const rows = Array.from({ length: COMPONENTS }, (_, at) => {
     const version = at === 0 ? firstVersion : `2.${Math.floor(at / PRODUCTS) % 10}.0`
     return `host-${Math.floor(at / 20)},${productName(at)},${version},${at < 200 ? 'yes' : 'no'}`
   })
-  return site.upload(
-    '/inventories',
+  return site.upload(path,
     'ledger.csv',
-    ['host,product,version,internet_facing', ...rows].join('\n'),
-    fields,
-  )
+    ['host,product,version,internet_facing', ...rows].join('\n'))
 }
 
 async function until(isSo: () => Promise<boolean>): Promise<void> {
@@ -69,7 +66,7 @@ async function timeKev(site: Site, ids: string[], day: number): Promise<number> 
 }
 
 await withSite(async (site) => {
-  const { id: replaces } = await uploadLedger(site, '2.0.0')
+  const { id } = await uploadLedger(site, '2.0.0')
   const run = await answer(site, await startTriage(site), {
     ask_asset_check: { finding: 'yes' },
     ask_exposure: NO,
@@ -126,6 +123,6 @@ await withSite(async (site) => {
     `The home page with ${untriaged} flaws on offer: ${against((await timed(() => site.get('/')))[1], 200)}`,
   )
 
-  await uploadLedger(site, '2.9.0', { replaces })
+  await uploadLedger(site, '2.9.0', `/inventories/${id}/replace`)
   console.log(`A ledger replaced with one version changed: ${Math.round((await timed(untilIdle))[1])} ms`)
 })

@@ -108,6 +108,8 @@ it.each(readdirSync('test/fixtures/releases'))('reads whole the backup of releas
 it('reads whole what the tests of release 0.1.0 stored, in more columns than its backup fills', () => {
   const values = JSON.parse(readFileSync('test/fixtures/releases/0.1.0/values.json', 'utf8'))
   expect(Object.keys(values).length).toBeGreaterThan(50)
+  // A migration deletes it.
+  delete values['Setting.valueJson of watch-kev']
   for (const [name, texts] of Object.entries(values)) for (const text of texts) expectWhole(name, text)
 })
 

@@ -39,6 +39,13 @@ export function isCveId(id: string): boolean {
   return /^CVE-\d{4}-\d{4,19}$/.test(id)
 }
 
+/** Of one of the many schemes that only OSV collects, as GO-2022-0969. No text is searched for these. */
+export function isAdvisoryId(id: string): boolean {
+  if (!/^[A-Z]\w+-(?=.*\d)[\w.:+-]{1,150}$/.test(id)) return false
+  const { ids, malformed } = findIds(id)
+  return ids.length + malformed.length === 0
+}
+
 /** Finds what a triage is about in whatever the analyst typed or pasted. */
 export function readSubject(text: string): Subject {
   const plain = normalise(text)

@@ -7,7 +7,7 @@ export type Rating = (typeof RATINGS)[number]
 /** What an analyst typed in, beside the sources or for want of them. */
 export const typedFactsSchema = z.object({
   name: z.string().nullable(),
-  /** A CVE id that the flaw was given later. */
+  /** A CVE id that the flaw was given later, or the id of an OSV advisory that has none. */
   alias: z.string().nullable(),
   product: z.string().nullable(),
   versions: z.string().nullable(),

@@ -4,7 +4,7 @@ import { optional, optionalText } from '@/lib/base/fields'
 import { FINDINGS } from '@/lib/base/finding'
 import { parseWith, rule } from '@/lib/base/parse-with'
 import { CRITICALITIES } from '@/lib/evidence/model/component'
-import { canonicalId, isCveId } from '@/lib/evidence/model/ids'
+import { canonicalId, isAdvisoryId, isCveId } from '@/lib/evidence/model/ids'
 import { passageSchema } from '@/lib/evidence/model/passage'
 import { RATINGS, type Rating, type TypedFacts } from '@/lib/evidence/model/typed-facts'
 import { HOST_STATUSES, type Host, type Notice } from './case'
@@ -141,6 +141,7 @@ export function readFacts(input: unknown, stored?: TypedFacts): TypedFacts {
     corrected: (stored ?? given).corrected,
     unread: (stored ?? given).unread?.filter(({ text }) => !settled.includes(text)),
   }
+  if (facts.alias && isAdvisoryId(facts.alias)) return facts
   const alias = facts.alias && canonicalId(facts.alias)
   if (alias === null || isCveId(alias)) return { ...facts, alias }
   throw new AppError('invalid-facts', {

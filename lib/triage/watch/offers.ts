@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
-import { listIds } from '@/lib/evidence/model/ids'
+import { isAdvisoryId } from '@/lib/evidence/model/ids'
 import { NO_FACTS, type TypedFacts } from '@/lib/evidence/model/typed-facts'
 import type { Intelligence } from '@/lib/evidence/model/vulnerability'
 import { db, type Transaction } from '@/lib/platform/db/client'
@@ -21,8 +21,8 @@ const TITLE_LENGTH = 140
 
 /** What its triage starts with. */
 export function factsOf({ id, claims, kevEntry }: Intelligence): TypedFacts {
-  // A triage can be started only by an id of the usual schemes, but looks up any as its alias.
-  if (listIds(id).length === 0) return { ...NO_FACTS, alias: id }
+  // Such a triage gets a local id, and looks up its alias.
+  if (isAdvisoryId(id)) return { ...NO_FACTS, alias: id }
   // With no ranges to go by, the catalog's own product name still finds hosts to ask about.
   if (!kevEntry || claims?.length) return NO_FACTS
   return { ...NO_FACTS, name: kevEntry.name, product: `${kevEntry.vendor} ${kevEntry.product}` }
