@@ -24,7 +24,7 @@ vi.mock('@/lib/ops/plugins', () => ({ installPlugins: () => {} }))
 useDatabase()
 
 /** Without them, any query of the engine's that reaches into a part above it fails. */
-const TABLES_ABOVE = /^(Triage|FixedHost|Unit|Notice|WatchFlag|Report|Edition|Intel|Inventory)/
+const TABLES_ABOVE = /^(Triage|FixedHost|Unit|Notice|Watch|Report|Edition|Intel|Inventory)/
 
 let hook: { id: string; key?: string }
 beforeAll(async () => {

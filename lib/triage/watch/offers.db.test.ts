@@ -23,6 +23,7 @@ beforeEach(async () => {
   await db().inventory.deleteMany()
   await db().intelRecord.deleteMany()
   await db().intelCatalog.deleteMany()
+  await db().watchFlag.deleteMany()
 })
 
 async function offers() {
