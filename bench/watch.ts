@@ -41,9 +41,7 @@ function uploadLedger(site: Site, firstVersion: string, path = '/inventories'): 
     const version = at === 0 ? firstVersion : `2.${Math.floor(at / PRODUCTS) % 10}.0`
     return `host-${Math.floor(at / 20)},${productName(at)},${version},${at < 200 ? 'yes' : 'no'}`
   })
-  return site.upload(path,
-    'ledger.csv',
-    ['host,product,version,internet_facing', ...rows].join('\n'))
+  return site.upload(path, 'ledger.csv', ['host,product,version,internet_facing', ...rows].join('\n'))
 }
 
 async function until(isSo: () => Promise<boolean>): Promise<void> {
