@@ -12,7 +12,9 @@ import { useClock } from '@/components/ui/use-clock'
 import { usePhrase } from '@/i18n/use-phrase'
 import type { Hit, Sought } from '@/lib/evidence/searches/model'
 import type { ShownSearch } from '@/lib/triage/cases/search-view'
-import type { SearchAccess } from './search-panel'
+
+/** Who is looking: an analyst, someone who may only read, or the holder of a link. */
+export type SearchAccess = 'analyst' | 'viewer' | { linkUrl: string }
 
 /** A search's rows, and all that is needed to check or repeat it. */
 export function SearchDetails({ search, access }: { search: ShownSearch; access: SearchAccess }): ReactNode {

@@ -11,11 +11,8 @@ import type { Host } from '@/lib/triage/rules/case'
 import { isSearchTopic } from '@/lib/triage/rules/searches/objections'
 import type { Form } from '@/lib/workflow/form'
 import { HitTimeline } from './hit-timeline'
-import { SearchDetails } from './search-details'
+import { type SearchAccess, SearchDetails } from './search-details'
 import { SEARCH_SOURCES } from './search-sources'
-
-/** Who is looking: an analyst, someone who may only read, or the holder of a link. */
-export type SearchAccess = 'analyst' | 'viewer' | { linkUrl: string }
 
 const LOOKS: Record<ShownSearch['state'], [LucideIcon, string]> = {
   succeeded: [ShieldAlert, 'text-danger'],

@@ -3,6 +3,7 @@ import { type Language, type Phrase, verbatim } from '@/lib/base/language'
 import { capitalise, distinct, fold, listOf, present, quoted, sentences } from '@/lib/base/text'
 import type { FindingQuestion } from '@/lib/triage/rules/case'
 import { nameSubject } from '@/lib/triage/rules/wording/open-items'
+import { quoteChecked } from './answers'
 import type { Context } from './context'
 import { FLAW_COLUMN, namePlace, numberFlaws } from './counts'
 import { WORDING } from './results'
@@ -23,7 +24,7 @@ export function answerTable(context: Context, language: Language): Table | null 
     : parts
         .map((part) => ({
           ...part,
-          text: listRemarks(part)
+          text: listRemarks(part, context.timeZone)
             .map((each) => each[language])
             .join('\n'),
         }))
@@ -59,7 +60,7 @@ export function answerTable(context: Context, language: Language): Table | null 
   ])
 }
 
-function listRemarks(part: Part): Phrase[] {
+function listRemarks(part: Part, timeZone: string): Phrase[] {
   const { questions, hosts } = part.triage
   const given = new Set(questions.map(({ answer }) => answer?.justification?.trim()))
   const reasons = hosts
@@ -72,7 +73,7 @@ function listRemarks(part: Part): Phrase[] {
         justification,
       ),
     )
-  const remarks = present(questions.map((question) => describeRemark(question, part)))
+  const remarks = present(questions.map((question) => describeRemark(question, part, timeZone)))
   const told = [...groupBy(remarks, ({ text }) => text.zh).values()].map((same) => {
     const { en, zh } = listOf(same.map(({ subject }) => subject))
     return sentences({ en: `[${en}]`, zh: `【${zh}】` }, same[0]?.text)
@@ -83,6 +84,7 @@ function listRemarks(part: Part): Phrase[] {
 function describeRemark(
   question: FindingQuestion,
   { triage, facts }: Part,
+  timeZone: string,
 ): Record<'subject' | 'text', Phrase> | null {
   const { topic, answer, skipped } = question
   if (!answer || skipped) return null
@@ -90,8 +92,7 @@ function describeRemark(
   const others = [...new Set(answer.hosts)].filter((name) => !listed.has(name))
   const remarks = present([
     // Thirty units that run nothing would each fill a row with "all our systems".
-    (topic !== 'asset' || facts.affected !== 'no') &&
-      quoted({ en: 'Examined', zh: '核查范围' }, answer.checked),
+    (topic !== 'asset' || facts.affected !== 'no') && quoteChecked(answer, triage, timeZone),
     quoted({ en: 'Hosts', zh: '涉及主机' }, listOf(others.map((name) => verbatim(fold(name)))).zh),
     quoted({ en: 'Reason given', zh: '判断理由' }, answer.justification),
     quoted({ en: 'Notes', zh: '补充说明' }, answer.notes),

@@ -1,9 +1,10 @@
 import type { Finding } from '@/lib/base/finding'
 import { type Phrase, verbatim } from '@/lib/base/language'
-import { fold, listOf, present, quoted, sentences } from '@/lib/base/text'
+import { fold, join, linesOf, listOf, present, quoted, sentences } from '@/lib/base/text'
 import type { FindingAnswer, FindingQuestion, Topic, TriageCase } from '@/lib/triage/rules/case'
 import { hostCount } from '@/lib/triage/rules/wording/host-counts'
 import { nameSubject } from '@/lib/triage/rules/wording/open-items'
+import { describeExamined } from '@/lib/triage/rules/wording/searches'
 import type { PartContext } from './context'
 
 export function askedOn({ triage }: { triage: TriageCase }, topic: Topic): FindingQuestion[] {
@@ -79,10 +80,21 @@ function reply(context: PartContext, { at, finding }: FindingAnswer): Phrase {
   return { en: `The answer of ${day.en} was ${word.en}.`, zh: `${day.zh}的答复${word.zh}。` }
 }
 
+/** A line that a search filled in, and that nobody changed, is given in the report's language and not the page's. */
+export function quoteChecked({ checked }: FindingAnswer, part: TriageCase, timeZone: string): Phrase | null {
+  const filled = (part.searches ?? []).map((search) => describeExamined(search, timeZone))
+  const lines = linesOf(checked).map(
+    (line) => filled.find(({ en, zh }) => [en, zh].includes(line.zh)) ?? line,
+  )
+  const text = join(lines, verbatim('\n'))
+  const [en, zh] = [text.en, text.zh].map((each) => quoted({ en: 'Examined', zh: '核查范围' }, each))
+  return en && zh ? { en: en.en, zh: zh.zh } : null
+}
+
 function details(context: PartContext, { answer, topic }: FindingQuestion): Phrase[] {
   if (!answer) return []
   return present([
-    quoted({ en: 'Examined', zh: '核查范围' }, answer.checked),
+    quoteChecked(answer, context.triage, context.timeZone),
     ...hostsNamed(context, answer, topic),
     quoted({ en: 'Reason given', zh: '判断理由' }, answer.justification),
     quoted({ en: 'Notes', zh: '补充说明' }, answer.notes),

@@ -48,6 +48,13 @@ test('each search has its sentence, the attempts their table, and the files thei
   expect(en.text).toContain('One file was attached to the answers')
 })
 
+test('what a search filled in follows the report’s language, and what was typed does not', () => {
+  const traces = { finding: 'yes', checked: 'TDP, 21 to 23 April 2026, shop-affected\nWAF console' }
+  expect(report([searched([pinned(ATTEMPTS)], { traces })]).text).toContain(
+    '核查范围：TDP，2026年4月21日至23日，shop-affected；WAF console。',
+  )
+})
+
 test('a long table is cut to its largest rows, and still adds up', () => {
   const flood = Array.from({ length: 200 }, (_, at) => hit({ source: `10.0.0.${at}`, succeeded: at === 199 }))
   const rows = report([searched([pinned(flood, { total: 5000, outcome: 'partial' })])], 'en').table(

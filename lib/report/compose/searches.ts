@@ -43,7 +43,10 @@ function citeSearch({ timeZone, asOf, day }: Context, search: PinnedSearch): Phr
       en: `a search of ${what.en} on ${when.en} failed`,
       zh: `${when.zh}检索${what.zh}失败，未取得结果`,
     }
-  const [reach, sought] = [describeReach(search, timeZone, asOf), describeSought(search)]
+  const [reach, sought] = [
+    describeReach(search, timeZone, asOf),
+    search.topic === 'traces' && describeSought(search),
+  ]
   const verb = search.total > 0 ? '发现' : ''
   return join(
     [
