@@ -11,6 +11,15 @@ describe('text that lost or gained a break clears no affected host', () => {
     ['a device beside the product', 'Acme Gate <= 2.4.1\nQX 300 <= 3.1.6', '?3.1.4 -3.1.7'],
     ['a part beside a range with no name', '<= 2.4.1\nZorp Module <= 3.1.6', '?3.1.4'],
     ['a name cut in two', 'Acme Gate < 2.4.1\nAcme Ga\nte < 3.1.6', '?3.1.4'],
+    ['a name cut beside an edition', 'Ac\nme Gate <= 2.441\nAcme Gate LTS <= 2.426.2', '?2.441'],
+    ['signs before the names', '版本≤ Acme Gate 2.4.1版本≤ Acme Gate 4.1.1', '+2.3.0'],
+    ['digits that are out of turn', 'Acme Gate < 3.0_209811\n07\n05 复现\n06 时间线', '?3.0_20980821'],
+    ['a cut before a dash in a cell', 'Acme Gate 6.1.0 - 6.1.1；6.0.0\n- 6.0.4；5.8.0 - 5.8.4', '?6.0.4'],
+    [
+      'a cut at a safe range’s sign',
+      'Acme Gate <= 4.5.9\n不受影响版本：\n4.5.10 <=\nAcme Gate < 5.0.0',
+      '+4.5.9',
+    ],
     ['a cut after a dot', 'Acme Gate < 3.\n1.6', '?3.1.4'],
     ['a cut in a number', 'Acme Gate < 3.1\n6.2', '?3.15.0'],
     ['a cut before the last digit', 'Acme Gate <= v8.1\n1', '?8.11'],
@@ -32,6 +41,12 @@ describe('text that lost or gained a break clears no affected host', () => {
 
   test('a section’s number on a line of its own is no digit of a version', () =>
     expectHosts(listing('Acme Gate < 2.4.1\n2\n处置建议\n3\n参考链接'), '-2.4.12'))
+
+  test('a version from before the flaw vouches for no later one', () =>
+    expectHosts(listing('>= 3.2, < 3.2.4\nAcme Gate 3.1不受影响\n修复版本：3.4.1'), '+3.2.1 ?3.4.0 -3.1'))
+
+  test('a denial of one module clears nobody', () =>
+    expectHosts(`${TITLE}\nAcme Gate 3.4 中的加密模块不受此问题的影响。`, '?3.4.0'))
 
   test('a denial on a line of its own still clears', () =>
     expectHosts(listing('Acme Gate < 2.4.1\nAcme Gate 3.1.2、3.1.6均不受影响'), '-3.1.2'))

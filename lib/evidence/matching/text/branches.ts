@@ -94,6 +94,11 @@ export function widenFixes(named: VersionRange[], affected: VersionRange[]): Spa
       return []
     const isLast = spans.length > 0 && spans.every((each) => !reaches(from, each.to) && each.to)
     const branch = branchName(from.version)
+    // A version from before the flaw came in says nothing of those after the affected ones.
+    const predates = spans.some(
+      (each) => each.from && branch && !reaches(each.from, from) && reaches(each.from, at(branch)),
+    )
+    if (predates && to) return safe
     return branch ? span(from, isLast && !to ? null : at(branch)) : []
   })
 }

@@ -82,5 +82,9 @@ const MODEL = /(?:^| )[A-Za-z]{1,4}[ -]?\d{2,5}[A-Za-z]{0,2}$/
 /** In a notice, `other` may be a device that runs `name`, or what a line's end left of `name`. */
 export function mayBeListedAs(name: string, other: string): boolean {
   const [ours = '', theirs = ''] = [name, other].map((each) => each.toLowerCase().replaceAll(' ', ''))
-  return (MODEL.test(other) && !MODEL.test(name)) || ours.endsWith(theirs)
+  return (
+    (MODEL.test(other) && !MODEL.test(name)) ||
+    ours.endsWith(theirs) ||
+    (/^[a-z]/.test(other) && ours.includes(theirs, 1))
+  )
 }

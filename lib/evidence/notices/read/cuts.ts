@@ -15,25 +15,35 @@ const FUSED = /(?<![\w.])v?\d+\.\d{1,2}\.[1-9]\d{1,3}\.\d{1,2}\.(?:\d+|x)/i
 /** The versions that a break in the wrong place, or the lack of one, leaves in doubt. They clear nobody. */
 export function markBrokenVersions(lines: string[]): NoticePassage[] {
   const sections = groupBy(lines, (line) => /^\d+\.\d+/.exec(line)?.[0] ?? '')
-  const numbered = groupBy(lines, (line) => Number(BARE_NUMBER.exec(line)?.[0]))
-  // With no sign after it, a number heads a section or a row only as one of a series.
-  const isItem = (line: string): boolean => {
-    const number = Number(BARE_NUMBER.exec(line)?.[0])
-    if (Number.isNaN(number)) return splitNumbering(line).style !== null && !/^\d+、 ?v?\d/.test(line)
-    const count = (each: number): number => numbered.get(each)?.length ?? 0
-    return number > 0 && count(number) <= Math.max(count(number - 1), count(number + 1))
-  }
+  const serial = findSerialNumbers(lines)
   return lines.flatMap((line, index) => {
     if (!/\d/.test(line)) return []
     const next = lines[index + 1] ?? ''
     const parted = partGlued(line).replaceAll('\n', ' ')
     return [
-      ...(isItem(next) ? [] : markCut(line, next)),
+      ...(serial.has(index + 1) || isItem(next) ? [] : markCut(line, next)),
       ...mark(parted, FUSED.exec(maskNonVersions(parted)), 'untold'),
       ...mark(line, findNextNumber(line, next), 'untold'),
       ...mark(next, findFalseNumber(line, next, sections), 'at'),
     ]
   })
+}
+
+/** With no sign after it, a number heads a section or a row only in its turn. Gives the places of those lines. */
+function findSerialNumbers(lines: string[]): Set<number> {
+  const numbered = lines.flatMap((line, place) => {
+    const number = Number(BARE_NUMBER.exec(line)?.[0])
+    return number > 0 ? { number, place } : []
+  })
+  const inTurn = numbered.filter(({ number }, at) => {
+    const [before, after] = [numbered[at - 1]?.number, numbered[at + 1]?.number]
+    return before !== number && after !== number && (before === number - 1 || after === number + 1)
+  })
+  return new Set(inTurn.map(({ place }) => place))
+}
+
+function isItem(line: string): boolean {
+  return splitNumbering(line).style !== null && !BARE_NUMBER.test(line) && !/^\d+、 ?v?\d/.test(line)
 }
 
 /** The version that the two lines make together, unless the second is known to start something of its own. */
@@ -49,7 +59,7 @@ function markCut(line: string, next: string): NoticePassage[] {
       ((last.end === 'below' || last.end === 'through') && first.end === 'from'))
   if (areApart) return []
   // A dash is a bullet only where the line above has one too.
-  const rest = line.startsWith('-') ? tail : tail.replace(/^- (?=v?\d+\.[\d.]+$)/, '.')
+  const rest = line.startsWith('-') ? tail : tail.replace(/^- (?=v?\d+\.[\d.]+(?:$|[；;，,、\t]))/, '.')
   const across = listTokens(head + rest).find(
     ({ at, text }) => at < head.length && at + text.length > head.length,
   )

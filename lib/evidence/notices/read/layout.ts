@@ -49,6 +49,9 @@ const CELL =
 
 /** The two ends of a range as two items, each with its sign before the name. */
 const ENDS_APART = /^(?:- )?>(=?) ?([A-Z][A-Za-z ]{1,40}?) ?(v?\d[\w.-]*)\n(?:- )?<(=?) ?\2 ?(?=v?\d)/gm
+/** No range ends in its sign, and "<= Acme < 2.0" lacks its start. */
+const AT_A_SIGN =
+  /\n(?:(?<=[<≤]=?\n)(?=v?\d+\.\d)|(?<=\d ?[<≤]=?\n)|(?<=\d\n)(?=[<≤]=? ?[a-z][a-z -]{1,60}[<≤]))/gi
 /** Run into the last affected range, this label would call it safe. */
 const SAFE_LABEL =
   /(?=[不未]受影响的?(?:版本|范围|产品)(?![，。]))(?<=\d\.[\dx][^\t\n，。；]{0,40})(?<![为是于的均属（(]|[于是为]以下)/g
@@ -64,7 +67,7 @@ export function splitLines(text: string): string[] {
     .replace(ID_SPAN, listIdSpan)
     .replace(ENDS_APART, '$2 >$1 $3, <$4 ')
     .replace(SAFE_LABEL, '\n')
-    .replace(/(?<=[<≤]=?)\n(?=v?\d+\.\d)/gi, ' ')
+    .replace(AT_A_SIGN, ' ')
     .replace(TRANSLATED_HEADING, '\n$1：\n')
     .replace(NUMBER_ABOVE, (_, number: string) => `${number.padStart(2, '0')} `)
     .split('\n')

@@ -138,6 +138,10 @@ export function readScope(
   const products = onePerProduct([
     ...main,
     ...mentioned,
+    // What the article says has the flaw is at least asked about.
+    ...(isAlone || fromName.length === 0 ? subject.slice(0, 1) : []).filter(
+      ({ value }) => labelled.length === 0 && !main.some((each) => areRelated(each.value, value)),
+    ),
     ...listProducts([...own, ...shared].filter((each) => !isMain(each))),
     // A sentence that repeats the list's numbers may give them to a further product.
     ...stated

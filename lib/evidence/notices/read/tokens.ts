@@ -70,6 +70,7 @@ export function findTokens(clause: string, names: string[]): Token[] {
 
 const UPPER_SIGN =
   /(?:[<≤]=?|[低小早]于(?:或?等于)?|最高(?:版本)?(?:为|可?达|[到至]|并包括)?|[截直]至|\b(?:before|prior to|below|through|up to|than))(?: ?版本| versions?| LTS)? ?v?$/i
+const SIGN_BEFORE_NAME = /^\D*?([<≤]=?) ?[A-Za-z][A-Za-z -]{2,40} v?$/
 const AFTER_A_START = /\d\.[\w.*-]* ?(?:版本)?(?:[（(]包?含[）)])? ?(?:[到至~～–—-]|\bto\b)[ a-z]*$/i
 const UP_TO =
   /^(?:(?:以?及|[或和])(?:其|所有)?(?:以下|[以之]前|更[早低旧]|早期|先前)|(?:and|or) (?:earlier|prior|below|older)|[以之][下前])/i
@@ -86,7 +87,7 @@ function findEnd(before: string, after: string): Token['end'] {
   if (UP_TO.test(rest)) return 'through'
   if (/[[(][^,]{1,30}, ?$/.test(before) && /^[)\]]/.test(rest))
     return rest.startsWith(')') ? 'below' : 'through'
-  const sign = UPPER_SIGN.exec(before)?.[0]
+  const sign = UPPER_SIGN.exec(before)?.[0] ?? SIGN_BEFORE_NAME.exec(before)?.[1]
   if (sign) return /[=≤等高至]|through|up to/i.test(sign) || /^[（(]包?含/.test(rest) ? 'through' : 'below'
   if (AFTER_A_START.test(before)) return 'through'
   return LOWER_SIGN.test(before) || ONWARDS.test(rest) ? 'from' : null

@@ -41,6 +41,8 @@ const ENDING =
 const ELABORATES = /^ ?(?:其中)?(?:包括|包含|涵盖|尤其是|特别是|即|具体)/
 /** "在2.5之前的版本中，攻击者可…" */
 const SETS_THE_SCENE = /(?:之前|以[下前]|更[早低]|[至~-] ?v?\d[\w.-]*) ?的?版本中$/
+/** "3.4中的加密模块不受影响" says nothing of the rest of 3.4. */
+const OF_A_PART = /\d ?(?:版本)? ?(?:中的|的[^，。]{0,20}(?:模块|组件|功能|插件))/
 const OF_OTHERS = /(?:一些|部分|其[他它]|历史|另一个).{0,6}漏洞/
 const HAS_END = /[及或](?:更[低早]|以[下前]|之前)|之前的?版本|\bbefore v?\d|\d\.\d\S* ?[~至] ?v?\d+\.\d/
 const CLAUSE_END =
@@ -87,7 +89,10 @@ export function readRanges(sentence: string, listing: Listing, products: string[
     const said: Listing = readClause(clause) ?? (isImplied ? 'affected' : null)
     previous = said
     const before = found.listed.length + found.stated.length
-    if (said === 'unaffected') found.safe.push(...waiting, ...safeIn(clause.replace(UNAFFECTED, '，')))
+    if (said === 'unaffected')
+      found.safe.push(
+        ...(OF_A_PART.test(clause) ? [] : [...waiting, ...safeIn(clause.replace(UNAFFECTED, '，'))]),
+      )
     else if (said === 'fixed' || (said === null && (carried ?? listing) === 'fixed')) {
       const after = FIX_FOLLOWS.exec(clause)
       const fixes = safeIn(after ? clause.slice(after.index + after[0].length) : clause)

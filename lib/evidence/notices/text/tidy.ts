@@ -17,7 +17,7 @@ const BROKEN_ID =
 const QUOTED = /^>(?: .*)?$(?:\n>(?: .*)?$)*/gm
 /** A line's end inside a range: after its dash, or before the rest of it. A dash on both lines is a bullet. */
 const BROKEN_RANGE =
-  /\n(?:(?<=\d\.\w{1,9} ?[-~至到]\n)(?=v?\d+\.\d)|(?<=\d及\n)(?=以[上后下前])|(?<=\[\n)(?=\d+\.\d)|(?=\.\d|[~至到] ?v?\d+\.\d|及以[上后]|及以[下前]\S* \S)(?<=\d\n)|(?=-\d+\.\d)(?<=\d\.\d+\n)(?<!^-.*\n))/gim
+  /\n(?:(?<=\d\.\w{1,9} ?[-~至到]\n)(?=v?\d+\.\d)|(?<=\d及\n)(?=以[上后下前])|(?<=\[\n)(?=\d+\.\d)|(?=\.\d|[~至到和及与] ?v?\d+\.\d|及以[上后]|及以[下前]\S* \S)(?<=\d\n)|(?=-\d+\.\d)(?<=\d\.\d+\n)(?<!^-.*\n))/gim
 const BROKEN_NUMBER = /\n(?=(\d{1,2})、v?\d+\.\d)(?<=\d\.\d+\n)/g
 
 /** Undoes what typesetting did to the characters. */
