@@ -113,7 +113,7 @@ test('TDP has been searched when the question opens, and a later success contrad
   // Ours are on the second page.
   const others = Array.from({ length: 50 }, (_, at) => `10.0.9.${at}`)
   const services = [...others, ...hosts.map(([, ip]) => ip)].map((ip) => tdpService(ip))
-  const tdp = await mockTdp({ alerts, services, most: 50 })
+  const tdp = await mockTdp({ alerts, services, most: 5 })
   try {
     const page = await signIn(await openPage(browser, server.url))
     await page.goto('/settings/detection')

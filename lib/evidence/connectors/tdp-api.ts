@@ -99,7 +99,7 @@ function secondsOf({ from, to }: AskedPeriod): [from: number, to: number] {
 /** Attacks and suspect actions, the newest part of the period first. There is no paging, so a full reply halves the range. */
 export async function* readAlerts(device: Device, sql: string, period: AskedPeriod): AsyncGenerator<Alert> {
   const ranges = [secondsOf(period)]
-  let [read, isCut] = [0, false]
+  let [read, longest, isCut] = [0, 1, false]
   for (let range = ranges.pop(); range; range = ranges.pop()) {
     const [from, to] = range
     // Whether the ends count is not documented, so they are asked for twice and taken once.
@@ -112,9 +112,11 @@ export async function* readAlerts(device: Device, sql: string, period: AskedPeri
     }
     const { data: rows, ...reply } = readReply(alertsSchema, await post(device, 'log/searchBySql', asked))
     const total = reply.total_num ?? reply.total ?? 0
-    // A round number of rows may be a cap of the device's own.
-    const isFull = total > rows.length || (rows.length > 0 && rows.length % 50 === 0)
-    if (isFull && from < to) {
+    // The device may have a cap of its own. Only a longer reply, or a total, shows that this one is below it.
+    const mayBeCapped = total === 0 && rows.length > 1 && rows.length >= longest
+    const isFull = total > rows.length || (mayBeCapped && rows.length % 50 === 0)
+    longest = Math.max(longest, rows.length)
+    if ((isFull || mayBeCapped) && from < to) {
       const middle = Math.floor((from + to) / 2)
       ranges.push([from, middle], [middle + 1, to])
       continue

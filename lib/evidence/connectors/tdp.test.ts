@@ -64,6 +64,14 @@ it('splits the period until every alert is read once, also past a cap of the dev
   expect(new Set(found.hits.map(({ request }) => request)).size).toBe(777)
 })
 
+it.each([2, 5, 13, 14, 15])(
+  'reads all 14 alerts of a device that gives %i at once, and no total',
+  async (most) => {
+    const alerts = Array.from({ length: 14 }, (_, at) => attempt({ at: AT + at * 3_600_000, url: `/${at}` }))
+    expect(await (await open({ alerts, most })).search()).toMatchObject({ outcome: 'whole', total: 14 })
+  },
+)
+
 it('is not whole when one second holds more than a reply', async () => {
   const found = await (await open({ alerts: Array.from({ length: 130 }, () => attempt()) })).search()
   expect(found).toMatchObject({
@@ -126,7 +134,7 @@ it('sends no quote or wildcard that a user typed, and says what was not searched
   const { tdp, search } = await open({
     alerts: [attempt({ id: '', url: '/plain/path' }), attempt({ id: '', url: '/aXb' })],
   })
-  const unsafe = ["x' OR threat.level = 'attack", '50%', 'a_b', 'a*', 'a?', 'a\\', '"a"', 'a\nb']
+  const unsafe = ["x' OR '1", '50%', 'a_b', 'a*', 'a?', 'a\\', '"a"', 'a\nb']
   const found = await search('traces', { patterns: [...unsafe, '/plain/path'] })
   expect(found).toMatchObject({ outcome: 'whole', total: 1 })
   expect(found.notRun.map(({ text }) => text)).toEqual(unsafe)
@@ -134,6 +142,16 @@ it('sends no quote or wildcard that a user typed, and says what was not searched
   tdp.requests.length = 0
   expect(await search('traces', { ids: [], patterns: unsafe })).toMatchObject({ sought: [], covered: null })
   expect(tdp.requests).toEqual([])
+})
+
+it('finds a longer text around the signs that it cannot send, and holds the rows to all of it', async () => {
+  const alerts = ['/file_upload.jsp?a=1', '/fileXupload.jsp?a=1', '/other'].map((url) =>
+    attempt({ id: '', url }),
+  )
+  const { tdp, search } = await open({ alerts })
+  const found = await search('traces', { patterns: ['/file_upload.jsp?a', "x' OR threat.level = 'attack"] })
+  expect(found).toMatchObject({ notRun: [], hits: [{ request: 'GET /file_upload.jsp?a=1' }] })
+  expect(tdp.requests.filter(({ body }) => /file_|\?|x'/.test(body.sql ?? ''))).toEqual([])
 })
 
 it('reads names and a notice’s indicators as a search of a file does', async () => {

@@ -40,9 +40,11 @@ export const tdp: Connector = {
 const SERVICES = 'machine/list'
 /** Quotes, what might escape one, and the wildcards of SQL and of the index behind it. */
 const NOT_LITERAL = /['"`\\%_*?\p{Cc}]/u
+/** With less than this around such signs, a text would fetch most of the device's alerts. */
+const SHORTEST_WITH_GAPS = 8
 const CANNOT_ESCAPE: Phrase = {
-  en: 'it holds a quote or one of % _ * ? \\, which TDP is not known to take literally',
-  zh: '其中含有引号或 % _ * ? \\ 之一，无法确保 TDP 按字面检索',
+  en: 'it is short, and holds a quote or one of % _ * ? \\, which TDP is not known to take literally',
+  zh: '内容较短且含有引号或 % _ * ? \\ 之一，无法确保 TDP 按字面检索',
 }
 const SUCCESS_MARKS = ['is_in_success', 'is_compromised']
 const SUCCESSES = `threat.result = 'success' OR threat.characters IN ('${SUCCESS_MARKS.join("', '")}')`
@@ -55,7 +57,9 @@ const SEEN_IN_TRAFFIC: Phrase = {
 
 async function searchAttempts(device: Device, request: SearchRequest, progress: Progress): Promise<void> {
   const { terms, notRun } = readTerms(request)
-  const sent = terms.filter(({ literal }) => !NOT_LITERAL.test(literal))
+  const sent = terms.filter(
+    (term) => !NOT_LITERAL.test(term.literal) || listPieces(term).join('').length >= SHORTEST_WITH_GAPS,
+  )
   const unsent = terms.filter((term) => !sent.includes(term))
   progress.notRun.push(
     ...notRun,
@@ -72,7 +76,7 @@ async function searchAttempts(device: Device, request: SearchRequest, progress: 
     const url = alert.net?.http?.url?.toLowerCase() ?? ''
     const canTell = sent.some(
       (term) =>
-        shown.includes(term.literal.toLowerCase()) ||
+        listPieces(term).every((piece) => shown.includes(piece.toLowerCase())) ||
         listUrlWords(term)?.every((word) => url.includes(word.toLowerCase())),
     )
     if (!canTell || findTerm(sent, ...textsIn(alert))) progress.add(hitOf(alert, join))
@@ -159,13 +163,19 @@ function listUrlWords(term: Term): string[] | null {
   return mayBeEncoded && words.join('').length >= 4 ? words : null
 }
 
+/** The signs that cannot be sent become gaps, and the rows that come back are held to the whole text. */
+function listPieces({ literal }: Term): string[] {
+  return literal.split(NOT_LITERAL).filter(Boolean)
+}
+
 function conditionsOf(term: Term): string[] {
   const { literal, isAddress, isBeyondAccessLogs } = term
   const words = listUrlWords(term)
   const deeper = isBeyondAccessLogs ? ['net.http.reqs_header', 'net.http.reqs_body', 'hash'] : []
   const fields = [...NAME_FIELDS, 'net.http.url', 'data', ...deeper]
   // Whether LIKE minds case is not documented.
-  const spellings = [...new Set([literal, literal.toLowerCase()])]
+  const pattern = listPieces(term).join('%')
+  const spellings = [...new Set([pattern, pattern.toLowerCase()])]
   return [
     ...spellings.flatMap((text) => fields.map((field) => `${field} LIKE '%${text}%'`)),
     ...(words ? [`net.http.url LIKE '%${words.join('%')}%'`] : []),
