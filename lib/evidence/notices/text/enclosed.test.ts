@@ -97,6 +97,11 @@ describe('a workbook', () => {
       '+7.2.0 -8.0.1',
     ]))
 
+  test.each([',', ';'])('gives the same when saved as CSV with “%s”', (separator) => {
+    const lines = list('7.1 - 7.5').map((cells) => cells.map((cell) => `"${cell}"`).join(separator))
+    return expectHosts(Buffer.from(lines.join('\r\n')), ['+1.2.0 +2.2.0 -8.0.1', '+7.2.0 -8.0.1'])
+  })
+
   test('clears nobody where a version was stored as a number', async () => {
     const [, { match }] = await confirm(sheets(list(7.1)))
     expect(match('7.10.0')).toMatchObject({

@@ -102,7 +102,7 @@ async function byFormat(bytes: Buffer, intake: Intake, readEnclosed: ReadEnclose
     return { format: 'html', ...readPage(decodeHtml(bytes)) }
   }
   if (await listsAssets(text)) throw assetFile()
-  return { format: 'text', text, gaps: [] }
+  return (await import('./workbook')).csvText(text) ?? { format: 'text', text, gaps: [] }
 }
 
 /** Text that was pasted from a mail program has a sender and a subject too, but none of these headers. */

@@ -2,6 +2,7 @@ import { isAppError } from '@/lib/base/errors'
 import type { Phrase } from '@/lib/base/language'
 import { cleanCell } from '@/lib/base/tables/cells'
 import { openFile } from '@/lib/base/tables/read-file'
+import { LINE_END, readCsv } from '@/lib/base/tables/read-text'
 import { describePlace, type Sheet } from '@/lib/base/tables/sheet'
 import { matchField } from '@/lib/evidence/inventory/table/headings'
 import { fieldOf } from '../read/labels'
@@ -18,7 +19,23 @@ export async function workbookText(bytes: Buffer, hasDrawings: boolean): Promise
     if (!isAppError(cause)) throw cause
     throw cause.code === 'damaged-file' ? damaged('Excel', cause) : assetFile()
   })
-  if (typeof sheets === 'string' || !sheets.some(listsFlaws) || sheets.some(listsInstalled)) throw assetFile()
+  if (typeof sheets === 'string') throw assetFile()
+  return sheetsText(sheets, hasDrawings)
+}
+
+/** The same list saved as CSV. `null` for a text that does not start with its headings. */
+export function csvText(text: string): NoticeText | null {
+  const countHeadings = (cells: string[]): number => cells.filter((cell) => fieldOf(cleanCell(cell))).length
+  const isHeader = (line: string): boolean => {
+    const cells = line.replaceAll('"', '').split(/[,;]/)
+    return countHeadings(cells) > 1 && cells.map(cleanCell).some(namesFlaw)
+  }
+  const start = text.slice(0, 5000).split(LINE_END, 5)
+  return start.some(isHeader) ? sheetsText([readCsv(text, countHeadings)], false) : null
+}
+
+function sheetsText(sheets: Sheet[], hasDrawings: boolean): NoticeText {
+  if (!sheets.some(listsFlaws) || sheets.some(listsInstalled)) throw assetFile()
   const lines = sheets.flatMap(({ rows }) =>
     rows.map(({ cells }) =>
       cells.filter(Boolean).length === 1 && cells[0] ? cells[0] : Array.from(cells, joinLines).join('\t'),
@@ -50,9 +67,11 @@ function rowsUnder({ rows }: Sheet, isWanted: (heading: string) => boolean): [Sh
   return []
 }
 
+function namesFlaw(heading: string): boolean {
+  return SAYS_FLAW.test(heading) && ['id', 'name'].includes(fieldOf(heading) ?? '')
+}
+
 function listsFlaws(sheet: Sheet): boolean {
-  const namesFlaw = (heading: string): boolean =>
-    SAYS_FLAW.test(heading) && ['id', 'name'].includes(fieldOf(heading) ?? '')
   return rowsUnder(sheet, namesFlaw).length > 0
 }
 
