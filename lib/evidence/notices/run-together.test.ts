@@ -14,7 +14,11 @@ describe('text that lost or gained a break clears no affected host', () => {
     ['a name cut beside an edition', 'Ac\nme Gate <= 2.441\nAcme Gate LTS <= 2.426.2', '?2.441'],
     ['signs before the names', '版本≤ Acme Gate 2.4.1版本≤ Acme Gate 4.1.1', '+2.3.0'],
     ['digits that are out of turn', 'Acme Gate < 3.0_209811\n07\n05 复现\n06 时间线', '?3.0_20980821'],
-    ['a cut before a dash in a cell', 'Acme Gate 6.1.0 - 6.1.1；6.0.0\n- 6.0.4；5.8.0 - 5.8.4', '?6.0.4'],
+    [
+      'a cut before a dash in a cell',
+      'Acme Gate\t6.1.0 - 6.1.1；6.0.0\n- 6.0.4；5.8.0 - 5.8.4\t高危',
+      '?6.0.3',
+    ],
     [
       'a cut at a safe range’s sign',
       'Acme Gate <= 4.5.9\n不受影响版本：\n4.5.10 <=\nAcme Gate < 5.0.0',

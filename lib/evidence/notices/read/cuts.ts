@@ -59,7 +59,7 @@ function markCut(line: string, next: string): NoticePassage[] {
       ((last.end === 'below' || last.end === 'through') && first.end === 'from'))
   if (areApart) return []
   // A dash is a bullet only where the line above has one too.
-  const rest = line.startsWith('-') ? tail : tail.replace(/^- (?=v?\d+\.[\d.]+(?:$|[；;，,、\t]))/, '.')
+  const rest = line.startsWith('-') ? tail : tail.replace(/^- (?=v?\d+\.[\d.]+(?:$|[；;，,、\t]))/, '')
   const across = listTokens(head + rest).find(
     ({ at, text }) => at < head.length && at + text.length > head.length,
   )
