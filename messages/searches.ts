@@ -20,6 +20,10 @@ export const searches = {
       ],
       unknown: ['By the searches this is unknown: {doubts}.', '仅凭检索结果无法确定：{doubts}。'],
     },
+    central: [
+      'The organisation made this search. Only the hits on this unit’s hosts are counted here.',
+      '此为牵头单位的检索，这里仅统计本单位主机的命中次数。',
+    ],
     onAssets: [
       'A “no” here skips the questions on attacks and exposure, so it has to account for these.',
       '此处答“否”将不再核查攻击和暴露情况，因此须对以下记录作出说明。',

@@ -74,7 +74,11 @@ function SearchItem({ search, access }: { search: ShownSearch; access: SearchAcc
           <p className="wrap-anywhere text-unknown text-xs">{say(stop(join(gaps, SEMICOLON)))}</p>
         )}
         {timeline && <HitTimeline bars={timeline} />}
-        <SearchDetails search={search} access={access} />
+        {search.isCentral ? (
+          <p className="text-muted text-xs">{t('central')}</p>
+        ) : (
+          <SearchDetails search={search} access={access} />
+        )}
       </div>
     </li>
   )

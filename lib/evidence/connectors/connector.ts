@@ -1,6 +1,6 @@
 import type { Phrase } from '@/lib/base/language'
 import type { Listing } from '@/lib/evidence/inventory/listing'
-import type { Hit, Search, SearchRequest, SearchTopic } from '@/lib/evidence/searches/model'
+import type { Aliases, Hit, Search, SearchRequest, SearchTopic } from '@/lib/evidence/searches/model'
 import type { Device } from './device'
 
 /** One box of the admin's form. */
@@ -17,7 +17,7 @@ export interface ConnectorField {
 /** What a search has established so far. If it then throws, this much is kept, and it is not whole. */
 export interface Progress
   extends Pick<Search, 'reads' | 'namesNoFlaws' | 'sought' | 'notRun' | 'covered' | 'silences' | 'hosts'> {
-  add(hit: Hit): void
+  add(hit: Hit, aliases?: Aliases): void
 }
 
 /**

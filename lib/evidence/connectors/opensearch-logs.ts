@@ -118,14 +118,21 @@ export async function searchLogs(
     const term = findTerm(terms, rules, [...requests, ...sources])
     if (!term) continue
     const time = numberUpTo(8e15, valuesAt(fields, layout.time)[0])
-    progress.add({
-      at: time === null ? null : new Date(time).toISOString(),
-      ...{ source: sources[0] ?? null, target: targets[0] ?? null, request: requests[0] ?? null },
-      ...{ rule: rules[0] ?? term.sought.text, author: null, status: numberUpTo(999, at(layout.status)[0]) },
-      host: join(...targets),
-      // Wazuh's rule 31106 speaks of success, and means only HTTP 200.
-      succeeded: false,
-    })
+    progress.add(
+      {
+        at: time === null ? null : new Date(time).toISOString(),
+        ...{ source: sources[0] ?? null, target: targets[0] ?? null, request: requests[0] ?? null },
+        ...{
+          rule: rules[0] ?? term.sought.text,
+          author: null,
+          status: numberUpTo(999, at(layout.status)[0]),
+        },
+        host: join(...targets),
+        // Wazuh's rule 31106 speaks of success, and means only HTTP 200.
+        succeeded: false,
+      },
+      targets,
+    )
   }
   if (layout.reads === 'alerts') progress.namesNoFlaws = !(await namesFlaws(device, layout, request.period))
   await addCoverage(device, layout, request, progress)

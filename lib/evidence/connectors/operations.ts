@@ -41,12 +41,15 @@ export async function searchDevice(
   const blank = blankSearch(access, topic, request)
   const progress: Progress = {
     ...{ reads: blank.reads, sought: [], notRun: [], covered: null, hosts: [] },
-    add: (hit) =>
-      collector.add({
-        ...hit,
-        ...{ source: mask(hit.source), target: mask(hit.target), request: mask(hit.request) },
-        rule: device.maskText(hit.rule),
-      }),
+    add: (hit, aliases = []) =>
+      collector.add(
+        {
+          ...hit,
+          ...{ source: mask(hit.source), target: mask(hit.target), request: mask(hit.request) },
+          rule: device.maskText(hit.rule),
+        },
+        aliases.map((name) => mask(name ?? null)),
+      ),
   }
   let reason: Phrase | null = null
   try {

@@ -79,7 +79,7 @@ async function searchAttempts(device: Device, request: SearchRequest, progress: 
         listPieces(term).every((piece) => shown.includes(piece.toLowerCase())) ||
         listUrlWords(term)?.every((word) => url.includes(word.toLowerCase())),
     )
-    if (!canTell || findTerm(sent, ...textsIn(alert))) progress.add(hitOf(alert, join))
+    if (!canTell || findTerm(sent, ...textsIn(alert))) progress.add(hitOf(alert, join), targetsOf(alert))
   }
   progress.namesNoFlaws = !(await hasAnyAlert(device, HAS_ID, request.period))
   await addCoverage(device, request, progress)
@@ -93,7 +93,7 @@ async function searchSuccesses(device: Device, request: SearchRequest, progress:
   const [join, isListed] = [createHostJoiner(request.hosts), createListedTest(request.hosts)]
   for await (const alert of readAlerts(device, SUCCESSES, request.period)) {
     if (isListed(...targetsOf(alert)) || findTerm(terms, ...textsIn(alert)))
-      progress.add({ ...hitOf(alert, join), succeeded: true })
+      progress.add({ ...hitOf(alert, join), succeeded: true }, targetsOf(alert))
   }
   await addCoverage(device, request, progress)
 }

@@ -105,7 +105,7 @@ export class Scan {
         !(record.kind === 'event' && ['id', 'name'].includes(each.sought.kind)) &&
         each.matches(record, readings),
     )
-    if (finder && !this.repeatsFlow(record)) this.hits.add(this.hitOf(record, finder))
+    if (finder && !this.repeatsFlow(record)) this.hits.add(this.hitOf(record, finder), record.targets)
   }
 
   /** Every alert counts. A sensor's other records of the same request or connection add nothing to it. */

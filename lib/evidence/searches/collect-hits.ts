@@ -1,11 +1,14 @@
 import { LIMITS } from '@/lib/base/limits'
+import { present } from '@/lib/base/text'
 import { wallClock } from '@/lib/base/time'
-import type { Found, Hit, Tally } from './model'
+import type { Aliases, Found, Hit, Tally, Target } from './model'
 
 /** Past this many, a day's further sources and hosts share one row. */
 const TALLY_ROWS = 300
 /** Past this many, further days share one too. The tally is read whenever its triage is. */
 const MOST_TALLY_ROWS = 3_000
+/** Past this many, further targets are counted without their names. */
+const MOST_TARGETS = 3_000
 const NAME_CHARACTERS = 255
 /** Of a text in a kept row. A longer one ends in an ellipsis. */
 const CELL_CHARACTERS = 2_000
@@ -17,6 +20,7 @@ export class HitCollector {
   private readonly succeeded: Hit[] = []
   private readonly others: Hit[] = []
   private readonly tally = new Map<string, Tally>()
+  private readonly targets = new Map<string, Target>()
   private readonly sources = new Set<string>()
   private readonly days = new Map<number, string>()
   private readonly timeZone: string
@@ -26,14 +30,15 @@ export class HitCollector {
     this.timeZone = timeZone
   }
 
-  add(hit: Hit): void {
+  add(hit: Hit, aliases: Aliases = []): void {
     this.total++
     const kept = hit.succeeded ? this.succeeded : this.others
     if (kept.length < LIMITS.searchRows) kept.push(shorten(hit))
     if (hit.source !== null && !this.sources.has(hit.source)) this.sources.add(detach(hit.source))
-    const row = this.rowFor(hit)
-    row.count++
-    if (hit.succeeded) row.succeeded++
+    for (const row of [this.rowFor(hit), this.targetFor(hit, aliases)]) {
+      row.count++
+      if (hit.succeeded) row.succeeded++
+    }
   }
 
   /** A device that counted more hits than were read gives its own `total`. */
@@ -44,7 +49,18 @@ export class HitCollector {
       total: Math.max(total, this.total),
       sources: this.sources.size,
       tally: [...this.tally.values()].sort((a, b) => (a.day ?? '').localeCompare(b.day ?? '')),
+      targets: [...this.targets.values()],
     }
+  }
+
+  private targetFor({ host, target, succeeded }: Hit, aliases: Aliases): Target {
+    const given = [...new Set(present([target, ...aliases]))].map((name) => name.slice(0, NAME_CHARACTERS))
+    const fits = this.targets.size < MOST_TARGETS * (succeeded ? 2 : 1)
+    const names = fits || this.targets.has(JSON.stringify([host, given])) ? given : []
+    const key = JSON.stringify([host, names])
+    const row = this.targets.get(key) ?? { host, names: names.map(detach), count: 0, succeeded: 0 }
+    this.targets.set(key, row)
+    return row
   }
 
   private rowFor({ at, source, host, target, succeeded }: Hit): Tally {

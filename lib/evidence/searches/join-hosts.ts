@@ -1,7 +1,7 @@
 import type { SearchHost } from './model'
 
 /** An address or a name as it is compared: without case, port, brackets or the form that maps IPv4 into IPv6. */
-function keyOf(text: string): string {
+export function keyOf(text: string): string {
   const plain = text.trim().toLowerCase()
   const bare = /^\[(.+)\](?::\d+)?$/.exec(plain)?.[1] ?? plain.replace(/^([^:]+):\d+$/, '$1')
   const key = bare.replace(/^::ffff:(?=\d+\.)/, '').replace(/\.$/, '')

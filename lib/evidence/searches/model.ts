@@ -61,6 +61,9 @@ const hitSchema = z.object({
 export type Hit = z.infer<typeof hitSchema>
 export const hitsSchema = z.array(hitSchema)
 
+/** What else a record calls a hit's target. A unit may know its host by any of them. */
+export type Aliases = (string | null | undefined)[]
+
 const tallySchema = z.object({
   /** `YYYY-MM-DD` in the organisation's time zone. */
   day: z.string().nullable(),
@@ -73,6 +76,17 @@ const tallySchema = z.object({
   rest: z.boolean().optional(),
 })
 export type Tally = z.infer<typeof tallySchema>
+
+const targetSchema = z.object({
+  host: z.string().nullable(),
+  /** Every address and name that the records give for it. */
+  names: z.array(z.string()),
+  count: z.number(),
+  succeeded: z.number(),
+  /** The one among them that is an address of `host`. */
+  address: z.string().optional(),
+})
+export type Target = z.infer<typeof targetSchema>
 
 const soughtSchema = z.object({
   /** A `rule` is a detection rule's title, and a `query` is as it was sent to a device. */
@@ -122,6 +136,8 @@ export const searchSummarySchema = z.object({
   sources: z.number(),
   /** The hits that were read, by day, source and host. */
   tally: z.array(tallySchema),
+  /** The same hits by where they went, which the tally stops telling once its rows run out. */
+  targets: z.array(targetSchema).optional(),
   /** A file with `unread` lines is not whole, whatever `outcome` says. */
   file: z.object({ sha256: z.string(), lines: z.number(), unread: z.number() }).nullable(),
 })
@@ -132,6 +148,6 @@ export interface Search extends SearchSummary {
 }
 
 /** The members of a search that `HitCollector` works out. */
-export type Found = Pick<Search, 'hits' | 'total' | 'sources' | 'tally'>
+export type Found = Pick<Search, 'hits' | 'total' | 'sources' | 'tally' | 'targets'>
 
 export const NOTHING_FOUND: Found = { hits: [], total: 0, sources: 0, tally: [] }

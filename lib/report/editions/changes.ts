@@ -161,8 +161,8 @@ function partChanges(before: TriageCase, after: TriageCase): Phrase[] {
 
 function hitChanges(before: TriageCase, after: TriageCase): (Phrase | null)[] {
   return (Object.entries(HITS) as [keyof typeof HITS, Phrase][]).map(([topic, name]) => {
-    const count = (part: TriageCase): Phrase => {
-      const sum = listHitsOn(part, topic).reduce((all, search) => all + countHits(search, topic), 0)
+    const count = ({ searches }: TriageCase): Phrase => {
+      const sum = listHitsOn({ searches }, topic).reduce((all, search) => all + countHits(search, topic), 0)
       return { en: String(sum), zh: `${sum}次` }
     }
     return moved(name, count(before), count(after), false)

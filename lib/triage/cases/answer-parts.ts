@@ -69,11 +69,15 @@ export async function answerParts(
   const mask = await storedMask(tx)
   const rounds = Math.max(0, ...parts.map(({ answers }) => answers.length))
   if (rounds > 1) await tx.$executeRaw`SAVEPOINT answers`
+  // Hits on a host that these very answers add were not shown with a field to justify them. They become a conflict.
+  const shown = new Map<string, StoredPart['centralHits']>()
   let outcomes = new Map<string, Outcome>()
   for (let round = 0; round < rounds; round++) {
     const due = parts.filter(({ runId, answers }) => !refusals.has(runId) && answers[round])
     const accepted: Accepted[] = []
-    for (const [at, part] of (await readParts(tx, due)).entries()) {
+    for (const [at, read] of (await readParts(tx, due)).entries()) {
+      if (round === 0) shown.set(read.runId, read.centralHits)
+      const part = { ...read, centralHits: shown.get(read.runId) }
       try {
         const taken = await checkAnswer(tx, answerer, mask, part, due[at]?.answers[round] as NodeAnswer)
         if (typeof taken !== 'string') accepted.push(taken)

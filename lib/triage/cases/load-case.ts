@@ -6,8 +6,16 @@ import { rulesVersion } from '@/lib/platform/config/rules-version'
 import { db, type Transaction } from '@/lib/platform/db/client'
 import type { Run, Search, Triage, TriageUnit } from '@/lib/platform/db/generated/client'
 import { skipUnreadable } from '@/lib/platform/db/json-column'
-import type { Host, RemovedUnit, ReportChoices, TriageCase, UnitCase } from '@/lib/triage/rules/case'
+import type {
+  Host,
+  PinnedSearch,
+  RemovedUnit,
+  ReportChoices,
+  TriageCase,
+  UnitCase,
+} from '@/lib/triage/rules/case'
 import { weighHosts } from '@/lib/triage/rules/hosts/host-checks'
+import { findCentralHits } from '@/lib/triage/rules/searches/central-hits'
 import type { Definition } from '@/lib/workflow/definition'
 import { readSearches, storedTriage, storedUnit } from './columns'
 import type { Flaw } from './findings'
@@ -111,7 +119,8 @@ async function readCase(row: CaseRow, locked?: Transaction): Promise<StoredCase>
     return hosts
   }
   const hosts = weigh(storedTriage.hosts.read(row.hostsJson))
-  const units = row.units.length > 0 && readUnitCases(row, definition, weigh)
+  const searched = readSearches(row.searches, null)
+  const units = row.units.length > 0 && readUnitCases(row, definition, weigh, searched.searches)
   const abandoned = row.status === 'cancelled' || row.status === 'failed'
   return {
     ...flaw,
@@ -130,7 +139,7 @@ async function readCase(row: CaseRow, locked?: Transaction): Promise<StoredCase>
     test: row.test,
     ...(abandoned && { abandoned }),
     questions: findingQuestions(definition, own, row.steps),
-    ...readSearches(row.searches, null),
+    ...searched,
     ...units,
     report: amendedAt || abandoned ? withoutFindings(reportChoices(own)) : reportChoices(own),
   }
@@ -145,11 +154,13 @@ function readUnitCases(
   { units: rows, questions, searches }: CaseRow,
   definition: Definition,
   weigh: (stored: Host[]) => Host[],
+  central: PinnedSearch[] | undefined,
 ): { units: StoredUnit[]; removedUnits: RemovedUnit[] } {
   const [units, removedUnits]: [StoredUnit[], RemovedUnit[]] = [[], []]
   for (const { id, name, dueAt, hostsJson, hostsVersion, removalJson } of rows) {
     const hosts = weigh(storedUnit.hosts.read(hostsJson))
-    const searched = readSearches(searches, id)
+    const own = readSearches(searches, id)
+    const searched = { ...own, ...findCentralHits(central, { hosts, ...own }) }
     const asked = unitQuestions(
       definition,
       questions.filter(({ unitId }) => unitId === id),
@@ -194,7 +205,7 @@ async function readCaseRows(
       (SELECT coalesce(json_object_agg(id, "fileName"), '{}') FROM "Attachment" WHERE "runId" = r.id) AS "fileNames",
       (SELECT coalesce(json_agg(e), '[]') FROM (
         SELECT "unitId", "summaryJson" FROM "Search"
-        WHERE "runId" = r.id AND "endedAt" IS NULL AND (${only}::text IS NULL OR "unitId" = ${only})) e) AS searches,
+        WHERE "runId" = r.id AND "endedAt" IS NULL AND (${only}::text IS NULL OR "unitId" IS NULL OR "unitId" = ${only})) e) AS searches,
       (SELECT coalesce(json_agg(s), '[]') FROM (
         SELECT "nodeId", status FROM "Step" WHERE "runId" = r.id ORDER BY position) s) AS steps
     FROM "Triage" t JOIN "Run" r ON r.id = t."runId" WHERE t."runId" = ANY(${runIds}::text[])`

@@ -8,6 +8,7 @@ import { withGroupId } from '@/lib/platform/accounts/assignees'
 import type { Transaction } from '@/lib/platform/db/client'
 import type { Question } from '@/lib/platform/db/generated/client'
 import type { FindingQuestion, PinnedSearch } from '@/lib/triage/rules/case'
+import { findCentralHits } from '@/lib/triage/rules/searches/central-hits'
 import { TRIAGE_ASK } from '@/lib/triage/rules/workflow/topics'
 import type { Definition } from '@/lib/workflow/definition'
 import { buildForm, type Form } from '@/lib/workflow/form'
@@ -24,6 +25,9 @@ export interface StoredPart extends PartKey, Pick<Table, 'hosts' | 'judge'> {
   rows: Question[]
   questions: FindingQuestion[]
   searches?: PinnedSearch[]
+  centralHits?: PinnedSearch[]
+  /** In a unit's part, the organisation's searches. They are whole, so the unit is never shown them. */
+  central?: PinnedSearch[]
 }
 
 export async function readPart(tx: Transaction, key: PartKey): Promise<StoredPart> {
@@ -47,9 +51,15 @@ export async function readParts(tx: Transaction, keys: PartKey[]): Promise<Store
   }
   const asked = await tx.question.findMany({ where, orderBy: { id: 'asc' } })
   const searches = groupBy(
-    await tx.search.findMany({ where: { ...where, endedAt: null }, omit: { hitsJson: true } }),
+    await tx.search.findMany({
+      where: { runId: { in: runIds }, endedAt: null, OR: [{ unitId: null }, { unitId: { in: unitIds } }] },
+      omit: { hitsJson: true },
+    }),
     nameOfPart,
   )
+  const searchesOf = (key: PartKey): Pick<StoredPart, 'searches'> =>
+    readSearches(searches.get(nameOfPart(key)) ?? [], key.unitId)
+  const ofRuns = new Map(runIds.map((runId) => [runId, searchesOf({ runId, unitId: null })]))
   const steps =
     own.length === 0
       ? []
@@ -64,7 +74,9 @@ export async function readParts(tx: Transaction, keys: PartKey[]): Promise<Store
     const { hosts, judge } = tables[at] as Table
     const definition = definitions.get(runId) as Definition
     const rows = rowsOfParts.get(nameOfPart({ runId, unitId })) ?? []
-    const searched = readSearches(searches.get(nameOfPart({ runId, unitId })) ?? [], unitId)
+    const pinned = unitId === null ? ofRuns.get(runId) : searchesOf({ runId, unitId })
+    const central = unitId === null ? undefined : ofRuns.get(runId)?.searches
+    const searched = { ...pinned, ...findCentralHits(central, { hosts, ...pinned }) }
     const questions =
       unitId === null
         ? findingQuestions(
@@ -73,7 +85,7 @@ export async function readParts(tx: Transaction, keys: PartKey[]): Promise<Store
             steps.filter((step) => step.runId === runId),
           )
         : unitQuestions(definition, rows, { hosts, ...searched })
-    return { runId, unitId, definition, rows, hosts, judge, questions, ...searched }
+    return { runId, unitId, definition, rows, hosts, judge, questions, central, ...searched }
   })
 }
 

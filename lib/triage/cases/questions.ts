@@ -71,7 +71,7 @@ export function findingQuestions(
 export function unitQuestions(
   definition: Definition,
   rows: QuestionRow[],
-  part: Pick<Part, 'hosts' | 'searches'>,
+  part: Pick<Part, 'hosts' | 'searches' | 'centralHits'>,
 ): FindingQuestion[] {
   const standing = rows.filter(({ supersededAt }) => !supersededAt)
   const questions = findingQuestions(definition, standing, [])

@@ -7,7 +7,7 @@ import { getTimeZone } from '@/lib/platform/settings/settings'
 import type { PinnedSearch, Topic, TriageCase } from '@/lib/triage/rules/case'
 import { couldFind, isWhole, listCoveredDays } from '@/lib/triage/rules/searches/coverage'
 import { countSuccesses, listSearchesOn } from '@/lib/triage/rules/searches/hits'
-import { findHitsAgainst, listContestedTopics } from '@/lib/triage/rules/searches/objections'
+import { findHitsAgainst, listContestedTopics, listHitsOn } from '@/lib/triage/rules/searches/objections'
 import { proposeFromSearches, type SearchProposal } from '@/lib/triage/rules/searches/proposal'
 import { buildTimeline, type Timeline } from '@/lib/triage/rules/searches/timeline'
 import { dayOf } from '@/lib/triage/rules/wording/dates'
@@ -30,6 +30,8 @@ export interface ShownSearch
   rows: Hit[]
   /** How many rows are kept. */
   kept: number
+  /** It is the organisation's, and tells only how often this unit's hosts were hit. */
+  isCentral: boolean
 }
 
 /** What the questions of one part show. A link's holder reads it, so it names no person and no other part. */
@@ -53,7 +55,8 @@ export async function viewSearches(
   topics: unknown[] = ['asset', ...SEARCH_TOPICS],
 ): Promise<SearchView> {
   const devices = await listPartDevices({ runId, unitId })
-  if (!part.searches) return { runId, unitId, devices, searches: [], on: {}, proposals: {}, contested: [] }
+  if (!part.searches && !part.centralHits)
+    return { runId, unitId, devices, searches: [], on: {}, proposals: {}, contested: [] }
   const clock = { timeZone: await getTimeZone(), now: new Date().toISOString() }
   const asked = SEARCH_TOPICS.filter((topic) => topics.includes(topic))
   const isAffected = part.questions.some(
@@ -61,10 +64,14 @@ export async function viewSearches(
   )
   const on = present<[Topic, PinnedSearch[]]>([
     topics.includes('asset') && !isAffected && ['asset', findHitsAgainst(part, 'asset')],
-    ...asked.map((topic): [Topic, PinnedSearch[]] => [topic, listSearchesOn(part.searches, topic)]),
+    ...asked.map((topic): [Topic, PinnedSearch[]] => [
+      topic,
+      [...new Set([...listSearchesOn(part.searches, topic), ...listHitsOn(part, topic)])],
+    ]),
   ])
   const searches: ShownSearch[] = []
-  for (const search of new Set(on.flatMap(([, own]) => own))) searches.push(await show(search, clock))
+  for (const search of new Set(on.flatMap(([, own]) => own)))
+    searches.push(await show(search, clock, part.centralHits?.includes(search)))
   const proposals = asked.map((topic) => [topic, proposeFromSearches(part, topic, clock)])
   return {
     runId,
@@ -80,25 +87,31 @@ export async function viewSearches(
 async function show(
   search: PinnedSearch,
   { timeZone, now }: Record<'timeZone' | 'now', string>,
+  isCentral = false,
 ): Promise<ShownSearch> {
   const { id, topic, searcher, at, total, sought, notRun, file, outcome, reason, asked } = search
-  const row = total > 0 ? await db().search.findUnique({ where: { id }, select: { hitsJson: true } }) : null
+  const row =
+    total > 0 && !isCentral
+      ? await db().search.findUnique({ where: { id }, select: { hitsJson: true } })
+      : null
   const hits = storedSearch.hits.read(row?.hitsJson) ?? []
   const byResult = groupBy(hits, ({ succeeded }) => succeeded)
   const isClean = isWhole(search) && couldFind(search) && search.covered !== null
   const from = asked.from && dayOf(asked.from, timeZone)
   return {
-    ...{ id, topic, searcher, at, total, sought, notRun, file },
+    ...{ id, topic, searcher, at, total, sought, notRun, file, isCentral },
     state: countSuccesses(search) > 0 ? 'succeeded' : total > 0 ? 'hits' : isClean ? 'clean' : 'unknown',
     reach: outcome === 'failed' && total === 0 ? null : describeReach(search, timeZone, now),
     found: describeFound(search),
     gaps: present([...listGaps(search, timeZone, now), !file?.unread && reason]),
     hosts: search.hosts.slice(0, HOSTS_SHOWN).map(({ name }) => name),
-    timeline: buildTimeline(
-      search.tally,
-      { from, to: dayOf(asked.to, timeZone) },
-      listCoveredDays(search, timeZone),
-    ),
+    timeline: isCentral
+      ? null
+      : buildTimeline(
+          search.tally,
+          { from, to: dayOf(asked.to, timeZone) },
+          listCoveredDays(search, timeZone),
+        ),
     rows: [...(byResult.get(true) ?? []), ...(byResult.get(false) ?? [])].slice(0, ROWS_SHOWN),
     kept: hits.length,
   }

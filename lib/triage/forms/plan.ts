@@ -9,6 +9,7 @@ import { hostAnswer, standingRow } from '@/lib/triage/cases/questions'
 import type { Host } from '@/lib/triage/rules/case'
 import { followAddresses } from '@/lib/triage/rules/hosts/corrected-address'
 import { admitHosts, type HostRules } from '@/lib/triage/rules/hosts/host-checks'
+import { findCentralHits } from '@/lib/triage/rules/searches/central-hits'
 import { someNames } from '@/lib/triage/rules/wording/host-counts'
 import { readAnswer } from '@/lib/workflow/answer'
 import {
@@ -70,7 +71,7 @@ export function planFlaw(
       ...findWithdrawals(changes),
       ...findClearedHosts(part.hosts, hosts, changes, form.places.hosts),
     ],
-    denied: findDenials(part, changes),
+    denied: findDenials({ ...part, ...findCentralHits(part.central, { ...part, hosts }) }, changes),
   }
 }
 

@@ -205,6 +205,8 @@ const unitCaseSchema = z.object({
   hosts: z.array(hostSchema),
   questions: z.array(findingQuestionSchema),
   searches: z.array(pinnedSearchSchema).optional(),
+  /** The organisation's searches, cut down to their hits on these hosts. They cover nothing, and are not cited. */
+  centralHits: z.array(pinnedSearchSchema).optional(),
 })
 export type UnitCase = z.infer<typeof unitCaseSchema>
 
@@ -228,6 +230,8 @@ export const triageCaseSchema = z.object({
   questions: z.array(findingQuestionSchema),
   /** Oldest first. */
   searches: z.array(pinnedSearchSchema).optional(),
+  /** Only in a unit's part. */
+  centralHits: unitCaseSchema.shape.centralHits,
   /** Beside these, `hosts`, `questions` and `searches` are only the organisation's own. */
   units: z.array(unitCaseSchema).optional(),
   removedUnits: z.array(removedUnitSchema).optional(),

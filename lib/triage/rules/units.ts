@@ -28,8 +28,11 @@ export function ownPart({ units: _, removedUnits: __, ...own }: TriageCase): Tri
   return own
 }
 
-export function unitPart(triage: TriageCase, { hosts, questions, searches }: UnitCase): TriageCase {
-  return { ...ownPart(triage), hosts, questions, searches, comparison: null }
+export function unitPart(
+  triage: TriageCase,
+  { hosts, questions, searches, centralHits }: UnitCase,
+): TriageCase {
+  return { ...ownPart(triage), hosts, questions, searches, centralHits, comparison: null }
 }
 
 export function allHosts({ hosts, units = [] }: TriageCase): Host[] {
@@ -60,13 +63,14 @@ export function hasBadNews({
   questions,
   hosts,
   searches = [],
-}: Pick<UnitCase, 'questions' | 'hosts' | 'searches'>): boolean {
+  centralHits = [],
+}: Pick<UnitCase, 'questions' | 'hosts' | 'searches' | 'centralHits'>): boolean {
   // On remediation it is the "no" that is bad.
   const isBad = ({ topic, answer }: FindingQuestion): boolean =>
     answer?.finding === (topic === 'remediation' ? 'no' : 'yes')
   return (
     questions.some(isBad) ||
-    searches.some(({ total }) => total > 0) ||
+    [...searches, ...centralHits].some(({ total }) => total > 0) ||
     hosts.some(({ status, writtenUnit }) => status !== 'not_affected' && !writtenUnit)
   )
 }

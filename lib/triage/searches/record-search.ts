@@ -11,13 +11,14 @@ import { db, type Transaction } from '@/lib/platform/db/client'
 import { lockRun } from '@/lib/platform/db/lock-run'
 import { storedMask } from '@/lib/platform/secrets/stored-mask'
 import { storedSearch } from '@/lib/triage/cases/columns'
-import { followUp } from '@/lib/triage/cases/follow-up'
+import { followUpParts } from '@/lib/triage/cases/follow-up'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { markChanged, type PartKey, requireAmendable } from '@/lib/triage/cases/parts'
 import type { PinnedSearch } from '@/lib/triage/rules/case'
 import { namesScope } from '@/lib/triage/rules/claims/checked'
+import { markAddressed } from '@/lib/triage/rules/searches/central-hits'
 import { countSuccesses, repeatsHits } from '@/lib/triage/rules/searches/hits'
-import { listTerms } from '@/lib/triage/rules/searches/request'
+import { listSearchHosts, listTerms } from '@/lib/triage/rules/searches/request'
 import { requirePart } from './request'
 
 /**
@@ -54,6 +55,9 @@ export async function recordSearch(
     )
     const pinned: PinnedSearch = {
       ...summary,
+      // Only the organisation's hits are shared out among units.
+      targets:
+        unitId === null ? markAddressed(summary.targets ?? [], listSearchHosts(part.hosts)) : undefined,
       id: randomUUID(),
       by: author.name,
       at: now.toISOString(),
@@ -69,7 +73,7 @@ export async function recordSearch(
     await tx.search.create({ data: { id: pinned.id, runId, unitId, summaryJson, hitsJson } })
     const { id, topic, searcher, outcome, total } = pinned
     await audit(tx, author, 'triage.searched', runId, { id, unitId, topic, searcher, outcome, total })
-    if (replaced.some((each) => held.includes(each))) await followUp(tx, { runId, unitId: null })
+    if (replaced.some((each) => held.includes(each))) await followSearches(tx, { runId, unitId: null })
     await followSearches(tx, { runId, unitId })
     return pinned
   })
@@ -119,8 +123,16 @@ export function searchNotFound(id: string): AppError {
   return notFound('search-not-found', { en: 'search', zh: '检索记录' }, id)
 }
 
+/** The organisation's searches bear on every unit's questions too. */
 async function followSearches(tx: Transaction, { runId, unitId }: PartKey): Promise<void> {
-  await followUp(tx, { runId, unitId })
+  const units =
+    unitId === null
+      ? await tx.triageUnit.findMany({
+          where: { runId, removalJson: null },
+          select: { runId: true, unitId: true },
+        })
+      : []
+  await followUpParts(tx, [{ runId, unitId }, ...units])
   await markChanged(tx, runId)
 }
 

@@ -23,7 +23,7 @@ import { ATTEMPTS, FAILED, hit, LOG, search } from '@/test/searches'
 import { confirmNotice, none } from '@/test/sent-notice'
 import { returnForm, tell } from '@/test/story'
 import { readSheets } from '@/test/workbooks'
-import { exportSearchSheet, getSearch } from './read-searches'
+import { exportSearchSheet, getSearch, listSearches } from './read-searches'
 import { recordSearch, withdrawSearch } from './record-search'
 import { searchRequestFor } from './request'
 
@@ -172,4 +172,52 @@ test('an edition keeps its searches and files, retention spares them, and reopen
   expect(await removeOldRuns()).toBe(1)
   expect(await db().search.count({ where: { runId: again.id } })).toBe(0)
   expect((await getSearch(first.id)).hits).toHaveLength(14)
+})
+
+test('the organisation’s hits on a unit’s host need that unit’s justification, and show it nothing else', async () => {
+  const { id, runIds } = await confirmNotice()
+  const [runId] = runIds
+  await sendNotice(ANALYST, id, { unitIds: [east, west] })
+  await tell(runId, east, 'asset', { finding: 'yes', hosts: [{ host: 'east-web', ip: '192.0.2.10' }] })
+  await tell(runId, east, 'traces', NO)
+  const hits = ['192.0.2.10', '192.0.2.10', '192.0.2.20', 'hq-portal'].map((target) =>
+    hit({ host: null, target }),
+  )
+  const found = await record(runId, search(hits, { hosts: [{ name: 'hq-portal', addresses: [] }] }))
+  const { conflicts } = assess(await loadCase(runId))
+  expect(conflicts).toMatchObject([{ kind: 'answer-and-hits', unit: { id: east }, searches: [{ total: 2 }] }])
+  await expect(tell(runId, east, 'traces', { ...NO, notes: 'Again' })).rejects.toMatchObject(NEEDED)
+  await tell(runId, east, 'traces', { ...NO, justification: 'Our own scanner' })
+  expect(await conflictsOf(runId)).toEqual([])
+
+  await tell(runId, west, 'asset', { finding: 'yes', hosts: [{ host: 'west-web', ip: '192.0.2.20' }] })
+  const token = (await ok(`POST /notices/${id}/links`)).links[1].url.split('/').at(-1)
+  const view = await viewLink(token)
+  expect(view.reply.flaws[0].searches).toMatchObject({
+    searches: [{ total: 1, hosts: ['west-web'], rows: [], isCentral: true }],
+    contested: expect.arrayContaining(['traces']),
+  })
+  expect(JSON.stringify(view)).not.toMatch(/hq-portal|east-web|192\.0\.2\.10|203\.0\.113/)
+  const reply = async (values) => {
+    const answers = [{ runId, question: 'traces', values }]
+    const [{ outcome, error }] = (await answerFlawsThroughLink(token, { name: 'Li', answers })).flaws
+    return error?.code ?? outcome
+  }
+  expect([await reply(NO), await reply({ ...NO, justification: 'A drill of ours' })]).toEqual([
+    NEEDED.code,
+    'answered',
+  ])
+  expect((await listSearches(runId)).parts).toMatchObject([{ unitId: null, searches: [{ id: found.id }] }])
+
+  // The form names the host and denies its hits at once.
+  await record(runIds[1], search(hits))
+  const form = [
+    runIds[1],
+    east,
+    { asset: { finding: 'Yes' }, traces: { finding: 'No', checked: 'WAF alerts' } },
+    [['east-web', '192.0.2.10']],
+  ]
+  await expect(returnForm(...form)).rejects.toThrow('but TDP shows 2 attempts')
+  await returnForm(...form, { reason: 'A drill, says the unit' })
+  expect(await conflictsOf(runIds[1])).toEqual([])
 })

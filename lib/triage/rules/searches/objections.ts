@@ -3,14 +3,20 @@ import type { FindingAnswer, PinnedSearch, Topic, TriageCase } from '../case'
 import { namesScope } from '../claims/checked'
 import { countHits, listSearchesOn } from './hits'
 
-export type SearchedPart = Pick<TriageCase, 'questions' | 'searches'>
+export type SearchedPart = Pick<TriageCase, 'questions' | 'searches' | 'centralHits'>
 
 export function isSearchTopic(topic: unknown): topic is SearchTopic {
   return SEARCH_TOPICS.includes(topic as SearchTopic)
 }
 
-export function listHitsOn({ searches }: Pick<TriageCase, 'searches'>, topic: SearchTopic): PinnedSearch[] {
-  return listSearchesOn(searches, topic).filter((search) => countHits(search, topic) > 0)
+/** The part's own, and what the organisation's searches found on its hosts. */
+export function listHitsOn(
+  { searches, centralHits }: Omit<SearchedPart, 'questions'>,
+  topic: SearchTopic,
+): PinnedSearch[] {
+  return [searches, centralHits]
+    .flatMap((each) => listSearchesOn(each, topic))
+    .filter((search) => countHits(search, topic) > 0)
 }
 
 /**
@@ -22,7 +28,7 @@ export function findHitsAgainst(
   topic: Topic,
   alsoAnswered: Topic[] = [],
 ): PinnedSearch[] {
-  if (!part.searches) return []
+  if (!part.searches && !part.centralHits) return []
   if (topic !== 'asset') return isSearchTopic(topic) ? listHitsOn(part, topic) : []
   const answered = [...alsoAnswered, ...part.questions.flatMap((each) => (each.answer ? each.topic : []))]
   const spared = SEARCH_TOPICS.filter((each) => !answered.includes(each))

@@ -32,8 +32,9 @@ export function proposeFromSearches(
   { timeZone, now }: { timeZone: string; now: string },
 ): SearchProposal | null {
   const searches = listSearchesOn(part.searches, topic)
-  if (searches.length === 0) return null
-  const [request, found] = [buildSearchRequest(part, timeZone, now), listHitsOn(part, topic)]
+  const found = listHitsOn(part, topic)
+  if (searches.length + found.length === 0) return null
+  const request = buildSearchRequest(part, timeZone, now)
   const examined = searches.filter(
     (each) => found.includes(each) || (each.outcome !== 'failed' && couldFind(each) && each.covered),
   )

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { NO_FACTS } from '@/lib/evidence/model/typed-facts'
+import { HitCollector } from '@/lib/evidence/searches/collect-hits'
 import { ATTEMPTS, FAILED, hit, LOG, PERIOD, pinned, ZONE } from '@/test/searches'
 import { AS_OF, host, intelligence, listedInKev, RULED_OUT, record, triageCase } from '@/test/triage-cases'
 import { unitCase } from '@/test/unit-cases'
@@ -7,6 +8,7 @@ import { listParts } from '../units'
 import { assess } from '../verdict/assess'
 import { describeConflict } from '../wording/conflicts'
 import { describeDays, describeExamined, describeFound, listGaps } from '../wording/searches'
+import { findCentralHits, markAddressed } from './central-hits'
 import { repeatsHits } from './hits'
 import { proposeFromSearches } from './proposal'
 import { buildSearchRequest } from './request'
@@ -257,4 +259,33 @@ test('a timeline marks the days that were not covered, and loses no hit over yea
     { from: '2021-12-10', to: '2026-04-23' },
   ])
   expect([years.length, years.at(-1).count]).toEqual([62, 14])
+})
+
+test('the organisation’s hits stand against the unit that has their host, and no other', () => {
+  const row = (name, ip) => ({ ...host('affected'), host: name, ip })
+  // These use up the tally's rows.
+  const flood = Array.from({ length: 700 }, (_, at) =>
+    hit({ source: `source-${at}`, host: null, target: 'hq' }),
+  )
+  const found = pinned([...flood, hit({ host: 'web', target: '10.1.0.1', succeeded: true })])
+  const behindProxy = new HitCollector(ZONE)
+  behindProxy.add(hit({ host: null, target: '10.0.0.9' }), ['MAIL.example:443'])
+  found.targets.push(...behindProxy.result().targets)
+  found.targets = markAddressed(found.targets, [{ name: 'web', addresses: ['10.1.0.1', '10.2.0.1'] }])
+  const judge = (rows, central = found) => {
+    const unit = unitCase('East', { asset: 'yes', traces: 'no', compromise: 'no' }, rows)
+    const units = [{ ...unit, ...findCentralHits([central], unit) }]
+    const part = listParts(triageCase({}, { searches: [central], units }))[1].triage
+    return [
+      assess(part).conflicts.map(({ answer, searches }) => `${answer.topic} ${searches[0].total}`),
+      proposeFromSearches(part, 'traces', { timeZone: ZONE, now: AS_OF })?.finding,
+    ]
+  }
+  const succeeded = [['traces 1', 'compromise 1'], 'yes']
+  expect(judge([row('web', '10.1.0.1'), row('web', '10.1.0.1')])).toEqual(succeeded)
+  expect(judge([row('gate', '10.9.0.1, 10.1.0.1')])).toEqual(succeeded)
+  expect(judge([row('WEB', null)])).toEqual(succeeded)
+  expect(judge([row('mail.example', '10.3.0.1')])).toEqual([['traces 1'], 'yes'])
+  expect(judge([row('web', '10.2.0.1')])).toEqual([[], undefined])
+  expect(judge(HOSTS, pinned())).toEqual([[], undefined])
 })

@@ -11,7 +11,10 @@ import {
 import { standingProposals } from '../hosts/reconcile'
 import { findUnexplainedHits } from '../searches/objections'
 
-export type Part = Pick<TriageCase, 'questions' | 'hosts' | 'comparison' | 'abandoned' | 'searches'>
+export type Part = Pick<
+  TriageCase,
+  'questions' | 'hosts' | 'comparison' | 'abandoned' | 'searches' | 'centralHits'
+>
 
 export interface TopicAnswer extends FindingAnswer {
   topic: Topic
@@ -74,7 +77,8 @@ export function findConflicts(part: Part): Conflict[] {
 
 /** The "no" on a topic, if a search has hits that it does not account for. */
 export function findHitConflicts(part: Part, topic: Topic): Extract<Conflict, { kind: 'answer-and-hits' }>[] {
-  const answers = part.searches ? listAnswers(part).filter((answer) => answer.topic === topic) : []
+  const answers =
+    part.searches || part.centralHits ? listAnswers(part).filter((answer) => answer.topic === topic) : []
   if (answers.some(({ finding }) => finding === 'yes')) return []
   return answers
     .filter(({ finding }) => finding === 'no')
