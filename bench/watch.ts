@@ -96,6 +96,9 @@ await withSite(async (site) => {
   )
 
   await site.restart(async () => {
+    // A first catalog bears on every triage that had none. Those checks are left out of what follows.
+    await db().watchedTriage.updateMany({ data: { due: 0 } })
+    await db().triage.updateMany({ data: { digested: true } })
     for (let start = 0; start < RECORDS; start += 250) {
       const indexes = Array.from({ length: Math.min(250, RECORDS - start) }, (_, at) => start + at)
       await saveRows(

@@ -29,14 +29,14 @@ function rate({ record, listings = [] }: Intelligence): keyof typeof SEVERITIES 
 export function weigh(intelligence: Intelligence, hosts: Placed[]): Weight {
   const atRisk = hosts.filter(isAtRisk)
   const severity = SEVERITIES[rate(intelligence)]
+  const ofFlaw = 10_000 * Number(isExploited(intelligence)) + 10 * severity
   const rankOf = ({ exposure, criticality, status }: Placed): number =>
-    10_000 * Number(isExploited(intelligence)) +
+    ofFlaw +
     1000 * EXPOSURES[exposure] +
     100 * CRITICALITIES[criticality ?? 'unknown'] +
-    10 * severity +
     Number(status === 'affected')
   return {
-    rank: atRisk.reduce((rank, host) => Math.max(rank, rankOf(host)), 0),
+    rank: atRisk.reduce((rank, host) => Math.max(rank, rankOf(host)), ofFlaw),
     severity,
     affected: atRisk.filter(({ status }) => status === 'affected').length,
     atRisk: atRisk.length,
