@@ -111,7 +111,7 @@ await withSite(async (site) => {
   await until(async () => (await readWatch(site)).untriaged > 0)
   const meanwhile = await timeKev(site, [VULNERABILITY, generatedId(0)], 11)
   console.log(`The same while ${RECORDS} new records are being matched: ${against(meanwhile, GOAL_MS)}`)
-  await untilIdle()
+  await until(async () => (await db().watchedFlaw.count({ where: { due: { gt: 0 } } })) === 0)
   const seconds = Math.round((performance.now() - started) / 1000)
   const peak = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${site.server().pid}/status`, 'utf8'))?.[1])
   const { untriaged } = await readWatch(site)
@@ -119,6 +119,7 @@ await withSite(async (site) => {
   console.log(
     `Matching them with ${COMPONENTS} components: ${seconds} s; the server’s peak is ${peak >> 10} MB`,
   )
+  await untilIdle()
   await site.get('/')
   console.log(
     `The home page with ${untriaged} flaws on offer: ${against((await timed(() => site.get('/')))[1], 200)}`,
