@@ -105,7 +105,15 @@ describe('one tool', () => {
     const { id } = await openTriage(ID)
     const state = () => Promise.all([loadCase(id), listRuns(), listOpenTriages()])
     const before = await state()
-    const args = { key: ID, text: ID, vulnerability_id: ID, runId: id, notice: { issuer: 'Trial' } }
+    const args = {
+      key: ID,
+      text: ID,
+      vulnerability_id: ID,
+      runId: id,
+      notice: { issuer: 'Trial' },
+      hosts: ['web'],
+      product: 'nginx',
+    }
     for (const { name } of builtInTools()) {
       expect(await tryTool(EDITOR, { name, args, subject: ID }), name).toMatchObject({ error: null })
     }
