@@ -118,6 +118,14 @@ describe('the flaws that an article is about', () => {
       'CVE-2099-0003',
     ]))
 
+  test.each([
+    ['after a bullet that Word’s font turned into a letter', `清单如下：\nl${B}：口令可被读出。`],
+    ['that is glued to a word', `同时存在Acme Gate${B}越权漏洞。`],
+    ['with one patch for all', `厂商还修复了一个越权漏洞（${B}）。\n解决方案：\n请安装这些漏洞的补丁。`],
+  ])('a further flaw is kept %s', async (_, rest) =>
+    expect(await idsOf(`Acme Gate命令执行漏洞\n漏洞编号：${A}\n${rest}\n影响版本：2.4.1`)).toEqual([A, B]),
+  )
+
   test('a nickname is no further flaw', async () =>
     expect(
       await idsOf(`Acme Gate高危漏洞来袭\n厂商公开了${A}。\n它让人想起早年的RedKeep（CVE-2090-0708）漏洞。`),

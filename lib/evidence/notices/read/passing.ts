@@ -48,7 +48,9 @@ function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], headl
   if (flaw.standing === 'section' || flaw.ids.length === 0 || says(/排查|一并/)) return false
   if (yearOf(main) - yearOf(flaw) > (flaw.standing || hasVersions(flaw) ? 4 : 1)) return true
   if (flaw.standing || hasVersions(flaw)) return false
-  if (says(new RegExp(`^(?:CVE-[\\d-]+[/、 ]+)*${flaw.ids[0]?.value}(?:[/、 ]+CVE-[\\d-]+)* ?[：:]`)))
+  if (
+    says(new RegExp(`^(?:\\S )?(?:CVE-[\\d-]+[/、 ]+)*${flaw.ids[0]?.value}(?:[/、 ]+CVE-[\\d-]+)* ?[：:]`))
+  )
     return false
   const isBeside = flaw.statements.some(
     ({ text }) =>
@@ -61,7 +63,7 @@ function isInPassing(flaw: Gathered, main: Gathered, general: Statement[], headl
   if (says(/\d\.[\dx].*影响|\d\.\d.{0,12}版本.{0,8}存在|影响.*\d\.[\dx]|第[二三四五]个漏洞|^另外?一个漏洞/))
     return false
   const all = [...general, ...main.statements, ...flaw.statements]
-  if (says(/(?:这些|上述|以上|两个)漏洞.{0,6}(?:修复|影响)/, all)) return false
+  if (says(/(?:这些|上述|以上|两个)漏洞.{0,6}(?:修复|影响|补丁)/, all)) return false
   // Under a title that leaves it open, an article brings in its own flaws together, or says that they exist.
   const [first = 0, own = 0] = [main, flaw].map(({ statements }) => statements[0]?.entry.line)
   if (!headline.isOfOne)

@@ -13,6 +13,8 @@ const WORD = /[A-Za-z\p{sc=Cyrillic}]+/gu
 const COMPATIBLE = /[\u2F00-\u2FDF\uF900-\uFAFF\uFB00-\uFB06０-９Ａ-Ｚａ-ｚ．－／＜＝＞＋＿]/g
 const BROKEN_ID =
   /(?<![a-z])((?:CVE|XVE|CNN?VD)(?:(?:-\d{0,6})?|-\d{4,6}-\d{0,2})|(?:CVE|XVE|CNVD)-\d{4}-\d{3}|GHSA(?:-[a-z\d]{4}){0,2}-)\n(?=-[a-z\d]|(?<=[-\d])\d|(?<=GHSA[-a-z\d]{1,11})[a-z])/gi
+/** A lost break, or a bullet that Word's font turned into a letter, must not hide an id. */
+const GLUED_ID = /(?<=[A-Za-z])(?=(?:CVE|XVE|CNVD)-\d{4}-\d{4}|CNNVD-\d{6}-\d)/g
 /** Lines that a reply quotes, whose sign would read as "greater than". */
 const QUOTED = /^>(?: .*)?$(?:\n>(?: .*)?$)*/gm
 /** A line's end inside a range: after its dash, or before the rest of it. A dash on both lines is a bullet. */
@@ -34,6 +36,7 @@ export function tidy(text: string): string {
     .filter((line) => line.trim() !== '' && !isPageNumber(line.trim()))
     .join('\n')
     .replace(BROKEN_ID, '$1')
+    .replace(GLUED_ID, ' ')
     .replace(QUOTED, (block) => (/^> \p{L}{2}/mu.test(block) ? block.replace(/^(?:> ?)+(?!=)/gm, '') : block))
     .replace(BROKEN_RANGE, '')
     .replace(BROKEN_NUMBER, (cut, number: string, at: number, whole: string) =>
