@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import type { InventorySummary } from '@/lib/evidence/inventory/inventories'
 import { digestKeys, findCandidates } from '@/lib/evidence/inventory/match-inventory'
 import { isSbom } from '@/lib/evidence/inventory/model'
@@ -7,7 +8,10 @@ import type { Matcher } from '@/lib/evidence/matching/matcher'
 import { type Component, CRITICALITIES } from '@/lib/evidence/model/component'
 import { isAtRisk, type Placed } from './rank'
 
-type Listed = Component & { isInSbom: boolean; hostKey: string }
+type Listed = Component & { isInSbom: boolean; hostKey: number }
+
+/** `hostKey` is a hash of the host's unit, name and address. */
+export type HostAtRisk = Placed & { hostKey: number }
 
 /** The components that are the same software in the same version, and so match alike. */
 interface Kind {
@@ -63,12 +67,12 @@ export class Assets {
   }
 
   /** One for each host that is affected or may be, as bad as the worst of its components. */
-  async findAtRisk(matcher: Matcher): Promise<Placed[]> {
+  async findAtRisk(matcher: Matcher): Promise<HostAtRisk[]> {
     const judged = (await this.findKinds(storedKeys(matcher.keys))).flatMap(({ sample, all }) => {
       const match = matcher.match(sample)
       return match ? { match, all } : []
     })
-    const hosts = new Map<string, Placed>()
+    const hosts = new Map<number, Placed>()
     const add = ({ hostKey, exposure, criticality }: Listed, status: Placed['status']): void => {
       const known = hosts.get(hostKey)
       hosts.set(
@@ -90,7 +94,7 @@ export class Assets {
       for (const { match, all } of judged)
         if (isAtRisk(match)) for (const each of all) add(each, match.status)
     }
-    return [...hosts.values()]
+    return Array.from(hosts, ([hostKey, host]) => ({ ...host, hostKey }))
   }
 
   private async findKinds(wanted: string[]): Promise<Kind[]> {
@@ -116,7 +120,7 @@ export class Assets {
         if (this.kinds.has(name)) continue
         const listed = Object.assign(component, {
           isInSbom: isSbom(summary.format),
-          hostKey: `${unit}\n${host}\n${ip}`,
+          hostKey: hash('sha256', `${unit}\n${host}\n${ip}`, 'buffer').readUIntBE(0, 6),
         })
         const kind = found.get(name) ?? { sample: listed, all: [] }
         kind.all.push(listed)

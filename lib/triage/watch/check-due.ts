@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import { isAppError } from '@/lib/base/errors'
+import { isAppError, messageOf } from '@/lib/base/errors'
 import { type Phrase, verbatim } from '@/lib/base/language'
 import { present } from '@/lib/base/text'
 import { loadStoredFlaws } from '@/lib/evidence/intel/read-stored'
@@ -7,15 +7,18 @@ import { LONG_TRANSACTION } from '@/lib/evidence/inventory/component-rows'
 import type { InventorySummary } from '@/lib/evidence/inventory/inventories'
 import { storedKeys } from '@/lib/evidence/inventory/packed-rows'
 import { createMatcher } from '@/lib/evidence/matching/matcher'
+import { log } from '@/lib/platform/config/log'
 import { db } from '@/lib/platform/db/client'
 import type { Assets } from './assets'
 import type { News } from './columns'
 import { storeFlags } from './flags'
-import { factsOf, makeOffer, type Offer, storeOffers } from './offers'
+import { factsOf, makeOffer, makeUncheckedOffer, type Offer, storeOffers } from './offers'
 import { type CheckedTriage, checkTriage } from './stored-triages'
 
 const TRIAGES_AT_ONCE = 10
 const FLAWS_AT_ONCE = 250
+/** No digest of assets equals it, so any change to an inventory has the check tried again. */
+const UNCHECKED = '?'
 
 /** A check that could not run is itself news: silence would read as "nothing has changed". */
 function unchecked(id: string, reason: Phrase): News {
@@ -25,6 +28,13 @@ function unchecked(id: string, reason: Phrase): News {
   }
 }
 
+/** Whatever is wrong with one check must not hold up those behind it. */
+function reasonOf(id: string, error: unknown): Phrase {
+  if (isAppError(error)) return error.phrase
+  log.warn('The watch could not check a flaw', { id, error })
+  return verbatim(messageOf(error))
+}
+
 /** Checks some of the triages that are `due` so soon. False if there are none. */
 export async function checkDueTriages(
   due: number,
@@ -32,18 +42,24 @@ export async function checkDueTriages(
   assets: Assets,
 ): Promise<boolean> {
   const batch = await db().$queryRaw<
-    { runId: string; vulnerabilityId: string; startedAt: Date; evidence: boolean; rules: boolean }[]
+    {
+      runId: string
+      vulnerabilityId: string
+      startedAt: Date
+      known: string[]
+      evidence: boolean
+      rules: boolean
+    }[]
   >`
-    SELECT "runId", "vulnerabilityId", "createdAt" AS "startedAt", evidence, rules
+    SELECT "runId", "vulnerabilityId", "createdAt" AS "startedAt", ids AS known, evidence, rules
     FROM "WatchedTriage" JOIN "Triage" USING ("runId") JOIN "Run" ON id = "runId"
     WHERE due = ${due} ORDER BY "runId" DESC LIMIT ${TRIAGES_AT_ONCE}`
-  for (const { runId, vulnerabilityId, startedAt, ...watch } of batch) {
+  for (const { runId, vulnerabilityId, startedAt, known, ...watch } of batch) {
     const { flag, ids, keys } = await checkTriage(runId, inventories, watch).catch((error): CheckedTriage => {
-      if (!isAppError(error)) throw error
-      const news = unchecked(vulnerabilityId, error.phrase)
+      const news = unchecked(vulnerabilityId, reasonOf(vulnerabilityId, error))
       return {
         flag: { vulnerabilityId, runId, rank: 0, news, about: null, inventoryIds: [] },
-        ids: [vulnerabilityId],
+        ids: known,
         keys: null,
       }
     })
@@ -57,7 +73,7 @@ export async function checkDueTriages(
         rules: watch.rules && flag !== null,
         ids,
         keys: stored,
-        assets: keys ? assets.digest(stored, startedAt) : '?',
+        assets: keys ? assets.digest(stored, startedAt) : UNCHECKED,
       },
     })
   }
@@ -82,19 +98,22 @@ export async function checkDueFlaws(due: number, assets: Assets, triaged: Set<st
     // Requests are served in between.
     await setImmediate()
     const flaw = await read(id)
-    let keys: string[] = []
+    let keys: string[] | null = []
     if ('filedUnder' in flaw) for (const other of flaw.filedUnder) others.add(other)
-    else if ('failure' in flaw) {
-      const weight = { rank: 0, severity: 0, affected: 0, atRisk: 0 }
-      offers.push({ id, flawIds: [id], news: { ...unchecked(id, flaw.failure), weight } })
-    } else if (flaw.intelligence.record?.state !== 'REJECTED') {
+    else if ('failure' in flaw) offers.push(makeUncheckedOffer(id, unchecked(id, flaw.failure)))
+    else if (flaw.intelligence.kevEntry || flaw.intelligence.record?.state !== 'REJECTED') {
       const { intelligence } = flaw
-      const matcher = createMatcher({ ids: [id], intelligence, facts: factsOf(intelligence) })
-      const hosts = await assets.findAtRisk(matcher)
-      if (hosts.length > 0) offers.push(makeOffer(intelligence, hosts))
-      keys = storedKeys(matcher.keys)
+      try {
+        const matcher = createMatcher({ ids: [id], intelligence, facts: factsOf(intelligence) })
+        const hosts = await assets.findAtRisk(matcher)
+        if (hosts.length > 0) offers.push(makeOffer(intelligence, hosts))
+        keys = storedKeys(matcher.keys)
+      } catch (error) {
+        offers.push(makeUncheckedOffer(id, unchecked(id, reasonOf(id, error))))
+        keys = null
+      }
     }
-    matched.push({ id, keys: keys.join('\v'), assets: assets.digest(keys) })
+    matched.push({ id, keys: keys?.join('\v') ?? '', assets: keys ? assets.digest(keys) : UNCHECKED })
   }
   const further = [...others].filter((id) => !ids.includes(id))
   await db().$transaction(async (tx) => {

@@ -19,6 +19,8 @@ const newsSchema = z.object({
   facts: typedFactsSchema.optional(),
   /** Of an offer. Release 0.1.0 stored none. */
   weight: weightSchema.optional(),
+  /** Of an offer's hosts at risk. They are listed only once it is settled, since most offers never are. */
+  hosts: z.object({ digest: z.number(), marks: z.array(z.number()).optional() }).optional(),
 })
 export type News = z.infer<typeof newsSchema>
 

@@ -18,6 +18,7 @@ import { refreshIntelligence } from '@/lib/triage/cases/change-case'
 import { compareInventories } from '@/lib/triage/cases/compare'
 import { loadCase } from '@/lib/triage/cases/load-case'
 import { type News, storedNews } from './columns'
+import { FIRST } from './due'
 
 export interface Flag extends Pick<News, 'title' | 'lines'> {
   id: string
@@ -183,11 +184,28 @@ async function startOf({
   return { workflowId, input: { ...input, text, notice: { ...notice, deadline: null }, earlierRunId: runId } }
 }
 
-async function settle(tx: Prisma.TransactionClient, { id }: WatchFlag): Promise<boolean> {
-  return (
-    (await tx.watchFlag.updateMany({ where: { id, settledAt: null }, data: { settledAt: new Date() } }))
-      .count > 0
-  )
+async function settle(
+  tx: Prisma.TransactionClient,
+  { id, runId, vulnerabilityId }: WatchFlag,
+): Promise<boolean> {
+  const { count } = await tx.watchFlag.updateMany({
+    where: { id, settledAt: null },
+    data: { settledAt: new Date() },
+  })
+  // Its next check lists the hosts that this covers. That too locks the flag before the flaw.
+  if (!runId) await tx.watchedFlaw.updateMany({ where: { id: vulnerabilityId }, data: { due: FIRST } })
+  return count > 0
+}
+
+/** An offer whose triage was started, but was cancelled or has failed, was never dismissed. */
+export async function renewAbandonedOffers(): Promise<void> {
+  await db().$executeRaw`
+    WITH abandoned AS (
+      DELETE FROM "WatchFlag" flag USING "Run" run
+      WHERE flag."runId" IS NULL AND flag."settledAt" IS NOT NULL
+        AND run."startKey" = 'watch:' || flag.id AND run.status IN ('cancelled', 'failed')
+      RETURNING "flawIds" || "vulnerabilityId" AS names)
+    UPDATE "WatchedFlaw" SET due = ${FIRST} WHERE id = ANY(ARRAY(SELECT unnest(names) FROM abandoned))`
 }
 
 async function getFlag(id: string): Promise<WatchFlag> {

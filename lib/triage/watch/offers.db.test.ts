@@ -1,4 +1,4 @@
-import { beforeAll, beforeEach, expect, it } from 'vitest'
+import { beforeAll, beforeEach, expect, it, vi } from 'vitest'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { cancelRun } from '@/lib/engine/runs/end-run'
 import { lookUp } from '@/lib/evidence/intel/look-up'
@@ -67,6 +67,7 @@ it('keeps a dismissed flaw away until it is worse than it was', async () => {
   const hosts = (count) => ['a', 'b', 'c'].slice(0, count).map((host) => `${host},gatekeeper,2.1.0,no,`)
   const replaces = await uploadAssets(hosts(2))
   await dismissFlag(ANALYST, (await offers())[0].id)
+  expect(await offered()).toEqual([])
   await publishFlaw(id, { score: 7.6, fixedIn: '2.11.0' })
   for (const count of [1, 2]) {
     await uploadAssets(hosts(count), { replaces })
@@ -83,6 +84,63 @@ it('keeps a dismissed flaw away until it is worse than it was', async () => {
   }
 })
 
+it.each([
+  ['another host takes the place of one', ['a,gatekeeper,2.1.0,,', 'c,gatekeeper,,,'], 1],
+  ['a doubtful host is affected in place of one', ['a,gatekeeper,,,', 'b,gatekeeper,2.1.0,,'], 1],
+  ['an affected host is merely in doubt', ['a,gatekeeper,,,', 'b,gatekeeper,,,'], 0],
+])('holds a dismissal against its hosts when %s', async (_, rows, count) => {
+  await publishFlaw('CVE-2099-2100')
+  const replaces = await uploadAssets(['a,gatekeeper,2.1.0,,', 'b,gatekeeper,,,'])
+  await dismissFlag(ANALYST, (await offers())[0].id)
+  expect(await offered()).toEqual([])
+  await uploadAssets(rows, { replaces })
+  expect(await offered()).toHaveLength(count)
+})
+
+it('does not hide a host that came before a dismissal was looked at', async () => {
+  await publishFlaw('CVE-2099-2200')
+  const replaces = await uploadAssets(['a,gatekeeper,2.1.0,,'])
+  const [{ id }] = await offers()
+  await uploadAssets(['b,gatekeeper,2.1.0,,'], { replaces })
+  await dismissFlag(ANALYST, id)
+  expect(await offered()).toEqual(['CVE-2099-2200'])
+})
+
+it('does not let a dismissal from 0.1.0 cover a host that comes after the upgrade', async () => {
+  const id = 'CVE-2099-2300'
+  const newsJson = JSON.stringify({ title: { en: 'Old', zh: '旧' }, lines: [] })
+  await db().watchFlag.create({ data: { key: 'old', vulnerabilityId: id, newsJson, settledAt: new Date() } })
+  await publishFlaw(id)
+  const replaces = await uploadAssets(['a,gatekeeper,2.10.0,,'])
+  expect(await offered()).toEqual([])
+  await uploadAssets(['b,gatekeeper,2.1.0,,'], { replaces })
+  expect(await offered()).toEqual([id])
+})
+
+it('offers a flaw in KEV although its record is rejected', async () => {
+  const id = 'CVE-2099-2400'
+  await publishFlaw(id, { state: 'REJECTED' })
+  await saveKev(readKevCatalog(kevJson([id])), 'import')
+  await uploadAssets(['g,Acme Gate,1.0,,'])
+  expect(await offered()).toEqual([id])
+})
+
+it('goes on past a flaw that cannot be matched, says so though it was dismissed, and tries again', async () => {
+  const [failing, sound] = ['CVE-2099-2501', 'CVE-2099-2500']
+  await publishFlaw(failing)
+  await uploadAssets(['a,gatekeeper,2.1.0,,'])
+  await dismissFlag(ANALYST, (await offers())[0].id)
+  await sweep()
+  for (const id of [failing, sound]) await publishFlaw(id, { score: 5 })
+  vi.spyOn(Assets.prototype, 'findAtRisk').mockRejectedValueOnce(new TypeError('Unforeseen'))
+  expect(await offers()).toMatchObject([
+    { vulnerabilityId: sound },
+    { vulnerabilityId: failing, lines: [{}, { en: 'Unforeseen' }] },
+  ])
+  await uploadAssets(['z,othergate,1.0,,'])
+  expect(await offered()).toEqual([sound])
+})
+
 it('offers no flaw that has a triage, unless that is cancelled', async () => {
   const id = 'CVE-2099-3000'
   await publishFlaw(id)
@@ -94,6 +152,17 @@ it('offers no flaw that has a triage, unless that is cancelled', async () => {
   expect(await offered()).toEqual([])
   await cancelRun(ANALYST, run.id)
   expect(await offered()).toEqual([id])
+})
+
+it('offers a flaw again when the triage that was started from its offer is cancelled', async () => {
+  const id = 'CVE-2099-3100'
+  await publishFlaw(id)
+  await uploadAssets(['a,gatekeeper,2.1.0,,'])
+  const first = await drive(await startFromFlag(ANALYST, (await offers())[0].id))
+  expect(await offered()).toEqual([])
+  await cancelRun(ANALYST, first.id)
+  expect(await offered()).toEqual([id])
+  expect(await startFromFlag(ANALYST, (await offers())[0].id)).not.toBe(first.id)
 })
 
 it('offers a flaw once under all its ids, and keeps its dismissal when it gets a CVE', async () => {

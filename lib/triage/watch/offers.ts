@@ -5,16 +5,26 @@ import { isAdvisoryId } from '@/lib/evidence/model/ids'
 import { NO_FACTS, type TypedFacts } from '@/lib/evidence/model/typed-facts'
 import type { Intelligence } from '@/lib/evidence/model/vulnerability'
 import { db, type Transaction } from '@/lib/platform/db/client'
-import type { Prisma } from '@/lib/platform/db/generated/client'
+import type { Prisma, WatchFlag } from '@/lib/platform/db/generated/client'
+import type { HostAtRisk } from './assets'
 import { type News, storedNews, type Weight } from './columns'
 import { describeCounts } from './news'
-import { isExploited, isWorse, type Placed, weigh } from './rank'
+import { isExploited, isWorse, weigh } from './rank'
 
 /** A flag for a flaw that matches an asset, and that nobody may have triaged yet. */
 export interface Offer {
   id: string
   flawIds: string[]
   news: News & { weight: Weight }
+  /** One for each host at risk: twice its key, and one more if it is known to be affected. */
+  marks: number[]
+}
+
+const NO_WEIGHT: Weight = { rank: 0, severity: 0, affected: 0, atRisk: 0 }
+
+/** Its mark is no host's, so the dismissal of what was found earlier does not hide it. */
+export function makeUncheckedOffer(id: string, news: News): Offer {
+  return { id, flawIds: [id], news: { ...news, weight: NO_WEIGHT }, marks: [-2] }
 }
 
 const TITLE_LENGTH = 140
@@ -28,7 +38,7 @@ export function factsOf({ id, claims, kevEntry }: Intelligence): TypedFacts {
   return { ...NO_FACTS, name: kevEntry.name, product: `${kevEntry.vendor} ${kevEntry.product}` }
 }
 
-export function makeOffer(intelligence: Intelligence, hosts: Placed[]): Offer {
+export function makeOffer(intelligence: Intelligence, hosts: HostAtRisk[]): Offer {
   const { id, aliases = [], record, kevEntry } = intelligence
   const weight = weigh(intelligence, hosts)
   const score = record?.scores[0]?.score.toFixed(1)
@@ -51,12 +61,36 @@ export function makeOffer(intelligence: Intelligence, hosts: Placed[]): Offer {
   ])
   const name = kevEntry?.name || record?.title || record?.products[0]?.name || id
   const title = verbatim(name.length > TITLE_LENGTH ? `${name.slice(0, TITLE_LENGTH).toWellFormed()}…` : name)
-  return { id, flawIds: [id, ...aliases], news: { title, lines, facts: factsOf(intelligence), weight } }
+  const marks = hosts.map(({ hostKey, status }) => 2 * hostKey + Number(status === 'affected'))
+  return {
+    id,
+    flawIds: [id, ...aliases],
+    news: { title, lines, facts: factsOf(intelligence), weight },
+    marks,
+  }
+}
+
+const digestOf = (marks: number[]): number => marks.reduce((sum, mark) => (sum + mark) % 2 ** 50, 0)
+
+/** Whether the `settled` flag still covers the offer. The first check after it was settled lists its hosts. */
+async function isCovered(tx: Transaction, settled: WatchFlag, { news, marks }: Offer): Promise<boolean> {
+  const digest = digestOf(marks)
+  // Release 0.1.0 did not note how bad it was, so today's state stands for that.
+  const before = { ...news, hosts: { digest }, ...storedNews.readOrSkip(settled.newsJson) }
+  if (isWorse(news.weight, before.weight)) return false
+  if ('marks' in before.hosts) {
+    const seen = new Set(before.hosts.marks)
+    return marks.every((mark) => seen.has(mark) || (mark % 2 === 0 && seen.has(mark + 1)))
+  }
+  if (before.hosts.digest !== digest) return false
+  const newsJson = storedNews.write({ ...before, hosts: { digest, marks } })
+  await tx.watchFlag.update({ where: { id: settled.id }, data: { newsJson } })
+  return true
 }
 
 /**
  * Makes the open offers for the `checked` ids those that were found. One that was dismissed, under any of
- * its flaw's ids, comes back only while it is worse than it was then.
+ * its flaw's ids, comes back only while it is worse than it was then, or puts another host at risk.
  */
 export async function storeOffers(
   tx: Transaction,
@@ -71,15 +105,11 @@ export async function storeOffers(
   })
   const stale = new Set(stored.filter((row) => !row.settledAt && checked.includes(row.vulnerabilityId)))
   const fresh: Prisma.WatchFlagCreateManyInput[] = []
-  for (const { id, flawIds, news } of found) {
-    const newsJson = storedNews.write(news)
+  for (const offer of found) {
+    const { id, flawIds, news, marks } = offer
+    const newsJson = storedNews.write({ ...news, hosts: { digest: digestOf(marks) } })
     const settled = stored.find((row) => row.settledAt && flawIds.includes(row.vulnerabilityId))
-    if (settled) {
-      const before = storedNews.readOrSkip(settled.newsJson)?.weight
-      // Release 0.1.0 did not note how bad it was, so today's state stands for that.
-      if (!before) await tx.watchFlag.update({ where: { id: settled.id }, data: { newsJson } })
-      if (!before || !isWorse(news.weight, before)) continue
-    }
+    if (settled && (await isCovered(tx, settled, offer))) continue
     const data = {
       newsJson,
       flawIds,
@@ -93,6 +123,16 @@ export async function storeOffers(
       if (open.newsJson === newsJson && open.flawIds.join() === flawIds.join()) continue
       await tx.watchFlag.updateMany({ where: { id: open.id, settledAt: null }, data })
     }
+  }
+  // A dismissal from 0.1.0 that has no host today covers none that comes later.
+  const offered = new Set(found.flatMap(({ flawIds }) => flawIds))
+  for (const { id, vulnerabilityId, settledAt, newsJson } of stored) {
+    const news = settledAt && !offered.has(vulnerabilityId) ? storedNews.readOrSkip(newsJson) : null
+    if (!news || news.weight) continue
+    await tx.watchFlag.update({
+      where: { id },
+      data: { newsJson: storedNews.write({ ...news, weight: NO_WEIGHT }) },
+    })
   }
   await tx.watchFlag.deleteMany({ where: { id: { in: [...stale].map(({ id }) => id) }, settledAt: null } })
   await tx.watchFlag.createMany({ data: fresh })

@@ -5,7 +5,7 @@ import { dropOldDigests, refreshDigests } from '@/lib/triage/overview/digests'
 import { Assets } from './assets'
 import { checkDueFlaws, checkDueTriages } from './check-due'
 import { FIRST, LATER, markAllFlaws, markFlawsOf, markTriages, SOON, takeChanges } from './due'
-import { dropFlagsExceptOn } from './flags'
+import { dropFlagsExceptOn, renewAbandonedOffers } from './flags'
 import { hideTriaged, listTriagedIds } from './offers'
 import { currentStamp, sameStamp, sweptSetting } from './stamp'
 import { listWatchedTriages } from './stored-triages'
@@ -33,6 +33,7 @@ export async function sweep(signal?: AbortSignal): Promise<void> {
       const watched = await listWatchedTriages()
       await dropFlagsExceptOn(watched.map(({ runId }) => runId))
       await hideTriaged(triaged)
+      await renewAbandonedOffers()
       await markTriages(watched, assets, stamp, last)
       if (stamp.rules !== last?.rules) await markAllFlaws()
       if (stamp.evidence !== last?.evidence) await markFlawsOf(assets)

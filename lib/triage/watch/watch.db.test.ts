@@ -1,4 +1,4 @@
-import { beforeAll, expect, it } from 'vitest'
+import { beforeAll, expect, it, vi } from 'vitest'
 import { installBuiltIns } from '@/lib/engine/library/built-ins'
 import { closeQuestions } from '@/lib/engine/runs/answers'
 import { cancelRun } from '@/lib/engine/runs/end-run'
@@ -13,6 +13,7 @@ import { kevJson } from '@/test/intel-records'
 import { ANALYST, answerAll, drive, openQuestions, openTriage } from '@/test/runs'
 import { dismissFlag, listFlags, pageOfFlags, startFromFlag } from './flags'
 import { currentStamp, sameStamp } from './stamp'
+import * as storedTriages from './stored-triages'
 import { sweep } from './sweep'
 
 useDatabase()
@@ -150,6 +151,25 @@ it('leaves old triages and their flags alone until the evidence or their vulnera
   expect(await flagOn(id)).toBeUndefined()
   await cancelRun(ANALYST, newer.id)
   expect((await flagOn(id)).text).toBe(flag.text)
+})
+
+it('goes on past a triage whose check fails in an unforeseen way', async () => {
+  const [sound, failing] = ['CVE-2099-0010', 'CVE-2099-0011']
+  for (const id of [sound, failing]) {
+    await publishFlaw(id, { product: 'etagate' })
+    await finish(id, {})
+    await publishFlaw(id, { state: 'REJECTED' })
+  }
+  const { runId } = await db().triage.findFirstOrThrow({ where: { vulnerabilityId: failing } })
+  const { checkTriage } = storedTriages
+  const check = vi
+    .spyOn(storedTriages, 'checkTriage')
+    .mockImplementation((id, ...rest) =>
+      id === runId ? Promise.reject(new TypeError('Unforeseen')) : checkTriage(id, ...rest),
+    )
+  expect((await flagOn(failing)).text).toBe('It could not be checked for news. Unforeseen')
+  expect((await flagOn(sound)).text).toContain('Its record has been rejected.')
+  check.mockRestore()
 })
 
 it('is woken by a change to a finished triage, but not to an open one', async () => {
