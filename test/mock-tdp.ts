@@ -52,8 +52,9 @@ export function tdpService(machine, changes = {}) {
 }
 
 /**
- * Its lists can be changed while it runs. Besides `alerts` it has an unrelated one every half hour from
- * `keptSince` until `offSince`, as a sensor that is on has. It serves at most `most` rows at once.
+ * Its lists can be changed while it runs. Besides `alerts` it has an unrelated one `every` so many seconds from
+ * `keptSince` until `offSince`, and again from `onSince`, as a sensor that is on has.
+ * It serves at most `most` rows at once.
  */
 export async function mockTdp({
   alerts = [],
@@ -61,10 +62,12 @@ export async function mockTdp({
   applications = [],
   keptSince = '2020-01-01',
   offSince = null,
+  onSince = null,
+  every = 1800,
   most = 100,
   tls = undefined,
 } = {}) {
-  const state = { alerts, services, applications, keptSince, offSince, most }
+  const state = { alerts, services, applications, keptSince, offSince, onSince, every, most }
   const list = (rows, { condition, page }) => {
     if (!condition || !(page?.cur_page >= 1 && page.page_size >= 1)) throw new Error('分页参数错误')
     const found = rows.filter(
@@ -110,8 +113,10 @@ function checkSignature(query) {
 }
 
 /** The newest in the range, as many as one reply holds. */
-function background({ keptSince, offSince, most }, from, to) {
-  const [step, rows] = [1800, []]
+function background({ keptSince, offSince, onSince, every: step, most }, from, to) {
+  const rows = onSince
+    ? background({ keptSince: onSince, offSince: null, onSince: null, every: step, most }, from, to)
+    : []
   const [start, end] = [
     Math.max(from, new Date(keptSince) / 1000),
     Math.min(to, new Date(offSince ?? Date.now()) / 1000),

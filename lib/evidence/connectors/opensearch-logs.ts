@@ -6,7 +6,13 @@ import { numberUpTo } from '@/lib/base/loose-json'
 import { DAY_MS, HOUR_MS, wallClock } from '@/lib/base/time'
 import { createHostJoiner } from '@/lib/evidence/searches/join-hosts'
 import { type AskedPeriod, ID_PREFIXES, type SearchRequest } from '@/lib/evidence/searches/model'
-import { findStretches, listSilences, periodOf } from '@/lib/evidence/searches/silences'
+import {
+  fellSilent,
+  findStretches,
+  listSilences,
+  periodOf,
+  type Span,
+} from '@/lib/evidence/searches/silences'
 import type { Progress } from './connector'
 import { type Device, deviceFailed, readReply, tooManyRecords } from './device'
 import { aggregate, type FieldFacts, readDocuments, readFields, valuesAt } from './opensearch-api'
@@ -35,6 +41,8 @@ const NOT_INDEXED: Phrase = {
 }
 const MOST_WORDS = 4
 const MOST_TARGETS = 10_000
+/** In one reply. The servers refuse more than 65,535. */
+const MOST_BUCKETS = 50_000
 
 /** The layout without the fields that the index lacks. Throws if nothing could be found in what is left. */
 export async function checkLayout(
@@ -203,12 +211,14 @@ function unindexed({ request, status }: LogLayout): JsonObject[] {
 
 const timeSchema = z.object({ value: z.number().nullable() })
 const spanSchema = z.object({ first: timeSchema, last: timeSchema })
-const hoursSchema = z.object({ buckets: z.array(z.object({ key: z.number() })) })
+const hoursSchema = z
+  .object({ buckets: z.array(z.object({ key: z.number() })) })
+  .transform(({ buckets }): Span[] => buckets.map(({ key }) => ({ from: key, to: key })))
 const targetsSchema = z.object({ buckets: z.array(spanSchema.extend({ key: z.coerce.string() })) })
 
 /**
- * The span of the records, and the hosts whose own records span the same days. Where requests are kept, only
- * a record that has one shows that a host's web logs arrive.
+ * The span of the records, and the hosts whose own records span the same days with no silence. Where requests
+ * are kept, only a record that has one shows that a host's web logs arrive.
  */
 async function addCoverage(
   device: Device,
@@ -230,9 +240,10 @@ async function addCoverage(
   }))
   const wider = { ...period, from: from === null ? null : new Date(from - 7 * DAY_MS).toISOString() }
   const query = { bool: { ...within(layout, wider), should, minimum_should_match: 1 } }
+  const byHour = { hours: { date_histogram: { field: layout.time, fixed_interval: '1h', min_doc_count: 1 } } }
   const reply = await aggregate(device, layout.index, query, {
     ...span,
-    hours: { date_histogram: { field: layout.time, fixed_interval: '1h', min_doc_count: 1 } },
+    ...byHour,
     ...Object.fromEntries(byTarget),
   })
   const {
@@ -242,17 +253,38 @@ async function addCoverage(
     ...found
   } = readReply(spanSchema.extend({ hours: hoursSchema }).catchall(targetsSchema), reply)
   if (first === null || last === null || (from !== null && last < from)) return
-  const stretches = findStretches(hours.buckets.map(({ key }) => ({ from: key, to: key }))).filter(
-    ({ to }) => to + HOUR_MS > (from ?? first),
-  )
+  const stretches = findStretches(hours).filter(({ to }) => to + HOUR_MS > (from ?? first))
   const start = Math.max(first, from ?? first, stretches[0]?.from ?? last)
   progress.covered = periodOf({ from: start, to: last })
   progress.silences = listSilences(stretches)
   const join = createHostJoiner(hosts)
   const dayOf = (time: number | null): string => wallClock(new Date(time ?? 0), timeZone).slice(0, 10)
-  const spanning = Object.values(found)
-    .flatMap(({ buckets }) => buckets)
-    .filter((each) => dayOf(each.first.value) <= dayOf(start) && dayOf(each.last.value) >= dayOf(last))
-  const names = new Set(spanning.map(({ key }) => join(key)))
-  progress.hosts = hosts.filter(({ name }) => names.has(name))
+  const named = targets.flatMap((field, at) =>
+    (found[`t${at}`]?.buckets ?? []).map((bucket) => ({ ...bucket, field, host: join(bucket.key) })),
+  )
+  const spanning = new Set(
+    named
+      .filter((each) => dayOf(each.first.value) <= dayOf(start) && dayOf(each.last.value) >= dayOf(last))
+      .map(({ host }) => host),
+  )
+  const waiting = hosts.filter(({ name }) => spanning.has(name))
+  const whole = stretches.map(({ from, to }) => ({ from: Math.max(from, start), to }))
+  while (waiting.length > 0) {
+    const batch = waiting.splice(0, Math.max(1, Math.floor(MOST_BUCKETS / (hours.length + 1))))
+    const filters = batch.map(({ name }) => ({
+      bool: {
+        should: named
+          .filter(({ host }) => host === name)
+          .map(({ field, key }) => ({ term: { [field]: key } })),
+      },
+    }))
+    const { own } = readReply(
+      z.object({
+        own: z.object({ buckets: z.array(z.object({ hours: hoursSchema })).length(batch.length) }),
+      }),
+      await aggregate(device, layout.index, query, { own: { filters: { filters }, aggs: byHour } }),
+    )
+    const isSteady = own.buckets.map((each) => each.hours.length > 0 && !fellSilent(each.hours, whole))
+    progress.hosts.push(...batch.filter((_, at) => isSteady[at]))
+  }
 }

@@ -100,8 +100,33 @@ describe.skipIf(lacksPrograms('opensearch', 'java'))('a real OpenSearch', () => 
   it('does not cover days whose records are gone', async () => {
     const kept = EVERYDAY.filter((each) => !/-12-1\d/.test(each['@timestamp']))
     await server.fill('holed', ECS, kept)
-    expect((await search('holed', ['/exploit/'])).silences).toEqual([{ from: december(9), to: december(20) }])
+    expect(await search('holed', ['/exploit/'])).toMatchObject({
+      silences: [{ from: december(9), to: december(20) }],
+      hosts: [{ name: 'shop-01' }],
+    })
   })
+
+  it.each([
+    ['weeks', 24, [8, 22], ['shop-01']],
+    ['first-days', 24, [-2, 6], ['shop-01']],
+    ['busy-day', 1, [8, 8], ['shop-01']],
+    ['weekend', 24, [8, 9], ['shop-01', 'shop-02']],
+    ['days-before', 24, [-4, 0], ['shop-01', 'shop-02']],
+  ])(
+    'covers a host that alone was silent only if that was no outage: %s',
+    async (index, every, [off, until], names) => {
+      const lines = range((37 * 24) / every).flatMap((step) => {
+        const day = Math.floor((step * every) / 24) - 5
+        const at = december(-5, step * every * 3600)
+        return ['shop-01', ...(day < off || day > until ? ['shop-02'] : [])].map((name) =>
+          line('/', { at, name }),
+        )
+      })
+      await server.fill(index, {}, lines)
+      const { outcome, hosts } = await search(index, ['/exploit/'])
+      expect([outcome, hosts.map(({ name }) => name)]).toEqual(['whole', names])
+    },
+  )
 
   it('says whether an index of alerts names any flaw', async () => {
     const alerts = (index: string) =>

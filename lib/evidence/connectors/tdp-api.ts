@@ -2,8 +2,15 @@ import { createHmac } from 'node:crypto'
 import { z } from 'zod'
 import { LIMITS } from '@/lib/base/limits'
 import { objectOf } from '@/lib/base/loose-json'
+import { DAY_MS } from '@/lib/base/time'
 import type { AskedPeriod, Period } from '@/lib/evidence/searches/model'
-import { joinSpans, periodOf, type Span } from '@/lib/evidence/searches/silences'
+import {
+  findStretches,
+  listSilences,
+  periodOf,
+  QUIET_DAYS,
+  type Span,
+} from '@/lib/evidence/searches/silences'
 import { type Device, deviceFailed, readReply, refused, tooManyRecords } from './device'
 import { readPages } from './pages'
 
@@ -14,8 +21,8 @@ const HOUR = 3600
 const DAY = 24 * HOUR
 /** Older than any sensor. */
 const LONG_AGO = Date.UTC(2015, 0) / 1000
-/** To find when a sensor was off. */
-const PROBES = { most: 60, shortest: 2 * DAY }
+/** To find when a sensor was off. A silent day holds a whole step, wherever it starts. */
+const PROBES = { step: DAY_MS / 2, mostDays: 730, atOnce: 4 }
 const ALL_TYPES = ['attack', 'risk', 'action']
 
 const text = z.string().nullish()
@@ -168,16 +175,32 @@ export async function findCovered(device: Device, period: AskedPeriod): Promise<
   }
 }
 
-/** The steps of `covered` in which it has no alert of any kind. An outage shorter than two steps may escape. */
-export async function findSilences(device: Device, covered: Period): Promise<Period[]> {
-  const [from, to] = secondsOf(covered)
-  const step = Math.max(PROBES.shortest, Math.ceil((to - from) / PROBES.most))
-  const silent: Span[] = []
-  for (let start = from; start + step <= to; start += step) {
-    if ((await findAnyAlert(device, start, start + step)) === undefined)
-      silent.push({ from: start * 1000, to: (start + step) * 1000 })
+/**
+ * The newest days of `kept`, as many as are probed, and their silences. One alert stands for its step, so a
+ * silence may seem longer than it was, but not shorter.
+ */
+export async function probeDays(
+  device: Device,
+  kept: Period,
+): Promise<{ covered: Period; silences: Period[] }> {
+  const { step, mostDays, atOnce } = PROBES
+  const to = Date.parse(kept.to)
+  const from = Math.max(Date.parse(kept.from), to - mostDays * DAY_MS)
+  const starts: number[] = []
+  // A silence may have begun before the period.
+  for (let start = from - QUIET_DAYS * DAY_MS; start < to; start += step) starts.push(start)
+  const heard: Span[] = [{ from: to, to }]
+  async function probe(start: number): Promise<void> {
+    const second = Math.floor(start / 1000)
+    const time = await findAnyAlert(device, second, Math.min(second + step / 1000 - 1, Math.floor(to / 1000)))
+    if (time !== undefined) heard.push({ from: start === from ? from : time * 1000, to: time * 1000 })
   }
-  return joinSpans(silent).map(periodOf)
+  while (starts.length > 0) await Promise.all(starts.splice(0, atOnce).map(probe))
+  const stretches = findStretches(heard, step).filter((each) => each.to >= from)
+  return {
+    covered: periodOf({ from: Math.max(from, stretches[0]?.from ?? to), to }),
+    silences: listSilences(stretches),
+  }
 }
 
 /** From an alert at `known`, the time of one that is within an hour of the furthest towards `edge`. */

@@ -92,14 +92,53 @@ it.each([
 it('covers no day if it has no records, and reaches as far back as they go if no start is known', async () => {
   expect((await (await open({ offSince: '2025-07-01' })).search()).covered).toBeNull()
   const period = { from: null, to: '2025-12-31T12:00:00.000Z' }
-  expect((await (await open()).search('traces', { period })).covered.from).toMatch(/^2025-06-01T0[01]/)
+  expect((await (await open({ keptSince: '2025-08-01' })).search('traces', { period })).covered.from).toMatch(
+    /^2025-08-01T0[01]/,
+  )
 })
 
 it('does not cover the days on which it was off', async () => {
   const { search } = await open({ offSince: '2025-12-08', alerts: [attempt({ at: '2025-12-31T11:30:00Z' })] })
   expect((await search()).silences).toEqual([
-    { from: '2025-12-09T00:00:00.000Z', to: '2025-12-31T00:00:00.000Z' },
+    { from: '2025-12-08T00:00:00.000Z', to: '2025-12-31T11:30:00.000Z' },
   ])
+})
+
+it.each([
+  [
+    'a day of a busy sensor',
+    { offSince: '2025-12-08T05:00Z', onSince: '2025-12-09T06:00Z' },
+    ['08T05 09T11'],
+  ],
+  ['not its night', { offSince: '2025-12-08T20:00Z', onSince: '2025-12-09T06:00Z' }, []],
+  [
+    'four days of a quiet one',
+    { every: 86_400, offSince: '2025-12-08', onSince: '2025-12-12' },
+    ['08T00 12T00'],
+  ],
+  ['not its weekend', { every: 86_400, offSince: '2025-12-08', onSince: '2025-12-11' }, []],
+])('takes for a silence: %s', async (_, state, expected) => {
+  const { silences } = await (await open(state)).search()
+  expect(silences.map(({ from, to }) => `${from.slice(8, 13)} ${to.slice(8, 13)}`)).toEqual(expected)
+})
+
+it('does not cover the end of an outage that began before the period', async () => {
+  const { search } = await open({ every: 86_400, offSince: '2025-11-20', onSince: '2025-12-03' })
+  expect((await search()).covered.from).toBe('2025-12-03T00:00:00.000Z')
+})
+
+it('probes the newest two years of a long period as finely, and claims no others', async () => {
+  const { tdp, search } = await open({
+    keptSince: '2020-01-01',
+    offSince: '2025-09-08',
+    onSince: '2025-09-10',
+  })
+  const period = { from: '2021-12-01T00:00:00.000Z', to: '2025-12-31T12:00:00.000Z' }
+  expect(await search('traces', { period })).toMatchObject({
+    covered: { from: '2024-01-01T12:00:00.000Z', to: period.to },
+    silences: [{ from: '2025-09-08T00:00:00.000Z', to: '2025-09-10T11:30:00.000Z' }],
+  })
+  expect(tdp.requests.length).toBeLessThan(1_500)
 })
 
 it('finds a text whose signs were encoded, and not one that only has its words', async () => {

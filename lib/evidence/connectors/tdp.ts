@@ -11,8 +11,8 @@ import {
   type Asset,
   findAnyAlert,
   findCovered,
-  findSilences,
   hasAnyAlert,
+  probeDays,
   readAlerts,
   readAssets,
 } from './tdp-api'
@@ -143,8 +143,8 @@ async function* readPublicServices(device: Device): AsyncGenerator<Asset> {
 }
 
 async function addCoverage(device: Device, request: SearchRequest, progress: Progress): Promise<void> {
-  progress.covered = await findCovered(device, request.period)
-  progress.silences = progress.covered ? await findSilences(device, progress.covered) : []
+  const kept = await findCovered(device, request.period)
+  if (kept) Object.assign(progress, await probeDays(device, kept))
   progress.hosts = await findSeenHosts(device, request.hosts)
 }
 

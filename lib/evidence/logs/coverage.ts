@@ -1,6 +1,7 @@
 import { DAY_MS } from '@/lib/base/time'
 import type { Search, SearchHost } from '@/lib/evidence/searches/model'
 import {
+  fellSilent,
   findStretches,
   joinSpans,
   listSilences,
@@ -17,10 +18,11 @@ export function findCoverage(
   requested: SearchHost[],
   declared: SearchHost[],
 ): Pick<Search, 'covered' | 'silences' | 'hosts'> {
-  const logs = files.map(({ hours, hosts }) => ({ hosts, stretches: findStretches([...hours.values()]) }))
+  const logs = files.map((file) => ({ ...file, stretches: findStretches([...file.hours.values()]) }))
   const whole = joinSpans(logs.flatMap(({ stretches }) => stretches))
-  const times = files.flatMap(({ hours }) => [...hours.values()].map(({ from }) => from))
-  const days = [...new Set(times.map((time) => Math.floor(time / DAY_MS)))].sort((a, b) => a - b)
+  const days = [...new Set(files.flatMap(({ hours }) => [...hours.values()].map(dayOf)))].sort(
+    (a, b) => a - b,
+  )
   const isDeclared = new Set(declared.map(({ name }) => name))
   const hosts = new Map([...declared, ...requested].map((host) => [host.name, host]))
 
@@ -30,7 +32,11 @@ export function findCoverage(
     // Or another host's longer log would vouch for it.
     const stretches = joinSpans(own.flatMap((log) => log.stretches))
     if (!whole.every((each) => stretches.some((mine) => reaches(mine, each)))) return false
-    return isDeclared.has(name) || isRegular(days, (day) => own.some((log) => log.hosts.get(name)?.has(day)))
+    // Alerts come only when a host is attacked, so their absence does not speak against the uploader.
+    if (isDeclared.has(name) && own.some(({ hasAlerts }) => hasAlerts)) return true
+    const hours = listHours(own, name)
+    if (fellSilent(hours, whole)) return false
+    return isDeclared.has(name) || isRegular(days, new Set(hours.map(dayOf)))
   }
 
   return {
@@ -40,15 +46,27 @@ export function findCoverage(
   }
 }
 
+function dayOf({ from }: Span): number {
+  return Math.floor(from / DAY_MS)
+}
+
+/** The hours in which a host's files name it, and all those of a file that names no host. */
+function listHours(own: FileFacts[], name: string): Span[] {
+  const named = own.flatMap(({ hours, hosts }) =>
+    [...hours].filter(([hour]) => hosts.get(name)?.has(hour) ?? true),
+  )
+  return [...new Map(named).values()]
+}
+
 function reaches(own: Span, wanted: Span): boolean {
   return own.from - wanted.from < DAY_MS && wanted.to - own.to < DAY_MS
 }
 
 /** A few lines that name a host do not make it that host's log: a client can ask any server by any name. */
-function isRegular(days: number[], isNamedOn: (day: number) => boolean): boolean {
+function isRegular(days: number[], namedOn: Set<number>): boolean {
   let [named, absent] = [0, 0]
   for (const day of days) {
-    if (isNamedOn(day)) [named, absent] = [named + 1, 0]
+    if (namedOn.has(day)) [named, absent] = [named + 1, 0]
     else if (++absent >= QUIET_DAYS) return false
   }
   return named >= days.length / 2

@@ -1,5 +1,5 @@
 import type { Phrase } from '@/lib/base/language'
-import { DAY_MS, HOUR_MS } from '@/lib/base/time'
+import { HOUR_MS } from '@/lib/base/time'
 import { HitCollector } from '@/lib/evidence/searches/collect-hits'
 import { createHostJoiner } from '@/lib/evidence/searches/join-hosts'
 import { type Hit, ID_PREFIXES, type SearchHost, type SearchRequest } from '@/lib/evidence/searches/model'
@@ -10,9 +10,9 @@ import { isFilled, type LogRecord } from './record'
 
 /** What one file of an upload was seen to hold. */
 export interface FileFacts {
-  /** The span of its records in each hour that has any. Hours and days are counted from 1970. */
+  /** The span of its records in each hour that has any. Hours are counted from 1970. */
   hours: Map<number, Span>
-  /** By the name of each requested host that its records went to, the days on which they did. */
+  /** By the name of each requested host that its records went to, the hours in which they did. */
   hosts: Map<string, Set<number>>
   hasAlerts: boolean
 }
@@ -145,7 +145,7 @@ function noteRecord({ hours, hosts }: FileFacts, time: number, host: string | nu
   if (!span) hours.set(hour, { from: time, to: time })
   else if (time > span.to) span.to = time
   else if (time < span.from) span.from = time
-  if (host) hosts.set(host, (hosts.get(host) ?? new Set<number>()).add(Math.floor(time / DAY_MS)))
+  if (host) hosts.set(host, (hosts.get(host) ?? new Set<number>()).add(hour))
 }
 
 /** The request line, and the logged headers too if the match lies in one. */

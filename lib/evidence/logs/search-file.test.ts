@@ -46,6 +46,22 @@ describe('a host that the lines name', () => {
     expect((await searchContent(stray)).hosts).toEqual([WEB_01])
     expect((await searchContent(stray, { declared: [WEB_02] })).hosts).toEqual([WEB_02, WEB_01])
   })
+
+  test.each([
+    ['a week', 24, [15, 21], false],
+    ['one day, if it is otherwise never quiet', 1, [15, 15], false],
+    ['a quiet weekend', 24, [15, 16], true],
+  ])('and that alone is silent for %s', async (_, every, [off, until], isCovered) => {
+    const lines = Array.from({ length: (20 * 24) / every }, (_, step) => {
+      const day = 10 + Math.floor((step * every) / 24)
+      const line = accessLine({ time: `${day}/Dec/2026:${(step * every) % 24}:30:00 +0000` })
+      return [`web-01 ${line}`, ...(day < off || day > until ? [`web-02 ${line}`] : [])]
+    }).flat()
+    for (const declared of [[], [WEB_01, WEB_02]])
+      expect((await searchContent(lines, { declared })).hosts).toEqual(
+        isCovered ? [WEB_01, WEB_02] : [WEB_01],
+      )
+  })
 })
 
 describe('days with no record', () => {

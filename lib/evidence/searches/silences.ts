@@ -31,17 +31,28 @@ export function joinSpans(spans: Span[], apart = DAY_MS): Span[] {
   return joined
 }
 
-/** When one log was being written, given the span of its records in each hour that has any. */
-export function findStretches(hours: Span[]): Span[] {
-  const daily = joinSpans(hours)
+/** When one log was being written, given the span of its records in each hour, or other step, that has any. */
+export function findStretches(steps: Span[], step = HOUR_MS): Span[] {
+  const daily = joinSpans(steps)
   const length = daily.reduce((sum, { from, to }) => sum + to - from, 0)
-  const isBusy = length >= DAY_MS && hours.length >= (ROUND_THE_CLOCK * length) / HOUR_MS
+  const isBusy = length >= DAY_MS && steps.length >= (ROUND_THE_CLOCK * length) / step
   return isBusy ? daily : joinSpans(daily, QUIET_DAYS * DAY_MS)
+}
+
+function listGaps(stretches: Span[]): Span[] {
+  return stretches.slice(1).map(({ from }, at) => ({ from: stretches[at]?.to ?? from, to: from }))
+}
+
+/** Whether one host's hours have a silence, for over half a day of which the `whole` log went on. */
+export function fellSilent(hours: Span[], whole: Span[]): boolean {
+  return listGaps(findStretches(hours)).some((gap) =>
+    whole.some(({ from, to }) => Math.min(to, gap.to) - Math.max(from, gap.from) > DAY_MS / 2),
+  )
 }
 
 /** What lies between stretches that are in order. Past the most that a search keeps, the oldest become one. */
 export function listSilences(stretches: Span[]): Period[] {
-  const all = stretches.slice(1).map(({ from }, at) => ({ from: stretches[at]?.to ?? from, to: from }))
+  const all = listGaps(stretches)
   const oldest = all.splice(0, Math.max(0, all.length - MOST_SILENCES))
   return (oldest.length > 0 ? [spanOf(oldest), ...all] : all).map(periodOf)
 }
