@@ -73,8 +73,10 @@ test('every kind of reply has the headers, and an uploaded page is only a downlo
 })
 
 test('the metrics hold the requests so far and the waiting run', async () => {
-  const metrics = await (await fetch(`${server.url}/api/metrics`, { headers })).text()
-  expect(metrics).toContain('paicha_http_requests_total{method="GET",route="/answer/[token]",status=')
+  const read = async () => (await fetch(`${server.url}/api/metrics`, { headers })).text()
+  // A page is counted when its stream has ended, which may be after its headers were seen.
+  await expect.poll(read).toContain('paicha_http_requests_total{method="GET",route="/answer/[token]",status=')
+  const metrics = await read()
   expect(metrics).toContain('paicha_runs{status="waiting"} 1\n')
   expect(metrics).toMatch(/^nodejs_eventloop_lag_p99_seconds 0\.0*[1-9]/m)
   expect(metrics).not.toMatch(/paicha_figure_readable\S+ 0|LINK-SECRET/)
