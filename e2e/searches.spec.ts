@@ -1,4 +1,5 @@
 import { expect, type Page } from '@playwright/test'
+import { cveJson } from '../test/intel-records'
 import { mockTdp, TDP_CREDENTIALS, tdpAlert, tdpService } from '../test/mock-tdp'
 import { lacksPrograms } from '../test/programs'
 import {
@@ -126,6 +127,11 @@ test('TDP has been searched when the question opens, and a later success contrad
     await page.getByRole('button', { name: 'Save' }).click()
     await expect(page.getByRole('dialog')).toBeHidden()
 
+    // A recent flaw, since TDP vouches for two years at most.
+    const versions = [{ version: '3.0.0', lessThan: '3.5.7', status: 'affected', versionType: 'semver' }]
+    const datePublished = new Date(Date.now() - 31 * DAY_MS).toISOString()
+    const record = cveJson(CVE, { affected: [{ product: 'Vendure', versions }] }, { datePublished })
+    await sessionApi(page).upload('/intel/import', { name: 'cve.json', text: JSON.stringify(record) })
     const run = await startWithHosts(page, hosts)
     const [traces, compromise] = [card(page, PROMPTS.traces), card(page, PROMPTS.compromise)]
     await expect(traces).toContainText(
