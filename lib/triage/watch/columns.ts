@@ -3,6 +3,9 @@ import { phraseSchema } from '@/lib/base/schemas'
 import { typedFactsSchema } from '@/lib/evidence/model/typed-facts'
 import { jsonColumn } from '@/lib/platform/db/json-column'
 
+/** How soon something is checked. What a change names goes before what it may merely bear on. */
+export const [LATER, SOON, FIRST] = [1, 2, 3]
+
 /** What a dismissal is held against. */
 const weightSchema = z.object({
   rank: z.number(),

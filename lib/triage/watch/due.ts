@@ -2,11 +2,9 @@ import { KEV_CATALOG } from '@/lib/evidence/intel/sources/kev-catalog'
 import { LONG_TRANSACTION } from '@/lib/evidence/inventory/component-rows'
 import { db } from '@/lib/platform/db/client'
 import type { Assets } from './assets'
+import { FIRST, LATER, SOON } from './columns'
 import type { Stamp } from './stamp'
 import type { WatchedTriage } from './stored-triages'
-
-/** How soon something is checked. What a change names goes before what it may merely bear on. */
-export const [LATER, SOON, FIRST] = [1, 2, 3]
 
 /** A run's end is timed by its worker's clock, and before it is committed. */
 const CLOCK_MARGIN_MS = 60_000

@@ -17,8 +17,7 @@ import { VULN_TRIAGE } from '@/lib/triage/cases/built-in'
 import { refreshIntelligence } from '@/lib/triage/cases/change-case'
 import { compareInventories } from '@/lib/triage/cases/compare'
 import { loadCase } from '@/lib/triage/cases/load-case'
-import { type News, storedNews } from './columns'
-import { FIRST } from './due'
+import { FIRST, type News, storedNews } from './columns'
 
 export interface Flag extends Pick<News, 'title' | 'lines'> {
   id: string
